@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { TestwrightError } from '@testwright/core/errors';
+import { Command, CommanderError } from 'commander';
+import colors from 'picocolors';
+import { registerAnalyse } from './commands/analyse.ts';
+import { registerGenerate } from './commands/generate.ts';
+import { registerModel } from './commands/model.ts';
+import { EXIT } from './exit-codes.ts';
+
+const { version, description } = createRequire(import.meta.url)('../package.json') as {
+  version: string;
+  description: string;
+};
+const program = new Command('testwright').description(description).version(version).exitOverride();
+for (const register of [registerGenerate, registerAnalyse, registerModel]) register(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // Commander has printed its own message by now.
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.unusable;
+  else {
+    console.error(error instanceof TestwrightError ? `${colors.red('error')} ${error.message} [${error.code}]` : error);
+    process.exitCode = EXIT.unusable;
+  }
+}

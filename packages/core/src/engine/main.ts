@@ -1,0 +1,49 @@
+// The engine's own process. Vitest's API changes the environment, the exit code and the signal handlers of whichever
+// process uses it, and analysis blocks the thread, so none of that happens in the caller's.
+import pLimit from 'p-limit';
+import { messageOf, TestwrightError } from '../errors.ts';
+import { COMMANDS, type CommandName } from './commands.ts';
+import type { FromEngine, ToEngine } from './messages.ts';
+import { Session, type Request } from './session.ts';
+
+const CLOSE_LIMIT_MS = 5000;
+
+const session = new Session(process.argv[2]!);
+const running = new Map<number, AbortController>();
+const oneAtATime = pLimit(1);
+const send = (message: FromEngine): void => void (process.connected && process.send!(message, () => {}));
+
+process.on('message', (message: ToEngine) => {
+  if (message.type === 'cancel') return running.get(message.id)?.abort();
+  const { id, command } = message;
+  const controller = new AbortController();
+  running.set(id, controller);
+  void oneAtATime(async () => {
+    try {
+      controller.signal.throwIfAborted();
+      const context = await session.contextFor(
+        message.request as Request,
+        (event) => send({ id, type: 'event', event }),
+        controller.signal,
+      );
+      send({ id, type: 'done', report: await COMMANDS[command as CommandName](context, message.request as never) });
+    } catch (error) {
+      const isKnown = error instanceof TestwrightError;
+      send({
+        id,
+        type: 'failed',
+        code: isKnown ? error.code : undefined,
+        message: isKnown ? error.message : ((error as Error).stack ?? messageOf(error)),
+      });
+    } finally {
+      running.delete(id);
+    }
+  });
+});
+
+// However the caller ends, even by SIGKILL, this fires. Killing the group also ends whatever a Vite plugin started.
+process.on('disconnect', async () => {
+  for (const controller of running.values()) controller.abort();
+  await Promise.race([session.close().catch(() => {}), new Promise((resolve) => setTimeout(resolve, CLOSE_LIMIT_MS))]);
+  process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL');
+});

@@ -1,0 +1,91 @@
+import { Analyser, type Analysis } from '../analyse/analyser.ts';
+import { Compiler } from '../analyse/compiler.ts';
+import { ExistingTests, type SuiteText } from '../gate/existing-tests.ts';
+import { FileProblem } from '../generate/problem.ts';
+import type { ModulePlan } from '../mutate/plan.ts';
+import { Sources } from '../mutate/sources.ts';
+import type { Changes, Project } from '../project/project.ts';
+import { Secrets } from '../project/secrets.ts';
+import { runGlobalSetup } from '../project/vitest-host.ts';
+import { Sandbox } from '../sandbox/sandbox.ts';
+import { syntaxErrorOf } from '../syntax/nodes.ts';
+import { handWrittenPartOf } from '../write/test-file.ts';
+
+/** Far beyond any hand-written module. */
+export const MAX_SOURCE_BYTES = 2_000_000;
+export const MAX_MUTANTS = 20_000;
+
+/** The heavy, warm machinery for one project: compiler, instrumented sources and workers. It loads only if there is work. */
+export class Workshop {
+  readonly project: Project;
+  readonly sources: Sources;
+  readonly compiler: Compiler;
+  readonly secrets: Secrets;
+  readonly sandbox: Sandbox;
+  readonly existingTests: ExistingTests;
+  #analyser: Analyser | undefined;
+
+  static async open(project: Project): Promise<Workshop> {
+    if (project.settings.globalSetup) await runGlobalSetup(project.host);
+    return new Workshop(project);
+  }
+
+  private constructor(project: Project) {
+    const { host, files, settings } = project;
+    this.project = project;
+    this.sources = new Sources(files);
+    this.sources.paths = project.inventory.sources;
+    this.compiler = new Compiler(host.root, files);
+    this.secrets = new Secrets([host.root, host.workspaceRoot]);
+    this.sandbox = new Sandbox(host, this.sources, settings, this.secrets);
+    this.existingTests = new ExistingTests(project, this.sandbox);
+  }
+
+  noteChanges({ files, isStructural }: Changes): void {
+    this.sources.paths = this.project.inventory.sources;
+    this.sandbox.invalidate(files);
+    if (isStructural) this.compiler.forgetResolutions();
+    if (isStructural || files.length > 0) this.#analyser = undefined;
+  }
+
+  /** The mutants of a source file. Refuses one that does not parse or is past the limits. */
+  planOf(source: string): ModulePlan {
+    const tooLarge = (what: string): FileProblem =>
+      new FileProblem(
+        'TOO_LARGE',
+        `It has more than ${what}.`,
+        'Split it, or exclude it if it is generated or bundled.',
+      );
+    if ((this.project.files.read(source)?.length ?? 0) > MAX_SOURCE_BYTES) throw tooLarge('2 MB of text');
+    const syntaxError = syntaxErrorOf(this.sources.parsed(source));
+    if (syntaxError) throw new FileProblem('SYNTAX_ERROR', `It does not parse: ${syntaxError}`, 'Fix the syntax.');
+    const { plan } = this.sources.instrumented(source);
+    if (plan.mutants.length > MAX_MUTANTS) throw tooLarge('20,000 mutants');
+    return plan;
+  }
+
+  async handWrittenSuitesOf(source: string): Promise<SuiteText[]> {
+    const tests = await this.project.handWrittenTestsOf(source);
+    const stemOf = (path: string): string => path.replace(/^.*\/|\..*$/g, '');
+    // A file's own tests kill most of its mutants, which then need no other suite.
+    tests.sort((a, b) => Number(stemOf(b.path) === stemOf(source)) - Number(stemOf(a.path) === stemOf(source)));
+    return tests.map((test) => ({ ...test, text: handWrittenPartOf(test.path, this.project.files.read(test.path)!) }));
+  }
+
+  async analyse(source: string): Promise<Analysis> {
+    const { project } = this;
+    const [imports, closure, importers, suites] = await Promise.all([
+      project.graph.importsOf(source),
+      project.graph.closureOf([source]),
+      project.importersOf(source),
+      this.handWrittenSuitesOf(source),
+    ]);
+    this.#analyser ??= new Analyser(this.compiler, project.tsconfigs, this.sources, project.files);
+    const callers = [...suites, ...importers.map((path) => ({ path, text: project.files.read(path)! }))];
+    return this.#analyser.analyse(source, { imports, closure: closure.slice(1), callers });
+  }
+
+  close(): void {
+    this.sandbox.close();
+  }
+}

@@ -1,0 +1,42 @@
+import type { FileFacts, FunctionFacts } from '../analyse/facts.ts';
+import type { Settings } from '../config/schema.ts';
+import type { ModulePlan } from '../mutate/plan.ts';
+import type { SuspectedBug } from '../report.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { Skeleton } from '../skeleton/skeleton.ts';
+import type { Candidate } from './candidate.ts';
+import type { Gate } from './gate.ts';
+
+/** What an author gets for one source file. None of it depends on tests generated earlier, so a rerun repeats itself. */
+export interface Job {
+  /** The source's path within the project. */
+  name: string;
+  facts: FileFacts;
+  functions: FunctionFacts[];
+  plan: ModulePlan;
+  /** The mutants that the hand-written tests leave alive. */
+  alive: number[];
+  /** What earlier authors got through the gate's screening. */
+  earlier: Candidate[];
+  /** Modules that import the source, one of which may have to load first. */
+  entries: string[];
+  loadEffects: string[];
+  skeleton: Skeleton;
+  gate: Gate;
+  sandbox: Sandbox;
+  settings: Settings;
+  signal: AbortSignal;
+}
+
+export interface Authored {
+  /** Each has passed `Gate.screen`. */
+  candidates: Candidate[];
+  suspectedBugs: SuspectedBug[];
+  /** By function name, what kept the author from testing it. */
+  obstacles: Map<string, { reason: string; next: string }>;
+  enteredFunctions: number[];
+}
+
+export interface Author {
+  write(job: Job): Promise<Authored>;
+}

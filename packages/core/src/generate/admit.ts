@@ -1,0 +1,115 @@
+import type { Job } from '../gate/author.ts';
+import type { Candidate } from '../gate/candidate.ts';
+import type { Sifted } from '../gate/gate.ts';
+import { printString } from '../search/render/literals.ts';
+import { fold } from '../write/fold.ts';
+import { isGeneratedFile } from '../write/marks.ts';
+import { composeFile, mergeInto, type Format, type Placed } from '../write/merge.ts';
+import type { Assessment } from './assess.ts';
+import { FileProblem } from './problem.ts';
+
+export interface Admitted extends Sifted {
+  /** The test file with the needed candidates in it, proven. */
+  text?: string;
+}
+
+/** The functions that get no new tests, since a failing test may mean that they have regressed. */
+export function suspendedFunctions({ byHand, byGenerated, functions, facts }: Assessment): Set<number> {
+  const named = (titles: string[]): number[] =>
+    functions.filter(({ name }) => `${titles.join('.')}.`.startsWith(`${name}.`)).map(({ fn }) => fn);
+  const isPublic = (fn: number): boolean =>
+    functions.some((each) => each.fn === fn && each.strategy !== 'through callers');
+  const entered = [...byHand.failing, ...byGenerated.failing].flatMap(({ titles, reach }) => {
+    const all = reach[facts.path]?.functions ?? [];
+    // A test names its subject, as a rule. Otherwise any function that it entered may be the cause.
+    const subjects = named(titles).filter((fn) => all.includes(fn));
+    return subjects.length > 0 ? subjects : all.some(isPublic) ? all.filter(isPublic) : all;
+  });
+  return new Set(entered);
+}
+
+/** Settles which screened candidates join the test file, given what it holds already. */
+export async function admit(
+  job: Job,
+  screened: Candidate[],
+  assessment: Assessment,
+  existing: string | undefined,
+  format: Format,
+): Promise<Admitted> {
+  const { gate, skeleton, settings } = job;
+  const suspended = suspendedFunctions(assessment);
+  const isShared = existing !== undefined && !isGeneratedFile(existing);
+  for (const candidate of screened) {
+    if (gate.entered.get(candidate)?.some((fn) => suspended.has(fn)))
+      gate.reject(candidate, 'failing test', 'it runs a function that has a failing test');
+    else if (isShared && skeleton.preambleFor([candidate], '').some((code) => code.includes('vi.mock('))) {
+      gate.reject(
+        candidate,
+        'form',
+        'it needs a module mock, which would change the hand-written tests in the same file',
+      );
+    }
+  }
+
+  const render = (tests: Placed[]): Promise<string> =>
+    existing === undefined ? format(composeFile(tests, skeleton)) : mergeInto(existing, tests, skeleton, format);
+  const present = assessment.byGenerated.passing.map(({ titles }) => titles);
+  // Dropping one test can make another needed again, so each drop starts the sifting over.
+  for (;;) {
+    const pool = screened.filter((candidate) => !gate.rejections.has(candidate));
+    const sifted = await gate.sift(pool, assessment.missing);
+    const excess = overCap(sifted.needed, present, settings.maxTestsPerFunction);
+    for (const candidate of excess)
+      gate.reject(candidate, 'cap', `the function already has ${settings.maxTestsPerFunction} generated tests`);
+    if (excess.length > 0) continue;
+
+    const tests = sifted.needed.map((candidate) => withFreeName(candidate, present));
+    let text: string | undefined;
+    let faults: Awaited<ReturnType<typeof gate.faultsOfFile>> = [];
+    const folded = fold(tests, skeleton.testFunction);
+    for (const layout of tests.length === 0 ? [] : folded.length < tests.length ? [folded, tests] : [tests]) {
+      text = await render(layout);
+      if ((faults = await gate.faultsOfFile(text, existing)).length === 0) break;
+    }
+    if (faults.length === 0) {
+      for (const candidate of pool)
+        if (!sifted.needed.includes(candidate))
+          gate.reject(candidate, 'value', 'it kills no mutant that the other tests leave alive');
+      return { ...sifted, text };
+    }
+
+    const blamed = sifted.needed.flatMap((candidate, index) => {
+      const fault = faults.find(
+        ({ titles }) => titles?.join('\0') === [...candidate.titles, tests[index]!.name].join('\0'),
+      );
+      return fault ? [{ candidate, reason: fault.reason }] : [];
+    });
+    if (blamed.length === 0)
+      throw new FileProblem(
+        'TEST_FILE_UNUSABLE',
+        `The new tests do not fit into the test file: ${faults[0]!.reason}`,
+        'Send them to a file of their own with the "testPath" setting.',
+      );
+    for (const { candidate, reason } of blamed)
+      gate.reject(candidate, 'proof', `it fails beside the file's other tests: ${reason}`);
+  }
+}
+
+/** The weakest candidates of each function that has too many. */
+function overCap(candidates: Candidate[], present: string[][], cap: number): Candidate[] {
+  const counts = new Map<string, number>();
+  const add = (titles: string[]): number =>
+    counts.set(titles.join('\0'), (counts.get(titles.join('\0')) ?? 0) + 1).get(titles.join('\0'))!;
+  for (const titles of present) add(titles.slice(0, -1));
+  return candidates
+    .toSorted((a, b) => b.claims.length - a.claims.length)
+    .filter(({ titles, isRequested }) => !isRequested && add(titles) > cap);
+}
+
+function withFreeName(candidate: Candidate, present: string[][]): Candidate {
+  const isTaken = (name: string): boolean =>
+    present.some((titles) => titles.join('\0') === [...candidate.titles, name].join('\0'));
+  let { name } = candidate;
+  for (let count = 2; isTaken(name); count++) name = `${candidate.name} (case ${count})`;
+  return { ...candidate, name, code: candidate.code.replace(printString(candidate.name), () => printString(name)) };
+}

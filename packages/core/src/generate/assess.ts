@@ -1,0 +1,67 @@
+import type { Analysis } from '../analyse/analyser.ts';
+import type { Workshop } from '../engine/workshop.ts';
+import type { Protection } from '../gate/existing-tests.ts';
+import type { ModulePlan } from '../mutate/plan.ts';
+import type { TestFile } from '../project/discover.ts';
+import type { IgnoredTest } from '../report.ts';
+import { parse } from '../syntax/nodes.ts';
+import { generatedBlocksOf } from '../write/test-file.ts';
+
+/** A source file, and how well it is protected before anything is written. */
+export interface Assessment extends Analysis {
+  plan: ModulePlan;
+  byHand: Protection;
+  /** By the tests generated for this file earlier. Those of other files do not count, so files are independent. */
+  byGenerated: Protection;
+  /** The mutants that the hand-written tests leave alive. */
+  alive: number[];
+  /** Those that the generated tests leave alive too. */
+  missing: number[];
+  ignoredTests: IgnoredTest[];
+}
+
+/** `existing` is the text of the source's test file, if it has one. */
+export async function assess(
+  workshop: Workshop,
+  source: string,
+  test: TestFile | undefined,
+  existing: string | undefined,
+  signal: AbortSignal,
+): Promise<Assessment> {
+  const { existingTests } = workshop;
+  const plan = workshop.planOf(source);
+  const all = plan.mutants.map(({ id }) => id);
+  const hasGenerated = test && existing !== undefined && generatedBlocksOf(parse(test.path, existing)).length > 0;
+  const [byHand, analysis] = await Promise.all([
+    workshop.handWrittenSuitesOf(source).then((suites) => existingTests.protectionOf(source, suites, all, signal)),
+    workshop.analyse(source),
+  ]);
+  const alive = all.filter((mutant) => !byHand.kills.has(mutant));
+  const byGenerated = await existingTests.protectionOf(
+    source,
+    hasGenerated ? [{ ...test, text: existing }] : [],
+    alive,
+    signal,
+  );
+  const ignored = new Map(
+    [...byHand.ignored, ...byGenerated.ignored].map((each) => [
+      `${each.file} ${each.name}`,
+      { ...each, reason: workshop.secrets.redact(each.reason) },
+    ]),
+  );
+  return {
+    ...analysis,
+    plan,
+    byHand,
+    byGenerated,
+    alive,
+    missing: alive.filter((mutant) => !byGenerated.kills.has(mutant)),
+    ignoredTests: [...ignored.values()],
+  };
+}
+
+/** The mutants in a function and in the functions nested in it. */
+export function mutantsOf({ mutants, functions }: ModulePlan, fn: number): number[] {
+  const span = functions[fn];
+  return span ? mutants.filter(({ start, end }) => start >= span.start && end <= span.end).map(({ id }) => id) : [];
+}

@@ -1,0 +1,89 @@
+import pLimit from 'p-limit';
+import type { Context, Request } from '../engine/session.ts';
+import type { Project } from '../project/project.ts';
+import type { FileReport, GenerateReport, MutantCounts } from '../report.ts';
+import { blankReport } from './blank-report.ts';
+import { problemOf } from './problem.ts';
+
+export interface GenerateRequest extends Request {
+  /** Do everything but write. */
+  dryRun?: boolean;
+  /** Seconds after which unfinished files are left for the next run. */
+  budget?: number;
+}
+
+interface Remembered {
+  fingerprint: string;
+  report: FileReport;
+}
+
+/** Writes the tests that the selected files lack, each file as soon as it is done. */
+export async function generate(context: Context, request: GenerateRequest): Promise<GenerateReport> {
+  const { project, emit } = context;
+  const started = performance.now();
+  const sources = project.select(request.paths, request.cwd);
+  const signal =
+    request.budget === undefined
+      ? context.signal
+      : AbortSignal.any([context.signal, AbortSignal.timeout(request.budget * 1000)]);
+  emit({ type: 'planned', files: sources.map((source) => project.nameOf(source)) });
+
+  async function reportOn(source: string): Promise<FileReport> {
+    const remembered = project.store.read<Remembered>(source);
+    if (remembered && remembered.fingerprint === (await fingerprintOf(project, source))) return remembered.report;
+    if (signal.aborted) return blankReport(project, source, 'deferred');
+    emit({ type: 'file-started', source: project.nameOf(source) });
+    try {
+      const [workshop, { generateFile }] = await Promise.all([context.workshop(), import('./generate-file.ts')]);
+      const report = await generateFile(workshop, source, { dryRun: request.dryRun ?? false, signal });
+      if (report.status !== 'proposed')
+        project.store.write(source, { fingerprint: await fingerprintOf(project, source), report: settled(report) });
+      return report;
+    } catch (error) {
+      return signal.aborted
+        ? blankReport(project, source, 'deferred')
+        : { ...blankReport(project, source, 'failed'), problem: problemOf(error) };
+    }
+  }
+
+  // The largest go first, so that no core is left alone with one at the end.
+  const sizeOf = (source: string): number => project.files.read(source)?.length ?? 0;
+  const files = await pLimit(project.settings.workers).map(
+    sources.toSorted((a, b) => sizeOf(b) - sizeOf(a)),
+    async (source) => {
+      const report = await reportOn(source);
+      emit({ type: 'file-finished', source: report.source, report });
+      return report;
+    },
+  );
+  project.graph.save();
+  context.signal.throwIfAborted();
+
+  const sum = (key: keyof MutantCounts): number => files.reduce((total, { mutants }) => total + mutants[key], 0);
+  return {
+    root: project.root,
+    files: files.sort((a, b) => (a.source < b.source ? -1 : 1)),
+    testsWritten: files.reduce((total, { tests }) => total + tests.length, 0),
+    mutants: { total: sum('total'), caughtBefore: sum('caughtBefore'), caughtAfter: sum('caughtAfter') },
+    seconds: (performance.now() - started) / 1000,
+  };
+}
+
+async function fingerprintOf(project: Project, source: string): Promise<string> {
+  const tests = [project.testPaths.of(source), ...(await project.handWrittenTestsOf(source))];
+  return project.fingerprintOf([source, ...tests.flatMap((test) => test?.path ?? [])]);
+}
+
+/** The report that running again would give. */
+function settled(report: FileReport): FileReport {
+  return {
+    ...report,
+    status: 'unchanged',
+    tests: [],
+    patch: undefined,
+    mutants: { ...report.mutants, caughtBefore: report.mutants.caughtAfter },
+    functions: report.functions.map((each) =>
+      each.status === 'tested' ? { ...each, status: 'protected', newTests: 0 } : each,
+    ),
+  };
+}

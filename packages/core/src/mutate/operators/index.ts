@@ -1,0 +1,26 @@
+import { arithmetic, assignment, comparison, logical } from './binary.ts';
+import { body } from './body.ts';
+import { condition } from './condition.ts';
+import { arrayLiteral, booleanLiteral, objectLiteral, stringLiteral } from './literal.ts';
+import { method } from './method.ts';
+import type { MutationOperator } from './operator.ts';
+import { optionalChain } from './optional-chain.ts';
+import { regex } from './regex.ts';
+import { unary } from './unary.ts';
+
+export const OPERATORS: MutationOperator[] = [
+  body,
+  condition,
+  comparison,
+  logical,
+  arithmetic,
+  assignment,
+  unary,
+  booleanLiteral,
+  stringLiteral,
+  arrayLiteral,
+  objectLiteral,
+  method,
+  optionalChain,
+  regex,
+];

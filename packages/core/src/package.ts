@@ -1,0 +1,4 @@
+/** An entry of the built package. All bundled code lies in one folder, so any chunk can find its siblings. */
+export function bundledFile(name: 'engine' | 'guard' | 'runner'): URL {
+  return new URL(`./${name}.js`, import.meta.url);
+}

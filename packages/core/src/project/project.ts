@@ -1,0 +1,168 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { loadConfig } from '../config/load.ts';
+import type { Config, Settings } from '../config/schema.ts';
+import { TestwrightError } from '../errors.ts';
+import { bundledFile } from '../package.ts';
+import { isGeneratedFile } from '../write/marks.ts';
+import { discover, type Inventory, type TestFile } from './discover.ts';
+import { Files, hashOf } from './files.ts';
+import { ImportGraph } from './import-graph.ts';
+import { isWithin, relativePath, slash } from './paths.ts';
+import { Store } from './store.ts';
+import { TestPaths } from './test-paths.ts';
+import { Tsconfigs } from './tsconfigs.ts';
+import { invalidateFiles, openVitest, type VitestHost } from './vitest-host.ts';
+
+const LOCKFILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
+
+export interface Changes {
+  files: string[];
+  /** Files came or went, or a tsconfig changed. */
+  isStructural: boolean;
+}
+
+/** What can be known about a project without the compiler and without running its code. */
+export class Project {
+  readonly files = new Files();
+  readonly store: Store;
+  readonly graph: ImportGraph;
+  readonly settings: Settings;
+  readonly host: VitestHost;
+  inventory: Inventory = { sources: [], tests: [] };
+  tsconfigs!: Tsconfigs;
+  testPaths!: TestPaths;
+  readonly #configFiles: string[];
+  readonly #fingerprint: string;
+  #structure = '';
+  #closures = new Map<string, Promise<Set<string>>>();
+
+  static async open(root: string, overrides: Config): Promise<Project> {
+    const { settings, files } = await loadConfig(root, overrides);
+    return new Project(await openVitest(root, settings.vitestConfig), settings, files);
+  }
+
+  private constructor(host: VitestHost, settings: Settings, configFiles: string[]) {
+    const { root, workspaceRoot, vitest } = host;
+    this.host = host;
+    this.settings = settings;
+    this.store = new Store(workspaceRoot, root);
+    this.graph = new ImportGraph(host, this.files, this.store);
+    const viteFiles = [vitest, ...vitest.projects]
+      .flatMap(({ vite }) => vite.config.configFileDependencies)
+      .map((path) => slash(resolve(root, path)));
+    this.#configFiles = [
+      ...new Set([...configFiles, ...viteFiles, ...LOCKFILES.map((name) => `${workspaceRoot}/${name}`)]),
+    ];
+    // Chunk names carry a hash of their content, so the listing identifies this build.
+    const build = readdirSync(dirname(fileURLToPath(bundledFile('engine'))));
+    this.#fingerprint = hashOf(
+      JSON.stringify([
+        build,
+        process.version,
+        { ...settings, workers: 0, model: null },
+        this.#configFiles.map((path) => this.files.hash(path)),
+      ]),
+    );
+  }
+
+  get root(): string {
+    return this.host.root;
+  }
+
+  /** A config file changed, so this project must be opened again. */
+  get isOutdated(): boolean {
+    return this.files.refresh(this.#configFiles).length > 0;
+  }
+
+  nameOf(path: string): string {
+    return relativePath(this.root, path);
+  }
+
+  /** Catches up with the disk. */
+  async refresh(): Promise<Changes> {
+    const changed = this.files.refresh();
+    this.tsconfigs = new Tsconfigs(this.host.workspaceRoot, this.settings.tsconfig);
+    this.inventory = await discover(this.host, this.settings, this.tsconfigs, this.files);
+    this.testPaths = new TestPaths(this.root, this.host.projects, this.inventory, this.settings.testPath);
+    const { sources } = this.inventory;
+    const structure = JSON.stringify([
+      sources,
+      [...new Set(sources.map((path) => this.tsconfigs.ownerOf(path)?.fingerprint))],
+    ]);
+    const isStructural = structure !== this.#structure;
+    this.#structure = structure;
+    this.#closures = new Map();
+    if (isStructural) this.graph.forgetResolutions();
+    invalidateFiles(this.host, changed);
+    return { files: changed, isStructural };
+  }
+
+  /** The sources at or under `paths`, which are relative to `cwd`. With no paths, all of them. */
+  select(paths: string[] = [], cwd: string = this.root): string[] {
+    if (paths.length === 0) return this.inventory.sources;
+    const selected = paths.flatMap((given) => {
+      const path = resolve(cwd, given);
+      if (!existsSync(path))
+        throw new TestwrightError(
+          'PATH_NOT_FOUND',
+          `${given} does not exist. Name a source file or a folder of the project.`,
+        );
+      const real = slash(realpathSync(path));
+      const sources = this.inventory.sources.filter((source) => isWithin(real, source));
+      if (sources.length > 0 || (statSync(real).isDirectory() && isWithin(this.root, real))) return sources;
+      const why = isWithin(this.root, real)
+        ? 'is a test, a config or a declaration, or the "include" and "exclude" settings leave it out'
+        : `lies outside the project in ${this.root}`;
+      throw new TestwrightError('BAD_USAGE', `${given} is not a source file: it ${why}.`);
+    });
+    return [...new Set(selected)];
+  }
+
+  /** The test files that people wrote, and that load `source`. */
+  async handWrittenTestsOf(source: string): Promise<TestFile[]> {
+    const related: TestFile[] = [];
+    for (const test of this.inventory.tests) {
+      if (!isGeneratedFile(this.files.read(test.path) ?? '') && (await this.#closureOf(test.path)).has(source))
+        related.push(test);
+    }
+    return related;
+  }
+
+  async importersOf(source: string): Promise<string[]> {
+    const importers: string[] = [];
+    for (const path of this.inventory.sources)
+      if ((await this.graph.importsOf(path)).includes(source)) importers.push(path);
+    return importers;
+  }
+
+  /** Changes whenever `paths`, anything that they load, or the set-up of the project does. */
+  async fingerprintOf(paths: string[]): Promise<string> {
+    const setupFiles = this.host.projects.flatMap(({ config }) => config.setupFiles.map(slash));
+    const closures = await Promise.all([...paths, ...setupFiles].map((path) => this.#closureOf(path)));
+    const loaded = [...new Set(closures.flatMap((closure) => [...closure]))].sort();
+    const options = paths.map((path) => this.tsconfigs.ownerOf(path)?.fingerprint);
+    return hashOf(JSON.stringify([this.#fingerprint, options, loaded.map((path) => [path, this.files.hash(path)])]));
+  }
+
+  /** Call after writing a file, so that this run sees its new text. */
+  noteWritten(path: string): void {
+    this.files.refresh([path]);
+    this.#closures.delete(path);
+    invalidateFiles(this.host, [path]);
+  }
+
+  close(): Promise<void> {
+    return this.host.vitest.close();
+  }
+
+  #closureOf(path: string): Promise<Set<string>> {
+    if (!this.#closures.has(path))
+      this.#closures.set(
+        path,
+        this.graph.closureOf([path]).then((paths) => new Set(paths)),
+      );
+    return this.#closures.get(path)!;
+  }
+}

@@ -1,0 +1,85 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { Writable } from 'node:stream';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type * as Vite from 'vite';
+import type * as VitestNode from 'vitest/node';
+import { messageOf, TestwrightError } from '../errors.ts';
+import { workspaceRootOf } from './paths.ts';
+
+/** The project's own Vitest with its configuration loaded. It transforms modules for us, and never runs a test itself. */
+export interface VitestHost {
+  root: string;
+  workspaceRoot: string;
+  node: typeof VitestNode;
+  vitest: VitestNode.Vitest;
+  /** The projects whose tests run in Node. */
+  projects: VitestNode.TestProject[];
+  runtimeUrl: string;
+}
+
+/** The manifest of the project's Vitest, or of the one beside this package when the project has none. */
+function vitestManifest(root: string): string {
+  try {
+    return createRequire(import.meta.url).resolve('vitest/package.json', {
+      paths: [root, fileURLToPath(new URL('.', import.meta.url))],
+    });
+  } catch (cause) {
+    throw new TestwrightError(
+      'VITEST_UNUSABLE',
+      `Vitest is not installed in ${root}. Add vitest 4.1 or 5 as a dev dependency.`,
+      { cause },
+    );
+  }
+}
+
+export function importVite(root: string): Promise<typeof Vite> {
+  return import(pathToFileURL(createRequire(vitestManifest(root)).resolve('vite')).href) as Promise<typeof Vite>;
+}
+
+export async function openVitest(root: string, configFile: string | undefined): Promise<VitestHost> {
+  const manifest = vitestManifest(root);
+  const { version } = createRequire(manifest)(manifest) as { version: string };
+  if (!/^(4\.[1-9]|5\.)/.test(version)) {
+    throw new TestwrightError(
+      'VITEST_UNUSABLE',
+      `Testwright needs Vitest 4.1 or 5, and found ${version}. Upgrade vitest.`,
+    );
+  }
+  const distUrl = (file: string): string => pathToFileURL(join(dirname(manifest), 'dist', file)).href;
+  const node = (await import(distUrl('node.js'))) as typeof VitestNode;
+  const silence = new Writable({ write: (_chunk, _encoding, done) => done() });
+  try {
+    const vitest = await node.createVitest(
+      'test',
+      { root, config: configFile, watch: false, api: false, ui: false, reporters: [{}], coverage: { enabled: false } },
+      { logLevel: 'silent', server: { watch: null } },
+      { stdout: silence, stderr: silence },
+    );
+    const projects = vitest.projects.filter((project) => !project.config.browser.enabled);
+    return { root, workspaceRoot: workspaceRootOf(root), node, vitest, projects, runtimeUrl: distUrl('index.js') };
+  } catch (cause) {
+    throw new TestwrightError(
+      'VITEST_UNUSABLE',
+      `The Vitest configuration of ${root} did not load: ${messageOf(cause)}\nFix it until \`vitest run\` starts.`,
+      { cause },
+    );
+  }
+}
+
+export function globalSetupOf(host: VitestHost, project: VitestNode.TestProject): string[] {
+  return [...new Set([host.vitest.config.globalSetup, project.config.globalSetup].flat())];
+}
+
+/** Runs the projects' `globalSetup`, unconfined. Closing Vitest tears it down. */
+export async function runGlobalSetup({ vitest, projects }: VitestHost): Promise<void> {
+  for (const project of new Set([vitest.getRootProject(), ...projects])) {
+    await (project as unknown as { _initializeGlobalSetup(): Promise<void> })._initializeGlobalSetup();
+  }
+}
+
+export function invalidateFiles({ projects }: VitestHost, paths: string[]): void {
+  for (const environment of projects.flatMap((project) => Object.values(project.vite.environments))) {
+    for (const path of paths) environment.moduleGraph.onFileChange(path);
+  }
+}

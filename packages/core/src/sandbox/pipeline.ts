@@ -1,0 +1,98 @@
+import type { DevEnvironment } from 'vite';
+import type { TestProject } from 'vitest/node';
+import { PROBE, PROBE_REGISTRY } from '../mutate/plan.ts';
+import type { Sources } from '../mutate/sources.ts';
+import type { VitestHost } from '../project/vitest-host.ts';
+
+type Methods = Record<string, (...args: never[]) => unknown>;
+interface Fetched {
+  code?: string;
+  file?: string | null;
+  id?: string;
+}
+
+export interface ServeOptions {
+  project: TestProject;
+  isInstrumented: boolean;
+  /** Text to serve in place of what is, or is not, on disk. */
+  overlay(): ReadonlyMap<string, string>;
+  /** Modules of this package, which the worker must import as they are. */
+  native: ReadonlyMap<string, string>;
+}
+
+/** Serves modules to workers through the project's own Vite pipeline. Mutants exist only in what it hands out. */
+export class Pipeline {
+  readonly #host: VitestHost;
+  readonly #sources: Sources;
+  readonly #transformed = new WeakMap<object, Map<DevEnvironment, Promise<string>>>();
+
+  constructor(host: VitestHost, sources: Sources) {
+    this.#host = host;
+    this.#sources = sources;
+  }
+
+  /** Vitest's own handlers for a worker's calls, with module requests redirected. */
+  methodsFor({ project, isInstrumented, overlay, native }: ServeOptions): Methods {
+    const vitest = this.#host.node.createMethodsRPC(project);
+    const isOwn = (id: string): boolean => overlay().has(id) || native.has(id);
+    const ignore = (): void => {};
+    return {
+      ...(vitest as unknown as Methods),
+      onUnhandledError: ignore,
+      onTaskArtifactRecord: (_: string, artifact: unknown) => artifact,
+      prewarmModuleGraph: ignore,
+      fetchWarmModules: () => ({}),
+      resolve: (id: string, importer: string | undefined, name: string) =>
+        isOwn(id) ? { id, file: id, url: id } : vitest.resolve(id, importer, name),
+      fetch: async (url: string, importer: string | undefined, name: string, options?: object) => {
+        if (native.has(url)) return { externalize: native.get(url), type: 'module' };
+        const environment = project.vite.environments[name]!;
+        const text = overlay().get(url);
+        if (text !== undefined) {
+          return {
+            code: await this.#transform(project, environment, url, text),
+            file: url,
+            id: url,
+            url,
+            invalidate: false,
+          };
+        }
+        const plain = (await vitest.fetch(url, importer, name, { ...options, cached: false })) as Fetched;
+        if (plain.code === undefined) return plain;
+        const isSource = isInstrumented && plain.id === plain.file && this.#sources.has(plain.id!);
+        const code = isSource
+          ? await this.#instrumented(project, environment, plain.id!)
+          : withoutSourceMap(plain.code);
+        return { ...plain, code, invalidate: false };
+      },
+    };
+  }
+
+  #instrumented(project: TestProject, environment: DevEnvironment, path: string): Promise<string> {
+    const module = this.#sources.instrumented(path);
+    const perEnvironment = this.#transformed.get(module) ?? new Map<DevEnvironment, Promise<string>>();
+    this.#transformed.set(module, perEnvironment);
+    if (!perEnvironment.has(environment)) {
+      const { mutants, branches } = module.plan;
+      // Ahead of the hoisted imports, since an import cycle can call a function before its module's body has run.
+      const header = `const ${PROBE}=${PROBE_REGISTRY}(${JSON.stringify(path)},${mutants.length},${branches.length});`;
+      perEnvironment.set(
+        environment,
+        this.#transform(project, environment, path, module.code).then((code) => header + code),
+      );
+    }
+    return perEnvironment.get(environment)!;
+  }
+
+  async #transform(project: TestProject, environment: DevEnvironment, path: string, text: string): Promise<string> {
+    await environment.moduleGraph.ensureEntryFromUrl(path).catch(() => {});
+    const { code } = await environment.pluginContainer.transform(text.replace(/^\uFEFF?#!.*/, ''), path);
+    return (await project.vite.ssrTransform(code, { mappings: '' }, path, text))!.code;
+  }
+}
+
+/** Nobody reads a worker's stack traces, and a module is compiled again for every fresh load. */
+function withoutSourceMap(code: string): string {
+  const start = code.lastIndexOf('\n//# sourceMappingURL=data:');
+  return start === -1 ? code : code.slice(0, start);
+}

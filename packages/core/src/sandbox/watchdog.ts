@@ -1,0 +1,49 @@
+import { closeSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pidusage from 'pidusage';
+import { ACTIVITIES, PULSE_BYTES, type Activity } from './protocol.ts';
+
+const POLL_MS = 100;
+const START_LIMIT_MS = 30_000;
+
+export type Overrun = 'time' | 'memory';
+
+/** Watches a worker from outside, since code that blocks its thread cannot be stopped from within. */
+export class Watchdog {
+  readonly fd: number;
+  readonly #record = new Int32Array(PULSE_BYTES / 4);
+
+  constructor() {
+    const folder = mkdtempSync(join(tmpdir(), 'testwright-'));
+    this.fd = openSync(join(folder, 'pulse'), 'w+');
+    rmSync(folder, { recursive: true });
+  }
+
+  get activity(): Activity {
+    readSync(this.fd, this.#record, 0, PULSE_BYTES, 0);
+    return { kind: ACTIVITIES[this.#record[1]!] ?? 'other', id: this.#record[2]! };
+  }
+
+  /** Calls `onOverrun` when the pulse stops or memory passes the cap, until the returned function is called. */
+  watch(pid: number, memoryBytes: number, onOverrun: (overrun: Overrun) => void): () => void {
+    let lastCount = -1;
+    // Polls are counted, not timed: while this process is busy, the worker may well be waiting for it.
+    let silentPolls = 0;
+    const timer = setInterval(() => {
+      readSync(this.fd, this.#record, 0, PULSE_BYTES, 0);
+      silentPolls = this.#record[0] === lastCount ? silentPolls + 1 : 0;
+      lastCount = this.#record[0]!;
+      if (silentPolls * POLL_MS > (this.#record[3] || START_LIMIT_MS)) return onOverrun('time');
+      // The heap has a cap of its own; this one catches buffers.
+      pidusage(pid, (error, usage) => {
+        if (!error && usage.memory > memoryBytes) onOverrun('memory');
+      });
+    }, POLL_MS);
+    return () => clearInterval(timer);
+  }
+
+  close(): void {
+    closeSync(this.fd);
+  }
+}

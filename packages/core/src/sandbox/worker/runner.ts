@@ -1,0 +1,51 @@
+// The worker's entry: Vitest loads this as its custom runner, and it then serves the engine's jobs.
+import type { JobRequest, JobResponse } from '../protocol.ts';
+import { refuse } from './attempts.ts';
+import { Driver } from './driver.ts';
+import { JOBS, type JobName } from './jobs.ts';
+import { changedGlobals, surveyGlobals } from './pollution.ts';
+import { probes, registerProbes, runtime } from './probe.ts';
+import { pulse } from './pulse.ts';
+import { catchStrayErrors } from './stray-errors.ts';
+
+const send = process.send!.bind(process) as (response: JobResponse) => void;
+
+registerProbes();
+catchStrayErrors();
+process.exit = () => refuse('process.exit');
+
+export default class JobRunner extends Driver {
+  #beforeSetupFiles: Map<string, unknown> | undefined;
+
+  override onBeforeCollect(): void {
+    super.onBeforeCollect();
+    this.#beforeSetupFiles ??= surveyGlobals();
+  }
+
+  protected onReady(): void {
+    // Set-up files run again before every collection, so what they change cannot leak between jobs.
+    const renewed = new Set(changedGlobals(this.#beforeSetupFiles!));
+    const clean = surveyGlobals();
+    process.on('message', async (request: JobRequest) => {
+      if (!request.testwrightJob) return;
+      const outcome = await this.#serve(request);
+      this.tidy();
+      send({ testwrightDone: true, ...outcome, isPolluted: changedGlobals(clean).some((key) => !renewed.has(key)) });
+    });
+    send({ testwrightDone: true, isPolluted: false });
+  }
+
+  async #serve({ testwrightJob, input, stale }: JobRequest): Promise<Pick<JobResponse, 'output' | 'error'>> {
+    this.forget(stale);
+    try {
+      return { output: await JOBS[testwrightJob as JobName](this, input as never) };
+    } catch (error) {
+      return { error: error instanceof Error ? (error.stack ?? error.message) : String(error) };
+    } finally {
+      pulse('other', 0, 30_000);
+      runtime.fuel = Infinity;
+      runtime.tracesAll = false;
+      for (const probe of probes.values()) Object.assign(probe, { active: -1, isTracing: false }).clear();
+    }
+  }
+}

@@ -1,0 +1,176 @@
+import type { Example, FileFacts } from '../analyse/facts.ts';
+import type { Author, Authored, Job } from '../gate/author.ts';
+import type { Candidate } from '../gate/candidate.ts';
+import { FileProblem } from '../generate/problem.ts';
+import { hashOf } from '../project/files.ts';
+import type { SuspectedBug } from '../report.ts';
+import type { Failure } from '../sandbox/worker/suite.ts';
+import type { Exploration, SubjectOutcome } from './explore/explorer.ts';
+import type { Suspect } from './explore/suspects.ts';
+import type { Import } from './program.ts';
+import type { Draft } from './refine/refine.ts';
+import { printExpr } from './render/expressions.ts';
+import { printSnapshot, printString } from './render/literals.ts';
+import { namesFor } from './render/names.ts';
+import { rowOf } from './render/row.ts';
+import { TestBody } from './render/test-body.ts';
+import { STUB_HOOK } from './run/fixtures.ts';
+import type { SessionInput } from './session.ts';
+import { nameOf } from '../analyse/functions.ts';
+
+/** After the gate turns tests down, others are offered for their mutants, this many times in all. */
+const MAX_ROUNDS = 3;
+
+/** The embedded author: no model, no network, and the same tests for the same seed. */
+export const searchAuthor: Author = { write: (job) => search(job) };
+
+/** `seeds` are further programs to start from. */
+export async function search(job: Job, seeds: Example[] = []): Promise<Authored> {
+  const { sandbox, skeleton, gate, settings, signal } = job;
+  const input: Omit<SessionInput, 'fatal'> = {
+    facts: { ...job.facts, examples: [...seeds, ...job.facts.examples] },
+    plan: job.plan,
+    testFile: skeleton.testFile,
+    entries: job.entries,
+    wanted: job.alive,
+    seed: Buffer.from(hashOf(`${settings.seed} ${job.name}`), 'base64url').readInt32LE(),
+  };
+  const overlay = new Map([
+    [skeleton.testFile, skeleton.mocksFor((edge) => `(...args) => globalThis.${STUB_HOOK}(${edge}, args)`)],
+  ]);
+  const exploration = loaded(
+    await sandbox.run(skeleton.venue, 'explore', { ...input, effort: settings.effort }, { overlay, signal }),
+    job,
+  );
+  skeleton.entry = exploration.entry;
+
+  const kept: Candidate[] = [];
+  const names = new Set<string>();
+  let [programs, wanted] = [exploration.killers, exploration.killed];
+  for (let round = 0; round < MAX_ROUNDS && wanted.length > 0 && programs.length > 0; round++) {
+    const drafts = loaded(
+      await sandbox.run(skeleton.venue, 'refine', { ...input, programs, wanted }, { overlay, signal }),
+      job,
+    );
+    const candidates = drafts.map((draft) => candidateOf(draft, exploration.facts, job, names));
+    const passed = new Set(await gate.screen(candidates));
+    kept.push(...passed);
+    const failed = drafts.filter((_, index) => !passed.has(candidates[index]!));
+    wanted = failed.flatMap(({ kills }) => kills);
+    programs = [
+      ...programs.filter((_, index) => !failed.some(({ origin }) => origin === index)),
+      ...(round === 0 ? exploration.spares : []),
+    ];
+  }
+
+  const order = exploration.facts.subjects.map(({ titles }) => titles.join('.'));
+  return {
+    candidates: kept.sort((a, b) => order.indexOf(a.titles.join('.')) - order.indexOf(b.titles.join('.'))),
+    suspectedBugs: exploration.suspects.map((suspect) => bugOf(suspect, exploration)),
+    obstacles: new Map(
+      exploration.facts.subjects.flatMap((subject, index) =>
+        obstacleOf(exploration.outcomes[index]!).map((obstacle) => [nameOf(subject), obstacle] as const),
+      ),
+    ),
+    enteredFunctions: exploration.enteredFunctions,
+  };
+}
+
+function loaded<T extends object>(output: T | { loadFailure: Failure }, { loadEffects }: Job): T {
+  if (!('loadFailure' in output)) return output;
+  const { kind, message } = output.loadFailure;
+  if (kind === 'effect' || (kind === 'error' && loadEffects.length > 0)) {
+    const what = kind === 'effect' ? message : `it calls ${loadEffects.join(', ')}`;
+    throw new FileProblem(
+      'WORK_ON_IMPORT',
+      `While it is imported, ${what}.`,
+      'Move that work into a function, and call it from the entry point.',
+    );
+  }
+  throw new FileProblem(
+    'IMPORT_FAILED',
+    `It cannot be imported: ${message.split('\n')[0]}`,
+    'Make it importable from a test, or exclude it.',
+  );
+}
+
+function candidateOf(draft: Draft, facts: FileFacts, { skeleton }: Job, taken: Set<string>): Candidate {
+  const { titles } = facts.subjects[draft.subject]!;
+  const body = new TestBody(draft, facts, skeleton);
+  const text = body
+    .write()
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+  const options = namesFor(draft, facts, body.scope);
+  const isFree = (name: string): boolean => !taken.has([...titles, name].join('\0'));
+  let name = options.find(isFree);
+  for (let count = 2; !name; count++) name = [`${options[0]} (case ${count})`].find(isFree);
+  taken.add([...titles, name].join('\0'));
+  const isAsync =
+    draft.needsFreshModules ||
+    draft.handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
+    draft.program.steps.some(({ expr }) => expr.kind === 'wait');
+  return {
+    author: 'search',
+    titles,
+    name,
+    code: `${skeleton.testFunction}(${printString(name)}, ${isAsync ? 'async ' : ''}() => {\n${text}\n});`,
+    claims: draft.kills,
+    needsMocks:
+      draft.usage.edges.size > 0 ||
+      draft.program.steps.some(({ subject }) => subject !== undefined && facts.subjects[subject]!.hasEffects),
+    row: name.includes(' when ') ? undefined : rowOf(draft, text, body.scope),
+  };
+}
+
+function bugOf(suspect: Suspect, { facts }: Exploration): SuspectedBug {
+  const scope = {
+    isTyped: false,
+    named: new Map(),
+    nameOfImport: (of: Import) => of.local,
+    nameOfStep: (id: number) => `value${id}`,
+  };
+  const { steps } = suspect.program;
+  const input = steps
+    .map(({ id, expr }, index) => `${index < steps.length - 1 ? `const value${id} = ` : ''}${printExpr(expr, scope)}`)
+    .join('; ');
+  const subject = nameOf(facts.subjects[suspect.subject]!);
+  return suspect.kind === 'crash'
+    ? { subject, kind: suspect.kind, input, actual: suspect.message }
+    : {
+        subject,
+        kind: suspect.kind,
+        input,
+        expected: suspect.documented,
+        actual: printSnapshot(suspect.actual, true).replace(/expect\.closeTo\(([^,]+), -?\d+\)/g, '$1'),
+      };
+}
+
+function obstacleOf({ usable, obstacle }: SubjectOutcome): { reason: string; next: string }[] {
+  if (!obstacle || (usable > 0 && obstacle.kind !== 'unstable' && obstacle.kind !== 'effect')) return [];
+  const explanations = {
+    unbuildable: [
+      'No value could be built for one of its parameters.',
+      'Add an @example, or export a function that returns that type.',
+    ],
+    effect: [
+      `It attempted ${obstacle.detail}, for which no mock is known.`,
+      'Pass that dependency in as a parameter, so that a test can replace it.',
+    ],
+    endless: [
+      'Every call ran on without end, or for too long.',
+      'Look for a loop that never ends, or add an @example with a small input.',
+    ],
+    crash: [`Every call crashed: ${obstacle.detail}`, 'Add parameter types or an @example that shows a valid input.'],
+    unstable: [
+      'Its results change with the time zone or from one load to the next.',
+      'Pass the zone, id or random source in as a parameter.',
+    ],
+    pending: [
+      'It starts a promise that nobody can await, and that promise rejects.',
+      'Return the promise, or handle its rejection.',
+    ],
+  } as const;
+  const [reason, next] = explanations[obstacle.kind];
+  return [{ reason, next }];
+}

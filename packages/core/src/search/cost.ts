@@ -1,0 +1,46 @@
+import { rootsOf, type Expr, type Program } from './program.ts';
+
+const STEP_COST = 2;
+
+/** How much a program asks of its reader. Every choice between two programs prefers the lower cost. */
+export function costOf(program: Program): number {
+  const surroundings = Object.keys(program.env ?? {}).length + (program.random === undefined ? 0 : 0.5);
+  return (
+    rootsOf(program).reduce((sum, root) => sum + STEP_COST + exprCost(root), surroundings) +
+    program.steps.filter(({ isDetached }) => isDetached).length
+  );
+}
+
+function exprCost(expr: Expr): number {
+  return expr.items.reduce((sum, item) => sum + exprCost(item), ownCost(expr));
+}
+
+function ownCost(expr: Expr): number {
+  switch (expr.kind) {
+    case 'literal':
+      if (typeof expr.value === 'number') return expr.isOdd ? numberCost(expr.value) : 1;
+      if (typeof expr.value === 'string') return expr.isOdd ? textCost(expr.value) : 1 + expr.value.length * 0.03;
+      return 1;
+    case 'escape':
+      return 6;
+    case 'function':
+      return expr.throws ? 3 : 1;
+    case 'object':
+      return 1 + expr.keys.length * 0.5;
+    case 'variable':
+    case 'parameter':
+      return 0.5;
+    default:
+      return 1;
+  }
+}
+
+function numberCost(value: number): number {
+  if (!Number.isFinite(value)) return 3.5;
+  return 1.1 + String(Math.abs(value)).length * 0.3 + (value < 0 ? 0.4 : 0) + Math.min(Math.abs(value), 100) / 1000;
+}
+
+function textCost(text: string): number {
+  const strange = text.replace(/[ -~]/g, '').length;
+  return 1.6 + text.length * 0.2 + text.replace(/[a-z\d]/g, '').length * 0.1 + strange;
+}

@@ -1,0 +1,110 @@
+import { DIFFERS, EQUAL, FALSE, TRUE, type Probe } from '../../sandbox/worker/probe.ts';
+import type { Operands } from '../inputs/steer.ts';
+import type { Parent } from '../inputs/vary.ts';
+import type { Session } from '../session.ts';
+
+const POOL_SIZE = 5;
+const MAX_ENTRIES = 600;
+
+export interface Entry extends Parent {
+  /** Per branch that it reached, the closest pair of values compared there. */
+  operands: Map<number, Operands>;
+}
+
+/** The programs worth varying: those that went somewhere new, or came closest to doing so. */
+export class Archive {
+  readonly entries: Entry[] = [];
+  readonly #session: Session;
+  readonly #outcomes: Uint8Array;
+  readonly #patterns: Set<number> = new Set();
+  readonly #gaps: Float64Array;
+  readonly #closest: (Entry | undefined)[] = [];
+  readonly #byBranch: Entry[][];
+  readonly #byFunction: Entry[][];
+  readonly #byMutant: Entry[][];
+
+  constructor(session: Session) {
+    const { branches, functions, mutants } = session.plan;
+    this.#session = session;
+    this.#outcomes = new Uint8Array(branches.length);
+    this.#gaps = new Float64Array(branches.length).fill(Infinity);
+    this.#byBranch = branches.map(() => []);
+    this.#byFunction = functions.map(() => []);
+    this.#byMutant = mutants.map(() => []);
+  }
+
+  /** Files the run that `probe` traced, if it is of interest. Says whether it took a branch in a new way. */
+  consider(probe: Probe, alive: ReadonlySet<number>, makeParent: () => Parent): boolean {
+    const { random } = this.#session;
+    let entry: Entry | undefined;
+    const self = (): Entry => (entry ??= { ...makeParent(), operands: operandsOf(probe) });
+    // A full pool still takes a newcomer now and then, so that the search does not settle on its first finds.
+    const offer = (pool: Entry[], odds: number): void => {
+      if (pool.length < POOL_SIZE) pool.push(self());
+      else if (random.chance(odds)) pool[random.between(0, POOL_SIZE - 1)] = self();
+    };
+
+    let isNew = false;
+    for (const branch of probe.touchedBranches) {
+      const outcome = probe.outcomes[branch]!;
+      const pattern = branch * 64 + outcome * 8 + Math.min(7, Math.floor(Math.log2(probe.hits[branch]!)));
+      if (!this.#patterns.has(pattern)) isNew = Boolean(this.#patterns.add(pattern));
+      this.#outcomes[branch]! |= outcome;
+      if (!this.#isOpen(branch)) continue;
+      offer(this.#byBranch[branch]!, 0.01);
+      if (probe.gaps[branch]! >= this.#gaps[branch]!) continue;
+      this.#gaps[branch] = probe.gaps[branch]!;
+      this.#closest[branch] = self();
+    }
+    for (const fn of probe.entered) {
+      isNew ||= this.#byFunction[fn]!.length === 0;
+      offer(this.#byFunction[fn]!, 0.002);
+    }
+    for (const mutant of probe.touchedMutants) {
+      if (probe.levels[mutant] !== DIFFERS || !alive.has(mutant)) continue;
+      isNew ||= this.#byMutant[mutant]!.length === 0;
+      offer(this.#byMutant[mutant]!, isNew ? 0.5 : 0.01);
+    }
+    if (isNew || this.entries.length < POOL_SIZE)
+      this.entries[this.entries.length < MAX_ENTRIES ? this.entries.length : random.between(0, MAX_ENTRIES - 1)] =
+        self();
+    return isNew;
+  }
+
+  /** The branches that were reached, but have not gone every way. */
+  openBranches(): number[] {
+    return this.#session.plan.branches.flatMap(({ id }) => (this.#outcomes[id] && this.#isOpen(id) ? [id] : []));
+  }
+
+  nearBranch(branch: number): Entry | undefined {
+    const { random } = this.#session;
+    return (random.chance(0.5) ? this.#closest[branch] : undefined) ?? random.pick(this.#byBranch[branch]!);
+  }
+
+  infecting(mutant: number): Entry | undefined {
+    return this.#session.random.pick(this.#byMutant[mutant]!);
+  }
+
+  /** A program that enters the function, or else the nearest function around it. */
+  entering(fn: number): Entry | undefined {
+    if (fn < 0) return undefined;
+    return this.#session.random.pick(this.#byFunction[fn]!) ?? this.entering(this.#session.plan.functions[fn]!.parent);
+  }
+
+  get enteredFunctions(): number[] {
+    return this.#byFunction.flatMap((pool, fn) => (pool.length > 0 ? [fn] : []));
+  }
+
+  #isOpen(branch: number): boolean {
+    return this.#outcomes[branch] !== (TRUE | FALSE | (this.#session.plan.branches[branch]!.whenEqual ? EQUAL : 0));
+  }
+}
+
+function operandsOf({ touchedBranches, operands }: Probe): Entry['operands'] {
+  const found: Entry['operands'] = new Map();
+  for (const branch of touchedBranches) {
+    const pair = [operands[branch * 2], operands[branch * 2 + 1]] as const;
+    if (pair[0] !== pair[1]) found.set(branch, pair);
+  }
+  return found;
+}

@@ -1,0 +1,347 @@
+import type { FileFacts } from '../../analyse/facts.ts';
+import { DIFFERS } from '../../sandbox/worker/probe.ts';
+import { Steering } from '../inputs/steer.ts';
+import type { Parent } from '../inputs/vary.ts';
+import { isClosed, placesOf, type Program } from '../program.ts';
+import { isAdmissible } from '../refine/assertions.ts';
+import type { Attempt, Recording } from '../run/lab.ts';
+import { callableMembers } from '../run/reflect.ts';
+import { callsOwner, type Session } from '../session.ts';
+import { Archive, type Entry } from './archive.ts';
+import { PatternHunter } from './pattern-hunter.ts';
+import { Suspects, type Suspect } from './suspects.ts';
+
+/** Budgets count effort, roughly one unit per run, so they end the same way on every machine. */
+const BASE_EFFORT = 2500;
+const EFFORT_PER_MUTANT = 500;
+/** The search stops once it has found nothing for this long, per mutant that is still alive. */
+const PATIENCE_PER_SURVIVOR = 250;
+const BASE_PATIENCE = 1200;
+const OPENING_CALLS = 6;
+/** A mutant that has been missed more often than this is tried less and less. */
+const FREE_MISSES = 10;
+const RUNS_BETWEEN_REFRESHES = 25;
+const SAMPLE_SIZE = 120;
+const TRIES_PER_STATIC_MUTANT = 60;
+
+/** How a subject's calls went, which explains a lack of tests. */
+export interface SubjectOutcome {
+  usable: number;
+  obstacle?: { kind: 'unbuildable' | 'effect' | 'endless' | 'crash' | 'unstable' | 'pending'; detail?: string };
+}
+
+export interface Exploration {
+  /** With the subjects that only loading the file revealed. */
+  facts: FileFacts;
+  entry?: string;
+  /** The programs that first killed some mutant. */
+  killers: Program[];
+  /** Others that may stand in for them. */
+  spares: Program[];
+  killed: number[];
+  enteredFunctions: number[];
+  outcomes: SubjectOutcome[];
+  suspects: Suspect[];
+  effort: number;
+}
+
+/** The search proper: runs programs, keeps the ones that get further, and tries each on the mutants that it infects. */
+export class Explorer {
+  readonly #session: Session;
+  readonly #archive: Archive;
+  readonly #steering: Steering;
+  readonly #suspects: Suspects;
+  readonly #hunter: PatternHunter;
+  readonly #scale: number;
+  readonly #alive: Set<number>;
+  readonly #aliveStatic: number[];
+  /** Killed, but not yet by a program that calls the function they lie in. */
+  readonly #killedFromAfar = new Set<number>();
+  readonly #killed = new Set<number>();
+  readonly #misses: Uint32Array;
+  readonly #aims: Uint32Array;
+  readonly #killers: Recording[] = [];
+  readonly #sample: Recording[] = [];
+  readonly #confirmed = new WeakMap<Recording, Recording | undefined>();
+  readonly #outcomes: SubjectOutcome[];
+  #lastProgress = 0;
+  #runs = 0;
+
+  constructor(session: Session, wanted: number[], scale: number) {
+    const { staticMutants } = session.lab.worlds;
+    this.#session = session;
+    this.#scale = scale;
+    this.#archive = new Archive(session);
+    this.#steering = new Steering(session.values, session.variations, session.random);
+    this.#suspects = new Suspects(session);
+    this.#hunter = new PatternHunter(session);
+    this.#alive = new Set(wanted.filter((mutant) => !staticMutants.has(mutant)));
+    this.#aliveStatic = wanted.filter((mutant) => staticMutants.has(mutant));
+    this.#misses = new Uint32Array(session.plan.mutants.length);
+    this.#aims = new Uint32Array(session.plan.mutants.length);
+    this.#outcomes = session.facts.subjects.map(() => ({ usable: 0 }));
+  }
+
+  async run(): Promise<Exploration> {
+    const { facts, lab } = this.#session;
+    if (facts.subjects.length > 0) {
+      const budget = (BASE_EFFORT + EFFORT_PER_MUTANT * this.#alive.size) * this.#scale;
+      await this.#open();
+      await this.#roam(lab.effort + budget);
+      await this.#huntStaticMutants();
+    }
+    const isSound = (program: Program): boolean =>
+      !program.steps.some(({ subject }) => subject !== undefined && this.#suspects.contradictsDocs(subject));
+    return {
+      facts,
+      entry: lab.worlds.entry,
+      killers: this.#killers.map(({ program }) => program).filter(isSound),
+      spares: [...this.#archive.entries, ...this.#sample].map(({ program }) => program).filter(isSound),
+      killed: [...this.#killed].sort((a, b) => a - b),
+      enteredFunctions: this.#archive.enteredFunctions,
+      outcomes: this.#outcomes,
+      suspects: this.#suspects.all,
+      effort: lab.effort,
+    };
+  }
+
+  /** What people wrote comes first, then natural-looking calls, since the first killer of a mutant tends to stay. */
+  async #open(): Promise<void> {
+    const { facts, programs, lab, values } = this.#session;
+    for (const example of facts.examples) {
+      const program = programs.fitted(example.program);
+      for (const { node } of placesOf(program))
+        if (node.kind === 'literal' && typeof node.value === 'string') values.scalars.learn(node.value);
+      await lab.refresh();
+      if (example.documented && !lab.skipIfFatal()) this.#suspects.checkExample(example, await lab.record(program));
+    }
+    for (const example of facts.examples) await this.#evaluate(programs.fitted(example.program));
+    for (let round = 0; round < OPENING_CALLS; round++) {
+      for (const subject of facts.subjects.keys()) await this.#evaluate(this.#fresh(subject, round < 3));
+    }
+  }
+
+  async #roam(limit: number): Promise<void> {
+    const { lab } = this.#session;
+    let targets: number[] = [];
+    let branches: number[] = [];
+    this.#lastProgress = lab.effort;
+    for (let round = 0; lab.effort < limit; round++) {
+      if (round % 32 === 0) {
+        targets = [...this.#alive].filter((mutant) => !lab.doomed.has(mutant));
+        branches = this.#archive.openBranches();
+        const survivors = targets.filter((mutant) => !this.#killedFromAfar.has(mutant)).length;
+        if (targets.length === 0 && (this.#aliveStatic.length === 0 || round > 0)) return;
+        const patience =
+          (survivors === 0 ? BASE_PATIENCE / 4 : BASE_PATIENCE + PATIENCE_PER_SURVIVOR * survivors) * this.#scale;
+        if (lab.effort - this.#lastProgress > patience) return;
+      }
+      const { program, target } = this.#next(targets, branches);
+      await this.#evaluate(program, target);
+      // A round that runs nothing must still bring the end nearer.
+      lab.effort += 0.5;
+    }
+  }
+
+  #next(targets: number[], branches: number[]): { program?: Program; target?: number } {
+    const { random, facts, plan, owners } = this.#session;
+    const anySubject = (): number => random.between(0, facts.subjects.length - 1);
+    const roll = random.fraction();
+    if (roll < 0.08 || this.#archive.entries.length === 0) return { program: this.#fresh(anySubject()) };
+    if (roll < 0.22 || targets.length === 0) return { program: this.#child(random.pick(this.#archive.entries)) };
+    if (roll < 0.42 && branches.length > 0) {
+      const branch = random.pick(branches);
+      return { program: this.#child(this.#archive.nearBranch(branch), branch) };
+    }
+
+    const [first, second] = [random.pick(targets), random.pick(targets)];
+    const target = this.#aims[first]! <= this.#aims[second]! ? first : second;
+    this.#aims[target]! += this.#killedFromAfar.has(target) ? 3 : 1;
+    const { branch, fn, operator } = plan.mutants[target]!;
+    const owner = owners[target];
+    const infecting = this.#archive.infecting(target);
+    if (random.chance(this.#killedFromAfar.has(target) ? 0.6 : 0.15))
+      return { program: this.#fresh(owner ?? anySubject()), target };
+    const near = infecting || branch === undefined ? undefined : this.#archive.nearBranch(branch);
+    const parent = infecting ?? near ?? this.#archive.entering(fn);
+    if (!parent)
+      return {
+        program:
+          owner === undefined && random.chance(0.6)
+            ? this.#child(random.pick(this.#archive.entries))
+            : this.#fresh(owner ?? anySubject()),
+        target,
+      };
+    const aimed = operator === 'regex' && random.chance(0.6) ? this.#hunter.aim(parent.program, target) : undefined;
+    return { program: aimed ?? this.#child(parent, near && branch), target };
+  }
+
+  #fresh(subject: number, isPlain = false): Program | undefined {
+    const { values, programs } = this.#session;
+    const program = values.attempt(() => programs.fresh(subject, isPlain));
+    if (!program) this.#outcomes[subject]!.obstacle ??= { kind: 'unbuildable' };
+    return program;
+  }
+
+  #child(parent: Entry | undefined, branch?: number): Program | undefined {
+    if (!parent) return undefined;
+    const { random, variations } = this.#session;
+    const operands =
+      branch === undefined
+        ? random.chance(0.15)
+          ? random.pick([...parent.operands.values()])
+          : undefined
+        : random.chance(0.6)
+          ? parent.operands.get(branch)
+          : undefined;
+    return (operands && this.#steering.towards(parent.program, operands)) ?? variations.of(parent);
+  }
+
+  async #evaluate(program: Program | undefined, target?: number): Promise<Recording | undefined> {
+    const { lab, random } = this.#session;
+    const attempt = program && (await this.#record(program));
+    if (!attempt) return undefined;
+    const { recording, execution } = attempt;
+    // A run that failed may still have got somewhere new, and a small change may mend it.
+    if (!recording && (execution.flaw === 'setup' || execution.flaw === 'fuel' || execution.flaw === 'effect'))
+      return undefined;
+    const isUsable = recording !== undefined && isAdmissible(recording);
+    const isNew = this.#archive.consider(lab.probe, isUsable ? this.#alive : NOBODY, () =>
+      this.#parentOf(recording?.program ?? attempt.program, attempt),
+    );
+    if (isNew) this.#learnFrom(attempt);
+    if (!isUsable) return undefined;
+    if (this.#sample.length < SAMPLE_SIZE) this.#sample.push(recording);
+    else if (random.chance(isNew ? 1 : 0.01)) this.#sample[random.between(0, SAMPLE_SIZE - 1)] = recording;
+
+    const worthTrying = lab.probe.touchedMutants.filter((mutant) => {
+      if (!this.#alive.has(mutant) || !lab.infects(mutant)) return false;
+      if (this.#killedFromAfar.has(mutant) && !callsOwner(this.#session, recording.program, mutant)) return false;
+      const odds = (FREE_MISSES / (this.#misses[mutant]! + 1)) * (lab.probe.levels[mutant] === DIFFERS ? 1 : 0.2);
+      return mutant === target || isNew || random.chance(Math.max(odds, recording.changesModuleState ? 0 : 0.02));
+    });
+    for (const mutant of worthTrying) await this.#tryOn(recording, mutant);
+    return recording;
+  }
+
+  /** Runs a program, and mends what it lacks to run at all: a reply for an edge, or not waiting for a promise. */
+  async #record(program: Program, mayMend = true): Promise<(Attempt & { program: Program }) | undefined> {
+    const { lab, programs, values } = this.#session;
+    if (lab.skipIfFatal()) return undefined;
+    if (++this.#runs % RUNS_BETWEEN_REFRESHES === 0) await lab.refresh();
+    const attempt = await lab.record(program);
+    const { flaw, effect, handlings } = attempt.execution;
+    const unanswered = [...attempt.usage.edges].find((edge) => !program.stubs?.[edge]);
+    if (mayMend && unanswered !== undefined) {
+      const stubbed = values.attempt(() => programs.withStub(program, unanswered));
+      if (stubbed) return this.#record(stubbed);
+    }
+    const stuck = handlings.length - 1;
+    if (mayMend && flaw === 'hang')
+      return this.#record(
+        { ...program, steps: program.steps.with(stuck, { ...program.steps[stuck]!, isDetached: true }) },
+        false,
+      );
+
+    this.#suspects.noteCrash(program, attempt);
+    for (const { subject } of program.steps.slice(0, handlings.length)) {
+      const outcome = subject === undefined ? undefined : this.#outcomes[subject]!;
+      if (!outcome) continue;
+      if (attempt.recording) outcome.usable++;
+      else if (effect) outcome.obstacle = { kind: 'effect', detail: effect };
+      else
+        outcome.obstacle ??=
+          flaw === 'fuel'
+            ? { kind: 'endless' }
+            : flaw === 'stray'
+              ? { kind: 'pending' }
+              : attempt.crash
+                ? { kind: 'crash', detail: attempt.crash }
+                : undefined;
+    }
+    return { ...attempt, program };
+  }
+
+  async #tryOn(recording: Recording, mutant: number): Promise<boolean> {
+    const { lab } = this.#session;
+    const subject = recording.changesModuleState ? await this.#confirm(recording) : recording;
+    const stable =
+      subject && (await lab.compare(subject, mutant, recording.changesModuleState))
+        ? await this.#confirm(recording)
+        : undefined;
+    if (!stable || !(await lab.compare(stable, mutant, true))) {
+      this.#misses[mutant]! += recording.changesModuleState ? 4 : 1;
+      return false;
+    }
+    if (!this.#killers.includes(stable)) this.#killers.push(stable);
+    this.#killed.add(mutant);
+    if (callsOwner(this.#session, stable.program, mutant)) this.#alive.delete(mutant);
+    else this.#killedFromAfar.add(mutant);
+    this.#lastProgress = lab.effort;
+    return true;
+  }
+
+  /** The recording as a test would make it: on fresh module state, and with only what is stable. */
+  async #confirm(recording: Recording): Promise<Recording | undefined> {
+    if (this.#confirmed.has(recording)) return this.#confirmed.get(recording);
+    const { lab } = this.#session;
+    await lab.refresh();
+    const fresh = (await lab.record(recording.program)).recording;
+    const stable = fresh && (await lab.stabilise(fresh));
+    const usable = stable && isAdmissible(stable) ? stable : undefined;
+    const { subject } = recording.program.steps.findLast((step) => step.subject !== undefined)!;
+    if (!usable) this.#outcomes[subject!]!.obstacle = { kind: 'unstable' };
+    this.#confirmed.set(recording, usable);
+    if (usable) this.#confirmed.set(usable, usable);
+    return usable;
+  }
+
+  /** These act while the module loads, so no trace tells which programs might notice them. */
+  async #huntStaticMutants(): Promise<void> {
+    const { lab, plan, random } = this.#session;
+    const known = [...this.#killers, ...this.#sample];
+    for (const mutant of this.#aliveStatic) {
+      const isDone = (): boolean => this.#killed.has(mutant) || lab.doomed.has(mutant);
+      for (const [index, recording] of known.entries()) {
+        if (isDone()) break;
+        // Neighbouring mutants tend to fall to the same program.
+        if (await this.#tryOn(recording, mutant)) known.unshift(...known.splice(index, 1));
+      }
+      for (let tries = 0; tries < TRIES_PER_STATIC_MUTANT * this.#scale && !isDone() && known.length > 0; tries++) {
+        const aimed =
+          plan.mutants[mutant]!.operator === 'regex'
+            ? this.#hunter.aimAny(
+                known.map(({ program }) => program),
+                mutant,
+              )
+            : undefined;
+        const recording = await this.#evaluate(aimed ?? this.#next([], []).program ?? random.pick(known).program);
+        if (recording && (await this.#tryOn(recording, mutant))) known.unshift(recording);
+      }
+    }
+  }
+
+  #parentOf(program: Program, { execution, usage }: Attempt): Parent {
+    const members: Parent['members'] = new Map();
+    for (const [step, value] of execution.evaluator.variables) {
+      const callable = callableMembers(value, this.#session.camera);
+      if (callable.length > 0) members.set(step, callable);
+    }
+    return { program, members, usage };
+  }
+
+  #learnFrom({ recording }: Attempt): void {
+    const { values } = this.#session;
+    if (!recording || recording.thrown) return;
+    for (const { node } of placesOf(recording.program)) {
+      if (node.slot && node.items.length > 0 && node.kind !== 'escape' && isClosed(node))
+        values.remember(node, node.slot.shape);
+    }
+    for (const observation of recording.observations) {
+      const { snapshot } = observation ?? {};
+      if (snapshot?.kind === 'primitive' && typeof snapshot.value === 'string') values.scalars.learn(snapshot.value);
+    }
+  }
+}
+
+const NOBODY: ReadonlySet<number> = new Set();

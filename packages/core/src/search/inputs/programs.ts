@@ -1,0 +1,242 @@
+import {
+  ANY,
+  type Field,
+  type FileFacts,
+  type ObjectShape,
+  type ShapeId,
+  type Signature,
+} from '../../analyse/facts.ts';
+import { free, get, nextStepId, variable, type Expr, type Program, type Step } from '../program.ts';
+import type { Random } from '../random.ts';
+import { UNBUILDABLE, type Context, type Values } from './values.ts';
+
+export const MAX_STEPS = 7;
+const UNTYPED: Signature = {
+  parameters: ['value', 'other'].map((name) => ({ name, shape: ANY, isOptional: true })),
+  returns: ANY,
+};
+
+/** What a step's result turned out to offer: the empty key for a function, else its methods. */
+export type Members = Map<number, { key: string; fn: number }[]>;
+
+/** Builds whole programs, and the steps that extend them. */
+export class Programs {
+  readonly #facts: FileFacts;
+  readonly #values: Values;
+  readonly #random: Random;
+  readonly #memberSubjects = new Map<string, number>();
+
+  constructor(facts: FileFacts, values: Values, random: Random) {
+    this.#facts = facts;
+    this.#values = values;
+    this.#random = random;
+    facts.subjects.forEach(({ receiver, titles, use }, index) => {
+      if (receiver !== undefined)
+        this.#memberSubjects.set(`${this.#objectOf(receiver)?.name}.${titles.at(-1)}.${use}`, index);
+    });
+  }
+
+  contextAt({ steps, flavour }: Program, position: number, isPlain = false): Context {
+    const scope = steps.slice(0, position).flatMap((step) => {
+      const shape = this.resultOf(step);
+      return shape === undefined || this.#values.shapeOf(shape).kind === 'constant'
+        ? []
+        : [{ expr: variable(step.id), shape }];
+    });
+    return { scope, flavour, depth: 0, isPlain, lengths: {} };
+  }
+
+  resultOf({ expr, isDetached }: Step): ShapeId | undefined {
+    const id = (expr.kind === 'call' || expr.kind === 'new' ? expr.returns : undefined) ?? expr.slot?.shape;
+    const shape = id === undefined ? undefined : this.#values.shapeOf(id);
+    return shape?.kind === 'builtin' && shape.name.startsWith('Promise') && !isDetached ? shape.arguments[0] : id;
+  }
+
+  /** A new program that ends in a call of the subject. */
+  fresh(index: number, isPlain = false): Program {
+    const random = this.#random;
+    const { receiver } = this.#facts.subjects[index]!;
+    let program: Program = {
+      steps: [],
+      flavour: isPlain ? 'number' : random.pick(['number', 'number', 'number', 'string', 'object', 'any'] as const),
+    };
+    if (receiver === undefined) {
+      const sibling = isPlain || random.chance(0.85) ? undefined : this.#siblingOf(index);
+      if (sibling !== undefined) program = this.withCall(program, sibling, 0);
+      return this.withCall(program, index, program.steps.length, isPlain);
+    }
+    const shape = this.#objectOf(receiver);
+    if (!shape || shape.producers.length === 0) throw UNBUILDABLE;
+    const producer = isPlain || random.chance(0.5) ? shape.producers[0]! : random.pick(shape.producers);
+    const made = this.#values.produce(producer, this.contextAt(program, 0, isPlain));
+    program = {
+      ...program,
+      steps: [{ id: 0, expr: { ...made, slot: { name: shape.name ?? 'instance', shape: receiver } } }],
+    };
+    for (let count = isPlain ? 0 : random.pick([0, 0, 0, 1, 1, 2]); count > 0; count--)
+      program = this.withFollowUp(program, program.steps.length, new Map()) ?? program;
+    return this.withCall(program, index, program.steps.length, isPlain);
+  }
+
+  /** Inserts a call of a subject. A member needs an instance among the earlier steps. */
+  withCall(program: Program, index: number, position: number, isPlain = false): Program {
+    const { target, receiver, titles, use, signatures } = this.#facts.subjects[index]!;
+    const context = this.contextAt(program, position, isPlain);
+    const owner = target
+      ? undefined
+      : program.steps
+          .slice(0, position)
+          .find((step) =>
+            [step.expr.slot?.shape, this.resultOf(step)].some(
+              (shape) => shape !== undefined && this.#objectOf(shape)?.name === this.#objectOf(receiver!)?.name,
+            ),
+          );
+    if (!target && !owner) throw UNBUILDABLE;
+    const callee = target ?? get(variable(owner!.id), titles.at(-1)!);
+    const signature = this.#random.pick(signatures);
+    const expr: Expr =
+      use === 'get'
+        ? { ...callee }
+        : use === 'set'
+          ? this.#assignment(callee.items[0]!, signature.parameters[0]!, context)
+          : this.#values.invoke(callee, signature, use === 'new', context);
+    return insert(program, position, { expr, subject: index });
+  }
+
+  /** Inserts a call on, or of, what an earlier step returned. */
+  withFollowUp(program: Program, position: number, members: Members): Program | undefined {
+    const random = this.#random;
+    const offers = program.steps
+      .slice(0, position)
+      .filter((step) => members.get(step.id)?.length || this.#usableFields(step).length > 0);
+    if (offers.length === 0) return undefined;
+    const step = random.chance(0.5) ? offers.at(-1)! : random.pick(offers);
+    const context = this.contextAt(program, position);
+    const shapeId = this.resultOf(step);
+    const shape = shapeId === undefined ? undefined : this.#objectOf(shapeId);
+    const isOptional = shapeId !== undefined && this.#values.optionsOf(shapeId).some(({ kind }) => kind === 'constant');
+    const member = (key: string): Expr => ({ ...get(variable(step.id), key), isOptional }) as Expr;
+    const fields = this.#usableFields(step);
+
+    return this.#values.attempt(() => {
+      if (fields.length === 0) {
+        const { key, fn } = random.pick(members.get(step.id)!);
+        const signature =
+          (key === '' ? random.pick(shape?.calls ?? []) : undefined) ?? this.#facts.untyped?.signatures[fn] ?? UNTYPED;
+        const subject = this.#facts.subjects.findIndex(
+          (each) => fn >= 0 && each.fn === fn && each.receiver !== undefined,
+        );
+        const expr = this.#values.invoke(
+          key === '' ? variable(step.id) : member(key),
+          key === 'next' ? { parameters: [], returns: ANY } : signature,
+          false,
+          context,
+        );
+        return insert(program, position, { expr, subject: subject === -1 ? undefined : subject });
+      }
+      const field = random.pick(fields);
+      const calls = this.#objectOf(field.shape)?.calls ?? [];
+      const use = calls.length > 0 ? 'call' : 'set';
+      const expr =
+        use === 'call'
+          ? this.#values.invoke(member(field.name), random.pick(calls), false, context)
+          : this.#assignment(variable(step.id), field, context);
+      return insert(program, position, {
+        expr,
+        subject: this.#memberSubjects.get(`${shape?.name}.${field.name}.${use}`),
+      });
+    });
+  }
+
+  withWait(program: Program, position: number): Program {
+    const numbers = this.#facts.vocabulary.numbers.filter((value) => value >= 10 && Number.isSafeInteger(value));
+    const ms = this.#random.pick(
+      numbers.length > 0 && this.#random.chance(0.3) ? numbers : [0, 1, 100, 500, 1000, 5000, 60_000],
+    );
+    return insert(program, position, { expr: { kind: 'wait', items: [free(ms)] } });
+  }
+
+  withStub(program: Program, edge: number): Program {
+    const { name, shape } = this.#facts.edges[edge]!;
+    return {
+      ...program,
+      stubs: {
+        ...program.stubs,
+        [edge]: this.#values.for({ name, shape }, { ...this.contextAt(program, 0), depth: 2 }),
+      },
+    };
+  }
+
+  /** Gives the values in a program that came from source text their slots, so that they can be varied. */
+  fitted(program: Program): Program {
+    const steps = program.steps.map((step) => {
+      const { signatures = [] } = step.subject === undefined ? {} : this.#facts.subjects[step.subject]!;
+      const [callee, ...args] = step.expr.items;
+      const signature = signatures.find(({ parameters }) => parameters.length >= args.length) ?? signatures[0];
+      if (!signature) return step;
+      const items = [
+        callee!,
+        ...args.map((arg, index) => this.#fit(arg, signature.parameters[index] ?? signature.parameters.at(-1))),
+      ];
+      return { ...step, expr: { ...step.expr, ...signature, items } };
+    });
+    return { ...program, steps };
+  }
+
+  #fit(expr: Expr, slot: Field | undefined): Expr {
+    if (!slot) return expr;
+    const options = this.#values.optionsOf(slot.shape);
+    if (expr.kind === 'literal')
+      return { ...expr, slot, isFree: expr.isFree && options.some(({ kind }) => kind !== 'constant') };
+    const list = options.find((option) => option.kind === 'array');
+    if (expr.kind === 'array' && list) {
+      const item = { name: slot.name, shape: list.item };
+      return { ...expr, slot, item, items: expr.items.map((each) => this.#fit(each, item)) };
+    }
+    const fields = this.#objectOf(slot.shape)?.fields ?? [];
+    if (expr.kind === 'object')
+      return {
+        ...expr,
+        slot,
+        items: expr.items.map((each, index) =>
+          this.#fit(
+            each,
+            fields.find(({ name }) => name === expr.keys[index]),
+          ),
+        ),
+      };
+    return { ...expr, slot };
+  }
+
+  #assignment(owner: Expr, field: Field, context: Context): Expr {
+    return { kind: 'set', key: field.name, items: [owner, this.#values.for(field, { ...context, depth: 1 })] };
+  }
+
+  #usableFields(step: Step): Field[] {
+    const id = this.resultOf(step);
+    const shape = id === undefined ? undefined : this.#objectOf(id);
+    if (!shape || shape.calls.length > 0) return [];
+    return shape.fields.filter(
+      (field) =>
+        (!field.isOptional && this.#objectOf(field.shape)?.calls.length) ||
+        this.#memberSubjects.has(`${shape.name}.${field.name}.set`),
+    );
+  }
+
+  #objectOf(id: ShapeId): ObjectShape | undefined {
+    return this.#values.optionsOf(id).find((option) => option.kind === 'object');
+  }
+
+  /** Another subject whose call may prepare this one's: its result, or the state of the object that they share. */
+  #siblingOf(index: number): number | undefined {
+    const { subjects } = this.#facts;
+    const { titles } = subjects[index]!;
+    const callable = subjects.flatMap((other, at) => (other.target && other.use !== 'get' ? [at] : []));
+    const related = callable.filter((at) => titles.length > 1 && subjects[at]!.titles[0] === titles[0]);
+    return this.#random.pick(related.length > 0 ? related : callable);
+  }
+}
+
+function insert(program: Program, position: number, step: Omit<Step, 'id'>): Program {
+  return { ...program, steps: program.steps.toSpliced(position, 0, { ...step, id: nextStepId(program.steps) }) };
+}

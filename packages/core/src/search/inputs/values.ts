@@ -1,0 +1,429 @@
+import {
+  ANY,
+  NUMBER,
+  STRING,
+  THIS,
+  type Field,
+  type FileFacts,
+  type ObjectShape,
+  type Producer,
+  type Shape,
+  type ShapeId,
+  type Signature,
+} from '../../analyse/facts.ts';
+import {
+  call,
+  construct,
+  copyOf,
+  free,
+  get,
+  globalName,
+  literal,
+  object,
+  parameter,
+  type Expr,
+  type Program,
+} from '../program.ts';
+import type { Random } from '../random.ts';
+import { BUILTINS, type BuiltinKit } from './builtins.ts';
+import { KEYS, numbersFor } from './plausible.ts';
+import type { Scalars } from './scalars.ts';
+
+/** Below this depth only what is required gets built. */
+const LEAN_DEPTH = 3;
+const MAX_DEPTH = 7;
+const POOL_SIZE = 24;
+
+/** A value that is at hand where a new one is needed. */
+export interface InScope {
+  expr: Expr;
+  shape: ShapeId;
+}
+
+export interface Context {
+  scope: InScope[];
+  flavour: Program['flavour'];
+  depth: number;
+  /** Only natural-looking values, and nothing optional. */
+  isPlain?: boolean;
+  /** Shared by one program's lists, since parallel lists often must agree in length. */
+  lengths?: { last?: number };
+}
+
+/** No value fits a shape. Thrown often, so there is one instance and no stack. */
+export const UNBUILDABLE = new Error('No value fits this type.');
+
+/** Builds well-typed expressions for shapes. */
+export class Values {
+  readonly scalars: Scalars;
+  readonly #facts: FileFacts;
+  readonly #random: Random;
+  readonly #pool = new Map<string | ShapeId, Expr[]>();
+  /** Classes found at run time, whose instances an untyped parameter may well want. */
+  readonly #classes: Producer[];
+
+  constructor(facts: FileFacts, random: Random, scalars: Scalars) {
+    this.#facts = facts;
+    this.#random = random;
+    this.scalars = scalars;
+    this.#classes = facts.untyped
+      ? facts.subjects
+          .filter(({ use }) => use === 'new')
+          .map(({ target, signatures }) => ({ callee: target!, signature: signatures[0], isNew: true }))
+      : [];
+  }
+
+  shapeOf(id: ShapeId): Shape {
+    return this.#facts.shapes[id]!;
+  }
+
+  /** Every shape that a value of `id` may have. */
+  optionsOf(id: ShapeId): Shape[] {
+    const shape = this.shapeOf(id);
+    return shape.kind === 'union' ? shape.options.flatMap((option) => this.optionsOf(option)) : [shape];
+  }
+
+  /** Keeps a value that proved useful, for other calls that take the same type. */
+  remember(expr: Expr, shape: ShapeId): void {
+    const key = this.#poolKey(shape);
+    const kept = this.#pool.get(key) ?? this.#pool.set(key, []).get(key)!;
+    kept[kept.length < POOL_SIZE ? kept.length : this.#random.between(0, POOL_SIZE - 1)] = expr;
+  }
+
+  for(slot: Field, context: Context): Expr {
+    const random = this.#random;
+    if (!context.isPlain && context.depth <= 1 && this.#facts.vocabulary.hasTypeGuards && random.chance(0.025)) {
+      return { kind: 'escape', items: [this.anything(slot.name, { ...context, depth: LEAN_DEPTH })], slot };
+    }
+    const kept = context.isPlain || slot.shape <= THIS ? undefined : this.#pool.get(this.#poolKey(slot.shape));
+    const expr = kept && random.chance(0.2) ? copyOf(random.pick(kept)) : this.#build(slot.shape, slot.name, context);
+    return { ...expr, slot };
+  }
+
+  invoke(callee: Expr, { parameters, returns }: Signature, isNew: boolean, context: Context): Expr {
+    const random = this.#random;
+    const inner = { ...context, depth: context.depth + 1 };
+    const args: Expr[] = [];
+    for (const slot of parameters) {
+      const odds = context.isPlain ? 0 : context.depth >= LEAN_DEPTH ? 0.1 : slot.isRest ? 0.85 : 0.6;
+      if (slot.isOptional && !random.chance(odds)) break;
+      const count = slot.isRest ? random.between(1, 3) : 1;
+      const made = slot.isOptional
+        ? this.attempt(() => Array.from({ length: count }, () => this.for(slot, inner)))
+        : [this.for(slot, inner)];
+      if (!made) break;
+      args.push(...made);
+    }
+    return { kind: isNew ? 'new' : 'call', items: [callee, ...args], parameters, returns };
+  }
+
+  produce({ callee, signature, isNew }: Producer, context: Context): Expr {
+    return signature ? this.invoke(callee, signature, isNew ?? false, context) : callee;
+  }
+
+  /** The result of `make`, or nothing if it needs a value that cannot be built. */
+  attempt<T>(make: () => T): T | undefined {
+    try {
+      return make();
+    } catch (error) {
+      if (error === UNBUILDABLE) return undefined;
+      throw error;
+    }
+  }
+
+  key(): string {
+    const { keys } = this.#facts.vocabulary;
+    return this.#random.pick(keys.length > 0 && this.#random.chance(0.4) ? keys : KEYS);
+  }
+
+  anything(name: string, context: Context): Expr {
+    const random = this.#random;
+    const inner = { ...context, depth: context.depth + 1 };
+    const any = (key: string): Expr => this.for({ name: key, shape: ANY }, inner);
+    if (this.#classes.length > 0 && context.depth <= 1 && random.chance(0.25))
+      return this.produce(random.pick(this.#classes), inner);
+    const roll = random.between(0, context.isPlain ? 9 : context.depth > LEAN_DEPTH ? 13 : 25);
+    if (roll <= 4) return this.scalars.number(name, context.isPlain ?? false);
+    if (roll <= 9) return this.scalars.string(name, context.isPlain ?? false);
+    if (roll <= 13) return literal([true, false, null, undefined][roll - 10]);
+    if (roll <= 18) {
+      const keys = new Set(Array.from({ length: random.between(0, 3) }, () => this.key()));
+      return object([...keys].map((key) => [key, any(key)]));
+    }
+    if (roll <= 21) return this.#list({ name, shape: random.pick([NUMBER, STRING, ANY]) }, context);
+    if (roll <= 23) return { kind: 'function', parameters: [], items: random.chance(0.5) ? [any('result')] : [] };
+    return this.#builtin(
+      random.pick(['Date', 'Date', 'Error', 'Error', 'Map', 'Set', 'RegExp', 'Promise', 'Uint8Array']),
+      [],
+      name,
+      context,
+    );
+  }
+
+  #poolKey(id: ShapeId): string | ShapeId {
+    const shape = this.shapeOf(id);
+    return shape.kind === 'builtin' && shape.arguments.length === 0 ? shape.name : id;
+  }
+
+  #fits(have: ShapeId, want: ShapeId): boolean {
+    if (have === want) return true;
+    const [from, to] = [this.shapeOf(have), this.shapeOf(want)];
+    if (to.kind === 'union') return to.options.some((option) => this.#fits(have, option));
+    if (from.kind === 'union') return from.options.every((option) => this.#fits(option, want));
+    if (from.kind === 'builtin' && to.kind === 'builtin') return from.name === to.name;
+    if (from.kind !== 'object' || to.kind !== 'object' || from.name === undefined) return false;
+    return (
+      from.name === to.name ||
+      to.producers.some(({ callee, isNew }) => isNew && callee.kind === 'import' && callee.of.local === from.name)
+    );
+  }
+
+  #fromScope(id: ShapeId, context: Context): Expr | undefined {
+    const random = this.#random;
+    const isLoose = this.shapeOf(id).kind === 'any' || this.shapeOf(id).kind === 'generic';
+    const fitting = context.scope.filter(
+      ({ expr, shape }) => this.#fits(shape, id) || (isLoose && (expr.kind === 'parameter' || random.chance(0.2))),
+    );
+    return fitting.length > 0 && random.chance(id <= THIS && !isLoose ? 0.25 : 0.55)
+      ? { ...random.pick(fitting).expr }
+      : undefined;
+  }
+
+  #build(id: ShapeId, name: string, context: Context): Expr {
+    if (context.depth > MAX_DEPTH) throw UNBUILDABLE;
+    const known = context.scope.length > 0 ? this.#fromScope(id, context) : undefined;
+    if (known) return known;
+    const random = this.#random;
+    const shape = this.shapeOf(id);
+    const inner = { ...context, depth: context.depth + 1 };
+    switch (shape.kind) {
+      case 'number':
+        return this.scalars.number(name, context.isPlain ?? false);
+      case 'string':
+        return this.scalars.string(name, context.isPlain ?? false);
+      case 'boolean':
+        return literal(random.chance(0.5));
+      case 'bigint':
+        return free(BigInt(random.pick([0, 1, 2, 10, 255, -1, 1000])));
+      case 'symbol':
+        return call(globalName('Symbol'), literal(name));
+      case 'constant':
+        return shape.value;
+      case 'any':
+        return this.anything(name, context);
+      case 'generic':
+        if (context.flavour === 'any') return this.anything(name, context);
+        return context.flavour === 'object'
+          ? object([['id', this.for({ name: 'id', shape: NUMBER }, inner)]])
+          : this.#build(context.flavour === 'number' ? NUMBER : STRING, name, context);
+      case 'union':
+        return this.#option(shape.options, name, context);
+      case 'array':
+        return this.#list({ name, shape: shape.item }, context);
+      case 'tuple':
+        return {
+          kind: 'array',
+          items: shape.items.filter(({ isOptional }) => !isOptional).map((item) => this.for({ ...item, name }, inner)),
+        };
+      case 'builtin':
+        return this.#builtin(shape.name, shape.arguments, name, context);
+      case 'partial':
+        return { kind: 'partial', items: [this.for({ name, shape: shape.of }, { ...context, scope: [] })] };
+      case 'object':
+        return this.#object(shape, id, context);
+      default:
+        throw UNBUILDABLE;
+    }
+  }
+
+  #option(options: ShapeId[], name: string, context: Context): Expr {
+    const isEmpty = (id: ShapeId): boolean => {
+      const shape = this.shapeOf(id);
+      return shape.kind === 'constant' && shape.value.kind === 'literal' && (shape.value.value ?? null) === null;
+    };
+    for (let tries = 0; tries < 4; tries++) {
+      const id = this.#random.weighted(options, (option) =>
+        !isEmpty(option) ? 1 : context.depth > LEAN_DEPTH + 1 ? 3 : 0.25,
+      );
+      const made = this.attempt(() => this.#build(id, name, context));
+      if (made) return made;
+    }
+    throw UNBUILDABLE;
+  }
+
+  #length(context: Context, isCheap: boolean): number {
+    const random = this.#random;
+    if (context.isPlain) return isCheap ? 3 : 1;
+    if (context.depth > LEAN_DEPTH + 1) return random.between(0, isCheap ? 2 : 1);
+    if (!isCheap) return random.pick([0, 1, 1, 1, 2, 2, 3]);
+    const { lengths = {} } = context;
+    if (lengths.last === undefined || random.chance(0.35))
+      lengths.last = random.pick([0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 8]);
+    return lengths.last;
+  }
+
+  #list(item: Field, context: Context): Expr {
+    const inner = { ...context, depth: context.depth + 1 };
+    const shape = this.shapeOf(item.shape);
+    const isCheap = item.shape <= THIS || (shape.kind === 'array' && shape.item === NUMBER);
+    const length = this.#length(context, isCheap);
+    // Rows of a matrix agree with each other, not with the number of rows.
+    if (shape.kind === 'array') inner.lengths = { last: this.#random.between(1, 3) };
+    const items = this.attempt(() => Array.from({ length }, () => this.for(item, inner))) ?? [];
+    const valueOf = (expr: Expr): number => (expr.kind === 'literal' ? Number(expr.value) : 0);
+    if (item.shape === NUMBER && (/sorted/i.test(item.name) || this.#random.chance(0.3)))
+      items.sort((a, b) => valueOf(a) - valueOf(b));
+    return { kind: 'array', items, item };
+  }
+
+  #builtin(type: string, typeArguments: ShapeId[], name: string, context: Context): Expr {
+    const random = this.#random;
+    const inner = { ...context, depth: context.depth + 1 };
+    const item = (index: number, label = name): Field => ({ name: label, shape: typeArguments[index] ?? NUMBER });
+    const kit: BuiltinKit = {
+      random,
+      item,
+      argument: (index, label) => this.for(item(index, label), inner),
+      listOf: (make) => ({
+        kind: 'array',
+        items: Array.from({ length: this.#length(context, !/Map/.test(type)) }, make),
+      }),
+      of: (kind) => {
+        if (kind === 'url') return free(random.pick(['https://example.com', 'https://example.com/docs?page=2#top']));
+        return free(
+          kind === 'byte' ? random.pick([0, 1, 2, 3, 16, 72, 105, 127, 128, 255]) : random.pick(numbersFor(name)),
+        );
+      },
+    };
+    const build = BUILTINS[type];
+    if (!build) throw UNBUILDABLE;
+    return build(kit);
+  }
+
+  #object(shape: ObjectShape, id: ShapeId, context: Context): Expr {
+    const random = this.#random;
+    const inner = { ...context, depth: context.depth + 1 };
+    const hasBehaviour =
+      shape.isClass ||
+      shape.fields.some(
+        (field) =>
+          !field.isOptional &&
+          this.optionsOf(field.shape).some((option) => option.kind === 'object' && option.calls.length > 0),
+      );
+    if (shape.producers.length > 0 && (shape.isNominal || shape.isClass || random.chance(hasBehaviour ? 0.8 : 0.15))) {
+      const producer =
+        context.isPlain || (shape.isClass && random.chance(0.5)) ? shape.producers[0]! : random.pick(shape.producers);
+      return this.produce(producer, inner);
+    }
+    if (shape.isNominal) throw UNBUILDABLE;
+    if (shape.calls.length > 0) return this.#function(random.pick(shape.calls), inner);
+
+    const optional = shape.fields.filter(({ isOptional }) => isOptional).length;
+    const odds = context.isPlain ? 0 : Math.min(0.5, 2.5 / optional) * (context.depth > LEAN_DEPTH ? 0.3 : 1);
+    const { keys } = this.#facts.vocabulary;
+    const entries = shape.fields.flatMap((field): [string, Expr][] => {
+      if (!field.isOptional) return [[field.name, this.for(field, inner)]];
+      const value = random.chance(odds * (keys.includes(field.name) ? 1.4 : 0.4))
+        ? this.attempt(() => this.for(field, inner))
+        : undefined;
+      return value ? [[field.name, value]] : [];
+    });
+    const extraKeys =
+      shape.index === undefined || context.depth > LEAN_DEPTH + 1
+        ? []
+        : Array.from({ length: random.pick(shape.fields.length > 0 ? [0, 0, 1] : [0, 1, 1, 2, 2]) }, () => this.key());
+    for (const key of new Set(extraKeys)) {
+      const value = entries.some(([known]) => known === key)
+        ? undefined
+        : this.attempt(() => this.for({ name: key, shape: shape.index!, isOptional: true }, inner));
+      if (value) entries.push([key, value]);
+    }
+    return object(entries, id);
+  }
+
+  #function({ parameters: declared, returns }: Signature, context: Context): Expr {
+    const random = this.#random;
+    const taken = new Set(context.scope.flatMap(({ expr }) => (expr.kind === 'parameter' ? [expr.name] : [])));
+    const parameters = declared
+      .slice(0, 3)
+      .map((field, index) => ({
+        ...field,
+        name:
+          taken.has(field.name) || !/^[a-z]\w*$/i.test(field.name)
+            ? `${field.name.replace(/\W/g, '')}${taken.size + index}`
+            : field.name,
+      }));
+    const base = { kind: 'function' as const, parameters };
+    if (returns === THIS) return { ...base, returnsThis: true, items: [] };
+    const promised = this.optionsOf(returns).find(
+      (option) => option.kind === 'builtin' && option.name.startsWith('Promise'),
+    );
+    const isAsync = promised !== undefined && (this.shapeOf(returns) === promised || random.chance(0.6));
+    if (!context.isPlain && random.chance(isAsync ? 0.15 : 0.05))
+      return { ...base, isAsync, throws: true, items: [construct('Error', literal('boom'))] };
+
+    const result: Field = {
+      name: 'result',
+      shape: isAsync && promised.kind === 'builtin' ? (promised.arguments[0] ?? ANY) : returns,
+    };
+    const inner = {
+      ...context,
+      scope: [...context.scope, ...parameters.map(({ name, shape }) => ({ expr: parameter(name), shape }))],
+    };
+    const body = this.attempt(() => (!context.isPlain && this.#computed(result, inner)) || this.for(result, inner));
+    if (!body || (body.kind === 'literal' && body.value === undefined)) return { ...base, isAsync, items: [] };
+    const [first] = parameters;
+    const mayBeAbsent =
+      first &&
+      this.optionsOf(first.shape).some(
+        (option) =>
+          option.kind === 'any' ||
+          (option.kind === 'constant' && option.value.kind === 'literal' && option.value.value === undefined),
+      );
+    const fallback =
+      mayBeAbsent && random.chance(0.5)
+        ? this.attempt(() =>
+            this.for({ name: first.name, shape: result.shape }, { ...context, scope: [], isPlain: true }),
+          )
+        : undefined;
+    return { ...base, isAsync, items: fallback ? [body, fallback] : [body] };
+  }
+
+  /** A result worked out from what is in scope: arithmetic on a parameter, one of its fields, or a call. */
+  #computed(result: Field, context: Context): Expr | undefined {
+    const random = this.#random;
+    if (context.scope.length === 0 || context.depth > MAX_DEPTH - 2 || random.chance(0.4)) return undefined;
+    const isNumeric = (id: ShapeId): boolean =>
+      this.optionsOf(id).some(
+        ({ kind }) =>
+          kind === 'number' ||
+          (kind === 'generic' && context.flavour === 'number') ||
+          (kind === 'any' && context.flavour === 'number'),
+      );
+    const numbers = context.scope.filter(({ expr, shape }) => expr.kind === 'parameter' && isNumeric(shape));
+    const isTest = this.shapeOf(result.shape).kind === 'boolean';
+    if (numbers.length > 0 && (isTest || isNumeric(result.shape)) && random.chance(0.7)) {
+      const right = numbers[1] && random.chance(0.7) ? numbers[1].expr : free(random.between(1, 4));
+      return {
+        kind: 'operator',
+        operator: random.pick(isTest ? (['>', '==='] as const) : (['+', '+', '-', '*'] as const)),
+        items: [{ ...numbers[0]!.expr }, { ...right }],
+        slot: result,
+      };
+    }
+    const { expr, shape: id } = random.pick(context.scope);
+    const shape = this.shapeOf(id);
+    if (shape.kind !== 'object') return undefined;
+    const field = shape.calls.length === 0 && shape.fields.length > 0 ? random.pick(shape.fields) : undefined;
+    const [target, member] = field ? [get({ ...expr }, field.name), this.shapeOf(field.shape)] : [{ ...expr }, shape];
+    const signature = member.kind === 'object' ? member.calls[0] : undefined;
+    const isWanted = (have: ShapeId): boolean =>
+      this.#fits(have, result.shape) ||
+      this.optionsOf(result.shape).some(({ kind }) => kind === 'any' || kind === 'generic' || kind === 'constant');
+    if (!signature)
+      return field && !field.isOptional && isWanted(field.shape) ? { ...target, slot: result } : undefined;
+    return isWanted(signature.returns) || this.shapeOf(result.shape).kind === 'object'
+      ? { ...this.invoke(target, signature, false, context), slot: result }
+      : undefined;
+  }
+}

@@ -1,0 +1,100 @@
+import { costOf } from '../cost.ts';
+import { isFree, isResizable } from '../inputs/vary.ts';
+import { free, placesOf, replaced, withoutItem, withoutStep, type Expr, type Place, type Program } from '../program.ts';
+import type { Session } from '../session.ts';
+
+const MAX_TRIES = 220;
+const PLAIN_TRIES = 3;
+
+/** The cheapest program found that `isAsGood` accepts. */
+export async function shrink(
+  session: Session,
+  start: Program,
+  isAsGood: (program: Program) => Promise<boolean>,
+): Promise<Program> {
+  let program = start;
+  let tries = 0;
+  const accepts = async (candidate: Program | undefined): Promise<boolean> => {
+    if (!candidate || tries >= MAX_TRIES || costOf(candidate) >= costOf(program) - 1e-6) return false;
+    tries++;
+    if (!(await isAsGood(candidate))) return false;
+    program = candidate;
+    return true;
+  };
+  const acceptsAny = async (candidates: Iterable<Program | undefined>): Promise<boolean> => {
+    for (const candidate of candidates) if (await accepts(candidate)) return true;
+    return false;
+  };
+
+  for (let before: Program | undefined; before !== program && tries < MAX_TRIES;) {
+    before = program;
+    while (await acceptsAny(withLessAround(program)));
+    // Places are listed outermost first, so whole values go before their parts are polished.
+    for (let index = 0, places = placesOf(program); index < places.length; places = placesOf(program)) {
+      if (!(await acceptsAny(simplifications(session, program, places[index]!)))) index++;
+    }
+  }
+  return program;
+}
+
+function* withLessAround(program: Program): Iterable<Program | undefined> {
+  const { steps, env = {}, stubs = {} } = program;
+  for (const index of steps.keys()) yield withoutStep(program, index);
+  for (const [index, step] of steps.entries())
+    if (step.isDetached) yield { ...program, steps: steps.with(index, { ...step, isDetached: false }) };
+  const without = <T>(record: Record<string, T>, key: string): Record<string, T> =>
+    Object.fromEntries(Object.entries(record).filter(([other]) => other !== key));
+  for (const name of Object.keys(env)) yield { ...program, env: without(env, name) };
+  for (const edge of Object.keys(stubs)) yield { ...program, stubs: without(stubs, edge) };
+  if (program.random !== undefined) yield { ...program, random: undefined };
+}
+
+function* simplifications(session: Session, program: Program, place: Place): Iterable<Program | undefined> {
+  const { values, variations } = session;
+  const { node } = place;
+  for (const smaller of smallerThan(session, node)) yield replaced(program, place, smaller);
+  for (let attempt = 0; node.slot && attempt < (node.kind === 'literal' ? PLAIN_TRIES : 1); attempt++) {
+    yield values.attempt(() =>
+      replaced(program, place, values.for(node.slot!, variations.contextOf(program, place, true))),
+    );
+  }
+  if (isFree(node, 'number') && node.isOdd)
+    for (const value of simplerNumbers(node.value as number)) yield replaced(program, place, free(value, true));
+  if (isFree(node, 'string') && node.isOdd)
+    for (const text of simplerTexts(node.value as string)) yield replaced(program, place, free(text, true));
+}
+
+function* smallerThan({ values }: Session, node: Expr): Iterable<Expr> {
+  const { items } = node;
+  if (node.kind === 'array' && isResizable(node, values)) {
+    if (items.length > 3)
+      yield* [items.slice(0, items.length / 2), items.slice(items.length / 2)].map((half) => ({
+        ...node,
+        items: half,
+      }));
+    for (const index of items.keys()) yield withoutItem(node, index);
+  }
+  if (node.kind === 'object') {
+    for (const [index, { slot }] of items.entries())
+      if (slot && (slot.isOptional || node.shape === undefined)) yield withoutItem(node, index);
+  }
+  if ((node.kind === 'call' || node.kind === 'new') && items.length > 1 && items.at(-1)!.slot?.isOptional)
+    yield withoutItem(node, items.length - 1);
+  if (node.kind === 'function' && items.length > 0) yield { ...node, throws: false, items: items.slice(0, -1) };
+}
+
+function simplerNumbers(value: number): number[] {
+  const rounded = [1, 2, 3].map((digits) => Number(value.toPrecision(digits)));
+  return [...new Set([1, 2, 0, -1, Math.abs(value), Math.round(value) || 0, ...rounded, Math.trunc(value / 2) || 0])];
+}
+
+function* simplerTexts(text: string): Iterable<string> {
+  const characters = [...text];
+  for (let size = Math.floor(characters.length / 2); size >= 1; size = Math.floor(size / 2)) {
+    for (let at = 0; at < characters.length; at += size) yield characters.toSpliced(at, size).join('');
+  }
+  for (const [at, character] of characters.entries()) {
+    if (!/[a-z\d]/.test(character))
+      yield characters.with(at, /[A-Z]/.test(character) ? character.toLowerCase() : 'a').join('');
+  }
+}

@@ -1,0 +1,215 @@
+import type { FileFacts } from '../../analyse/facts.ts';
+import type { Skeleton } from '../../skeleton/skeleton.ts';
+import { hasNode, placesOf, type Expr, type ExprOf, type Import, type Step } from '../program.ts';
+import type { Assertion } from '../refine/assertions.ts';
+import type { Draft } from '../refine/refine.ts';
+import { DEFAULT_RANDOM, FIXED_DATE } from '../run/fixtures.ts';
+import { printBehaviour, printDefinition, printExpr, type Scope } from './expressions.ts';
+import { printPrimitive, printString } from './literals.ts';
+import { callMatchersFor, matchersFor } from './matchers.ts';
+
+const RESERVED =
+  /^(arguments|await|case|catch|class|const|default|delete|do|else|enum|eval|export|for|function|if|import|in|interface|let|new|package|private|public|return|static|super|switch|this|throw|typeof|var|void|while|with|yield|expect|vi|it|test|describe)$/;
+
+/** Writes the statements of one test: arrange, act, assert. */
+export class TestBody {
+  readonly scope: Scope;
+  readonly #draft: Draft;
+  readonly #facts: FileFacts;
+  readonly #skeleton: Skeleton;
+  readonly #taken = new Set<string>();
+  readonly #stepNames = new Map<number, string>();
+  readonly #named = new Map<Expr, string>();
+  readonly #imports = new Map<string, Import>();
+
+  constructor(draft: Draft, facts: FileFacts, skeleton: Skeleton) {
+    this.#draft = draft;
+    this.#facts = facts;
+    this.#skeleton = skeleton;
+    for (const { node } of placesOf(draft.program)) {
+      if (node.kind === 'import') this.#imports.set(skeleton.nameOf(node.of), node.of);
+      if (node.kind === 'function')
+        for (const { name } of node.parameters)
+          if (hasNode(draft.program, (other) => other.kind === 'parameter' && other.name === name))
+            this.#taken.add(name);
+    }
+    this.scope = {
+      isTyped: skeleton.isTyped,
+      named: this.#named,
+      nameOfImport: (of) => skeleton.nameOf(of),
+      nameOfStep: (id) =>
+        this.#stepNames.get(id) ??
+        this.#stepNames
+          .set(id, this.#unique(this.#hintFor(draft.program.steps.find((step) => step.id === id)!)))
+          .get(id)!,
+    };
+    for (const { target, snapshot } of draft.assertions) {
+      const node =
+        'node' in target
+          ? target.node
+          : target.on === 'identity' && snapshot.kind === 'primitive'
+            ? draft.tracked[snapshot.value as number]
+            : undefined;
+      if (node && !this.#named.has(node))
+        this.#named.set(
+          node,
+          this.#unique(node.slot?.name ?? 'input', node.kind === 'function' ? 'callback' : 'input'),
+        );
+    }
+  }
+
+  /** Paragraphs of statements. */
+  write(): string[][] {
+    const { program, assertions } = this.#draft;
+    const last = program.steps.length - 1;
+    const arrange = this.#surroundings();
+    const act: string[] = [];
+    program.steps.forEach((step, index) => {
+      const isSetUp =
+        index < last &&
+        act.length === 0 &&
+        !assertions.some(({ target }) => target.on === 'result' && target.step === index);
+      (act.length === 0 ? arrange : act).push(...this.#definitionsIn(step.expr));
+      (isSetUp ? arrange : act).push(...this.#step(step, index));
+    });
+    const afterwards = assertions
+      .filter(({ target }) => target.on !== 'result' && target.on !== 'identity')
+      .flatMap((assertion) => this.#afterwards(assertion));
+    const firstCheck = act.findIndex((line) => /^(await )?expect\(/.test(line));
+    const checks = firstCheck === -1 ? [] : act.splice(firstCheck);
+    const paragraphs = [arrange, act, [...checks, ...afterwards]].filter((lines) => lines.length > 0);
+    return paragraphs.flat().length <= 2 ? [paragraphs.flat()] : paragraphs;
+  }
+
+  #surroundings(): string[] {
+    const { program, usage, assertions, needsFreshModules } = this.#draft;
+    const lines: string[] = [];
+    if (needsFreshModules)
+      lines.push('vi.resetModules();', ...this.#skeleton.dynamicImports([...this.#imports.values()]));
+    if (usage.clock || usage.timers)
+      lines.push(`vi.useFakeTimers(${usage.clock ? `{ now: new Date(${printString(FIXED_DATE)}) }` : ''});`);
+    if (usage.random) lines.push(`vi.spyOn(Math, 'random').mockReturnValue(${program.random ?? DEFAULT_RANDOM});`);
+    for (const name of [...usage.env].sort()) {
+      const value = program.env?.[name];
+      if (value !== undefined || !this.#skeleton.setsVariable(name))
+        lines.push(`vi.stubEnv(${printString(name)}, ${printPrimitive(value)});`);
+    }
+    for (const method of new Set([
+      ...usage.logs,
+      ...assertions.flatMap(({ target }) => (target.on === 'console' ? [target.method] : [])),
+    ])) {
+      const isAsserted = assertions.some(({ target }) => target.on === 'console' && target.method === method);
+      lines.push(
+        `${isAsserted ? `const ${consoleSpy(method)} = ` : ''}vi.spyOn(console, '${method}').mockReturnValue();`,
+      );
+    }
+    for (const [edge, stub] of Object.entries(program.stubs ?? {})) {
+      const behaviour = stub.kind === 'function' ? printBehaviour(stub, this.scope) : '';
+      if (behaviour) lines.push(`${this.#facts.edges[Number(edge)]!.name}${behaviour};`);
+    }
+    return lines;
+  }
+
+  /** Declares the named inputs within an expression, innermost first. */
+  #definitionsIn(expr: Expr): string[] {
+    const name = this.#named.get(expr);
+    const inner = expr.items.flatMap((item) => this.#definitionsIn(item));
+    if (!name) return inner;
+    return [
+      ...inner,
+      `const ${name} = ${expr.kind === 'function' ? `vi.fn()${printBehaviour(expr as ExprOf<'function'>, this.scope)}` : printDefinition(expr, this.scope)};`,
+    ];
+  }
+
+  #step(step: Step, index: number): string[] {
+    const { program, handlings, assertions, thrown, tracked } = this.#draft;
+    const handling = handlings[index]!;
+    const text = printExpr(step.expr, this.scope);
+    const waited =
+      handling.as === 'promise' && handling.afterMs !== undefined
+        ? `await vi.advanceTimersByTimeAsync(${handling.afterMs});`
+        : undefined;
+    const collected = handling.as === 'list' ? `[...${text}]` : handling.as === 'asyncList' ? `collect(${text})` : text;
+    const isAwaited = handling.as === 'promise' || handling.as === 'asyncList' || step.expr.kind === 'wait';
+
+    if (thrown && index === program.steps.length - 1) {
+      const matcher = `toThrow(${thrown.message ? printString(thrown.message) : /^(Type|Range|Syntax)?Error$/.test(thrown.type) ? thrown.type : 'Error'})`;
+      if (!isAwaited)
+        return [`expect(() => ${step.expr.kind === 'set' ? `{ ${collected}; }` : collected}).${matcher};`];
+      return waited
+        ? [`const rejection = expect(${text}).rejects.${matcher};`, waited, 'await rejection;']
+        : [`await expect(${collected}).rejects.${matcher};`];
+    }
+
+    const matchers = assertions.flatMap(({ target, snapshot, paths }) => {
+      if (target.on === 'result' && target.step === index) return matchersFor(snapshot, paths);
+      return target.on === 'identity' && target.step === index && snapshot.kind === 'primitive'
+        ? [`.toBe(${this.#named.get(tracked[snapshot.value as number]!)})`]
+        : [];
+    });
+    const isUsedLater =
+      hasNode(program, (node) => node.kind === 'variable' && node.step === step.id) ||
+      assertions.some(({ target }) => target.on === 'state' && target.step === index);
+    const pending = waited && this.#unique('pending');
+    const before = waited ? [`const ${pending} = ${text};`, waited] : [];
+    const value = isAwaited ? `await ${pending ?? collected}` : collected;
+    if (!isUsedLater && matchers.length === 0)
+      return [
+        ...before,
+        `${handling.as === 'pending' || step.expr.kind === 'get' || handling.as === 'list' ? 'void ' : ''}${value};`,
+      ];
+    if (!isUsedLater && matchers.length === 1) return [...before, `expect(${value})${matchers[0]};`];
+    const name = this.scope.nameOfStep(step.id);
+    return [...before, `const ${name} = ${value};`, ...matchers.map((matcher) => `expect(${name})${matcher};`)];
+  }
+
+  #afterwards({ target, snapshot, paths }: Assertion): string[] {
+    const check = (subject: string, matchers: string[]): string[] =>
+      matchers.map((matcher) => `expect(${subject})${matcher};`);
+    switch (target.on) {
+      case 'argument':
+        return check(this.#named.get(target.node)!, matchersFor(snapshot, paths));
+      case 'calls':
+        return check(this.#named.get(target.node)!, callMatchersFor(snapshot, paths));
+      case 'console':
+        return check(consoleSpy(target.method), callMatchersFor(snapshot, paths));
+      case 'edge':
+        return check(this.#facts.edges[target.edge]!.name, callMatchersFor(snapshot, paths));
+      default:
+        return check(this.scope.nameOfStep(this.#draft.program.steps[target.step]!.id), matchersFor(snapshot, paths));
+    }
+  }
+
+  #hintFor(step: Step): string {
+    const { expr } = step;
+    const callee = expr.kind === 'call' || expr.kind === 'new' ? expr.items[0]! : expr;
+    const called = callee.kind === 'import' ? callee.of.local : callee.kind === 'get' ? callee.key : '';
+    if (step === this.#draft.program.steps.at(-1) && expr.kind !== 'new') return 'result';
+    const returns = 'returns' in expr && expr.returns !== undefined ? this.#facts.shapes[expr.returns] : undefined;
+    const made =
+      expr.kind === 'new'
+        ? called
+        : (/^(?:create|make|build|get|to|parse)([A-Z]\w*)$/.exec(called)?.[1] ??
+          (returns?.kind === 'object' ? returns.name : undefined));
+    if (made) return made.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (initial) => initial.toLowerCase());
+    return called === 'subscribe' ? 'unsubscribe' : 'result';
+  }
+
+  #unique(hint: string, fallback = 'value'): string {
+    const base = /^[A-Za-z_$][\w$]*$/.test(hint) && !RESERVED.test(hint) ? hint : fallback;
+    const isFree = (name: string): boolean =>
+      !this.#taken.has(name) && !this.#imports.has(name) && !this.#facts.edges.some((edge) => edge.name === name);
+    const capitalised = base[0]!.toUpperCase() + base.slice(1);
+    let name = [
+      base,
+      ...(this.#taken.has(base) ? ['other', 'next', 'last'] : ['the']).map((prefix) => prefix + capitalised),
+    ].find(isFree);
+    for (let count = 2; !name; count++) if (isFree(base + count)) name = base + count;
+    this.#taken.add(name);
+    return name;
+  }
+}
+
+function consoleSpy(method: string): string {
+  return `console${method[0]!.toUpperCase()}${method.slice(1)}`;
+}

@@ -1,0 +1,126 @@
+import { runtime } from '../../sandbox/worker/probe.ts';
+import { vi } from '../../sandbox/worker/vitest.ts';
+import type { Program } from '../program.ts';
+import { Random } from '../random.ts';
+import { CONSOLE_METHODS, DEFAULT_RANDOM, FIXED_NOW } from './fixtures.ts';
+
+const MAX_LOGS = 20;
+const TIMER_STARTERS = ['setTimeout', 'setInterval', 'setImmediate'] as const;
+
+/** What a run touched beyond its arguments. Its test must control each of these. */
+export interface Usage {
+  clock: boolean;
+  timers: boolean;
+  random: boolean;
+  env: Set<string>;
+  edges: Set<number>;
+  logs: Set<(typeof CONSOLE_METHODS)[number]>;
+  /** A step returned a promise or an iterator. */
+  isLazy: boolean;
+}
+
+export function noUsage(): Usage {
+  return {
+    clock: false,
+    timers: false,
+    random: false,
+    env: new Set(),
+    edges: new Set(),
+    logs: new Set(),
+    isLazy: false,
+  };
+}
+
+/** Stands in for the clock, randomness, the environment and the console during a search, and notes their use. */
+export class Ambient {
+  usage = noUsage();
+  logs: unknown[][][] = CONSOLE_METHODS.map(() => []);
+  #program: Program | undefined;
+  /** What module-level code gets. It differs between loads, so that whatever depends on it shows as unstable. */
+  #loadRandom = new Random(0);
+  #loadOffset = 0;
+  readonly #undo: (() => void)[] = [];
+
+  constructor(envNames: string[]) {
+    vi.useFakeTimers({
+      now: FIXED_NOW,
+      toFake: [...TIMER_STARTERS, 'clearTimeout', 'clearInterval', 'clearImmediate'],
+    });
+    for (const name of TIMER_STARTERS) {
+      this.#replace(
+        globalThis,
+        name,
+        new Proxy(globalThis[name], {
+          apply: (start, self, args) => ((this.usage.timers = true), Reflect.apply(start, self, args) as never),
+        }),
+      );
+    }
+    const now = (): number => {
+      if (runtime.isLoading) return FIXED_NOW + this.#loadOffset;
+      this.usage.clock = true;
+      return this.usage.timers ? vi.getMockedSystemTime()!.getTime() : FIXED_NOW;
+    };
+    this.#replace(Date, 'now', now);
+    this.#replace(performance, 'now', () => now() - FIXED_NOW);
+    const FakeDate: DateConstructor = new Proxy(Date, {
+      construct: (target, args, newTarget) =>
+        Reflect.construct(target, args.length > 0 ? args : [now()], newTarget === FakeDate ? target : newTarget),
+    });
+    this.#replace(Date.prototype as { constructor: unknown }, 'constructor', FakeDate);
+    this.#replace(globalThis, 'Date', FakeDate);
+    this.#replace(Math, 'random', () => {
+      if (runtime.isLoading) return this.#loadRandom.fraction();
+      this.usage.random = true;
+      return this.#program?.random ?? DEFAULT_RANDOM;
+    });
+    CONSOLE_METHODS.forEach((method, index) =>
+      this.#replace(console, method, (...args: unknown[]) => {
+        this.usage.logs.add(method);
+        if (this.logs[index]!.length < MAX_LOGS) this.logs[index]!.push(args);
+      }),
+    );
+
+    const watched = new Set(envNames);
+    const read = (env: NodeJS.ProcessEnv, name: string): string | undefined => {
+      if (!watched.has(name) || runtime.isLoading) return env[name];
+      this.usage.env.add(name);
+      return this.#program?.env?.[name] ?? env[name];
+    };
+    this.#realEnv = process.env;
+    this.#replace(process, 'env', new Proxy({ ...process.env }, { get: read }));
+  }
+
+  readonly #realEnv: NodeJS.ProcessEnv;
+
+  set zone(zone: string) {
+    this.#realEnv.TZ = zone;
+  }
+
+  beginLoad(variant: number): void {
+    this.#loadRandom = new Random(variant);
+    this.#loadOffset = variant * 1_234_567_891;
+    // Timers that a module starts while it loads are cleared before the next run.
+    this.usage = { ...noUsage(), timers: true };
+  }
+
+  begin(program: Program): void {
+    if (this.usage.timers) {
+      vi.clearAllTimers();
+      vi.setSystemTime(FIXED_NOW);
+    }
+    this.#program = program;
+    this.usage = noUsage();
+    if (this.logs.some((calls) => calls.length > 0)) this.logs = CONSOLE_METHODS.map(() => []);
+  }
+
+  restore(): void {
+    for (const undo of this.#undo.toReversed()) undo();
+    vi.useRealTimers();
+  }
+
+  #replace<Owner extends object, Key extends keyof Owner>(owner: Owner, key: Key, value: Owner[Key]): void {
+    const original = owner[key];
+    owner[key] = value;
+    this.#undo.push(() => (owner[key] = original));
+  }
+}

@@ -1,0 +1,135 @@
+import { runtime } from '../../sandbox/worker/probe.ts';
+import type { Expr, ExprOf } from '../program.ts';
+import type { World } from './worlds.ts';
+
+type Callable = (...args: unknown[]) => unknown;
+type Bindings = Record<string, unknown>;
+
+const MAX_RECORDED_CALLS = 20;
+
+/** An input that the code may act on: an object that it could change, or a function that it could call. */
+export interface Tracked {
+  node: Expr;
+  value: unknown;
+  calls?: unknown[][];
+}
+
+/** Gives expressions their values for one run of a program. */
+export class Evaluator {
+  readonly variables = new Map<number, unknown>();
+  readonly tracked: Tracked[] = [];
+  readonly #world: World;
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  /** Evaluates all that a step needs, and returns the one action that is the step itself. */
+  prepare(expr: Expr): () => unknown {
+    if (expr.kind !== 'call' && expr.kind !== 'new') return () => this.value(expr);
+    return this.#invocation(expr, undefined, true);
+  }
+
+  /** `bindings` is present inside a callback, where nothing is tracked. */
+  value(expr: Expr, bindings?: Bindings): unknown {
+    const item = (index: number): unknown => this.value(expr.items[index]!, bindings);
+    switch (expr.kind) {
+      case 'literal':
+        return expr.value;
+      case 'regexp':
+        return new RegExp(expr.source, expr.flags);
+      case 'global':
+        return (globalThis as Bindings)[expr.name];
+      case 'import':
+        return this.#world.modules.get(expr.of.from)![expr.of.name];
+      case 'variable':
+        if (!this.variables.has(expr.step)) throw new ReferenceError('A step is used before it has run.');
+        return this.variables.get(expr.step);
+      case 'parameter':
+        return bindings![expr.name];
+      case 'array':
+        return expr.items.map((each) => this.value(each, bindings));
+      case 'object': {
+        const made: Bindings = {};
+        expr.keys.forEach((key, index) => (made[key] = item(index)));
+        return made;
+      }
+      case 'get':
+        return (item(0) as Bindings)[expr.key];
+      case 'set':
+        return void ((item(0) as Bindings)[expr.key] = item(1));
+      case 'call':
+      case 'new':
+        return this.#invocation(expr, bindings, false)();
+      case 'function':
+        return this.#callback(expr, bindings);
+      case 'operator':
+        return operate(expr.operator, item(0) as number, item(1) as number);
+      case 'stream':
+        return stream(item(0) as unknown[]);
+      default:
+        return item(0);
+    }
+  }
+
+  #invocation(expr: Expr, bindings: Bindings | undefined, isStep: boolean): () => unknown {
+    const callee = expr.items[0]!;
+    const owner = callee.kind === 'get' ? this.value(callee.items[0]!, bindings) : undefined;
+    const target = (callee.kind === 'get' ? (owner as Bindings)[callee.key] : this.value(callee, bindings)) as Callable;
+    if (typeof target !== 'function') throw new TypeError('The callee is not a function.');
+    const args = expr.items.slice(1).map((node) => {
+      const value = this.value(node, bindings);
+      if (isStep && (node.kind === 'array' || node.kind === 'object' || node.kind === 'new' || node.kind === 'partial'))
+        this.tracked.push({ node, value });
+      return value;
+    });
+    return () => (expr.kind === 'new' ? Reflect.construct(target, args) : Reflect.apply(target, owner, args));
+  }
+
+  #callback(node: ExprOf<'function'>, outer: Bindings | undefined): Callable {
+    const calls: unknown[][] = [];
+    const [body, fallback] = node.items;
+    const run = (self: unknown, args: unknown[]): unknown => {
+      if (--runtime.fuel < 0) throw new Error('The code ran on without end.');
+      if (calls.length < MAX_RECORDED_CALLS) calls.push(args);
+      if (!body) return node.returnsThis ? self : undefined;
+      const bindings = { ...outer };
+      node.parameters.forEach(
+        ({ name }, index) =>
+          (bindings[name] = index === 0 && fallback && args[0] === undefined ? this.value(fallback, {}) : args[index]),
+      );
+      const result = this.value(body, bindings);
+      if (node.throws)
+        throw typeof result === 'object' && result !== null ? (runtime.deliberate.add(result), result) : result;
+      return result;
+    };
+    const callback = node.isAsync
+      ? async function (this: unknown, ...args: unknown[]) {
+          return run(this, args);
+        }
+      : function (this: unknown, ...args: unknown[]) {
+          return run(this, args);
+        };
+    if (!outer) this.tracked.push({ node, value: callback, calls });
+    return callback;
+  }
+}
+
+function operate(operator: ExprOf<'operator'>['operator'], left: number, right: number): unknown {
+  switch (operator) {
+    case '+':
+      return left + right;
+    case '-':
+      return left - right;
+    case '*':
+      return left * right;
+    case '>':
+      return left > right;
+    default:
+      return left === right;
+  }
+}
+
+async function* stream(items: unknown[]): AsyncGenerator<unknown> {
+  yield* items;
+}

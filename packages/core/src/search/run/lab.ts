@@ -1,0 +1,244 @@
+import { messageOf } from '../../errors.ts';
+import type { Activity } from '../../sandbox/protocol.ts';
+import { FUEL_FACTOR, FUEL_MARGIN } from '../../sandbox/worker/mutant-runner.ts';
+import { MAY_DIFFER, runtime, type Probe } from '../../sandbox/worker/probe.ts';
+import { pulse } from '../../sandbox/worker/pulse.ts';
+import type { Expr, Program } from '../program.ts';
+import type { Ambient, Usage } from './ambient.ts';
+import type { Execution, Executor, Handling, Target } from './execute.ts';
+import { differenceFrom, MAX_TEXT, type Camera, type Path, type Snapshot } from './snapshot.ts';
+import type { World, Worlds } from './worlds.ts';
+
+/** No reviewer wants a test that takes longer than this many calls and loop rounds. */
+const PROGRAM_FUEL = 60_000;
+const STUCK_MS = 2000;
+const FUEL_PER_EFFORT = 150;
+const EFFORT_PER_MODULE = 8;
+const MAX_MUTATED_WORLDS = 128;
+const HOME_ZONE = 'UTC';
+const OTHER_ZONES = ['America/St_Johns', 'Pacific/Kiritimati'];
+const ENGINE_ERRORS = new Set(['TypeError', 'RangeError', 'ReferenceError', 'SyntaxError', 'URIError']);
+
+export interface Observation {
+  target: Target;
+  snapshot: Snapshot;
+}
+
+/** What a program does on the unmutated code. */
+export interface Recording {
+  /** Cut off after the step that threw, if one did. */
+  program: Program;
+  handlings: Handling[];
+  thrown?: { message: string; type: string };
+  /** In the executor's order. A gap is something not worth asserting, or not stable. */
+  observations: (Observation | undefined)[];
+  /** The inputs that an `identity` observation can point to. */
+  tracked: Expr[];
+  usage: Usage;
+  fuel: number;
+  changesModuleState: boolean;
+}
+
+export interface Attempt {
+  recording?: Recording;
+  execution: Execution;
+  usage: Usage;
+  /** An error of the JavaScript engine, as opposed to one that the code raised. */
+  crash?: string;
+}
+
+/** How a mutant shows: in some observations, or by failing the test whatever it asserts. */
+export type Evidence = 'breaks' | { observation: number; path: Path }[];
+
+/** Runs programs with and without mutants, and counts the effort in units that are the same on every machine. */
+export class Lab {
+  effort = 0;
+  readonly worlds: Worlds;
+  readonly #executor: Executor;
+  readonly #ambient: Ambient;
+  readonly #camera: Camera;
+  readonly #fatalRuns: Set<number>;
+  /** Mutants that take down the worker or the module's load, which any test would notice. */
+  readonly doomed: Set<number>;
+  readonly #mutated = new Map<number, World>();
+  #home: World;
+  #other: World | undefined;
+  #runs = 0;
+
+  constructor(parts: {
+    worlds: Worlds;
+    home: World;
+    executor: Executor;
+    ambient: Ambient;
+    camera: Camera;
+    fatal: Activity[];
+  }) {
+    this.worlds = parts.worlds;
+    this.#home = parts.home;
+    this.#executor = parts.executor;
+    this.#ambient = parts.ambient;
+    this.#camera = parts.camera;
+    const idsOf = (kind: Activity['kind']): Set<number> =>
+      new Set(parts.fatal.filter((each) => each.kind === kind).map(({ id }) => id));
+    this.#fatalRuns = idsOf('program');
+    this.doomed = idsOf('mutant');
+    parts.ambient.zone = HOME_ZONE;
+  }
+
+  get probe(): Probe {
+    return this.worlds.probe;
+  }
+
+  get isDirty(): boolean {
+    return this.#home.dirty.size > 0;
+  }
+
+  /** The next run is one that took down an earlier worker. */
+  skipIfFatal(): boolean {
+    return this.#fatalRuns.has(++this.#runs);
+  }
+
+  /** Gives the unmutated code fresh module state, if a run changed it. */
+  async refresh(): Promise<void> {
+    if (this.isDirty) this.#home = await this.#load(-1, 0);
+  }
+
+  /** Runs a program unmutated. Afterwards the probe holds its trace. */
+  async record(program: Program): Promise<Attempt> {
+    const { probe } = this;
+    const observations: Recording['observations'] = [];
+    pulse('program', this.#runs, STUCK_MS);
+    probe.clear();
+    probe.isTracing = true;
+    const execution = await this.#executor.run(program, this.#home, PROGRAM_FUEL, (target, value) => {
+      const snapshot = this.#worthKeeping(target, value) ? this.#camera.shoot(value) : undefined;
+      const isBlank =
+        !snapshot ||
+        snapshot.kind === 'opaque' ||
+        snapshot.kind === 'function' ||
+        (snapshot.kind === 'object' && snapshot.keys.length === 0 && !snapshot.isWhole);
+      observations.push(isBlank ? undefined : { target, snapshot });
+    });
+    probe.isTracing = false;
+    const fuel = this.#spend(PROGRAM_FUEL);
+    const changesModuleState = this.worlds.noteDirty(this.#home);
+    const { usage } = this.#ambient;
+    if (execution.flaw) return { execution, usage };
+
+    const { handlings } = execution;
+    const steps = program.steps.slice(0, handlings.length);
+    const error = execution.thrown?.error;
+    const type = error instanceof Error ? error.constructor.name : typeof error;
+    if (execution.thrown && ENGINE_ERRORS.has(type) && !runtime.deliberate.has(error as object))
+      return { execution, usage, crash: messageOf(error) };
+    const isUnassertable = execution.thrown && !(error instanceof Error) && typeof error !== 'string';
+    if (isUnassertable || !steps.some(({ subject }) => subject !== undefined)) return { execution, usage };
+    const thrown = execution.thrown && { message: messageOf(error).slice(0, MAX_TEXT), type };
+    const recording = {
+      program: { ...program, steps },
+      handlings,
+      thrown,
+      observations,
+      tracked: execution.evaluator.tracked.map(({ node }) => node),
+      usage,
+      fuel,
+      changesModuleState,
+    };
+    return { execution, usage, recording };
+  }
+
+  /** Whether the last recorded run could have gone differently under a mutant. */
+  infects(mutant: number): boolean {
+    return this.probe.levels[mutant]! >= MAY_DIFFER || this.worlds.staticMutants.has(mutant);
+  }
+
+  /** How a recording's test would notice a mutant. With `isStrict`, on fresh module state. */
+  async compare(recording: Recording, mutant: number, isStrict: boolean): Promise<Evidence | undefined> {
+    if (this.doomed.has(mutant)) return undefined;
+    const isStatic = this.worlds.staticMutants.has(mutant);
+    if (!isStatic && isStrict) await this.refresh();
+    const world = isStatic ? await this.#worldWith(mutant) : this.#home;
+    if (world.failure) return void this.doomed.add(mutant);
+    pulse('mutant', mutant, STUCK_MS);
+    this.probe.active = mutant;
+    const evidence = await this.#replay(recording, world);
+    this.probe.active = -1;
+    // What a mutant leaves in a cache must not be taken for the real thing.
+    if (this.worlds.noteDirty(world) && !isStatic) await this.refresh();
+    return evidence;
+  }
+
+  /** Replays a recording in the current module state, however dirty. */
+  async isRepeatable(recording: Recording): Promise<boolean> {
+    pulse('program', this.#runs, STUCK_MS);
+    const evidence = await this.#replay(recording, this.#home);
+    this.worlds.noteDirty(this.#home);
+    return evidence === undefined;
+  }
+
+  /** The recording less whatever changes with the time zone or from load to load. */
+  async stabilise(recording: Recording): Promise<Recording | undefined> {
+    const observations = [...recording.observations];
+    for (const zone of OTHER_ZONES) {
+      if (!this.#other || this.#other.dirty.size > 0) this.#other = await this.#load(-1, 1);
+      if (this.#other.failure) return undefined;
+      pulse('program', this.#runs, STUCK_MS);
+      this.#ambient.zone = zone;
+      const evidence = await this.#replay(recording, this.#other);
+      this.#ambient.zone = HOME_ZONE;
+      this.worlds.noteDirty(this.#other);
+      if (evidence === 'breaks') return undefined;
+      for (const { observation } of evidence ?? []) observations[observation] = undefined;
+    }
+    return { ...recording, observations };
+  }
+
+  async #replay(
+    { program, observations, handlings, thrown, fuel }: Recording,
+    world: World,
+  ): Promise<Evidence | undefined> {
+    const differences: Exclude<Evidence, 'breaks'> = [];
+    let observation = -1;
+    const limit = fuel * FUEL_FACTOR + FUEL_MARGIN;
+    const observe = (_: Target, value: unknown): void => {
+      const expected = observations[++observation];
+      const path = expected && differenceFrom(expected.snapshot, value);
+      if (path) differences.push({ observation, path });
+    };
+    const execution = await this.#executor.run(program, world, limit, observe, handlings);
+    this.#spend(limit);
+    const throwsAlike = thrown
+      ? execution.thrown && messageOf(execution.thrown.error).includes(thrown.message)
+      : !execution.thrown;
+    if (execution.flaw || !throwsAlike || execution.handlings.length !== handlings.length) return 'breaks';
+    return differences.length > 0 ? differences : undefined;
+  }
+
+  #worthKeeping(target: Target, value: unknown): boolean {
+    if (target.on === 'identity') return (value as number) >= 0;
+    if (target.on === 'state') return typeof value === 'object' && value !== null;
+    return true;
+  }
+
+  #spend(limit: number): number {
+    const used = limit - Math.max(runtime.fuel, 0);
+    this.effort += 1 + used / FUEL_PER_EFFORT + (this.#ambient.usage.timers ? 4 : 0);
+    return used;
+  }
+
+  async #worldWith(mutant: number): Promise<World> {
+    let world = this.#mutated.get(mutant);
+    this.#mutated.delete(mutant);
+    if (!world || world.dirty.size > 0) world = await this.#load(mutant, 0);
+    this.#mutated.set(mutant, world);
+    if (this.#mutated.size > MAX_MUTATED_WORLDS) this.#mutated.delete(this.#mutated.keys().next().value!);
+    return world;
+  }
+
+  async #load(mutant: number, variant: number): Promise<World> {
+    const before = this.worlds.evaluated;
+    const world = await this.worlds.load(mutant, variant);
+    this.effort += (this.worlds.evaluated - before) * EFFORT_PER_MODULE;
+    return world;
+  }
+}

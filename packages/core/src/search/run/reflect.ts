@@ -1,0 +1,111 @@
+import { ANY, type FileFacts, type ObjectShape, type Signature, type Subject } from '../../analyse/facts.ts';
+import { PROBE } from '../../mutate/plan.ts';
+import { get, imported, type Expr } from '../program.ts';
+import type { Camera } from './snapshot.ts';
+import type { World } from './worlds.ts';
+
+const ENTRY_MARK = new RegExp(`${PROBE}\\.enter\\(\\s*(\\d+)`);
+const MAX_MEMBERS = 120;
+const ids = new WeakMap<object, number>();
+
+/** Which function of a file's plan a live function is. Instrumentation leaves the answer in its text. */
+function functionIdOf(fn: object): number {
+  if (!ids.has(fn)) ids.set(fn, Number(ENTRY_MARK.exec(Function.prototype.toString.call(fn))?.[1] ?? -1));
+  return ids.get(fn)!;
+}
+
+function methodsOf(value: object): [string, object][] {
+  const found = new Map<string, object>();
+  for (
+    let level: object | null = value;
+    level && level !== Object.prototype && level !== Function.prototype;
+    level = Object.getPrototypeOf(level) as object | null
+  ) {
+    for (const [key, { value: member }] of Object.entries(Object.getOwnPropertyDescriptors(level))) {
+      if (
+        typeof member === 'function' &&
+        key !== 'constructor' &&
+        key[0] !== '_' &&
+        !found.has(key) &&
+        functionIdOf(member) >= 0
+      )
+        found.set(key, member);
+    }
+  }
+  return [...found].slice(0, MAX_MEMBERS);
+}
+
+const knownMembers = new WeakMap<object, { key: string; fn: number }[]>();
+
+/** What can be called on a value, whatever its type says: itself (the empty key), or the project's own methods. */
+export function callableMembers(value: unknown, camera: Camera): { key: string; fn: number }[] {
+  if (typeof value === 'function') return [{ key: '', fn: functionIdOf(value) }];
+  if (typeof value !== 'object' || value === null || Array.isArray(value) || ArrayBuffer.isView(value)) return [];
+  if (typeof (value as Iterator<unknown>).next === 'function') return [{ key: 'next', fn: -1 }];
+  const prototype = Object.getPrototypeOf(value) as object | null;
+  const isInstance = prototype !== null && prototype !== Object.prototype;
+  const cached = isInstance && knownMembers.get(prototype);
+  if (cached) return cached;
+  const hidden = isInstance ? camera.describeClass(prototype).hidden : undefined;
+  const members = methodsOf(value).flatMap(([key, member]) =>
+    hidden?.has(key) ? [] : [{ key, fn: functionIdOf(member) }],
+  );
+  if (isInstance) knownMembers.set(prototype, members);
+  return members;
+}
+
+/** Adds the subjects of a JavaScript module that only loading it reveals, as with UMD bundles and built-up prototypes. */
+export function withReflectedSubjects(facts: FileFacts, world: World): FileFacts {
+  if (!facts.untyped) return facts;
+  const { exports, signatures, offLimits } = facts.untyped;
+  const [shapes, subjects] = [[...facts.shapes], [...facts.subjects]];
+  const seen = new Set<unknown>();
+  const signatureOf = (fn: number): Signature => signatures[fn] ?? { parameters: [], returns: ANY };
+  const add = (subject: Omit<Subject, 'signatures'>, signature = signatureOf(subject.fn)): void => {
+    const isKnown = subjects.some(
+      ({ titles, fn }) =>
+        titles.join() === subject.titles.join() || (fn === subject.fn && titles.at(-1) === subject.titles.at(-1)),
+    );
+    if (!isKnown && !offLimits.includes(subject.fn))
+      subjects.push({ ...subject, signatures: [signature], hasEffects: facts.edges.length > 0 });
+  };
+
+  function visit(titles: string[], target: Expr, value: unknown): void {
+    if ((typeof value !== 'object' && typeof value !== 'function') || value === null || seen.has(value)) return;
+    seen.add(value);
+    if (typeof value === 'function' && functionIdOf(value) >= 0) {
+      const methods = value.prototype ? methodsOf(value.prototype as object) : [];
+      const fn = functionIdOf(value);
+      if (methods.length === 0) add({ titles, fn, use: 'call', target });
+      else {
+        const instance: ObjectShape = {
+          kind: 'object',
+          name: titles.at(-1),
+          fields: [],
+          calls: [],
+          producers: [],
+          isClass: true,
+          isNominal: true,
+        };
+        const receiver = shapes.push(instance) - 1;
+        const signature = { ...signatureOf(fn), returns: receiver };
+        instance.producers.push({ callee: target, signature, isNew: true });
+        add({ titles: [...titles, 'constructor'], fn, use: 'new', target }, signature);
+        for (const [key, method] of methods)
+          add({ titles: [...titles, key], fn: functionIdOf(method), use: 'call', receiver });
+      }
+    }
+    if (titles.length > 1) return;
+    for (const [key, { value: member }] of Object.entries(Object.getOwnPropertyDescriptors(value))) {
+      if (
+        key[0] !== '_' &&
+        key !== 'prototype' &&
+        (typeof member === 'function' || Object.getPrototypeOf(member ?? 0) === Object.prototype)
+      )
+        visit([...titles, key], get(target, key), member);
+    }
+  }
+
+  for (const of of exports) visit([of.local], imported(of), world.modules.get(of.from)![of.name]);
+  return { ...facts, shapes, subjects };
+}

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { ts } from 'ts-morph';
+import type { TestProject } from 'vitest/node';
+import { ancestorsOf } from '../project/paths.ts';
+import type { TestEnvironment } from '../sandbox/worker-process.ts';
+import { contains } from '../syntax/nodes.ts';
+
+const DOM_GLOBALS = /^(document|window|localStorage|sessionStorage|HTML\w*Element|DOMParser|MutationObserver)$/;
+
+/** The environment that Vitest would give a test file with this text. */
+export function environmentOf(project: TestProject, text: string): TestEnvironment {
+  const name = /@(?:vitest|jest)-environment\s+([\w-]+)\b/.exec(text)?.[1] ?? project.config.environment;
+  const options = /@(?:vitest|jest)-environment-options\s+(\{.*\})/.exec(text)?.[1];
+  return {
+    name,
+    options: options ? { [name === 'happy-dom' ? 'happyDOM' : name]: JSON.parse(options) as unknown } : null,
+  };
+}
+
+export function isInstalled(name: string, from: string): boolean {
+  return ancestorsOf(dirname(from)).some((folder) => existsSync(join(folder, 'node_modules', name, 'package.json')));
+}
+
+export function needsDom(file: ts.SourceFile): boolean {
+  return contains(file, (node) => {
+    if (ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node)) return true;
+    const isUsed = ts.isPropertyAccessExpression(node) || ts.isNewExpression(node);
+    return (
+      isUsed &&
+      ts.isIdentifier(node.expression) &&
+      DOM_GLOBALS.test(node.expression.text) &&
+      !new RegExp(`\\b(const|let|var) ${node.expression.text}\\b|[(,]\\s*${node.expression.text}\\s*[:,)]`).test(
+        file.text,
+      )
+    );
+  });
+}
+
+/** The DOM that a new test file must ask for, if its source needs one that the project does not give by default. */
+export function domFor(file: ts.SourceFile, project: TestProject): string | undefined {
+  if (project.config.environment !== 'node' || !needsDom(file)) return undefined;
+  return ['jsdom', 'happy-dom'].find((name) => isInstalled(name, file.fileName));
+}

@@ -1,0 +1,56 @@
+import type { Edge } from '../analyse/facts.ts';
+import { printAccess, printKey, printString } from '../search/render/literals.ts';
+
+interface Member {
+  mock?: string;
+  members: Map<string, Member>;
+}
+
+/** A `vi.mock` call for each imported module that has edges. `mockOf` gives the code that stands for one. */
+export function moduleMocks(edges: Edge[], mockOf: (index: number) => string): string[] {
+  const modules = new Map<string, Member & { needsOriginal: boolean }>();
+  edges.forEach(({ module, path }, index) => {
+    if (!module || module.isRequired) return;
+    const { specifier, needsOriginal } = module;
+    let member: Member =
+      modules.get(specifier) ?? modules.set(specifier, { members: new Map(), needsOriginal }).get(specifier)!;
+    for (const key of path)
+      member = member.members.get(key) ?? member.members.set(key, { members: new Map() }).get(key)!;
+    member.mock = mockOf(index);
+  });
+  return [...modules].map(([specifier, module]) => {
+    const made = printMember(module);
+    const factory = module.needsOriginal
+      ? `async (importOriginal) => ({ ...Object(await importOriginal()), ${made.slice(1)})`
+      : `() => (${made})`;
+    return `vi.mock(${printString(specifier)}, ${factory});`;
+  });
+}
+
+function printMember({ mock, members }: Member): string {
+  const named = [...members].filter(([key]) => key !== 'new' && key !== '()');
+  const [instance, result] = [members.get('new'), members.get('()')];
+  const fields = (member: Member): string[] =>
+    [...member.members].map(([key, inner]) => `${printKey(key)} = ${printMember(inner)};`);
+  const callable = instance
+    ? `class { ${fields(instance).join(' ')} }`
+    : result
+      ? `() => (${printMember(result)})`
+      : mock;
+  const object = `{ ${named.map(([key, inner]) => `${printKey(key)}: ${printMember(inner)}`).join(', ')} }`;
+  return !callable ? object : named.length === 0 ? callable : `Object.assign(${callable}, ${object})`;
+}
+
+/** The statement that puts an edge's mock in place for one test, if `vi.mock` cannot. */
+export function installation({ name, module, path }: Edge, localOf: (specifier: string) => string): string | undefined {
+  if (module && !module.isRequired) return undefined;
+  if (!module && path.length === 1) return `vi.stubGlobal(${printString(path[0]!)}, ${name});`;
+  const owner = module
+    ? localOf(module.specifier)
+    : path[0] +
+      path
+        .slice(1, -1)
+        .map((key) => printAccess(key))
+        .join('');
+  return `vi.spyOn(${owner}, ${printString(path.at(-1)!)}).mockImplementation(${name} as never);`;
+}

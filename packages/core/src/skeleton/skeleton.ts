@@ -1,0 +1,213 @@
+import { posix } from 'node:path';
+import { ts } from 'ts-morph';
+import { importedNames } from '../analyse/effects.ts';
+import { identifierFor, isJavaScript } from '../analyse/exports.ts';
+import type { Edge } from '../analyse/facts.ts';
+import type { Venue } from '../sandbox/sandbox.ts';
+import type { Import } from '../search/program.ts';
+import { printString } from '../search/render/literals.ts';
+import { boundNames, parse, walk } from '../syntax/nodes.ts';
+import type { ImportLine } from '../write/imports.ts';
+import { headerFor } from '../write/marks.ts';
+import type { Placed } from '../write/merge.ts';
+import { topLevelNamesOf } from '../write/test-file.ts';
+import { installation, moduleMocks } from './mocks.ts';
+import { specifierFor, type Style } from './style.ts';
+
+const VITEST_NAMES = ['afterEach', 'beforeEach', 'describe', 'expect', 'it', 'test', 'vi'];
+/** What a test may change, and the call that undoes it. */
+const CLEANUPS = [
+  [/\bvi\.(useFakeTimers|setSystemTime)\(/, 'vi.useRealTimers();'],
+  [/\bvi\.spyOn\(/, 'vi.restoreAllMocks();'],
+  [/\bvi\.stubEnv\(/, 'vi.unstubAllEnvs();'],
+  [/\bvi\.stubGlobal\(/, 'vi.unstubAllGlobals();'],
+] as const;
+
+export interface SkeletonParts {
+  source: string;
+  testFile: string;
+  /** The test file's text, if it exists. */
+  existing: string | undefined;
+  venue: Venue;
+  style: Style;
+  edges: Edge[];
+  /** Loading the source has effects, so even a test of a pure function needs the mocks. */
+  alwaysMocks: boolean;
+}
+
+/** Everything in a test file but the tests: imports, mocks, hooks and environment. No author can change it. */
+export class Skeleton {
+  readonly source: string;
+  readonly testFile: string;
+  readonly venue: Venue;
+  readonly isTyped: boolean;
+  readonly edges: Edge[];
+  /** A module to load before the source, which is part of an import cycle. */
+  entry: string | undefined;
+  readonly #parts: SkeletonParts;
+  readonly #imports = new Map<string, Import>();
+  readonly #taken: Set<string>;
+  readonly #alreadyImported: ReturnType<typeof importedNames>;
+
+  constructor(parts: SkeletonParts) {
+    const file = parse(parts.testFile, parts.existing ?? '');
+    this.#parts = parts;
+    this.source = parts.source;
+    this.testFile = parts.testFile;
+    this.venue = parts.venue;
+    this.edges = parts.edges;
+    this.isTyped = !isJavaScript(parts.testFile);
+    this.#taken = new Set([
+      ...VITEST_NAMES,
+      'collect',
+      ...topLevelNamesOf(file),
+      ...parts.edges.map(({ name }) => name),
+    ]);
+    this.#alreadyImported = importedNames(file);
+  }
+
+  get testFunction(): string {
+    return this.#parts.style.testFunction;
+  }
+
+  get header(): string {
+    const { environment, project } = this.venue;
+    const pragma =
+      environment.name === project.config.environment ? '' : `\n// @vitest-environment ${environment.name}`;
+    return headerFor(posix.relative(posix.dirname(this.testFile), this.source)) + pragma;
+  }
+
+  /** The name under which tests may use an export. It is imported wherever it is used. */
+  nameOf(of: Import): string {
+    for (const [local, { from, name }] of this.#imports) if (from === of.from && name === of.name) return local;
+    const bare = (specifier: string): string => specifier.replace(/\.[cm]?[jt]sx?$/, '');
+    const known = [...this.#alreadyImported].find(
+      ([, { specifier, name }]) => name === of.name && bare(specifier) === bare(this.#specifierOf(of.from)),
+    )?.[0];
+    const prefixed = identifierFor(of.from) + of.local[0]!.toUpperCase() + of.local.slice(1);
+    let local = known ?? [of.local, prefixed].find((name) => !this.#taken.has(name));
+    for (let count = 2; !local; count++) if (!this.#taken.has(prefixed + count)) local = prefixed + count;
+    this.#taken.add(local);
+    this.#imports.set(local, of);
+    return local;
+  }
+
+  /** The project's own test set-up gives this variable a value, so a test can rely on it. */
+  setsVariable(name: string): boolean {
+    return (
+      ['NODE_ENV', 'MODE', 'DEV', 'PROD', 'SSR', 'VITEST'].includes(name) ||
+      name in (this.venue.project.config.env ?? {})
+    );
+  }
+
+  /** Statements that import afresh, for a test that changes module state. */
+  dynamicImports(imports: Import[]): string[] {
+    const files = [...new Set(imports.map(({ from }) => from))].sort(
+      (a, b) => Number(b === this.source) - Number(a === this.source),
+    );
+    const statements = files.map((file) => {
+      const names = imports
+        .filter(({ from }) => from === file)
+        .map((of) => (of.name === this.nameOf(of) ? of.name : `${of.name}: ${this.nameOf(of)}`));
+      return `const { ${names.join(', ')} } = await import(${printString(this.#specifierOf(file))});`;
+    });
+    return this.entry ? [`await import(${printString(this.#specifierOf(this.entry))});`, ...statements] : statements;
+  }
+
+  importsFor(code: string): ImportLine[] {
+    const used = freeNamesIn(this.testFile, code);
+    const fromVitest = this.#parts.style.usesGlobals ? [] : VITEST_NAMES.filter((name) => used.has(name));
+    const rank = ({ from }: Import): string =>
+      from === this.source ? '1' : posix.isAbsolute(from) ? `2${from}` : `0${from}`;
+    const own = [...this.#imports]
+      .filter(([local]) => used.has(local))
+      .sort(([, a], [, b]) => (rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b))));
+    return [
+      ...fromVitest.map((name) => ({ specifier: 'vitest', name, local: name })),
+      ...(this.entry ? [{ specifier: this.#specifierOf(this.entry) }] : []),
+      ...own.map(([local, { from, name }]) => ({ specifier: this.#specifierOf(from), name, local })),
+    ];
+  }
+
+  /** A test file that only sets up the module mocks, with `mockOf` standing for each edge. */
+  mocksFor(mockOf: (edge: number) => string): string {
+    return ["import { vi } from 'vitest';", ...moduleMocks(this.edges, mockOf)].join('\n');
+  }
+
+  /** The top-level statements that `tests` need and that `existing` text lacks. */
+  preambleFor(tests: Placed[], existing: string): string[] {
+    const squeezed = (code: string): string => code.replace(/[\s;,()]/g, '').replaceAll('"', "'");
+    const isMissing = (code: string): boolean => !squeezed(existing).includes(squeezed(code));
+    const mocks = this.#needsMocks(tests)
+      ? this.edges.map(
+          ({ name, module }) =>
+            `const ${name} = ${module && !module.isRequired ? 'vi.hoisted(() => vi.fn())' : 'vi.fn()'};`,
+        )
+      : [];
+    const modules = mocks.length > 0 ? moduleMocks(this.edges, (index) => this.edges[index]!.name) : [];
+    const collect =
+      tests.some(({ code }) => /(?<![.\w])collect\(/.test(code)) && !/function collect\b/.test(existing)
+        ? this.#collectHelper()
+        : '';
+    return [[...mocks, ...modules].filter(isMissing).join('\n'), collect].filter(Boolean);
+  }
+
+  /** The hooks that a `describe` around `tests` needs, beyond the `existing` ones. */
+  hooksFor(tests: Placed[], existing: string): string[] {
+    const localOf = (specifier: string): string =>
+      this.nameOf({ from: specifier, name: 'default', local: identifierFor(specifier.replace('node:', '')) });
+    const hasMocks = this.#needsMocks(tests);
+    const setUp = hasMocks
+      ? this.edges.flatMap((edge) => installation(edge, localOf)?.replace(this.isTyped ? '' : ' as never', '') ?? [])
+      : [];
+    const code = [...setUp, ...tests.map((test) => test.code)].join('\n');
+    const cleanUp = [
+      ...(hasMocks ? ['vi.resetAllMocks();'] : []),
+      ...CLEANUPS.filter(([change]) => change.test(code)).map(([, undo]) => undo),
+    ];
+    const hook = (name: string, lines: string[]): string[] => {
+      const missing = lines.filter((line) => !existing.replaceAll('"', "'").includes(line.slice(0, -1)));
+      return missing.length > 0 ? [`${name}(() => {\n${missing.join('\n')}\n});`] : [];
+    };
+    return [...hook('beforeEach', setUp), ...hook('afterEach', cleanUp)];
+  }
+
+  #needsMocks(tests: Placed[]): boolean {
+    return this.edges.length > 0 && (this.#parts.alwaysMocks || tests.some(({ needsMocks }) => needsMocks));
+  }
+
+  #collectHelper(): string {
+    const [generic, parameter, result, list] = this.isTyped
+      ? ['<T>', ': AsyncIterable<T>', ': Promise<T[]>', ': T[]']
+      : ['', '', '', ''];
+    return `async function collect${generic}(source${parameter})${result} {\nconst items${list} = [];\nfor await (const item of source) items.push(item);\nreturn items;\n}`;
+  }
+
+  #specifierOf(from: string): string {
+    return posix.isAbsolute(from) || /^\w:\//.test(from) ? specifierFor(this.testFile, from, this.#parts.style) : from;
+  }
+}
+
+/** The names that code uses without declaring them in an enclosing block or function. */
+export function freeNamesIn(path: string, code: string): Set<string> {
+  const names = new Set<string>();
+  const declares = (scope: ts.Node, name: string): boolean => {
+    const variables = ts.isBlock(scope)
+      ? scope.statements
+          .filter(ts.isVariableStatement)
+          .flatMap(({ declarationList }) => [...declarationList.declarations])
+      : ts.isFunctionLike(scope)
+        ? scope.parameters
+        : [];
+    return variables.some((variable) => boundNames(variable.name).includes(name));
+  };
+  walk(parse(path, code), (node) => {
+    if (!ts.isIdentifier(node) || names.has(node.text)) return;
+    const { parent } = node;
+    const isLabel =
+      ((parent as ts.NamedDeclaration).name === node && !ts.isShorthandPropertyAssignment(parent)) ||
+      (ts.isBindingElement(parent) && parent.propertyName === node);
+    if (!isLabel && !ts.findAncestor(node, (scope) => declares(scope, node.text))) names.add(node.text);
+  });
+  return names;
+}

@@ -1,0 +1,127 @@
+import MagicString from 'magic-string';
+import { ts } from 'ts-morph';
+import type { Candidate } from '../gate/candidate.ts';
+import { printString } from '../search/render/literals.ts';
+import type { Skeleton } from '../skeleton/skeleton.ts';
+import { parse } from '../syntax/nodes.ts';
+import { extendImports, printImports } from './imports.ts';
+import { BLOCK_COMMENT, isGeneratedFile } from './marks.ts';
+import { blocksIn, calledName, generatedBlocksOf, topLevelNamesOf, type Block } from './test-file.ts';
+
+/** Formats code as a file of its own. */
+export type Format = (code: string) => Promise<string>;
+
+export type Placed = Pick<Candidate, 'titles' | 'code' | 'needsMocks'>;
+
+interface Group {
+  title: string;
+  tests: Placed[];
+  /** Its own tests and those of the groups within it. */
+  all: Placed[];
+  groups: Group[];
+}
+
+function groupsOf(tests: Placed[], depth = 0): Group[] {
+  const deeper = tests.filter(({ titles }) => titles.length > depth);
+  return [...new Set(deeper.map(({ titles }) => titles[depth]!))].map((title) => {
+    const all = deeper.filter(({ titles }) => titles[depth] === title);
+    return {
+      title,
+      all,
+      tests: all.filter(({ titles }) => titles.length === depth + 1),
+      groups: groupsOf(all, depth + 1),
+    };
+  });
+}
+
+function printGroup({ title, tests, groups }: Group, hooks: string[] = []): string {
+  const parts = [...hooks, ...tests.map(({ code }) => code), ...groups.map((group) => printGroup(group))];
+  return `describe(${printString(title)}, () => {\n${parts.join('\n\n')}\n});`;
+}
+
+/** A whole new test file, not yet formatted. */
+export function composeFile(tests: Placed[], skeleton: Skeleton): string {
+  const blocks = groupsOf(tests).map((group) => printGroup(group, skeleton.hooksFor(group.all, '')));
+  const preamble = skeleton.preambleFor(tests, '');
+  const imports = printImports(skeleton.importsFor([...preamble, ...blocks].join('\n')));
+  return `${[`${skeleton.header}\n${imports}`, ...preamble, ...blocks].join('\n\n')}\n`;
+}
+
+/** Adds tests to a file. Its text is only added to: nothing in it is moved, removed or formatted again. */
+export async function mergeInto(
+  existing: string,
+  tests: Placed[],
+  skeleton: Skeleton,
+  format: Format,
+): Promise<string> {
+  const file = parse(skeleton.testFile, existing);
+  const edited = new MagicString(existing);
+  const eol = existing.includes('\r\n') ? '\r\n' : '\n';
+  const added: string[] = [];
+
+  /** The formatter indents and wraps by depth, so the code is formatted inside that many blocks. */
+  async function insert(position: number, code: string, depth: number, gap: string): Promise<void> {
+    added.push(code);
+    const lines = (await format(`${'describe("", () => {\n'.repeat(depth)}${code}${'\n});'.repeat(depth)}\n`))
+      .trimEnd()
+      .split(/\r?\n/);
+    edited.appendLeft(position, gap.replaceAll('\n', eol) + lines.slice(depth, lines.length - depth).join(eol));
+  }
+
+  /** The end of the last line with text before `position`, which keeps a trailing comment with its statement. */
+  const before = (position: number): number => existing.slice(0, position).trimEnd().length;
+
+  async function extend(block: Block, group: Group, depth: number, hooks: string[]): Promise<void> {
+    const inner = blocksIn(block.body.statements);
+    const fresh: string[] = [];
+    for (const child of group.groups) {
+      const known = inner.find(({ title }) => title === child.title);
+      if (known) await extend(known, child, depth + 1, []);
+      else fresh.push(printGroup(child));
+    }
+    const code = [...hooks, ...group.tests.map((test) => test.code), ...fresh].join('\n\n');
+    const end = before(block.body.end - 1);
+    if (code) await insert(end, code, depth, block.body.statements.length > 0 ? '\n\n' : '\n');
+    if (code && end === block.body.end - 1) edited.appendLeft(end, eol);
+  }
+
+  const blocks = generatedBlocksOf(file);
+  for (const group of groupsOf(tests)) {
+    const known = blocks.find(({ title }) => title === group.title);
+    const ownHooks =
+      known?.body.statements.filter((statement) => /^(before|after)Each$/.test(calledName(statement) ?? '')) ?? [];
+    const hooks = skeleton.hooksFor(group.all, ownHooks.map((statement) => statement.getText()).join('\n'));
+    if (known) await extend(known, group, 1, hooks);
+    else
+      await insert(
+        before(existing.length),
+        `${isGeneratedFile(existing) ? '' : `${BLOCK_COMMENT}\n`}${printGroup(group, hooks)}`,
+        0,
+        '\n\n',
+      );
+  }
+
+  const preamble = skeleton.preambleFor(tests, existing);
+  const declared = topLevelNamesOf(file);
+  const wanted = skeleton
+    .importsFor([...preamble, ...added].join('\n'))
+    .filter(({ local }) => local === undefined || !declared.has(local));
+  const top = [printImports(extendImports(file, edited, wanted)), ...preamble].filter(Boolean).join('\n\n');
+  const lastImport = file.statements.findLast(
+    (statement) => ts.isImportDeclaration(statement) || statement.getText().startsWith('vi.mock('),
+  );
+  if (top && lastImport)
+    await insert(
+      lastImport.end + /^[^\r\n]*/.exec(existing.slice(lastImport.end))![0].replace(/^\s*[^\s/].*/, '').length,
+      top,
+      0,
+      '\n',
+    );
+  else if (top) {
+    const text = (await format(`${top}\n`)).trimEnd().split(/\r?\n/).join(eol);
+    const start = file.statements[0]?.getStart();
+    if (start === undefined) edited.prependLeft(before(existing.length), `${eol}${text}`);
+    else edited.appendLeft(start, text + eol + eol);
+  }
+  return edited.toString();
+}
