@@ -9,8 +9,10 @@ export default defineConfig({
     runner: 'packages/core/src/sandbox/worker/runner.ts',
     schema: 'packages/core/src/config/schema.ts',
     cli: 'packages/cli/src/main.ts',
+    vitest: 'packages/vitest/src/index.ts',
+    nx: 'packages/nx/src/index.ts',
   },
-  
+
   fixedExtension: false,
   dts: true,
   logLevel: 'warn',

@@ -6,6 +6,10 @@ import colors from 'picocolors';
 import { registerAnalyse } from './commands/analyse.ts';
 import { registerGenerate } from './commands/generate.ts';
 import { registerModel } from './commands/model.ts';
+import { registerCatch } from './commands/catch.ts';
+import { registerInit } from './commands/init.ts';
+import { registerScore } from './commands/score.ts';
+import { registerUpdate } from './commands/update.ts';
 import { EXIT } from './exit-codes.ts';
 
 const { version, description } = createRequire(import.meta.url)('../package.json') as {
@@ -13,7 +17,16 @@ const { version, description } = createRequire(import.meta.url)('../package.json
   description: string;
 };
 const program = new Command('testwright').description(description).version(version).exitOverride();
-for (const register of [registerGenerate, registerAnalyse, registerModel]) register(program);
+for (const register of [
+  registerInit,
+  registerAnalyse,
+  registerGenerate,
+  registerUpdate,
+  registerScore,
+  registerCatch,
+  registerModel,
+])
+  register(program);
 
 try {
   await program.parseAsync();

@@ -6,6 +6,10 @@ import { Engine, type Listening } from './engine/engine.ts';
 export type { Config } from './config/schema.ts';
 export { TestwrightError, type ErrorCode } from './errors.ts';
 export type * from './report.ts';
+export type * from './catch/report.ts';
+export type * from './model/report.ts';
+export type * from './score/report.ts';
+export type * from './update/report.ts';
 
 /** A command's request, with where to run it and how to follow it. */
 export type Options<Name extends CommandName> = Omit<RequestOf<Name>, 'cwd'> &
@@ -16,6 +20,9 @@ export type Options<Name extends CommandName> = Omit<RequestOf<Name>, 'cwd'> &
 
 export type GenerateOptions = Options<'generate'>;
 export type AnalyseOptions = Options<'analyse'>;
+export type UpdateOptions = Options<'update'>;
+export type ScoreOptions = Options<'score'>;
+export type CatchOptions = Options<'catch'>;
 
 /** Writes the tests that a project lacks. */
 export function generate(options: GenerateOptions = {}): Promise<ReportOf<'generate'>> {
@@ -25,6 +32,21 @@ export function generate(options: GenerateOptions = {}): Promise<ReportOf<'gener
 /** Reports the facts, the strategy and what is missing, per function. */
 export function analyse(options: AnalyseOptions = {}): Promise<ReportOf<'analyse'>> {
   return runOnce('analyse', options);
+}
+
+/** Re-records the expected values of generated tests that fail. */
+export function update(options: UpdateOptions = {}): Promise<ReportOf<'update'>> {
+  return runOnce('update', options);
+}
+
+/** Measures the mutation score and the assertion quality of the project's tests. */
+export function score(options: ScoreOptions = {}): Promise<ReportOf<'score'>> {
+  return runOnce('score', options);
+}
+
+/** Looks for calls that behave differently after a change. */
+export function catchRegressions(options: CatchOptions = {}): Promise<ReportOf<'catch'>> {
+  return runOnce('catch', options);
 }
 
 /** Gives `testwright.config.ts` its types. */

@@ -1,4 +1,5 @@
 import type { FunctionFacts } from './analyse/facts.ts';
+import type { ModelReport } from './model/report.ts';
 
 /** Paths in reports are relative to the project's root, with forward slashes. */
 
@@ -100,6 +101,7 @@ export interface GenerateReport {
   files: FileReport[];
   testsWritten: number;
   mutants: MutantCounts;
+  model?: ModelReport;
   seconds: number;
 }
 

@@ -1,9 +1,10 @@
 import type { FileReport, GenerateReport, IgnoredTest, Problem, SuspectedBug } from '@testwright/core';
 import colors from 'picocolors';
+import { describeModelWork } from './model-summary.ts';
 import { count, percent, plain, section } from './print.ts';
 
 export function describeGeneration(
-  { files, testsWritten, mutants, seconds }: GenerateReport,
+  { files, testsWritten, mutants, model, seconds }: GenerateReport,
   isVerbose: boolean,
 ): string[] {
   const changed = files.filter(({ tests }) => tests.length > 0);
@@ -48,6 +49,7 @@ export function describeGeneration(
         : `${verb} ${count(testsWritten, 'test')} in ${count(changed.length, 'file')} (${seconds.toFixed(1)} s).`,
     ),
     `Mutants caught, of ${mutants.total}: ${caught(mutants.caughtBefore)} before, ${caught(mutants.caughtAfter)} after.`,
+    ...describeModelWork(model, isVerbose),
     ...(deferred.length > 0
       ? [`The time ran out with ${count(deferred.length, 'file')} to go. Run again to carry on.`]
       : []),

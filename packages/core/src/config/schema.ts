@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { modelSchema } from '../model/settings.ts';
 
+import { pluginSchema } from './plugin-schema.ts';
+
 const MAX_DEFAULT_WORKERS = 8;
 const globs = z.array(z.string().min(1));
 
@@ -34,6 +36,7 @@ export const configSchema = z.strictObject({
     .optional()
     .describe('The Vitest or Vite config file, if Vitest would not find it by itself.'),
   tsconfig: z.string().min(1).optional().describe('The tsconfig for all files. By default, the nearest to each.'),
+  plugin: pluginSchema.optional(),
   model: modelSchema.optional(),
 });
 

@@ -5,12 +5,13 @@ import type { Mutant } from '../mutate/plan.ts';
 import type { TestFile } from '../project/discover.ts';
 import { relativePath } from '../project/paths.ts';
 import type { FileReport, MutantResult } from '../report.ts';
-import { searchAuthor } from '../search/author.ts';
+
 import { parse, syntaxErrorOf } from '../syntax/nodes.ts';
 import { formatterFor } from '../write/formatter.ts';
 import { patchOf, saveTestFile } from '../write/save.ts';
 import { admit, type Admitted } from './admit.ts';
 import { assess } from './assess.ts';
+import type { Authoring } from './authoring.ts';
 import { blankReport } from './blank-report.ts';
 import { functionReports } from './function-reports.ts';
 import { prepareJob, venueFor } from './prepare-job.ts';
@@ -18,6 +19,7 @@ import { FileProblem } from './problem.ts';
 
 export interface FileOptions {
   dryRun: boolean;
+  authoring: Authoring;
   signal: AbortSignal;
 }
 
@@ -25,7 +27,7 @@ export interface FileOptions {
 export async function generateFile(
   workshop: Workshop,
   source: string,
-  { dryRun, signal }: FileOptions,
+  { dryRun, authoring, signal }: FileOptions,
 ): Promise<FileReport> {
   const { project, sandbox } = workshop;
   const report = blankReport(project, source, 'unchanged');
@@ -37,12 +39,12 @@ export async function generateFile(
   sandbox.warm({ ...venue, isElsewhere: true });
 
   const assessment = await assess(workshop, source, test, existing, signal);
-  const { byHand, byGenerated, plan, missing, facts } = assessment;
+  const { byHand, byGenerated, plan, missing } = assessment;
   const authored: Authored[] = [];
   let admitted: Admitted = { needed: [], kills: new Map(), covered: new Set() };
-  if (missing.length > 0 && (facts.subjects.length > 0 || facts.untyped)) {
+  if (missing.length > 0 || authoring.isInsistent) {
     const job = await prepareJob(workshop, test, existing, assessment, signal);
-    for (const author of [searchAuthor])
+    for (const author of await authoring.authors())
       authored.push(await author.write({ ...job, earlier: authored.flatMap(({ candidates }) => candidates) }));
     if (byGenerated.loadFailure)
       throw new FileProblem(

@@ -1,11 +1,13 @@
 import pLimit from 'p-limit';
-import type { Context, Request } from '../engine/session.ts';
+import type { Context } from '../engine/session.ts';
 import type { Project } from '../project/project.ts';
 import type { FileReport, GenerateReport, MutantCounts } from '../report.ts';
+import { selectSources, type Selection } from '../project/selection.ts';
+import { authoringFor, type AuthoringRequest } from './authoring.ts';
 import { blankReport } from './blank-report.ts';
 import { problemOf } from './problem.ts';
 
-export interface GenerateRequest extends Request {
+export interface GenerateRequest extends Selection, AuthoringRequest {
   /** Do everything but write. */
   dryRun?: boolean;
   /** Seconds after which unfinished files are left for the next run. */
@@ -21,7 +23,11 @@ interface Remembered {
 export async function generate(context: Context, request: GenerateRequest): Promise<GenerateReport> {
   const { project, emit } = context;
   const started = performance.now();
-  const sources = project.select(request.paths, request.cwd);
+  const sources = await selectSources(project, request);
+  const authoring = authoringFor(context, request);
+  const dryRun = Boolean(request.dryRun || request.promptOnly);
+  const keyOf = async (source: string): Promise<string> =>
+    authoring.fingerprint + (await fingerprintOf(project, source));
   const signal =
     request.budget === undefined
       ? context.signal
@@ -29,15 +35,15 @@ export async function generate(context: Context, request: GenerateRequest): Prom
   emit({ type: 'planned', files: sources.map((source) => project.nameOf(source)) });
 
   async function reportOn(source: string): Promise<FileReport> {
-    const remembered = project.store.read<Remembered>(source);
-    if (remembered && remembered.fingerprint === (await fingerprintOf(project, source))) return remembered.report;
+    const remembered = authoring.fingerprint === undefined ? undefined : project.store.read<Remembered>(source);
+    if (remembered && remembered.fingerprint === (await keyOf(source))) return remembered.report;
     if (signal.aborted) return blankReport(project, source, 'deferred');
     emit({ type: 'file-started', source: project.nameOf(source) });
     try {
       const [workshop, { generateFile }] = await Promise.all([context.workshop(), import('./generate-file.ts')]);
-      const report = await generateFile(workshop, source, { dryRun: request.dryRun ?? false, signal });
-      if (report.status !== 'proposed')
-        project.store.write(source, { fingerprint: await fingerprintOf(project, source), report: settled(report) });
+      const report = await generateFile(workshop, source, { dryRun, authoring, signal });
+      if (report.status !== 'proposed' && authoring.fingerprint !== undefined && authoring.isFinished(source))
+        project.store.write(source, { fingerprint: await keyOf(source), report: settled(report) });
       return report;
     } catch (error) {
       return signal.aborted
@@ -65,6 +71,7 @@ export async function generate(context: Context, request: GenerateRequest): Prom
     files: files.sort((a, b) => (a.source < b.source ? -1 : 1)),
     testsWritten: files.reduce((total, { tests }) => total + tests.length, 0),
     mutants: { total: sum('total'), caughtBefore: sum('caughtBefore'), caughtAfter: sum('caughtAfter') },
+    model: authoring.report(),
     seconds: (performance.now() - started) / 1000,
   };
 }

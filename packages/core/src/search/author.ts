@@ -27,6 +27,8 @@ export const searchAuthor: Author = { write: (job) => search(job) };
 /** `seeds` are further programs to start from. */
 export async function search(job: Job, seeds: Example[] = []): Promise<Authored> {
   const { sandbox, skeleton, gate, settings, signal } = job;
+  if (job.facts.subjects.length === 0 && !job.facts.untyped)
+    return { candidates: [], suspectedBugs: [], obstacles: new Map(), enteredFunctions: [] };
   const input: Omit<SessionInput, 'fatal'> = {
     facts: { ...job.facts, examples: [...seeds, ...job.facts.examples] },
     plan: job.plan,

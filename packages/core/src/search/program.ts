@@ -36,6 +36,8 @@ type Node =
   | { kind: 'partial' }
   /** Items: an array, whose elements an async generator yields. */
   | { kind: 'stream' }
+  /** Code of any other form. `run` is a function of the items' values; in `print`, `$0` stands for the first item. */
+  | { kind: 'snippet'; run: string; print: string }
   /** Items: the milliseconds that pass on the fake clock. */
   | { kind: 'wait' };
 

@@ -28,7 +28,8 @@ export function patternVariants(source: string, flags: string): string[] {
     visitRegExpAST(new RegExpParser().parsePattern(source, 0, source.length, mode), {
       onAssertionEnter(node) {
         if (node.kind === 'start' || node.kind === 'end') edit(node, '');
-        else if (node.kind === 'lookahead' || node.kind === 'lookbehind') edit(node, node.raw.replace(/[=!]/, node.negate ? '=' : '!'));
+        else if (node.kind === 'lookahead' || node.kind === 'lookbehind')
+          edit(node, node.raw.replace(/[=!]/, node.negate ? '=' : '!'));
       },
       onCharacterClassEnter: (node) => edit(node, node.negate ? `[${node.raw.slice(2)}` : `[^${node.raw.slice(1)}`),
       onCharacterSetEnter(node) {

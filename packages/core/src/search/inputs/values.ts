@@ -344,15 +344,13 @@ export class Values {
   #function({ parameters: declared, returns }: Signature, context: Context): Expr {
     const random = this.#random;
     const taken = new Set(context.scope.flatMap(({ expr }) => (expr.kind === 'parameter' ? [expr.name] : [])));
-    const parameters = declared
-      .slice(0, 3)
-      .map((field, index) => ({
-        ...field,
-        name:
-          taken.has(field.name) || !/^[a-z]\w*$/i.test(field.name)
-            ? `${field.name.replace(/\W/g, '')}${taken.size + index}`
-            : field.name,
-      }));
+    const parameters = declared.slice(0, 3).map((field, index) => ({
+      ...field,
+      name:
+        taken.has(field.name) || !/^[a-z]\w*$/i.test(field.name)
+          ? `${field.name.replace(/\W/g, '')}${taken.size + index}`
+          : field.name,
+    }));
     const base = { kind: 'function' as const, parameters };
     if (returns === THIS) return { ...base, returnsThis: true, items: [] };
     const promised = this.optionsOf(returns).find(

@@ -43,6 +43,8 @@ export function printDefinition(expr: Expr, scope: Scope): string {
     case 'escape':
     case 'partial':
       return scope.isTyped ? `${printOperand(expr.items[0]!, scope)} as never` : items()[0]!;
+    case 'snippet':
+      return expr.print.replace(/\$(\d+)/g, (_, index: string) => printExpr(expr.items[Number(index)]!, scope));
     case 'stream':
       return `(async function* () { yield* ${items()[0]}; })()`;
     case 'wait':

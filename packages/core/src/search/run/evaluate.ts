@@ -1,3 +1,4 @@
+import { runInThisContext } from 'node:vm';
 import { runtime } from '../../sandbox/worker/probe.ts';
 import type { Expr, ExprOf } from '../program.ts';
 import type { World } from './worlds.ts';
@@ -65,6 +66,8 @@ export class Evaluator {
         return this.#callback(expr, bindings);
       case 'operator':
         return operate(expr.operator, item(0) as number, item(1) as number);
+      case 'snippet':
+        return compiled(expr.run)(...expr.items.map((each) => this.value(each, bindings)));
       case 'stream':
         return stream(item(0) as unknown[]);
       default:
@@ -113,6 +116,12 @@ export class Evaluator {
     if (!outer) this.tracked.push({ node, value: callback, calls });
     return callback;
   }
+}
+
+const snippets = new Map<string, Callable>();
+
+function compiled(code: string): Callable {
+  return snippets.get(code) ?? snippets.set(code, runInThisContext(`(${code})`) as Callable).get(code)!;
 }
 
 function operate(operator: ExprOf<'operator'>['operator'], left: number, right: number): unknown {

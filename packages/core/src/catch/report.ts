@@ -1,0 +1,3 @@
+export interface CatchReport {
+  root: string;
+}

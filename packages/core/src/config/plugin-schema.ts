@@ -1,0 +1,4 @@
+import { z } from 'zod';
+
+// PLACEHOLDER
+export const pluginSchema = z.strictObject({});

@@ -1,0 +1,4 @@
+// PLACEHOLDER
+export interface ModelReport {
+  requests: number;
+}

@@ -1,0 +1,3 @@
+export interface ScoreReport {
+  root: string;
+}

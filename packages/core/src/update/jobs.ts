@@ -1,0 +1,2 @@
+// PLACEHOLDER
+export const UPDATE_JOBS = {};

@@ -1,0 +1,3 @@
+export interface UpdateReport {
+  root: string;
+}

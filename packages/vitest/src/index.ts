@@ -1,0 +1,4 @@
+// PLACEHOLDER
+export function testwright(): { name: string } {
+  return { name: 'testwright' };
+}
