@@ -1,14 +1,47 @@
 import type { Request } from '../engine/session.ts';
+import { TestwrightError } from '../errors.ts';
+import { Repository } from './git.ts';
 import type { Project } from './project.ts';
 
-export interface Selection extends Request {
-  /** Only the files that differ from this git ref, or with `true` from `HEAD`. */
-  changed?: string | boolean;
-  /** One of several equal parts of the work, counted from 1. */
-  shard?: { index: number; count: number };
+/** One of `count` parts of the work, counted from 1. */
+export interface Shard {
+  index: number;
+  count: number;
 }
 
-// PLACEHOLDER for changed and shard
-export async function selectSources(project: Project, { paths, cwd }: Selection): Promise<string[]> {
-  return project.select(paths, cwd);
+export interface Selection extends Request {
+  /** Only the files changed since this branch left a git ref, or with `true` since `HEAD`. */
+  changed?: string | boolean;
+  /** One of several equal parts of the work. */
+  shard?: Shard;
+}
+
+export async function selectSources(project: Project, { paths, cwd, changed, shard }: Selection): Promise<string[]> {
+  let sources = project.select(paths, cwd);
+  if (changed !== undefined && changed !== false) {
+    const repository = await Repository.open(project.root);
+    const files = new Set(await repository.changedFiles(changed === true ? undefined : changed));
+    // Cutting a generated test leaves a gap just as editing its subject does.
+    sources = sources.filter((source) => files.has(source) || files.has(project.testPaths.of(source)?.path ?? source));
+  }
+  // Lines, unlike bytes, count the same in a checkout with other line endings.
+  return shard ? shardOf(sources, shard, (source) => (project.files.read(source) ?? '').split('\n').length) : sources;
+}
+
+/** Deals the files out, heaviest first and each to the lightest shard. Every machine comes to the same split. */
+export function shardOf(files: string[], { index, count }: Shard, weightOf: (file: string) => number): string[] {
+  if (!(Number.isInteger(index) && Number.isInteger(count) && index >= 1 && index <= count))
+    throw new TestwrightError(
+      'BAD_USAGE',
+      `There is no shard ${index}/${count}. Give I/N with I from 1 to N, as in 2/4.`,
+    );
+  const weighed = files.toSorted().map((file) => ({ file, weight: weightOf(file) }));
+  const loads = Array.from({ length: Math.min(count, files.length) }, () => 0);
+  const chosen = new Set<string>();
+  for (const { file, weight } of weighed.sort((a, b) => b.weight - a.weight)) {
+    const lightest = loads.indexOf(Math.min(...loads));
+    loads[lightest]! += weight;
+    if (lightest === index - 1) chosen.add(file);
+  }
+  return files.filter((file) => chosen.has(file));
 }
