@@ -6,6 +6,7 @@ import { projectRootOf } from '../project/paths.ts';
 import type { EngineEvent } from '../report.ts';
 import type { CommandName, ReportOf, RequestOf } from './commands.ts';
 import type { FromEngine, ToEngine } from './messages.ts';
+import { isTurnMessage, serveTurns, TURNS_VARIABLE, type TurnKeeper } from './turns.ts';
 
 /** Set in the engine's process, where the project's config is loaded again and the plugin must stay idle. */
 export const INNER_RUN_VARIABLE = 'TESTWRIGHT_INNER';
@@ -13,6 +14,12 @@ export const INNER_RUN_VARIABLE = 'TESTWRIGHT_INNER';
 export interface Listening {
   onEvent?(event: EngineEvent): void;
   signal?: AbortSignal;
+}
+
+export interface EngineOptions {
+  env?: NodeJS.ProcessEnv;
+  /** Shares caps with other engines. */
+  turns?: TurnKeeper;
 }
 
 interface Pending extends Listening {
@@ -30,13 +37,20 @@ export class Engine {
   #stderr = '';
 
   /** `folder` is the project's root, or any folder within the project. */
-  constructor(folder: string) {
+  constructor(folder: string, { env = process.env, turns }: EngineOptions = {}) {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new TestwrightError('PATH_NOT_FOUND', `${folder} is not a folder. Name the root of the project.`);
     this.root = projectRootOf(realpathSync(folder));
     this.#child = fork(bundledFile('engine'), [this.root], {
       cwd: this.root,
-      env: { ...process.env, NODE_ENV: 'test', VITEST: 'true', TEST: 'true', [INNER_RUN_VARIABLE]: '1' },
+      env: {
+        ...env,
+        [TURNS_VARIABLE]: turns ? '1' : '',
+        NODE_ENV: 'test',
+        VITEST: 'true',
+        TEST: 'true',
+        [INNER_RUN_VARIABLE]: '1',
+      },
       execArgv: ['--max-semi-space-size=32', '--stack-size=3900'],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       serialization: 'advanced',
@@ -44,7 +58,8 @@ export class Engine {
       detached: process.platform !== 'win32',
     });
     this.#child.stderr!.on('data', (chunk: Buffer) => (this.#stderr = (this.#stderr + chunk.toString()).slice(-4000)));
-    this.#child.on('message', (message: FromEngine) => this.#receive(message));
+    this.#child.on('message', (message: FromEngine) => isTurnMessage(message) || this.#receive(message));
+    if (turns) serveTurns(this.#child, turns);
     this.#exited = new Promise((resolve) =>
       this.#child.on('exit', () => resolve(this.#onExit())).on('error', () => {}),
     );

@@ -5,6 +5,7 @@ import { messageOf, TestwrightError } from '../errors.ts';
 import { COMMANDS, type CommandName } from './commands.ts';
 import type { FromEngine, ToEngine } from './messages.ts';
 import { Session, type Request } from './session.ts';
+import { isTurnMessage } from './turns.ts';
 
 const CLOSE_LIMIT_MS = 5000;
 
@@ -14,6 +15,7 @@ const oneAtATime = pLimit(1);
 const send = (message: FromEngine): void => void (process.connected && process.send!(message, () => {}));
 
 process.on('message', (message: ToEngine) => {
+  if (isTurnMessage(message)) return;
   if (message.type === 'cancel') return running.get(message.id)?.abort();
   const { id, command } = message;
   const controller = new AbortController();

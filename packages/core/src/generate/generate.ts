@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Context } from '../engine/session.ts';
+import { inTurn } from '../engine/turns.ts';
 import type { Project } from '../project/project.ts';
 import type { FileReport, GenerateReport, MutantCounts } from '../report.ts';
 import { selectSources, type Selection } from '../project/selection.ts';
@@ -37,6 +38,10 @@ export async function generate(context: Context, request: GenerateRequest): Prom
   async function reportOn(source: string): Promise<FileReport> {
     const remembered = authoring.fingerprint === undefined ? undefined : project.store.read<Remembered>(source);
     if (remembered && remembered.fingerprint === (await keyOf(source))) return remembered.report;
+    return inTurn({ kind: 'worker' }, () => workOn(source));
+  }
+
+  async function workOn(source: string): Promise<FileReport> {
     if (signal.aborted) return blankReport(project, source, 'deferred');
     emit({ type: 'file-started', source: project.nameOf(source) });
     try {
