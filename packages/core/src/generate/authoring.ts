@@ -1,6 +1,7 @@
 import type { Context } from '../engine/session.ts';
 import type { Author } from '../gate/author.ts';
 import type { ModelReport } from '../model/report.ts';
+import type { FileReport } from '../report.ts';
 
 export interface AuthoringRequest {
   /** Use the embedded search alone, even if a model is configured. */
@@ -21,7 +22,7 @@ export interface Authoring {
   authors(): Promise<Author[]>;
   /** False if an author was cut short on this file, so that the next run must try it again. */
   isFinished(source: string): boolean;
-  report(): ModelReport | undefined;
+  report(files?: FileReport[]): ModelReport | undefined;
 }
 
 // PLACEHOLDER for the model

@@ -58,6 +58,13 @@ export function resolveModel(
   };
 }
 
+/** The values of every place that may hold a key. */
+export function keysIn({ apiKey, apiKeyEnv }: ModelOptions = {}, root: string, env: Variables = process.env): string[] {
+  const names = ['TESTWRIGHT_API_KEY', ...(apiKeyEnv === undefined ? [] : [apiKeyEnv])];
+  const values = [env, readDotEnv(root)].flatMap((variables) => names.map((name) => variables[name]));
+  return [apiKey, ...values].flatMap((value) => filled(value) ?? []);
+}
+
 function overlay(lower: Layer, upper: Layer): Layer {
   const abandoned = abandonedOrigin(lower.baseUrl, upper.baseUrl);
   return {
