@@ -32,6 +32,8 @@ export interface SessionInput {
 
 /** The loaded file, and the tools that both phases of the search work with. */
 export interface Session {
+  /** What further labs need, to share this one's clock, mocks and imports. */
+  rig: { ambient: Ambient; executor: Executor; imported: string[] };
   facts: FileFacts;
   plan: ModulePlan;
   lab: Lab;
@@ -55,7 +57,8 @@ export async function withSession<T>(
   const ambient = new Ambient(input.facts.vocabulary.env);
   const executor = new Executor(ambient, input.facts.edges, createRequire(input.facts.path));
   try {
-    const worlds = new Worlds(driver, ambient, input.facts.path, importedFiles(input.facts));
+    const imported = importedFiles(input.facts);
+    const worlds = new Worlds(driver, ambient, input.facts.path, imported);
     const home = await worlds.open(input.entries);
     if (home.failure) return { loadFailure: home.failure };
     const facts = withReflectedSubjects(input.facts, home);
@@ -66,6 +69,7 @@ export async function withSession<T>(
     const lab = new Lab({ worlds, home, executor, ambient, camera, fatal: input.fatal });
     const variations = new Variations(facts, values, programs, random);
     return await work({
+      rig: { ambient, executor, imported },
       facts,
       plan: input.plan,
       lab,
@@ -91,7 +95,7 @@ export function callsOwner({ owners, facts }: Session, { steps }: Program, mutan
   );
 }
 
-function ownersOf({ mutants, functions }: ModulePlan, { subjects }: FileFacts): Session['owners'] {
+export function ownersOf({ mutants, functions }: ModulePlan, { subjects }: FileFacts): Session['owners'] {
   const ownerOf = (fn: number): number | undefined => {
     if (fn < 0) return undefined;
     const index = subjects.findIndex((subject) => subject.fn === fn);
