@@ -7,6 +7,10 @@ import type * as VitestNode from 'vitest/node';
 import { messageOf, TestwrightError } from '../errors.ts';
 import { workspaceRootOf } from './paths.ts';
 
+const QUIET = { watch: false, api: false, ui: false, reporters: [{}], coverage: { enabled: false } };
+/** A module from Vitest's disk cache reaches a worker as a file name, so no mutant could be put in it. */
+const NO_DISK = { fsModuleCache: false };
+
 /** The project's own Vitest with its configuration loaded. It transforms modules for us, and never runs a test itself. */
 export interface VitestHost {
   root: string;
@@ -52,7 +56,7 @@ export async function openVitest(root: string, configFile: string | undefined): 
   try {
     const vitest = await node.createVitest(
       'test',
-      { root, config: configFile, watch: false, api: false, ui: false, reporters: [{}], coverage: { enabled: false } },
+      { root, config: configFile, ...QUIET, ...(version.startsWith('4') ? { experimental: NO_DISK } : NO_DISK) },
       { logLevel: 'silent', server: { watch: null } },
       { stdout: silence, stderr: silence },
     );
