@@ -39,7 +39,12 @@ function layered(below: Config, above: Config): Config {
   const bringsKey = above.model?.apiKey !== undefined || above.model?.apiKeyEnv !== undefined;
   const inherited =
     keepsServer && !bringsKey ? below.model : { ...below.model, apiKey: undefined, apiKeyEnv: undefined };
-  return { ...below, ...above, model: above.model ? { ...inherited, ...above.model } : below.model };
+  return {
+    ...below,
+    ...above,
+    model: above.model ? { ...inherited, ...above.model } : below.model,
+    plugin: above.plugin ? { ...below.plugin, ...above.plugin } : below.plugin,
+  };
 }
 
 async function readLayer(folder: string, root: string): Promise<Config> {

@@ -1,5 +1,6 @@
 import type { FileFacts, FunctionFacts } from '../analyse/facts.ts';
 import type { Settings } from '../config/schema.ts';
+import type { Assessment } from '../generate/assess.ts';
 import type { ModulePlan } from '../mutate/plan.ts';
 import type { SuspectedBug } from '../report.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -21,6 +22,8 @@ export interface Job {
   /** Modules that import the source, one of which may have to load first. */
   entries: string[];
   loadEffects: string[];
+  /** Only to decide whether paid work is needed at all. What an author writes must not depend on it. */
+  assessment: Assessment;
   skeleton: Skeleton;
   gate: Gate;
   sandbox: Sandbox;

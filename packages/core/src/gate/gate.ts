@@ -10,13 +10,13 @@ import { composeFile } from '../write/merge.ts';
 import type { Candidate } from './candidate.ts';
 import { faultInForm } from './form.ts';
 import { planTrials } from './trials.ts';
-import type { TypeFault } from './types.ts';
+import { newTypeFaults, type TypeFault } from './types.ts';
 
-const STABILITY_TRIALS: Trial[] = [
+export const STABILITY_TRIALS: Trial[] = [
   { order: 'reverse', zone: 'America/St_Johns' },
   { order: 'shuffled', zone: 'UTC' },
 ];
-const PROOF_TRIALS: Trial[] = [{ order: 'shuffled' }];
+export const PROOF_TRIALS: Trial[] = [{ order: 'shuffled' }];
 const MARK = '\u2063';
 
 export interface GateParts {
@@ -107,10 +107,8 @@ export class Gate {
 
   /** The last check, on the very text to be written: no new type error, and no test that newly fails elsewhere. */
   async faultsOfFile(text: string, before: string | undefined): Promise<{ titles?: string[]; reason: string }[]> {
-    const known = before === undefined ? [] : this.#parts.typeFaultsOf(before).map(({ message }) => message);
-    const typeFaults = this.#parts
-      .typeFaultsOf(text)
-      .filter(({ message }) => !known.includes(message) || void known.splice(known.indexOf(message), 1));
+    const known = before === undefined ? [] : this.#parts.typeFaultsOf(before);
+    const typeFaults = newTypeFaults(known, this.#parts.typeFaultsOf(text));
     if (typeFaults.length > 0) return typeFaults.map(({ message }) => ({ reason: `it adds a type error: ${message}` }));
 
     const prove = (each: string): Promise<StabilityOutput> =>

@@ -28,3 +28,9 @@ export function typeFaultsOf(
     .filter(({ start = 0 }) => !runnerImports.some((node) => start >= node.getStart() && start < node.end))
     .map(({ start = 0, messageText }) => ({ start, message: ts.flattenDiagnosticMessageText(messageText, '\n') }));
 }
+
+/** The faults in `after` beyond those in `before`, which are matched by message since their places move. */
+export function newTypeFaults(before: TypeFault[], after: TypeFault[]): TypeFault[] {
+  const known = before.map(({ message }) => message);
+  return after.filter(({ message }) => !known.includes(message) || void known.splice(known.indexOf(message), 1));
+}

@@ -20,17 +20,18 @@ export interface Assessment extends Analysis {
   ignoredTests: IgnoredTest[];
 }
 
-/** `existing` is the text of the source's test file, if it has one. */
+/** `existing` is the text of the source's test file, if it has one. `only` narrows the mutants to judge. */
 export async function assess(
   workshop: Workshop,
   source: string,
   test: TestFile | undefined,
   existing: string | undefined,
   signal: AbortSignal,
+  only?: number[],
 ): Promise<Assessment> {
   const { existingTests } = workshop;
   const plan = workshop.planOf(source);
-  const all = plan.mutants.map(({ id }) => id);
+  const all = only ?? plan.mutants.map(({ id }) => id);
   const hasGenerated = test && existing !== undefined && generatedBlocksOf(parse(test.path, existing)).length > 0;
   const [byHand, analysis] = await Promise.all([
     workshop.handWrittenSuitesOf(source).then((suites) => existingTests.protectionOf(source, suites, all, signal)),

@@ -78,6 +78,7 @@ export async function prepareJob(
     earlier: [],
     entries,
     loadEffects,
+    assessment,
     skeleton,
     gate,
     sandbox,

@@ -24,6 +24,11 @@ export class Files {
     return (entry.hash ??= entry.text === undefined ? 'absent' : hashOf(entry.text));
   }
 
+  /** Stands `text` in for what is on disk, until the next refresh. */
+  pin(path: string, text: string | undefined): void {
+    this.#entries.set(path, { stamp: 'pinned', text });
+  }
+
   /** Catches up with the disk, and returns the files whose text changed. */
   refresh(paths: Iterable<string> = this.#entries.keys()): string[] {
     return [...paths].filter((path) => {

@@ -61,7 +61,7 @@ export class Project {
       JSON.stringify([
         build,
         process.version,
-        { ...settings, workers: 0, model: null },
+        { ...settings, workers: 0, model: null, plugin: null },
         this.#configFiles.map((path) => this.files.hash(path)),
       ]),
     );

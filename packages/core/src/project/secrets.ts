@@ -15,12 +15,14 @@ export class Secrets {
   readonly #paths: string[];
   readonly #names: Set<string>;
 
-  constructor(folders: string[]) {
+  /** `known` are secrets that no variable's name gives away. */
+  constructor(folders: string[], known: string[] = []) {
     const variables = [process.env, ...[...new Set(folders)].flatMap(envFilesIn)].flatMap((env) => Object.entries(env));
     this.#names = new Set(variables.map(([name]) => name));
     this.#values = variables.flatMap(([name, value = '']) =>
       value.length >= MIN_LENGTH && (SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value)) ? [value] : [],
     );
+    this.#values.push(...known.filter((value) => value.length >= MIN_LENGTH));
     this.#paths = [...folders, `${homedir()}/`, `${tmpdir()}/vitest`, hostname()]
       .map(slash)
       .filter((path) => path.length >= MIN_LENGTH || folders.includes(path));

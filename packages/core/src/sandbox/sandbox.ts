@@ -45,7 +45,8 @@ export class Sandbox {
   warm(venue: Venue): void {
     const key = keyOf(venue);
     const running = [...this.#all].filter(([worker, each]) => each === key && worker.isUsable).length;
-    if (running < (venue.isElsewhere ? 1 : this.#settings.workers))
+    const isWaiting = this.#idle.some((entry) => entry.key === key && entry.worker.isUsable);
+    if (!isWaiting && running < (venue.isElsewhere ? 1 : this.#settings.workers))
       this.#idle.push({ key, worker: this.#start(venue) });
   }
 

@@ -1,2 +1,38 @@
-// PLACEHOLDER
-export const UPDATE_JOBS = {};
+import type { Activity } from '../sandbox/protocol.ts';
+import { PATIENT } from '../sandbox/worker/baseline.ts';
+import type { Driver } from '../sandbox/worker/driver.ts';
+import { Suite } from '../sandbox/worker/suite.ts';
+import { RECORDER, type Observation, type Recording } from './observation.ts';
+import { Recorder } from './recorder.ts';
+
+interface RecordInput {
+  testFile: string;
+  hiddenMembers: Record<string, string[]>;
+  fatal: Activity[];
+}
+
+/** Runs a test file whose generated tests report to a recorder, and gives what each test saw. */
+async function record(driver: Driver, { testFile, hiddenMembers, fatal }: RecordInput): Promise<Recording> {
+  driver.forget([testFile]);
+  const suite = await Suite.collect(driver, testFile);
+  if (suite.loadFailure) return { loadFailure: suite.loadFailure, tests: [] };
+
+  const recorder = new Recorder(hiddenMembers);
+  const stopWatching = recorder.watchSurroundings();
+  Reflect.set(globalThis, RECORDER, recorder);
+  try {
+    const tests: Observation[] = [];
+    for (const index of suite.runnable) {
+      const isDeadly = fatal.some(({ kind, id }) => kind === 'test' && id === index);
+      const [run] = isDeadly ? [] : await suite.run([index], { limits: () => PATIENT });
+      const failure = isDeadly ? ({ kind: 'timeout', message: 'it hung or ran out of memory' } as const) : run?.failure;
+      tests.push({ titles: suite.titlesOf(index), ...recorder.take(), failure });
+    }
+    return { tests };
+  } finally {
+    Reflect.deleteProperty(globalThis, RECORDER);
+    stopWatching();
+  }
+}
+
+export const UPDATE_JOBS = { record };

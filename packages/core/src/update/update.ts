@@ -1,8 +1,72 @@
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import pLimit from 'p-limit';
 import type { Context, Request } from '../engine/session.ts';
-import type { UpdateReport } from './report.ts';
+import { problemOf } from '../generate/problem.ts';
+import { isWithin, slash } from '../project/paths.ts';
+import type { Project } from '../project/project.ts';
+import { BLOCK_MARK, isGeneratedFile } from '../write/marks.ts';
+import type { UpdatedFile, UpdateReport } from './report.ts';
+import type { Target } from './update-file.ts';
 
-export type UpdateRequest = Request;
+export interface UpdateRequest extends Request {
+  /** Also remove the generated tests whose subject is gone. */
+  prune?: boolean;
+  /** Do everything but write. */
+  dryRun?: boolean;
+}
 
-export async function update(_context: Context, _request: UpdateRequest): Promise<UpdateReport> {
-  throw new Error('PLACEHOLDER');
+/** Re-records the expected values of the generated tests that fail. `paths` may name sources or test files. */
+export async function update(
+  { project, workshop, emit, signal }: Context,
+  request: UpdateRequest,
+): Promise<UpdateReport> {
+  const { prune = false, dryRun = false } = request;
+  const targets = await targetsOf(project, request);
+  emit({ type: 'planned', files: targets.map(({ path }) => project.nameOf(path)) });
+
+  const files = await pLimit(project.settings.workers).map(targets, async (target): Promise<UpdatedFile> => {
+    const base = { testFile: project.nameOf(target.path), source: target.source && project.nameOf(target.source) };
+    emit({ type: 'file-started', source: base.testFile });
+    try {
+      const { updateFile } = await import('./update-file.ts');
+      return { ...base, ...(await updateFile(await workshop(), target, { prune, dryRun, signal })) };
+    } catch (error) {
+      signal.throwIfAborted();
+      return { ...base, status: 'failed', problem: problemOf(error), updated: [], pruned: [], left: [] };
+    } finally {
+      emit({ type: 'file-finished', source: base.testFile });
+    }
+  });
+  const total = (key: 'updated' | 'pruned' | 'left'): number => files.reduce((sum, file) => sum + file[key].length, 0);
+  return {
+    root: project.root,
+    files,
+    testsUpdated: total('updated'),
+    testsPruned: total('pruned'),
+    testsLeftFailing: total('left'),
+  };
+}
+
+async function targetsOf(project: Project, { paths = [], cwd = project.root }: Request): Promise<Target[]> {
+  const { tests, sources } = project.inventory;
+  const isTest = (path: string): boolean => tests.some((test) => test.path === slash(resolve(cwd, path)));
+  // Selecting checks the paths.
+  project.select(
+    paths.filter((path) => !isTest(path)),
+    cwd,
+  );
+  const places = paths.map((path) => slash(realpathSync(resolve(cwd, path))));
+  const isWanted = (path: string): boolean => paths.length === 0 || places.some((place) => isWithin(place, path));
+
+  const targets: Target[] = [];
+  for (const test of tests) {
+    const text = project.files.read(test.path) ?? '';
+    if (!isGeneratedFile(text) && !text.includes(BLOCK_MARK)) continue;
+    const source =
+      project.testPaths.firstClaimantOf(test.path) ??
+      (await project.graph.importsOf(test.path)).find((path) => sources.includes(path));
+    if (isWanted(test.path) || (source !== undefined && isWanted(source))) targets.push({ ...test, source });
+  }
+  return targets;
 }

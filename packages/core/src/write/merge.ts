@@ -39,6 +39,17 @@ function printGroup({ title, tests, groups }: Group, hooks: string[] = []): stri
   return `describe(${printString(title)}, () => {\n${parts.join('\n\n')}\n});`;
 }
 
+export function lineEndingOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}
+
+/** The formatter indents and wraps by depth, so the code is formatted inside that many blocks. Gives its lines. */
+export async function formatNested(code: string, depth: number, format: Format): Promise<string[]> {
+  const nested = `${'describe("", () => {\n'.repeat(depth)}${code}${'\n});'.repeat(depth)}\n`;
+  const lines = (await format(nested)).trimEnd().split(/\r?\n/);
+  return lines.slice(depth, lines.length - depth);
+}
+
 /** A whole new test file, not yet formatted. */
 export function composeFile(tests: Placed[], skeleton: Skeleton): string {
   const blocks = groupsOf(tests).map((group) => printGroup(group, skeleton.hooksFor(group.all, '')));
@@ -56,16 +67,13 @@ export async function mergeInto(
 ): Promise<string> {
   const file = parse(skeleton.testFile, existing);
   const edited = new MagicString(existing);
-  const eol = existing.includes('\r\n') ? '\r\n' : '\n';
+  const eol = lineEndingOf(existing);
   const added: string[] = [];
 
-  /** The formatter indents and wraps by depth, so the code is formatted inside that many blocks. */
   async function insert(position: number, code: string, depth: number, gap: string): Promise<void> {
     added.push(code);
-    const lines = (await format(`${'describe("", () => {\n'.repeat(depth)}${code}${'\n});'.repeat(depth)}\n`))
-      .trimEnd()
-      .split(/\r?\n/);
-    edited.appendLeft(position, gap.replaceAll('\n', eol) + lines.slice(depth, lines.length - depth).join(eol));
+    const lines = await formatNested(code, depth, format);
+    edited.appendLeft(position, gap.replaceAll('\n', eol) + lines.join(eol));
   }
 
   /** The end of the last line with text before `position`, which keeps a trailing comment with its statement. */
