@@ -3,7 +3,7 @@ import { get, imported, literal, type Expr } from '../search/program.ts';
 import { BUILTINS } from '../search/inputs/builtins.ts';
 import { isFunctionNode } from '../syntax/nodes.ts';
 import type { Catalogue, Maker } from './catalogue.ts';
-import { isFromLibrary, isHidden } from './exports.ts';
+import { isFromLibrary, isHidden, isJavaScript } from './exports.ts';
 import {
   ANY,
   BOOLEAN,
@@ -104,7 +104,13 @@ export class ShapeTable {
     const isUntyped =
       type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive) || this.#isUntypedList(type);
     const guess = declaration && isUntyped ? guessShape(this, declaration, this.of(type)) : undefined;
-    const isOptional = declaration && this.checker.isOptionalParameter(declaration);
+    // JavaScript does not say which untyped parameters may be left out.
+    const mayBeOmitted =
+      declaration &&
+      type.flags & TypeFlags.Any &&
+      isJavaScript(declaration.getSourceFile().fileName) &&
+      declaration.parent.parameters[0] !== declaration;
+    const isOptional = declaration && (this.checker.isOptionalParameter(declaration) || Boolean(mayBeOmitted));
     const partial =
       declaration && isFunctionNode(declaration.parent) && this.#needsStandIn(type)
         ? partialShape(this, declaration)

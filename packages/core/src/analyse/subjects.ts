@@ -61,7 +61,7 @@ export class SubjectFinder {
 
   /** `typed` is the same export in a `.d.ts` file beside JavaScript, whose signatures are then the better ones. */
   addExport({ of, symbol, declaration }: Exported, typed?: ts.Symbol): void {
-    if (symbol.flags & ts.SymbolFlags.Enum || of.local.startsWith('__')) return;
+    if (symbol.flags & ts.SymbolFlags.Enum || /^__(?!.*test)/i.test(of.local)) return;
     const before = this.found.length;
     this.#addValue([of.local], imported(of), symbol, declaration, typed);
     if (this.found.length === before && ts.isVariableDeclaration(declaration)) {

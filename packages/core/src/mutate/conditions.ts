@@ -51,3 +51,10 @@ export function mayHaveEffects(node: ts.Node): boolean {
       ts.isDeleteExpression(inner),
   );
 }
+
+export function guardsThrow(node: ts.Node): boolean {
+  const statement = ts.findAncestor(node, ts.isStatement);
+  if (!statement || !ts.isIfStatement(statement)) return false;
+  const { thenStatement: body } = statement;
+  return ts.isThrowStatement(ts.isBlock(body) ? (body.statements.at(-1) ?? body) : body);
+}

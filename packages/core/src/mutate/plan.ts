@@ -22,6 +22,8 @@ export interface Branch {
   whenEqual?: string;
   /** It reads only parameters or `this`, so its phrases mean something to a caller. */
   isAboutInput: boolean;
+  /** It is part of an `if` that does little but throw. */
+  guardsThrow: boolean;
 }
 
 export interface FunctionSpan {

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { hasIgnoreComment, isIgnoredFile } from '../syntax/ignore.ts';
 import { functionName, hasModifier, isAccess, isFunctionNode, unwrap } from '../syntax/nodes.ts';
-import { isAtom } from './conditions.ts';
+import { guardsThrow, isAtom } from './conditions.ts';
 import { OPERATORS } from './operators/index.ts';
 import type { Edit } from './operators/operator.ts';
 import { describeComparison, describeCondition, isAboutInput } from './phrases.ts';
@@ -72,7 +72,13 @@ export function survey(file: ts.SourceFile): Survey {
     if (phrases) {
       guard = siteAt(node).branch = plan.branches.length;
       const tested = ts.isCaseClause(node) ? node.parent.parent.expression : node;
-      plan.branches.push({ id: guard, fn, ...phrases, isAboutInput: isAboutInput(tested) });
+      plan.branches.push({
+        id: guard,
+        fn,
+        ...phrases,
+        isAboutInput: isAboutInput(tested),
+        guardsThrow: guardsThrow(node),
+      });
     }
     if (!ignored && !isWrapper) addMutants(node, fn, guard);
     const condition = ts.isIfStatement(node) ? node.expression : ts.isConditionalExpression(node) && node.condition;

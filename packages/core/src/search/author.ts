@@ -20,6 +20,7 @@ import { nameOf } from '../analyse/functions.ts';
 
 /** After the gate turns tests down, others are offered for their mutants, this many times in all. */
 const MAX_ROUNDS = 3;
+const MAX_SPARES = 200;
 
 /** The embedded author: no model, no network, and the same tests for the same seed. */
 export const searchAuthor: Author = { write: (job) => search(job) };
@@ -55,13 +56,24 @@ export async function search(job: Job, seeds: Example[] = []): Promise<Authored>
       job,
     );
     const candidates = drafts.map((draft) => candidateOf(draft, exploration.facts, job, names));
-    const passed = new Set(await gate.screen(candidates));
-    kept.push(...passed);
-    const failed = drafts.filter((_, index) => !passed.has(candidates[index]!));
+    await gate.screen(candidates);
+    const loosened = drafts.flatMap((draft, index) => {
+      const rejected = candidates[index]!;
+      const loose =
+        gate.rejections.get(rejected)?.stage === 'types'
+          ? candidateOf(draft, exploration.facts, job, rejected.name)
+          : rejected;
+      if (loose.code === rejected.code) return [];
+      gate.rejections.delete(rejected);
+      return [(candidates[index] = loose)];
+    });
+    await gate.screen(loosened);
+    kept.push(...candidates.filter((candidate) => !gate.rejections.has(candidate)));
+    const failed = drafts.filter((_, index) => gate.rejections.has(candidates[index]!));
     wanted = failed.flatMap(({ kills }) => kills);
     programs = [
       ...programs.filter((_, index) => !failed.some(({ origin }) => origin === index)),
-      ...(round === 0 ? exploration.spares : []),
+      ...(round === 0 ? exploration.spares.slice(-MAX_SPARES) : []),
     ];
   }
 
@@ -96,18 +108,15 @@ function loaded<T extends object>(output: T | { loadFailure: Failure }, { loadEf
   );
 }
 
-function candidateOf(draft: Draft, facts: FileFacts, { skeleton }: Job, taken: Set<string>): Candidate {
+/** `naming` is the names taken so far, or the name of a test that is written again with looser types. */
+function candidateOf(draft: Draft, facts: FileFacts, { skeleton }: Job, naming: Set<string> | string): Candidate {
   const { titles } = facts.subjects[draft.subject]!;
-  const body = new TestBody(draft, facts, skeleton);
+  const body = new TestBody(draft, facts, skeleton, typeof naming === 'string');
   const text = body
     .write()
     .map((lines) => lines.join('\n'))
     .join('\n\n');
-  const options = namesFor(draft, facts, body.scope);
-  const isFree = (name: string): boolean => !taken.has([...titles, name].join('\0'));
-  let name = options.find(isFree);
-  for (let count = 2; !name; count++) name = [`${options[0]} (case ${count})`].find(isFree);
-  taken.add([...titles, name].join('\0'));
+  const name = typeof naming === 'string' ? naming : claimName(namesFor(draft, facts, body.scope), titles, naming);
   const isAsync =
     draft.needsFreshModules ||
     draft.handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
@@ -123,6 +132,14 @@ function candidateOf(draft: Draft, facts: FileFacts, { skeleton }: Job, taken: S
       draft.program.steps.some(({ subject }) => subject !== undefined && facts.subjects[subject]!.hasEffects),
     row: name.includes(' when ') ? undefined : rowOf(draft, text, body.scope),
   };
+}
+
+function claimName(options: string[], titles: string[], taken: Set<string>): string {
+  const keyOf = (name: string): string => [...titles, name].join('\0');
+  let name = options.find((option) => !taken.has(keyOf(option)));
+  for (let count = 2; name === undefined || taken.has(keyOf(name)); count++) name = `${options[0]} (case ${count})`;
+  taken.add(keyOf(name));
+  return name;
 }
 
 function bugOf(suspect: Suspect, { facts }: Exploration): SuspectedBug {

@@ -1,6 +1,6 @@
 import { rootsOf, type Expr, type Program } from './program.ts';
 
-const STEP_COST = 2;
+const STEP_COST = 3;
 
 /** How much a program asks of its reader. Every choice between two programs prefers the lower cost. */
 export function costOf(program: Program): number {
@@ -12,7 +12,7 @@ export function costOf(program: Program): number {
 }
 
 function exprCost(expr: Expr): number {
-  return expr.items.reduce((sum, item) => sum + exprCost(item), ownCost(expr));
+  return expr.items.reduce((sum, item) => sum + exprCost(item), ownCost(expr) + (expr.isWild ? 3 : 0));
 }
 
 function ownCost(expr: Expr): number {

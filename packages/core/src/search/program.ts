@@ -42,7 +42,12 @@ type Node =
   | { kind: 'wait' };
 
 /** An immutable expression tree. A node with a `slot` can be replaced by any other value for that slot. */
-export type Expr = Node & { items: Expr[]; slot?: Field };
+export type Expr = Node & {
+  items: Expr[];
+  slot?: Field;
+  /** Allowed by the types, but not of any kind that the code was seen to use. */
+  isWild?: boolean;
+};
 export type ExprOf<Kind extends Node['kind']> = Expr & { kind: Kind };
 
 export interface Step {

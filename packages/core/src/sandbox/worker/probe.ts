@@ -50,6 +50,7 @@ export class Probe {
   readonly touchedMutants: number[] = [];
   readonly touchedBranches: number[] = [];
   readonly entered = new Set<number>();
+  lastBranch = -1;
   #switchValue: unknown;
 
   constructor(path: string, mutants: number, branches: number) {
@@ -66,6 +67,7 @@ export class Probe {
     for (const id of this.touchedBranches) this.outcomes[id] = this.hits[id] = 0;
     this.touchedMutants.length = this.touchedBranches.length = 0;
     this.entered.clear();
+    this.lastBranch = -1;
   }
 
   /** The mutants that could have changed the traced run. */
@@ -181,6 +183,7 @@ export class Probe {
       this.operands[branch * 2] = this.operands[branch * 2 + 1] = undefined;
     }
     this.outcomes[branch]! |= outcome;
+    this.lastBranch = branch;
   }
 
   #measure(branch: number, left: unknown, right: unknown): void {

@@ -6,7 +6,8 @@ import { isClosed, placesOf, type Program } from '../program.ts';
 import { isAdmissible } from '../refine/assertions.ts';
 import type { Attempt, Recording } from '../run/lab.ts';
 import { callableMembers } from '../run/reflect.ts';
-import { callsOwner, type Session } from '../session.ts';
+import { BEST_GRADE, gradeOf, isNatural } from '../grade.ts';
+import type { Session } from '../session.ts';
 import { Archive, type Entry } from './archive.ts';
 import { PatternHunter } from './pattern-hunter.ts';
 import { Suspects, type Suspect } from './suspects.ts';
@@ -16,6 +17,7 @@ const BASE_EFFORT = 2500;
 const EFFORT_PER_MUTANT = 500;
 /** The search stops once it has found nothing for this long, per mutant that is still alive. */
 const PATIENCE_PER_SURVIVOR = 250;
+const PATIENCE_PER_POOR_KILL = 50;
 const BASE_PATIENCE = 1200;
 const OPENING_CALLS = 6;
 /** A mutant that has been missed more often than this is tried less and less. */
@@ -55,9 +57,9 @@ export class Explorer {
   readonly #scale: number;
   readonly #alive: Set<number>;
   readonly #aliveStatic: number[];
-  /** Killed, but not yet by a program that calls the function they lie in. */
-  readonly #killedFromAfar = new Set<number>();
-  readonly #killed = new Set<number>();
+  /** The best grade of each mutant's kills. It stays alive, with a low priority, while a better one could be had. */
+  readonly #grades = new Map<number, number>();
+
   readonly #misses: Uint32Array;
   readonly #aims: Uint32Array;
   readonly #killers: Recording[] = [];
@@ -97,7 +99,7 @@ export class Explorer {
       entry: lab.worlds.entry,
       killers: this.#killers.map(({ program }) => program).filter(isSound),
       spares: [...this.#archive.entries, ...this.#sample].map(({ program }) => program).filter(isSound),
-      killed: [...this.#killed].sort((a, b) => a - b),
+      killed: [...this.#grades.keys()].sort((a, b) => a - b),
       enteredFunctions: this.#archive.enteredFunctions,
       outcomes: this.#outcomes,
       suspects: this.#suspects.all,
@@ -130,10 +132,13 @@ export class Explorer {
       if (round % 32 === 0) {
         targets = [...this.#alive].filter((mutant) => !lab.doomed.has(mutant));
         branches = this.#archive.openBranches();
-        const survivors = targets.filter((mutant) => !this.#killedFromAfar.has(mutant)).length;
+        const survivors = targets.filter((mutant) => !this.#grades.has(mutant)).length;
         if (targets.length === 0 && (this.#aliveStatic.length === 0 || round > 0)) return;
         const patience =
-          (survivors === 0 ? BASE_PATIENCE / 4 : BASE_PATIENCE + PATIENCE_PER_SURVIVOR * survivors) * this.#scale;
+          ((survivors === 0 ? 0 : BASE_PATIENCE) +
+            PATIENCE_PER_SURVIVOR * survivors +
+            PATIENCE_PER_POOR_KILL * (targets.length - survivors)) *
+          this.#scale;
         if (lab.effort - this.#lastProgress > patience) return;
       }
       const { program, target } = this.#next(targets, branches);
@@ -156,11 +161,11 @@ export class Explorer {
 
     const [first, second] = [random.pick(targets), random.pick(targets)];
     const target = this.#aims[first]! <= this.#aims[second]! ? first : second;
-    this.#aims[target]! += this.#killedFromAfar.has(target) ? 3 : 1;
+    this.#aims[target]! += this.#grades.has(target) ? 4 : 1;
     const { branch, fn, operator } = plan.mutants[target]!;
     const owner = owners[target];
     const infecting = this.#archive.infecting(target);
-    if (random.chance(this.#killedFromAfar.has(target) ? 0.6 : 0.15))
+    if (random.chance(this.#grades.has(target) ? 0.5 : 0.15))
       return { program: this.#fresh(owner ?? anySubject()), target };
     const near = infecting || branch === undefined ? undefined : this.#archive.nearBranch(branch);
     const parent = infecting ?? near ?? this.#archive.entering(fn);
@@ -216,7 +221,7 @@ export class Explorer {
 
     const worthTrying = lab.probe.touchedMutants.filter((mutant) => {
       if (!this.#alive.has(mutant) || !lab.infects(mutant)) return false;
-      if (this.#killedFromAfar.has(mutant) && !callsOwner(this.#session, recording.program, mutant)) return false;
+      if (gradeOf(this.#session, recording, mutant) <= (this.#grades.get(mutant) ?? -1)) return false;
       const odds = (FREE_MISSES / (this.#misses[mutant]! + 1)) * (lab.probe.levels[mutant] === DIFFERS ? 1 : 0.2);
       return mutant === target || isNew || random.chance(Math.max(odds, recording.changesModuleState ? 0 : 0.02));
     });
@@ -269,15 +274,16 @@ export class Explorer {
       subject && (await lab.compare(subject, mutant, recording.changesModuleState))
         ? await this.#confirm(recording)
         : undefined;
-    if (!stable || !(await lab.compare(stable, mutant, true))) {
+    const evidence = stable && (await lab.compare(stable, mutant, true));
+    const grade = evidence ? gradeOf(this.#session, stable, mutant, evidence) : -1;
+    if (!stable || grade <= (this.#grades.get(mutant) ?? -1)) {
       this.#misses[mutant]! += recording.changesModuleState ? 4 : 1;
       return false;
     }
     if (!this.#killers.includes(stable)) this.#killers.push(stable);
-    this.#killed.add(mutant);
-    if (callsOwner(this.#session, stable.program, mutant)) this.#alive.delete(mutant);
-    else this.#killedFromAfar.add(mutant);
-    this.#lastProgress = lab.effort;
+    if (!this.#grades.has(mutant)) this.#lastProgress = lab.effort;
+    this.#grades.set(mutant, grade);
+    if (grade === BEST_GRADE) this.#alive.delete(mutant);
     return true;
   }
 
@@ -299,9 +305,9 @@ export class Explorer {
   /** These act while the module loads, so no trace tells which programs might notice them. */
   async #huntStaticMutants(): Promise<void> {
     const { lab, plan, random } = this.#session;
-    const known = [...this.#killers, ...this.#sample];
+    const known = [...this.#killers, ...this.#sample].sort((a, b) => Number(isNatural(b)) - Number(isNatural(a)));
     for (const mutant of this.#aliveStatic) {
-      const isDone = (): boolean => this.#killed.has(mutant) || lab.doomed.has(mutant);
+      const isDone = (): boolean => (this.#grades.get(mutant) ?? 0) > 0 || lab.doomed.has(mutant);
       for (const [index, recording] of known.entries()) {
         if (isDone()) break;
         // Neighbouring mutants tend to fall to the same program.

@@ -39,9 +39,11 @@ export class Programs {
   contextAt({ steps, flavour }: Program, position: number, isPlain = false): Context {
     const scope = steps.slice(0, position).flatMap((step) => {
       const shape = this.resultOf(step);
-      return shape === undefined || this.#values.shapeOf(shape).kind === 'constant'
-        ? []
-        : [{ expr: variable(step.id), shape }];
+      // A plain result is easier to read as a literal, and the search learns those.
+      const isPlainData =
+        shape === undefined ||
+        this.#values.optionsOf(shape).every(({ kind }) => ['constant', 'number', 'string', 'boolean'].includes(kind));
+      return isPlainData ? [] : [{ expr: variable(step.id), shape }];
     });
     return { scope, flavour, depth: 0, isPlain, lengths: {} };
   }

@@ -14,6 +14,7 @@ import { MAX_TEXT_LENGTH, tidy } from './scalars.ts';
 import type { Values } from './values.ts';
 import { isFree, type Variations } from './vary.ts';
 
+const MAX_GROWTH = 24;
 const SAMPLE_OF_TYPE: Record<string, () => Expr> = {
   number: () => free(1),
   string: () => free('abc'),
@@ -70,6 +71,11 @@ export class Steering {
     for (const place of places)
       if (place.node.kind === 'array' && place.node.items.length === from)
         moves.push(() => this.#variations.resized(program, place, to));
+    const lists = places.filter(({ node }) => node.kind === 'array' && node.items.length > 0);
+    if (lists.length > 0 && Math.abs(to - from) <= MAX_GROWTH && random.chance(0.3)) {
+      const place = random.pick(lists);
+      moves.push(() => this.#variations.resized(program, place, place.node.items.length + to - from));
+    }
     for (const place of texts) {
       const text: string = valueOf(place);
       const write = (next: string): Program => replaced(program, place, free(next, true));

@@ -142,6 +142,8 @@ export class Values {
     const any = (key: string): Expr => this.for({ name: key, shape: ANY }, inner);
     if (this.#classes.length > 0 && context.depth <= 1 && random.chance(0.25))
       return this.produce(random.pick(this.#classes), inner);
+    // Untyped values of one call tend to be of one kind.
+    if (context.flavour === 'number' && random.chance(0.5)) return this.scalars.number(name, context.isPlain ?? false);
     const roll = random.between(0, context.isPlain ? 9 : context.depth > LEAN_DEPTH ? 13 : 25);
     if (roll <= 4) return this.scalars.number(name, context.isPlain ?? false);
     if (roll <= 9) return this.scalars.string(name, context.isPlain ?? false);
@@ -217,7 +219,7 @@ export class Values {
           ? object([['id', this.for({ name: 'id', shape: NUMBER }, inner)]])
           : this.#build(context.flavour === 'number' ? NUMBER : STRING, name, context);
       case 'union':
-        return this.#option(shape.options, name, context);
+        return this.#option(shape, name, context);
       case 'array':
         return this.#list({ name, shape: shape.item }, context);
       case 'tuple':
@@ -236,17 +238,23 @@ export class Values {
     }
   }
 
-  #option(options: ShapeId[], name: string, context: Context): Expr {
+  #option({ options, isGuess }: Shape & { kind: 'union' }, name: string, context: Context): Expr {
     const isEmpty = (id: ShapeId): boolean => {
       const shape = this.shapeOf(id);
       return shape.kind === 'constant' && shape.value.kind === 'literal' && (shape.value.value ?? null) === null;
     };
     for (let tries = 0; tries < 4; tries++) {
       const id = this.#random.weighted(options, (option) =>
-        !isEmpty(option) ? 1 : context.depth > LEAN_DEPTH + 1 ? 3 : 0.25,
+        isGuess && option === ANY && context.isPlain
+          ? 0
+          : !isEmpty(option)
+            ? 1
+            : context.depth > LEAN_DEPTH + 1
+              ? 3
+              : 0.25,
       );
       const made = this.attempt(() => this.#build(id, name, context));
-      if (made) return made;
+      if (made) return isGuess && id === ANY ? { ...made, isWild: true } : made;
     }
     throw UNBUILDABLE;
   }
@@ -258,7 +266,7 @@ export class Values {
     if (!isCheap) return random.pick([0, 1, 1, 1, 2, 2, 3]);
     const { lengths = {} } = context;
     if (lengths.last === undefined || random.chance(0.35))
-      lengths.last = random.pick([0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 8]);
+      lengths.last = random.pick([0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 8, 12]);
     return lengths.last;
   }
 

@@ -1,3 +1,4 @@
+import { isCoherent } from '../grade.ts';
 import { hasNode } from '../program.ts';
 import type { Evidence, Observation, Recording } from '../run/lab.ts';
 import type { Path, Snapshot } from '../run/snapshot.ts';
@@ -38,6 +39,7 @@ function lastResultOf({ observations, program }: Recording): number {
 /** It has something to assert, and uses a wrong type only to make a guard speak up. */
 export function isAdmissible(recording: Recording): boolean {
   const { thrown, observations, program } = recording;
+  if (!recording.changesModuleState && recording.usage.edges.size === 0 && !isCoherent(program)) return false;
   if (thrown) return true;
   if (hasNode(program, ({ kind }) => kind === 'escape'))
     return observations.some((each) => each?.target.on === 'console' && wasCalled(each));
@@ -53,7 +55,7 @@ export function chooseAssertions(recording: Recording, evidence: Evidence[]): As
   if (!isVoid) chosen.set(last, []);
 
   const rank = (index: number): number => PREFERENCE.indexOf(observations[index]!.target.on) * 100 - index;
-  for (const differences of evidence.filter((each) => each !== 'breaks').sort((a, b) => a.length - b.length)) {
+  for (const differences of evidence.filter((each) => typeof each !== 'string').sort((a, b) => a.length - b.length)) {
     const { observation, path } =
       differences.find((each) => chosen.has(each.observation)) ??
       differences.toSorted((a, b) => rank(a.observation) - rank(b.observation))[0]!;

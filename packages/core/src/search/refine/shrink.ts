@@ -3,7 +3,8 @@ import { isFree, isResizable } from '../inputs/vary.ts';
 import { free, placesOf, replaced, withoutItem, withoutStep, type Expr, type Place, type Program } from '../program.ts';
 import type { Session } from '../session.ts';
 
-const MAX_TRIES = 220;
+/** Only failed tries count, so a large program is never left half shrunk. */
+const MAX_TRIES = 260;
 const PLAIN_TRIES = 3;
 
 /** The cheapest program found that `isAsGood` accepts. */
@@ -16,10 +17,10 @@ export async function shrink(
   let tries = 0;
   const accepts = async (candidate: Program | undefined): Promise<boolean> => {
     if (!candidate || tries >= MAX_TRIES || costOf(candidate) >= costOf(program) - 1e-6) return false;
-    tries++;
-    if (!(await isAsGood(candidate))) return false;
-    program = candidate;
-    return true;
+    const isAccepted = await isAsGood(candidate);
+    if (isAccepted) program = candidate;
+    else tries++;
+    return isAccepted;
   };
   const acceptsAny = async (candidates: Iterable<Program | undefined>): Promise<boolean> => {
     for (const candidate of candidates) if (await accepts(candidate)) return true;
@@ -28,7 +29,7 @@ export async function shrink(
 
   for (let before: Program | undefined; before !== program && tries < MAX_TRIES;) {
     before = program;
-    while (await acceptsAny(withLessAround(program)));
+    while ((await acceptsAny(withLessAround(program))) || (await acceptsAny(withShortcuts(session, program))));
     // Places are listed outermost first, so whole values go before their parts are polished.
     for (let index = 0, places = placesOf(program); index < places.length; places = placesOf(program)) {
       if (!(await acceptsAny(simplifications(session, program, places[index]!)))) index++;
@@ -49,13 +50,27 @@ function* withLessAround(program: Program): Iterable<Program | undefined> {
   if (program.random !== undefined) yield { ...program, random: undefined };
 }
 
+/** A value that several calls arrive at may as well be made directly. */
+function* withShortcuts({ values, programs }: Session, program: Program): Iterable<Program | undefined> {
+  for (const [index, step] of program.steps.slice(0, -1).entries()) {
+    const shape = step.expr.kind === 'call' ? programs.resultOf(step) : undefined;
+    for (let attempt = 0; shape !== undefined && attempt < PLAIN_TRIES; attempt++) {
+      const expr = values.attempt(() => values.for({ name: 'value', shape }, programs.contextAt(program, 0, true)));
+      if (expr?.kind !== 'new') break;
+      let shorter: Program = { ...program, steps: program.steps.with(index, { id: step.id, expr }) };
+      for (let earlier = index - 1; earlier >= 0; earlier--) shorter = withoutStep(shorter, earlier) ?? shorter;
+      if (shorter.steps.some(({ subject }) => subject !== undefined)) yield shorter;
+    }
+  }
+}
+
 function* simplifications(session: Session, program: Program, place: Place): Iterable<Program | undefined> {
   const { values, variations } = session;
   const { node } = place;
   for (const smaller of smallerThan(session, node)) yield replaced(program, place, smaller);
-  for (let attempt = 0; node.slot && attempt < (node.kind === 'literal' ? PLAIN_TRIES : 1); attempt++) {
+  for (let attempt = 0; node.slot && attempt < (node.kind === 'literal' || node.isWild ? PLAIN_TRIES : 1); attempt++) {
     yield values.attempt(() =>
-      replaced(program, place, values.for(node.slot!, variations.contextOf(program, place, true))),
+      replaced(program, place, values.for(node.slot!, { ...variations.contextOf(program, place, true), scope: [] })),
     );
   }
   if (isFree(node, 'number') && node.isOdd)

@@ -3,6 +3,8 @@ import { printAccess, printEntries, printPrimitive } from './literals.ts';
 
 export interface Scope {
   isTyped: boolean;
+  /** Callbacks are written as mocks, which fit any function type. */
+  isLoose?: boolean;
   nameOfImport(of: Import): string;
   nameOfStep(id: number): string;
   /** Inputs that were given a name, because an assertion refers to them. */
@@ -51,7 +53,9 @@ export function printDefinition(expr: Expr, scope: Scope): string {
       return `vi.advanceTimersByTimeAsync(${items()[0]})`;
     case 'function':
       // A mock fits any function type, and an empty arrow only those that return nothing.
-      return expr.items.length === 0 ? `vi.fn()${printBehaviour(expr, scope)}` : printArrow(expr, scope);
+      return expr.items.length === 0 || scope.isLoose
+        ? `vi.fn()${printBehaviour(expr, scope)}`
+        : printArrow(expr, scope);
   }
 }
 

@@ -6,6 +6,7 @@ const MAX_WHOLE_LENGTH = 260;
 const MAX_PART_LENGTH = 90;
 const LEADING_FIELDS = 4;
 const MAX_LISTED_CALLS = 2;
+const MAX_LISTED_PARTS = 4;
 
 type ObjectSnapshot = Snapshot & { kind: 'object' };
 
@@ -67,7 +68,7 @@ function arrayParts(snapshot: Snapshot & { kind: 'array' }, paths: Path[]): stri
   const isListable =
     snapshot.items.length === snapshot.length && snapshot.type === 'Array' && text.length <= MAX_WHOLE_LENGTH;
   if (isListable) return [`.toMatchObject(${text})`, ...absences(snapshot, paths)];
-  const inside = paths.filter(([key]) => typeof key === 'number');
+  const inside = paths.filter(([key]) => typeof key === 'number').slice(0, MAX_LISTED_PARTS);
   return [
     `.toHaveLength(${snapshot.length})`,
     ...(inside.length > 0 ? inside : [[0]]).map((path) => propertyMatcher(snapshot, path)),

@@ -2,13 +2,12 @@ import type { FileFacts } from '../../analyse/facts.ts';
 import type { Expr } from '../program.ts';
 import type { Assertion } from '../refine/assertions.ts';
 import type { Draft } from '../refine/refine.ts';
-import type { Snapshot } from '../run/snapshot.ts';
 import { printExpr, type Scope } from './expressions.ts';
-import { printSnapshot } from './literals.ts';
+import { describe, fieldsOf, listOf } from './values-in-words.ts';
 
-const MAX_VALUE_LENGTH = 32;
-const MAX_INPUT_LENGTH = 48;
-const MAX_MESSAGE_LENGTH = 50;
+const MAX_INPUT_LENGTH = 52;
+const MAX_DETAIL_LENGTH = 28;
+const MAX_MESSAGE_LENGTH = 64;
 
 /** Names for a test, best first: its outcome, then the condition or the input that leads to it. */
 export function namesFor(draft: Draft, facts: FileFacts, scope: Scope): string[] {
@@ -16,34 +15,46 @@ export function namesFor(draft: Draft, facts: FileFacts, scope: Scope): string[]
   const own = steps.findLastIndex(({ subject }) => subject === draft.subject);
   const last = steps.length - 1;
   const calledAt = (index: number): string => calleeName(steps[index]!.expr, scope);
+  const direct = outcomeOf(draft, facts, scope);
   const isAboutLast = draft.thrown !== undefined || headline(draft)?.target.on === 'result';
   const outcome =
-    isAboutLast && own !== last
-      ? `makes ${calledAt(last)} ${outcomeOf(draft, facts, scope).replace(/^(\w+?)s\b/, '$1')}`
-      : outcomeOf(draft, facts, scope);
+    isAboutLast && own !== last ? `makes ${calledAt(last)} ${direct.replace(/^(\w+?)s\b/, '$1')}` : direct;
 
-  const plain = { ...scope, isTyped: false, named: new Map<Expr, string>() };
-  const inputs = [...new Set([last, own, 0])].flatMap((index) => inputOf(steps[index]!.expr, plain) ?? []);
-  const earlier = steps
-    .slice(0, own)
-    .flatMap((step, index) =>
-      step.expr.kind === 'call' && (index > 0 || step.subject !== undefined) ? [calledAt(index)] : [],
-    );
-  const history = earlier.length > 0 ? [`after ${listOf([...new Set(earlier)])}`] : [];
-  const when = draft.condition ? [`when ${draft.condition}`] : [];
-  const message = draft.thrown && draft.thrown.message.split(/(?<=\w)[.:]\s|\n/)[0]!.replace(/\.$/, '');
-  const saying = message && message.length <= MAX_MESSAGE_LENGTH ? [`"${message}"`] : [];
+  const [input, ...otherInputs] = [...new Set([last, own, 0])].flatMap(
+    (index) => inputOf(draft, index, { ...scope, isTyped: false, isLoose: false, named: new Map() }) ?? [],
+  );
+  const earlier = steps.flatMap(({ expr, subject }, index) =>
+    index !== own &&
+    index < last &&
+    (expr.kind === 'wait' || (expr.kind === 'call' && (index > 0 || subject !== undefined)))
+      ? [calledAt(index)]
+      : [],
+  );
+  const history = earlier.length > 0 ? `after ${listOf([...new Set(earlier)].slice(-3))}` : undefined;
+  const when = draft.condition ? `when ${draft.condition}` : undefined;
+  const sentence = draft.thrown?.message.split(/(?<=\w)[.:]\s|\n/)[0]!.replace(/\.$/, '');
+  const saying =
+    sentence && sentence.length <= MAX_MESSAGE_LENGTH && !when ? `"${sentence.replaceAll('"', '')}"` : undefined;
+  const context = history ?? input;
   const qualifiers = [
-    when,
-    ...inputs.slice(0, 1).map((input) => [input]),
-    history,
-    saying,
-    ...inputs.map((input) => [...history, input]),
-    ...inputs.map((input) => [input, ...when]),
-    ...inputs.slice(1).map((input) => [inputs[0]!, input.replace(/^(for|with)/, 'and')]),
-  ];
-  return [...qualifiers.filter((parts) => parts.length > 0).map((parts) => [outcome, ...parts].join(' ')), outcome].map(
-    (name) => name.replaceAll("'", '"'),
+    [when],
+    ...(saying
+      ? [
+          [
+            saying,
+            last === 0 && input?.startsWith('for') && saying.length + input.length < MAX_MESSAGE_LENGTH ? input : '',
+          ],
+        ]
+      : []),
+    ...(history && input && history.length + input.length < MAX_INPUT_LENGTH ? [[input, history]] : []),
+    [context],
+    [input, when],
+    [input, history],
+    [saying, context],
+    ...otherInputs.map((other) => [input, other.replace(/^(for|with)/, 'and')]),
+  ].filter((parts) => !parts.includes(undefined));
+  return [...qualifiers.map((parts) => [outcome, ...parts].join(' ').trim()), outcome].map((name) =>
+    name.replace(/\\?'/g, '"'),
   );
 }
 
@@ -55,9 +66,9 @@ function headline({ assertions, program }: Draft): Assertion | undefined {
 }
 
 function outcomeOf(draft: Draft, facts: FileFacts, scope: Scope): string {
-  const isAsync = draft.handlings.at(-1)!.as === 'promise';
-  if (draft.thrown) return isAsync ? 'rejects' : 'throws';
-  const { target, snapshot } = headline(draft)!;
+  if (draft.thrown) return draft.handlings.at(-1)!.as === 'promise' ? 'rejects' : 'throws';
+  const assertion = headline(draft)!;
+  const { target, snapshot } = assertion;
   const times = snapshot.kind === 'array' ? snapshot.length : 0;
   const calls = (name: string): string =>
     times === 0
@@ -77,102 +88,77 @@ function outcomeOf(draft: Draft, facts: FileFacts, scope: Scope): string {
     case 'argument':
       return `leaves ${scope.named.get(target.node)} as ${describe(snapshot)}`;
     case 'state':
-      return `leaves ${scope.nameOfStep(draft.program.steps[target.step]!.id)} with ${fieldsOf(headline(draft)!) ?? describe(snapshot)}`;
+      return `leaves ${scope.nameOfStep(draft.program.steps[target.step]!.id)} ${fieldsOf(assertion) ? `with ${fieldsOf(assertion)}` : 'in the expected state'}`;
     default: {
       const { expr } = draft.program.steps[target.step]!;
-      if (expr.kind === 'new')
-        return fieldsOf(headline(draft)!)
-          ? `starts with ${fieldsOf(headline(draft)!)}`
-          : `creates ${describe(snapshot)}`;
       const handling = draft.handlings[target.step]!.as;
-      const value = snapshot.kind === 'object' && snapshot.type && fieldsOf(headline(draft)!);
-      return `${expr.kind === 'get' || expr.kind === 'import' ? 'holds' : handling === 'promise' ? 'resolves to' : handling === 'value' ? 'returns' : 'yields'} ${value || describe(snapshot)}`;
+      const value =
+        draft.labels?.result ?? (snapshot.kind === 'object' && snapshot.type ? fieldsOf(assertion) : undefined);
+      if (expr.kind === 'new')
+        return draft.labels?.result || !value ? `creates ${value ?? describe(snapshot)}` : `starts with ${value}`;
+      const verb =
+        expr.kind === 'get' || expr.kind === 'import'
+          ? 'holds'
+          : handling === 'promise'
+            ? 'resolves to'
+            : handling === 'value'
+              ? 'returns'
+              : 'yields';
+      return `${verb} ${value ?? describe(snapshot)}`;
     }
   }
 }
 
-/** Such as `year 2024 and month 2`: the fields that the test is about, if they are short. */
-function fieldsOf({ snapshot, paths }: Assertion): string | undefined {
-  if (snapshot.kind !== 'object') return undefined;
-  const simple = snapshot.keys.flatMap((key, index) => {
-    const item = snapshot.items[index]!;
-    const isShort =
-      (item.kind === 'primitive' && item.value !== undefined && printSnapshot(item).length <= 16) ||
-      item.kind === 'close';
-    return isShort ? [{ key, text: `${key} ${describe(item)}` }] : [];
-  });
-  const needed = simple.filter(({ key }) => paths.some(([first]) => first === key));
-  const shown = simple.length <= 2 ? simple : needed.slice(0, 3);
-  return shown.length > 0 ? listOf(shown.map(({ text }) => text)) : undefined;
-}
-
-export function describe(snapshot: Snapshot): string {
-  if (snapshot.kind === 'close') return snapshot.value === 0 ? '0' : `about ${Number(snapshot.value.toPrecision(3))}`;
-  if (snapshot.kind === 'primitive' && snapshot.value === '') return 'an empty string';
-  if (snapshot.kind === 'array' && snapshot.length === 0)
-    return snapshot.type === 'Array' ? 'an empty array' : 'no bytes';
-  if (snapshot.kind === 'date')
-    return Number.isNaN(snapshot.time)
-      ? 'an invalid date'
-      : new Date(snapshot.time).toISOString().replace(/(T00:00:00)?\.000Z$/, '');
-  const text = printSnapshot(snapshot);
-  if (text.length <= MAX_VALUE_LENGTH && !/expect\.|new /.test(text)) return text === '{}' ? 'an empty object' : text;
-  if (snapshot.kind === 'array') {
-    const [only] = snapshot.items;
-    return snapshot.length === 1 && only && only.kind !== 'primitive'
-      ? describe(only)
-      : `${snapshot.length} ${snapshot.type === 'Array' ? 'item' : 'byte'}${snapshot.length === 1 ? '' : 's'}`;
-  }
-  if (snapshot.kind === 'collection')
-    return `a ${snapshot.type} of ${snapshot.items.length / (snapshot.type === 'Map' ? 2 : 1)}`;
-  if (snapshot.kind !== 'object') return snapshot.kind === 'function' ? 'a function' : 'text';
-  const tag = snapshot.items[snapshot.keys.findIndex((key) => /^(type|kind|status)$/.test(key))];
-  if (!snapshot.type && tag?.kind === 'primitive' && typeof tag.value === 'string')
-    return `${withArticle(tag.value)} object`;
-  return snapshot.type ? withArticle(snapshot.type) : listOf(snapshot.keys.slice(0, 3)) || 'an object';
-}
-
-/** The arguments if they are short, else which of them are given. */
-function inputOf(expr: Expr, scope: Scope): string | undefined {
+/** A step's receiver and arguments if they are short, else the most telling of them by name. */
+function inputOf({ program, labels }: Draft, index: number, scope: Scope): string | undefined {
+  const { expr } = program.steps[index]!;
   const args = expr.kind === 'call' || expr.kind === 'new' || expr.kind === 'set' ? expr.items.slice(1) : [];
-  if (args.length === 0) return undefined;
+  const labelOf = (node: Expr | undefined): string | undefined => {
+    const made = node?.kind === 'variable' ? program.steps.find(({ id }) => id === node.step)!.expr : node;
+    return made && labels?.inputs.get(made);
+  };
   const isData = (node: Expr): boolean =>
     node.kind !== 'function' && node.kind !== 'variable' && node.items.every(isData);
-  const text = listOf(
-    args.map((arg) =>
-      printExpr(arg, scope)
-        .replace(/^new \w+Array\((.*)\)$/, '$1')
-        .replace(/^new /, ''),
-    ),
-  );
-  if (args.every(isData) && text.length <= MAX_INPUT_LENGTH) return `for ${text}`;
-  const details = args.flatMap((arg): { item: Expr; name?: string }[] =>
-    arg.kind === 'object'
-      ? arg.items.map((item, index) => ({ item, name: arg.keys[index]! }))
-      : [{ item: arg, name: arg.slot?.name }],
-  );
-  const told = details.flatMap(({ item, name }) => {
-    if (item.kind === 'function') return item.throws ? [`a failing ${name}`] : item.slot?.isOptional ? [name!] : [];
-    const value = printExpr(item, scope);
-    return name && isData(item) && value.length <= 24 ? [`${name} ${value}`] : [];
-  });
-  return told.length > 0 ? `with ${listOf(told.slice(-3))}` : undefined;
+  const textOf = (node: Expr): string | undefined =>
+    labelOf(node) ??
+    (isData(node)
+      ? printExpr(node, scope)
+          .replace(/^new (?:\w+Array|Date)\((.*)\)$/, '$1')
+          .replace(/^new /, '')
+      : undefined);
+  const receiver = expr.kind === 'call' && expr.items[0]!.kind === 'get' ? labelOf(expr.items[0]!.items[0]) : undefined;
+  const texts = [...(receiver ? [receiver] : []), ...args.map(textOf)];
+  if (texts.length === 0) return undefined;
+  if (!texts.includes(undefined) && listOf(texts as string[]).length <= MAX_INPUT_LENGTH)
+    return `for ${listOf(texts as string[])}`;
+
+  const detailsOf = (item: Expr, name: string | undefined): { text: string; weight: number }[] => {
+    if (item.kind === 'function')
+      return item.throws
+        ? [{ text: `a failing ${name}`, weight: 3 }]
+        : item.slot?.isOptional && name
+          ? [{ text: name, weight: 2 }]
+          : [];
+    if (item.kind === 'object' && item.items.length > 0)
+      return item.items.flatMap((inner, at) => detailsOf(inner, item.keys[at]));
+    const value = textOf(item);
+    if (!name || value === undefined || value.length > MAX_DETAIL_LENGTH)
+      return item.kind === 'array' ? item.items.flatMap((inner) => detailsOf(inner, undefined)) : [];
+    // A value that shrinking could not make plain, or an option that it could not drop, is one that matters.
+    const matters = item.slot?.isOptional || item.kind === 'get' || (item.kind === 'literal' && item.isOdd);
+    return [{ text: `${name} ${item.kind === 'get' ? item.key : value}`, weight: matters ? 2 : 1 }];
+  };
+  const details = args.flatMap((arg) => detailsOf(arg, arg.slot?.name));
+  const telling = details.toSorted((a, b) => b.weight - a.weight).slice(0, 2);
+  return telling.length > 0
+    ? `with ${listOf([...new Set(details.filter((each) => telling.includes(each)).map(({ text }) => text))])}`
+    : undefined;
 }
 
 function calleeName(expr: Expr, scope: Scope): string {
   const callee = expr.kind === 'call' || expr.kind === 'new' ? expr.items[0]! : expr;
   if (callee.kind === 'get' || callee.kind === 'set') return callee.key;
-  return callee.kind === 'wait'
-    ? 'time pass'
-    : callee.kind === 'variable'
-      ? `the returned function`
-      : printExpr(callee, scope);
-}
-
-function withArticle(noun: string): string {
-  return `${/^[aeio]/i.test(noun) ? 'an' : 'a'} ${noun}`;
-}
-
-function listOf(items: string[]): string {
-  return items.length <= 1 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+  if (callee.kind === 'wait') return `${printExpr(callee.items[0]!, scope)} ms`;
+  const name = printExpr(callee, scope);
+  return /^(other|next|last)?result$/i.test(name) ? 'the returned function' : name;
 }

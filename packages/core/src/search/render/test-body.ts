@@ -22,7 +22,7 @@ export class TestBody {
   readonly #named = new Map<Expr, string>();
   readonly #imports = new Map<string, Import>();
 
-  constructor(draft: Draft, facts: FileFacts, skeleton: Skeleton) {
+  constructor(draft: Draft, facts: FileFacts, skeleton: Skeleton, isLoose = false) {
     this.#draft = draft;
     this.#facts = facts;
     this.#skeleton = skeleton;
@@ -35,6 +35,7 @@ export class TestBody {
     }
     this.scope = {
       isTyped: skeleton.isTyped,
+      isLoose,
       named: this.#named,
       nameOfImport: (of) => skeleton.nameOf(of),
       nameOfStep: (id) =>
@@ -117,8 +118,22 @@ export class TestBody {
     if (!name) return inner;
     return [
       ...inner,
-      `const ${name} = ${expr.kind === 'function' ? `vi.fn()${printBehaviour(expr as ExprOf<'function'>, this.scope)}` : printDefinition(expr, this.scope)};`,
+      `const ${name}${this.#annotationFor(expr)} = ${expr.kind === 'function' ? `vi.fn()${printBehaviour(expr as ExprOf<'function'>, this.scope)}` : printDefinition(expr, this.scope)};`,
     ];
+  }
+
+  /** A named argument loses the type that its position gave it, so that its literals widen. */
+  #annotationFor(argument: Expr): string {
+    const call = this.#draft.program.steps.map(({ expr }) => expr).find(({ items }) => items.includes(argument));
+    if (
+      !call ||
+      !this.scope.isLoose ||
+      !this.scope.isTyped ||
+      (argument.kind !== 'array' && argument.kind !== 'object')
+    )
+      return '';
+    const callee = printExpr(call.items[0]!, { ...this.scope, isTyped: false });
+    return `: ${call.kind === 'new' ? 'ConstructorParameters' : 'Parameters'}<typeof ${callee}>[${call.items.indexOf(argument) - 1}] & {}`;
   }
 
   #step(step: Step, index: number): string[] {

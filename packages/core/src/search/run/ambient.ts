@@ -80,6 +80,9 @@ export class Ambient {
       }),
     );
 
+    // Capturing a stack costs more than most calls, and no test asserts one.
+    this.#replace(Error, 'stackTraceLimit', 0);
+
     const watched = new Set(envNames);
     const read = (env: NodeJS.ProcessEnv, name: string): string | undefined => {
       if (!watched.has(name) || runtime.isLoading) return env[name];

@@ -14,7 +14,7 @@ const PROGRAM_FUEL = 60_000;
 const STUCK_MS = 2000;
 const FUEL_PER_EFFORT = 150;
 const EFFORT_PER_MODULE = 8;
-const MAX_MUTATED_WORLDS = 128;
+const MAX_MUTATED_WORLDS = 256;
 const HOME_ZONE = 'UTC';
 const OTHER_ZONES = ['America/St_Johns', 'Pacific/Kiritimati'];
 const ENGINE_ERRORS = new Set(['TypeError', 'RangeError', 'ReferenceError', 'SyntaxError', 'URIError']);
@@ -48,7 +48,7 @@ export interface Attempt {
 }
 
 /** How a mutant shows: in some observations, or by failing the test whatever it asserts. */
-export type Evidence = 'breaks' | { observation: number; path: Path }[];
+export type Evidence = 'breaks' | 'breaks set-up' | { observation: number; path: Path }[];
 
 /** Runs programs with and without mutants, and counts the effort in units that are the same on every machine. */
 export class Lab {
@@ -111,7 +111,7 @@ export class Lab {
     probe.clear();
     probe.isTracing = true;
     const execution = await this.#executor.run(program, this.#home, PROGRAM_FUEL, (target, value) => {
-      const snapshot = this.#worthKeeping(target, value) ? this.#camera.shoot(value) : undefined;
+      const snapshot = this.#worthKeeping(target, value, program) ? this.#camera.shoot(value) : undefined;
       const isBlank =
         !snapshot ||
         snapshot.kind === 'opaque' ||
@@ -187,7 +187,7 @@ export class Lab {
       const evidence = await this.#replay(recording, this.#other);
       this.#ambient.zone = HOME_ZONE;
       this.worlds.noteDirty(this.#other);
-      if (evidence === 'breaks') return undefined;
+      if (typeof evidence === 'string') return undefined;
       for (const { observation } of evidence ?? []) observations[observation] = undefined;
     }
     return { ...recording, observations };
@@ -197,7 +197,7 @@ export class Lab {
     { program, observations, handlings, thrown, fuel }: Recording,
     world: World,
   ): Promise<Evidence | undefined> {
-    const differences: Exclude<Evidence, 'breaks'> = [];
+    const differences: Exclude<Evidence, string> = [];
     let observation = -1;
     const limit = fuel * FUEL_FACTOR + FUEL_MARGIN;
     const observe = (_: Target, value: unknown): void => {
@@ -210,11 +210,14 @@ export class Lab {
     const throwsAlike = thrown
       ? execution.thrown && messageOf(execution.thrown.error).includes(thrown.message)
       : !execution.thrown;
-    if (execution.flaw || !throwsAlike || execution.handlings.length !== handlings.length) return 'breaks';
+    if (execution.handlings.length < handlings.length) return 'breaks set-up';
+    if (execution.flaw || !throwsAlike) return 'breaks';
     return differences.length > 0 ? differences : undefined;
   }
 
-  #worthKeeping(target: Target, value: unknown): boolean {
+  #worthKeeping(target: Target, value: unknown, { steps }: Program): boolean {
+    // A test is about its last call. What an earlier one returns is another test's business.
+    if ((target.on === 'result' || target.on === 'identity') && target.step < steps.length - 1) return false;
     if (target.on === 'identity') return (value as number) >= 0;
     if (target.on === 'state') return typeof value === 'object' && value !== null;
     return true;

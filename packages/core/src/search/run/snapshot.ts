@@ -1,6 +1,6 @@
 import type { Primitive } from '../program.ts';
 
-const MAX_DEPTH = 5;
+const MAX_DEPTH = 9;
 const MAX_NODES = 160;
 const MAX_ITEMS = 64;
 const MAX_ENTRIES = 8;

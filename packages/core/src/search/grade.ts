@@ -1,0 +1,64 @@
+import { hasNode, someNode, type Program } from './program.ts';
+import type { Evidence, Recording } from './run/lab.ts';
+import type { Snapshot } from './run/snapshot.ts';
+import { callsOwner, type Session } from './session.ts';
+
+export const BEST_GRADE = 4;
+const MAX_NATURAL_LENGTH = 64;
+const natural = new WeakMap<Recording, boolean>();
+
+/**
+ * How good a reason a kill gives for a test to exist. At best, a sensible call of the very function that the mutant
+ * lies in gives another outcome. At worst, the mutant merely breaks the test's set-up.
+ */
+export function gradeOf(session: Session, recording: Recording, mutant: number, evidence?: Evidence): number {
+  if (evidence === 'breaks set-up') return 0;
+  return 1 + (isNatural(recording) ? 2 : 0) + (callsOwner(session, recording.program, mutant) ? 1 : 0);
+}
+
+/** Someone could have meant this call: its inputs are of the kind that the code expects, and its outcome is no nonsense. */
+export function isNatural(recording: Recording): boolean {
+  if (!natural.has(recording)) {
+    const { program, observations, thrown } = recording;
+    const isNonsense = observations.some(
+      (each) => each && each.target.on !== 'calls' && looksWrong(each.snapshot, each.target.on === 'result'),
+    );
+    const isForced = hasNode(
+      program,
+      (node) =>
+        node.isWild === true ||
+        node.kind === 'escape' ||
+        (node.kind === 'literal' && typeof node.value === 'number' && !(Math.abs(node.value) < 1e15)),
+    );
+    natural.set(recording, !isNonsense && !isForced && !/NaN/.test(thrown?.message ?? ''));
+  }
+  return natural.get(recording)!;
+}
+
+function looksWrong(snapshot: Snapshot, isResult: boolean): boolean {
+  if (snapshot.kind === 'primitive') {
+    const { value } = snapshot;
+    return typeof value === 'number'
+      ? !(Math.abs(value) < 1e18) && (isResult || Number.isNaN(value))
+      : typeof value === 'string' && /NaN|undefined|\[object /.test(value);
+  }
+  if (snapshot.kind === 'date') return Number.isNaN(snapshot.time);
+  if (
+    snapshot.kind === 'array' &&
+    (snapshot.length > MAX_NATURAL_LENGTH ||
+      snapshot.items.some((item) => item.kind === 'primitive' && item.value === undefined))
+  )
+    return true;
+  return 'items' in snapshot && snapshot.items.some((item) => looksWrong(item, false));
+}
+
+/** Every step bears on the last, through a value that they share. */
+export function isCoherent({ steps }: Program): boolean {
+  if (steps.length === 1) return true;
+  const uses = (user: number, used: number): boolean =>
+    someNode(steps[user]!.expr, (node) => node.kind === 'variable' && node.step === steps[used]!.id);
+  const linked = new Set([steps.findLastIndex(({ expr }) => expr.kind !== 'wait')]);
+  for (const index of linked)
+    for (const other of steps.keys()) if (uses(index, other) || uses(other, index)) linked.add(other);
+  return steps.every(({ expr }, index) => linked.has(index) || expr.kind === 'wait');
+}

@@ -1,0 +1,124 @@
+import { runtime } from '../../sandbox/worker/probe.ts';
+import { isNatural } from '../grade.ts';
+import { isClosed, placesOf, type Expr, type Program } from '../program.ts';
+import type { Attempt, Evidence, Recording } from '../run/lab.ts';
+import type { Session } from '../session.ts';
+import { isAdmissible } from './assertions.ts';
+
+const MAX_LABEL_LENGTH = 36;
+const LABEL_FUEL = 10_000;
+
+/** A program with what it does and what it kills. */
+export interface Judged {
+  /** The index of the program that it comes from. */
+  origin: number;
+  recording: Recording;
+  /** How each branch went, and which came last. */
+  outcomes: Map<number, number>;
+  lastBranch: number;
+  kills: Map<number, Evidence>;
+}
+
+/** How objects print themselves, which is how a test's name should speak of them. */
+export interface Labels {
+  result?: string;
+  inputs: Map<Expr, string>;
+}
+
+async function recordFresh({ lab }: Session, program: Program): Promise<Attempt | undefined> {
+  if (lab.skipIfFatal()) return undefined;
+  await lab.refresh();
+  const attempt = await lab.record(program);
+  return attempt.recording && isAdmissible(attempt.recording) ? attempt : undefined;
+}
+
+/** Tries programs on mutants. Those that act at load are taken one at a time, since each needs modules of its own. */
+export async function judgeAll(
+  session: Session,
+  programs: [origin: number, program: Program][],
+  mutants: number[],
+): Promise<Judged[]> {
+  const { lab } = session;
+  const { staticMutants } = lab.worlds;
+  const pool: Judged[] = [];
+  const tryOn = async (test: Judged, mutant: number): Promise<void> => {
+    const evidence = await lab.compare(test.recording, mutant, true);
+    if (evidence) test.kills.set(mutant, evidence);
+  };
+
+  for (const [origin, program] of programs) {
+    const { recording } = (await recordFresh(session, program)) ?? {};
+    const infected = recording ? mutants.filter((mutant) => lab.infects(mutant)) : [];
+    if (infected.length === 0) continue;
+    const { touchedBranches, outcomes, lastBranch } = lab.probe;
+    const trace = { outcomes: new Map(touchedBranches.map((branch) => [branch, outcomes[branch]!])), lastBranch };
+    const stable = await lab.stabilise(recording!);
+    if (!stable || !isAdmissible(stable)) continue;
+    pool.push({ origin, recording: stable, ...trace, kills: new Map() });
+    for (const mutant of infected) if (!staticMutants.has(mutant)) await tryOn(pool.at(-1)!, mutant);
+  }
+  for (const mutant of mutants) if (staticMutants.has(mutant)) for (const test of pool) await tryOn(test, mutant);
+  return pool.filter(({ kills }) => kills.size > 0);
+}
+
+/** Whether `program` does the work of `original` on `mutants`, and as convincingly. */
+export async function doesAsWell(
+  session: Session,
+  program: Program,
+  original: Judged,
+  mutants: number[],
+): Promise<boolean> {
+  const { lab } = session;
+  const { recording } = (await recordFresh(session, program)) ?? {};
+  if (
+    !recording ||
+    (isNatural(original.recording) && !isNatural(recording)) ||
+    (recording.thrown && !original.recording.thrown)
+  )
+    return false;
+  if (!mutants.every((mutant) => lab.infects(mutant))) return false;
+  for (const [index, mutant] of mutants.entries()) {
+    const evidence = await lab.compare(recording, mutant, true);
+    if (evidence && (evidence !== 'breaks set-up' || original.kills.get(mutant) === evidence)) continue;
+    // The mutant that got away once is the likeliest to do so again.
+    mutants.unshift(...mutants.splice(index, 1));
+    return false;
+  }
+  return true;
+}
+
+export async function labelsOf(session: Session, program: Program): Promise<Labels> {
+  const evaluator = (await recordFresh(session, program))?.execution.evaluator;
+  const labels: Labels = { inputs: new Map() };
+  if (!evaluator) return labels;
+  labels.result = labelOf(() => evaluator.variables.get(program.steps.at(-1)!.id));
+  for (const { node, parent, index } of placesOf(program)) {
+    const isInput = parent ? !parent.parent : index < program.steps.length - 1;
+    const label =
+      isInput && (node.kind === 'new' || node.kind === 'call') && isClosed(node)
+        ? labelOf(() => evaluator.value(node, {}))
+        : undefined;
+    if (label) labels.inputs.set(node, label);
+  }
+  return labels;
+}
+
+function labelOf(make: () => unknown): string | undefined {
+  runtime.fuel = LABEL_FUEL;
+  try {
+    const value = make();
+    // Only the project's own `toString` says something; a built-in one depends on the zone, or says `[object Object]`.
+    if (
+      typeof value !== 'object' ||
+      !value ||
+      Function.prototype.toString.call(value.toString).includes('[native code]')
+    )
+      return undefined;
+    const label = String(value.toString()).replace(/\d+\.\d{4,}/g, (digits) =>
+      String(Number(Number(digits).toPrecision(3))),
+    );
+    return label.length <= MAX_LABEL_LENGTH && /^[ -~]+$/.test(label) ? label : undefined;
+  } catch {
+    return undefined;
+  }
+}
