@@ -1,4 +1,4 @@
-import type { Example, FileFacts, Subject } from '../analyse/facts.ts';
+import type { Example, FileFacts } from '../analyse/facts.ts';
 import type { Author, Authored, Job } from '../gate/author.ts';
 import type { Candidate } from '../gate/candidate.ts';
 import { FileProblem } from '../generate/problem.ts';
@@ -25,41 +25,13 @@ const MAX_SPARES = 200;
 /** The embedded author: no model, no network, and the same tests for the same seed. */
 export const searchAuthor: Author = { write: (job) => search(job) };
 
-/** What a draft says as a test. */
-export interface Wording {
-  paragraphs: string[][];
-  /** Best first. */
-  names: string[];
-  isAsync: boolean;
-}
-
-/** How one family of subjects is run and worded. */
-export interface Manner {
-  takes(subject: Subject): boolean;
-  jobs: { explore: 'explore' | 'exploreApp'; refine: 'refine' | 'refineApp' };
-  word(draft: Draft, facts: FileFacts, body: TestBody): Wording;
-}
-
-const CALLS: Manner = {
-  takes: ({ drive }) => !drive,
-  jobs: { explore: 'explore', refine: 'refine' },
-  word: (draft, facts, body) => ({
-    paragraphs: body.write(),
-    names: namesFor(draft, facts, body.scope),
-    isAsync:
-      draft.handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
-      draft.program.steps.some(({ expr }) => expr.kind === 'wait'),
-  }),
-};
-
 /** `seeds` are further programs to start from. */
-export async function search(job: Job, seeds: Example[] = [], manner: Manner = CALLS): Promise<Authored> {
-  const subjects = job.facts.subjects.filter(manner.takes);
+export async function search(job: Job, seeds: Example[] = []): Promise<Authored> {
   const { sandbox, skeleton, gate, settings, signal } = job;
-  if (subjects.length === 0 && !job.facts.untyped)
+  if (job.facts.subjects.length === 0 && !job.facts.untyped)
     return { candidates: [], suspectedBugs: [], obstacles: new Map(), enteredFunctions: [] };
   const input: Omit<SessionInput, 'fatal'> = {
-    facts: { ...job.facts, subjects, examples: [...seeds, ...job.facts.examples] },
+    facts: { ...job.facts, examples: [...seeds, ...job.facts.examples] },
     plan: job.plan,
     testFile: skeleton.testFile,
     entries: job.entries,
@@ -70,7 +42,7 @@ export async function search(job: Job, seeds: Example[] = [], manner: Manner = C
     [skeleton.testFile, skeleton.mocksFor((edge) => `(...args) => globalThis.${STUB_HOOK}(${edge}, args)`)],
   ]);
   const exploration = loaded(
-    await sandbox.run(skeleton.venue, manner.jobs.explore, { ...input, effort: settings.effort }, { overlay, signal }),
+    await sandbox.run(skeleton.venue, 'explore', { ...input, effort: settings.effort }, { overlay, signal }),
     job,
   );
   skeleton.entry = exploration.entry;
@@ -80,16 +52,16 @@ export async function search(job: Job, seeds: Example[] = [], manner: Manner = C
   let [programs, wanted] = [exploration.killers, exploration.killed];
   for (let round = 0; round < MAX_ROUNDS && wanted.length > 0 && programs.length > 0; round++) {
     const drafts = loaded(
-      await sandbox.run(skeleton.venue, manner.jobs.refine, { ...input, programs, wanted }, { overlay, signal }),
+      await sandbox.run(skeleton.venue, 'refine', { ...input, programs, wanted }, { overlay, signal }),
       job,
     );
-    const candidates = drafts.map((draft) => candidateOf(draft, exploration.facts, job, names, manner));
+    const candidates = drafts.map((draft) => candidateOf(draft, exploration.facts, job, names));
     await gate.screen(candidates);
     const loosened = drafts.flatMap((draft, index) => {
       const rejected = candidates[index]!;
       const loose =
         gate.rejections.get(rejected)?.stage === 'types'
-          ? candidateOf(draft, exploration.facts, job, rejected.name, manner)
+          ? candidateOf(draft, exploration.facts, job, rejected.name)
           : rejected;
       if (loose.code === rejected.code) return [];
       gate.rejections.delete(rejected);
@@ -137,19 +109,18 @@ function loaded<T extends object>(output: T | { loadFailure: Failure }, { loadEf
 }
 
 /** `naming` is the names taken so far, or the name of a test that is written again with looser types. */
-function candidateOf(
-  draft: Draft,
-  facts: FileFacts,
-  { skeleton }: Job,
-  naming: Set<string> | string,
-  manner: Manner,
-): Candidate {
+function candidateOf(draft: Draft, facts: FileFacts, { skeleton }: Job, naming: Set<string> | string): Candidate {
   const { titles } = facts.subjects[draft.subject]!;
   const body = new TestBody(draft, facts, skeleton, typeof naming === 'string');
-  const { paragraphs, names, isAsync: awaits } = manner.word(draft, facts, body);
-  const text = paragraphs.map((lines) => lines.join('\n')).join('\n\n');
-  const name = typeof naming === 'string' ? naming : claimName(names, titles, naming);
-  const isAsync = awaits || draft.needsFreshModules;
+  const text = body
+    .write()
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+  const name = typeof naming === 'string' ? naming : claimName(namesFor(draft, facts, body.scope), titles, naming);
+  const isAsync =
+    draft.needsFreshModules ||
+    draft.handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
+    draft.program.steps.some(({ expr }) => expr.kind === 'wait');
   return {
     author: 'search',
     titles,
