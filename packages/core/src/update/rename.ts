@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { ExpectCall } from '../gate/form.ts';
-import { describe } from '../search/render/names.ts';
+import { describe } from '../search/render/values-in-words.ts';
 import type { Snapshot } from '../search/run/snapshot.ts';
 import type { Mismatch, Seen, Thrown } from './observation.ts';
 
