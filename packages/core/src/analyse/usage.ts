@@ -1,5 +1,14 @@
 import { ts } from 'ts-morph';
-import { accessedKey, isAccess, isAssignment, isFunctionNode, operatorOf, walk, wrapped } from '../syntax/nodes.ts';
+import {
+  accessedKey,
+  isAccess,
+  isAssignment,
+  isFunctionNode,
+  operatorOf,
+  walk,
+  wrapped,
+  type FunctionNode,
+} from '../syntax/nodes.ts';
 import { isFromLibrary } from './exports.ts';
 import { ANY, BOOLEAN, NUMBER, STRING, THIS, type Field, type Shape, type ShapeId } from './facts.ts';
 
@@ -72,6 +81,67 @@ export function standInShape(table: ShapeSink, references: ts.Node[], isFetch: b
   return table.add({ kind: 'object', fields: [], calls: [{ parameters: [], returns }], producers: [] });
 }
 
+/** The parts of an HTTP request that these handlers read: its query, headers and body. */
+export function requestFields(table: ShapeSink, handlers: FunctionNode[]): Field[] {
+  const request = blank();
+  const reader = new UsageReader(table.checker);
+  for (const { parameters, body } of handlers) {
+    if (!parameters[0]) continue;
+    reader.follow(parameters[0].name, request, 0);
+    const getter = new Set(['get', 'header'].map((key) => `${parameters[0]!.name.getText()}.${key}`));
+    walk(body, (node) => {
+      const [name] = ts.isCallExpression(node) && getter.has(node.expression.getText()) ? node.arguments : [];
+      if (name && ts.isStringLiteralLike(name)) memberOf(memberOf(request, 'headers'), name.text);
+    });
+  }
+  const union = (options: ShapeId[]): ShapeId => table.add({ kind: 'union', options, isGuess: true });
+  const record = (fields: Field[]): ShapeId => table.add({ kind: 'object', fields, calls: [], producers: [] });
+  return ['query', 'headers', 'body'].flatMap((name) => {
+    const part = request.members.get(name);
+    if (!part) return [];
+    const fields = [...part.members].map(([key, member]) => {
+      const [likeliest = union([STRING, NUMBER]), ...others] = name === 'body' ? optionsFor(table, member) : [STRING];
+      const odd = name === 'body' ? [...others, union([STRING, NUMBER])] : name === 'query' ? [NUMBER] : [];
+      return { name: key, shape: union([likeliest, likeliest, likeliest, ...odd]), isOptional: true };
+    });
+    const declared = name !== 'headers' && part.declared ? [table.of(part.declared)] : [];
+    // Validation is passed by a request that has everything, and shown by one that lacks something.
+    const complete = record(fields.map((field) => ({ ...field, isOptional: false })));
+    return [
+      { name, shape: union([...declared, ...declared, ...(fields.length > 0 ? [complete] : []), record(fields)]) },
+    ];
+  });
+}
+
+/** The error classes that a file tells apart, which a failing mock should therefore throw. */
+export function caughtErrors(table: ShapeSink, file: ts.SourceFile): ShapeId[] {
+  const found = new Set<ShapeId>();
+  walk(file, (node) => {
+    if (!ts.isBinaryExpression(node) || operatorOf(node) !== 'instanceof') return;
+    const made = table.checker.getTypeAtLocation(node.right).getConstructSignatures()[0]?.getReturnType();
+    if (made?.getProperty('stack') && !isFromLibrary(made.symbol)) found.add(table.of(made));
+  });
+  return [...found];
+}
+
+/** A class whose instances do work for others, or an object of such: a test mocks it, and does not construct it. */
+export function isService(checker: ts.TypeChecker, type: ts.Type, mayHold = true): boolean {
+  const declaration = type.symbol?.valueDeclaration;
+  if (!declaration || !ts.isClassLike(declaration)) {
+    const holds = (member: ts.Symbol): boolean => isService(checker, checker.getTypeOfSymbol(member), false);
+    return mayHold && !isFromLibrary(type.symbol) && type.getProperties().some(holds);
+  }
+  if (isFromLibrary(type.symbol) || type.getConstructSignatures().length > 0) return false;
+  const isAsync = (member: ts.ClassElement): boolean =>
+    ts.isMethodDeclaration(member) &&
+    checker.getSignatureFromDeclaration(member)?.getReturnType().symbol?.name === 'Promise';
+  const methods = declaration.members.filter(ts.isMethodDeclaration);
+  return (
+    (ts.getDecorators(declaration) ?? []).some((decorator) => /^@(Injectable|Service)\b/i.test(decorator.getText())) ||
+    (methods.length > 0 && methods.filter(isAsync).length * 2 >= methods.length)
+  );
+}
+
 class UsageReader {
   readonly #checker: ts.TypeChecker;
 
@@ -119,6 +189,7 @@ class UsageReader {
         type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Instantiable | ts.TypeFlags.NonPrimitive)
       )
         return false;
+      if (isService(this.#checker, type)) return false;
       if (type.isUnionOrIntersection()) return type.types.every(isTelling);
       if (this.#checker.isArrayType(type)) return isTelling(type.getNumberIndexType());
       return (
@@ -209,6 +280,13 @@ class UsageReader {
     if (/^(Math\.\w+|(Number\.)?is(NaN|Finite|Integer))$/.test(callee)) return void usage.kinds.add('number');
     if (callee === 'JSON.parse') return this.read(call, (usage.json ??= blank()), hops);
     if (/^(parse(Int|Float)|(en|de)codeURI\w*)$|\.(test|exec)$/.test(callee)) return void usage.kinds.add('string');
+    if (/(?<!\b(Date|URL|path))\.(safeParse|parse)(Async)?$/.test(callee)) {
+      // A schema's result has the shape that its input should have.
+      const result = this.#checker.getAwaitedType(this.#checker.getTypeAtLocation(call))!;
+      const data = callee.includes('.safe') ? result.getProperty('data') : undefined;
+      const parsed = this.#checker.getNonNullableType(data ? this.#checker.getTypeOfSymbol(data) : result);
+      if (parsed.flags & ts.TypeFlags.Object && /schema/i.test(callee)) return void (usage.declared = parsed);
+    }
     if (callee === 'Array.isArray') return void usage.kinds.add('list');
     const signatures = this.#checker.getTypeAtLocation(call.expression);
     const declaration = (signatures.getCallSignatures()[0] ?? signatures.getConstructSignatures()[0])?.declaration;

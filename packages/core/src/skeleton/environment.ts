@@ -4,9 +4,11 @@ import { ts } from 'ts-morph';
 import type { TestProject } from 'vitest/node';
 import { ancestorsOf } from '../project/paths.ts';
 import type { TestEnvironment } from '../sandbox/worker-process.ts';
+import type { Import } from '../search/program.ts';
 import { contains } from '../syntax/nodes.ts';
 
 const DOM_GLOBALS = /^(document|window|localStorage|sessionStorage|HTML\w*Element|DOMParser|MutationObserver)$/;
+const REACT_CALLS = /^(React\.)?(use[A-Z]\w*|createElement)$/;
 
 /** The environment that Vitest would give a test file with this text. */
 export function environmentOf(project: TestProject, text: string): TestEnvironment {
@@ -25,6 +27,7 @@ export function isInstalled(name: string, from: string): boolean {
 export function needsDom(file: ts.SourceFile): boolean {
   return contains(file, (node) => {
     if (ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node)) return true;
+    if (ts.isCallExpression(node) && REACT_CALLS.test(node.expression.getText())) return true;
     const isUsed = ts.isPropertyAccessExpression(node) || ts.isNewExpression(node);
     return (
       isUsed &&
@@ -41,4 +44,10 @@ export function needsDom(file: ts.SourceFile): boolean {
 export function domFor(file: ts.SourceFile, project: TestProject): string | undefined {
   if (project.config.environment !== 'node' || !needsDom(file)) return undefined;
   return ['jsdom', 'happy-dom'].find((name) => isInstalled(name, file.fileName));
+}
+
+/** Testing Library unmounts by itself only where the runner's hooks are globals. */
+export function domCleanups(code: string, nameOf: (of: Import) => string): string[] {
+  const cleanup = { from: '@testing-library/react', name: 'cleanup', local: 'cleanup' };
+  return /(?<![.\w])(render\(\s*(<|createElement\()|renderHook\()/.test(code) ? [`${nameOf(cleanup)}();`] : [];
 }
