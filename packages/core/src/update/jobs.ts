@@ -5,7 +5,7 @@ import { Suite } from '../sandbox/worker/suite.ts';
 import { RECORDER, type Observation, type Recording } from './observation.ts';
 import { Recorder } from './recorder.ts';
 
-interface RecordInput {
+export interface RecordInput {
   testFile: string;
   hiddenMembers: Record<string, string[]>;
   fatal: Activity[];
