@@ -1,2 +1,17 @@
-// PLACEHOLDER
-export const CATCH_JOBS = {};
+import type { Driver } from '../sandbox/worker/driver.ts';
+import { Suite } from '../sandbox/worker/suite.ts';
+import { withSession } from '../search/session.ts';
+import { duel, locatorFor, type DuelFailure, type DuelInput, type DuelOutput } from './duel/duel.ts';
+import { withFormerRequire } from './duel/former-require.ts';
+
+/** Compares a file's exports before and after a change. `isBroken`: it loaded before, and no longer does. */
+function duelJob(driver: Driver, input: DuelInput): Promise<DuelOutput | (DuelFailure & { isBroken?: boolean })> {
+  return withFormerRequire(input.required, async () => {
+    const output = await withSession(driver, input, (session) => duel(driver, session, input));
+    if (!('loadFailure' in output) || 'isFormer' in output) return output;
+    const former = locatorFor(input)(input.facts.path)!;
+    return { ...output, isBroken: !(await Suite.collect(driver, former)).loadFailure };
+  });
+}
+
+export const CATCH_JOBS = { duel: duelJob };

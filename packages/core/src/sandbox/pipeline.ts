@@ -1,14 +1,22 @@
+import { readFileSync } from 'node:fs';
+import { posix } from 'node:path';
 import type { DevEnvironment } from 'vite';
 import type { TestProject } from 'vitest/node';
 import { PROBE, PROBE_REGISTRY } from '../mutate/plan.ts';
+import { instrument, type Instrumented } from '../mutate/instrument.ts';
 import type { Sources } from '../mutate/sources.ts';
 import type { VitestHost } from '../project/vitest-host.ts';
+import { parse } from '../syntax/nodes.ts';
+import { transformFormer } from './former-imports.ts';
+import { isFormer, unmarked } from './former.ts';
 
 type Methods = Record<string, (...args: never[]) => unknown>;
 interface Fetched {
   code?: string;
   file?: string | null;
   id?: string;
+  cached?: boolean;
+  tmp?: string;
 }
 
 export interface ServeOptions {
@@ -47,17 +55,13 @@ export class Pipeline {
       fetch: async (url: string, importer: string | undefined, name: string, options?: object) => {
         if (native.has(url)) return { externalize: native.get(url), type: 'module' };
         const environment = project.vite.environments[name]!;
-        const text = overlay().get(url);
-        if (text !== undefined) {
-          return {
-            code: await this.#transform(project, environment, url, text),
-            file: url,
-            id: url,
-            url,
-            invalidate: false,
-          };
+        const texts = overlay();
+        const path = [url, url.replace(/^\/@fs/, ''), posix.join(project.config.root, url)].find((each) => texts.has(each));
+        if (path !== undefined) {
+          const code = await this.#overlaid(project, environment, path, texts, isInstrumented);
+          return { code, file: path, id: path, url, invalidate: false };
         }
-        const plain = (await vitest.fetch(url, importer, name, { ...options, cached: false })) as Fetched;
+        const plain = inMemory((await vitest.fetch(url, importer, name, { ...options, cached: false })) as Fetched);
         if (plain.code === undefined) return plain;
         const isSource = isInstrumented && plain.id === plain.file && this.#sources.has(plain.id!);
         const code = isSource
@@ -68,17 +72,35 @@ export class Pipeline {
     };
   }
 
+  /** A file of the overlay. Only the former version of a source, or the text that `Sources` holds, gets mutants. */
+  async #overlaid(
+    project: TestProject,
+    environment: DevEnvironment,
+    path: string,
+    overlay: ReadonlyMap<string, string>,
+    isInstrumented: boolean,
+  ): Promise<string> {
+    const text = overlay.get(path)!;
+    const real = unmarked(path);
+    const isSource = isInstrumented && this.#sources.has(real);
+    const isCurrent = isSource && this.#sources.parsed(real).text === text;
+    if (!isFormer(path))
+      return isCurrent ? this.#instrumented(project, environment, path) : this.#transform(project, environment, path, text);
+    const module = isCurrent ? this.#sources.instrumented(real) : isSource ? instrument(parse(real, text)) : undefined;
+    const code = await transformFormer(environment, overlay, path, module?.code ?? text, (redirected) =>
+      this.#transform(project, environment, path, redirected),
+    );
+    return module ? withProbe(path, module, code) : code;
+  }
+
   #instrumented(project: TestProject, environment: DevEnvironment, path: string): Promise<string> {
     const module = this.#sources.instrumented(path);
     const perEnvironment = this.#transformed.get(module) ?? new Map<DevEnvironment, Promise<string>>();
     this.#transformed.set(module, perEnvironment);
     if (!perEnvironment.has(environment)) {
-      const { mutants, branches } = module.plan;
-      // Ahead of the hoisted imports, since an import cycle can call a function before its module's body has run.
-      const header = `const ${PROBE}=${PROBE_REGISTRY}(${JSON.stringify(path)},${mutants.length},${branches.length});`;
       perEnvironment.set(
         environment,
-        this.#transform(project, environment, path, module.code).then((code) => header + code),
+        this.#transform(project, environment, path, module.code).then((code) => withProbe(path, module, code)),
       );
     }
     return perEnvironment.get(environment)!;
@@ -89,6 +111,17 @@ export class Pipeline {
     const { code } = await environment.pluginContainer.transform(text.replace(/^\uFEFF?#!.*/, ''), path);
     return (await project.vite.ssrTransform(code, { mappings: '' }, path, text))!.code;
   }
+}
+
+/** With Vitest's disk cache on, a module comes as the name of a file. */
+function inMemory(fetched: Fetched): Fetched {
+  const { cached: _, tmp, ...rest } = fetched;
+  return tmp ? { ...rest, code: readFileSync(tmp, 'utf8') } : fetched;
+}
+
+/** The probe comes ahead of the hoisted imports, since an import cycle can call a function before its module's body has run. */
+function withProbe(path: string, { plan }: Instrumented, code: string): string {
+  return `const ${PROBE}=${PROBE_REGISTRY}(${JSON.stringify(path)},${plan.mutants.length},${plan.branches.length});${code}`;
 }
 
 /** Nobody reads a worker's stack traces, and a module is compiled again for every fresh load. */

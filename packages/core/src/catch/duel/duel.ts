@@ -1,0 +1,200 @@
+import type { FileFacts } from '../../analyse/facts.ts';
+import type { ModulePlan } from '../../mutate/plan.ts';
+import type { Driver } from '../../sandbox/worker/driver.ts';
+import type { Failure } from '../../sandbox/worker/suite.ts';
+import { Explorer } from '../../search/explore/explorer.ts';
+import { PatternHunter } from '../../search/explore/pattern-hunter.ts';
+import type { Program } from '../../search/program.ts';
+import type { Draft } from '../../search/refine/refine.ts';
+import { shrink } from '../../search/refine/shrink.ts';
+import { ownersOf, type Session, type SessionInput } from '../../search/session.ts';
+import { isLikelyReal, weightOf } from '../confidence.ts';
+import type { CatchRule } from '../report.ts';
+import { describe, type Description } from './describe.ts';
+import { draftOf } from './draft.ts';
+import { Referee, type Finding, type Resigned } from './referee.ts';
+import { Satisfied, ShadowedLab } from './shadowed-lab.ts';
+import { Side } from './side.ts';
+
+const MAX_FINDINGS_PER_CAUSE = 3;
+/** The search spends effort per mutant, so with more than this many it is scaled down. */
+const FULL_EFFORT_MUTANTS = 12;
+const MAX_SEEDS = 60;
+const TRIES_PER_PATTERN = 150;
+
+/** The mutants that steer the search in one version of a file. */
+export interface Aim {
+  plan: ModulePlan;
+  /** On the changed lines. */
+  near: number[];
+  /** In the functions that changed, or that use a changed constant. */
+  around: number[];
+}
+
+export interface DuelInput extends SessionInput {
+  /** The changed file, if it can be traced. Otherwise the file that is called. */
+  traced: string;
+  before: Aim;
+  after: Aim;
+  /** For each function of the old plan, the same one in the new plan, or -1. */
+  successors: number[];
+  /** The changed functions, in the new plan. */
+  watched: number[];
+  resigned: Resigned[];
+  /** Regular expressions that the change rewrote. */
+  patterns: { source: string; variant: string; flags: string }[];
+  formers: Record<string, string | null>;
+  /** The former modules that `require` may load. */
+  required: Record<string, string>;
+  effort: number;
+}
+
+export interface Caught extends Description {
+  subject: number;
+  causes: number[];
+  rule: CatchRule;
+  /** A test of the old behaviour. */
+  draft?: Draft;
+}
+
+export interface DuelOutput {
+  facts: FileFacts;
+  entry?: string;
+  caught: Caught[];
+  compared: number;
+  reached: number[];
+  /** Every mutant on the changed lines was killed, so these calls would show almost any fault there. */
+  isThorough: boolean;
+}
+
+/** Which side failed to load, when the other did not. */
+export type DuelFailure = { loadFailure: Failure; isFormer?: boolean };
+
+export function locatorFor({ formers }: DuelInput): (path: string) => string | undefined {
+  return (path) => (path in formers ? (formers[path] ?? undefined) : path);
+}
+
+/** Searches for programs on which the old and the new code differ. */
+export async function duel(driver: Driver, session: Session, input: DuelInput): Promise<DuelOutput | DuelFailure> {
+  const { traced, entries, fatal } = input;
+  const shared = { traced, entries, fatal, imported: [...new Set([session.facts.path, ...session.rig.imported])] };
+  const before = await Side.open(driver, session, { ...shared, locate: locatorFor(input) });
+  if ('failure' in before) return { loadFailure: before.failure, isFormer: true };
+  const after = await Side.open(driver, session, { ...shared, locate: (path) => path });
+  if ('failure' in after) return { loadFailure: after.failure };
+
+  const search = new Duel(session, input, before, after);
+  const isThorough = await search.run().catch((error: unknown) => {
+    if (error instanceof Satisfied) return true;
+    throw error;
+  });
+  const { referee } = search;
+  await referee.settle();
+  const caught: Caught[] = [];
+  for (const rough of selected(referee.findings, session.facts)) {
+    const finding = await shrunk(session, referee, rough);
+    const { program, difference, subject, causes, rule } = finding;
+    const description = describe(program, difference, session.facts);
+    if (caught.some(({ call }) => call === description.call)) continue;
+    const { recording } = await before.recordFresh(program);
+    caught.push({ ...description, subject, causes, rule, draft: recording && draftOf(finding, recording) });
+  }
+  const { compared, reached } = referee;
+  return { facts: session.facts, entry: session.lab.worlds.entry, caught, compared, reached: [...reached], isThorough };
+}
+
+/** Steers the ordinary search at the changed code, first in the new version and then in the old. */
+class Duel {
+  readonly referee: Referee;
+  readonly #session: Session;
+  readonly #input: DuelInput;
+  readonly #sides: Record<'before' | 'after', Side>;
+  #seeds: Program[] = [];
+
+  constructor(session: Session, input: DuelInput, before: Side, after: Side) {
+    this.#session = session;
+    this.#input = input;
+    this.#sides = { before, after };
+    this.referee = new Referee(before, after, input.watched, input.resigned);
+  }
+
+  /** Says whether the mutants on the changed lines were all killed. */
+  async run(): Promise<boolean> {
+    const { before, after } = this.#input;
+    const killed = await this.#explore('after', after.near, 1);
+    await this.#huntPatterns();
+    await this.#explore('before', before.near, 1);
+    await this.#explore('after', after.around, 0.5);
+    await this.#explore('after', after.near, 0.4, true);
+    await this.#explore('before', before.near, 0.4, true);
+    return after.near.length > 0 && killed.length === after.near.length;
+  }
+
+  async #explore(version: 'before' | 'after', wanted: number[], share: number, isInsistent = false): Promise<number[]> {
+    const session = this.#sessionOn(version, isInsistent);
+    const scale = this.#input.effort * share * Math.min(1, Math.sqrt(FULL_EFFORT_MUTANTS / wanted.length));
+    const { killers, killed } = await new Explorer(session, wanted, scale).run();
+    this.#seeds = [...this.#seeds, ...killers].slice(0, MAX_SEEDS);
+    return killed;
+  }
+
+  /** Feeds the code strings on which an old and a new regular expression disagree. */
+  async #huntPatterns(): Promise<void> {
+    const session = this.#sessionOn('after', false);
+    const mutants = this.#input.patterns.map((pattern, id) => ({ id, operator: 'regex', start: 0, end: 0, replacement: '', fn: -1, pattern }));
+    const hunter = new PatternHunter({ ...session, plan: { ...session.plan, mutants } });
+    for (const { id } of this.#seeds.length > 0 ? mutants : []) {
+      for (let tries = 0; tries < TRIES_PER_PATTERN; tries++) {
+        const program = hunter.aimAny(this.#seeds, id);
+        if (program && !session.lab.skipIfFatal()) await session.lab.record(program);
+      }
+    }
+  }
+
+  #sessionOn(version: 'before' | 'after', isInsistent: boolean): Session {
+    const { facts } = this.#session;
+    const { after, successors, traced } = this.#input;
+    const { plan } = this.#input[version];
+    const isFormer = version === 'before';
+    const [own, other] = [this.#sides[version], this.#sides[isFormer ? 'after' : 'before']];
+    const mutants = plan.mutants.map((mutant) => ({
+      ...mutant,
+      fn: traced !== facts.path ? -1 : isFormer ? (successors[mutant.fn] ?? -1) : mutant.fn,
+    }));
+    return {
+      ...this.#session,
+      plan,
+      facts: { ...facts, examples: [...this.#seeds.map((program) => ({ program })), ...facts.examples] },
+      lab: new ShadowedLab({ own, other, isFormer, referee: this.referee, isInsistent }),
+      owners: ownersOf({ ...after.plan, mutants, functions: traced === facts.path ? after.plan.functions : [] }, facts),
+    };
+  }
+}
+
+/** One fault shows through many calls. A few per cause are enough, and a call of the changed function itself comes first. */
+function selected(findings: Finding[], { subjects }: FileFacts): Finding[] {
+  const isDirect = ({ subject, causes }: Finding): boolean => causes.includes(subjects[subject]!.fn);
+  const chosen: Finding[] = [];
+  const worth = (finding: Finding): number => Number(isLikelyReal(finding)) * 2 + Number(isDirect(finding));
+  for (const finding of findings.toSorted((a, b) => worth(b) - worth(a))) {
+    const isExplained = (fn: number): boolean =>
+      chosen.some((each) => each.causes.includes(fn) && (isDirect(each) || each.subject === finding.subject)) ||
+      chosen.filter(({ causes }) => causes.includes(fn)).length >= MAX_FINDINGS_PER_CAUSE;
+    const isNews =
+      finding.causes.length > 0
+        ? !finding.causes.every(isExplained)
+        : chosen.length < MAX_FINDINGS_PER_CAUSE && !chosen.some(({ subject }) => subject === finding.subject);
+    if (isNews) chosen.push(finding);
+  }
+  return chosen;
+}
+
+async function shrunk(session: Session, referee: Referee, finding: Finding): Promise<Finding> {
+  const program = await shrink(session, finding.program, async (candidate) => {
+    if (referee.nextIsFatal()) return false;
+    const { ranked } = await referee.compare(candidate);
+    return ranked.some((each) => each.rule === finding.rule || weightOf(each) > weightOf(finding));
+  });
+  const confirmed = await referee.confirm(program, finding.causes);
+  return confirmed && weightOf(confirmed) >= weightOf(finding) ? confirmed : finding;
+}

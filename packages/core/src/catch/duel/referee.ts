@@ -1,0 +1,156 @@
+import { costOf } from '../../search/cost.ts';
+import { hasNode, type Expr, type Program } from '../../search/program.ts';
+import type { Attempt } from '../../search/run/lab.ts';
+import { isLikelyReal, weightOf } from '../confidence.ts';
+import type { CatchRule } from '../report.ts';
+import { differencesBetween, isSameDifference, type Difference } from './differences.ts';
+import { ruleFor } from './rules.ts';
+import type { Side } from './side.ts';
+
+/** A coin toss in the code agrees with itself this often about once in four billion tries. */
+const REPEATS = 16;
+const OTHER_RANDOMS = [0.07, 0.41, 0.93];
+/** A place that proved unstable this often is no longer checked. */
+const MAX_FALSE_ALARMS = 8;
+
+export interface Ranked {
+  difference: Difference;
+  rule: CatchRule;
+}
+
+/** A difference that shows on every run. */
+export interface Finding extends Ranked {
+  program: Program;
+  subject: number;
+  /** The watched functions that it runs. */
+  causes: number[];
+}
+
+/** A function that calls may not use as they did: only with up to `arity` arguments, and not at all if that is -1. */
+export interface Resigned {
+  name: string;
+  arity: number;
+}
+
+/** Sees each program's two runs, and keeps the best confirmed difference per subject and cause. */
+export class Referee {
+  compared = 0;
+  /** The watched functions that some compared call ran. */
+  readonly reached = new Set<number>();
+  readonly #before: Side;
+  readonly #after: Side;
+  readonly #watched: number[];
+  readonly #resigned: Resigned[];
+  readonly #findings = new Map<string, Finding>();
+  readonly #falseAlarms = new Map<string, number>();
+  #pending: Finding | undefined;
+
+  constructor(before: Side, after: Side, watched: number[], resigned: Resigned[]) {
+    this.#before = before;
+    this.#after = after;
+    this.#watched = watched;
+    this.#resigned = resigned;
+  }
+
+  /** The likeliest and simplest first. */
+  get findings(): Finding[] {
+    return [...this.#findings.values()].sort((a, b) => weightOf(b) - weightOf(a) || costOf(a.program) - costOf(b.program));
+  }
+
+  /** Every watched function has a likely regression to its name. */
+  get isSatisfied(): boolean {
+    const real = [...this.#findings.values()].filter(isLikelyReal);
+    return real.length > 0 && this.#watched.every((fn) => real.some(({ causes }) => causes.includes(fn)));
+  }
+
+  nextIsFatal(): boolean {
+    return [this.#before.nextIsFatal(), this.#after.nextIsFatal()].includes(true);
+  }
+
+  /** Call right after both runs. It runs nothing, so their traces stay as they are. */
+  note(program: Program, before: Attempt, after: Attempt): void {
+    if (before.execution.flaw || !this.#isComparable(program)) return;
+    const causes = this.#watched.filter((fn) => this.#after.lab.probe.entered.has(fn));
+    this.compared++;
+    for (const fn of causes) this.reached.add(fn);
+    for (const ranked of this.#rank(program, before, after)) {
+      const finding = findingOf(program, ranked, causes);
+      if (!finding || (this.#falseAlarms.get(placeOf(finding)) ?? 0) >= MAX_FALSE_ALARMS) continue;
+      if (this.#isBetter(finding)) this.#pending = finding;
+      return;
+    }
+  }
+
+  /** Checks the last noted difference. */
+  async settle(): Promise<void> {
+    const pending = this.#pending;
+    if (!pending) return;
+    this.#pending = undefined;
+    const confirmed = await this.confirm(pending.program, pending.causes);
+    if (confirmed && this.#isBetter(confirmed)) this.#findings.set(keyOf(confirmed), confirmed);
+    if (!confirmed || weightOf(confirmed) < weightOf(pending))
+      this.#falseAlarms.set(placeOf(pending), (this.#falseAlarms.get(placeOf(pending)) ?? 0) + 1);
+  }
+
+  /** The differences on fresh module state, likeliest first. */
+  async compare(program: Program): Promise<{ ranked: Ranked[]; before: Attempt; after: Attempt }> {
+    const before = await this.#before.recordFresh(program);
+    const after = await this.#after.recordFresh(program);
+    return { ranked: this.#isComparable(program) ? this.#rank(program, before, after) : [], before, after };
+  }
+
+  /** The likeliest difference that shows again on another load and on every repeat, with the same two values. */
+  async confirm(program: Program, causes: number[]): Promise<Finding | undefined> {
+    const { before, after, ...first } = await this.compare(program);
+    const among = (list: Ranked[], others: Ranked[]): Ranked[] =>
+      list.filter(({ difference }) => others.some((other) => isSameDifference(difference, other.difference)));
+    if (first.ranked.length === 0) return undefined;
+    const elsewhere = [await this.#before.recordOnSecondLoad(program), await this.#after.recordOnSecondLoad(program)] as const;
+    let ranked = among(first.ranked, this.#rank(program, ...elsewhere));
+    // Repeats on fresh state each cost a load.
+    const repeats = before.recording?.changesModuleState ? REPEATS / 2 : REPEATS;
+    for (let count = 0; count < repeats && ranked.length > 0; count++) ranked = among(ranked, (await this.compare(program)).ranked);
+
+    let steady = ranked;
+    for (const random of before.usage.random || after.usage.random ? OTHER_RANDOMS : [])
+      steady = among(steady, (await this.compare({ ...program, random })).ranked);
+    const best = steady[0] ?? (ranked[0] && { ...ranked[0], rule: 'random value' as const });
+    return best && findingOf(program, best, causes);
+  }
+
+  #rank(program: Program, before: Attempt, after: Attempt): Ranked[] {
+    return differencesBetween(before, after)
+      .map((difference) => ({ difference, rule: ruleFor(difference, program) }))
+      .sort((a, b) => weightOf(b) - weightOf(a));
+  }
+
+  #isBetter(finding: Finding): boolean {
+    const known = this.#findings.get(keyOf(finding));
+    return !known || weightOf(finding) > weightOf(known) || (weightOf(finding) === weightOf(known) && costOf(finding.program) < costOf(known.program) * 0.7);
+  }
+
+  #isComparable(program: Program): boolean {
+    const isResigned = ({ kind, items }: Expr): boolean => {
+      const [callee] = kind === 'call' || kind === 'new' ? items : [];
+      const called = callee?.kind === 'import' ? callee.of.local : callee?.kind === 'get' ? callee.key : undefined;
+      return this.#resigned.some(({ name, arity }) => name === called && items.length - 1 > arity);
+    };
+    return this.#resigned.length === 0 || !hasNode(program, isResigned);
+  }
+}
+
+function findingOf(whole: Program, ranked: Ranked, causes: number[]): Finding | undefined {
+  const steps = whole.steps.slice(0, ranked.difference.step + 1);
+  const subject = (steps.findLast((step) => step.subject !== undefined) ?? whole.steps.find((step) => step.subject !== undefined))?.subject;
+  // A recording needs a call of a subject, even when an earlier step already differs.
+  const program = steps.some((step) => step.subject !== undefined) ? { ...whole, steps } : whole;
+  return subject === undefined ? undefined : { ...ranked, program, subject, causes };
+}
+
+function keyOf({ subject, causes }: Finding): string {
+  return `${subject} ${causes.join()}`;
+}
+
+function placeOf({ subject, difference }: Finding): string {
+  return `${subject} ${difference.key}`;
+}

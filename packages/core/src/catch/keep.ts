@@ -1,0 +1,70 @@
+import type { FileFacts } from '../analyse/facts.ts';
+import type { Job } from '../gate/author.ts';
+import { FileProblem } from '../generate/problem.ts';
+import type { Draft } from '../search/refine/refine.ts';
+import { printString } from '../search/render/literals.ts';
+import { namesFor } from '../search/render/names.ts';
+import { TestBody } from '../search/render/test-body.ts';
+import type { Skeleton } from '../skeleton/skeleton.ts';
+import { formatterFor } from '../write/formatter.ts';
+import { isGeneratedFile } from '../write/marks.ts';
+import { composeFile, mergeInto, type Placed } from '../write/merge.ts';
+import { saveTestFile } from '../write/save.ts';
+import type { Arena } from './arena.ts';
+import type { Found } from './found.ts';
+import type { Catch } from './report.ts';
+
+export function testOf(draft: Draft, facts: FileFacts, skeleton: Skeleton): Placed {
+  const { program, handlings, usage, needsFreshModules } = draft;
+  const body = new TestBody(draft, facts, skeleton);
+  const text = body.write().map((lines) => lines.join('\n')).join('\n\n');
+  const isAsync =
+    needsFreshModules || handlings.some(({ as }) => as === 'promise' || as === 'asyncList') || program.steps.some(({ expr }) => expr.kind === 'wait');
+  const [name] = namesFor(draft, facts, body.scope);
+  return {
+    titles: facts.subjects[draft.subject]!.titles,
+    code: `${skeleton.testFunction}(${printString(name!)}, ${isAsync ? 'async ' : ''}() => {\n${text}\n});`,
+    needsMocks: usage.edges.size > 0 || program.steps.some(({ subject }) => facts.subjects[subject ?? -1]?.hasEffects),
+  };
+}
+
+/** Adds a catch to its source's test file, once it has been seen to pass on the old code and to fail on the new. */
+export async function keep(arena: Arena, { test }: Found): Promise<Catch['kept']> {
+  if (!test) return { reason: 'no test can assert what the old code did' };
+  const { job, placed } = test;
+  const { project } = arena.workshop;
+  const { skeleton } = job;
+  if (!project.testPaths.of(skeleton.source)) return { reason: "no place for it matches the project's Vitest `include`" };
+  const existing = project.files.read(skeleton.testFile);
+  const reason = await objectionTo(arena, job, placed, existing);
+  if (reason) return { reason };
+
+  const testFile = project.nameOf(skeleton.testFile);
+  const format = await formatterFor(skeleton.testFile, project.host.workspaceRoot, existing ?? project.files.read(skeleton.source)!);
+  const squeezed = (code: string): string => code.replace(/[\s;,()]/g, '').replaceAll('"', "'");
+  if (squeezed(existing ?? '').includes(squeezed(placed.code))) return { testFile };
+  const text = existing === undefined ? await format(composeFile([placed], skeleton)) : await mergeInto(existing, [placed], skeleton, format);
+  try {
+    saveTestFile(skeleton.testFile, testFile, existing, text);
+  } catch (error) {
+    if (error instanceof FileProblem) return { reason: error.message };
+    throw error;
+  }
+  project.noteWritten(skeleton.testFile);
+  return { testFile };
+}
+
+async function objectionTo(arena: Arena, job: Job, placed: Placed, existing: string | undefined): Promise<string | undefined> {
+  const { skeleton } = job;
+  const leak = arena.workshop.secrets.findIn(placed.code);
+  if (leak) return `it holds ${leak}`;
+  const isShared = existing !== undefined && !isGeneratedFile(existing);
+  if (isShared && skeleton.preambleFor([placed], '').some((code) => code.includes('vi.mock(')))
+    return 'it needs a module mock, which would change the hand-written tests in the same file';
+  const text = composeFile([placed], skeleton);
+  const old = await arena.runOnOld(job, text);
+  const failure = old.loadFailure ?? old.tests[0]?.failure;
+  if (failure || old.tests.length === 0) return `its test fails on the old code: ${failure?.message ?? 'it did not run'}`;
+  const now = await arena.runOnNew(job, text);
+  return now.loadFailure || now.tests[0]?.failure ? undefined : 'its test does not tell the new code from the old';
+}
