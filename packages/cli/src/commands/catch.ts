@@ -22,8 +22,14 @@ interface Flags extends ReportFlags {
 export function registerCatch(program: Command): void {
   withReportOption(projectCommand(program, 'catch', 'find calls that behave differently after a change'))
     .option('--diff <change>', 'uncommitted, staged or branch:NAME', 'uncommitted')
-    .addOption(new Option('--threshold <confidence>', 'the least confidence to report').choices(CONFIDENCES).default('medium'))
-    .option('--keep [numbers]', 'write the catches, or those numbered as in 1,3, as tests of the old behaviour', (text) => text.split(',').map(count))
+    .addOption(
+      new Option('--threshold <confidence>', 'the least confidence to report').choices(CONFIDENCES).default('medium'),
+    )
+    .option(
+      '--keep [numbers]',
+      'write the catches, or those numbered as in 1,3, as tests of the old behaviour',
+      (text) => text.split(',').map(count),
+    )
     .option('--dry-run', "show what changed and the model's view of its intent, and run nothing")
     .option('--no-model', 'use the embedded search alone')
     .option('--max-mutants <number>', 'the most mutants that the model writes (default: 6)', count)
@@ -31,7 +37,17 @@ export function registerCatch(program: Command): void {
     .action(async (paths: string[], flags: Flags) => {
       const { diff, threshold, keep, dryRun, maxMutants, seed } = flags;
       const report = await withProgress((onEvent) =>
-        catchRegressions({ paths, diff, threshold, keep, dryRun, maxMutants, noModel: !flags.model, config: { seed }, onEvent }),
+        catchRegressions({
+          paths,
+          diff,
+          threshold,
+          keep,
+          dryRun,
+          maxMutants,
+          noModel: !flags.model,
+          config: { seed },
+          onEvent,
+        }),
       );
       printReport(report, flags, describeCatches);
       publishReports(digestOfCatch(report), flags);

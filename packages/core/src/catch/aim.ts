@@ -22,8 +22,16 @@ export function guidanceFor(edit: Edit, plan: ModulePlan): Guidance {
   const [old, now] = [patternsIn(edit.before), patternsIn(edit.after)];
   const comparable = edit.functions.filter(({ status }) => status === 'changed');
   return {
-    before: aimAt(edit.before, former, edit.functions.flatMap(({ before }) => before ?? [])),
-    after: aimAt(edit.after, plan, edit.functions.flatMap(({ after }) => after ?? [])),
+    before: aimAt(
+      edit.before,
+      former,
+      edit.functions.flatMap(({ before }) => before ?? []),
+    ),
+    after: aimAt(
+      edit.after,
+      plan,
+      edit.functions.flatMap(({ after }) => after ?? []),
+    ),
     successors,
     watched: comparable.map(({ after }) => functionAt(plan, after)).filter((fn) => fn >= 0),
     patterns: old.flatMap(({ source, flags }, index) =>
@@ -60,7 +68,10 @@ export function withWordsOf(vocabulary: Vocabulary, { before, after }: Edit): Vo
 
 function aimAt({ file, units, lines, changed }: Version, plan: ModulePlan, functions: Unit[]): Aim {
   const statements = changed.filter((unit) => !isFunctionUnit(unit));
-  const constants = spread(units.filter((unit) => !isFunctionUnit(unit)), statements.flatMap(({ names }) => names)).names;
+  const constants = spread(
+    units.filter((unit) => !isFunctionUnit(unit)),
+    statements.flatMap(({ names }) => names),
+  ).names;
   const users = units.filter((unit) => isFunctionUnit(unit) && mentions(unit, constants));
   const around = mutantsIn(plan, [...functions, ...statements, ...users]);
   const touches = (id: number): boolean => {
@@ -72,7 +83,9 @@ function aimAt({ file, units, lines, changed }: Version, plan: ModulePlan, funct
 }
 
 function mutantsIn({ mutants }: ModulePlan, units: Unit[]): number[] {
-  return mutants.filter(({ start, end }) => units.some(({ node }) => node.pos <= start && end <= node.end)).map(({ id }) => id);
+  return mutants
+    .filter(({ start, end }) => units.some(({ node }) => node.pos <= start && end <= node.end))
+    .map(({ id }) => id);
 }
 
 function patternsIn({ file, lines }: Version): Vocabulary['patterns'] {

@@ -64,7 +64,9 @@ export function warmFor(workshop: Workshop, source: string): void {
 
 /** A throwaway test needs no place that Vitest would look in. */
 function testFileOf({ project }: Workshop, source: string): TestFile {
-  return project.testPaths.of(source) ?? { path: source.replace(/\.\w+$/, '.catch$&'), project: project.host.projects[0]! };
+  return (
+    project.testPaths.of(source) ?? { path: source.replace(/\.\w+$/, '.catch$&'), project: project.host.projects[0]! }
+  );
 }
 
 function forwarding(origin: string): string {

@@ -24,14 +24,15 @@ export function spread(units: Unit[], names: Iterable<string>): { names: Set<str
       ? node.exportClause.elements
       : [],
   );
-  for (let known = -1; known < reached.size + users.size; ) {
+  for (let known = -1; known < reached.size + users.size;) {
     known = reached.size + users.size;
     for (const unit of units) {
       if (users.has(unit) || isList(unit) || !mentions(unit, reached)) continue;
       users.add(unit);
       for (const name of unit.names) if (name !== 'constructor') reached.add(name);
     }
-    for (const { propertyName, name } of renames) if (propertyName && reached.has(propertyName.text)) reached.add(name.text);
+    for (const { propertyName, name } of renames)
+      if (propertyName && reached.has(propertyName.text)) reached.add(name.text);
   }
   return { names: reached, users: [...users] };
 }

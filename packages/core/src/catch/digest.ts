@@ -13,15 +13,30 @@ export function digestOfCatch(report: CatchReport): Digest {
       {
         title: 'Changed behaviour',
         level: 'error',
-        findings: catches.map((each) => ({ file: each.cause.source, line: each.cause.line, message: headlineOf(each), detail: detailOf(each) })),
+        findings: catches.map((each) => ({
+          file: each.cause.source,
+          line: each.cause.line,
+          message: headlineOf(each),
+          detail: detailOf(each),
+        })),
       },
       { title: 'Not compared', level: 'warning', findings: report.isDryRun ? [] : files.flatMap(gapsIn) },
     ],
-    files: [...new Set(catches.map(({ cause }) => cause.source))].flatMap((source) => markedFile(root, source, catches)),
+    files: [...new Set(catches.map(({ cause }) => cause.source))].flatMap((source) =>
+      markedFile(root, source, catches),
+    ),
   };
 }
 
-export function verdictOf({ diff, files, catches, callsCompared, belowThreshold, threshold, isDryRun }: CatchReport): string {
+export function verdictOf({
+  diff,
+  files,
+  catches,
+  callsCompared,
+  belowThreshold,
+  threshold,
+  isDryRun,
+}: CatchReport): string {
   if (files.length === 0) return `Nothing has changed (${diff}).`;
   if (isDryRun) return 'Dry run: no code was run.';
   const found = `${catches.length || 'No'} ${catches.length === 1 ? 'catch' : 'catches'} in ${callsCompared} compared calls.`;
@@ -39,7 +54,9 @@ export function detailOf({ call, observed, before, after, assessment, kept }: Ca
     ...(observed ? [`  ${observed}:`] : []),
     `- ${before}`,
     `+ ${after}`,
-    ...(assessment ? [`  The model thinks this is ${assessment.isIntended ? 'intended' : 'unintended'}: ${assessment.reason}`] : []),
+    ...(assessment
+      ? [`  The model thinks this is ${assessment.isIntended ? 'intended' : 'unintended'}: ${assessment.reason}`]
+      : []),
     ...(kept ? [`  ${'testFile' in kept ? `Kept in ${kept.testFile}` : `Not kept: ${kept.reason}`}`] : []),
   ];
 }
@@ -48,8 +65,11 @@ export function detailOf({ call, observed, before, after, assessment, kept }: Ca
 export function gapsIn({ source: file, problem, functions }: ChangedFile): Finding[] {
   if (problem) return [{ file, message: `${problem.reason} ${problem.next}` }];
   return functions.flatMap(({ name, line, status, wasRun }) => {
-    if (status === 'signature changed') return [{ file, line, message: `${name} has a new signature, so it was compared only through its callers.` }];
-    return status === 'changed' && !wasRun ? [{ file, line, message: `No compared call ran ${name}. An @example, or a test that calls it, shows the way.` }] : [];
+    if (status === 'signature changed')
+      return [{ file, line, message: `${name} has a new signature, so it was compared only through its callers.` }];
+    return status === 'changed' && !wasRun
+      ? [{ file, line, message: `No compared call ran ${name}. An @example, or a test that calls it, shows the way.` }]
+      : [];
   });
 }
 
@@ -64,7 +84,15 @@ function markedFile(root: string, source: string, catches: Catch[]): MutatedFile
       const start = lines.slice(0, each.cause.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
       const replacement = lines[each.cause.line - 1]?.trimEnd() ?? '';
       const description = [headlineOf(each), ...detailOf(each)].join('\n');
-      return { operator: 'change', start, end: start + replacement.length, replacement, status: 'killed' as const, killedBy: each.call, description };
+      return {
+        operator: 'change',
+        start,
+        end: start + replacement.length,
+        replacement,
+        status: 'killed' as const,
+        killedBy: each.call,
+        description,
+      };
     });
   return [{ source, text, mutants }];
 }

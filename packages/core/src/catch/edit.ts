@@ -48,7 +48,10 @@ export function editOf(old: { path: string; text: string }, now: { path: string;
   const touched = [...after.changed, ...before.changed, ...lacking(after, before), ...lacking(before, after)];
   const functions = [...new Set(touched.flatMap(({ name }) => name ?? []))].map((name): EditedFunction => {
     // Several can share a name, as a getter and its setter do.
-    const index = Math.max(0, ...[before, after].map((each) => named(each, name).findIndex((unit) => each.changed.includes(unit))));
+    const index = Math.max(
+      0,
+      ...[before, after].map((each) => named(each, name).findIndex((unit) => each.changed.includes(unit))),
+    );
     const [was, is] = [before, after].map((version) => named(version, name)[index] ?? named(version, name)[0]);
     const arity = was && is ? sharedArity(was.node, is.node) : Infinity;
     const status = !was ? 'new' : !is ? 'removed' : arity < 0 ? 'signature changed' : 'changed';
@@ -66,7 +69,9 @@ function markLines(before: Version, after: Version): void {
   let [oldLine, newLine] = [1, 1];
   for (const [index, { added, removed, count }] of parts.entries()) {
     if (added || removed) {
-      const [own, line, other, otherLine] = added ? [after, newLine, before, oldLine] : [before, oldLine, after, newLine];
+      const [own, line, other, otherLine] = added
+        ? [after, newLine, before, oldLine]
+        : [before, oldLine, after, newLine];
       for (let offset = 0; offset < count; offset++) own.lines.add(line + offset);
       const isReplacement = added ? parts[index - 1]?.removed : parts[index + 1]?.added;
       if (!isReplacement) other.lines.add(otherLine - 1).add(otherLine);

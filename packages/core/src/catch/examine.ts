@@ -48,7 +48,10 @@ export async function examine(context: Context, diff: Diff, options: Options): P
   const kept = options.keep === true ? shown.map((_, index) => index + 1) : options.keep || [];
   const unknown = kept.find((id) => !shown[id - 1]);
   if (unknown !== undefined)
-    throw new TestwrightError('BAD_USAGE', `There is no catch ${unknown}, so none was kept. Run without --keep to see their numbers.`);
+    throw new TestwrightError(
+      'BAD_USAGE',
+      `There is no catch ${unknown}, so none was kept. Run without --keep to see their numbers.`,
+    );
   for (const id of kept) shown[id - 1]!.kept = await keep(arena, shown[id - 1]!);
 
   const safe = (text: string): string => workshop.secrets.redact(unmarked(text));
@@ -59,14 +62,25 @@ export async function examine(context: Context, diff: Diff, options: Options): P
       source: project.nameOf(path),
       status,
       from: origin === undefined || origin === path ? undefined : project.nameOf(origin),
-      functions: (edit?.functions ?? []).map((fn) => ({ name: fn.name, line: fn.line, status: fn.status, wasRun: ran?.has(fn.name) ?? false })),
+      functions: (edit?.functions ?? []).map((fn) => ({
+        name: fn.name,
+        line: fn.line,
+        status: fn.status,
+        wasRun: ran?.has(fn.name) ?? false,
+      })),
       callers: callers.map((caller) => project.nameOf(caller.path)),
       problem: problem && { ...problem, reason: safe(problem.reason) },
     };
   };
   return {
     files: files.map(reportOf),
-    catches: shown.map(({ test: _, ...found }, index): Catch => ({ id: index + 1, ...found, call: safe(found.call), before: safe(found.before), after: safe(found.after) })),
+    catches: shown.map(({ test: _, ...found }, index): Catch => ({
+      id: index + 1,
+      ...found,
+      call: safe(found.call),
+      before: safe(found.before),
+      after: safe(found.after),
+    })),
     belowThreshold: all.length - shown.length,
     callsCompared: [...hunts.values()].reduce((sum, { compared }) => sum + compared, 0),
   };
@@ -74,5 +88,7 @@ export async function examine(context: Context, diff: Diff, options: Options): P
 
 /** Two changed files can lead to the same call. */
 function distinct(found: Found[]): Found[] {
-  return found.filter((one, index) => index === found.findIndex(({ source, call }) => source === one.source && call === one.call));
+  return found.filter(
+    (one, index) => index === found.findIndex(({ source, call }) => source === one.source && call === one.call),
+  );
 }

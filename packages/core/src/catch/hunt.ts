@@ -41,13 +41,20 @@ export class Hunt {
   async run(): Promise<void> {
     const { path, edit, origin, callers } = this.#file;
     if (edit && syntaxErrorOf(edit.before.file))
-      return void (this.problem = { code: 'SYNTAX_ERROR', reason: 'Its old version does not parse.', next: 'Compare with another commit.' });
+      return void (this.problem = {
+        code: 'SYNTAX_ERROR',
+        reason: 'Its old version does not parse.',
+        next: 'Compare with another commit.',
+      });
     const syntaxError = edit && syntaxErrorOf(edit.after.file);
     if (syntaxError && origin) return this.#noteBroken(path, syntaxError);
 
     const isEdited = edit && origin && edit.before.changed.length + edit.after.changed.length > 0;
     const isThorough = isEdited && (await this.#attempt({ path, functions: [] }));
-    const isIncomparable = !edit || origin !== path || edit.functions.some(({ status }) => status === 'removed' || status === 'signature changed');
+    const isIncomparable =
+      !edit ||
+      origin !== path ||
+      edit.functions.some(({ status }) => status === 'removed' || status === 'signature changed');
     // The callers of a new file have changed too, and are searched as such.
     if ((edit && !origin) || (!isIncomparable && (isThorough || !isEdited))) return;
     for (const caller of callers.slice(0, isIncomparable ? MAX_CALLERS_OF_INCOMPARABLE : MAX_CALLERS)) {
@@ -78,7 +85,9 @@ export class Hunt {
     const isTraceable = edit?.functions.every(({ status }) => status !== 'removed') || caller.path === path;
     const traced = edit && isTraceable ? path : caller.path;
     const guidance =
-      edit && traced === path ? (this.#guidance ??= guidanceFor(edit, workshop.planOf(path))) : guidanceThrough(caller.functions, job.plan);
+      edit && traced === path
+        ? (this.#guidance ??= guidanceFor(edit, workshop.planOf(path)))
+        : guidanceThrough(caller.functions, job.plan);
     const mocks = skeleton.mocksFor((edge) => `(...args) => globalThis.${STUB_HOOK}(${edge}, args)`);
     const output = await workshop.sandbox.run(
       skeleton.venue,
@@ -97,14 +106,20 @@ export class Hunt {
         traced,
         formers: change.formers,
         resigned: change.files.flatMap(resignedIn),
-        required: Object.fromEntries([...change.overlay].filter(([each]) => isFormer(each) && /\.(c?js|json)$/.test(each))),
+        required: Object.fromEntries(
+          [...change.overlay].filter(([each]) => isFormer(each) && /\.(c?js|json)$/.test(each)),
+        ),
       },
       { overlay: new Map([...change.overlay, [skeleton.testFile, mocks]]), signal },
     );
     if (!('loadFailure' in output)) return this.#collect(job, output);
     const reason = output.loadFailure.message.split('\n')[0]!;
     if (!('isBroken' in output && output.isBroken))
-      throw new FileProblem('IMPORT_FAILED', `Its old version cannot be imported: ${reason}`, 'Make it importable from a test, or exclude it.');
+      throw new FileProblem(
+        'IMPORT_FAILED',
+        `Its old version cannot be imported: ${reason}`,
+        'Make it importable from a test, or exclude it.',
+      );
     this.#noteBroken(caller.path, reason);
     return true;
   }

@@ -17,9 +17,14 @@ import type { Catch } from './report.ts';
 export function testOf(draft: Draft, facts: FileFacts, skeleton: Skeleton): Placed {
   const { program, handlings, usage, needsFreshModules } = draft;
   const body = new TestBody(draft, facts, skeleton);
-  const text = body.write().map((lines) => lines.join('\n')).join('\n\n');
+  const text = body
+    .write()
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
   const isAsync =
-    needsFreshModules || handlings.some(({ as }) => as === 'promise' || as === 'asyncList') || program.steps.some(({ expr }) => expr.kind === 'wait');
+    needsFreshModules ||
+    handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
+    program.steps.some(({ expr }) => expr.kind === 'wait');
   const [name] = namesFor(draft, facts, body.scope);
   return {
     titles: facts.subjects[draft.subject]!.titles,
@@ -34,16 +39,24 @@ export async function keep(arena: Arena, { test }: Found): Promise<Catch['kept']
   const { job, placed } = test;
   const { project } = arena.workshop;
   const { skeleton } = job;
-  if (!project.testPaths.of(skeleton.source)) return { reason: "no place for it matches the project's Vitest `include`" };
+  if (!project.testPaths.of(skeleton.source))
+    return { reason: "no place for it matches the project's Vitest `include`" };
   const existing = project.files.read(skeleton.testFile);
   const reason = await objectionTo(arena, job, placed, existing);
   if (reason) return { reason };
 
   const testFile = project.nameOf(skeleton.testFile);
-  const format = await formatterFor(skeleton.testFile, project.host.workspaceRoot, existing ?? project.files.read(skeleton.source)!);
+  const format = await formatterFor(
+    skeleton.testFile,
+    project.host.workspaceRoot,
+    existing ?? project.files.read(skeleton.source)!,
+  );
   const squeezed = (code: string): string => code.replace(/[\s;,()]/g, '').replaceAll('"', "'");
   if (squeezed(existing ?? '').includes(squeezed(placed.code))) return { testFile };
-  const text = existing === undefined ? await format(composeFile([placed], skeleton)) : await mergeInto(existing, [placed], skeleton, format);
+  const text =
+    existing === undefined
+      ? await format(composeFile([placed], skeleton))
+      : await mergeInto(existing, [placed], skeleton, format);
   try {
     saveTestFile(skeleton.testFile, testFile, existing, text);
   } catch (error) {
@@ -54,7 +67,12 @@ export async function keep(arena: Arena, { test }: Found): Promise<Catch['kept']
   return { testFile };
 }
 
-async function objectionTo(arena: Arena, job: Job, placed: Placed, existing: string | undefined): Promise<string | undefined> {
+async function objectionTo(
+  arena: Arena,
+  job: Job,
+  placed: Placed,
+  existing: string | undefined,
+): Promise<string | undefined> {
   const { skeleton } = job;
   const leak = arena.workshop.secrets.findIn(placed.code);
   if (leak) return `it holds ${leak}`;
@@ -64,7 +82,8 @@ async function objectionTo(arena: Arena, job: Job, placed: Placed, existing: str
   const text = composeFile([placed], skeleton);
   const old = await arena.runOnOld(job, text);
   const failure = old.loadFailure ?? old.tests[0]?.failure;
-  if (failure || old.tests.length === 0) return `its test fails on the old code: ${failure?.message ?? 'it did not run'}`;
+  if (failure || old.tests.length === 0)
+    return `its test fails on the old code: ${failure?.message ?? 'it did not run'}`;
   const now = await arena.runOnNew(job, text);
   return now.loadFailure || now.tests[0]?.failure ? undefined : 'its test does not tell the new code from the old';
 }

@@ -17,7 +17,9 @@ export function sharedArity(before: FunctionNode, after: FunctionNode): number {
       (oldNames.includes(name) || now.some((other) => other.name.getText() === oldNames[index]));
     const [was, is] = [kindOf(parameter), kindOf(successor)];
     return (
-      !hasMoved && Boolean(parameter.dotDotDotToken) === Boolean(successor.dotDotDotToken) && (!was || !is || was === is)
+      !hasMoved &&
+      Boolean(parameter.dotDotDotToken) === Boolean(successor.dotDotDotToken) &&
+      (!was || !is || was === is)
     );
   };
   if (!old.every(isKept) || !now.slice(old.length).every(isOptional)) return -1;

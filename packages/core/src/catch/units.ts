@@ -36,7 +36,13 @@ export function unitsOf(file: ts.SourceFile): Unit[] {
   function visit(node: ts.Node, owners: string[], isInFunction: boolean): void {
     if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) return;
     const add = (names: string[], name?: string): void =>
-      void units.push({ node, name, names, firstLine: lineOf(file, node.getStart()), lastLine: lineOf(file, node.end) });
+      void units.push({
+        node,
+        name,
+        names,
+        firstLine: lineOf(file, node.getStart()),
+        lastLine: lineOf(file, node.end),
+      });
     const own = isFunctionNode(node) ? (functionName(node) ?? defaultName(node)) : undefined;
     if (own !== undefined) add([...owners, own, ...aliasOf(node)], [...owners, own].join('.'));
     else if (!isInFunction && (ts.isStatement(node) || ts.isPropertyDeclaration(node)))

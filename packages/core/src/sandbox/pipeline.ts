@@ -56,7 +56,9 @@ export class Pipeline {
         if (native.has(url)) return { externalize: native.get(url), type: 'module' };
         const environment = project.vite.environments[name]!;
         const texts = overlay();
-        const path = [url, url.replace(/^\/@fs/, ''), posix.join(project.config.root, url)].find((each) => texts.has(each));
+        const path = [url, url.replace(/^\/@fs/, ''), posix.join(project.config.root, url)].find((each) =>
+          texts.has(each),
+        );
         if (path !== undefined) {
           const code = await this.#overlaid(project, environment, path, texts, isInstrumented);
           return { code, file: path, id: path, url, invalidate: false };
@@ -85,7 +87,9 @@ export class Pipeline {
     const isSource = isInstrumented && this.#sources.has(real);
     const isCurrent = isSource && this.#sources.parsed(real).text === text;
     if (!isFormer(path))
-      return isCurrent ? this.#instrumented(project, environment, path) : this.#transform(project, environment, path, text);
+      return isCurrent
+        ? this.#instrumented(project, environment, path)
+        : this.#transform(project, environment, path, text);
     const module = isCurrent ? this.#sources.instrumented(real) : isSource ? instrument(parse(real, text)) : undefined;
     const code = await transformFormer(environment, overlay, path, module?.code ?? text, (redirected) =>
       this.#transform(project, environment, path, redirected),

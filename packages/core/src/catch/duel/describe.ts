@@ -77,7 +77,11 @@ function placeOf(target: Target, { steps }: Program, { edges }: FileFacts): stri
 function endingIn(ending: Ending, isNow: boolean): string {
   switch (ending.how) {
     case 'returned':
-      return ending.value.kind === 'opaque' ? (isNow ? 'now returns' : 'returned') : `${isNow ? 'now gives' : 'gave'} ${show(ending.value)}`;
+      return ending.value.kind === 'opaque'
+        ? isNow
+          ? 'now returns'
+          : 'returned'
+        : `${isNow ? 'now gives' : 'gave'} ${show(ending.value)}`;
     case 'threw':
     case 'crashed':
       return `${isNow ? 'now throws' : 'threw'} ${ending.type} ${printString(ending.message.replace(/__vi\w+_import_\d+__\./g, ''))}`;

@@ -47,26 +47,27 @@ export function differencesBetween(before: Attempt, after: Attempt): Difference[
     const blank = target.on === 'identity' ? UNDEFINED : OPAQUE;
     const [a, b] = [old.get(key)?.snapshot ?? blank, now.get(key)?.snapshot ?? blank];
     // A result with nothing to show is still a function or an object, and so no primitive.
-    const isRetyped = target.on === 'result' && a.kind !== b.kind && [a.kind, b.kind].sort().join() === 'opaque,primitive';
+    const isRetyped =
+      target.on === 'result' && a.kind !== b.kind && [a.kind, b.kind].sort().join() === 'opaque,primitive';
     const parts = isRetyped ? [{ path: [], before: a, after: b }] : partsBetween(a, b, []);
-    return parts.slice(0, MAX_PARTS).map(
-      (part): Difference => ({
-        kind: 'value',
-        key: `${key} ${part.path.join('.')}`,
-        step: target.on === 'result' || target.on === 'identity' ? target.step : step,
-        target,
-        before: a,
-        after: b,
-        part,
-      }),
-    );
+    return parts.slice(0, MAX_PARTS).map((part): Difference => ({
+      kind: 'value',
+      key: `${key} ${part.path.join('.')}`,
+      step: target.on === 'result' || target.on === 'identity' ? target.step : step,
+      target,
+      before: a,
+      after: b,
+      part,
+    }));
   });
 }
 
 /** The same place, with the same two values. */
 export function isSameDifference(one: Difference, other: Difference): boolean {
   const essence = (each: Difference): unknown =>
-    each.kind === 'value' ? each.part : [each.before, each.after].map((end) => (end.how === 'returned' ? end.how : end));
+    each.kind === 'value'
+      ? each.part
+      : [each.before, each.after].map((end) => (end.how === 'returned' ? end.how : end));
   return one.key === other.key && isDeepStrictEqual(essence(one), essence(other));
 }
 
@@ -112,7 +113,8 @@ export function partsBetween(before: Snapshot, after: Snapshot, path: Path): Par
     return Math.abs(numberOf(before) - numberOf(after)) < 10 ** -digits ? [] : here;
   }
   const [a, b] = [textOf(before), textOf(after)];
-  const isSame = a !== undefined && b !== undefined ? unmarked(a) === b || isSameJson(a, b) : isDeepStrictEqual(before, after);
+  const isSame =
+    a !== undefined && b !== undefined ? unmarked(a) === b || isSameJson(a, b) : isDeepStrictEqual(before, after);
   return isSame ? [] : here;
 }
 
@@ -137,14 +139,18 @@ export function textOf(snapshot: Snapshot): string | undefined {
 function membersOf({ type, items }: Snapshot & { kind: 'collection' }): Snapshot[] {
   if (type === 'Set') return items;
   return items.flatMap((key, index): Snapshot[] =>
-    index % 2 === 0 ? [{ kind: 'array', type: 'Array', items: [key, items[index + 1]!], length: 2, isWhole: true }] : [],
+    index % 2 === 0
+      ? [{ kind: 'array', type: 'Array', items: [key, items[index + 1]!], length: 2, isWhole: true }]
+      : [],
   );
 }
 
 /** The same JSON text, but for the order of its keys. */
 function isSameJson(before: string, after: string): boolean {
   try {
-    return before.length === after.length && before.includes('{') && isDeepStrictEqual(JSON.parse(before), JSON.parse(after));
+    return (
+      before.length === after.length && before.includes('{') && isDeepStrictEqual(JSON.parse(before), JSON.parse(after))
+    );
   } catch {
     return false;
   }

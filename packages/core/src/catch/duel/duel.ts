@@ -141,7 +141,15 @@ class Duel {
   /** Feeds the code strings on which an old and a new regular expression disagree. */
   async #huntPatterns(): Promise<void> {
     const session = this.#sessionOn('after', false);
-    const mutants = this.#input.patterns.map((pattern, id) => ({ id, operator: 'regex', start: 0, end: 0, replacement: '', fn: -1, pattern }));
+    const mutants = this.#input.patterns.map((pattern, id) => ({
+      id,
+      operator: 'regex',
+      start: 0,
+      end: 0,
+      replacement: '',
+      fn: -1,
+      pattern,
+    }));
     const hunter = new PatternHunter({ ...session, plan: { ...session.plan, mutants } });
     for (const { id } of this.#seeds.length > 0 ? mutants : []) {
       for (let tries = 0; tries < TRIES_PER_PATTERN; tries++) {

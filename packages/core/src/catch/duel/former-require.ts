@@ -20,11 +20,16 @@ export async function withFormerRequire<T>(texts: Record<string, string>, work: 
     const importer = slash(parent?.filename ?? '');
     const path =
       isFormer(importer) && request.startsWith('.')
-        ? ENDINGS.map((ending) => formerPath(posix.join(posix.dirname(importer), request + ending))).find((each) => each in texts)
+        ? ENDINGS.map((ending) => formerPath(posix.join(posix.dirname(importer), request + ending))).find(
+            (each) => each in texts,
+          )
         : undefined;
     if (path === undefined) return load.call(loader, request, parent, isMain);
     if (!loaded.has(path)) {
-      const module = Object.assign(new Module(path), { filename: path, paths: loader._nodeModulePaths(posix.dirname(path)) });
+      const module = Object.assign(new Module(path), {
+        filename: path,
+        paths: loader._nodeModulePaths(posix.dirname(path)),
+      });
       loaded.set(path, module);
       if (path.endsWith('.json')) module.exports = JSON.parse(texts[path]!.replace(/^\uFEFF/, ''));
       else (module as unknown as { _compile(text: string, path: string): void })._compile(texts[path]!, path);

@@ -54,7 +54,9 @@ export class Referee {
 
   /** The likeliest and simplest first. */
   get findings(): Finding[] {
-    return [...this.#findings.values()].sort((a, b) => weightOf(b) - weightOf(a) || costOf(a.program) - costOf(b.program));
+    return [...this.#findings.values()].sort(
+      (a, b) => weightOf(b) - weightOf(a) || costOf(a.program) - costOf(b.program),
+    );
   }
 
   /** Every watched function has a likely regression to its name. */
@@ -105,11 +107,15 @@ export class Referee {
     const among = (list: Ranked[], others: Ranked[]): Ranked[] =>
       list.filter(({ difference }) => others.some((other) => isSameDifference(difference, other.difference)));
     if (first.ranked.length === 0) return undefined;
-    const elsewhere = [await this.#before.recordOnSecondLoad(program), await this.#after.recordOnSecondLoad(program)] as const;
+    const elsewhere = [
+      await this.#before.recordOnSecondLoad(program),
+      await this.#after.recordOnSecondLoad(program),
+    ] as const;
     let ranked = among(first.ranked, this.#rank(program, ...elsewhere));
     // Repeats on fresh state each cost a load.
     const repeats = before.recording?.changesModuleState ? REPEATS / 2 : REPEATS;
-    for (let count = 0; count < repeats && ranked.length > 0; count++) ranked = among(ranked, (await this.compare(program)).ranked);
+    for (let count = 0; count < repeats && ranked.length > 0; count++)
+      ranked = among(ranked, (await this.compare(program)).ranked);
 
     let steady = ranked;
     for (const random of before.usage.random || after.usage.random ? OTHER_RANDOMS : [])
@@ -126,7 +132,11 @@ export class Referee {
 
   #isBetter(finding: Finding): boolean {
     const known = this.#findings.get(keyOf(finding));
-    return !known || weightOf(finding) > weightOf(known) || (weightOf(finding) === weightOf(known) && costOf(finding.program) < costOf(known.program) * 0.7);
+    return (
+      !known ||
+      weightOf(finding) > weightOf(known) ||
+      (weightOf(finding) === weightOf(known) && costOf(finding.program) < costOf(known.program) * 0.7)
+    );
   }
 
   #isComparable(program: Program): boolean {
@@ -141,7 +151,9 @@ export class Referee {
 
 function findingOf(whole: Program, ranked: Ranked, causes: number[]): Finding | undefined {
   const steps = whole.steps.slice(0, ranked.difference.step + 1);
-  const subject = (steps.findLast((step) => step.subject !== undefined) ?? whole.steps.find((step) => step.subject !== undefined))?.subject;
+  const subject = (
+    steps.findLast((step) => step.subject !== undefined) ?? whole.steps.find((step) => step.subject !== undefined)
+  )?.subject;
   // A recording needs a call of a subject, even when an earlier step already differs.
   const program = steps.some((step) => step.subject !== undefined) ? { ...whole, steps } : whole;
   return subject === undefined ? undefined : { ...ranked, program, subject, causes };

@@ -9,7 +9,8 @@ const ROUNDING = 1e-9;
 /** Names the kind of a difference, which decides how confident its catch is. */
 export function ruleFor(difference: Difference, program: Program): CatchRule {
   const rule = difference.kind === 'ending' ? ruleForEndings(difference) : ruleForValues(difference, program);
-  const hadGuard = difference.kind === 'ending' ? difference.before.how === 'threw' : difference.target.on === 'console';
+  const hadGuard =
+    difference.kind === 'ending' ? difference.before.how === 'threw' : difference.target.on === 'console';
   return !hadGuard && hasNode(program, ({ kind }) => kind === 'escape') ? 'ill-typed input' : rule;
 }
 
