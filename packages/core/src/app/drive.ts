@@ -14,6 +14,7 @@ export interface Drive {
   provider?: Expr;
   /** React and jsdom read the clock on every event, so a run cannot tell whether the code itself does. */
   readsClock: boolean;
+  usesStorage: boolean;
 }
 
 export type Values = Record<string, unknown>;
@@ -66,3 +67,12 @@ export interface RouteScenario {
   earlier?: RouteRequest[];
   request: RouteRequest;
 }
+
+/** The arguments up to the first that is left out. */
+export function inOrder<T>(parameters: string[], given: Record<string, T>): T[] {
+  const gap = parameters.findIndex((name) => !Object.hasOwn(given, name));
+  return parameters.slice(0, gap === -1 ? undefined : gap).map((name) => given[name]!);
+}
+
+/** A parameter in a route's path, with its name. */
+export const ROUTE_PARAMETER = /[:*](\w+)(?:\([^)]*\))?\??/g;

@@ -20,6 +20,7 @@ export function adaptToFrameworks(table: ShapeTable, found: Found[], plan: Modul
     signature: { parameters: [{ name: 'scenario', shape: scenario }], returns: ANY },
     parameters: own?.parameters.map(({ name }) => name),
     readsClock: loaded.some(({ text }) => CLOCK.test(text)),
+    usesStorage: loaded.some(({ text }) => /\blocalStorage\b/.test(text)),
   });
   const components = new Map(found.map((each) => [each, componentOf(checker, each)]));
   const provider = found.find((each) => components.get(each) && each.subject.titles[0]!.endsWith('Provider'));

@@ -13,12 +13,12 @@ import {
   walk,
   type FunctionNode,
 } from '../../syntax/nodes.ts';
+import { ROUTE_PARAMETER } from '../drive.ts';
 import { returnedBy } from './returns.ts';
 import { argumentsOf, constant, listOf, oneOf, optional, record } from './scenario-shapes.ts';
 
 const METHODS = /^(get|post|put|patch|delete|all)$/;
 const MAX_HOPS = 6;
-export const ROUTE_PARAMETER = /[:*](\w+)/g;
 
 export interface Route {
   method: string;

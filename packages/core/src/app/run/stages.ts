@@ -1,0 +1,54 @@
+import type { FileFacts, Subject } from '../../analyse/facts.ts';
+import {
+  inOrder,
+  type ComponentScenario,
+  type Drive,
+  type HookScenario,
+  type RouteScenario,
+  type Values,
+} from '../drive.ts';
+import type { Move } from '../script.ts';
+import { bounded } from './bounded.ts';
+import { ExpressStage } from './express-stage.ts';
+import { ReactStage } from './react-stage.ts';
+
+type Callable = (...args: unknown[]) => unknown;
+
+/** Hands each scenario to the stage for its kind of subject. */
+export class Stages {
+  readonly #subjects: Subject[];
+  #react: ReactStage | undefined;
+  #express: ExpressStage | undefined;
+
+  private constructor(subjects: Subject[]) {
+    this.#subjects = subjects;
+  }
+
+  static async open({ path, subjects, vocabulary }: FileFacts): Promise<Stages> {
+    const stages = new Stages(subjects);
+    const kinds = new Set(subjects.map(({ drive }) => drive!.kind));
+    if (kinds.has('component') || kinds.has('hook')) stages.#react = new ReactStage(path, vocabulary.strings);
+    if (kinds.has('router') || kinds.has('app')) stages.#express = new ExpressStage(path);
+    await stages.#react?.warmUp();
+    return stages;
+  }
+
+  play(index: number, subject: unknown, provider: unknown, scenario: unknown): Promise<object> {
+    const { kind, parameters } = this.#subjects[index]!.drive!;
+    const listed = (args: Values = {}): unknown[] => inOrder(parameters ?? [], args);
+    const run = async (): Promise<object> => {
+      if (kind === 'component') return this.#react!.playComponent(subject, scenario as ComponentScenario);
+      if (kind === 'hook')
+        return this.#react!.playHook(subject as Callable, listed, provider, scenario as HookScenario);
+      this.#express!.script = [];
+      const made = parameters ? (subject as Callable)(...listed((scenario as RouteScenario).args)) : subject;
+      return this.#express!.play(made, kind === 'app', scenario as RouteScenario);
+    };
+    return bounded(run());
+  }
+
+  /** What the last scenario of this kind came down to. */
+  scriptOf(kind: Drive['kind']): Move[] {
+    return (kind === 'component' || kind === 'hook' ? this.#react : this.#express)!.script;
+  }
+}
