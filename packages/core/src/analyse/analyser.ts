@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { adaptToFrameworks } from '../app/analyse/adapt.ts';
 import type { Sources } from '../mutate/sources.ts';
 import type { Files } from '../project/files.ts';
 import type { Tsconfigs } from '../project/tsconfigs.ts';
@@ -14,6 +15,7 @@ import type { Example, FileFacts, FunctionFacts, Subject } from './facts.ts';
 import { describeFunctions, functionNodesOf, strategyFor, type FunctionContext } from './functions.ts';
 import { ShapeTable } from './shapes.ts';
 import { SubjectFinder } from './subjects.ts';
+import { caughtErrors } from './usage.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
 const MAX_CALLER_FILES = 12;
@@ -77,6 +79,8 @@ export class Analyser {
     const finder = new SubjectFinder(table, file, plan);
     const exported = exportsOf(checker, file);
     for (const each of exported) finder.addExport(each, typed.find(({ of }) => of.name === each.of.name)?.symbol);
+    adaptToFrameworks(table, finder.found, plan, loaded);
+    const errors = caughtErrors(table, file);
 
     const nodes = functionNodesOf(file, plan);
     const signatures = isJavaScript(path)
@@ -94,19 +98,28 @@ export class Analyser {
         path,
         shapes: context.shapes,
         subjects,
-        examples: this.#examples(file, subjects, neighbours, catalogue),
+        examples: this.#examples(
+          file,
+          subjects.filter(({ drive }) => !drive),
+          neighbours,
+          catalogue,
+        ),
         vocabulary: vocabularyOf(file, filesAt(neighbours.imports), loaded),
         edges,
+        errors,
         hiddenMembers: { ...catalogue.hiddenMembers },
-        untyped: signatures && {
-          exports: isCommonJs(file)
-            ? [exported[0]?.of ?? { from: path, name: 'default', local: commonName(file) }]
-            : exported.map(({ of }) => of),
-          signatures,
-          offLimits: plan.functions.flatMap(({ id }) =>
-            ts.findAncestor(nodes[id], hasIgnoreComment) || !effectsOf(nodes[id]!).every(isMockable) ? [id] : [],
-          ),
-        },
+        untyped:
+          signatures && !subjects.some(({ drive }) => drive)
+            ? {
+                exports: isCommonJs(file)
+                  ? [exported[0]?.of ?? { from: path, name: 'default', local: commonName(file) }]
+                  : exported.map(({ of }) => of),
+                signatures,
+                offLimits: plan.functions.flatMap(({ id }) =>
+                  ts.findAncestor(nodes[id], hasIgnoreComment) || !effectsOf(nodes[id]!).every(isMockable) ? [id] : [],
+                ),
+              }
+            : undefined,
       },
       functions: describeFunctions(finder.found, context),
       loadEffects: [

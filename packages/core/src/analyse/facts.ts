@@ -1,3 +1,4 @@
+import type { Drive } from '../app/drive.ts';
 import type { Expr, Import, Program } from '../search/program.ts';
 
 /** An index into `FileFacts.shapes`, which lets shapes refer to themselves. */
@@ -68,6 +69,8 @@ export interface Subject {
   signatures: Signature[];
   /** It can reach an edge, so its tests need the mocks whether or not they call them. */
   hasEffects?: boolean;
+  /** A component, hook or router, which is driven and not called. These come last in a file's subjects. */
+  drive?: Drive;
 }
 
 /** A function through which code leaves the process. Tests put a mock in its place. */
@@ -126,6 +129,8 @@ export interface FileFacts {
   examples: Example[];
   vocabulary: Vocabulary;
   edges: Edge[];
+  /** The error classes that the file tells apart. */
+  errors: ShapeId[];
   /** Per class name, the members that are not for callers. */
   hiddenMembers: Record<string, string[]>;
   /** For JavaScript, whose exports may show only at run time: the default export, and a signature per function. */

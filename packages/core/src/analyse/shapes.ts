@@ -19,7 +19,7 @@ import {
   type ShapeId,
   type Signature,
 } from './facts.ts';
-import { guessShape, partialShape } from './usage.ts';
+import { guessShape, isService, partialShape } from './usage.ts';
 
 /** Types nested deeper than this below a parameter or result are not built. */
 export const MAX_TYPE_DEPTH = 7;
@@ -129,6 +129,7 @@ export class ShapeTable {
       LISTS.has(type.symbol.name)
     )
       return false;
+    if (isService(this.checker, type)) return true;
     const members = type.getProperties();
     if (type.getCallSignatures().length > 0 && members.length === 0) return false;
     const isNominal = Boolean(type.symbol.flags & ts.SymbolFlags.Class) && members.some(isHidden);

@@ -1,4 +1,4 @@
-import type { Example, FileFacts } from '../analyse/facts.ts';
+import type { Example, FileFacts, Subject } from '../analyse/facts.ts';
 import type { Author, Authored, Job } from '../gate/author.ts';
 import type { Candidate } from '../gate/candidate.ts';
 import { FileProblem } from '../generate/problem.ts';
@@ -25,13 +25,41 @@ const MAX_SPARES = 200;
 /** The embedded author: no model, no network, and the same tests for the same seed. */
 export const searchAuthor: Author = { write: (job) => search(job) };
 
+/** What a draft says as a test. */
+export interface Wording {
+  paragraphs: string[][];
+  /** Best first. */
+  names: string[];
+  isAsync: boolean;
+}
+
+/** How one family of subjects is run and worded. */
+export interface Manner {
+  takes(subject: Subject): boolean;
+  jobs: { explore: 'explore' | 'exploreApp'; refine: 'refine' | 'refineApp' };
+  word(draft: Draft, facts: FileFacts, body: TestBody): Wording;
+}
+
+const CALLS: Manner = {
+  takes: ({ drive }) => !drive,
+  jobs: { explore: 'explore', refine: 'refine' },
+  word: (draft, facts, body) => ({
+    paragraphs: body.write(),
+    names: namesFor(draft, facts, body.scope),
+    isAsync:
+      draft.handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
+      draft.program.steps.some(({ expr }) => expr.kind === 'wait'),
+  }),
+};
+
 /** `seeds` are further programs to start from. */
-export async function search(job: Job, seeds: Example[] = []): Promise<Authored> {
+export async function search(job: Job, seeds: Example[] = [], manner: Manner = CALLS): Promise<Authored> {
+  const subjects = job.facts.subjects.filter(manner.takes);
   const { sandbox, skeleton, gate, settings, signal } = job;
-  if (job.facts.subjects.length === 0 && !job.facts.untyped)
+  if (subjects.length === 0 && !job.facts.untyped)
     return { candidates: [], suspectedBugs: [], obstacles: new Map(), enteredFunctions: [] };
   const input: Omit<SessionInput, 'fatal'> = {
-    facts: { ...job.facts, examples: [...seeds, ...job.facts.examples] },
+    facts: { ...job.facts, subjects, examples: [...seeds, ...job.facts.examples] },
     plan: job.plan,
     testFile: skeleton.testFile,
     entries: job.entries,
@@ -42,7 +70,7 @@ export async function search(job: Job, seeds: Example[] = []): Promise<Authored>
     [skeleton.testFile, skeleton.mocksFor((edge) => `(...args) => globalThis.${STUB_HOOK}(${edge}, args)`)],
   ]);
   const exploration = loaded(
-    await sandbox.run(skeleton.venue, 'explore', { ...input, effort: settings.effort }, { overlay, signal }),
+    await sandbox.run(skeleton.venue, manner.jobs.explore, { ...input, effort: settings.effort }, { overlay, signal }),
     job,
   );
   skeleton.entry = exploration.entry;
@@ -52,16 +80,16 @@ export async function search(job: Job, seeds: Example[] = []): Promise<Authored>
   let [programs, wanted] = [exploration.killers, exploration.killed];
   for (let round = 0; round < MAX_ROUNDS && wanted.length > 0 && programs.length > 0; round++) {
     const drafts = loaded(
-      await sandbox.run(skeleton.venue, 'refine', { ...input, programs, wanted }, { overlay, signal }),
+      await sandbox.run(skeleton.venue, manner.jobs.refine, { ...input, programs, wanted }, { overlay, signal }),
       job,
     );
-    const candidates = drafts.map((draft) => candidateOf(draft, exploration.facts, job, names));
+    const candidates = drafts.map((draft) => candidateOf(draft, exploration.facts, job, names, manner));
     await gate.screen(candidates);
     const loosened = drafts.flatMap((draft, index) => {
       const rejected = candidates[index]!;
       const loose =
         gate.rejections.get(rejected)?.stage === 'types'
-          ? candidateOf(draft, exploration.facts, job, rejected.name)
+          ? candidateOf(draft, exploration.facts, job, rejected.name, manner)
           : rejected;
       if (loose.code === rejected.code) return [];
       gate.rejections.delete(rejected);
@@ -109,18 +137,19 @@ function loaded<T extends object>(output: T | { loadFailure: Failure }, { loadEf
 }
 
 /** `naming` is the names taken so far, or the name of a test that is written again with looser types. */
-function candidateOf(draft: Draft, facts: FileFacts, { skeleton }: Job, naming: Set<string> | string): Candidate {
+function candidateOf(
+  draft: Draft,
+  facts: FileFacts,
+  { skeleton }: Job,
+  naming: Set<string> | string,
+  manner: Manner,
+): Candidate {
   const { titles } = facts.subjects[draft.subject]!;
   const body = new TestBody(draft, facts, skeleton, typeof naming === 'string');
-  const text = body
-    .write()
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
-  const name = typeof naming === 'string' ? naming : claimName(namesFor(draft, facts, body.scope), titles, naming);
-  const isAsync =
-    draft.needsFreshModules ||
-    draft.handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
-    draft.program.steps.some(({ expr }) => expr.kind === 'wait');
+  const { paragraphs, names, isAsync: awaits } = manner.word(draft, facts, body);
+  const text = paragraphs.map((lines) => lines.join('\n')).join('\n\n');
+  const name = typeof naming === 'string' ? naming : claimName(names, titles, naming);
+  const isAsync = awaits || draft.needsFreshModules;
   return {
     author: 'search',
     titles,

@@ -366,7 +366,7 @@ export class Values {
     );
     const isAsync = promised !== undefined && (this.shapeOf(returns) === promised || random.chance(0.6));
     if (!context.isPlain && random.chance(isAsync ? 0.15 : 0.05))
-      return { ...base, isAsync, throws: true, items: [construct('Error', literal('boom'))] };
+      return { ...base, isAsync, throws: true, items: [this.#error(context)] };
 
     const result: Field = {
       name: 'result',
@@ -393,6 +393,13 @@ export class Values {
           )
         : undefined;
     return { ...base, isAsync, items: fallback ? [body, fallback] : [body] };
+  }
+
+  #error(context: Context): Expr {
+    const { errors } = this.#facts;
+    const shape = errors.length > 0 && this.#random.chance(0.7) ? this.#random.pick(errors) : undefined;
+    const made = shape && this.attempt(() => this.for({ name: 'error', shape }, { ...context, scope: [], depth: 2 }));
+    return made || construct('Error', literal('boom'));
   }
 
   /** A result worked out from what is in scope: arithmetic on a parameter, one of its fields, or a call. */

@@ -67,6 +67,9 @@ function* withShortcuts({ values, programs }: Session, program: Program): Iterab
 function* simplifications(session: Session, program: Program, place: Place): Iterable<Program | undefined> {
   const { values, variations } = session;
   const { node } = place;
+  // A mock needs only the members that this one test makes the code use.
+  if (node.kind === 'object' && [place.parent, place.parent?.parent].some((outer) => outer?.node.kind === 'partial'))
+    for (const index of node.items.keys()) yield replaced(program, place, withoutItem(node, index));
   for (const smaller of smallerThan(session, node)) yield replaced(program, place, smaller);
   for (let attempt = 0; node.slot && attempt < (node.kind === 'literal' || node.isWild ? PLAIN_TRIES : 1); attempt++) {
     yield values.attempt(() =>

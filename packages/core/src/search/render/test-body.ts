@@ -82,6 +82,17 @@ export class TestBody {
     return paragraphs.flat().length <= 2 ? [paragraphs.flat()] : paragraphs;
   }
 
+  /** What goes before and after the steps, for an author that words the steps itself. */
+  frame(): { arrange: string[]; afterwards: string[] } {
+    const { program, assertions } = this.#draft;
+    return {
+      arrange: [...this.#surroundings(), ...program.steps.flatMap(({ expr }) => this.#definitionsIn(expr))],
+      afterwards: assertions
+        .filter(({ target }) => target.on !== 'result' && target.on !== 'identity')
+        .flatMap((assertion) => this.#afterwards(assertion)),
+    };
+  }
+
   #surroundings(): string[] {
     const { program, usage, assertions, needsFreshModules } = this.#draft;
     const lines: string[] = [];

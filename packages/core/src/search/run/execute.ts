@@ -1,4 +1,5 @@
 import type { Edge } from '../../analyse/facts.ts';
+import { isBounded } from '../../app/run/bounded.ts';
 import { takeAttempt } from '../../sandbox/worker/attempts.ts';
 import { runtime } from '../../sandbox/worker/probe.ts';
 import { takeStrayError } from '../../sandbox/worker/stray-errors.ts';
@@ -160,10 +161,10 @@ export class Executor {
     if (handling.as === 'list') return [take(value as Iterable<unknown>)];
 
     let outcome: PromiseSettledResult<unknown> | undefined;
-    void Promise.allSettled([handling.as === 'asyncList' ? takeAsync(value as AsyncIterable<unknown>) : value]).then(
-      ([settled]) => (outcome = settled),
-    );
-    await nextTurn();
+    const settling = Promise.allSettled([
+      handling.as === 'asyncList' ? takeAsync(value as AsyncIterable<unknown>) : value,
+    ]).then(([settled]) => (outcome = settled));
+    await (isBounded(value) ? settling : nextTurn());
     if (scripted?.as === 'promise' && scripted.afterMs !== undefined) await this.#wait(scripted.afterMs);
     else if (!scripted && !outcome && this.#ambient.usage.timers && handling.as === 'promise') {
       const elapsed = (): number => vi.getMockedSystemTime()!.getTime() - FIXED_NOW;
