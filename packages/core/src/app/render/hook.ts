@@ -1,7 +1,7 @@
 import type { Wording } from '../../search/author.ts';
 import { printAccess } from '../../search/render/literals.ts';
 import { matchersFor } from '../../search/render/matchers.ts';
-import { describe } from '../../search/render/names.ts';
+import { describe } from '../../search/render/values-in-words.ts';
 import type { Path, Snapshot } from '../../search/run/snapshot.ts';
 import type { Move } from '../script.ts';
 import {
