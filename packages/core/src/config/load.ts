@@ -9,7 +9,7 @@ import { importVite } from '../project/vitest-host.ts';
 import { configSchema, withDefaults, type Config, type Settings } from './schema.ts';
 
 const SCRIPTS = ['ts', 'mts', 'js', 'mjs', 'cjs'];
-const SEARCH_PLACES = [
+export const SEARCH_PLACES = [
   ...[...SCRIPTS, 'json'].map((extension) => `testwright.config.${extension}`),
   '.testwrightrc',
   ...['json', 'yaml', 'yml', ...SCRIPTS].map((extension) => `.testwrightrc.${extension}`),

@@ -7,7 +7,7 @@ import type { Mismatch, Seen, Thrown } from './observation.ts';
 /** A name's outcome: from its verb up to the condition or the input, which may not begin inside a quotation. */
 const OUTCOME =
   /^(makes .+? )?(returns?|resolves? to|yields?|holds?|throws?|rejects?|creates|starts with|leaves \S+ (?:with|as)|calls|does not call|logs)\b(?:"[^"]*"|.)*?(?= (?:when|for|with|after) | \(case \d+\)$|$)/;
-const MAX_MESSAGE_LENGTH = 50;
+const MAX_MESSAGE_LENGTH = 64;
 
 /** A test's name with the new outcome in place of the old. A name that does not state the old one stays. */
 export function renamed(name: string, assertion: ExpectCall | undefined, mismatch: Mismatch, isAsync: boolean): string {
@@ -23,7 +23,14 @@ export function renamed(name: string, assertion: ExpectCall | undefined, mismatc
   const { matcher, actual } = assertion!;
   if (matcher.startsWith('toThrow')) return stating(`${isAsync ? 'resolves to' : 'returns'} ${told(mismatch.value)}`);
   if (threw) return name;
-  if (!matcher.includes('Called')) return withValues(outcome, lead + verb, matcher, mismatch) + rest;
+  if (!matcher.includes('Called')) {
+    const statesResult = /^(return|resolve|yield|hold)/.test(verb);
+    const checksResult = !ts.isIdentifier(actual) || /result/i.test(actual.text);
+    if (statesResult && !checksResult) return name;
+    return (
+      `${lead}${verb} ${restated(outcome.slice(lead.length + verb.length + 1), mismatch, statesResult)}`.trim() + rest
+    );
+  }
 
   const times = mismatch.value.kind === 'array' ? mismatch.value.length : 0;
   const callee = ts.isIdentifier(actual) ? actual.text.replace(/Mock\d*$/, '') : '';
@@ -34,25 +41,22 @@ export function renamed(name: string, assertion: ExpectCall | undefined, mismatc
   return stating(times === 0 ? `does not call ${callee}` : `calls ${callee}${often}`);
 }
 
-function withValues(outcome: string, opening: string, matcher: string, { expected, value }: Seen): string {
-  const stated = outcome.slice(opening.length + 1);
-  const statesWhole =
-    stated === told(expected) ||
-    stated === 'the object that it was given' ||
-    (matcher === 'toHaveLength' && stated.startsWith(`${told(expected)} `));
-  if (statesWhole || (expected.kind === 'object' && value.kind !== 'object' && /^(ret|res)/.test(opening)))
-    return `${opening} ${told(value)}`;
-  if (expected.kind !== 'object' || value.kind !== 'object') return outcome;
+/** `stated` is what a name says about a value: the whole of it, some fields, or nothing exact. */
+function restated(stated: string, { expected, value }: Seen, isResult: boolean): string {
+  const [was, now] = [expected, value].map((snapshot) => (snapshot.kind === 'object' ? snapshot : undefined));
+  if (stated === told(expected) || stated === 'the object that it was given') return told(value);
   const fields = stated.split(/(, | and )/).map((field) => {
-    const key = expected.keys.find((each) => field.startsWith(`${each} `));
-    const now = key === undefined ? undefined : value.items[value.keys.indexOf(key)];
-    return key === undefined ? field : `${key} ${now ? told(now) : 'undefined'}`;
+    const key = was?.keys.find((each) => field.startsWith(`${each} `));
+    if (key === undefined || !now) return { text: field, isField: false };
+    const item = now.items[now.keys.indexOf(key)];
+    return { text: `${key} ${item ? told(item) : 'undefined'}`, isField: true };
   });
-  return `${opening} ${fields.join('')}`;
+  if (fields.some(({ isField }) => isField)) return fields.map(({ text }) => text).join('');
+  return isResult && (/[\d"]/.test(stated) || (was && !now)) ? told(value) : stated;
 }
 
 function told(snapshot: Snapshot): string {
-  return describe(snapshot).replaceAll("'", '"');
+  return describe(snapshot).replace(/\\?'/g, '"');
 }
 
 function quoted({ message }: Thrown): string {

@@ -1,16 +1,12 @@
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
-import { freeNamesIn } from '../skeleton/skeleton.ts';
-import { parse } from '../syntax/nodes.ts';
 import { isGeneratedFile } from '../write/marks.ts';
 import { formatNested, lineEndingOf, type Format } from '../write/merge.ts';
+import { helperNameOf, removeStatement, withoutUnused } from '../write/remove.ts';
 import { blocksIn, calledName, generatedBlocksOf, type Block } from '../write/test-file.ts';
 import { cellsOf, readTest, type Case } from './cases.ts';
 import { assertionOf } from './record.ts';
 import { squeezed, type Revision } from './revise.ts';
-
-/** What the skeleton declares for generated tests. */
-const HELPER = /^collect$|Mock\d*$/;
 
 /** The file with the revised tests in and the `pruned` ones out, or nothing if it was generated and holds no more. */
 export async function rewritten(
@@ -40,7 +36,7 @@ export async function rewritten(
   };
   generatedBlocksOf(file).forEach(sweep);
   const holdsTests = (each: ts.Statement): boolean =>
-    !gone.has(each) && !ts.isImportDeclaration(each) && calledName(each) !== 'vi' && !HELPER.test(declaredName(each));
+    !gone.has(each) && !ts.isImportDeclaration(each) && calledName(each) !== 'vi' && !helperNameOf(each);
   if (isGeneratedFile(file.text) && !file.statements.some(holdsTests)) return undefined;
   for (const statement of gone) removeStatement(edited, statement, gone);
   return withoutUnused(file, edited.toString());
@@ -75,51 +71,4 @@ function splitAtExpected(path: string, code: string): { expected: string; around
   if (!expected) return undefined;
   const around = code.slice(body.getStart(), expected.getStart()) + code.slice(expected.end, body.end);
   return { expected: expected.getText(), around: squeezed(around) };
-}
-
-/** Takes a statement out with the comments above it. The first of a block leaves no blank line behind. */
-function removeStatement(edited: MagicString, statement: ts.Statement, gone: Set<ts.Statement>): void {
-  const { statements } = statement.parent as ts.Block | ts.SourceFile;
-  const { text } = statement.getSourceFile();
-  const isLeading = statements.slice(0, statements.indexOf(statement)).every((each) => gone.has(each));
-  const blank = isLeading ? /^\r?\n(?=\r?\n)/.exec(text.slice(statement.end))?.[0] : '';
-  // The comments above a file's first statement are its header.
-  if (statement.pos > 0) edited.remove(statement.pos, statement.end + (blank?.length ?? 0));
-  else edited.remove(statement.getStart(), statement.end + /^\s*/.exec(text.slice(statement.end))![0].length);
-}
-
-function declaredName(statement: ts.Statement): string {
-  if (ts.isVariableStatement(statement)) return statement.declarationList.declarations[0]!.name.getText();
-  return (ts.isFunctionDeclaration(statement) && statement.name?.text) || '';
-}
-
-/** Drops the imports and helpers that `original` used and `text` does not. */
-function withoutUnused(original: ts.SourceFile, text: string): string {
-  const file = parse(original.fileName, text);
-  const [usedBefore, used] = [freeNamesIn(file.fileName, original.text), freeNamesIn(file.fileName, text)];
-  const isUnused = (name: string): boolean => usedBefore.has(name) && !used.has(name);
-  const edited = new MagicString(text);
-  const gone = new Set(
-    file.statements.filter((each) => HELPER.test(declaredName(each)) && isUnused(declaredName(each))),
-  );
-  for (const statement of file.statements.filter(ts.isImportDeclaration)) {
-    const { name, namedBindings } = statement.importClause ?? {};
-    const list = namedBindings && ts.isNamedImports(namedBindings) ? namedBindings : undefined;
-    const whole = [name, namedBindings && ts.isNamespaceImport(namedBindings) ? namedBindings.name : undefined];
-    const names = [...whole, ...(list?.elements.map((element) => element.name) ?? [])].flatMap((id) => id?.text ?? []);
-    if (!names.some(isUnused)) continue;
-    if (names.every(isUnused)) {
-      gone.add(statement);
-      continue;
-    }
-    if (name && namedBindings && isUnused(name.text)) edited.remove(name.getStart(), namedBindings.getStart());
-    const lastKept = list?.elements.findLast((element) => !isUnused(element.name.text));
-    list?.elements.forEach((element, index, elements) => {
-      if (!isUnused(element.name.text)) return;
-      if (lastKept && element.pos < lastKept.pos) edited.remove(element.getStart(), elements[index + 1]!.getStart());
-      else edited.remove(elements[index - 1]?.end ?? element.pos, element.end);
-    });
-  }
-  for (const statement of gone) removeStatement(edited, statement, new Set());
-  return edited.hasChanged() ? withoutUnused(original, edited.toString()) : text;
 }

@@ -22,6 +22,7 @@ export abstract class Driver extends TestRunner {
   #toRun: RunnerTestFile[] = [];
   #resume: () => void = () => {};
   #paused: (() => void) | undefined;
+  #dropFixtures: () => unknown = () => {};
   #file!: RunnerTestFile;
   #blankFile!: string;
   #environment!: NodeJS.ProcessEnv;
@@ -45,6 +46,11 @@ export abstract class Driver extends TestRunner {
         },
       }) as never;
     }
+  }
+
+  /** Vitest would keep the fixtures of every collection until the worker ends, and walk them all for each test. */
+  override onCleanupWorkerContext(listener: () => unknown): void {
+    this.#dropFixtures = listener;
   }
 
   async onBeforeRunFiles(files: RunnerTestFile[]): Promise<void> {
@@ -77,6 +83,7 @@ export abstract class Driver extends TestRunner {
 
   /** Collects a test file afresh: new module state, set-up files run again. With no path, only the set-up files. */
   async collect(path: string = this.#blankFile): Promise<RunnerTestFile> {
+    await Promise.resolve(this.#dropFixtures()).catch(() => {});
     this.tidy();
     runtime.dirty.clear();
     workerState().ctx.files.push({ filepath: path });

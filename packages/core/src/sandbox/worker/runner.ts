@@ -1,6 +1,7 @@
 // The worker's entry: Vitest loads this as its custom runner, and it then serves the engine's jobs.
 import type { JobRequest, JobResponse } from '../protocol.ts';
 import { refuse } from './attempts.ts';
+import { compileModulesOnce } from './compile-once.ts';
 import { Driver } from './driver.ts';
 import { JOBS, type JobName } from './jobs.ts';
 import { changedGlobals, surveyGlobals } from './pollution.ts';
@@ -10,6 +11,7 @@ import { catchStrayErrors } from './stray-errors.ts';
 
 const send = process.send!.bind(process) as (response: JobResponse) => void;
 
+compileModulesOnce();
 registerProbes();
 catchStrayErrors();
 process.exit = () => refuse('process.exit');
