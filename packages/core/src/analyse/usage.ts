@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import {
   accessedKey,
+  functionName,
   isAccess,
   isAssignment,
   isFunctionNode,
@@ -9,7 +10,8 @@ import {
   wrapped,
   type FunctionNode,
 } from '../syntax/nodes.ts';
-import { isFromLibrary } from './exports.ts';
+import { isTellingNumberName, isTellingStringName } from '../search/inputs/plausible.ts';
+import { isFromLibrary, isJavaScript } from './exports.ts';
 import { ANY, BOOLEAN, NUMBER, STRING, THIS, type Field, type Shape, type ShapeId } from './facts.ts';
 
 const MAX_HOPS = 3;
@@ -35,6 +37,8 @@ interface Usage {
   /** What it holds as JSON text. */
   json?: Usage;
   isAwaited?: boolean;
+  /** Its type says that it is always there. Absent if no use of it has a type. */
+  isSure?: boolean;
   returnsThis?: boolean;
 }
 
@@ -71,7 +75,7 @@ export function partialShape(table: ShapeSink, parameter: ts.ParameterDeclaratio
 /** A function that could stand in for the one at `references`, replying with what the code goes on to use. */
 export function standInShape(table: ShapeSink, references: ts.Node[], isFetch: boolean): ShapeId {
   const usage = blank();
-  const reader = new UsageReader(table.checker);
+  const reader = new UsageReader(table.checker, isFetch);
   for (const reference of references) reader.read(reference, usage, 0);
   const builtin = (name: string, of: ShapeId): ShapeId => table.add({ kind: 'builtin', name, arguments: [of] });
   const body = usage.result?.members.get('json')?.result;
@@ -100,13 +104,17 @@ export function requestFields(table: ShapeSink, handlers: FunctionNode[]): Field
     const part = request.members.get(name);
     if (!part) return [];
     const fields = [...part.members].map(([key, member]) => {
-      const [likeliest = union([STRING, NUMBER]), ...others] = name === 'body' ? optionsFor(table, member) : [STRING];
+      const byName = isTellingNumberName(key) && !isTellingStringName(key) ? NUMBER : STRING;
+      const [likeliest = byName, ...others] = name === 'body' ? optionsFor(table, member) : [STRING];
       const odd = name === 'body' ? [...others, union([STRING, NUMBER])] : name === 'query' ? [NUMBER] : [];
       return { name: key, shape: union([likeliest, likeliest, likeliest, ...odd]), isOptional: true };
     });
     const declared = name !== 'headers' && part.declared ? [table.of(part.declared)] : [];
     // Validation is passed by a request that has everything, and shown by one that lacks something.
-    const complete = record(fields.map((field) => ({ ...field, isOptional: false })));
+    const complete = table.add({
+      kind: 'partial',
+      of: record(fields.map((field) => ({ ...field, isOptional: false }))),
+    });
     return [
       { name, shape: union([...declared, ...declared, ...(fields.length > 0 ? [complete] : []), record(fields)]) },
     ];
@@ -145,8 +153,12 @@ export function isService(checker: ts.TypeChecker, type: ts.Type, mayHold = true
 class UsageReader {
   readonly #checker: ts.TypeChecker;
 
-  constructor(checker: ts.TypeChecker) {
+  readonly #followsReturns: boolean;
+
+  /** `followsReturns`: also read what callers in the same file do with the value, once it is returned to them. */
+  constructor(checker: ts.TypeChecker, followsReturns = false) {
     this.#checker = checker;
+    this.#followsReturns = followsReturns;
   }
 
   follow(name: ts.BindingName, usage: Usage, hops: number): void {
@@ -201,6 +213,9 @@ class UsageReader {
       own.flags & ts.TypeFlags.Any && ts.isExpression(node) ? this.#checker.getContextualType(node) : undefined;
     usage.declared ??= [own, expected].map((type) => type && this.#checker.getAwaitedType(type)).find(isTelling);
     usage.isAwaited ||= own.getProperty('then') !== undefined;
+    const isOpen = own.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown);
+    const mayBeAbsent = (own.isUnion() ? own.types : [own]).some(({ flags }) => flags & ts.TypeFlags.Undefined);
+    usage.isSure = (usage.isSure ?? true) && !isOpen && !mayBeAbsent && !isJavaScript(node.getSourceFile().fileName);
   }
 
   read(reference: ts.Node, usage: Usage, hops: number): void {
@@ -227,7 +242,8 @@ class UsageReader {
     else if (ts.isForOfStatement(parent) && ts.isVariableDeclarationList(parent.initializer)) {
       usage.kinds.add('list');
       this.follow(parent.initializer.declarations[0]!.name, (usage.item ??= blank()), hops);
-    } else if (ts.isSpreadElement(parent)) usage.kinds.add('list');
+    } else if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) this.#returned(parent, usage, hops);
+    else if (ts.isSpreadElement(parent)) usage.kinds.add('list');
     else if (ts.isTypeOfExpression(parent)) this.#typeTest(parent, usage);
     else if (ts.isTemplateSpan(parent)) usage.kinds.add('string');
     else if (/^([-*/%<>&|^~]|\*\*|[<>]=|<<|>>>?|\+\+|--|[-*/]=)$/.test(operator)) usage.kinds.add('number');
@@ -235,6 +251,16 @@ class UsageReader {
     else if (ts.isSwitchStatement(parent))
       for (const clause of parent.caseBlock.clauses)
         if (ts.isCaseClause(clause)) this.#sameAs(clause.expression, usage);
+  }
+
+  #returned(from: ts.Node, usage: Usage, hops: number): void {
+    const owner = this.#followsReturns && hops < MAX_HOPS ? ts.findAncestor(from, isFunctionNode) : undefined;
+    const name = owner && functionName(owner);
+    if (!name) return;
+    walk(from.getSourceFile(), (node) => {
+      if (ts.isCallExpression(node) && (accessedKey(node.expression) ?? node.expression.getText()) === name)
+        this.read(node, usage, hops + 1);
+    });
   }
 
   #access(access: ts.PropertyAccessExpression | ts.ElementAccessExpression, usage: Usage, hops: number): void {
@@ -365,7 +391,7 @@ function optionsFor(table: ShapeSink, usage: Usage): ShapeId[] {
     const fields: Field[] = [...members].map(([name, member]) => ({
       name,
       shape: shapeFor(table, member),
-      isOptional: !member.kinds.has('function') && member.members.size === 0,
+      isOptional: !member.isSure && !member.kinds.has('function') && member.members.size === 0,
     }));
     options.push(table.add({ kind: 'object', fields, calls: [], producers: [] }));
   }

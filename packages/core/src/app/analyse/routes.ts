@@ -146,7 +146,7 @@ export function routeScenario(table: ShapeSink, routes: Route[], factory: Signat
   };
   const requests = routes.map(requestFor);
   const writes = requests.filter((_, index) => routes[index]!.method !== 'get');
-  const unknown = requestFor({ method: 'get', path: '/unknown', handlers: [] });
+  const unknown = requestFor({ method: 'get', path: '/no/such/route', handlers: [] });
   return record(table, [
     ...(factory ? [{ name: 'args', shape: argumentsOf(table, factory) }] : []),
     ...(writes.length > 0 ? [optional('earlier', listOf(table, oneOf(table, writes)))] : []),

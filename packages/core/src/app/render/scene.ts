@@ -21,6 +21,7 @@ export interface Parts {
 }
 
 export function fieldsOf(expr: Expr | undefined): Record<string, Expr> {
+  if (expr?.kind === 'partial') return fieldsOf(expr.items[0]);
   return expr?.kind === 'object' ? Object.fromEntries(expr.keys.map((key, at) => [key, expr.items[at]!])) : {};
 }
 

@@ -8,7 +8,7 @@ import { ROUTE_PARAMETER, type RouteRequest, type RouteScenario } from '../drive
 import type { SentRequest } from '../script.ts';
 
 type App = RequestListener & { use(...handlers: unknown[]): App };
-type ErrorStep = (error: unknown, ...rest: unknown[]) => unknown;
+type Step = (request: unknown, response: unknown, next: (error: unknown) => void) => unknown;
 
 interface Express {
   (): App;
@@ -33,34 +33,39 @@ const ROUTINE_HEADERS =
 export class ExpressStage {
   script: SentRequest[] = [];
   readonly #express: Express;
-  readonly #layer: Record<string, ErrorStep>;
+  readonly #layer: Record<string, Step>;
 
   constructor(source: string) {
     this.#express = createRequire(source)('express') as Express;
-    this.#layer = Object.getPrototypeOf(this.#express.Router().use(() => {}).stack[0]) as Record<string, ErrorStep>;
+    this.#layer = Object.getPrototypeOf(this.#express.Router().use(() => {}).stack[0]) as Record<string, Step>;
   }
 
   async play(subject: unknown, isApp: boolean, { earlier = [], request }: RouteScenario): Promise<Reply> {
     this.script = [...earlier, request].map(concrete);
     // An error handler would turn a crash into a tidy 500, which must not be recorded as intended.
     let crash: unknown;
-    const key = 'handleError' in this.#layer ? 'handleError' : 'handle_error';
-    const [handleError, fakeImmediate] = [this.#layer[key]!, globalThis.setImmediate];
-    this.#layer[key] = function (error, ...rest) {
-      if ((error instanceof TypeError || error instanceof ReferenceError) && !runtime.deliberate.has(error))
-        crash = error;
-      return handleError.call(this, error, ...rest);
+    const key = 'handleRequest' in this.#layer ? 'handleRequest' : 'handle_request';
+    const [handle, fakeImmediate] = [this.#layer[key]!, globalThis.setImmediate];
+    this.#layer[key] = function (incoming, outgoing, next) {
+      return handle.call(this, incoming, outgoing, (error) => {
+        if ((error instanceof TypeError || error instanceof ReferenceError) && !runtime.deliberate.has(error))
+          crash = error;
+        next(error);
+      });
     };
     globalThis.setImmediate = real.setImmediate;
     try {
       const app = isApp ? (subject as App) : this.#express().use(this.#express.json(), subject);
       let reply!: Reply;
-      for (const each of this.script) reply = await send(app, each);
+      for (const each of this.script) {
+        crash = undefined;
+        reply = await send(app, each);
+      }
       await nextTurn();
       if (crash) throw crash;
       return reply;
     } finally {
-      this.#layer[key] = handleError;
+      this.#layer[key] = handle;
       globalThis.setImmediate = fakeImmediate;
     }
   }
