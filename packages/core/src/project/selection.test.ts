@@ -5,11 +5,11 @@ import { shardOf } from './selection.ts';
 test('shards split the files exactly and evenly, whatever their order', () => {
   const weights = fc.dictionary(fc.stringMatching(/^[a-z]{1,5}\.ts$/), fc.integer({ min: 1, max: 500 }));
   fc.assert(
-    fc.property(weights, fc.integer({ min: 1, max: 8 }), (weightByFile, count) => {
+    fc.property(weights, fc.integer({ min: 1, max: 8 }), fc.nat(), (weightByFile, count, offset) => {
       const files = Object.keys(weightByFile);
       const weightOf = (file: string) => weightByFile[file]!;
       const split = (given: string[]) =>
-        Array.from({ length: count }, (_, at) => shardOf(given, { index: at + 1, count }, weightOf).sort());
+        Array.from({ length: count }, (_, at) => shardOf(given, { index: at + 1, count }, weightOf, offset).sort());
       const shards = split(files);
       const loads = shards.map((shard) => shard.reduce((sum, file) => sum + weightOf(file), 0));
 
