@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { defineConfig } from 'tsdown';
 
 export default defineConfig({
@@ -11,14 +12,18 @@ export default defineConfig({
     cli: 'packages/cli/src/main.ts',
     vitest: 'packages/vitest/src/index.ts',
     nx: 'packages/nx/src/index.ts',
+    'nx-executor': 'packages/nx/src/executor/executor.ts',
+    'nx-generator': 'packages/nx/src/generator/generator.ts',
+    'nx-schemas': 'packages/nx/src/schemas.ts',
   },
-
   fixedExtension: false,
   dts: true,
   logLevel: 'warn',
   deps: { neverBundle: ['vite', 'vitest'] },
   async onSuccess({ outDir }) {
-    const { jsonSchema } = await import(`file://${outDir}/schema.js`);
-    writeFileSync(`${outDir}/schema.json`, `${JSON.stringify(jsonSchema(), null, 2)}\n`);
+    const { jsonSchema } = await import(pathToFileURL(`${outDir}/schema.js`).href);
+    const { nxSchemas } = await import(pathToFileURL(`${outDir}/nx-schemas.js`).href);
+    for (const [name, schema] of Object.entries({ 'schema.json': jsonSchema(), ...nxSchemas() }))
+      writeFileSync(`${outDir}/${name}`, `${JSON.stringify(schema, null, 2)}\n`);
   },
 });

@@ -13,6 +13,8 @@ declare module 'vitest' {
   }
 }
 
+export const VITEST_VERSION = process.env.E2E_VITEST ?? '4.1';
+
 export function npmInstall(cwd: string, packages: string[]): void {
   execFileSync('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', '--save-dev', ...packages], { cwd });
 }
@@ -27,7 +29,7 @@ export default function install({ provide, config }: TestProject): () => void {
   const installation = join(folder, 'installation');
   mkdirSync(installation);
   writeFileSync(join(installation, 'package.json'), '{ "private": true }');
-  npmInstall(installation, [tarball, `vitest@${process.env.E2E_VITEST ?? '4.1'}`, 'typescript@5.9', '@types/node@20']);
+  npmInstall(installation, [tarball, `vitest@${VITEST_VERSION}`, 'typescript@5.9', '@types/node@20']);
   provide('installation', installation);
   provide('tarball', tarball);
   return () => void (process.env.E2E_KEEP || rmSync(folder, { recursive: true, force: true }));

@@ -1,2 +1,5 @@
-// PLACEHOLDER
-export const name = 'testwright';
+// Nx 22 looks for the longer name.
+export { createNodes, createNodes as createNodesV2, type PluginOptions } from './inferred-targets.ts';
+export type { GenTestsOptions } from './executor/options.ts';
+
+export const name = 'testwright/nx';

@@ -1,0 +1,14 @@
+import type * as Devkit from '@nx/devkit';
+import { TestwrightError } from '@testwright/core/errors';
+
+/** It is an optional peer, which a workspace made by `nx init` may lack. */
+export function importDevkit(): Promise<typeof Devkit> {
+  return import('@nx/devkit').catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code !== 'ERR_MODULE_NOT_FOUND') throw cause;
+    throw new TestwrightError(
+      'BAD_CONFIG',
+      "Testwright's Nx plugin needs @nx/devkit. Add it as a dev dependency, at the same version as nx.",
+      { cause },
+    );
+  });
+}
