@@ -5,6 +5,9 @@ import { resolveAlias } from './exports.ts';
 import type { Edge } from './facts.ts';
 import { standInShape, type ShapeSink } from './usage.ts';
 
+/** In an edge's path, what `util.promisify` makes of the function before it. */
+export const PROMISIFIED = 'nodejs.util.promisify.custom';
+
 /** A `require` hands out the real module, so only a member that is looked up at each call can be replaced. */
 export function isMockable({ module, path }: EffectUse): boolean {
   return !module?.isRequired || (module.name === 'default' && path.length === 1);
@@ -20,6 +23,15 @@ export function edgesOf(table: ShapeSink, uses: EffectUse[], files: ts.SourceFil
     const { parent } = node;
     const key = isAccess(parent) && parent.expression === node ? accessedKey(parent) : undefined;
     if (key !== undefined && use.module) return follow(use, parent, [...path, key]);
+    if (
+      use.module &&
+      !use.module.isRequired &&
+      ts.isCallExpression(parent) &&
+      /\bpromisify$/.test(parent.expression.getText())
+    ) {
+      for (const each of [parent, ...referencesToHolder(parent)]) note(use, wrapped(each), [...path, PROMISIFIED]);
+      return;
+    }
     const isMade =
       (ts.isCallExpression(parent) || ts.isNewExpression(parent)) &&
       parent.expression === node &&
@@ -28,7 +40,10 @@ export function edgesOf(table: ShapeSink, uses: EffectUse[], files: ts.SourceFil
     const members =
       isMade && path.length < 6 ? referencesToHolder(parent).filter((each) => isAccess(wrapped(each).parent)) : [];
     for (const member of members) follow(use, member, [...path, ts.isNewExpression(parent) ? 'new' : '()']);
-    if (members.length > 0) return;
+    if (members.length === 0) note(use, node, path);
+  }
+
+  function note(use: EffectUse, node: ts.Node, path: string[]): void {
     const id = JSON.stringify([use.module?.specifier, path]);
     found.set(id, { use, path, references: [...(found.get(id)?.references ?? []), node] });
   }
@@ -60,7 +75,7 @@ export function edgesOf(table: ShapeSink, uses: EffectUse[], files: ts.SourceFil
   const names = new Set<string>();
   const usesHarmless = files.some(mentionsHarmless);
   return [...found.values()].map(({ use, path, references }) => {
-    const last = path.findLast((key) => !['default', 'new', '()'].includes(key)) ?? use.module!.local;
+    const last = path.findLast((key) => !['default', 'new', '()', PROMISIFIED].includes(key)) ?? use.module!.local;
     const base = `${last[0]!.toLowerCase()}${last.slice(1).replace(/\W/g, '')}Mock`;
     let name = base;
     for (let count = 2; names.has(name); count++) name = `${base}${count}`;

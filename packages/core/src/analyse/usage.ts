@@ -11,8 +11,9 @@ import {
   type FunctionNode,
 } from '../syntax/nodes.ts';
 import { isTellingNumberName, isTellingStringName } from '../search/inputs/plausible.ts';
+import { literal } from '../search/program.ts';
 import { isFromLibrary, isJavaScript } from './exports.ts';
-import { ANY, BOOLEAN, NUMBER, STRING, THIS, type Field, type Shape, type ShapeId } from './facts.ts';
+import { ANY, BOOLEAN, NEVER, NUMBER, STRING, THIS, type Field, type Shape, type ShapeId } from './facts.ts';
 
 const MAX_HOPS = 3;
 const TEXT_MEMBERS =
@@ -37,6 +38,8 @@ interface Usage {
   /** What it holds as JSON text. */
   json?: Usage;
   isAwaited?: boolean;
+  /** Some code takes the value. If false, it is the result of calls that are made only for their effect. */
+  isTaken?: boolean;
   /** Its type says that it is always there. Absent if no use of it has a type. */
   isSure?: boolean;
   returnsThis?: boolean;
@@ -82,7 +85,35 @@ export function standInShape(table: ShapeSink, references: ts.Node[], isFetch: b
   const returns = isFetch
     ? builtin('Promise', builtin('Response', body ? shapeFor(table, { ...body, isAwaited: false }) : STRING))
     : shapeFor(table, usage.result);
-  return table.add({ kind: 'object', fields: [], calls: [{ parameters: [], returns }], producers: [] });
+  return table.add({
+    kind: 'object',
+    fields: [],
+    calls: [{ parameters: callbackParameters(table, references), returns }],
+    producers: [],
+  });
+}
+
+/** For a function that takes a Node-style callback, parameters through which a stand-in can call it. */
+function callbackParameters(table: ShapeSink, references: ts.Node[]): Field[] {
+  const args = references.map(({ parent }) => (ts.isCallExpression(parent) ? [...parent.arguments] : []));
+  const given = args.find((list) => list.length > 0 && isFunctionNode(list.at(-1)!));
+  const [error, ...results] = given ? (given.at(-1) as FunctionNode).parameters : [];
+  if (!error || !/^_?e(rr(or)?)?$/.test(error.name.getText())) return [];
+  const none = table.add({ kind: 'constant', value: literal(null) });
+  const failure = table.add({ kind: 'builtin', name: 'Error', arguments: [] });
+  const parameters = results.map(({ name }) => {
+    const usage = blank();
+    new UsageReader(table.checker).follow(name, usage, 0);
+    return { name: name.getText(), shape: shapeFor(table, usage) };
+  });
+  parameters.unshift({
+    name: 'error',
+    shape: table.add({ kind: 'union', options: [none, none, none, none, failure] }),
+  });
+  const callback = table.add({ kind: 'object', fields: [], calls: [{ parameters, returns: ANY }], producers: [] });
+  return given!.map((_, at) =>
+    at < given!.length - 1 ? { name: `arg${at + 1}`, shape: NEVER } : { name: 'callback', shape: callback },
+  );
 }
 
 /** The parts of an HTTP request that these handlers read: its query, headers and body. */
@@ -210,7 +241,9 @@ class UsageReader {
     };
     const own = this.#checker.getTypeAtLocation(node);
     const expected =
-      own.flags & ts.TypeFlags.Any && ts.isExpression(node) ? this.#checker.getContextualType(node) : undefined;
+      (this.#checker.getAwaitedType(own) ?? own).flags & ts.TypeFlags.Any && ts.isExpression(node)
+        ? this.#checker.getContextualType(node)
+        : undefined;
     usage.declared ??= [own, expected].map((type) => type && this.#checker.getAwaitedType(type)).find(isTelling);
     usage.isAwaited ||= own.getProperty('then') !== undefined;
     const isOpen = own.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown);
@@ -224,6 +257,7 @@ class UsageReader {
     const operator = operatorOf(parent) ?? '';
     this.#noteType(node, usage);
     usage.isAwaited ||= ts.isAwaitExpression(parent);
+    usage.isTaken ||= !ts.isAwaitExpression(parent) && !ts.isExpressionStatement(parent);
     if (operator === '=' && isAssignment(parent) && parent.right === node && isAccess(parent.left)) {
       if (parent.left.expression.kind === ts.SyntaxKind.ThisKeyword)
         this.#followMember(node, accessedKey(parent.left) ?? '', usage, hops);
@@ -362,7 +396,8 @@ function memberOf(usage: Usage, key: string): Usage {
 }
 
 function shapeFor(table: ShapeSink, usage: Usage | undefined): ShapeId {
-  const options = usage ? optionsFor(table, usage) : [];
+  const nothing = (): ShapeId[] => [table.add({ kind: 'constant', value: literal(undefined) })];
+  const options = !usage ? [] : usage.isTaken === false ? nothing() : optionsFor(table, usage);
   const shape = options.length > 1 ? table.add({ kind: 'union', options, isGuess: true }) : (options[0] ?? ANY);
   return usage?.isAwaited ? table.add({ kind: 'builtin', name: 'Promise', arguments: [shape] }) : shape;
 }

@@ -74,12 +74,12 @@ function refineApp(driver: Driver, input: RefineInput): Promise<AppDraft[] | { l
       await session.lab.record(draft.program);
       const { kind, readsClock } = session.facts.subjects[draft.subject]!.drive!;
       const usage = { ...draft.usage, clock: draft.usage.clock && readsClock };
-      const script = stages.scriptOf(kind);
+
       // A server needs real timers, so its tests set the date and nothing else.
       const isServer = kind === 'router' || kind === 'app';
       drafts.push({
         ...draft,
-        script,
+        ...stages.lastRun(kind),
         setsDate: isServer && usage.clock,
         usage: isServer ? { ...usage, clock: false, timers: false } : usage,
       });

@@ -39,6 +39,8 @@ export type Move = { settles?: boolean } & (
 export interface AppDraft extends Draft {
   script: Move[];
   setsDate: boolean;
+  /** The keys of what was on the screen before the last move. */
+  before: Set<string>;
 }
 
 /** The global through which programs hand their scenario to a driver. */

@@ -1,3 +1,4 @@
+import { PROMISIFIED } from '../analyse/edges.ts';
 import type { Edge } from '../analyse/facts.ts';
 import { printAccess, printKey, printString } from '../search/render/literals.ts';
 
@@ -36,8 +37,9 @@ function printMember({ mock, members }: Member): string {
     ? `class { ${fields(instance).join(' ')} }`
     : result
       ? `() => (${printMember(result)})`
-      : mock;
-  const object = `{ ${named.map(([key, inner]) => `${printKey(key)}: ${printMember(inner)}`).join(', ')} }`;
+      : (mock ?? (members.has(PROMISIFIED) ? '() => {}' : undefined));
+  const keyOf = (key: string): string => (key === PROMISIFIED ? `[Symbol.for('${key}')]` : printKey(key));
+  const object = `{ ${named.map(([key, inner]) => `${keyOf(key)}: ${printMember(inner)}`).join(', ')} }`;
   return !callable ? object : named.length === 0 ? callable : `Object.assign(${callable}, ${object})`;
 }
 

@@ -41,13 +41,19 @@ export function wordComponent(scene: Scene): Wording {
     const element = printElement(scene, scene.subject, move.kind === 'render' ? props : nextProps);
     return `${move.kind === 'render' ? fromLibrary(scene, 'render') : 'rerender'}(${element})`;
   });
-  const outcomes = [...scene.callOutcomes(), ...checks.map(({ outcome }) => outcome)];
-  const isNegative = (outcome: string): number => Number(/^(does not|gives)/.test(outcome));
+  const outcomesOf = (isNews: boolean): string[] =>
+    checks.filter((check) => (check.isNews ?? false) === isNews).map(({ outcome }) => outcome);
+  const isMinor = (outcome: string): number => Number(/^(does not|gives)/.test(outcome));
+  const others = [...scene.callOutcomes(), ...outcomesOf(false)].sort((a, b) => isMinor(a) - isMinor(b));
+  const handled =
+    events.length > 0 && scene.draft.usage.edges.size === 0
+      ? scene.callOutcomes().filter((each) => !isMinor(each))
+      : [];
   return scene.word({
     setUp: printStorageReset(scene),
     act,
     checks: [...checks.map(({ line }) => line), ...printSettling(scene)],
-    outcomes: scene.draft.thrown ? ['throws'] : [...outcomes.sort((a, b) => isNegative(a) - isNegative(b)), 'renders'],
+    outcomes: scene.draft.thrown ? ['throws'] : [...handled, ...outcomesOf(true), ...others, 'renders'],
     circumstances: [scene.failure(), describeLastMove(scene, describeEvent), scene.condition(), scene.details(props)],
   });
 }
@@ -75,11 +81,17 @@ function presenceChecks(scene: Scene, part: string, keys = scene.pathsIn(part).f
     const query = JSON.parse(key) as Query;
     const count = (valueOf(partOf(counts, key)) as number | undefined) ?? 0;
     const what = describeQuery(query);
+    const wasThere = scene.draft.before.has(key);
     return count === 0
-      ? { line: `expect(${printQuery(scene, 'query', query)}).toBeNull();`, outcome: `does not show ${what}` }
+      ? {
+          line: `expect(${printQuery(scene, 'query', query)}).toBeNull();`,
+          outcome: `does not show ${what}`,
+          isNews: wasThere,
+        }
       : {
           line: `expect(${printQuery(scene, 'getAll', query)}).toHaveLength(${count});`,
           outcome: `shows ${what}${count > 1 ? ` ${count} times` : ''}`,
+          isNews: !wasThere,
         };
   });
 }

@@ -10,6 +10,8 @@ const MAX_QUOTED_LENGTH = 48;
 export interface Check {
   line: string;
   outcome: string;
+  /** The last move brought it about. */
+  isNews?: boolean;
 }
 
 export function fromLibrary(scene: Scene, name: string): string {

@@ -28,6 +28,8 @@ const SOME_EVENT = Symbol('event');
 /** Plays scenarios on components and hooks with the project's own React and Testing Library. */
 export class ReactStage {
   script: Move[] = [];
+  /** The keys of what was on the screen before the last move. */
+  before = new Set<string>();
   readonly #library: TestingLibrary;
   readonly #createElement: Callable;
   readonly #screen: Screen;
@@ -57,7 +59,7 @@ export class ReactStage {
     const elementFor = (props: Values): unknown => this.#createElement(component, this.#watched(props));
     return this.#play(
       scenario,
-      () => this.#screen.view(),
+      () => this.#screen.view(this.before),
       async (perform) => {
         let mounted!: Mounted;
         await perform({ kind: 'render' }, () => (mounted = render(elementFor(scenario.props))));
@@ -124,6 +126,7 @@ export class ReactStage {
     try {
       await moves(async (move, work) => {
         this.script.push(move);
+        this.before = this.#screen.keys();
         work();
         if (isEarly) early = look();
         const before = this.#fingerprint();

@@ -71,7 +71,15 @@ export class Screen {
     return allElements().flatMap((element, at): [Element, Query][] => (queries[at] ? [[element, queries[at]]] : []));
   }
 
-  view(): View {
+  keys(): Set<string> {
+    const { texts, roles } = this.#layout();
+    return new Set(Object.keys({ ...texts, ...roles }));
+  }
+
+  /** What is not among the `earlier` keys comes first, since the first difference is the one that a test asserts. */
+  view(earlier: Set<string>): View {
+    const newFirst = (counts: View['texts']): View['texts'] =>
+      Object.fromEntries(Object.entries(counts).sort(([a], [b]) => Number(earlier.has(a)) - Number(earlier.has(b))));
     const { texts, roles } = this.#layout();
     const states: View['states'] = {};
     const note = (query: Query, name: string, value: unknown): void =>
@@ -83,7 +91,7 @@ export class Screen {
       for (const name of element.getAttributeNames())
         if (TELLING_ATTRIBUTES.test(name)) note(query, name, element.getAttribute(name));
     }
-    return { texts, roles, states: { ...states, ...pageStates() } };
+    return { texts: newFirst(texts), roles: newFirst(roles), states: { ...states, ...pageStates() } };
   }
 
   #layout(): Layout {

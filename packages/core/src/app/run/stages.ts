@@ -1,4 +1,6 @@
 import type { FileFacts, Subject } from '../../analyse/facts.ts';
+import { pulse } from '../../sandbox/worker/pulse.ts';
+import { LOAD_LIMIT_MS } from '../../sandbox/worker/suite.ts';
 import {
   inOrder,
   type ComponentScenario,
@@ -7,7 +9,7 @@ import {
   type RouteScenario,
   type Values,
 } from '../drive.ts';
-import type { Move } from '../script.ts';
+import type { AppDraft } from '../script.ts';
 import { bounded } from './bounded.ts';
 import { ExpressStage } from './express-stage.ts';
 import { ReactStage } from './react-stage.ts';
@@ -25,6 +27,7 @@ export class Stages {
   }
 
   static async open({ path, subjects, vocabulary }: FileFacts): Promise<Stages> {
+    pulse('load', 0, LOAD_LIMIT_MS);
     const stages = new Stages(subjects);
     const kinds = new Set(subjects.map(({ drive }) => drive!.kind));
     if (kinds.has('component') || kinds.has('hook')) stages.#react = new ReactStage(path, vocabulary.strings);
@@ -48,7 +51,8 @@ export class Stages {
   }
 
   /** What the last scenario of this kind came down to. */
-  scriptOf(kind: Drive['kind']): Move[] {
-    return (kind === 'component' || kind === 'hook' ? this.#react : this.#express)!.script;
+  lastRun(kind: Drive['kind']): Pick<AppDraft, 'script' | 'before'> {
+    if (kind === 'router' || kind === 'app') return { script: this.#express!.script, before: new Set() };
+    return { script: this.#react!.script, before: this.#react!.before };
   }
 }
