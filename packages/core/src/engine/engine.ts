@@ -1,15 +1,20 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { realpathSync, statSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { setPriority } from 'node:os';
 import { TestwrightError } from '../errors.ts';
+import type { GenerateRequest } from '../generate/generate.ts';
 import { bundledFile } from '../package.ts';
 import { projectRootOf } from '../project/paths.ts';
-import type { EngineEvent } from '../report.ts';
+import { redeemReceipt } from '../receipt/receipt.ts';
+import type { EngineEvent, GenerateReport } from '../report.ts';
+import type { DraftChange } from '../watch/drafts.ts';
 import type { CommandName, ReportOf, RequestOf } from './commands.ts';
-import type { FromEngine, ToEngine } from './messages.ts';
+import { INNER_RUN_VARIABLE, type FromEngine, type ToEngine } from './messages.ts';
 import { isTurnMessage, serveTurns, TURNS_VARIABLE, type TurnKeeper } from './turns.ts';
 
-/** Set in the engine's process, where the project's config is loaded again and the plugin must stay idle. */
-export const INNER_RUN_VARIABLE = 'TESTWRIGHT_INNER';
+/** A quarter of a busy core. Any less, and a loaded machine could push a worker past its time limits. */
+const BACKGROUND_PRIORITY = 5;
 
 export interface Listening {
   onEvent?(event: EngineEvent): void;
@@ -20,6 +25,10 @@ export interface EngineOptions {
   env?: NodeJS.ProcessEnv;
   /** Shares caps with other engines. */
   turns?: TurnKeeper;
+  /** Lets other programs go first for the processor. */
+  isBackground?: boolean;
+  /** Hears of every write that a watch request makes, even after the request was cancelled. */
+  onDrafts?(changes: DraftChange[]): void;
 }
 
 interface Pending extends Listening {
@@ -27,46 +36,44 @@ interface Pending extends Listening {
   reject(error: unknown): void;
 }
 
-/** A handle on the engine's process for one project. It stays warm between commands, which run one at a time. */
+/**
+ * A handle on the engine's process for one project. The process starts with the first command that has work to do, and
+ * stays warm between commands, which run one at a time.
+ */
 export class Engine {
   readonly root: string;
-  readonly #child: ChildProcess;
+  readonly #options: EngineOptions;
+  readonly #env: NodeJS.ProcessEnv;
   readonly #pending = new Map<number, Pending>();
-  readonly #exited: Promise<void>;
+  #child: ChildProcess | undefined;
+  #exited = Promise.resolve();
+  #isClosed = false;
   #nextId = 0;
   #stderr = '';
 
   /** `folder` is the project's root, or any folder within the project. */
-  constructor(folder: string, { env = process.env, turns }: EngineOptions = {}) {
+  constructor(folder: string, options: EngineOptions = {}) {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new TestwrightError('PATH_NOT_FOUND', `${folder} is not a folder. Name the root of the project.`);
     this.root = projectRootOf(realpathSync(folder));
-    this.#child = fork(bundledFile('engine'), [this.root], {
-      cwd: this.root,
-      env: {
-        ...env,
-        [TURNS_VARIABLE]: turns ? '1' : '',
-        NODE_ENV: 'test',
-        VITEST: 'true',
-        TEST: 'true',
-        [INNER_RUN_VARIABLE]: '1',
-      },
-      execArgv: ['--max-semi-space-size=32', '--stack-size=3900'],
-      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-      serialization: 'advanced',
-      // Its own process group, which it can end as a whole, and which a terminal's Ctrl-C does not interrupt mid-write.
-      detached: process.platform !== 'win32',
-    });
-    this.#child.stderr!.on('data', (chunk: Buffer) => (this.#stderr = (this.#stderr + chunk.toString()).slice(-4000)));
-    this.#child.on('message', (message: FromEngine) => isTurnMessage(message) || this.#receive(message));
-    if (turns) serveTurns(this.#child, turns);
-    this.#exited = new Promise((resolve) =>
-      this.#child.on('exit', () => resolve(this.#onExit())).on('error', () => {}),
-    );
+    this.#options = options;
+    this.#env = {
+      ...(options.env ?? process.env),
+      NODE_ENV: 'test',
+      VITEST: 'true',
+      TEST: 'true',
+      [TURNS_VARIABLE]: options.turns ? '1' : '',
+      [INNER_RUN_VARIABLE]: '1',
+    };
   }
 
   get isAlive(): boolean {
-    return this.#child.connected;
+    return this.#child?.connected ?? !this.#isClosed;
+  }
+
+  /** Whether `generate` is known to have nothing to do. It takes milliseconds, and starts no process. */
+  async isUpToDate(request: GenerateRequest): Promise<boolean> {
+    return (await redeemReceipt(this.root, request, this.#env)) !== undefined;
   }
 
   async run<Name extends CommandName>(
@@ -74,8 +81,11 @@ export class Engine {
     request: RequestOf<Name>,
     { onEvent, signal }: Listening = {},
   ): Promise<ReportOf<Name>> {
+    const known = command === 'generate' ? await this.#replay(request as GenerateRequest, onEvent) : undefined;
     signal?.throwIfAborted();
+    if (known) return known as ReportOf<Name>;
     if (!this.isAlive) throw this.#stopped();
+    this.#child ??= this.#start();
     const id = this.#nextId++;
     const cancel = (): void => {
       this.#send({ type: 'cancel', id });
@@ -95,30 +105,73 @@ export class Engine {
 
   /** Resolves once the engine and all its workers are gone. */
   close(): Promise<void> {
-    if (this.#child.connected) this.#child.disconnect();
+    this.#isClosed = true;
+    if (this.#child?.connected) this.#child.disconnect();
     return this.#exited;
   }
 
+  /** Like `close`, but this process need not stay for the end. */
+  release(): void {
+    void this.close();
+    this.#child?.unref();
+    (this.#child?.stderr as Socket | undefined)?.unref();
+  }
+
+  async #replay(request: GenerateRequest, onEvent: Listening['onEvent']): Promise<GenerateReport | undefined> {
+    // A watch process wants a warm engine, work or no work.
+    if (request.watch) return undefined;
+    const started = performance.now();
+    const report = (await redeemReceipt(this.root, request, this.#env))?.();
+    if (!report) return undefined;
+    onEvent?.({ type: 'planned', files: report.files.map(({ source }) => source) });
+    for (const file of report.files) onEvent?.({ type: 'file-finished', source: file.source, report: file });
+    return { ...report, seconds: (performance.now() - started) / 1000 };
+  }
+
+  #start(): ChildProcess {
+    const { turns, isBackground } = this.#options;
+    const child = fork(bundledFile('engine'), [this.root], {
+      cwd: this.root,
+      env: this.#env,
+      execArgv: ['--max-semi-space-size=32', '--stack-size=3900'],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      serialization: 'advanced',
+      // Its own process group, which it can end as a whole, and which a terminal's Ctrl-C does not interrupt mid-write.
+      detached: process.platform !== 'win32',
+    });
+    child.stderr!.on('data', (chunk: Buffer) => (this.#stderr = (this.#stderr + chunk.toString()).slice(-4000)));
+    child.on('message', (message: FromEngine) => isTurnMessage(message) || this.#receive(message));
+    this.#exited = new Promise((resolve) => child.on('exit', () => resolve(this.#onExit(child))).on('error', () => {}));
+    if (turns) serveTurns(child, turns);
+    try {
+      if (isBackground && child.pid) setPriority(child.pid, BACKGROUND_PRIORITY);
+    } catch {
+      // It has inherited a lower priority still.
+    }
+    return child;
+  }
+
   #send(message: ToEngine): void {
-    if (this.#child.connected) this.#child.send(message, () => {});
+    if (this.#child?.connected) this.#child.send(message, () => {});
   }
 
   #receive(message: FromEngine): void {
     const pending = this.#pending.get(message.id);
-    if (message.type === 'event') pending?.onEvent?.(message.event);
+    if (message.type === 'drafts') this.#options.onDrafts?.(message.changes);
+    else if (message.type === 'event') pending?.onEvent?.(message.event);
     else if (message.type === 'done') pending?.resolve(message.report);
     else
       pending?.reject(message.code ? new TestwrightError(message.code, message.message) : new Error(message.message));
   }
 
-  #onExit(): void {
+  #onExit(child: ChildProcess): void {
     try {
       // An engine that crashed could not end its workers.
-      if (process.platform !== 'win32') process.kill(-this.#child.pid!, 'SIGKILL');
+      if (process.platform !== 'win32') process.kill(-child.pid!, 'SIGKILL');
     } catch {
       // None is left.
     }
-    this.#child.stderr!.destroy();
+    child.stderr!.destroy();
     for (const { reject } of this.#pending.values()) reject(this.#stopped());
   }
 

@@ -23,11 +23,11 @@ process.on('message', (message: ToEngine) => {
   void oneAtATime(async () => {
     try {
       controller.signal.throwIfAborted();
-      const context = await session.contextFor(
-        message.request as Request,
-        (event) => send({ id, type: 'event', event }),
-        controller.signal,
-      );
+      const context = await session.contextFor(message.request as Request, {
+        emit: (event) => send({ id, type: 'event', event }),
+        announce: (changes) => send({ id, type: 'drafts', changes }),
+        signal: controller.signal,
+      });
       send({ id, type: 'done', report: await COMMANDS[command as CommandName](context, message.request as never) });
     } catch (error) {
       const isKnown = error instanceof TestwrightError;

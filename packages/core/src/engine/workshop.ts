@@ -1,9 +1,12 @@
 import { Analyser, type Analysis } from '../analyse/analyser.ts';
 import { Compiler } from '../analyse/compiler.ts';
 import { ExistingTests, type SuiteText } from '../gate/existing-tests.ts';
+import { typeFaultsOf, type TypeFault } from '../gate/types.ts';
 import { FileProblem } from '../generate/problem.ts';
+import { modelKeysOf } from '../model/session.ts';
 import type { ModulePlan } from '../mutate/plan.ts';
 import { Sources } from '../mutate/sources.ts';
+import type { TestFile } from '../project/discover.ts';
 import type { Changes, Project } from '../project/project.ts';
 import { Secrets } from '../project/secrets.ts';
 import { runGlobalSetup } from '../project/vitest-host.ts';
@@ -23,6 +26,8 @@ export class Workshop {
   readonly secrets: Secrets;
   readonly sandbox: Sandbox;
   readonly existingTests: ExistingTests;
+  /** Every stage has run once, so its code is loaded and its caches are filled. */
+  isWarm = false;
   #analyser: Analyser | undefined;
 
   static async open(project: Project): Promise<Workshop> {
@@ -36,7 +41,7 @@ export class Workshop {
     this.sources = new Sources(files);
     this.sources.paths = project.inventory.sources;
     this.compiler = new Compiler(host.root, files);
-    this.secrets = new Secrets([host.root, host.workspaceRoot]);
+    this.secrets = new Secrets([host.root, host.workspaceRoot], modelKeysOf(project));
     this.sandbox = new Sandbox(host, this.sources, settings, this.secrets);
     this.existingTests = new ExistingTests(project, this.sandbox);
   }
@@ -83,6 +88,12 @@ export class Workshop {
     this.#analyser ??= new Analyser(this.compiler, project.tsconfigs, this.sources, project.files);
     const callers = [...suites, ...importers.map((path) => ({ path, text: project.files.read(path)! }))];
     return this.#analyser.analyse(source, { imports, closure: closure.slice(1), callers });
+  }
+
+  /** The type errors of a test file of `source`, were it to hold `text`. */
+  typeFaultsOf(source: string, { path, project }: TestFile, text: string): TypeFault[] {
+    const tsconfig = this.project.tsconfigs.ownerOfTest(path, source)?.path;
+    return typeFaultsOf(this.compiler, tsconfig, path, text, project.config.globals ? 'vitest/globals' : undefined);
   }
 
   close(): void {

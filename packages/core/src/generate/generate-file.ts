@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import type { Workshop } from '../engine/workshop.ts';
 import type { Authored } from '../gate/author.ts';
 import type { Verdict } from '../gate/existing-tests.ts';
@@ -5,8 +6,10 @@ import type { Mutant } from '../mutate/plan.ts';
 import type { TestFile } from '../project/discover.ts';
 import { relativePath } from '../project/paths.ts';
 import type { FileReport, MutantResult } from '../report.ts';
-
 import { parse, syntaxErrorOf } from '../syntax/nodes.ts';
+import type { WatchPass } from '../watch/drafts.ts';
+import { editOf, rememberOutline } from '../watch/outline.ts';
+import { Revision } from '../watch/revision.ts';
 import { formatterFor } from '../write/formatter.ts';
 import { patchOf, saveTestFile } from '../write/save.ts';
 import { admit, type Admitted } from './admit.ts';
@@ -21,24 +24,35 @@ export interface FileOptions {
   dryRun: boolean;
   authoring: Authoring;
   signal: AbortSignal;
+  watch?: WatchPass;
 }
 
 /** The whole pipeline for one source file: assess, author, admit, write. */
 export async function generateFile(
   workshop: Workshop,
   source: string,
-  { dryRun, authoring, signal }: FileOptions,
+  { dryRun, authoring, signal, watch }: FileOptions,
 ): Promise<FileReport> {
   const { project, sandbox } = workshop;
   const report = blankReport(project, source, 'unchanged');
-  if (workshop.planOf(source).mutants.length === 0) return report;
+  if (workshop.planOf(source).mutants.length === 0) {
+    if (watch) await Revision.dropAll(project, watch, source);
+    return report;
+  }
   const test = testFileOf(workshop, source);
-  const existing = project.files.read(test.path);
-  const venue = venueFor(workshop, source, test, existing);
+  const onDisk = project.files.read(test.path);
+  const venue = venueFor(workshop, source, test, onDisk);
   sandbox.warm(venue);
   sandbox.warm({ ...venue, isElsewhere: true });
 
-  const assessment = await assess(workshop, source, test, existing, signal);
+  const revision = watch && (await Revision.open(project, watch, source, test.path));
+  const edit = watch && editOf(workshop, source);
+  await revision?.takeOutStale(workshop, test, edit!);
+  const existing = revision ? revision.text : onDisk;
+  const focus = watch?.isUrgent ? edit!.focus : undefined;
+  if (focus) watch!.unfinished.add(source);
+
+  const assessment = await assess(workshop, source, test, existing, signal, focus);
   const { byHand, byGenerated, plan, missing } = assessment;
   const authored: Authored[] = [];
   let admitted: Admitted = { needed: [], kills: new Map(), covered: new Set() };
@@ -63,15 +77,21 @@ export async function generateFile(
     report.rejected = [...job.gate.rejections.values()];
   }
 
-  if (admitted.text !== undefined) {
+  const text = admitted.text ?? existing;
+  if (text !== onDisk) {
     signal.throwIfAborted();
-    if (!dryRun) {
-      saveTestFile(test.path, report.testFile!, existing, admitted.text);
+    if (!dryRun) refuseIfEdited(workshop, source);
+    if (!dryRun && !revision) {
+      saveTestFile(test.path, report.testFile!, onDisk, text!);
       project.noteWritten(test.path);
     }
-    report.status = dryRun ? 'proposed' : 'written';
-    report.patch = patchOf(relativePath(project.host.workspaceRoot, test.path), existing, admitted.text);
+    if (revision?.save(text) ?? true) {
+      report.status = dryRun ? 'proposed' : 'written';
+      report.patch = patchOf(relativePath(project.host.workspaceRoot, test.path), onDisk, text ?? '');
+    }
   }
+  if (!dryRun && !focus) rememberOutline(workshop, source);
+  workshop.isWarm ||= admitted.text !== undefined;
 
   const verdicts = new Map<number, Verdict>([...byHand.kills, ...byGenerated.kills]);
   const caughtBefore = verdicts.size;
@@ -101,6 +121,16 @@ export function resultOf(
 ): MutantResult {
   const status = verdict ? (verdict.how === 'timeout' ? 'timeout' : 'killed') : isCovered ? 'survived' : 'not covered';
   return { operator, start, end, replacement, status, killedBy: verdict?.by };
+}
+
+/** Tests made from an older text of the source might be red on arrival. */
+function refuseIfEdited({ project }: Workshop, source: string): void {
+  if (!existsSync(source) || readFileSync(source, 'utf8') !== project.files.read(source))
+    throw new FileProblem(
+      'CONCURRENT_EDIT',
+      'It changed while its tests were being made, so none was written.',
+      'Run again.',
+    );
 }
 
 function testFileOf({ project }: Workshop, source: string): TestFile {

@@ -1,55 +1,52 @@
 import pLimit from 'p-limit';
 import type { Context } from '../engine/session.ts';
 import { inTurn } from '../engine/turns.ts';
-import type { Project } from '../project/project.ts';
+import type { Selection } from '../project/selection.ts';
+import { issueReceipt } from '../receipt/issue.ts';
 import type { FileReport, GenerateReport, MutantCounts } from '../report.ts';
-import { selectSources, type Selection } from '../project/selection.ts';
 import { authoringFor, type AuthoringRequest } from './authoring.ts';
 import { blankReport } from './blank-report.ts';
+import { Memory, settled } from './memory.ts';
 import { problemOf } from './problem.ts';
+import { scheduleOf } from './schedule.ts';
 
 export interface GenerateRequest extends Selection, AuthoringRequest {
   /** Do everything but write. */
   dryRun?: boolean;
   /** Seconds after which unfinished files are left for the next run. */
   budget?: number;
-}
-
-interface Remembered {
-  fingerprint: string;
-  report: FileReport;
+  /** Start with the files that differ from `HEAD`. */
+  changedFirst?: boolean;
+  /** For the plugin. `id` names a watch process, whose tests are drafts. With `saved`, only those files, and quickly. */
+  watch?: { id: string; saved?: string[] };
 }
 
 /** Writes the tests that the selected files lack, each file as soon as it is done. */
 export async function generate(context: Context, request: GenerateRequest): Promise<GenerateReport> {
-  const { project, emit } = context;
+  const { project, emit, watch } = context;
   const started = performance.now();
-  const sources = await selectSources(project, request);
+  const drafted = watch?.drafts.sources ?? [];
+  const sources = await scheduleOf(project, request, drafted);
   const authoring = authoringFor(context, request);
   const dryRun = Boolean(request.dryRun || request.promptOnly);
-  const keyOf = async (source: string): Promise<string> =>
-    authoring.fingerprint + (await fingerprintOf(project, source));
+  const memory =
+    authoring.fingerprint === undefined ? undefined : new Memory(project, authoring.fingerprint, watch?.drafts);
   const signal =
     request.budget === undefined
       ? context.signal
       : AbortSignal.any([context.signal, AbortSignal.timeout(request.budget * 1000)]);
+  let isComplete = memory !== undefined;
   emit({ type: 'planned', files: sources.map((source) => project.nameOf(source)) });
 
-  async function reportOn(source: string): Promise<FileReport> {
-    const remembered = authoring.fingerprint === undefined ? undefined : project.store.read<Remembered>(source);
-    if (remembered && remembered.fingerprint === (await keyOf(source))) return remembered.report;
-    return inTurn({ kind: 'worker' }, () => workOn(source));
-  }
+  for (const source of drafted.filter((each) => project.files.read(each) === undefined))
+    await (await import('../watch/revision.ts')).Revision.dropAll(project, watch!, source);
 
   async function workOn(source: string): Promise<FileReport> {
     if (signal.aborted) return blankReport(project, source, 'deferred');
     emit({ type: 'file-started', source: project.nameOf(source) });
     try {
       const [workshop, { generateFile }] = await Promise.all([context.workshop(), import('./generate-file.ts')]);
-      const report = await generateFile(workshop, source, { dryRun, authoring, signal });
-      if (report.status !== 'proposed' && authoring.fingerprint !== undefined && authoring.isFinished(source))
-        project.store.write(source, { fingerprint: await keyOf(source), report: settled(report) });
-      return report;
+      return await generateFile(workshop, source, { dryRun, authoring, signal, watch });
     } catch (error) {
       return signal.aborted
         ? blankReport(project, source, 'deferred')
@@ -57,45 +54,48 @@ export async function generate(context: Context, request: GenerateRequest): Prom
     }
   }
 
-  // The largest go first, so that no core is left alone with one at the end.
-  const sizeOf = (source: string): number => project.files.read(source)?.length ?? 0;
-  const files = await pLimit(project.settings.workers).map(
-    sources.toSorted((a, b) => sizeOf(b) - sizeOf(a)),
-    async (source) => {
-      const report = await reportOn(source);
-      emit({ type: 'file-finished', source: report.source, report });
-      return report;
-    },
-  );
+  async function reportOn(source: string): Promise<FileReport> {
+    if (context.signal.aborted) return blankReport(project, source, 'deferred');
+    const remembered = await memory?.recall(source);
+    if (remembered) return remembered;
+    const report = await inTurn({ kind: 'worker' }, () => workOn(source));
+    const isWhole = authoring.isFinished(source) && !watch?.unfinished.has(source);
+    if (!(isWhole && (await memory?.keep(source, report)))) isComplete = false;
+    return report;
+  }
+
+  const files = await pLimit(project.settings.workers).map(sources, async (source) => {
+    const report = await reportOn(source);
+    emit({ type: 'file-finished', source: report.source, report });
+    return report;
+  });
   project.graph.save();
   context.signal.throwIfAborted();
 
-  const sum = (key: keyof MutantCounts): number => files.reduce((total, { mutants }) => total + mutants[key], 0);
+  files.sort((a, b) => (a.source < b.source ? -1 : 1));
+  // A receipt only saves time, so a file that vanishes while it is made out is no reason to fail.
+  if (isComplete) await issueReceipt(project, request, totalOf(project.root, files.map(settled))).catch(() => {});
+  if (watch && !watch.isUrgent) await keepWarm(context);
   return {
-    root: project.root,
-    files: files.sort((a, b) => (a.source < b.source ? -1 : 1)),
-    testsWritten: files.reduce((total, { tests }) => total + tests.length, 0),
-    mutants: { total: sum('total'), caughtBefore: sum('caughtBefore'), caughtAfter: sum('caughtAfter') },
-    model: authoring.report(),
+    ...totalOf(project.root, files),
+    model: authoring.report(files),
     seconds: (performance.now() - started) / 1000,
   };
 }
 
-async function fingerprintOf(project: Project, source: string): Promise<string> {
-  const tests = [project.testPaths.of(source), ...(await project.handWrittenTestsOf(source))];
-  return project.fingerprintOf([source, ...tests.flatMap((test) => test?.path ?? [])]);
+/** A fault here shows again, with its explanation, when there is real work. */
+async function keepWarm({ workshop, signal }: Context): Promise<void> {
+  const [open, { warmUp }] = await Promise.all([workshop(), import('../watch/warm-up.ts')]);
+  await warmUp(open, signal).catch(() => {});
 }
 
-/** The report that running again would give. */
-function settled(report: FileReport): FileReport {
+function totalOf(root: string, files: FileReport[]): GenerateReport {
+  const sum = (key: keyof MutantCounts): number => files.reduce((total, { mutants }) => total + mutants[key], 0);
   return {
-    ...report,
-    status: 'unchanged',
-    tests: [],
-    patch: undefined,
-    mutants: { ...report.mutants, caughtBefore: report.mutants.caughtAfter },
-    functions: report.functions.map((each) =>
-      each.status === 'tested' ? { ...each, status: 'protected', newTests: 0 } : each,
-    ),
+    root,
+    files,
+    testsWritten: files.reduce((total, { tests }) => total + tests.length, 0),
+    mutants: { total: sum('total'), caughtBefore: sum('caughtBefore'), caughtAfter: sum('caughtAfter') },
+    seconds: 0,
   };
 }

@@ -1,0 +1,142 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ts } from 'ts-morph';
+import type { Workshop } from '../engine/workshop.ts';
+import type { TestFile } from '../project/discover.ts';
+import { hashOf } from '../project/files.ts';
+import { Repository } from '../project/git.ts';
+import { ancestorsOf } from '../project/paths.ts';
+import type { Project } from '../project/project.ts';
+import { parse, syntaxErrorOf } from '../syntax/nodes.ts';
+import { saveTestFile } from '../write/save.ts';
+import type { DraftChange, WatchPass } from './drafts.ts';
+import type { Edit } from './outline.ts';
+import { keysOf, testsOf, type Part } from './parts.ts';
+import { withoutTests } from './remove-tests.ts';
+
+/** One change by a watch process to a test file: stale drafts come out, and new ones go in. */
+export class Revision {
+  /** The file without the drafts that were taken out. Undefined if nothing of it remains. */
+  text: string | undefined;
+  readonly #project: Project;
+  readonly #pass: WatchPass;
+  readonly #source: string;
+  readonly #path: string;
+  readonly #onDisk: string | undefined;
+  readonly #file: ts.SourceFile;
+  #own = new Set<string>();
+  #isWhollyOwn: boolean;
+
+  static async open(project: Project, pass: WatchPass, source: string, path: string): Promise<Revision> {
+    const revision = new Revision(project, pass, source, path);
+    await revision.#findDrafts();
+    return revision;
+  }
+
+  /** Removes the drafts of a source that is gone, or that has nothing left to test. */
+  static async dropAll(project: Project, pass: WatchPass, source: string): Promise<void> {
+    const record = pass.drafts.of(source);
+    if (!record) return;
+    const revision = await Revision.open(project, pass, source, record.testFile);
+    if (syntaxErrorOf(revision.#file)) return;
+    revision.#takeOut(() => true);
+    revision.save(revision.text);
+    pass.drafts.set(source, undefined);
+  }
+
+  private constructor(project: Project, pass: WatchPass, source: string, path: string) {
+    this.#project = project;
+    this.#pass = pass;
+    this.#source = source;
+    this.#path = path;
+    this.text = this.#onDisk = project.files.read(path);
+    this.#file = parse(path, this.#onDisk ?? '');
+    this.#isWhollyOwn = this.#onDisk === undefined;
+  }
+
+  /** Takes out the drafts of each subject that has a test which fails, has a type error, or runs edited code. */
+  async takeOutStale(workshop: Workshop, test: TestFile, edit: Edit): Promise<void> {
+    if (this.#own.size === 0) return;
+    const text = this.#onDisk!;
+    const [{ loadFailure, tests }, faults] = await Promise.all([
+      workshop.existingTests.baselineOf({ ...test, text }),
+      workshop.typeFaultsOf(this.#source, test, text),
+    ]);
+    const ranStale = tests.filter(({ failure, reach }) => {
+      const entered = reach[this.#source]?.functions ?? [];
+      return failure || entered.some((fn) => edit.functions.includes(fn)) || (entered.length === 0 && edit.hasLoss);
+    });
+    const illTyped = testsOf(this.#file).filter(({ statement }) =>
+      faults.some(({ start }) => start >= statement.pos && start < statement.end),
+    );
+    const subjects = [...ranStale.map(({ titles }) => titles.slice(0, -1)), ...illTyped.map(({ titles }) => titles)];
+    const stale = new Set(subjects.map((titles) => titles.join('\0')));
+    this.#takeOut(({ titles }) => loadFailure !== undefined || stale.has(titles.join('\0')));
+  }
+
+  /** Writes `after`, or with none deletes the file, and announces it. False if the tests would be the same. */
+  save(after: string | undefined): boolean {
+    const name = this.#project.nameOf(this.#path);
+    const file = parse(this.#path, after ?? '');
+    const changes = changesBetween(testsOf(this.#file), testsOf(file), name);
+    if (changes.length === 0) return false;
+    if (after !== undefined) saveTestFile(this.#path, name, this.#onDisk, after);
+    else if (existsSync(this.#path) && readFileSync(this.#path, 'utf8') === this.#onDisk) rmSync(this.#path);
+    else return false;
+    this.#project.noteWritten(this.#path);
+
+    const before = keysOf(parse(this.#path, this.text ?? ''));
+    const keys = [...keysOf(file)].filter((key) => this.#own.has(key) || !before.has(key));
+    const wholeFile = this.#isWhollyOwn ? hashOf(after ?? '') : undefined;
+    this.#pass.drafts.set(this.#source, after === undefined ? undefined : { testFile: this.#path, keys, wholeFile });
+    this.#pass.announce(changes);
+    return true;
+  }
+
+  async #findDrafts(): Promise<void> {
+    const record = this.#pass.drafts.of(this.#source);
+    if (record?.testFile !== this.#path || this.#onDisk === undefined) return;
+    const committed = await committedText(this.#project.root, this.#path, this.#onDisk);
+    const settled = keysOf(parse(this.#path, committed ?? ''));
+    const present = keysOf(this.#file);
+    this.#own = new Set(record.keys.filter((key) => present.has(key) && !settled.has(key)));
+    this.#isWhollyOwn = committed === undefined && record.wholeFile === hashOf(this.#onDisk);
+  }
+
+  #takeOut(isStale: (test: Part) => boolean): void {
+    if (this.#own.size === 0) return;
+    const text = withoutTests(this.#file, this.#own, isStale);
+    this.text = this.#isWhollyOwn && testsOf(parse(this.#path, text)).length === 0 ? undefined : text;
+  }
+}
+
+async function committedText(root: string, path: string, onDisk: string): Promise<string | undefined> {
+  if (!ancestorsOf(root).some((folder) => existsSync(join(folder, '.git')))) return undefined;
+  try {
+    return await (await Repository.open(root)).textAt('HEAD', path);
+  } catch {
+    // Git cannot say, so all of it may be committed.
+    return onDisk;
+  }
+}
+
+function changesBetween(before: Part[], after: Part[], testFile: string): DraftChange[] {
+  const only = (these: Part[], those: Part[]): Part[] => {
+    const keys = new Set(those.map(({ key }) => key));
+    return these.filter(({ key }) => !keys.has(key));
+  };
+  const [gone, come] = [only(before, after), only(after, before)];
+  const subjectOf = ({ titles }: Part): string => titles.join('.');
+  return [...new Set([...gone, ...come].map(subjectOf))].map((subject) => {
+    const namesIn = (parts: Part[]): string[] =>
+      parts.filter((part) => subjectOf(part) === subject).map(({ name }) => name!);
+    const [old, fresh] = [namesIn(gone), namesIn(come)];
+    return {
+      testFile,
+      subject,
+      added: fresh.filter((name) => !old.includes(name)),
+      rerecorded: fresh.filter((name) => old.includes(name)),
+      removed: old.filter((name) => !fresh.includes(name)),
+    };
+  });
+}

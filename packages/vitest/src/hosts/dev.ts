@@ -1,0 +1,24 @@
+import type { Plugin, ViteDevServer } from 'vite';
+import { assignmentFor } from '../assignment.ts';
+import type { PluginOptions } from '../options.ts';
+import { Watcher } from '../watcher.ts';
+
+/** `vite dev`. Tools make servers just to load modules, so only one that listens counts. */
+export function devHooks(options: PluginOptions): Partial<Plugin> {
+  return {
+    configureServer(server) {
+      if (server.config.plugins.some(({ name }) => name.startsWith('vitest'))) return;
+      server.httpServer?.once('listening', () => void watch(server, options));
+    },
+  };
+}
+
+async function watch({ config, watcher: files, httpServer }: ViteDevServer, options: PluginOptions): Promise<void> {
+  const { root, mode, logger } = config;
+  const assignment = await assignmentFor({ trigger: 'dev', folder: root, mode, logger, options });
+  if (!assignment || !httpServer!.listening) return;
+  const watcher = new Watcher(assignment);
+  watcher.follow(files);
+  httpServer!.once('close', () => watcher.close());
+  await watcher.start();
+}
