@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { inlineProject } from '../support/project.ts';
+import { configWith, GREET, SHIPPING } from './support.ts';
+
+test('vitest run generates when asked, once for all projects, for changed files alone, and runs the new tests', async () => {
+  const project = inlineProject({
+    'vitest.config.ts': configWith(
+      "debug: true, triggers: ['run'], scope: 'changed'",
+      "test: { projects: ['packages/*'] }",
+    ),
+    'tsconfig.json': null,
+    'packages/a/vitest.config.ts': configWith("triggers: ['run']"),
+    'packages/a/src/old.ts': GREET,
+    'packages/b/vitest.config.ts': 'export default {};',
+  });
+  await project.commit();
+  project.write('packages/a/src/shipping.ts', SHIPPING);
+  project.write('packages/b/src/greet.ts', GREET);
+
+  expect((await project.run('vitest', ['list'])).stdout).not.toContain('[testwright]');
+  expect(project.exists('packages/a/src/shipping.gen.test.ts')).toBe(false);
+
+  const { code, stdout, stderr } = await project.run('vitest', ['run', '--reporter=json']);
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({ numPassedTests: 3, numFailedTests: 0 });
+  expect(stderr.match(/Looked at.*/g)).toEqual(['Looked at 2 files, and worked on 2.']);
+  expect(project.exists('packages/a/src/old.gen.test.ts')).toBe(false);
+});
+
+test('a root that only lists projects is heard, and a plain run writes nothing', async () => {
+  const project = inlineProject({
+    'vitest.config.ts': configWith('debug: true', "test: { projects: ['packages/*'] }"),
+    'packages/a/src/shipping.ts': SHIPPING,
+  });
+  const { stdout } = await project.run('vitest', ['run', '--passWithNoTests']);
+  expect(stdout.match(/\[testwright\].*/g)).toEqual(['[testwright] Skipped: "run" is not among the "triggers".']);
+  expect(project.exists('packages/a/src/shipping.gen.test.ts')).toBe(false);
+});
+
+test("both of the hosts' defineConfig take the plugin, and its options are typed", async () => {
+  const config = (host: string) =>
+    `import { testwright } from 'testwright/vitest';\nimport { defineConfig } from '${host}';\n` +
+    `export default defineConfig({ plugins: [testwright({ triggers: ['run'], exclude: ['src/old'] })] });\n`;
+  const project = inlineProject({
+    'src/vite.ts': config('vite'),
+    'src/vitest.ts': config('vitest/config'),
+    'src/wrong.ts': config('vite').replace("'run'", "'always'"),
+  });
+  const { stdout } = await project.run('tsc', ['-p', '.']);
+  expect(stdout.match(/^\S+(?=\(\d)/gm)).toEqual(['src/wrong.ts']);
+});
