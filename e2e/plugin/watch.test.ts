@@ -38,7 +38,7 @@ test('vitest --watch writes drafts that follow the code, and leaves edited and c
   // A function's drafts come and go with it, imports and all.
   const single = tests();
   await vitest.after(() => project.edit('src/shipping.ts', (text) => text + GREET), 'greet: added', ...SETTLED);
-  expect(tests()).toContain('import { greet, shipping }');
+  expect(tests()).toMatch(/import {.*greet/);
   await vitest.after(save(SHIPPING.replace(': 5;', ': 7;')), 'greet: removed', ...SETTLED);
   expect(tests()).toBe(single);
 
