@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { inlineProject } from '../support/project.ts';
-import { configWith, GREET, SHIPPING } from './support.ts';
+import { configWith, GREET, OWN_TEST, SHIPPING } from './support.ts';
 
 test('vitest run generates when asked, once for all projects, for changed files alone, and runs the new tests', async () => {
   const project = inlineProject({
@@ -17,7 +17,9 @@ test('vitest run generates when asked, once for all projects, for changed files 
   project.write('packages/a/src/shipping.ts', SHIPPING);
   project.write('packages/b/src/greet.ts', GREET);
 
-  expect((await project.run('vitest', ['list'])).stdout).not.toContain('[testwright]');
+  expect((await project.run('vitest', ['list'])).stderr).toContain(
+    'Skipped: Vitest was loaded, but started no test run.',
+  );
   expect(project.exists('packages/a/src/shipping.gen.test.ts')).toBe(false);
 
   const { code, stdout, stderr } = await project.run('vitest', ['run', '--reporter=json']);
@@ -27,13 +29,15 @@ test('vitest run generates when asked, once for all projects, for changed files 
   expect(project.exists('packages/a/src/old.gen.test.ts')).toBe(false);
 });
 
-test('a root that only lists projects is heard, and a plain run writes nothing', async () => {
+test('a root that only lists projects is heard, and a plain run is left as it is', async () => {
   const project = inlineProject({
-    'vitest.config.ts': configWith('debug: true', "test: { projects: ['packages/*'] }"),
+    'vitest.config.ts': configWith('debug: true', "test: { include: ['**/*.test.ts'], projects: ['packages/*'] }"),
     'packages/a/src/shipping.ts': SHIPPING,
+    'packages/a/src/own.test.ts': OWN_TEST,
   });
-  const { stdout } = await project.run('vitest', ['run', '--passWithNoTests']);
+  const { stdout } = await project.run('vitest', ['run']);
   expect(stdout.match(/\[testwright\].*/g)).toEqual(['[testwright] Skipped: "run" is not among the "triggers".']);
+  expect(stdout).toMatch(/Tests +1 passed \(1\)/);
   expect(project.exists('packages/a/src/shipping.gen.test.ts')).toBe(false);
 });
 

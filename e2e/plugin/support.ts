@@ -5,6 +5,7 @@ export type Project = ReturnType<typeof inlineProject>;
 
 export const SHIPPING = 'export function shipping(total: number): number {\n  return total >= 50 ? 0 : 5;\n}\n';
 export const GREET = 'export function greet(name: string): string {\n  return `Hello, ${name}`;\n}\n';
+export const OWN_TEST = "import { expect, test } from 'vitest';\ntest('own', () => expect(1 + 1).toBe(2));\n";
 
 /** A config that holds the plugin. `options` and `rest` are code. */
 export function configWith(options = '', rest = ''): string {

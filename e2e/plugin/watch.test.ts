@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { inlineProject } from '../support/project.ts';
-import { configWith, GREET, SHIPPING, watching } from './support.ts';
+import { configWith, GREET, OWN_TEST, SHIPPING, watching } from './support.ts';
 
 const SETTLED = ['Answered the save', 'Up to date.'];
 
@@ -9,7 +9,7 @@ test('vitest --watch writes drafts that follow the code, and leaves edited and c
   const project = inlineProject({
     'vitest.config.ts': configWith(),
     'src/greet.ts': GREET,
-    'src/own.test.ts': "import { expect, test } from 'vitest';\ntest('own', () => expect(1 + 1).toBe(2));\n",
+    'src/own.test.ts': OWN_TEST,
   });
   await project.commit();
   const tests = () => project.read('src/shipping.gen.test.ts');
@@ -81,4 +81,12 @@ test('a save in a large file is answered in part first, and ends in the tests th
   const twin = inlineProject({ 'src/grades.ts': source + SHIPPING, 'src/grades.gen.test.ts': before });
   await twin.generate();
   expect(project.read('src/grades.gen.test.ts')).toBe(twin.read('src/grades.gen.test.ts'));
+});
+
+test('vite dev generates when asked', async () => {
+  const project = inlineProject({ 'vite.config.ts': configWith(), 'src/greet.ts': GREET });
+  const vite = watching(project, 'vite', ['dev']);
+  await vite.until('Skipped: "dev" is not among the "triggers".');
+  await vite.after(() => project.write('vite.config.ts', configWith("triggers: ['dev']")), 'greet: added 1 draft');
+  expect(project.read('src/greet.gen.test.ts')).toContain('Hello, ');
 });

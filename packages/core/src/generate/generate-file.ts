@@ -8,7 +8,7 @@ import { relativePath } from '../project/paths.ts';
 import type { FileReport, MutantResult } from '../report.ts';
 import { parse, syntaxErrorOf } from '../syntax/nodes.ts';
 import type { WatchPass } from '../watch/drafts.ts';
-import { editOf, rememberOutline } from '../watch/outline.ts';
+import { editOf, focusOn, rememberOutline } from '../watch/outline.ts';
 import { Revision } from '../watch/revision.ts';
 import { formatterFor } from '../write/formatter.ts';
 import { patchOf, saveTestFile } from '../write/save.ts';
@@ -45,13 +45,8 @@ export async function generateFile(
   sandbox.warm(venue);
   sandbox.warm({ ...venue, isElsewhere: true });
 
-  const revision = watch && (await Revision.open(project, watch, source, test.path));
-  const edit = watch && editOf(workshop, source);
-  await revision?.takeOutStale(workshop, test, edit!);
+  const { revision, focus } = watch ? await beginRevision(workshop, watch, source, test) : {};
   const existing = revision ? revision.text : onDisk;
-  const focus = watch?.isUrgent ? edit!.focus : undefined;
-  if (focus) watch!.unfinished.add(source);
-
   const assessment = await assess(workshop, source, test, existing, signal, focus);
   const { byHand, byGenerated, plan, missing } = assessment;
   const authored: Authored[] = [];
@@ -121,6 +116,21 @@ export function resultOf(
 ): MutantResult {
   const status = verdict ? (verdict.how === 'timeout' ? 'timeout' : 'killed') : isCovered ? 'survived' : 'not covered';
   return { operator, start, end, replacement, status, killedBy: verdict?.by };
+}
+
+/** Takes out the stale drafts. For a save in a large file, `focus` has the only mutants to work on for now. */
+async function beginRevision(
+  workshop: Workshop,
+  watch: WatchPass,
+  source: string,
+  test: TestFile,
+): Promise<{ revision: Revision; focus?: number[] }> {
+  const revision = await Revision.open(workshop.project, watch, source, test.path);
+  const edit = editOf(workshop, source);
+  const bared = await revision.takeOutStale(workshop, test, edit);
+  const focus = watch.isUrgent ? focusOn(workshop.planOf(source), [...edit.functions, ...bared]) : undefined;
+  if (focus) watch.unfinished.add(source);
+  return { revision, focus };
 }
 
 /** Tests made from an older text of the source might be red on arrival. */

@@ -1,6 +1,7 @@
 // Which functions of a source file changed since it was last worked on in full.
 import type { Workshop } from '../engine/workshop.ts';
 import { mutantsOf } from '../generate/assess.ts';
+import type { ModulePlan } from '../mutate/plan.ts';
 import { hashOf } from '../project/files.ts';
 
 /** With fewer mutants than this to spare, one full pass costs less than a quick one and then a full one. */
@@ -11,8 +12,6 @@ export interface Edit {
   functions: number[];
   /** A function is gone, or different. */
   hasLoss: boolean;
-  /** The mutants of those functions, when aiming at them alone saves time. */
-  focus?: number[];
 }
 
 export function rememberOutline(workshop: Workshop, source: string): void {
@@ -20,17 +19,19 @@ export function rememberOutline(workshop: Workshop, source: string): void {
 }
 
 export function editOf(workshop: Workshop, source: string): Edit {
-  const plan = workshop.planOf(source);
   const outline = outlineOf(workshop, source);
   const before = workshop.project.store.read<string[]>(`outline ${source}`) ?? [];
   const [old, current] = [new Set(before), new Set(outline.values())];
-  const functions = [...outline].filter(([, hash]) => !old.has(hash)).map(([fn]) => fn);
-  const mutants = functions.flatMap((fn) => mutantsOf(plan, fn));
   return {
-    functions,
+    functions: [...outline].filter(([, hash]) => !old.has(hash)).map(([fn]) => fn),
     hasLoss: before.some((hash) => !current.has(hash)),
-    focus: before.length > 0 && plan.mutants.length - mutants.length >= MIN_MUTANTS_SPARED ? mutants : undefined,
   };
+}
+
+/** The mutants of these functions, if aiming at them alone saves time. */
+export function focusOn(plan: ModulePlan, functions: number[]): number[] | undefined {
+  const mutants = new Set([...new Set(functions)].flatMap((fn) => mutantsOf(plan, fn)));
+  return plan.mutants.length - mutants.size >= MIN_MUTANTS_SPARED ? [...mutants].sort((a, b) => a - b) : undefined;
 }
 
 function outlineOf(workshop: Workshop, source: string): Map<number, string> {

@@ -54,9 +54,12 @@ export class Revision {
     this.#isWhollyOwn = this.#onDisk === undefined;
   }
 
-  /** Takes out the drafts of each subject that has a test which fails, has a type error, or runs edited code. */
-  async takeOutStale(workshop: Workshop, test: TestFile, edit: Edit): Promise<void> {
-    if (this.#own.size === 0) return;
+  /**
+   * Takes out the drafts of each subject that has a test which fails, has a type error, or runs edited code.
+   * Gives the functions that have thereby lost tests.
+   */
+  async takeOutStale(workshop: Workshop, test: TestFile, edit: Edit): Promise<number[]> {
+    if (this.#own.size === 0) return [];
     const text = this.#onDisk!;
     const [{ loadFailure, tests }, faults] = await Promise.all([
       workshop.existingTests.baselineOf({ ...test, text }),
@@ -72,6 +75,10 @@ export class Revision {
     const subjects = [...ranStale.map(({ titles }) => titles.slice(0, -1)), ...illTyped.map(({ titles }) => titles)];
     const stale = new Set(subjects.map((titles) => titles.join('\0')));
     this.#takeOut(({ titles }) => loadFailure !== undefined || stale.has(titles.join('\0')));
+    if (loadFailure) return workshop.planOf(this.#source).functions.map(({ id }) => id);
+    return tests
+      .filter(({ titles }) => stale.has(titles.slice(0, -1).join('\0')))
+      .flatMap(({ reach }) => reach[this.#source]?.functions ?? []);
   }
 
   /** Writes `after`, or with none deletes the file, and announces it. False if the tests would be the same. */

@@ -11,6 +11,8 @@ import { vetoIn } from '../skip.ts';
 import { Watcher } from '../watcher.ts';
 import { loggerOf } from './vitest-logger.ts';
 
+const CARRIER_NAME = `${PLUGIN_NAME}-root`;
+
 /** A folder whose config holds the plugin. */
 interface Claim {
   folder: string;
@@ -32,10 +34,11 @@ export function vitestHooks(options: PluginOptions): Partial<Plugin> {
     config({ test }) {
       // Vitest calls `configureVitest` on projects alone, so a root that only lists others needs one to carry the hook.
       const inherits = (project: unknown): boolean => (project as { extends?: unknown }).extends === true;
-      const isCarrier = (project: unknown): boolean => (project as typeof carrier).test?.name === PLUGIN_NAME;
+      const isCarrier = (project: unknown): boolean => (project as typeof carrier).test?.name === CARRIER_NAME;
       const carrier = {
-        plugins: [{ name: `${PLUGIN_NAME}:root`, configureVitest }],
-        test: { name: PLUGIN_NAME, include: [] },
+        extends: false as never,
+        plugins: [{ name: CARRIER_NAME, configureVitest }],
+        test: { name: CARRIER_NAME, include: [] },
       };
       if (!process.env.VITEST || vetoIn({ env: process.env, argv: process.argv, globals: globalThis })) return;
       if (test?.projects?.length && !test.projects.some((project) => inherits(project) || isCarrier(project)))
@@ -65,6 +68,12 @@ function interceptStart(vitest: Vitest): Claim[] {
     for (const assignment of assignments) await generateOnce(assignment, started);
     return vitest.start(...args);
   };
+  vitest.onClose(async () => {
+    if (pending.get(vitest) !== claims) return;
+    // On stderr, since a program may be reading the list of tests.
+    const occasion = occasionOf(vitest, claims[0]!, { info: logger.warn, warn: logger.warn });
+    await assignmentFor({ ...occasion, veto: 'Vitest was loaded, but started no test run' });
+  });
   return claims;
 }
 
