@@ -116,6 +116,15 @@ function callbackParameters(table: ShapeSink, references: ts.Node[]): Field[] {
   );
 }
 
+/** The members that code takes from an untyped object, which is a parameter or else lies at `references`. */
+export function membersUsed(table: ShapeSink, parameter: ts.BindingName | undefined, references: ts.Node[]): Field[] {
+  const usage = blank();
+  const reader = new UsageReader(table.checker);
+  if (parameter) reader.follow(parameter, usage, 0);
+  for (const reference of references) reader.read(reference, usage, 0);
+  return fieldsFor(table, usage.members);
+}
+
 /** The parts of an HTTP request that these handlers read: its query, headers and body. */
 export function requestFields(table: ShapeSink, handlers: FunctionNode[]): Field[] {
   const request = blank();
@@ -280,6 +289,7 @@ class UsageReader {
     else if (ts.isSpreadElement(parent)) usage.kinds.add('list');
     else if (ts.isTypeOfExpression(parent)) this.#typeTest(parent, usage);
     else if (ts.isTemplateSpan(parent)) usage.kinds.add('string');
+    else if (ts.isJsxExpression(parent)) usage.kinds.add(kindInJsx(parent));
     else if (/^([-*/%<>&|^~]|\*\*|[<>]=|<<|>>>?|\+\+|--|[-*/]=)$/.test(operator)) usage.kinds.add('number');
     else if (ts.isBinaryExpression(parent)) this.#binary(parent, node, usage);
     else if (ts.isSwitchStatement(parent))
@@ -391,6 +401,12 @@ class UsageReader {
   }
 }
 
+function kindInJsx({ parent }: ts.JsxExpression): Kind {
+  const attribute = ts.isJsxAttribute(parent) ? parent.name.getText() : '';
+  if (/^on[A-Z]/.test(attribute)) return 'function';
+  return /^(disabled|checked|hidden|open|required|readOnly)$/.test(attribute) ? 'boolean' : 'string';
+}
+
 function memberOf(usage: Usage, key: string): Usage {
   return usage.members.get(key) ?? usage.members.set(key, blank()).get(key)!;
 }
@@ -422,13 +438,15 @@ function optionsFor(table: ShapeSink, usage: Usage): ShapeId[] {
       }),
     );
   }
-  if (members.size > 0) {
-    const fields: Field[] = [...members].map(([name, member]) => ({
-      name,
-      shape: shapeFor(table, member),
-      isOptional: !member.isSure && !member.kinds.has('function') && member.members.size === 0,
-    }));
-    options.push(table.add({ kind: 'object', fields, calls: [], producers: [] }));
-  }
+  if (members.size > 0)
+    options.push(table.add({ kind: 'object', fields: fieldsFor(table, members), calls: [], producers: [] }));
   return options;
+}
+
+function fieldsFor(table: ShapeSink, members: Usage['members']): Field[] {
+  return [...members].map(([name, member]) => ({
+    name,
+    shape: shapeFor(table, member),
+    isOptional: !member.isSure && !member.kinds.has('function') && member.members.size === 0,
+  }));
 }

@@ -4,9 +4,9 @@ import { isFromLibrary, isJavaScript } from '../../analyse/exports.ts';
 import { NUMBER, STRING, type Field, type ShapeId } from '../../analyse/facts.ts';
 import type { ShapeTable } from '../../analyse/shapes.ts';
 import { implementationOf, type Found } from '../../analyse/subjects.ts';
-import { guessShape } from '../../analyse/usage.ts';
 import { contains, isFunctionNode, unwrap, type FunctionNode } from '../../syntax/nodes.ts';
 import { argumentsOf, constant, listOf, oneOf, optional, record } from './scenario-shapes.ts';
+import { untypedProps } from './untyped-props.ts';
 
 const HOOK_NAME = /^use[A-Z]/;
 const WRAPPERS = /^(React\.)?(memo|forwardRef)$/;
@@ -74,15 +74,15 @@ export function isHook({ subject, declaration }: Found): boolean {
   );
 }
 
-export function propsOf(table: ShapeTable, { signature }: Found, code: ts.Node): ShapeId {
+export function propsOf(table: ShapeTable, { signature, subject }: Found, code: ts.Node): ShapeId {
   const { checker } = table;
   const file = code.getSourceFile();
   const [parameter] = isFunctionNode(code) ? code.parameters : [];
   const declared = signature?.parameters[0];
   const type = parameter ? checker.getTypeAtLocation(parameter) : declared && checker.getTypeOfSymbol(declared);
-  if (!type) return record(table, []);
-  if (parameter && (isJavaScript(file.fileName) || type.flags & ts.TypeFlags.Any))
-    return guessShape(table, parameter, record(table, [])) ?? record(table, []);
+
+  if (!type || type.flags & ts.TypeFlags.Any || isJavaScript(file.fileName))
+    return untypedProps(table, code, subject.titles[0]!);
 
   const fieldsOf = (variant: ts.Type): Field[] =>
     checker
