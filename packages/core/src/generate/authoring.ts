@@ -1,6 +1,14 @@
 import type { Context } from '../engine/session.ts';
+import { TestwrightError } from '../errors.ts';
 import type { Author } from '../gate/author.ts';
+import type { ResolvedModel } from '../model/connection/resolve-model.ts';
+import { Ledger } from '../model/ledger.ts';
+import { mostRelevant } from '../model/relevance.ts';
 import type { ModelReport } from '../model/report.ts';
+import { modelOf } from '../model/session.ts';
+import { hashOf } from '../project/files.ts';
+import type { Project } from '../project/project.ts';
+import { selectSources, type Selection } from '../project/selection.ts';
 import type { FileReport } from '../report.ts';
 
 export interface AuthoringRequest {
@@ -25,16 +33,69 @@ export interface Authoring {
   report(files?: FileReport[]): ModelReport | undefined;
 }
 
-// PLACEHOLDER for the model
-export function authoringFor(_context: Context, _request: AuthoringRequest): Authoring {
-  return {
-    fingerprint: '',
-    isInsistent: false,
-    authors: async () => [
-      (await import('../search/author.ts')).searchAuthor,
-      (await import('../app/author.ts')).appAuthor,
-    ],
-    isFinished: () => true,
-    report: () => undefined,
+export function authoringFor(context: Context, request: AuthoringRequest & Selection): Authoring {
+  const { project } = context;
+  const { noModel, promptOnly = false } = request;
+  const model = noModel ? undefined : modelOf(project);
+  const scenarios = [...new Set(request.scenarios?.map((text) => text.replace(/\s+/g, ' ').trim()))];
+  checkUsage({ noModel, promptOnly, scenarios }, model);
+  if (!model && !promptOnly)
+    return {
+      fingerprint: '',
+      isInsistent: false,
+      authors: embeddedAuthors,
+      isFinished: () => true,
+      report: () => undefined,
+    };
+
+  const ledger = new Ledger();
+  const homes = new Map<string, string | undefined>(scenarios.map((text) => [text, undefined]));
+  let authors: Promise<Author[]> | undefined;
+  const loadAuthors = async (): Promise<Author[]> => {
+    const sources = scenarios.length > 0 ? await selectSources(project, request) : [];
+    for (const text of scenarios) homes.set(text, homeOf(text, sources, project));
+    const { withModel } = await import('../model/author/author.ts');
+    return [await withModel(await embeddedAuthors(), { context, model, ledger, homes, promptOnly })];
   };
+  return {
+    fingerprint: model && !promptOnly && scenarios.length === 0 ? fingerprintOf(model) : undefined,
+    isInsistent: scenarios.length > 0,
+    authors: () => (authors ??= loadAuthors()),
+    isFinished: (source) => ledger.isFinished(project.nameOf(source)),
+    report: (files = []) => ({
+      name: model?.name,
+      ...ledger.report(files, homes),
+      ...(!promptOnly && { prompts: undefined }),
+    }),
+  };
+}
+
+async function embeddedAuthors(): Promise<Author[]> {
+  return [(await import('../search/author.ts')).searchAuthor, (await import('../app/author.ts')).appAuthor];
+}
+
+function checkUsage({ noModel, promptOnly, scenarios = [] }: AuthoringRequest, model: ResolvedModel | undefined): void {
+  const refuse = (message: string): never => {
+    throw new TestwrightError('BAD_USAGE', message);
+  };
+  if (scenarios.includes('')) refuse('--scenario is empty. Describe a behaviour, as in "rejects an expired coupon".');
+  if (noModel && (promptOnly || scenarios.length > 0))
+    refuse(`${promptOnly ? '--prompt-only' : '--scenario'} is for a model, so it cannot go with --no-model.`);
+  if (!model && !promptOnly && scenarios.length > 0)
+    refuse('--scenario needs a model. Set one up with `testwright init`, or set model.baseUrl and model.name.');
+}
+
+/** The one file that a scenario is put to, so that its cost does not grow with the project. */
+function homeOf(scenario: string, sources: string[], project: Project): string | undefined {
+  const describe = (path: string): { name: string; text: string } => ({
+    name: project.nameOf(path),
+    text: project.files.read(path) ?? '',
+  });
+  const [home] = sources.length === 1 ? sources : mostRelevant(scenario, sources, describe);
+  return home && project.nameOf(home);
+}
+
+/** Covers the settings that can change a reply. */
+function fingerprintOf(model: ResolvedModel): string {
+  return hashOf(JSON.stringify({ ...model, credential: 0, timeoutSeconds: 0, concurrency: 0, maxTokensPerRun: 0 }));
 }

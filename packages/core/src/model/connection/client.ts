@@ -1,4 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import { inTurn } from '../../engine/turns.ts';
 import { TestwrightError } from '../../errors.ts';
 import { redact } from './credential.ts';
 import { endpointOf, type Endpoint } from './endpoint.ts';
@@ -80,7 +81,9 @@ class Client implements ModelClient {
     const prompt = messages.map(({ role, content }) => ({ role, content: redact(content, this.#model.credential) }));
     const interrupt = AbortSignal.any(signal ? [signal, this.#stopper.signal] : [this.#stopper.signal]);
     try {
-      return await this.#limit(() => this.#answer(prompt, this.#cacheSlot(prompt, sample), interrupt));
+      const answer = (): Promise<Outcome> => this.#answer(prompt, this.#cacheSlot(prompt, sample), interrupt);
+      const server = new URL(this.#model.baseUrl).origin;
+      return await this.#limit(() => inTurn({ kind: 'model', server, capacity: this.#limit.concurrency }, answer));
     } catch (error) {
       signal?.throwIfAborted();
       if (this.stopped) return { kind: 'stopped', error: this.stopped };

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { TestwrightError } from '../../errors.ts';
+import { workspaceRootOf } from '../../project/paths.ts';
 import { baseUrlSchema, modelSchema, type ModelOptions, type ModelSettings } from '../settings.ts';
 import type { Credential } from './credential.ts';
 
@@ -20,7 +21,7 @@ interface Layer {
 }
 
 /**
- * Lays the environment over the project's `.env`, and both over the config file.
+ * Lays the environment over the project's `.env`, that over the workspace's, and all over the config file.
  * Returns `undefined` when none of them names a server or a model.
  */
 export function resolveModel(
@@ -29,14 +30,18 @@ export function resolveModel(
   env: Variables = process.env,
 ): ResolvedModel | undefined {
   const { apiKey, apiKeyEnv, ...settings } = modelSchema.parse(options ?? {});
-  const dotEnv = readDotEnv(root);
+  const dotEnvs = dotEnvsOf(root);
   const fileCredential =
     apiKeyEnv === undefined
       ? keyFrom('model.apiKey', apiKey)
       : (keyFrom(apiKeyEnv, env[apiKeyEnv]) ??
-        keyFrom(`${apiKeyEnv} in .env`, dotEnv[apiKeyEnv]) ?? { kind: 'unset', variable: apiKeyEnv });
+        keyFrom(`${apiKeyEnv} in .env`, dotEnvs.map((dotEnv) => dotEnv[apiKeyEnv]).findLast(filled)) ?? {
+          kind: 'unset',
+          variable: apiKeyEnv,
+        });
 
-  const { baseUrl, name, credential } = [layerFrom(dotEnv, ' in .env'), layerFrom(env, '')].reduce(overlay, {
+  const layers = [...dotEnvs.map((dotEnv) => layerFrom(dotEnv, ' in .env')), layerFrom(env, '')];
+  const { baseUrl, name, credential } = layers.reduce(overlay, {
     baseUrl: settings.baseUrl,
     name: settings.name,
     credential: fileCredential,
@@ -61,7 +66,7 @@ export function resolveModel(
 /** The values of every place that may hold a key. */
 export function keysIn({ apiKey, apiKeyEnv }: ModelOptions = {}, root: string, env: Variables = process.env): string[] {
   const names = ['TESTWRIGHT_API_KEY', ...(apiKeyEnv === undefined ? [] : [apiKeyEnv])];
-  const values = [env, readDotEnv(root)].flatMap((variables) => names.map((name) => variables[name]));
+  const values = [env, ...dotEnvsOf(root)].flatMap((variables) => names.map((name) => variables[name]));
   return [apiKey, ...values].flatMap((value) => filled(value) ?? []);
 }
 
@@ -106,6 +111,11 @@ function keyFrom(source: string, value: string | undefined): Credential | undefi
 /** CI systems pass a missing secret as an empty string. */
 function filled(value: string | undefined): string | undefined {
   return value?.trim() || undefined;
+}
+
+/** The workspace's, then the project's. */
+function dotEnvsOf(root: string): Variables[] {
+  return [...new Set([workspaceRootOf(root), root])].map(readDotEnv);
 }
 
 function readDotEnv(root: string): Variables {

@@ -1,0 +1,50 @@
+import type { ts } from 'ts-morph';
+import type { FunctionFacts } from '../../analyse/facts.ts';
+import type { Job } from '../../gate/author.ts';
+import type { Mutant } from '../../mutate/plan.ts';
+import { encloses, type Scope } from './scope.ts';
+
+/** A function that a test can call. */
+export interface Entry {
+  facts: FunctionFacts;
+  titles: string[];
+  node: ts.Node;
+}
+
+/** What one request is about. */
+export interface Target extends Entry {
+  /** The mutants to aim at. */
+  aims: Mutant[];
+  /** A behaviour that the user asked to have tested. */
+  scenario?: string;
+}
+
+export function entriesOf({ functions, earlier }: Job, scope: Scope): Entry[] {
+  return functions.flatMap((facts): Entry[] => {
+    if (facts.advice) return [];
+    const own = facts.name.replace(/ \(setter\)$/, '').split('.');
+    // In untyped code, only search's tests may show that a function can be reached from outside.
+    const titles =
+      facts.strategy === 'through callers' ? earlier.find((test) => test.titles.at(-1) === facts.name)?.titles : own;
+    return titles ? [{ facts, titles, node: scope.declarationOf(facts) }] : [];
+  });
+}
+
+/** The entry that a mutant lies in, or else the first that uses the code which it lies in. */
+export function ownerOf({ start, end }: Mutant, entries: Entry[], scope: Scope): Entry | undefined {
+  const holds = (node: ts.Node): boolean => node.getSourceFile() === scope.file && encloses(node, { pos: start, end });
+  const narrowest = (nodes: ts.Node[]): ts.Node | undefined =>
+    nodes.filter(holds).sort((a, b) => a.getWidth() - b.getWidth())[0];
+  const direct = narrowest(entries.map(({ node }) => node));
+  if (direct) return entries.find(({ node }) => node === direct);
+  const helper = narrowest(entries.flatMap(({ node }) => scope.helpersOf(node)));
+  return helper && entries.find(({ node }) => scope.helpersOf(node).includes(helper));
+}
+
+/** One target for each entry that owns some of `mutants`. */
+export function targetsFor(mutants: Mutant[], entries: Entry[], scope: Scope): Target[] {
+  const owners = mutants.map((mutant) => ownerOf(mutant, entries, scope));
+  return entries
+    .map((entry) => ({ ...entry, aims: mutants.filter((_, index) => owners[index] === entry) }))
+    .filter(({ aims }) => aims.length > 0);
+}
