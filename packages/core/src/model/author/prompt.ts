@@ -9,7 +9,7 @@ import type { ModelSettings } from '../settings.ts';
 import { describeMutant, excerptAround, excerptOf } from './excerpts.ts';
 import type { Fault } from './faults.ts';
 import { declaredNames } from './reply.ts';
-import type { Scope } from './scope.ts';
+import { driversOf, type Scope } from './scope.ts';
 import type { Target } from './targets.ts';
 
 const SYSTEM_PROMPT = `You write Vitest unit tests for the marked place in a test file.
@@ -97,7 +97,8 @@ function skeletonText({ job: { skeleton }, scope, target }: PromptParts, helpers
   const subject = own.filter(({ local }) => local === target.titles[0]);
   const named = new Set(helpers.flatMap(declaredNames));
   const shown = new Set([...(subject.length > 0 ? subject : own), ...values.filter(({ local }) => named.has(local))]);
-  const names = [...shown].slice(0, MAX_SHOWN_IMPORTS).map((of) => skeleton.nameOf(of));
+  const drivers = target.subject ? driversOf(target.subject) : [];
+  const names = [...[...shown].slice(0, MAX_SHOWN_IMPORTS), ...drivers].map((of) => skeleton.nameOf(of));
   const standIn = `void [${[skeleton.testFunction, 'expect', 'vi', ...names].join(', ')}];`;
   const test = { titles: target.titles, code: standIn, needsMocks: target.facts.effects.length > 0 };
   return composeFile([test], skeleton).replace(skeleton.header, '').replace(standIn, MARKED_AREA).trim();

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { importedNames } from '../../analyse/effects.ts';
 import { exportsOf, resolveAlias } from '../../analyse/exports.ts';
-import type { FunctionFacts } from '../../analyse/facts.ts';
+import type { FunctionFacts, Subject } from '../../analyse/facts.ts';
 import { functionNodesOf } from '../../analyse/functions.ts';
 import type { Workshop } from '../../engine/workshop.ts';
 import type { Job } from '../../gate/author.ts';
@@ -40,6 +40,7 @@ export class Scope {
     for (const file of [this.file, ...program.getSourceFiles().filter(isOwnCode)]) this.#bindExportsOf(file);
     const makers = facts.shapes.flatMap((shape) => (shape.kind === 'object' ? shape.producers : []));
     for (const of of makers.flatMap(({ callee }) => importsIn(callee))) this.#bind(of);
+    for (const of of facts.subjects.flatMap(driversOf)) this.#bind(of);
     for (const [local, { specifier, name }] of importedNames(this.file)) {
       const isMocked = facts.edges.some(({ module }) => module?.specifier === specifier);
       if (!specifier.startsWith('.') && !isMocked) this.#bind({ from: specifier, name, local });
@@ -116,6 +117,15 @@ export function isElidedBody(node: ts.Node): boolean {
 
 function isPlainConstructor(node: ts.Node): boolean {
   return ts.isConstructorDeclaration(node) && !hasIgnoreComment(node);
+}
+
+/** What a test needs in order to render a component or a hook, or to send a request to a route. */
+export function driversOf({ drive }: Subject): Import[] {
+  if (!drive) return [];
+  if (drive.kind === 'router' || drive.kind === 'app')
+    return [{ from: 'supertest', name: 'default', local: 'request' }];
+  const names = drive.kind === 'hook' ? ['renderHook', 'act'] : ['render', 'screen', 'fireEvent'];
+  return [...names, 'waitFor'].map((name) => ({ from: '@testing-library/react', name, local: name }));
 }
 
 export function encloses(outer: ts.Node, inner: { pos: number; end: number }): boolean {

@@ -1,5 +1,7 @@
 import type { ts } from 'ts-morph';
-import type { FunctionFacts } from '../../analyse/facts.ts';
+import type { FunctionFacts, Subject } from '../../analyse/facts.ts';
+import { nameOf } from '../../analyse/functions.ts';
+import { missingHelpers } from '../../app/helper-packages.ts';
 import type { Job } from '../../gate/author.ts';
 import type { Mutant } from '../../mutate/plan.ts';
 import { encloses, type Scope } from './scope.ts';
@@ -9,6 +11,8 @@ export interface Entry {
   facts: FunctionFacts;
   titles: string[];
   node: ts.Node;
+  /** Absent if only loading the file reveals it. */
+  subject?: Subject;
 }
 
 /** What one request is about. */
@@ -19,14 +23,16 @@ export interface Target extends Entry {
   scenario?: string;
 }
 
-export function entriesOf({ functions, earlier }: Job, scope: Scope): Entry[] {
+export function entriesOf({ functions, earlier, skeleton, facts: { subjects } }: Job, scope: Scope): Entry[] {
   return functions.flatMap((facts): Entry[] => {
-    if (facts.advice) return [];
+    const subject = subjects.find((each) => nameOf(each) === facts.name);
+    const lacking = subject?.drive ? missingHelpers(subject.drive.kind, skeleton.source, skeleton.isTyped) : [];
+    if (facts.advice || lacking.length > 0) return [];
     const own = facts.name.replace(/ \(setter\)$/, '').split('.');
     // In untyped code, only search's tests may show that a function can be reached from outside.
     const titles =
       facts.strategy === 'through callers' ? earlier.find((test) => test.titles.at(-1) === facts.name)?.titles : own;
-    return titles ? [{ facts, titles, node: scope.declarationOf(facts) }] : [];
+    return titles ? [{ facts, titles, subject, node: scope.declarationOf(facts) }] : [];
   });
 }
 
