@@ -43,7 +43,7 @@ export async function faultsOf(rejected: Candidate[], job: Job): Promise<Fault[]
   const { rejections } = job.gate;
   const failed = rejected.filter((candidate) => rejections.get(candidate)!.stage === 'run');
   const mismatches = await mismatchesOf(
-    failed.filter((candidate) => /^expected /.test(rejections.get(candidate)!.reason)),
+    failed.filter((candidate) => rejections.get(candidate)!.reason.startsWith('expected ')),
     job,
   );
   return rejected.map((candidate) => ({
