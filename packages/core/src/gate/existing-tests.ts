@@ -1,15 +1,25 @@
+import { ts } from 'ts-morph';
+import { messageOf, TestwrightError } from '../errors.ts';
 import { FileProblem } from '../generate/problem.ts';
+import { instrument } from '../mutate/instrument.ts';
+import { PROBE, PROBE_REGISTRY } from '../mutate/plan.ts';
 import type { TestFile } from '../project/discover.ts';
+import { slash } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { globalSetupOf } from '../project/vitest-host.ts';
 import type { IgnoredTest } from '../report.ts';
 import type { Sandbox, Venue } from '../sandbox/sandbox.ts';
 import { WorkerCrash } from '../sandbox/worker-process.ts';
 import type { Baseline, TestBaseline } from '../sandbox/worker/baseline.ts';
+import type { CommonJsSources } from '../sandbox/worker/commonjs.ts';
+import type { JobInput, JobOutput } from '../sandbox/worker/jobs.ts';
 import type { Kill } from '../sandbox/worker/mutant-runner.ts';
 import type { Failure } from '../sandbox/worker/suite.ts';
 import { environmentOf } from '../skeleton/environment.ts';
-import { planTrials } from './trials.ts';
+import { parse } from '../syntax/nodes.ts';
+import { isGeneratedFile } from '../write/marks.ts';
+import { hasLastingCalls, mayShareState } from './shared-state.ts';
+import { killerOf, passingOf, planTrials, unstableTests } from './trials.ts';
 
 /** A test file to judge, which may be only a part of what is on disk. */
 export interface SuiteText extends TestFile {
@@ -24,7 +34,7 @@ export interface Verdict {
 /** What some test files do for one source file. */
 export interface Protection {
   kills: Map<number, Verdict>;
-  /** The mutants that some passing test could have noticed. */
+  /** The mutants whose code some passing test ran. */
   covered: Set<number>;
   passing: TestBaseline[];
   /** The tests that fail for a reason of their own, not because they ran confined. */
@@ -33,11 +43,15 @@ export interface Protection {
   loadFailure?: Failure;
 }
 
+type MutantJob = 'kill' | 'acquit';
+
 /** Runs the tests that a project already has against mutants. Each file's unmutated run is made once and shared. */
 export class ExistingTests {
   readonly #project: Project;
   readonly #sandbox: Sandbox;
   readonly #baselines = new Map<string, { key: string; baseline: Promise<Baseline> }>();
+  /** The sources that some test has loaded with `require()`. */
+  readonly #required = new Map<string, { text: string; code: string | undefined }>();
 
   constructor(project: Project, sandbox: Sandbox) {
     this.#project = project;
@@ -50,33 +64,30 @@ export class ExistingTests {
     for (const suite of suites) {
       const file = this.#project.nameOf(suite.path);
       const baseline = await this.baselineOf(suite);
-      if (baseline.loadFailure) {
-        protection.loadFailure = baseline.loadFailure;
-        protection.ignored.push({ file, reason: this.#explain(suite, baseline.loadFailure) });
+      protection.ignored.push(...this.ignoredIn(suite, baseline));
+      protection.loadFailure ??= baseline.loadFailure;
+      const passing = passingOf(baseline);
+      protection.passing.push(...passing);
+      if (!this.#lacksGlobalSetup(suite))
+        protection.failing.push(...baseline.tests.filter(({ failure }) => failure && failure.kind !== 'effect'));
+      if (passing.length === 0) continue;
+      if (this.unmutableIn(baseline).includes(source))
+        protection.ignored.push({
+          file,
+          reason: `loads ${this.#project.nameOf(source)} around Vite, so it never sees a mutant`,
+        });
+
+      const alive = mutants.filter((mutant) => !protection.kills.has(mutant));
+      const input = planTrials(baseline, suite.path, source, alive);
+      const output = input.trials.length > 0 ? await this.run(suite, baseline, 'kill', input, signal) : undefined;
+      if (typeof output === 'string') {
+        protection.ignored.push({ file, reason: output });
         continue;
       }
-      for (const test of baseline.tests) {
-        if (!test.failure) protection.passing.push(test);
-        else
-          protection.ignored.push({ file, name: test.titles.join(' > '), reason: this.#explain(suite, test.failure) });
-        if (test.failure && test.failure.kind !== 'effect' && !this.#lacksGlobalSetup(suite))
-          protection.failing.push(test);
-      }
-      const input = planTrials(
-        baseline,
-        suite.path,
-        source,
-        mutants.filter((mutant) => !protection.kills.has(mutant)),
-      );
-      if (input.trials.length === 0) continue;
-      for (const { mutant } of input.trials) protection.covered.add(mutant);
-      const { kills } = await this.#sandbox.run(venueOf(suite), 'kill', input, { overlay: overlayOf(suite), signal });
-      for (const { mutant, how, test } of kills) {
-        protection.kills.set(mutant, {
-          how,
-          by: [file, ...(baseline.tests.find(({ index }) => index === test)?.titles ?? [])].join(' > '),
-        });
-      }
+      for (const mutant of baseline.executed[source] ?? []) protection.covered.add(mutant);
+      protection.ignored.push(...unstableTests(baseline, file, output?.unstable ?? []));
+      for (const { mutant, how, test } of output?.kills ?? [])
+        protection.kills.set(mutant, { how, by: killerOf(baseline, file, test) });
     }
     return protection;
   }
@@ -84,20 +95,91 @@ export class ExistingTests {
   async baselineOf(suite: SuiteText): Promise<Baseline> {
     const key = (await this.#project.fingerprintOf([suite.path])) + suite.text;
     const slot = `${suite.path} ${suite.text === this.#project.files.read(suite.path)}`;
-    if (this.#baselines.get(slot)?.key !== key) {
-      const baseline = this.#sandbox
-        .run(venueOf(suite), 'baseline', { testFile: suite.path }, { overlay: overlayOf(suite) })
-        .catch((error: unknown): Baseline => {
-          if (!(error instanceof FileProblem)) throw error;
-          const loadFailure: Failure = {
-            kind: error instanceof WorkerCrash ? 'timeout' : 'error',
-            message: error.message,
-          };
-          return { loadFailure, loadFuel: 0, loadReach: {}, hookReach: {}, tests: [], changesModuleState: false };
-        });
-      this.#baselines.set(slot, { key, baseline });
-    }
+    if (this.#baselines.get(slot)?.key !== key)
+      this.#baselines.set(slot, { key, baseline: this.#trace(suite).catch(failedBaseline) });
     return this.#baselines.get(slot)!.baseline;
+  }
+
+  /** Runs a job on a suite. If the suite cannot be judged, it gives the reason. */
+  async run<Name extends MutantJob>(
+    suite: SuiteText,
+    baseline: Baseline,
+    job: Name,
+    input: Omit<JobInput<Name>, 'fatal'>,
+    signal: AbortSignal,
+  ): Promise<JobOutput<Name> | string> {
+    const commonJs = this.#commonJsOf(baseline.inputs.required);
+    try {
+      return await this.#sandbox.run(
+        venueOf(suite),
+        job,
+        { ...input, commonJs },
+        { overlay: this.#overlayOf(suite), signal },
+      );
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof TestwrightError) throw error;
+      return `could not be run against mutants: ${firstLineOf(messageOf(error)).replace(/^Error: /, '')}`;
+    }
+  }
+
+  ignoredIn(suite: SuiteText, { loadFailure, tests }: Baseline): IgnoredTest[] {
+    const file = this.#project.nameOf(suite.path);
+    if (loadFailure) return [{ file, reason: this.#explain(suite, loadFailure) }];
+    return tests.flatMap(({ titles, failure }) =>
+      failure ? [{ file, name: titles.join(' > '), reason: this.#explain(suite, failure) }] : [],
+    );
+  }
+
+  /** The sources that a suite loads in a way that no mutant can be switched into. */
+  unmutableIn({ inputs }: Baseline): string[] {
+    const served = this.#commonJsOf(inputs.required);
+    return this.#sourcesAmong([...inputs.required, ...inputs.external]).filter((path) => !(path in served));
+  }
+
+  async #trace(suite: SuiteText): Promise<Baseline> {
+    const closure = await this.#project.graph.closureOf([suite.path, ...suite.project.config.setupFiles.map(slash)]);
+    const sharesState = isGeneratedFile(suite.text) ? undefined : this.#mayShareState(suite, closure);
+    const attempt = (commonJs: CommonJsSources): Promise<Baseline> =>
+      this.#sandbox.run(
+        venueOf(suite),
+        'baseline',
+        { testFile: suite.path, sharesState, commonJs },
+        { overlay: this.#overlayOf(suite) },
+      );
+    const expected = this.#commonJsOf(closure.filter((path) => this.#required.has(path)));
+    const baseline = await attempt(expected);
+    const needed = this.#commonJsOf(baseline.inputs.required);
+    return Object.keys(needed).every((path) => path in expected) ? baseline : attempt(needed);
+  }
+
+  #mayShareState({ path, text }: SuiteText, closure: string[]): boolean {
+    const sources = new Set(this.#sourcesAmong(closure));
+    const helpers = closure.filter((each) => each !== path && !sources.has(each));
+    return (
+      helpers.some((each) => hasLastingCalls(this.#project.files.read(each) ?? '')) || mayShareState(parse(path, text))
+    );
+  }
+
+  #commonJsOf(paths: string[]): CommonJsSources {
+    const sources: CommonJsSources = {};
+    for (const path of this.#sourcesAmong(paths)) {
+      const text = this.#project.files.read(path) ?? '';
+      if (this.#required.get(path)?.text !== text) this.#required.set(path, { text, code: asCommonJs(path, text) });
+      const { code } = this.#required.get(path)!;
+      if (code !== undefined) sources[path] = code;
+    }
+    return sources;
+  }
+
+  #sourcesAmong(paths: string[]): string[] {
+    const wanted = new Set(paths);
+    return wanted.size === 0 ? [] : this.#project.inventory.sources.filter((path) => wanted.has(path));
+  }
+
+  /** With none, Vite serves the file from its own cache. */
+  #overlayOf({ path, text }: SuiteText): Map<string, string> {
+    return new Map(text === this.#project.files.read(path) ? [] : [[path, text]]);
   }
 
   #lacksGlobalSetup({ project }: SuiteText): boolean {
@@ -105,7 +187,7 @@ export class ExistingTests {
   }
 
   #explain(suite: SuiteText, { kind, message }: Failure): string {
-    const reason = `${kind === 'effect' ? 'cannot run confined' : 'fails'}: ${message.split('\n')[0]}`;
+    const reason = `${kind === 'effect' ? 'cannot run confined' : 'fails'}: ${firstLineOf(message)}`;
     return kind !== 'effect' && this.#lacksGlobalSetup(suite)
       ? `${reason} (it may need the project's globalSetup, which runs only with the "globalSetup" setting)`
       : reason;
@@ -116,6 +198,33 @@ export function venueOf({ project, text }: SuiteText): Venue {
   return { project, environment: environmentOf(project, text) };
 }
 
-function overlayOf({ path, text }: SuiteText): Map<string, string> {
-  return new Map([[path, text]]);
+function firstLineOf(text: string): string {
+  return text.split('\n')[0]!;
+}
+
+/** A source's instrumented text as Node's own loader takes it, if the source is plain CommonJS. */
+function asCommonJs(path: string, text: string): string | undefined {
+  const file = parse(path, text);
+  if (!/\.c?js$/.test(path) || ts.isExternalModule(file)) return undefined;
+  const { code, plan } = instrument(file);
+  const probe = `${PROBE_REGISTRY}(${JSON.stringify(path)},${plan.mutants.length},${plan.branches.length})`;
+  // In a function of its own, so that a leading 'use strict' still counts.
+  const names = 'exports,require,module,__filename,__dirname';
+  return `const ${PROBE}=${probe};return function(${names}){${code.replace(/^\uFEFF?#!.*/, '')}\n}.call(this,${names})`;
+}
+
+function failedBaseline(error: unknown): Baseline {
+  if (!(error instanceof FileProblem)) throw error;
+  return {
+    loadFailure: { kind: error instanceof WorkerCrash ? 'timeout' : 'error', message: error.message },
+    loadFuel: 0,
+    loadReach: {},
+    hookReach: {},
+    executed: {},
+    tests: [],
+    testCount: 0,
+    changesModuleState: false,
+    sharing: 'nothing',
+    inputs: { files: [], required: [], external: [] },
+  };
 }

@@ -1,44 +1,78 @@
+import type { IgnoredTest } from '../report.ts';
 import type { Baseline, TestBaseline } from '../sandbox/worker/baseline.ts';
 import type { KillInput } from '../sandbox/worker/kill.ts';
+import type { MutantTrial } from '../sandbox/worker/mutant-runner.ts';
 
-/**
- * Plans which passing tests to run against which mutants of `source`: only those that could notice.
- * `rank` puts the likeliest killer first; by default the cheapest test goes first.
- */
+type Rank = (test: TestBaseline, mutant: number) => number;
+
+/** A `kill` job for some mutants of one source. */
 export function planTrials(
   baseline: Baseline,
   testFile: string,
   source: string,
   mutants: Iterable<number>,
-  rank: (test: TestBaseline, mutant: number) => number = ({ fuel }) => fuel,
+  rank?: Rank,
 ): Omit<KillInput, 'fatal'> {
-  const passing = baseline.tests.filter(({ failure }) => !failure);
+  return jobOf(baseline, testFile, trialsOf(baseline, source, mutants, rank));
+}
+
+export function jobOf(baseline: Baseline, testFile: string, trials: MutantTrial[]): Omit<KillInput, 'fatal'> {
+  const { loadFuel, testCount, sharing } = baseline;
+  const passing = passingOf(baseline).map(({ index, fuel, ms }) => ({ index, fuel, ms }));
+  return { testFile, trials, loadFuel, testCount, sharing, passing };
+}
+
+export function passingOf({ tests }: Baseline): TestBaseline[] {
+  return tests.filter(({ failure }) => !failure);
+}
+
+/**
+ * Plans which passing tests to run against which mutants of `source`: only those that could notice.
+ * `rank` puts the likeliest killer first; by default the cheapest test goes first.
+ */
+export function trialsOf(baseline: Baseline, source: string, mutants: Iterable<number>, rank?: Rank): MutantTrial[] {
+  const passing = passingOf(baseline);
+  if (!rank) passing.sort((a, b) => a.fuel - b.fuel);
+  const inSource = passing.filter((test) => test.reach[source]);
   const atLoad = new Set(baseline.loadReach[source]?.mutants);
   const inHooks = new Set(baseline.hookReach[source]?.mutants);
   const reaching = new Map<number, TestBaseline[]>();
-  for (const test of passing) {
-    for (const mutant of test.reach[source]?.mutants ?? [])
+  for (const test of inSource) {
+    for (const mutant of test.reach[source]!.mutants)
       (reaching.get(mutant) ?? reaching.set(mutant, []).get(mutant)!).push(test);
   }
-  const trials = [...mutants].flatMap((mutant) => {
+  return [...mutants].flatMap((mutant) => {
     const isStatic = atLoad.has(mutant);
-    // A test that changes module state, such as a cache, can hide a mutant from the traces of those after it.
-    const isHidden = baseline.changesModuleState && reaching.has(mutant);
     const likely = reaching.get(mutant) ?? [];
-    const others =
-      isStatic || inHooks.has(mutant) ? passing : isHidden ? passing.filter((test) => test.reach[source]) : [];
-    const byRank = (tests: TestBaseline[]): TestBaseline[] =>
-      tests.toSorted((a, b) => rank(a, mutant) - rank(b, mutant));
-    const tests = [...new Set(isStatic ? byRank(passing) : [...byRank(likely), ...byRank(others)])].map(
-      ({ index }) => index,
+    // A test that changes module state, such as a cache, can hide a mutant from the traces of those after it.
+    const isHidden = baseline.changesModuleState && likely.length > 0;
+    const groups =
+      isStatic && rank
+        ? [passing]
+        : isStatic || inHooks.has(mutant)
+          ? [likely, inSource, passing]
+          : isHidden
+            ? [likely, inSource]
+            : [likely];
+    const ranked = groups.flatMap((group) =>
+      rank ? group.toSorted((a, b) => rank(a, mutant) - rank(b, mutant)) : group,
     );
-    return tests.length > 0 ? [{ mutant, tests, isStatic }] : [];
+    const tests = (groups.length > 1 ? [...new Set(ranked)] : ranked).map(({ index }) => index);
+    return tests.length > 0 ? [{ source, mutant, tests, isStatic }] : [];
   });
-  return {
-    testFile,
-    source,
-    trials,
-    loadFuel: baseline.loadFuel,
-    passing: passing.map(({ index, fuel, ms }) => ({ index, fuel, ms })),
-  };
+}
+
+/** A test's name in a report, as `file > titles`. */
+export function killerOf({ tests }: Baseline, file: string, test: number | undefined): string {
+  return [file, ...(tests.find(({ index }) => index === test)?.titles ?? [])].join(' > ');
+}
+
+export function unstableTests({ tests }: Baseline, file: string, unstable: number[]): IgnoredTest[] {
+  return tests
+    .filter(({ index }) => unstable.includes(index))
+    .map(({ titles }) => ({
+      file,
+      name: titles.join(' > '),
+      reason: 'passes only sometimes, or only after a test that was left out',
+    }));
 }

@@ -1,10 +1,15 @@
 import type { Activity } from '../protocol.ts';
+import { withCommonJs, type CommonJsSources } from './commonjs.ts';
 import type { Driver } from './driver.ts';
+import { countLoaded, takeInputs, watchInputs, type Inputs } from './inputs.ts';
 import { probes, runtime } from './probe.ts';
-import { LOAD_FUEL, Suite, type Failure, type Limits } from './suite.ts';
+import { LOAD_FUEL, Suite, type Failure, type Limits, type TestRun } from './suite.ts';
 
 /** Per source file: the mutants that could have changed a run, and the functions that it entered. */
 export type Reach = Record<string, { mutants: number[]; functions: number[] }>;
+
+/** What a file's tests have in common: nothing, some state, or state that makes their order matter. */
+export type Sharing = 'nothing' | 'state' | 'order';
 
 export interface TestBaseline {
   index: number;
@@ -12,80 +17,145 @@ export interface TestBaseline {
   failure?: Failure;
   fuel: number;
   ms: number;
+  /** How many times it called `expect`. */
+  assertions: number;
   reach: Reach;
 }
 
 export interface Baseline {
   loadFailure?: Failure;
   loadFuel: number;
-  /** Reached while the file was collected, so only a fresh collection shows these mutants. */
+  /** Reached while modules loaded, so only a fresh collection shows these mutants. */
   loadReach: Reach;
   /** Reached in `beforeAll` and `afterAll`, on behalf of any test. */
   hookReach: Reach;
+  /** Per source file: every mutant whose code ran, even if it would have given the same value there. */
+  executed: Record<string, number[]>;
   tests: TestBaseline[];
+  /** Skipped ones included. */
+  testCount: number;
   changesModuleState: boolean;
+  sharing: Sharing;
+  inputs: Inputs;
 }
 
 export interface BaselineInput {
   testFile: string;
+  /** Its text suggests that one test can leave something behind for the next. */
+  sharesState?: boolean;
+  commonJs?: CommonJsSources;
   fatal: Activity[];
 }
 
 export const PATIENT: Limits = { fuel: LOAD_FUEL, stuckMs: 20_000 };
 
 /** Runs a test file unmutated, and traces what each test reaches. */
-export async function baseline(driver: Driver, { testFile, fatal }: BaselineInput): Promise<Baseline> {
-  driver.forget([testFile]);
-  runtime.tracesAll = true;
-  for (const probe of probes.values()) probe.isTracing = true;
-  const suite = await Suite.collect(driver, testFile);
-  const result: Baseline = {
-    loadFailure: suite.loadFailure,
-    loadFuel: LOAD_FUEL - runtime.fuel,
-    loadReach: harvest({}),
-    hookReach: {},
-    tests: [],
-    changesModuleState: false,
-  };
-  if (suite.loadFailure) return result;
+export function baseline(driver: Driver, input: BaselineInput): Promise<Baseline> {
+  return withCommonJs(input.commonJs, () => trace(driver, input));
+}
 
+async function trace(driver: Driver, { testFile, sharesState, fatal }: BaselineInput): Promise<Baseline> {
+  driver.forget([testFile]);
+  watchInputs();
+  const tracer = new Tracer();
+  const suite = await tracer.collect(driver, testFile);
+  const loadFuel = LOAD_FUEL - runtime.fuel;
   const deadly = fatal.filter(({ kind }) => kind === 'test').map(({ id }) => id);
-  const reaches = new Map<number, Reach>();
-  const runs = await suite.run(
-    suite.runnable.filter((index) => !deadly.includes(index)),
-    {
-      limits: () => PATIENT,
-      onStart: () => void harvest(result.hookReach),
-      onEnd: ({ index }) => void reaches.set(index, harvest({})),
-    },
-  );
-  harvest(result.hookReach);
+  const safe = suite.loadFailure ? [] : suite.runnable.filter((index) => !deadly.includes(index));
+  const runs = (await tracer.run(suite, safe)).filter(({ isSkipped }) => !isSkipped);
+  const changesModuleState = runtime.dirty.size > 0;
+  const inputs = takeInputs();
+
+  let sharing: Sharing = sharesState ? 'state' : 'nothing';
+  const passing = runs.filter(({ failure }) => !failure).map(({ index }) => index);
+  if (sharesState !== undefined && (sharesState || changesModuleState) && passing.length > 1) {
+    // Backwards, every test runs before each one that it might lean on.
+    const again = await tracer.collect(driver, testFile);
+    const backwards = again.loadFailure ? [] : await tracer.run(again, passing.toReversed());
+    if (backwards.some(({ failure }) => failure)) sharing = 'order';
+  }
+
   const crash: Failure = { kind: 'timeout', message: 'it hung or ran out of memory' };
-  const all = [...runs, ...deadly.map((index) => ({ index, failure: crash, isSkipped: false, fuel: 0, ms: 0 }))];
-  result.tests = all
-    .filter(({ isSkipped }) => !isSkipped)
-    .map(({ index, failure, fuel, ms }) => ({
+  const tests = [...runs, ...deadly.map((index) => ({ index, failure: crash, fuel: 0, ms: 0, assertions: 0 }))]
+    .map(({ index, failure, fuel, ms, assertions }) => ({
       index,
       titles: suite.titlesOf(index),
       failure,
       fuel,
       ms,
-      reach: reaches.get(index) ?? {},
+      assertions,
+      reach: tracer.reaches.get(index) ?? {},
     }))
     .sort((a, b) => a.index - b.index);
-  result.changesModuleState = runtime.dirty.size > 0;
-  return result;
+  return {
+    loadFailure: suite.loadFailure,
+    loadFuel,
+    loadReach: tracer.atLoad,
+    hookReach: tracer.inHooks,
+    executed: Object.fromEntries([...tracer.executed].map(([source, mutants]) => [source, [...mutants]])),
+    tests,
+    testCount: suite.tests.length,
+    changesModuleState,
+    sharing,
+    inputs,
+  };
 }
 
-function harvest(into: Reach): Reach {
-  for (const probe of probes.values()) {
-    if (probe.touchedMutants.length === 0 && probe.entered.size === 0) continue;
-    const known = into[probe.path] ?? { mutants: [], functions: [] };
-    into[probe.path] = {
-      mutants: [...new Set([...known.mutants, ...probe.infected()])],
-      functions: [...new Set([...known.functions, ...probe.entered])],
-    };
-    probe.clear();
+/** Sorts what the probes saw by when it happened. */
+class Tracer {
+  readonly atLoad: Reach = {};
+  readonly inHooks: Reach = {};
+  readonly reaches = new Map<number, Reach>();
+  readonly executed = new Map<string, Set<number>>();
+  #loaded = 0;
+
+  constructor() {
+    runtime.tracesAll = true;
+    for (const probe of probes.values()) probe.isTracing = true;
   }
-  return into;
+
+  async collect(driver: Driver, testFile: string): Promise<Suite> {
+    const suite = await Suite.collect(driver, testFile);
+    this.#harvest(this.atLoad);
+    return suite;
+  }
+
+  async run(suite: Suite, tests: number[]): Promise<TestRun[]> {
+    const runs = await suite.run(tests, {
+      limits: () => PATIENT,
+      onStart: () => this.#harvest(this.inHooks),
+      onEnd: ({ index, failure }) => {
+        if (!this.reaches.has(index)) this.reaches.set(index, {});
+        this.#harvest(this.reaches.get(index)!, !failure);
+      },
+    });
+    this.#harvest(this.inHooks);
+    return runs;
+  }
+
+  #harvest(into: Reach, hasPassed = true): void {
+    const touched = [...probes.values()].filter((probe) => probe.touchedMutants.length > 0 || probe.entered.size > 0);
+    if (touched.length === 0 && into !== this.atLoad) return;
+    // A module that a test imports late is loaded once, for all the tests after it.
+    const loaded = countLoaded();
+    const targets = new Set(loaded > this.#loaded ? [into, this.atLoad] : [into]);
+    this.#loaded = loaded;
+    for (const probe of touched) {
+      for (const target of targets) {
+        const known = target[probe.path];
+        target[probe.path] = {
+          mutants: union(known?.mutants, probe.infected()),
+          functions: union(known?.functions, [...probe.entered]),
+        };
+      }
+      if (!this.executed.has(probe.path)) this.executed.set(probe.path, new Set());
+      const executed = this.executed.get(probe.path)!;
+      if (hasPassed || targets.has(this.atLoad)) for (const mutant of probe.touchedMutants) executed.add(mutant);
+      probe.clear();
+    }
+  }
+}
+
+function union(known: number[] | undefined, added: number[]): number[] {
+  return known ? [...new Set([...known, ...added])] : added;
 }

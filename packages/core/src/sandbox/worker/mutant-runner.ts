@@ -1,4 +1,6 @@
 import type { Activity } from '../protocol.ts';
+import type { Sharing } from './baseline.ts';
+import type { CommonJsSources } from './commonjs.ts';
 import type { Driver } from './driver.ts';
 import { probes, runtime } from './probe.ts';
 import { Suite, type Limits, type TestRun } from './suite.ts';
@@ -7,7 +9,13 @@ import { Suite, type Limits, type TestRun } from './suite.ts';
 export const FUEL_FACTOR = 50;
 export const FUEL_MARGIN = 20_000;
 
+/** Where tests share state, this many are tried on a used collection before a fresh one is worth its cost. */
+const QUICK_TESTS = 8;
+/** Vitest walks all the tests of a run even after one has failed, so runs start small and grow by this factor. */
+const BATCH_GROWTH = 4;
+
 export interface MutantTrial {
+  source: string;
   mutant: number;
   /** The passing tests that could notice it, likeliest first. */
   tests: number[];
@@ -16,128 +24,229 @@ export interface MutantTrial {
 }
 
 export interface Kill {
-  mutant: number;
   how: 'failed' | 'timeout' | 'load';
   /** Absent when the mutant took down the file or the worker. */
   test?: number;
 }
 
+export interface Outcome {
+  kill?: Kill;
+  /** The tests that were seen to pass with the mutant. With no kill and none of these, there is no verdict. */
+  missed: number[];
+}
+
 export interface MutantRunnerInput {
   testFile: string;
-  source: string;
   loadFuel: number;
+  testCount: number;
+  sharing: Sharing;
   /** The passing tests in file order, with what they cost unmutated. */
   passing: { index: number; fuel: number; ms: number }[];
+  trials: MutantTrial[];
+  commonJs?: CommonJsSources;
   fatal: Activity[];
 }
 
-/** Runs a test file's tests against the mutants of one source file, collecting it again only when it must. */
+interface Switch extends MutantTrial {
+  activity: Activity;
+}
+
+interface Attempt {
+  failed?: TestRun;
+  missed: number[];
+}
+
+/**
+ * Runs a test file's tests against mutants, collecting it again only when it must. A failure is a kill only if the same
+ * test passes without the mutant, and where tests share state, a mutant survives only on a fresh collection.
+ */
 export class MutantRunner {
+  /** Tests that passed in the baseline, but do not pass again without a mutant. */
+  readonly unstable = new Set<number>();
   readonly #driver: Driver;
   readonly #input: MutantRunnerInput;
   readonly #costs: Map<number, { fuel: number; ms: number }>;
   readonly #fatal: Set<number>;
-  readonly #passesAlone = new Set<number>();
+  readonly #passesAlone = new Map<number, boolean>();
+  /** Tests that have passed in this worker, so that what they import is at hand and a long wait means something. */
+  readonly #warm = new Set<number>();
+  #sharing: Sharing;
+  #sequence: number[] | undefined;
   #suite: Suite | undefined;
   #isUnused = false;
-  /** Its tests build on each other, so each mutant needs the whole file from the start. */
-  #isSequential = false;
-  #testCount = 0;
+  #hasLoaded = false;
 
   constructor(driver: Driver, input: MutantRunnerInput) {
     this.#driver = driver;
     this.#input = input;
+    this.#sharing = input.sharing;
     this.#costs = new Map(input.passing.map((test) => [test.index, test]));
     this.#fatal = new Set(input.fatal.filter(({ kind }) => kind === 'mutant').map(({ id }) => id));
     driver.forget([input.testFile]);
   }
 
-  async firstKill(trial: MutantTrial): Promise<Kill | undefined> {
-    const { mutant, tests } = trial;
-    if (this.#fatal.has(mutant)) return { mutant, how: 'timeout' };
-    if (tests.length === 0) return undefined;
-    if (this.#testCount === 0) await this.#cleanSuite();
-    const needsOwnCollection = trial.isStatic || this.#isSequential;
-    const suite = needsOwnCollection ? await this.#collectWith(mutant) : await this.#cleanSuite();
-    if (suite.loadFailure) return { mutant, how: 'load' };
-
-    const wasUnused = needsOwnCollection || this.#isUnused;
-    const isReshaped = suite.tests.length !== this.#testCount;
-    const order = isReshaped ? suite.runnable : this.#isSequential ? this.#sequenceUpTo(tests) : tests;
-    const failed = await this.#run(suite, order, mutant);
-    if (!failed) return undefined;
-    const kill: Kill = {
-      mutant,
-      how: failed.failure!.kind === 'timeout' ? 'timeout' : 'failed',
-      test: isReshaped ? undefined : failed.index,
-    };
-    if (isReshaped || this.#isSequential || (wasUnused && this.#passesAlone.has(failed.index))) return kill;
-
-    // The failure may come from state that an earlier run left behind, so the test must pass without the mutant.
-    if (await this.#passes(failed.index)) return kill;
-    this.#suite = undefined;
-    if (!(await this.#passes(failed.index))) this.#isSequential = true;
-    this.#suite = undefined;
-    return this.firstKill(trial);
+  /** Tries `tests` against the mutant of the trial at `position`, until one fails. */
+  async firstKill(position: number, tests: number[]): Promise<Outcome> {
+    if (this.#fatal.has(position)) return { kill: { how: 'timeout' }, missed: [] };
+    if (tests.length === 0) return { missed: [] };
+    if (!this.#hasLoaded) await this.#cleanSuite();
+    const trial: Switch = { ...this.#input.trials[position]!, tests, activity: { kind: 'mutant', id: position } };
+    const probe = probes.get(trial.source);
+    const outcome = (trial.isStatic ? undefined : await this.#tryWarm(trial)) ?? (await this.#tryFresh(trial));
+    if (probes.get(trial.source) === probe) return probe ? outcome : { missed: [] };
+    // A test imported the source only now, so it ran without the mutant.
+    return this.firstKill(position, tests);
   }
 
-  async #passes(test: number): Promise<boolean> {
+  /** Gives nothing when only a fresh collection can tell. */
+  async #tryWarm(trial: Switch): Promise<Outcome | undefined> {
+    const isShared = this.#sharing !== 'nothing';
+    const independent = trial.tests.filter((test) => this.#passesAlone.get(test) !== false);
+    const tests = isShared ? independent.slice(0, QUICK_TESTS) : independent;
+    if (tests.length === 0) return undefined;
     const suite = await this.#cleanSuite();
     const wasUnused = this.#isUnused;
-    const passes = !(await this.#run(suite, [test], -1));
-    if (passes && wasUnused) this.#passesAlone.add(test);
-    return passes;
+    const { failed, missed } = await this.#run(suite, tests, trial);
+    if (!failed) {
+      const isSettled = !isShared || (wasUnused && this.#sharing === 'state' && tests.length === 1);
+      return isSettled && tests.length === trial.tests.length ? { missed } : undefined;
+    }
+    if (this.#isPremature(failed)) return undefined;
+    const isGuilty =
+      (wasUnused && this.#passesAlone.get(failed.index)) ||
+      (this.#isReusable(suite)
+        ? await this.#stillPasses(suite, failed.index)
+        : wasUnused && (await this.#isIndependent(failed.index)));
+    return isGuilty ? { kill: killBy(failed), missed } : undefined;
   }
 
-  #sequenceUpTo(tests: number[]): number[] {
-    const last = Math.max(...tests);
-    return this.#input.passing.map(({ index }) => index).filter((index) => index <= last);
+  async #tryFresh(trial: Switch): Promise<Outcome> {
+    const isOrdered = this.#sharing === 'order';
+    const usual = this.#sharing === 'state' && !trial.isStatic ? trial.tests.toSorted((a, b) => a - b) : trial.tests;
+    const tests = isOrdered ? await this.#stableSequence() : usual;
+    if (trial.tests.every((test) => this.unstable.has(test))) return { missed: [] };
+
+    this.#suite = undefined;
+    const { testFile, loadFuel, testCount } = this.#input;
+    const suite = await switched(trial, () =>
+      Suite.collect(this.#driver, testFile, trial.activity, loadFuel * FUEL_FACTOR + FUEL_MARGIN),
+    );
+    if (suite.loadFailure) return { kill: { how: 'load' }, missed: [] };
+    if (suite.tests.length !== testCount) return this.#tryReshaped(suite, trial);
+
+    const { failed, missed } = await this.#run(suite, tests, trial);
+    if (!failed) return { missed };
+    const isPremature = this.#isPremature(failed);
+    if (!isOrdered && !(await this.#isIndependent(failed.index))) this.#sharing = 'order';
+    else if (isOrdered || !isPremature) return { kill: killBy(failed), missed };
+    this.#warm.add(failed.index);
+    return this.#tryFresh(trial);
+  }
+
+  /** The mutant changed which tests there are, so the known ones cannot be picked out. */
+  async #tryReshaped(suite: Suite, trial: Switch): Promise<Outcome> {
+    if (suite.tests.length === 0) return { kill: { how: 'load' }, missed: [] };
+    const clean = await this.#cleanSuite();
+    const leftOut = new Set(clean.runnable.filter((test) => !this.#costs.has(test)).map((test) => nameOf(clean, test)));
+    this.#suite = undefined;
+    const again = await switched(trial, () => Suite.collect(this.#driver, this.#input.testFile, trial.activity));
+    const tests = again.runnable.filter((test) => !leftOut.has(nameOf(again, test)));
+    const { failed } = await this.#run(again, tests, trial, true);
+    return failed ? { kill: { how: killBy(failed).how }, missed: [] } : { missed: trial.tests };
+  }
+
+  #isPremature({ index, isAbandoned }: TestRun): boolean {
+    return isAbandoned && !this.#warm.has(index);
+  }
+
+  #isReusable(suite: Suite): boolean {
+    return !suite.isSpoilt && runtime.dirty.size === 0;
+  }
+
+  /** Twice where state is shared, since a run can undo what the one before it did. */
+  async #stillPasses(suite: Suite, test: number): Promise<boolean> {
+    for (let left = this.#sharing === 'nothing' ? 1 : 2; left > 0; left--)
+      if ((await this.#run(suite, [test])).failed) return false;
+    return true;
+  }
+
+  async #isIndependent(test: number): Promise<boolean> {
+    if (!this.#passesAlone.has(test)) {
+      if (!this.#isUnused) this.#suite = undefined;
+      const { failed } = await this.#run(await this.#cleanSuite(), [test]);
+      if (failed) this.#suite = undefined;
+      this.#passesAlone.set(test, !failed);
+    }
+    return this.#passesAlone.get(test)!;
+  }
+
+  /** The tests that pass together in file order. One that passed only after a failing test, or by luck, drops out. */
+  async #stableSequence(): Promise<number[]> {
+    while (!this.#sequence) {
+      const tests = [...this.#costs.keys()].filter((test) => !this.unstable.has(test));
+      this.#suite = undefined;
+      const { failed } = await this.#run(await this.#cleanSuite(), tests);
+      if (failed) this.unstable.add(failed.index);
+      else this.#sequence = tests;
+    }
+    return this.#sequence;
   }
 
   async #cleanSuite(): Promise<Suite> {
-    if (this.#suite && !this.#suite.isSpoilt && runtime.dirty.size === 0) return this.#suite;
+    if (this.#suite && this.#isReusable(this.#suite)) return this.#suite;
     const suite = await Suite.collect(this.#driver, this.#input.testFile);
-    if (suite.loadFailure) throw new Error(`${this.#input.testFile} stopped loading: ${suite.loadFailure.message}`);
-    if (!probes.has(this.#input.source)) throw new Error(`${this.#input.testFile} did not load ${this.#input.source}.`);
-    this.#testCount = suite.tests.length;
-    this.#isUnused = true;
+    if (suite.loadFailure) throw new Error(`It did not load a second time: ${suite.loadFailure.message}`);
+    if (suite.tests.length !== this.#input.testCount) throw new Error('It holds other tests each time that it loads.');
+    this.#isUnused = this.#hasLoaded = true;
     return (this.#suite = suite);
   }
 
-  async #collectWith(mutant: number): Promise<Suite> {
-    this.#suite = undefined;
-    const { testFile, loadFuel } = this.#input;
-    return this.#switched(mutant, () =>
-      Suite.collect(this.#driver, testFile, { kind: 'mutant', id: mutant }, loadFuel * FUEL_FACTOR + FUEL_MARGIN),
-    );
-  }
-
-  async #run(suite: Suite, tests: number[], mutant: number): Promise<TestRun | undefined> {
+  async #run(suite: Suite, tests: number[], trial?: Switch, isReshaped = false): Promise<Attempt> {
     this.#isUnused = false;
-    const activity: Activity | undefined = mutant < 0 ? undefined : { kind: 'mutant', id: mutant };
-    const runs = await this.#switched(mutant, () =>
-      suite.run(tests, { bail: true, activity, limits: (index) => this.#limitsOf(index) }),
-    );
-    if (runs.length === 0 && tests.length > 0) throw new Error(`No test of ${this.#input.testFile} ran.`);
-    return runs.find(({ failure }) => failure);
+    const missed: number[] = [];
+    const limits = (test: number): Limits => this.#limitsOf(isReshaped ? -1 : test, trial !== undefined);
+    // One run where state is shared, since each run calls `beforeAll` again.
+    let size = this.#sharing === 'nothing' ? 1 : tests.length;
+    for (let from = 0; from < tests.length; from += size, size *= BATCH_GROWTH) {
+      const batch = tests.slice(from, from + size);
+      const runs = await switched(trial, () => suite.run(batch, { bail: true, activity: trial?.activity, limits }));
+      if (runs.length === 0) throw new Error('None of its tests ran.');
+      for (const { index, failure } of runs) {
+        if (failure) continue;
+        missed.push(index);
+        this.#warm.add(index);
+      }
+      const failed = runs.find(({ failure }) => failure);
+      if (failed) return { failed, missed };
+    }
+    return { missed };
   }
 
-  #limitsOf(test: number): Limits {
+  #limitsOf(test: number, isMutated: boolean): Limits {
     const { fuel, ms } = this.#costs.get(test) ?? { fuel: 1_000_000, ms: 100 };
     return {
       fuel: fuel * FUEL_FACTOR + FUEL_MARGIN + this.#input.loadFuel,
-      waitMs: 100 + ms * 3,
-      stuckMs: 3000 + ms * 10,
+      waitMs: isMutated ? 100 + ms * 3 : undefined,
+      stuckMs: (isMutated ? 3000 : 20_000) + ms * 10,
     };
   }
+}
 
-  async #switched<T>(mutant: number, work: () => Promise<T>): Promise<T> {
-    const probe = probes.get(this.#input.source)!;
-    probe.active = mutant;
-    try {
-      return await work();
-    } finally {
-      probe.active = -1;
-    }
+async function switched<T>(trial: Switch | undefined, work: () => Promise<T>): Promise<T> {
+  const probe = trial && probes.get(trial.source);
+  if (!probe) return work();
+  probe.active = trial.mutant;
+  try {
+    return await work();
+  } finally {
+    probe.active = -1;
   }
+}
+
+function killBy({ index, failure }: TestRun): Kill {
+  return { how: failure!.kind === 'timeout' ? 'timeout' : 'failed', test: index };
+}
+
+function nameOf(suite: Suite, test: number): string {
+  return JSON.stringify(suite.titlesOf(test));
 }

@@ -2,15 +2,18 @@ import type { RunnerTask, RunnerTestCase, RunnerTestFile, RunnerTestSuite } from
 import { messageOf } from '../../errors.ts';
 import type { Activity } from '../protocol.ts';
 import { takeAttempt } from './attempts.ts';
+import { dropRequired } from './commonjs.ts';
 import type { Driver } from './driver.ts';
 import { runtime } from './probe.ts';
 import { pulse } from './pulse.ts';
 import { takeStrayError } from './stray-errors.ts';
-import { nextTurn, real } from './vitest.ts';
+import { expect, nextTurn, real } from './vitest.ts';
 
 export const LOAD_FUEL = 200_000_000;
 export const LOAD_LIMIT_MS = 20_000;
 const TICK_MS = 10;
+/** How much longer a test may wait while a timer is pending, which may yet end the wait. */
+const TIMER_GRACE_MS = 2000;
 
 export interface Failure {
   kind: 'error' | 'effect' | 'timeout';
@@ -21,6 +24,9 @@ export interface TestRun {
   index: number;
   failure?: Failure;
   isSkipped: boolean;
+  /** It was given up on while it waited. */
+  isAbandoned: boolean;
+  assertions: number;
   fuel: number;
   ms: number;
 }
@@ -58,6 +64,7 @@ export class Suite {
     fuel = LOAD_FUEL,
   ): Promise<Suite> {
     pulse(activity.kind, activity.id, LOAD_LIMIT_MS);
+    dropRequired();
     takeAttempt();
     takeStrayError();
     Object.assign(runtime, { fuel, isLoading: true });
@@ -100,6 +107,10 @@ export class Suite {
     let limits = options.limits(indices[0]!);
     let started = 0;
     let thrown: unknown;
+    let current: number | undefined;
+    // Vitest has no hook for a test that skips itself while it runs.
+    const noteSkipped = (): void =>
+      void (current !== undefined && runs.push({ ...blankRun(current), isSkipped: true }));
     const begin = (index: number): void => {
       limits = options.limits(index);
       runtime.fuel = limits.fuel;
@@ -110,8 +121,9 @@ export class Suite {
     await this.#driver.run({
       before: (test) => {
         if (hasFailed && options.bail) return void (test.mode = 'skip');
+        noteSkipped();
         options.onStart?.();
-        begin(positions.get(test)!);
+        begin((current = positions.get(test)!));
         thrown = undefined;
         started = real.now();
         if (options.bail) test.retry = 0;
@@ -132,15 +144,19 @@ export class Suite {
           index: positions.get(test)!,
           failure,
           isSkipped,
+          isAbandoned: this.isSpoilt,
+          assertions: options.bail ? 0 : assertionsOf(test),
           fuel: limits.fuel - runtime.fuel,
           ms: real.now() - started,
         };
+        current = undefined;
         hasFailed ||= failure !== undefined;
         runs.push(run);
         options.onEnd?.(run);
         runtime.fuel = limits.fuel;
       },
     });
+    noteSkipped();
     await nextTurn();
     return this.#withOuterFailures(runs, positions, suites);
   }
@@ -154,9 +170,7 @@ export class Suite {
       if (!error) continue;
       for (const [test, index] of positions) {
         if (!ancestorsOf(test).includes(suite)) continue;
-        const run =
-          runs.find((known) => known.index === index) ??
-          runs[runs.push({ index, isSkipped: false, fuel: 0, ms: 0 }) - 1]!;
+        const run = runs.find((known) => known.index === index) ?? runs[runs.push(blankRun(index)) - 1]!;
         run.failure ??= late ?? { kind: 'error', message: messageOf(error) };
       }
     }
@@ -183,16 +197,29 @@ export class Suite {
   async #withDeadline(body: () => unknown, waitMs: number | undefined): Promise<void> {
     if (waitMs === undefined) return void (await body());
     let ticks = waitMs / TICK_MS;
+    let grace = TIMER_GRACE_MS / TICK_MS;
     let timer: NodeJS.Timeout | undefined;
     const deadline = new Promise<never>((_, reject) => {
-      timer = real.setInterval(() => {
-        if (--ticks > 0) return;
-        this.isSpoilt = true;
-        reject(new Error('Test timed out'));
-      }, TICK_MS);
+      timer = real
+        .setInterval(() => {
+          if (--ticks > 0 || (--grace > 0 && process.getActiveResourcesInfo().includes('Timeout'))) return;
+          this.isSpoilt = true;
+          reject(new Error('Test timed out'));
+        }, TICK_MS)
+        .unref();
     });
     await Promise.race([body(), deadline]).finally(() => real.clearInterval(timer));
   }
+}
+
+function blankRun(index: number): TestRun {
+  return { index, isSkipped: false, isAbandoned: false, assertions: 0, fuel: 0, ms: 0 };
+}
+
+/** A test may use the global `expect`, the one of its context, or both. */
+function assertionsOf({ context }: RunnerTestCase): number {
+  const own = (context as { _local?: boolean })._local ? context.expect.getState().assertionCalls : 0;
+  return own + expect.getState().assertionCalls;
 }
 
 function ancestorsOf(test: RunnerTestCase): RunnerTestSuite[] {
