@@ -11,6 +11,7 @@ export type ProblemCode =
   | 'WORK_ON_IMPORT'
   | 'WORKER_CRASHED'
   | 'TEST_FILE_UNUSABLE'
+  | 'FORMATTER_FAILED'
   | 'CONCURRENT_EDIT'
   | 'INTERNAL';
 

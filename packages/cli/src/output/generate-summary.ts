@@ -3,10 +3,13 @@ import colors from 'picocolors';
 import { describeModelWork } from './model-summary.ts';
 import { count, percent, plain, section } from './print.ts';
 
+const NO_SOURCES = 'No source file to work on. Check the folder, the paths and the "include" and "exclude" settings.';
+
 export function describeGeneration(
   { files, testsWritten, mutants, model, seconds }: GenerateReport,
   isVerbose: boolean,
 ): string[] {
+  if (files.length === 0 && !model) return [NO_SOURCES];
   const changed = files.filter(({ tests }) => tests.length > 0);
   const deferred = files.filter(({ status }) => status === 'deferred');
   const rejected = files.flatMap((file) => file.rejected.map((rejection) => ({ file, ...rejection })));
@@ -48,7 +51,11 @@ export function describeGeneration(
         ? `No tests to write for ${count(files.length - deferred.length, 'file')} (${seconds.toFixed(1)} s).`
         : `${verb} ${count(testsWritten, 'test')} in ${count(changed.length, 'file')} (${seconds.toFixed(1)} s).`,
     ),
-    `Mutants caught, of ${mutants.total}: ${caught(mutants.caughtBefore)} before, ${caught(mutants.caughtAfter)} after.`,
+    ...(mutants.total > 0
+      ? [
+          `Mutants caught, of ${mutants.total}: ${caught(mutants.caughtBefore)} before, ${caught(mutants.caughtAfter)} after.`,
+        ]
+      : []),
     ...describeModelWork(model, isVerbose),
     ...(deferred.length > 0
       ? [`The time ran out with ${count(deferred.length, 'file')} to go. Run again to carry on.`]

@@ -1,3 +1,4 @@
+import { FileProblem } from '../generate/problem.ts';
 import type { Secrets } from '../project/secrets.ts';
 import type { Rejection, RejectionStage } from '../report.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -151,6 +152,12 @@ export class Gate {
 
   async #checkRun(draft: Draft): Promise<void> {
     const { loadFailure, tests } = await this.#baselineOf(draft);
+    if (loadFailure?.kind === 'effect')
+      throw new FileProblem(
+        'WORK_ON_IMPORT',
+        `While it is imported, ${loadFailure.message}.`,
+        'Move that work into a function, and call it from the entry point.',
+      );
     for (const candidate of draft.candidates) {
       const test = tests.find(({ titles }) => draft.of(titles) === candidate);
       const fault = loadFailure?.message ?? (test ? test.failure?.message : 'it did not run');

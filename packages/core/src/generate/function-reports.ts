@@ -46,7 +46,7 @@ export function functionReports(
       const rejection = rejected.find((each) => isOwn(each.subject) && each.stage !== 'value');
       if (rejection)
         return {
-          reason: `Its tests were rejected (${rejection.stage}): ${rejection.reason.split('\n')[0]}`,
+          reason: `Its tests were rejected (${rejection.stage}): ${rejection.reason.split('\n')[0]!.replace(/\.?$/, '.')}`,
           next: 'See them with --verbose, or write this test by hand.',
         };
       if (obstacle || mutants.length === 0) return obstacle;

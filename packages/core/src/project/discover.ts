@@ -32,13 +32,24 @@ export interface TestFile {
 export interface Inventory {
   sources: string[];
   tests: TestFile[];
+  /** Folders with a Vitest config of their own, which this project's does not list. */
+  foreignRoots: string[];
+}
+
+/** A pattern that starts with `!` takes away from what the others match. */
+function matcherOf(patterns: string[], ignore: string[] = []): (path: string) => boolean {
+  const isNegated = (pattern: string): boolean => /^!(?!\()/.test(pattern);
+  return picomatch(
+    patterns.filter((pattern) => !isNegated(pattern)),
+    { dot: true, ignore: [...ignore, ...patterns.filter(isNegated).map((pattern) => pattern.slice(1))] },
+  );
 }
 
 export function testMatcher({ config }: TestProject): (path: string) => boolean {
   const base = slash(config.dir || config.root);
   const anchored = (patterns: string[]): string[] =>
     patterns.map((pattern) => (isWithin(base, pattern) ? relativePath(base, pattern) : pattern));
-  const isMatch = picomatch(anchored(config.include), { dot: true, ignore: anchored(config.exclude) });
+  const isMatch = matcherOf(anchored(config.include), anchored(config.exclude));
   return (path) => isMatch(relativePath(base, path));
 }
 
@@ -72,10 +83,7 @@ export async function discover(
     .map(dirname);
   const glob = (patterns: string[] | undefined): ((path: string) => boolean) | undefined => {
     const isMatch = patterns?.length
-      ? picomatch(
-          patterns.flatMap((pattern) => [pattern, posix.join(pattern, '**')]),
-          { dot: true },
-        )
+      ? matcherOf(patterns.flatMap((pattern) => [pattern, posix.join(pattern, '**')]))
       : undefined;
     return isMatch && ((path) => isMatch(relativePath(root, path)));
   };
@@ -89,6 +97,7 @@ export async function discover(
   const sources = listed.length > 0 || isWanted ? listed : candidates;
   return {
     tests,
+    foreignRoots,
     sources: sources.filter((path) => !GENERATED_MARK.test(files.read(path)?.slice(0, HEADER_LENGTH) ?? '')),
   };
 }

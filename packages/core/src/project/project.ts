@@ -30,7 +30,7 @@ export class Project {
   readonly graph: ImportGraph;
   readonly settings: Settings;
   readonly host: VitestHost;
-  inventory: Inventory = { sources: [], tests: [] };
+  inventory: Inventory = { sources: [], tests: [], foreignRoots: [] };
   tsconfigs!: Tsconfigs;
   testPaths!: TestPaths;
   readonly #configFiles: string[];
@@ -111,6 +111,12 @@ export class Project {
         );
       const real = slash(realpathSync(path));
       const sources = this.inventory.sources.filter((source) => isWithin(real, source));
+      const home = this.inventory.foreignRoots.findLast((folder) => isWithin(folder, real));
+      if (home)
+        throw new TestwrightError(
+          'BAD_USAGE',
+          `${given} belongs to the project in ${this.nameOf(home)}, which has a Vitest config of its own. Run the command there.`,
+        );
       if (sources.length > 0 || (statSync(real).isDirectory() && isWithin(this.root, real))) return sources;
       const why = isWithin(this.root, real)
         ? 'is a test, a config or a declaration, or the "include" and "exclude" settings leave it out'

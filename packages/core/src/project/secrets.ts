@@ -2,12 +2,15 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir, hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
+import { printString } from '../search/render/literals.ts';
 import { slash } from './paths.ts';
 
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|PRIVATE|AUTH|DSN|COOKIE|SALT/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s]*:[^/\s]+@/;
 /** Shorter values are common words, and would reject innocent tests. */
 const MIN_LENGTH = 8;
+/** A long value is printed only in part, so its start is enough to give it away. */
+const TELLING_LENGTH = 24;
 
 /** What must stay out of workers and of written tests: secrets from the environment and `.env` files, and local paths. */
 export class Secrets {
@@ -25,7 +28,8 @@ export class Secrets {
     this.#values.push(...known.filter((value) => value.length >= MIN_LENGTH));
     this.#paths = [...folders, `${homedir()}/`, `${tmpdir()}/vitest`, hostname()]
       .map(slash)
-      .filter((path) => path.length >= MIN_LENGTH || folders.includes(path));
+      .filter((path) => (path.length >= MIN_LENGTH && path !== 'localhost') || folders.includes(path))
+      .flatMap((path) => [path, encodeURI(path)]);
   }
 
   /** The user's shell or `.env` sets this variable, although workers do not see it. */
@@ -41,9 +45,10 @@ export class Secrets {
 
   /** What kind of private text `code` holds, if any. */
   findIn(code: string): string | undefined {
-    const holds = (text: string): boolean => code.includes(text) || code.includes(JSON.stringify(text).slice(1, -1));
-    if (this.#values.some(holds)) return 'a secret';
-    return this.#paths.some((path) => code.replaceAll('\\\\', '/').includes(path))
+    const holds = (text: string): boolean =>
+      [`'${text}'`, JSON.stringify(text), printString(text)].some((quoted) => code.includes(quoted.slice(1, -1)));
+    if (this.#values.some((value) => holds(value.slice(0, TELLING_LENGTH)))) return 'a secret';
+    return this.#paths.some((path) => holds(path) || code.replaceAll('\\\\', '/').includes(path))
       ? 'a path or name of this machine'
       : undefined;
   }

@@ -6,6 +6,7 @@ import { ACTIVITIES, PULSE_BYTES, type Activity } from './protocol.ts';
 
 const POLL_MS = 100;
 const START_LIMIT_MS = 30_000;
+const MAX_SLOWDOWN = 10;
 
 export type Overrun = 'time' | 'memory';
 
@@ -29,18 +30,31 @@ export class Watchdog {
   watch(pid: number, memoryBytes: number, onOverrun: (overrun: Overrun) => void): () => void {
     let lastCount = -1;
     // Polls are counted, not timed: while this process is busy, the worker may well be waiting for it.
-    let silentPolls = 0;
+    let [silentPolls, idlePolls] = [0, 0];
+    let cpuMs: number | undefined;
+    let silentCpuMs = 0;
+    let isWatching = true;
     const timer = setInterval(() => {
       readSync(this.fd, this.#record, 0, PULSE_BYTES, 0);
-      silentPolls = this.#record[0] === lastCount ? silentPolls + 1 : 0;
+      if (this.#record[0] === lastCount) [silentPolls, idlePolls] = [silentPolls + 1, idlePolls + 1];
+      else silentPolls = idlePolls = silentCpuMs = 0;
       lastCount = this.#record[0]!;
-      if (silentPolls * POLL_MS > (this.#record[3] || START_LIMIT_MS)) return onOverrun('time');
-      // The heap has a cap of its own; this one catches buffers.
+      // On a busy machine a healthy worker waits for a core, so what counts is time spent spinning or time spent asleep.
+      const spentMs = Math.max(silentCpuMs, idlePolls * POLL_MS, (silentPolls * POLL_MS) / MAX_SLOWDOWN);
+      if (spentMs > (this.#record[3] || START_LIMIT_MS)) return onOverrun('time');
       pidusage(pid, (error, usage) => {
-        if (!error && usage.memory > memoryBytes) onOverrun('memory');
+        if (error || !isWatching) return;
+        if (usage.ctime !== cpuMs) idlePolls = 0;
+        silentCpuMs += usage.ctime - (cpuMs ?? usage.ctime);
+        cpuMs = usage.ctime;
+        // The heap has a cap of its own; this one catches buffers.
+        if (usage.memory > memoryBytes) onOverrun('memory');
       });
     }, POLL_MS);
-    return () => clearInterval(timer);
+    return () => {
+      isWatching = false;
+      clearInterval(timer);
+    };
   }
 
   close(): void {

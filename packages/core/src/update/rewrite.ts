@@ -1,9 +1,10 @@
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
+import { withImportsFormatted } from '../write/imports.ts';
 import { isGeneratedFile } from '../write/marks.ts';
-import { formatNested, lineEndingOf, type Format } from '../write/merge.ts';
+import { formatNested, type Format } from '../write/merge.ts';
 import { helperNameOf, removeStatement, withoutUnused } from '../write/remove.ts';
-import { blocksIn, calledName, generatedBlocksOf, type Block } from '../write/test-file.ts';
+import { blocksIn, calledName, generatedBlocksOf, lineEndingOf, type Block } from '../write/test-file.ts';
 import { cellsOf, readTest, type Case } from './cases.ts';
 import { assertionOf } from './record.ts';
 import { squeezed, type Revision } from './revise.ts';
@@ -39,7 +40,7 @@ export async function rewritten(
     !gone.has(each) && !ts.isImportDeclaration(each) && calledName(each) !== 'vi' && !helperNameOf(each);
   if (isGeneratedFile(file.text) && !file.statements.some(holdsTests)) return undefined;
   for (const statement of gone) removeStatement(edited, statement, gone);
-  return withoutUnused(file, edited.toString());
+  return withImportsFormatted(file, withoutUnused(file, edited.toString()), format);
 }
 
 /** A row stays in its table if only its expected value changed, and otherwise follows it as a test of its own. */

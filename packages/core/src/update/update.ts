@@ -49,7 +49,10 @@ export async function update(
 }
 
 async function targetsOf(project: Project, { paths = [], cwd = project.root }: Request): Promise<Target[]> {
-  const { tests, sources } = project.inventory;
+  const { sources } = project.inventory;
+  // A project may keep its generated tests out of git, and so out of the inventory.
+  const known = [...project.inventory.tests, ...sources.flatMap((source) => project.testPaths.of(source) ?? [])];
+  const tests = [...new Map(known.map((test) => [test.path, test])).values()];
   const isTest = (path: string): boolean => tests.some((test) => test.path === slash(resolve(cwd, path)));
   // Selecting checks the paths.
   project.select(

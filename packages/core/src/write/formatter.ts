@@ -3,6 +3,8 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type * as Prettier from 'prettier';
+import { messageOf } from '../errors.ts';
+import { FileProblem } from '../generate/problem.ts';
 import { ancestorsOf, isWithin, slash } from '../project/paths.ts';
 import type { Format } from './merge.ts';
 
@@ -22,6 +24,15 @@ const COMMANDS = [
 
 /** The project's own formatter. With none, Prettier in the style of `sample`, a file of the project. */
 export async function formatterFor(testFile: string, workspaceRoot: string, sample: string): Promise<Format> {
+  const fail = (error: unknown): never => {
+    const reason = `The project's formatter failed: ${messageOf(error).trim().split('\n').slice(0, 3).join(' ')}`;
+    throw new FileProblem('FORMATTER_FAILED', reason, 'Fix its configuration, or install the plugin that it names.');
+  };
+  const format = await findFormatter(testFile, workspaceRoot, sample).catch(fail);
+  return (code) => format(code).catch(fail);
+}
+
+async function findFormatter(testFile: string, workspaceRoot: string, sample: string): Promise<Format> {
   const folders = ancestorsOf(dirname(testFile)).filter((folder) => isWithin(workspaceRoot, slash(folder)));
   const installed = (file: string): string | undefined =>
     folders.map((folder) => join(folder, 'node_modules', file)).find((path) => existsSync(path));

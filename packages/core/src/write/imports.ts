@@ -1,6 +1,9 @@
 import type MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import { printString } from '../search/render/literals.ts';
+import { parse } from '../syntax/nodes.ts';
+import type { Format } from './merge.ts';
+import { lineEndingOf } from './test-file.ts';
 
 /** One name to import. With no `local`, the module is loaded only for its effect. */
 export interface ImportLine {
@@ -56,4 +59,18 @@ export function extendImports(file: ts.SourceFile, edited: MagicString, lines: I
     edited.appendLeft(last.end, `,${/\r?\n[ \t]*$/.exec(gap)?.[0] ?? ' '}${clauseOf(line)}`);
     return false;
   });
+}
+
+/** An import that gained or lost names may need wrapping anew. One that was not formatted before stays as it is. */
+export async function withImportsFormatted(before: ts.SourceFile, text: string, format: Format): Promise<string> {
+  const importsOf = (file: ts.SourceFile): ts.ImportDeclaration[] => file.statements.filter(ts.isImportDeclaration);
+  const formatted = async (node: ts.Node): Promise<string> =>
+    (await format(node.getText())).trimEnd().split(/\r?\n/).join(lineEndingOf(text));
+  for (const now of importsOf(parse(before.fileName, text)).reverse()) {
+    const earlier = importsOf(before).filter((old) => old.moduleSpecifier.getText() === now.moduleSpecifier.getText());
+    if (earlier.length === 0 || earlier.some((old) => old.getText() === now.getText())) continue;
+    if ((await formatted(earlier[0]!)) === earlier[0]!.getText())
+      text = text.slice(0, now.getStart()) + (await formatted(now)) + text.slice(now.end);
+  }
+  return text;
 }

@@ -4,14 +4,16 @@ import type { Candidate } from '../gate/candidate.ts';
 import { printString } from '../search/render/literals.ts';
 import type { Skeleton } from '../skeleton/skeleton.ts';
 import { parse } from '../syntax/nodes.ts';
-import { extendImports, printImports } from './imports.ts';
+import { extendImports, printImports, withImportsFormatted } from './imports.ts';
 import { BLOCK_COMMENT, isGeneratedFile } from './marks.ts';
-import { blocksIn, calledName, generatedBlocksOf, topLevelNamesOf, type Block } from './test-file.ts';
+import { blocksIn, calledName, generatedBlocksOf, lineEndingOf, topLevelNamesOf, type Block } from './test-file.ts';
 
 /** Formats code as a file of its own. */
 export type Format = (code: string) => Promise<string>;
 
 export type Placed = Pick<Candidate, 'titles' | 'code' | 'needsMocks'>;
+
+const USE = '__testwrightUse';
 
 interface Group {
   title: string;
@@ -39,10 +41,6 @@ function printGroup({ title, tests, groups }: Group, hooks: string[] = []): stri
   return `describe(${printString(title)}, () => {\n${parts.join('\n\n')}\n});`;
 }
 
-export function lineEndingOf(text: string): string {
-  return text.includes('\r\n') ? '\r\n' : '\n';
-}
-
 /** The formatter indents and wraps by depth, so the code is formatted inside that many blocks. Gives its lines. */
 export async function formatNested(code: string, depth: number, format: Format): Promise<string[]> {
   const nested = `${'describe("", () => {\n'.repeat(depth)}${code}${'\n});'.repeat(depth)}\n`;
@@ -58,7 +56,7 @@ export function composeFile(tests: Placed[], skeleton: Skeleton): string {
   return `${[`${skeleton.header}\n${imports}`, ...preamble, ...blocks].join('\n\n')}\n`;
 }
 
-/** Adds tests to a file. Its text is only added to: nothing in it is moved, removed or formatted again. */
+/** Adds tests to a file. Its text is only added to: nothing in it is moved or removed. */
 export async function mergeInto(
   existing: string,
   tests: Placed[],
@@ -77,7 +75,8 @@ export async function mergeInto(
   }
 
   /** The end of the last line with text before `position`, which keeps a trailing comment with its statement. */
-  const before = (position: number): number => existing.slice(0, position).trimEnd().length;
+  const before = (position: number): number =>
+    Math.max(existing.slice(0, position).trimEnd().length, existing.startsWith('\uFEFF') ? 1 : 0);
 
   async function extend(block: Block, group: Group, depth: number, hooks: string[]): Promise<void> {
     const inner = blocksIn(block.body.statements);
@@ -118,18 +117,16 @@ export async function mergeInto(
   const lastImport = file.statements.findLast(
     (statement) => ts.isImportDeclaration(statement) || statement.getText().startsWith('vi.mock('),
   );
-  if (top && lastImport)
-    await insert(
-      lastImport.end + /^[^\r\n]*/.exec(existing.slice(lastImport.end))![0].replace(/^\s*[^\s/].*/, '').length,
-      top,
-      0,
-      '\n',
-    );
-  else if (top) {
-    const text = (await format(`${top}\n`)).trimEnd().split(/\r?\n/).join(eol);
+  if (top) {
+    // Some formatters drop imports that nothing uses, so these are formatted with a statement that uses them.
+    const lines = await formatNested(`${top}\n\n${USE}(${wanted.flatMap(({ local }) => local ?? [])});`, 0, format);
+    const text = lines.join(eol).split(USE)[0]!.trimEnd();
     const start = file.statements[0]?.getStart();
-    if (start === undefined) edited.prependLeft(before(existing.length), `${eol}${text}`);
+    if (lastImport) {
+      const end = ts.getTrailingCommentRanges(existing, lastImport.end)?.at(-1)?.end ?? lastImport.end;
+      edited.appendLeft(end, eol + text);
+    } else if (start === undefined) edited.prependLeft(before(existing.length), existing.trim() ? eol + text : text);
     else edited.appendLeft(start, text + eol + eol);
   }
-  return edited.toString();
+  return withImportsFormatted(file, edited.toString(), format);
 }

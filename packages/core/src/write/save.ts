@@ -1,13 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { writeFileSync } from 'atomically';
 import { formatPatch, structuredPatch } from 'diff';
+import { messageOf } from '../errors.ts';
 import { FileProblem } from '../generate/problem.ts';
 
 /** Replaces a test file atomically, or with no `after` deletes it, unless it no longer holds `before`. */
 export function saveTestFile(path: string, name: string, before: string | undefined, after: string | undefined): void {
   // All of this is synchronous, so neither an event nor a signal handler can come between the check and the write.
-  const bytes = existsSync(path) ? readFileSync(path) : undefined;
+  const bytes = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
   if (bytes?.toString() !== before) {
     throw new FileProblem(
       'CONCURRENT_EDIT',
@@ -17,8 +18,16 @@ export function saveTestFile(path: string, name: string, before: string | undefi
   }
   if (bytes && !isUtf8(bytes))
     throw new FileProblem('TEST_FILE_UNUSABLE', `${name} is not UTF-8, so it was left as it is.`, 'Save it as UTF-8.');
-  if (after === undefined) rmSync(path);
-  else writeFileSync(path, after);
+  try {
+    if (after === undefined) rmSync(path);
+    else writeFileSync(path, after);
+  } catch (error) {
+    throw new FileProblem(
+      'TEST_FILE_UNUSABLE',
+      `${name} could not be written: ${messageOf(error)}`,
+      'Make its folder writable, or choose another with the "testPath" setting.',
+    );
+  }
 }
 
 /** A unified diff that `git apply` takes. `name` is relative to the repository's root. */

@@ -55,3 +55,7 @@ export function topLevelNamesOf(file: ts.SourceFile): Set<string> {
   });
   return new Set(names);
 }
+
+export function lineEndingOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}

@@ -1,0 +1,101 @@
+import { beforeAll, expect, test } from 'vitest';
+import type { GenerateReport } from '../../packages/core/src/report.ts';
+import { inlineProject } from '../support/project.ts';
+import { fileOf, subjectsOf } from './reports.ts';
+
+const BY_HAND = [
+  '\uFEFFimport { expect, test } from "vitest"',
+  'import { twice } from "./shared"',
+  '',
+  'test("doubles",   () => { expect(twice(4)).toBe(8) }) // spaced my way',
+  '',
+].join('\r\n');
+
+const project = inlineProject({
+  'testwright.config.json': '{ "testPath": "{dir}/{name}.test.{ext}", "maxTestsPerFunction": 2, "effort": 0.3 }',
+  'vitest.config.js': "export default { test: { setupFiles: 'prepare.js' } };",
+  'prepare.js': 'globalThis.fixtures = { net: 10 };',
+  'src/rates.ts': 'export declare function rate(): number;',
+  'src/price.ts': `import { rate } from './rates';
+    export const gross = (net: number) => net * rate();
+    export function later(work: () => void) { setTimeout(work, 30 * 1000); }
+    export const LIMIT = 6 * 7;
+    export function open(size: number) { return { size: size + 1 }; }`,
+  'src/checks/price.test.js': `
+    import { afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
+    import { gross, later, LIMIT, open } from '../price';
+    vi.mock('../rates', () => ({ rate: () => 3 }));
+    it('uses the mock and the set-up file', () => { expect(gross(fixtures.net)).toBe(30); });
+    it('knows the limit', () => { expect(LIMIT).toBe(42); });
+    describe('timers', () => {
+      beforeEach(() => { vi.useFakeTimers(); });
+      afterEach(() => { vi.useRealTimers(); });
+      it('waits', () => {
+        const work = vi.fn();
+        later(work);
+        vi.advanceTimersByTime(29_999);
+        expect(work).not.toHaveBeenCalled();
+        vi.advanceTimersByTime(1);
+        expect(work).toHaveBeenCalledOnce();
+      });
+    });
+    describe('checked only in a hook', () => {
+      beforeAll(() => { expect(open(1)).toEqual({ size: 2 }); });
+      it('runs', () => {});
+    });`,
+  'src/shared.ts': `export const twice = (count: number) => count * 2
+export function grade(points: number): string {
+  if (points > 90) throw new Error("too high")
+  if (points > 80) throw new Error("high")
+  if (points > 70) throw new Error("fair")
+  return "low"
+}`,
+  'src/shared.test.ts': BY_HAND,
+  'src/shaky.ts':
+    'export const half = (count: number) => count / 2;\nexport const next = (count: number) => count + 1;',
+  'src/checks/shaky.test.js': `import { expect, test } from 'vitest';
+    import { half, next } from '../shaky';
+    test('is wrong', () => { expect(half(4)).toBe(3); });
+    test.skip('is skipped', () => { expect(next(1)).toBe(2); });`,
+  'src/checks/unloadable.test.js': "import '../shaky';\nthrow new Error('no fixtures');",
+});
+let report: GenerateReport;
+
+beforeAll(async () => {
+  report = await project.generate();
+});
+
+test('code that mocks, timers, hooks and set-up files protect gets no new test, down to its constants', () => {
+  const { mutants, status } = fileOf(report, 'src/price.ts');
+  expect({ status, uncaught: mutants.total - mutants.caughtBefore }).toEqual({ status: 'unchanged', uncaught: 0 });
+});
+
+test('failing, skipped and unloadable tests protect nothing', () => {
+  const shaky = fileOf(report, 'src/shaky.ts');
+  expect(shaky.mutants.caughtBefore).toBe(0);
+  expect(subjectsOf(shaky)).toEqual(['next']);
+  expect(shaky.ignoredTests).toEqual([
+    { file: 'src/checks/shaky.test.js', name: 'is wrong', reason: expect.stringContaining('expected 2 to be 3') },
+    { file: 'src/checks/unloadable.test.js', reason: expect.stringContaining('no fixtures') },
+  ]);
+});
+
+test('a function gets no more tests than the cap, and the others can be inspected', () => {
+  const { tests, rejected } = fileOf(report, 'src/shared.ts');
+  expect(tests.map(({ subject }) => subject)).toEqual(['grade', 'grade']);
+  expect(rejected).toContainEqual(expect.objectContaining({ stage: 'cap', code: expect.stringContaining('grade(') }));
+});
+
+test('tests join a hand-written file in its style, and leave its text as it was', async () => {
+  const merged = project.read('src/shared.test.ts');
+  const start = BY_HAND.replace('expect, test', 'expect, test, describe').replace('{ twice }', '{ twice, grade }');
+  expect(merged.slice(0, start.length)).toBe(start);
+  expect(merged).not.toMatch(/[^\r]\n|;\r/);
+
+  project.edit('src/shared.ts', (source) => `${source}\nexport const third = (count: number) => count / 3`);
+  const [again, run] = [await project.generate(['src/shared.ts']), await project.vitest(['shared'])];
+
+  expect(subjectsOf(again.files[0])).toEqual(['third']);
+  expect(project.read('src/shared.test.ts').match(/^\uFEFF?import |^describe\("\w+"/gm)).toHaveLength(4);
+  expect(run).toMatchObject({ code: 0, passed: 3 + again.testsWritten });
+});
