@@ -2,10 +2,12 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { realpathSync, statSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { setPriority } from 'node:os';
+import { join } from 'node:path';
 import { TestwrightError } from '../errors.ts';
 import type { GenerateRequest } from '../generate/generate.ts';
 import { bundledFile } from '../package.ts';
-import { projectRootOf } from '../project/paths.ts';
+import { projectRootOf, workspaceRootOf } from '../project/paths.ts';
+import { Store } from '../project/store.ts';
 import { redeemReceipt } from '../receipt/receipt.ts';
 import type { EngineEvent, GenerateReport } from '../report.ts';
 import type { DraftChange } from '../watch/drafts.ts';
@@ -132,7 +134,11 @@ export class Engine {
     const { turns, isBackground } = this.#options;
     const child = fork(bundledFile('engine'), [this.root], {
       cwd: this.root,
-      env: this.#env,
+      // From Node 22 on, the compiler and Vitest then load from compiled code.
+      env: {
+        NODE_COMPILE_CACHE: join(new Store(workspaceRootOf(this.root), this.root).folder, '../compiled'),
+        ...this.#env,
+      },
       execArgv: ['--max-semi-space-size=32', '--stack-size=3900'],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       serialization: 'advanced',

@@ -1,5 +1,6 @@
 // The engine's own process. Vitest's API changes the environment, the exit code and the signal handlers of whichever
 // process uses it, and analysis blocks the thread, so none of that happens in the caller's.
+import module from 'node:module';
 import pLimit from 'p-limit';
 import { messageOf, TestwrightError } from '../errors.ts';
 import { COMMANDS, type CommandName } from './commands.ts';
@@ -47,5 +48,7 @@ process.on('message', (message: ToEngine) => {
 process.on('disconnect', async () => {
   for (const controller of running.values()) controller.abort();
   await Promise.race([session.close().catch(() => {}), new Promise((resolve) => setTimeout(resolve, CLOSE_LIMIT_MS))]);
+  // Node saves compiled code on a normal exit, which this is not.
+  (module as { flushCompileCache?(): void }).flushCompileCache?.();
   process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL');
 });

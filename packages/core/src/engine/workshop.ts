@@ -26,7 +26,7 @@ export class Workshop {
   readonly secrets: Secrets;
   readonly sandbox: Sandbox;
   readonly existingTests: ExistingTests;
-  /** Every stage has run once, so its code is loaded and its caches are filled. */
+  /** Authors have run once, so each stage's code is loaded and its caches are filled. */
   isWarm = false;
   #analyser: Analyser | undefined;
 

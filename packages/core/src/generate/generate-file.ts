@@ -7,6 +7,7 @@ import type { TestFile } from '../project/discover.ts';
 import { relativePath } from '../project/paths.ts';
 import type { FileReport, MutantResult } from '../report.ts';
 import { parse, syntaxErrorOf } from '../syntax/nodes.ts';
+import { primeSoon } from '../engine/prime.ts';
 import type { WatchPass } from '../watch/drafts.ts';
 import { editOf, focusOn, rememberOutline } from '../watch/outline.ts';
 import { Revision } from '../watch/revision.ts';
@@ -53,6 +54,7 @@ export async function generateFile(
   let admitted: Admitted = { needed: [], kills: new Map(), covered: new Set() };
   if (missing.length > 0 || authoring.isInsistent) {
     const job = await prepareJob(workshop, test, existing, assessment, signal);
+    if (!workshop.isWarm) primeSoon(workshop, source, test);
     for (const author of await authoring.authors())
       authored.push(await author.write({ ...job, earlier: authored.flatMap(({ candidates }) => candidates) }));
     if (byGenerated.loadFailure)
@@ -86,7 +88,6 @@ export async function generateFile(
     }
   }
   if (!dryRun && !focus) rememberOutline(workshop, source);
-  workshop.isWarm ||= admitted.text !== undefined;
 
   const verdicts = new Map<number, Verdict>([...byHand.kills, ...byGenerated.kills]);
   const caughtBefore = verdicts.size;

@@ -10,6 +10,9 @@ import { Memory, settled } from './memory.ts';
 import { problemOf } from './problem.ts';
 import { scheduleOf } from './schedule.ts';
 
+/** A longer timer fires at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
 export interface GenerateRequest extends Selection, AuthoringRequest {
   /** Do everything but write. */
   dryRun?: boolean;
@@ -31,10 +34,7 @@ export async function generate(context: Context, request: GenerateRequest): Prom
   const dryRun = Boolean(request.dryRun || request.promptOnly);
   const memory =
     authoring.fingerprint === undefined ? undefined : new Memory(project, authoring.fingerprint, watch?.drafts);
-  const signal =
-    request.budget === undefined
-      ? context.signal
-      : AbortSignal.any([context.signal, AbortSignal.timeout(request.budget * 1000)]);
+  const signal = withinBudget(context.signal, request.budget);
   let isComplete = memory !== undefined;
   emit({ type: 'planned', files: sources.map((source) => project.nameOf(source)) });
 
@@ -81,6 +81,16 @@ export async function generate(context: Context, request: GenerateRequest): Prom
     model: authoring.report(files),
     seconds: (performance.now() - started) / 1000,
   };
+}
+
+/** `AbortSignal.any` would let the garbage collector take a timeout's signal, which then never fires. */
+function withinBudget(signal: AbortSignal, seconds: number | undefined): AbortSignal {
+  if (seconds === undefined) return signal;
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), Math.min(seconds * 1000, MAX_TIMER_MS)).unref();
+  signal.addEventListener('abort', () => controller.abort(signal.reason));
+  if (signal.aborted) controller.abort(signal.reason);
+  return controller.signal;
 }
 
 /** A fault here shows again, with its explanation, when there is real work. */
