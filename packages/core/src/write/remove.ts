@@ -19,7 +19,9 @@ export function removeStatement(edited: MagicString, statement: ts.Statement, go
   const isLeading = statements.slice(0, statements.indexOf(statement)).every((each) => gone.has(each));
   const blank = isLeading ? (/^\r?\n(?=\r?\n)/.exec(gap)?.[0] ?? '') : '';
   // With more code on its line, the line break before it may be what ends a comment.
-  if (before === 0 || !gap.includes('\n')) edited.remove(start, statement.end + gap.length);
+  const sharesLine = !gap.includes('\n') && statement.end + gap.length < text.length;
+  const opensFile = isLeading && text.slice(0, statements[0]!.getStart()).trim() === '';
+  if (before === 0 || opensFile || sharesLine) edited.remove(start, statement.end + gap.length);
   else edited.remove(before, statement.end + blank.length);
 }
 
@@ -59,6 +61,6 @@ export function withoutUnused(
       else edited.remove(elements[index - 1]?.end ?? element.pos, element.end);
     });
   }
-  for (const statement of gone) removeStatement(edited, statement, new Set());
+  for (const statement of gone) removeStatement(edited, statement, gone);
   return edited.hasChanged() ? withoutUnused(original, edited.toString(), mayGo) : text;
 }
