@@ -30,6 +30,7 @@ const MAX_PRODUCERS = 16;
 const MAX_OVERLOADS = 6;
 const MAX_BORROWED_MEMBERS = 5;
 const LISTS = new Set(['Iterable', 'ArrayLike', 'ReadonlyArray', 'ConcatArray']);
+const PLATFORM_TYPES = /\/node_modules\/(typescript|@types\/node|undici-types)\//;
 const { TypeFlags } = ts;
 
 /** Turns the checker's types into shapes, nearest first, so that the limits cut off only what is far from a call. */
@@ -183,7 +184,11 @@ export class ShapeTable {
 
   #builtinName(type: ts.Type): string | undefined {
     const symbol = type.symbol as ts.Symbol | undefined;
-    return symbol && Object.hasOwn(BUILTINS, symbol.name) && isFromLibrary(symbol) ? symbol.name : undefined;
+    // A package may have a type of the same name, as Express has a Response.
+    const isPlatform = (node: ts.Node): boolean => PLATFORM_TYPES.test(node.getSourceFile().fileName);
+    return symbol && Object.hasOwn(BUILTINS, symbol.name) && symbol.declarations?.some(isPlatform)
+      ? symbol.name
+      : undefined;
   }
 
   #constantOf(type: ts.Type): Expr | undefined {

@@ -125,7 +125,7 @@ export class SubjectFinder {
     const implementation = node && this.#checker.getSignatureFromDeclaration(node);
     if (declared.length > 0) return declared.some(isVague) ? [...declared, ...overloads] : declared;
     return implementation && overloads[0]!.declaration !== node && overloads.every(isVague)
-      ? [implementation, ...overloads]
+      ? [implementation, ...(isVague(implementation) ? overloads : [])]
       : overloads;
   }
 

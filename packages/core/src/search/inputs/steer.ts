@@ -152,7 +152,7 @@ export class Steering {
     const fits = this.#values.optionsOf(place.node.slot!.shape).some((shape) => {
       if (shape.kind === 'any' || value.kind !== 'literal') return shape.kind === 'any';
       return (
-        shape.kind === typeof value.value ||
+        (shape.kind === typeof value.value && value.value !== null) ||
         (shape.kind === 'constant' && shape.value.kind === 'literal' && shape.value.value === value.value)
       );
     });

@@ -32,6 +32,8 @@ import type { Scalars } from './scalars.ts';
 /** Below this depth only what is required gets built. */
 const LEAN_DEPTH = 3;
 const MAX_DEPTH = 7;
+/** Types whose methods return each other branch without end, so one value may take only this many tries. */
+const MAX_NODES = 250;
 const POOL_SIZE = 24;
 
 /** A value that is at hand where a new one is needed. */
@@ -61,6 +63,8 @@ export class Values {
   readonly #pool = new Map<string | ShapeId, Expr[]>();
   /** Classes found at run time, whose instances an untyped parameter may well want. */
   readonly #classes: Producer[];
+  #nesting = 0;
+  #nodes = 0;
 
   constructor(facts: FileFacts, random: Random, scalars: Scalars) {
     this.#facts = facts;
@@ -91,6 +95,17 @@ export class Values {
   }
 
   for(slot: Field, context: Context): Expr {
+    if (this.#nesting === 0) this.#nodes = 0;
+    if (++this.#nodes > MAX_NODES) throw UNBUILDABLE;
+    this.#nesting++;
+    try {
+      return this.#fill(slot, context);
+    } finally {
+      this.#nesting--;
+    }
+  }
+
+  #fill(slot: Field, context: Context): Expr {
     const random = this.#random;
     if (!context.isPlain && context.depth <= 1 && this.#facts.vocabulary.hasTypeGuards && random.chance(0.025)) {
       return { kind: 'escape', items: [this.anything(slot.name, { ...context, depth: LEAN_DEPTH })], slot };
@@ -360,6 +375,7 @@ export class Values {
           : field.name,
     }));
     const base = { kind: 'function' as const, parameters };
+    if (context.depth > LEAN_DEPTH + 2 && returns > THIS) return { ...base, items: [] };
     if (returns === THIS) return { ...base, returnsThis: true, items: [] };
     const promised = this.optionsOf(returns).find(
       (option) => option.kind === 'builtin' && option.name.startsWith('Promise'),

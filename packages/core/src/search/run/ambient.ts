@@ -4,6 +4,7 @@ import type { Program } from '../program.ts';
 import { Random } from '../random.ts';
 import { CONSOLE_METHODS, DEFAULT_RANDOM, FIXED_NOW } from './fixtures.ts';
 
+const ZONED_METHOD = /^([gs]et(?!UTC|Time$)|to(Locale|Date|Time|String))/;
 const MAX_LOGS = 20;
 const TIMER_STARTERS = ['setTimeout', 'setInterval', 'setImmediate'] as const;
 
@@ -11,6 +12,8 @@ const TIMER_STARTERS = ['setTimeout', 'setInterval', 'setImmediate'] as const;
 export interface Usage {
   clock: boolean;
   timers: boolean;
+  /** It may depend on the time zone. Switching zones is slow, so only such runs are tried in others. */
+  dates: boolean;
   random: boolean;
   env: Set<string>;
   edges: Set<number>;
@@ -23,6 +26,7 @@ export function noUsage(): Usage {
   return {
     clock: false,
     timers: false,
+    dates: false,
     random: false,
     env: new Set(),
     edges: new Set(),
@@ -35,6 +39,8 @@ export function noUsage(): Usage {
 export class Ambient {
   usage = noUsage();
   logs: unknown[][][] = CONSOLE_METHODS.map(() => []);
+  /** Some module reads the clock or a random number while it loads. */
+  variesByLoad = false;
   #program: Program | undefined;
   /** What module-level code gets. It differs between loads, so that whatever depends on it shows as unstable. */
   #loadRandom = new Random(0);
@@ -56,20 +62,22 @@ export class Ambient {
       );
     }
     const now = (): number => {
-      if (runtime.isLoading) return FIXED_NOW + this.#loadOffset;
+      if (runtime.isLoading) return FIXED_NOW + this.#noteLoad(this.#loadOffset);
       this.usage.clock = true;
       return this.usage.timers ? vi.getMockedSystemTime()!.getTime() : FIXED_NOW;
     };
     this.#replace(Date, 'now', now);
     this.#replace(performance, 'now', () => now() - FIXED_NOW);
     const FakeDate: DateConstructor = new Proxy(Date, {
-      construct: (target, args, newTarget) =>
-        Reflect.construct(target, args.length > 0 ? args : [now()], newTarget === FakeDate ? target : newTarget),
+      construct: (target, args, newTarget) => {
+        this.usage.dates ||= args.length > 1 || (typeof args[0] === 'string' && !args[0].endsWith('Z'));
+        return Reflect.construct(target, args.length > 0 ? args : [now()], newTarget === FakeDate ? target : newTarget);
+      },
     });
     this.#replace(Date.prototype as { constructor: unknown }, 'constructor', FakeDate);
     this.#replace(globalThis, 'Date', FakeDate);
     this.#replace(Math, 'random', () => {
-      if (runtime.isLoading) return this.#loadRandom.fraction();
+      if (runtime.isLoading) return this.#noteLoad(this.#loadRandom.fraction());
       this.usage.random = true;
       return this.#program?.random ?? DEFAULT_RANDOM;
     });
@@ -82,6 +90,17 @@ export class Ambient {
 
     // Capturing a stack costs more than most calls, and no test asserts one.
     this.#replace(Error, 'stackTraceLimit', 0);
+
+    const noteDates = <T extends object>(original: T): T =>
+      new Proxy(original, {
+        apply: (target, self, args) => ((this.usage.dates = true), Reflect.apply(target as () => unknown, self, args)),
+        construct: (target, args) => ((this.usage.dates = true), Reflect.construct(target as new () => object, args)),
+      });
+    const zoned = Date.prototype as unknown as Record<string, object>;
+    for (const name of Object.getOwnPropertyNames(zoned))
+      if (ZONED_METHOD.test(name)) this.#replace(zoned, name, noteDates(zoned[name]!));
+    this.#replace(Date, 'parse', noteDates(Date.parse));
+    this.#replace(Intl, 'DateTimeFormat', noteDates(Intl.DateTimeFormat));
 
     const watched = new Set(envNames);
     const read = (env: NodeJS.ProcessEnv, name: string): string | undefined => {
@@ -96,7 +115,7 @@ export class Ambient {
   readonly #realEnv: NodeJS.ProcessEnv;
 
   set zone(zone: string) {
-    this.#realEnv.TZ = zone;
+    if (this.#realEnv.TZ !== zone) this.#realEnv.TZ = zone;
   }
 
   beginLoad(variant: number): void {
@@ -119,6 +138,11 @@ export class Ambient {
   restore(): void {
     for (const undo of this.#undo.toReversed()) undo();
     vi.useRealTimers();
+  }
+
+  #noteLoad(value: number): number {
+    this.variesByLoad = true;
+    return value;
   }
 
   #replace<Owner extends object, Key extends keyof Owner>(owner: Owner, key: Key, value: Owner[Key]): void {

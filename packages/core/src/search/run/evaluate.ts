@@ -8,6 +8,9 @@ type Bindings = Record<string, unknown>;
 
 const MAX_RECORDED_CALLS = 20;
 
+/** Part of the text of every callback made here, which a test's own callbacks would not have. */
+export const CALLBACK_TEXT = 'run(this, args)';
+
 /** An input that the code may act on: an object that it could change, or a function that it could call. */
 export interface Tracked {
   node: Expr;

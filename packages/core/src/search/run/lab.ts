@@ -5,8 +5,9 @@ import { MAY_DIFFER, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
 import type { Expr, Program } from '../program.ts';
 import type { Ambient, Usage } from './ambient.ts';
+import { CALLBACK_TEXT } from './evaluate.ts';
 import type { Execution, Executor, Handling, Target } from './execute.ts';
-import { differenceFrom, MAX_TEXT, type Camera, type Path, type Snapshot } from './snapshot.ts';
+import { differenceFrom, masked, MAX_TEXT, type Camera, type Path, type Snapshot } from './snapshot.ts';
 import type { World, Worlds } from './worlds.ts';
 
 /** No reviewer wants a test that takes longer than this many calls and loop rounds. */
@@ -15,6 +16,8 @@ const STUCK_MS = 2000;
 const FUEL_PER_EFFORT = 150;
 const EFFORT_PER_MODULE = 8;
 const MAX_MUTATED_WORLDS = 256;
+/** A value with more unstable parts than this is not asserted at all. */
+const MAX_MASKS = 6;
 const HOME_ZONE = 'UTC';
 const OTHER_ZONES = ['America/St_Johns', 'Pacific/Kiritimati'];
 const ENGINE_ERRORS = new Set(['TypeError', 'RangeError', 'ReferenceError', 'SyntaxError', 'URIError']);
@@ -131,7 +134,9 @@ export class Lab {
     const type = error instanceof Error ? error.constructor.name : typeof error;
     if (execution.thrown && ENGINE_ERRORS.has(type) && !runtime.deliberate.has(error as object))
       return { execution, usage, crash: messageOf(error) };
-    const isUnassertable = execution.thrown && !(error instanceof Error) && typeof error !== 'string';
+    const isUnassertable =
+      execution.thrown &&
+      ((!(error instanceof Error) && typeof error !== 'string') || messageOf(error).includes(CALLBACK_TEXT));
     if (isUnassertable || !steps.some(({ subject }) => subject !== undefined)) return { execution, usage };
     const thrown = execution.thrown && { message: messageOf(error).slice(0, MAX_TEXT), type };
     const recording = {
@@ -178,19 +183,26 @@ export class Lab {
 
   /** The recording less whatever changes with the time zone or from load to load. */
   async stabilise(recording: Recording): Promise<Recording | undefined> {
-    const observations = [...recording.observations];
-    for (const zone of OTHER_ZONES) {
+    const stable = { ...recording, observations: [...recording.observations] };
+    const zones = recording.usage.dates ? OTHER_ZONES : [HOME_ZONE];
+    for (let trial = 0, masks = 0; trial < zones.length;) {
       if (!this.#other || this.#other.dirty.size > 0) this.#other = await this.#load(-1, 1);
       if (this.#other.failure) return undefined;
       pulse('program', this.#runs, STUCK_MS);
-      this.#ambient.zone = zone;
-      const evidence = await this.#replay(recording, this.#other);
+      this.#ambient.zone = zones[trial]!;
+      const evidence = await this.#replay(stable, this.#other);
       this.#ambient.zone = HOME_ZONE;
       this.worlds.noteDirty(this.#other);
       if (typeof evidence === 'string') return undefined;
-      for (const { observation } of evidence ?? []) observations[observation] = undefined;
+      if (!evidence) trial++;
+      masks++;
+      for (const { observation, path } of evidence ?? []) {
+        const { target, snapshot } = stable.observations[observation]!;
+        const rest = masks <= MAX_MASKS ? masked(snapshot, path) : undefined;
+        stable.observations[observation] = rest && { target, snapshot: rest };
+      }
     }
-    return { ...recording, observations };
+    return stable;
   }
 
   async #replay(

@@ -160,6 +160,16 @@ function numberSnapshot(value: number): Snapshot {
   return { kind: 'close', value: Number(value.toPrecision(Math.max(1, magnitude + digits + 2))), digits };
 }
 
+/** The snapshot with the part at `path` blanked out, or nothing if that leaves nothing to assert. */
+export function masked(snapshot: Snapshot, [key, ...rest]: Path): Snapshot | undefined {
+  if (snapshot.kind !== 'object' && (snapshot.kind !== 'array' || snapshot.type !== 'Array')) return undefined;
+  const index = snapshot.kind === 'object' ? snapshot.keys.indexOf(key as string) : typeof key === 'number' ? key : -1;
+  if (index === -1) return undefined;
+  const items = snapshot.items.with(index, masked(snapshot.items[index]!, rest) ?? OPAQUE);
+  if (snapshot.kind === 'array') return { ...snapshot, items, isWhole: false };
+  return items.every((item) => item === OPAQUE) ? undefined : { ...snapshot, items, isWhole: false, isPlain: false };
+}
+
 /** Where an assertion made from `snapshot` would fail on `value`, if anywhere. */
 export function differenceFrom(snapshot: Snapshot, value: unknown): Path | undefined {
   switch (snapshot.kind) {

@@ -76,13 +76,24 @@ export class Worlds {
 
   /** Worlds of different `variant` get different random numbers and times while they load. */
   async load(mutant = -1, variant = 0, isComplete = false): Promise<World> {
-    this.#reset(isComplete || this.#everDirty.has('*') ? [...probes.keys()] : [this.#source, ...this.#everDirty]);
+    // A module that the source imports may vary by load too, so such a world gets its own copy of every module.
+    const isApart = variant !== 0 && this.#ambient.variesByLoad;
+    const shared = isApart
+      ? [...workerState().evaluatedModules.idToModuleMap.values()].map(
+          (module) =>
+            [module, { promise: module.promise, exports: module.exports, evaluated: module.evaluated }] as const,
+        )
+      : [];
+    this.#reset(
+      isComplete || isApart || this.#everDirty.has('*') ? [...probes.keys()] : [this.#source, ...this.#everDirty],
+    );
     this.#ambient.beginLoad(variant);
     const modules: World['modules'] = new Map();
     const failure = await this.#guarded(mutant, async () => {
       for (const path of [...(this.entry ? [this.entry] : []), this.#source, ...this.#helpers])
         modules.set(path, await this.#driver.importModule(path));
     });
+    for (const [module, state] of shared) Object.assign(module, state);
     return { modules, dirty: new Set(), failure };
   }
 
