@@ -16,6 +16,8 @@ test('a file that cannot be worked on is named, and the others still get their t
     'src/unresolved.ts': `import './nowhere';\n${TWICE}`,
     'src/spoilt.ts': TWICE,
     'src/spoilt.gen.test.ts': 'describe(',
+    'src/styled/.prettierrc': '{ "plugins": ["./missing.js"] }',
+    'src/styled/twice.ts': TWICE,
     'src/empty.ts': '',
     'src/calls.js': `
       export function spin(count) { for (;;) count++; }
@@ -36,6 +38,7 @@ test('a file that cannot be worked on is named, and the others still get their t
     'src/huge.ts': 'TOO_LARGE',
     'src/loops.ts': 'IMPORT_FAILED',
     'src/spoilt.ts': 'TEST_FILE_UNUSABLE',
+    'src/styled/twice.ts': 'FORMATTER_FAILED',
     'src/throws.ts': 'IMPORT_FAILED',
     'src/unparsable.ts': 'SYNTAX_ERROR',
     'src/unresolved.ts': 'IMPORT_FAILED',
@@ -58,6 +61,7 @@ test.each<[string, Record<string, string>, string[], RegExp]>([
   ['a config that does not parse', { 'testwright.config.ts': 'export default {' }, [], /config\.ts could not be read/],
   ['a broken Vitest config', { 'vitest.config.js': 'throw new Error("oops")' }, [], /Vitest configuration.*oops/],
   ['a missing path', {}, ['src/cart.ts'], /src\/cart\.ts does not exist/],
+  ['a path in another project', { 'src/vite.config.js': '' }, ['src/twice.ts'], /belongs to the project in src/],
   ['a bad flag', {}, ['--seed', 'x'], /--seed.*whole number/],
 ])('%s exits 2 and is named', async (_, files, args, message) => {
   const project = inlineProject({ 'src/twice.ts': TWICE, ...files });

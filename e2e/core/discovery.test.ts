@@ -12,7 +12,7 @@ test('sources are found in every format, and their tests go where each Vitest pr
       "compilerOptions": { "strict": true, "module": "preserve", "target": "es2022", "skipLibCheck": true,
         "jsx": "react", "jsxFactory": "h", "paths": { "@rates": ["./api/src/rates.ts"] }, },
     }`,
-    'testwright.config.ts': "export default { exclude: ['**/legacy'] as string[], effort: 0.2 };",
+    'testwright.config.ts': "export default { include: ['*/src', '!**/legacy'] as string[], effort: 0.2 };",
     'vitest.config.ts': "export default { test: { projects: ['api', 'web'] } };",
     'api/vitest.config.ts': `export default {
       resolve: { alias: { '@rates': import.meta.dirname + '/src/rates.ts' } },

@@ -11,6 +11,7 @@ import type { ImportLine } from '../write/imports.ts';
 import { headerFor } from '../write/marks.ts';
 import type { Placed } from '../write/merge.ts';
 import { topLevelNamesOf } from '../write/test-file.ts';
+import { domCleanups } from './environment.ts';
 import { installation, moduleMocks } from './mocks.ts';
 import { specifierFor, type Style } from './style.ts';
 
@@ -162,6 +163,7 @@ export class Skeleton {
       : [];
     const code = [...setUp, ...tests.map((test) => test.code)].join('\n');
     const cleanUp = [
+      ...domCleanups(code, (of) => this.nameOf(of)),
       ...(hasMocks ? ['vi.resetAllMocks();'] : []),
       ...CLEANUPS.filter(([change]) => change.test(code)).map(([, undo]) => undo),
     ];

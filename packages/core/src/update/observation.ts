@@ -6,9 +6,10 @@ export const RECORDER = '__testwrightRecorder';
 
 export interface Thrown {
   message: string;
-  type: string;
   /** An error of the JavaScript engine, or a thrown value that `toThrow` cannot state. */
   isCrash: boolean;
+  /** The test's own tools threw it, as when a query finds no element. */
+  isFromTest: boolean;
 }
 
 export interface Seen {

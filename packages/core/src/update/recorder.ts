@@ -5,6 +5,7 @@ import { Camera, MAX_TEXT, type Path, type Snapshot } from '../search/run/snapsh
 import type { Observation, Seen, Thrown } from './observation.ts';
 
 const ENGINE_ERRORS = /^(Type|Range|Syntax|Reference|URI)Error$/;
+const TEST_ERRORS = /^(AssertionError|TestingLibraryElementError)$/;
 const IMPLIED: Record<string, unknown> = { toBeNull: null, toBeNaN: Number.NaN };
 
 type Notes = Omit<Observation, 'titles' | 'failure'>;
@@ -128,7 +129,8 @@ function thrownOf(error: unknown): Thrown {
   const type = error instanceof Error ? error.constructor.name : typeof error;
   const isCrash =
     error instanceof Error ? ENGINE_ERRORS.test(type) && !runtime.deliberate.has(error) : type !== 'string';
-  return { message: messageOf(error).slice(0, MAX_TEXT), type, isCrash };
+  const isFromTest = error instanceof Error && TEST_ERRORS.test(error.name);
+  return { message: messageOf(error).slice(0, MAX_TEXT), isCrash, isFromTest };
 }
 
 /** The paths to the values in a literal. */

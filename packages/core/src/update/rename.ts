@@ -12,7 +12,7 @@ const MAX_MESSAGE_LENGTH = 64;
 /** A test's name with the new outcome in place of the old. A name that does not state the old one stays. */
 export function renamed(name: string, assertion: ExpectCall | undefined, mismatch: Mismatch, isAsync: boolean): string {
   const [outcome, lead = '', verb = ''] = OUTCOME.exec(name) ?? [];
-  if (outcome === undefined) return name;
+  if (outcome === undefined) return 'thrown' in mismatch ? name : withMentionsReplaced(name, mismatch);
   const rest = name.slice(outcome.length);
   const stating = (text: string): string => lead + (lead ? text.replace(/^(\w+?)s\b/, '$1') : text) + rest;
   const threw = /^(throw|reject)/.test(verb);
@@ -53,6 +53,19 @@ function restated(stated: string, { expected, value }: Seen, isResult: boolean):
   });
   if (fields.some(({ isField }) => isField)) return fields.map(({ text }) => text).join('');
   return isResult && (/[\d"]/.test(stated) || (was && !now)) ? told(value) : stated;
+}
+
+/** For a name in another form, such as `GET / responds 400 with "No id"`: each old value that it mentions just once. */
+function withMentionsReplaced(name: string, { expected, value }: Pick<Seen, 'expected' | 'value'>): string {
+  if (expected.kind === 'object' && value.kind === 'object')
+    return expected.keys.reduce((text, key, index) => {
+      const now = value.items[value.keys.indexOf(key)];
+      return now ? withMentionsReplaced(text, { expected: expected.items[index]!, value: now }) : text;
+    }, name);
+  const start = name.search(/ (when|for|after) |$/);
+  const parts = `${name.slice(0, start)} `.split(` ${told(expected)} `);
+  const isSameKind = expected.kind === 'primitive' && value.kind === 'primitive';
+  return isSameKind && parts.length === 2 ? parts.join(` ${told(value)} `).trimEnd() + name.slice(start) : name;
 }
 
 function told(snapshot: Snapshot): string {

@@ -24,6 +24,7 @@ export interface Revision {
 /** New code for some statements of a test. An empty list removes one. */
 type Edits = Map<ts.Statement, string[]>;
 
+const FIX_THE_CRASH = 'Fix the code. A crash is never recorded.';
 export const DELETE_IT = 'Edit the test by hand, or delete it and run `testwright generate`.';
 
 /** The test with its assertions changed to state what was seen. Its inputs and its calls stay. */
@@ -81,6 +82,9 @@ function toValue(statement: ts.Statement, assertion: ExpectCall, seen: Seen, cod
   const { actual, modifiers, matcher } = assertion;
   const matchers = matchersOf(assertion, seen);
   if (!matchers) return { reason: `Its ${matcher} assertion states no value to record.`, next: DELETE_IT };
+  // A server turns a crash into a response.
+  if (/\.status(Code)?$/.test(actual.getText()) && seen.value.kind === 'primitive' && seen.value.value === 500)
+    return { reason: 'It now responds 500, which may be a crash.', next: FIX_THE_CRASH };
   const isAwaited = modifiers.some((modifier) => modifier !== 'not');
   const isCall = matcher.startsWith('toThrow') && ts.isArrowFunction(actual);
   const value = isCall ? actual.body : actual;
@@ -112,11 +116,10 @@ function matchersOf({ matcher, modifiers, node }: ExpectCall, { value, paths, pa
 }
 
 function toThrowing(statement: ts.Statement, all: ts.Statement[], subject: string, thrown: Thrown): Edits | Refusal {
-  if (thrown.isCrash)
-    return { reason: `The code now crashes: ${thrown.message}`, next: 'Fix the code. A crash is never recorded.' };
+  if (thrown.isCrash) return { reason: `The code now crashes: ${thrown.message}`, next: FIX_THE_CRASH };
   const assertion = assertionOf(statement);
   const whole = assertion?.actual ?? expressionOf(statement);
-  if (!whole || thrown.type === 'AssertionError')
+  if (!whole || thrown.isFromTest)
     return { reason: `It fails in a way that cannot be recorded: ${thrown.message}`, next: DELETE_IT };
 
   const matcher = `toThrow(${thrown.message ? printString(thrown.message) : 'Error'})`;

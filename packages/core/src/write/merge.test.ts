@@ -96,7 +96,7 @@ test('pruning every generated test keeps every hand-written statement and commen
 
       expect(pruned).not.toContain('Testwright');
       expect(syntaxErrorOf(parse(TEST_FILE, pruned))).toBeUndefined();
-      for (const line of original.split(/\r?\n/).filter((each) => !/import|from|total/.test(each)))
+      for (const line of original.split(/\r?\n|\uFEFF/).filter((each) => !/import|from|total/.test(each)))
         expect(pruned).toContain(line);
     }),
     SEEDED,

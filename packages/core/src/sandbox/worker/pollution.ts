@@ -19,7 +19,8 @@ export function surveyGlobals(): Map<string, unknown> {
   WATCHED.forEach((owner, index) => {
     for (const name of Object.getOwnPropertyNames(owner)) {
       const descriptor = Object.getOwnPropertyDescriptor(owner, name)!;
-      if (!name.startsWith('__vi'))
+      // Testing Library sets React's flag anew around everything that it does.
+      if (!name.startsWith('__vi') && name !== 'IS_REACT_ACT_ENVIRONMENT')
         found.set(`${index}.${name}`, 'value' in descriptor ? descriptor.value : surveyGlobals);
     }
   });
