@@ -21,7 +21,7 @@ export default async function witness(core, { see, between, pick }) {
       client.isFetching(),
     ]);
     const observer = new core.QueryObserver(client, { queryKey: key(), queryFn });
-    await settle(observer.refetch().then(({ promise: _, ...result }) => result));
+    await settle(observer.refetch().then((result) => ({ ...result, promise: undefined })));
     await settle(new core.MutationObserver(client, { mutationFn: queryFn, gcTime: Infinity }).mutate(round));
     see(() => client.removeQueries({ queryKey: key() }));
     see(() => {

@@ -4,7 +4,8 @@ import type { Driver } from '../../sandbox/worker/driver.ts';
 import type { Failure } from '../../sandbox/worker/suite.ts';
 import { Explorer } from '../../search/explore/explorer.ts';
 import { PatternHunter } from '../../search/explore/pattern-hunter.ts';
-import type { Program } from '../../search/program.ts';
+import { isFree } from '../../search/inputs/vary.ts';
+import { placesOf, replaced, type Program } from '../../search/program.ts';
 import type { Draft } from '../../search/refine/refine.ts';
 import { shrink } from '../../search/refine/shrink.ts';
 import { ownersOf, type Session, type SessionInput } from '../../search/session.ts';
@@ -95,7 +96,8 @@ export async function duel(driver: Driver, session: Session, input: DuelInput): 
     const finding = await shrunk(session, referee, rough);
     const { program, difference, subject, causes, rule } = finding;
     const description = describe(program, difference, session.facts);
-    if (caught.some(({ call }) => call === description.call)) continue;
+    // Shrinking can take away the step that set two findings apart.
+    if (caught.some((each) => each.subject === subject && each.causes.join() === causes.join())) continue;
     const { recording } = await before.recordFresh(program);
     caught.push({ ...description, subject, causes, rule, draft: recording && draftOf(finding, recording) });
   }
@@ -198,11 +200,20 @@ function selected(findings: Finding[], { subjects }: FileFacts): Finding[] {
 }
 
 async function shrunk(session: Session, referee: Referee, finding: Finding): Promise<Finding> {
-  const program = await shrink(session, finding.program, async (candidate) => {
+  const program = await shrink(session, loosened(finding.program), async (candidate) => {
     if (referee.nextIsFatal()) return false;
     const { ranked } = await referee.compare(candidate);
     return ranked.some((each) => each.rule === finding.rule || weightOf(each) > weightOf(finding));
   });
   const confirmed = await referee.confirm(program, finding.causes);
   return confirmed && weightOf(confirmed) >= weightOf(finding) ? confirmed : finding;
+}
+
+/** A test keeps a natural-looking value whole, but a catch is clearest with the least that shows it. */
+function loosened(program: Program): Program {
+  return placesOf(program).reduce((each, _, index) => {
+    const place = placesOf(each)[index]!;
+    const { node } = place;
+    return isFree(node, 'string') ? replaced(each, place, { ...node, isOdd: true }) : each;
+  }, program);
 }
