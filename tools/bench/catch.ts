@@ -92,7 +92,7 @@ function evidenceIn(root: string, name: string, sources: string[]): string | und
     );
     return Number(total) > 0 ? failed : undefined;
   }
-  const entries = sources.includes('src/index.ts') ? ['src/index.ts'] : sources;
+  const entries = sources.toSorted((a, b) => Number(b === 'src/index.ts') - Number(a === 'src/index.ts'));
   const args = ['--import', import.meta.resolve('tsx'), here('catch/witness.mjs'), script, ...entries];
   const { status, stdout } = run(root, process.execPath, args, WITNESS_LIMIT_MS);
   return status === 0 ? stdout : undefined;

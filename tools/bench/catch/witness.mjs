@@ -10,7 +10,12 @@ Date.now = () => 1_700_000_000_000;
 
 const library = {};
 for (const source of sources) {
-  for (const [name, value] of Object.entries(await import(pathToFileURL(source).href)))
+  const exported = await import(pathToFileURL(source).href).catch((error) => {
+    // An index that re-exports types as if they were values loads only through a bundler.
+    if (error instanceof SyntaxError && source.endsWith('index.ts')) return {};
+    throw error;
+  });
+  for (const [name, value] of Object.entries(exported))
     library[name === 'default' ? value.name : name] ??= value;
 }
 

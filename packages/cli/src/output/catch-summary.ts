@@ -28,7 +28,8 @@ export function describeCatches(report: CatchReport, isVerbose: boolean): string
     ...(model && !isDryRun
       ? [`The model wrote ${count(model.mutants, 'mutant')}, and ${count(model.tests, 'test')} against them.`]
       : []),
-    verdictOf(report),
+    ...(model?.problems ?? []).map((problem) => plain(`The model: ${problem}`)),
+ verdictOf(report),
   ];
   return lines.slice(1);
 }

@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
+import { hasIgnoreComment, isIgnoredFile } from '../syntax/ignore.ts';
 import { parse } from '../syntax/nodes.ts';
 import { normalised } from './diff.ts';
 import type { ChangedFunction } from './report.ts';
@@ -37,6 +38,7 @@ export function editOf(old: { path: string; text: string }, now: { path: string;
     const file = parse(path, text);
     return { file, units: unitsOf(file), lines: new Set(), changed: [] };
   }) as [Version, Version];
+  dropIgnored([before, after]);
   markLines(before, after);
   before.changed = changedUnits(before, after);
   after.changed = changedUnits(after, before);
@@ -58,6 +60,24 @@ export function editOf(old: { path: string; text: string }, now: { path: string;
     return { name, line: (is ?? was)!.firstLine, status, before: was, after: is, arity };
   });
   return { before, after, functions: functions.sort((a, b) => a.line - b.line) };
+}
+
+/** The first changed line within any of `units`. */
+export function changedLineIn({ lines }: Version, units: Unit[]): number | undefined {
+  return [...lines].find((line) => units.some((unit) => holds(unit, line)));
+}
+
+function holds({ firstLine, lastLine }: Unit, line: number): boolean {
+  return firstLine <= line && line <= lastLine;
+}
+
+/** What either version marks as ignored is left out of both. */
+function dropIgnored(versions: Version[]): void {
+  const isIgnored = ({ node }: Unit): boolean => ts.findAncestor(node, hasIgnoreComment) !== undefined;
+  const names = new Set(versions.flatMap(({ units }) => units.filter(isIgnored).flatMap(({ name }) => name ?? [])));
+  const isWholeFile = versions.some(({ file }) => isIgnoredFile(file));
+  for (const version of versions)
+    version.units = version.units.filter((unit) => !isWholeFile && !isIgnored(unit) && !names.has(unit.name!));
 }
 
 function markLines(before: Version, after: Version): void {
@@ -82,7 +102,7 @@ function markLines(before: Version, after: Version): void {
 }
 
 function changedUnits({ units, lines }: Version, other: Version): Unit[] {
-  const holds = ({ firstLine, lastLine }: Unit, line: number): boolean => firstLine <= line && line <= lastLine;
+  
   const contains = ({ node }: Unit, inner: Unit): boolean => node.pos <= inner.node.pos && inner.node.end <= node.end;
   const differs = new Map<Unit, boolean>();
   const isDifferent = (unit: Unit): boolean => {

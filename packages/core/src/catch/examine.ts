@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Context } from '../engine/session.ts';
 import { TestwrightError } from '../errors.ts';
+import { modelClientOf, modelOf } from '../model/session.ts';
 import { isWithin } from '../project/paths.ts';
 import { unmarked } from '../sandbox/former.ts';
 import { Arena, warmFor } from './arena.ts';
@@ -12,6 +13,8 @@ import type { Found } from './found.ts';
 import { Hunt } from './hunt.ts';
 import { keep } from './keep.ts';
 import type { Catch, CatchReport, ChangedFile, Confidence } from './report.ts';
+
+const DEFAULT_MAX_MUTANTS = 6;
 
 type Examination = Pick<CatchReport, 'files' | 'catches' | 'belowThreshold' | 'callsCompared' | 'model'>;
 
@@ -33,6 +36,10 @@ export async function examine(context: Context, diff: Diff, options: Options): P
     options.selected ? options.selected.has(path) : isWithin(project.root, path) || callers.length > 0,
   );
 
+  const client = options.noModel ? undefined : await modelClientOf(context);
+  const reviewer = client && new (await import('./model/reviewer.ts')).Reviewer(arena, client, files);
+  await reviewer?.inferIntent(await diff.commitMessages());
+
   const hunts = new Map(options.dryRun ? [] : files.map((file) => [file, new Hunt(arena, file)]));
   emit({ type: 'planned', files: [...hunts.keys()].map(({ path }) => project.nameOf(path)) });
   await pLimit(project.settings.workers).map(hunts, async ([{ path }, hunt]) => {
@@ -40,7 +47,10 @@ export async function examine(context: Context, diff: Diff, options: Options): P
     await hunt.run();
     emit({ type: 'file-finished', source: project.nameOf(path) });
   });
-  const all = distinct([...hunts.values()].flatMap(({ found }) => found));
+  const searched = [...hunts.values()].flatMap(({ found }) => found);
+  const written = options.dryRun ? [] : await reviewer?.hunt(options.maxMutants ?? DEFAULT_MAX_MUTANTS, searched);
+  const all = distinct([...searched, ...(written ?? [])]);
+  await reviewer?.assess(all);
 
   const shown = all
     .filter(({ confidence }) => levelOf(confidence) >= levelOf(options.threshold))
@@ -74,16 +84,16 @@ export async function examine(context: Context, diff: Diff, options: Options): P
   };
   return {
     files: files.map(reportOf),
-    catches: shown.map(({ test: _, ...found }, index): Catch => ({
-      id: index + 1,
-      ...found,
-      call: safe(found.call),
-      before: safe(found.before),
-      after: safe(found.after),
-    })),
-    belowThreshold: all.length - shown.length,
+    catches: shown.map((found, index) => catchOf(found, index + 1, safe)),
+    model: reviewer && { name: modelOf(project)!.name, ...reviewer.report },
+ belowThreshold: all.length - shown.length,
     callsCompared: [...hunts.values()].reduce((sum, { compared }) => sum + compared, 0),
   };
+}
+
+function catchOf(found: Found, id: number, safe: (text: string) => string): Catch {
+  const { test: _, call, before, after, ...rest } = found;
+  return { id, ...rest, call: safe(call), before: safe(before), after: safe(after) };
 }
 
 /** Two changed files can lead to the same call. */

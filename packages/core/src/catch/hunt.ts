@@ -13,6 +13,7 @@ import type { FileChange } from './change.ts';
 import { CONFIDENCE_OF, isLikelyReal } from './confidence.ts';
 import type { DuelOutput } from './duel/duel.ts';
 import type { Resigned } from './duel/referee.ts';
+import { changedLineIn } from './edit.ts';
 import type { Found } from './found.ts';
 import { testOf } from './keep.ts';
 import type { Catch } from './report.ts';
@@ -156,8 +157,7 @@ export class Hunt {
     const plan = this.#guidance?.after.plan;
     const fn = plan && edit?.functions.find(({ after }) => functions.includes(functionAt(plan, after)));
     const units = fn?.after ? [fn.after] : (edit?.after.changed ?? []);
-    const lines = [...(edit?.after.lines ?? [])];
-    const line = lines.find((each) => units.some(({ firstLine, lastLine }) => firstLine <= each && each <= lastLine));
+    const line = edit && changedLineIn(edit.after, units);
     return { source: this.#arena.workshop.project.nameOf(path), name: fn?.name, line: line ?? fn?.line ?? 1 };
   }
 

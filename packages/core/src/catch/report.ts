@@ -81,7 +81,9 @@ export interface CatchModelReport {
   /** Tests that passed on the old code and failed on a mutant of it. */
   tests: number;
   requests: number;
-  /** Why the model could not be used. */
+  /** What it could not do. */
+  problems: string[];
+  /** Why the model could not be used at all. */
   error?: string;
 }
 
