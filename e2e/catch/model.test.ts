@@ -16,7 +16,9 @@ const block = (code: string) => `\`\`\`ts\n${code}\n\`\`\``;
 
 function answer(prompt: string): string {
   if (prompt.includes('Verdict:'))
-    return prompt.includes('fee(1') ? '**Verdict:** intended\nReason: Fees were meant to rise.' : 'Verdict: unintended\nReason: Only fees were meant to change.';
+    return prompt.includes('fee(1')
+      ? '**Verdict:** intended\nReason: Fees were meant to rise.'
+      : 'Verdict: unintended\nReason: Only fees were meant to change.';
   if (prompt.includes('Intent: <')) return 'Intent: Raise the fee.\n- Risk: The block list stops working.';
   if (prompt.includes('Write one Vitest test')) {
     const argument = prompt.includes('does not compile') ? "'mallory'" : '7';
@@ -29,7 +31,10 @@ async function changedProject() {
   const project = inlineProject({ 'src/rules.ts': SOURCE });
   await project.commit();
   await project.run('git', ['checkout', '-qb', 'feature']);
-  project.write('src/rules.ts', SOURCE.replace("yeQ=='", "yeQ='").replace('? 1 : 2', '? 3 : 2').replace('old plan', 'new plan'));
+  project.write(
+    'src/rules.ts',
+    SOURCE.replace("yeQ=='", "yeQ='").replace('? 1 : 2', '? 3 : 2').replace('old plan', 'new plan'),
+  );
   await project.commit('Charge more for large orders');
   return project;
 }
@@ -40,15 +45,29 @@ test('a repaired test from the model catches what the search cannot, and an inte
   const [project, server] = await Promise.all([changedProject(), scriptedServer(({ prompt }) => answer(prompt))]);
 
   const dry = await project.report(['catch', '--diff', 'branch:main', '--dry-run'], envFor(server.baseUrl));
-  expect(dry).toMatchObject({ code: 0, callsCompared: 0, model: { intent: 'Raise the fee.', risks: ['The block list stops working.'] } });
-  expect(server.requests.map(({ prompt }) => prompt)).toEqual([expect.stringContaining('Charge more for large orders')]);
+  expect(dry).toMatchObject({
+    code: 0,
+    callsCompared: 0,
+    model: { intent: 'Raise the fee.', risks: ['The block list stops working.'] },
+  });
+  expect(server.requests.map(({ prompt }) => prompt)).toEqual([
+    expect.stringContaining('Charge more for large orders'),
+  ]);
 
   const report = await project.report(['catch', '--diff', 'branch:main', '--max-mutants', '1'], envFor(server.baseUrl));
   expect(report).toMatchObject({
     code: 1,
     belowThreshold: 1,
     model: { mutants: 1, tests: 1, problems: [] },
-    catches: [{ author: 'model', subject: 'isBlocked', rule: 'flipped boolean', call: expect.stringContaining("isBlocked('mallory')"), assessment: { isIntended: false } }],
+    catches: [
+      {
+        author: 'model',
+        subject: 'isBlocked',
+        rule: 'flipped boolean',
+        call: expect.stringContaining("isBlocked('mallory')"),
+        assessment: { isIntended: false },
+      },
+    ],
   });
   expect(server.requests.filter(({ prompt }) => /(old|new) plan/.test(prompt))).toEqual([]);
 });

@@ -40,7 +40,12 @@ const MONEY = 'export function round(value: number): number {\n  return Math.rou
 const bySubject = (catches: { subject: string }[]) => Object.fromEntries(catches.map((each) => [each.subject, each]));
 
 test('shows what each regression changed, ignores noise, and leaves the repository alone', async () => {
-  const project = inlineProject({ 'src/shop.ts': SHOP, 'src/money.ts': MONEY, 'src/rates.json': '{ "tax": 2 }', 'logo.png': 'a\0' });
+  const project = inlineProject({
+    'src/shop.ts': SHOP,
+    'src/money.ts': MONEY,
+    'src/rates.json': '{ "tax": 2 }',
+    'logo.png': 'a\0',
+  });
   await project.commit();
   renameSync(project.path('src/money.ts'), project.path('src/cash.ts'));
   project.write('logo.png', 'b\0');
@@ -52,13 +57,19 @@ test('shows what each regression changed, ignores noise, and leaves the reposito
       .replace('>= 50', '> 50')
       .replace('\\d+$', '\\d*$')
       .replace('[...prices]', 'prices')
-      .replace(/\{ id: .*/, '{ total, json: JSON.stringify({ total, a: 1 }), lucky: !(Math.random() >= 0.5), at: +new Date(), id: randomUUID() };')
+      .replace(
+        /\{ id: .*/,
+        '{ total, json: JSON.stringify({ total, a: 1 }), lucky: !(Math.random() >= 0.5), at: +new Date(), id: randomUUID() };',
+      )
       .replace('price: number, percent: number', 'percent: number, price: number')
       .replace("listener('open');", "listener('open');\n  listener('open');")
       .replace('hello', 'goodbye')
       .replaceAll('\n', '\r\n'),
   );
-  const state = async () => [readFileSync(project.path('.git/index')), (await project.run('git', ['--no-optional-locks', 'status', '--porcelain'])).stdout];
+  const state = async () => [
+    readFileSync(project.path('.git/index')),
+    (await project.run('git', ['--no-optional-locks', 'status', '--porcelain'])).stdout,
+  ];
   const before = await state();
 
   const report = await project.report(['catch', '--threshold', 'low', '--report', 'node_modules/catch.md']);
@@ -67,8 +78,19 @@ test('shows what each regression changed, ignores noise, and leaves the reposito
   const catches = bySubject(report.catches);
   expect(Object.keys(catches).sort()).toEqual(['announce', 'cheapest', 'isSku', 'sale', 'shipping', 'withTax']);
   expect(catches).toMatchObject({
-    shipping: { call: 'shipping(50)', before: 'gave 0', after: 'now gives 5', confidence: 'medium', cause: { name: 'shipping', line: 6 } },
-    isSku: { call: expect.stringMatching(/^isSku\('[A-Z]{3}-'\)$/), after: 'now gives true', rule: 'flipped boolean', confidence: 'high' },
+    shipping: {
+      call: 'shipping(50)',
+      before: 'gave 0',
+      after: 'now gives 5',
+      confidence: 'medium',
+      cause: { name: 'shipping', line: 6 },
+    },
+    isSku: {
+      call: expect.stringMatching(/^isSku\('[A-Z]{3}-'\)$/),
+      after: 'now gives true',
+      rule: 'flipped boolean',
+      confidence: 'high',
+    },
     cheapest: { observed: 'the argument prices afterwards', rule: 'changed argument' },
     announce: { rule: 'call count', confidence: 'low' },
   });
@@ -77,7 +99,10 @@ test('shows what each regression changed, ignores noise, and leaves the reposito
     { source: 'src/cash.ts', status: 'renamed', from: 'src/money.ts', functions: [] },
     { source: 'src/fresh.ts', status: 'new' },
     { source: 'src/rates.json', status: 'other', callers: ['src/shop.ts'] },
-    { source: 'src/shop.ts', functions: expect.arrayContaining([expect.objectContaining({ name: 'discount', status: 'signature changed' })]) },
+    {
+      source: 'src/shop.ts',
+      functions: expect.arrayContaining([expect.objectContaining({ name: 'discount', status: 'signature changed' })]),
+    },
   ]);
   expect(project.read('node_modules/catch.md')).toContain('shipping(50)');
   expect(await state()).toEqual(before);
@@ -105,7 +130,8 @@ test('follows a branch to the callers that it broke, and passes a refactor acros
   const project = inlineProject({
     'tsconfig.json': null,
     'src/unit.ts': 'export const scale = (value: number, factor: number): number => value / factor;\n',
-    'src/half.ts': "import { scale as by } from './unit';\nexport const half = (value: number): number => by(value, 2);\n",
+    'src/half.ts':
+      "import { scale as by } from './unit';\nexport const half = (value: number): number => by(value, 2);\n",
     'src/gone.ts': 'export const one = (): number => 1;\n',
     'src/two.ts': "import { one } from './gone';\nexport const two = (): number => one() + 1;\n",
     'src/pad.cjs': "exports.pad = (text) => '[' + text + ']';\n",
@@ -133,7 +159,10 @@ test('exits with 0 for no change, and with 2 when git cannot give the diff', asy
   await project.run('git', ['init', '-q']);
   expect(await project.testwright(['catch'])).toMatchObject({ code: 2, stderr: expect.stringContaining('no commits') });
   await project.commit();
-  const [clean, unknown] = await Promise.all([project.testwright(['catch']), project.testwright(['catch', '--diff', 'branch:nope'])]);
+  const [clean, unknown] = await Promise.all([
+    project.testwright(['catch']),
+    project.testwright(['catch', '--diff', 'branch:nope']),
+  ]);
   expect(clean).toMatchObject({ code: 0, stdout: 'Nothing has changed (uncommitted).\n' });
   expect(unknown).toMatchObject({ code: 2, stderr: expect.stringContaining('"nope" is not a branch') });
 });

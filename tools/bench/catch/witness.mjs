@@ -15,8 +15,7 @@ for (const source of sources) {
     if (error instanceof SyntaxError && source.endsWith('index.ts')) return {};
     throw error;
   });
-  for (const [name, value] of Object.entries(exported))
-    library[name === 'default' ? value.name : name] ??= value;
+  for (const [name, value] of Object.entries(exported)) library[name === 'default' ? value.name : name] ??= value;
 }
 
 // What callers are not meant to look at: private fields, and the names of functions.

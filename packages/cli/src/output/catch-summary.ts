@@ -29,7 +29,7 @@ export function describeCatches(report: CatchReport, isVerbose: boolean): string
       ? [`The model wrote ${count(model.mutants, 'mutant')}, and ${count(model.tests, 'test')} against them.`]
       : []),
     ...(model?.problems ?? []).map((problem) => plain(`The model: ${problem}`)),
- verdictOf(report),
+    verdictOf(report),
   ];
   return lines.slice(1);
 }

@@ -102,7 +102,6 @@ function markLines(before: Version, after: Version): void {
 }
 
 function changedUnits({ units, lines }: Version, other: Version): Unit[] {
-  
   const contains = ({ node }: Unit, inner: Unit): boolean => node.pos <= inner.node.pos && inner.node.end <= node.end;
   const differs = new Map<Unit, boolean>();
   const isDifferent = (unit: Unit): boolean => {

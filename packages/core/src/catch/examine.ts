@@ -86,7 +86,7 @@ export async function examine(context: Context, diff: Diff, options: Options): P
     files: files.map(reportOf),
     catches: shown.map((found, index) => catchOf(found, index + 1, safe)),
     model: reviewer && { name: modelOf(project)!.name, ...reviewer.report },
- belowThreshold: all.length - shown.length,
+    belowThreshold: all.length - shown.length,
     callsCompared: [...hunts.values()].reduce((sum, { compared }) => sum + compared, 0),
   };
 }

@@ -46,23 +46,33 @@ export class Reviewer {
   async inferIntent(commitMessages: string): Promise<void> {
     if (this.#patches.size === 0) return;
     const patches = [...this.#patches.values()];
-    const reply = await askWithin(this.#client, (cut) => intentPrompt(patches.map(cut).join('\n'), cut(commitMessages.trim())));
+    const reply = await askWithin(this.#client, (cut) =>
+      intentPrompt(patches.map(cut).join('\n'), cut(commitMessages.trim())),
+    );
     const [intent] = labelled(reply ?? '', 'Intent');
     if (intent) this.#intent = { intent, risks: labelled(reply!, 'Risk').slice(0, MAX_RISKS) };
-    else if (!this.#client.stopped) this.#problems.push('It did not state the intent of the change, so it was asked nothing more.');
+    else if (!this.#client.stopped)
+      this.#problems.push('It did not state the intent of the change, so it was asked nothing more.');
   }
 
   /** Functions that the search has no catch for come first. */
   async hunt(maxMutants: number, known: Found[]): Promise<Found[]> {
     const { project } = this.#arena.workshop;
     const isCaught = ({ file, fn }: { file: FileChange; fn: EditedFunction }): boolean =>
-      known.some((each) => isLikelyReal(each) && each.cause.source === project.nameOf(file.path) && each.cause.name === fn.name);
+      known.some(
+        (each) => isLikelyReal(each) && each.cause.source === project.nameOf(file.path) && each.cause.name === fn.name,
+      );
     const targets = this.#files
-      .flatMap((file) => (file.edit?.functions ?? []).filter(({ status }) => status === 'changed').map((fn) => ({ file, fn })))
+      .flatMap((file) =>
+        (file.edit?.functions ?? []).filter(({ status }) => status === 'changed').map((fn) => ({ file, fn })),
+      )
       .sort((a, b) => Number(isCaught(a)) - Number(isCaught(b)));
     const found: Found[] = [];
     for (const [index, { file, fn }] of targets.slice(0, maxMutants).entries()) {
-      const count = Math.min(MAX_MUTANTS_PER_FUNCTION, Math.ceil((maxMutants - this.#mutants) / (targets.length - index)));
+      const count = Math.min(
+        MAX_MUTANTS_PER_FUNCTION,
+        Math.ceil((maxMutants - this.#mutants) / (targets.length - index)),
+      );
       if (!this.#intent || count <= 0) break;
       try {
         found.push(...(await this.#huntIn(file, fn, count)));
@@ -78,7 +88,9 @@ export class Reviewer {
   async assess(found: Found[]): Promise<void> {
     const intent = this.#intent?.intent;
     if (!intent) return;
-    const worthAsking = found.filter((each) => isLikelyReal(each) && each.rule !== 'load failure').slice(0, MAX_ASSESSED);
+    const worthAsking = found
+      .filter((each) => isLikelyReal(each) && each.rule !== 'load failure')
+      .slice(0, MAX_ASSESSED);
     const assessOne = async (each: Found): Promise<void> => {
       const patch = this.#patches.get(each.cause.source) ?? '';
       const reply = (await askWithin(this.#client, (cut) => assessmentPrompt(cut(patch), intent, each))) ?? '';

@@ -78,7 +78,8 @@ export class Tester {
     for (let count = 0; count < REPEATS; count++) {
       const failure = (await this.#arena.runOnNew(this.#job, text)).tests[0]?.failure;
       first ??= failure;
-      if (!failure || failure.message !== first!.message || failureIn(await this.#arena.runOnOld(this.#job, text))) return undefined;
+      if (!failure || failure.message !== first!.message || failureIn(await this.#arena.runOnOld(this.#job, text)))
+        return undefined;
     }
     const { kind, message } = first!;
     const byMessage = RULES.find(([pattern]) => pattern.test(message))?.[1] ?? 'new throw';
@@ -93,12 +94,20 @@ export class Tester {
     if (form) return form;
     const text = composeFile([candidate], skeleton);
     const tsconfig = project.tsconfigs.ownerOfTest(testFile, source)?.path;
-    const typeFaults = typeFaultsOf(compiler, tsconfig, testFile, text, venue.project.config.globals ? 'vitest/globals' : undefined);
+    const typeFaults = typeFaultsOf(
+      compiler,
+      tsconfig,
+      testFile,
+      text,
+      venue.project.config.globals ? 'vitest/globals' : undefined,
+    );
     if (typeFaults.length > 0) return `it does not compile:\n${typeFaults.map(({ message }) => message).join('\n')}`;
     const failure = failureIn(await this.#arena.runOnOld(this.#job, text));
     if (failure) return `it fails on the correct function: ${failure}`;
     const { tests } = await this.#arena.runOnOld(this.#job, text, mutant);
-    return tests[0]?.failure ? undefined : 'it does not fail on the faulty version. Choose an input on which the two differ.';
+    return tests[0]?.failure
+      ? undefined
+      : 'it does not fail on the faulty version. Choose an input on which the two differ.';
   }
 }
 
