@@ -11,7 +11,7 @@ import {
   type FunctionNode,
 } from '../syntax/nodes.ts';
 
-const printer = ts.createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed });
+
 
 /** A piece of a file that can change by itself: a named function, or a statement or field outside any. */
 export interface Unit {
@@ -56,9 +56,12 @@ export function unitsOf(file: ts.SourceFile): Unit[] {
   return units;
 }
 
-/** Its code, whatever the layout and the comments. */
-export function codeOf({ node }: Unit): string {
-  return printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile());
+/** Its syntax tree as text, which is the same whatever the layout, the quotes and the comments. */
+export function codeOf({ node }: Pick<Unit, 'node'>): string {
+  const { text, operator, token } = node as { text?: string; operator?: number; token?: number };
+  const parts: unknown[] = [node.kind, node.flags & ts.NodeFlags.BlockScoped, operator ?? token, JSON.stringify(text)];
+  ts.forEachChild(node, (child) => void parts.push(codeOf({ node: child })));
+  return `(${parts.join()})`;
 }
 
 export function mentions({ node }: Unit, names: ReadonlySet<string>): boolean {

@@ -112,6 +112,11 @@ export function partsBetween(before: Snapshot, after: Snapshot, path: Path): Par
     const digits = Math.min(...[before, after].map((each) => (each.kind === 'close' ? each.digits : Infinity)));
     return Math.abs(numberOf(before) - numberOf(after)) < 10 ** -digits ? [] : here;
   }
+  // A collection is seen whole or by its size alone, depending on what was seen before it.
+  if ([before.kind, after.kind].sort().join() === 'collection,object' && sizeOf(before) === sizeOf(after)) return [];
+  // The start of a long JSON text depends on the order of its keys.
+  if (before.kind === 'longText' && after.kind === 'longText' && /^\[*\s*\{\s*"/.test(before.head))
+    return before.length === after.length ? [] : here;
   const [a, b] = [textOf(before), textOf(after)];
   const isSame =
     a !== undefined && b !== undefined ? unmarked(a) === b || isSameJson(a, b) : isDeepStrictEqual(before, after);
@@ -134,6 +139,11 @@ export function numberOf(snapshot: Snapshot): number {
 
 export function textOf(snapshot: Snapshot): string | undefined {
   return snapshot.kind === 'primitive' && typeof snapshot.value === 'string' ? snapshot.value : undefined;
+}
+
+function sizeOf(snapshot: Snapshot): number {
+  if (snapshot.kind === 'collection') return membersOf(snapshot).length;
+  return snapshot.kind === 'object' && !snapshot.isPlain && snapshot.keys.join() === 'size' ? numberOf(snapshot.items[0]!) : Number.NaN;
 }
 
 function membersOf({ type, items }: Snapshot & { kind: 'collection' }): Snapshot[] {
