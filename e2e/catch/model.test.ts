@@ -16,7 +16,7 @@ const block = (code: string) => `\`\`\`ts\n${code}\n\`\`\``;
 
 function answer(prompt: string): string {
   if (prompt.includes('Verdict:'))
-    return prompt.includes('fee(1')
+    return /\nfee\(\d/.test(prompt)
       ? '**Verdict:** intended\nReason: Fees were meant to rise.'
       : 'Verdict: unintended\nReason: Only fees were meant to change.';
   if (prompt.includes('Intent: <')) return 'Intent: Raise the fee.\n- Risk: The block list stops working.';

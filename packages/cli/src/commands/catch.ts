@@ -51,7 +51,8 @@ export function registerCatch(program: Command): void {
       );
       printReport(report, flags, describeCatches);
       publishReports(digestOfCatch(report), flags);
-      if (report.model?.error) process.exitCode = EXIT.unusable;
+      if (report.model?.error || report.files.some(({ problem }) => problem?.code === 'INTERNAL'))
+        process.exitCode = EXIT.unusable;
       else if (report.catches.length > 0) process.exitCode = EXIT.findings;
     });
 }

@@ -43,7 +43,8 @@ export function guidanceFor(edit: Edit, plan: ModulePlan): Guidance {
 /** Steers a search at the functions that use a change which cannot be traced itself. */
 export function guidanceThrough(functions: Unit[], plan: ModulePlan): Guidance {
   const aim = { plan, near: [], around: mutantsIn(plan, functions) };
-  return { before: aim, after: aim, successors: plan.functions.map(({ id }) => id), watched: [], patterns: [] };
+  const watched = functions.map((unit) => functionAt(plan, unit)).filter((fn) => fn >= 0);
+  return { before: aim, after: aim, successors: plan.functions.map(({ id }) => id), watched, patterns: [] };
 }
 
 export function functionAt({ functions }: ModulePlan, unit: Unit | undefined): number {

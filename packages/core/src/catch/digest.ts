@@ -39,6 +39,7 @@ export function verdictOf({
 }: CatchReport): string {
   if (files.length === 0) return `Nothing has changed (${diff}).`;
   if (isDryRun) return 'Dry run: no code was run.';
+  if (callsCompared + catches.length === 0) return 'No call was compared, so this says nothing about the change.';
   const found = `${catches.length || 'No'} ${catches.length === 1 ? 'catch' : 'catches'} in ${callsCompared} compared calls.`;
   return belowThreshold > 0 ? `${found} ${belowThreshold} more under the ${threshold} threshold.` : found;
 }

@@ -7,7 +7,7 @@ import { unmarked } from '../sandbox/former.ts';
 import { Arena, warmFor } from './arena.ts';
 import type { CatchRequest } from './catch.ts';
 import { changeOf, type FileChange } from './change.ts';
-import { levelOf } from './confidence.ts';
+import { levelOf, weightOf } from './confidence.ts';
 import type { Diff } from './diff.ts';
 import type { Found } from './found.ts';
 import { Hunt } from './hunt.ts';
@@ -96,9 +96,12 @@ function catchOf(found: Found, id: number, safe: (text: string) => string): Catc
   return { id, ...rest, call: safe(call), before: safe(before), after: safe(after) };
 }
 
-/** Two changed files can lead to the same call. */
+/** Two changed files can lead to the same export. A catch that can name its cause wins. */
 function distinct(found: Found[]): Found[] {
-  return found.filter(
-    (one, index) => index === found.findIndex(({ source, call }) => source === one.source && call === one.call),
-  );
+  const ranked = found.toSorted((a, b) => Number(b.cause.name !== undefined) - Number(a.cause.name !== undefined));
+  const repeats = (one: Found, earlier: Found): boolean =>
+    one.source === earlier.source &&
+    one.subject === earlier.subject &&
+    (one.call === earlier.call || (one.cause.name === undefined && weightOf(one) <= weightOf(earlier)));
+  return ranked.filter((one, index) => !ranked.slice(0, index).some((earlier) => repeats(one, earlier)));
 }

@@ -113,7 +113,7 @@ export class Hunt {
       },
       { overlay: new Map([...change.overlay, [skeleton.testFile, mocks]]), signal },
     );
-    if (!('loadFailure' in output)) return this.#collect(job, output);
+    if (!('loadFailure' in output)) return this.#collect(job, traced === path ? output : untraced(output, guidance));
     const reason = output.loadFailure.message.split('\n')[0]!;
     if (!('isBroken' in output && output.isBroken))
       throw new FileProblem(
@@ -175,6 +175,12 @@ export class Hunt {
       author: 'search',
     });
   }
+}
+
+/** The functions that were watched are the caller's. What differs outside them is another file's doing. */
+function untraced(output: DuelOutput, { watched }: Guidance): DuelOutput {
+  const caught = output.caught.filter(({ causes }) => watched.length === 0 || causes.length > 0);
+  return { ...output, reached: [], caught: caught.map((each) => ({ ...each, causes: [] })) };
 }
 
 function resignedIn({ edit }: FileChange): Resigned[] {

@@ -11,8 +11,6 @@ import {
   type FunctionNode,
 } from '../syntax/nodes.ts';
 
-
-
 /** A piece of a file that can change by itself: a named function, or a statement or field outside any. */
 export interface Unit {
   node: ts.Node;

@@ -112,7 +112,8 @@ export class Pipeline {
 
   async #transform(project: TestProject, environment: DevEnvironment, path: string, text: string): Promise<string> {
     await environment.moduleGraph.ensureEntryFromUrl(path).catch(() => {});
-    const { code } = await environment.pluginContainer.transform(text.replace(/^\uFEFF?#!.*/, ''), path);
+    const options = path.endsWith('.json') ? { moduleType: 'json' as const } : undefined;
+    const { code } = await environment.pluginContainer.transform(text.replace(/^\uFEFF?#!.*/, ''), path, options);
     return (await project.vite.ssrTransform(code, { mappings: '' }, path, text))!.code;
   }
 }

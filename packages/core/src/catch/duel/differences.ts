@@ -143,7 +143,9 @@ export function textOf(snapshot: Snapshot): string | undefined {
 
 function sizeOf(snapshot: Snapshot): number {
   if (snapshot.kind === 'collection') return membersOf(snapshot).length;
-  return snapshot.kind === 'object' && !snapshot.isPlain && snapshot.keys.join() === 'size' ? numberOf(snapshot.items[0]!) : Number.NaN;
+  return snapshot.kind === 'object' && !snapshot.isPlain && snapshot.keys.join() === 'size'
+    ? numberOf(snapshot.items[0]!)
+    : Number.NaN;
 }
 
 function membersOf({ type, items }: Snapshot & { kind: 'collection' }): Snapshot[] {
