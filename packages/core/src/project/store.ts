@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { hashOf } from './files.ts';
 
 /** A disposable cache of JSON values. It lies in `node_modules`, where no watcher or `git status` sees it. */
@@ -21,7 +20,11 @@ export class Store {
 
   write(name: string, value: unknown): void {
     try {
-      writeFileSync(this.#pathOf(name), JSON.stringify(value), { fsync: false });
+      // Not through `atomically`, whose signal handlers would land in the process that hosts the plugin.
+      const draft = `${this.#pathOf(name)}.${process.pid}`;
+      mkdirSync(this.folder, { recursive: true });
+      writeFileSync(draft, JSON.stringify(value));
+      renameSync(draft, this.#pathOf(name));
     } catch {
       // A read-only checkout only costs the next run its head start.
     }
