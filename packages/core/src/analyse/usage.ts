@@ -145,7 +145,7 @@ export function requestFields(table: ShapeSink, handlers: FunctionNode[]): Field
     if (!part) return [];
     const fields = [...part.members].map(([key, member]) => {
       const byName = isTellingNumberName(key) && !isTellingStringName(key) ? NUMBER : STRING;
-      const [likeliest = byName, ...others] = name === 'body' ? optionsFor(table, member) : [STRING];
+      const [likeliest = byName, ...others] = name === 'body' ? optionsFor(table, member) : [/^authorization$/i.test(key) ? authorizationShape(table) : STRING];
       const odd = name === 'body' ? [...others, union([STRING, NUMBER])] : name === 'query' ? [NUMBER] : [];
       return { name: key, shape: union([likeliest, likeliest, likeliest, ...odd]), isOptional: true };
     });
@@ -365,6 +365,7 @@ class UsageReader {
         ? declaration.parameters[call.arguments?.indexOf(node as ts.Expression) ?? -1]
         : undefined;
     if (parameter && !parameter.dotDotDotToken) this.follow(parameter.name, usage, hops + 1);
+    else if (!declaration || isFromLibrary(signatures.symbol)) assumeHttpMessage(node.getText(), usage);
   }
 
   #typeTest(test: ts.TypeOfExpression, usage: Usage): void {
@@ -399,6 +400,17 @@ class UsageReader {
     if (kind) usage.kinds.add(kind);
     return kind !== undefined;
   }
+}
+
+/** A package that is handed a request or a response will at least look at its headers. */
+function assumeHttpMessage(name: string, usage: Usage): void {
+  if (name === 'req') memberOf(memberOf(usage, 'headers'), 'authorization');
+  if (name === 'res') for (const key of ['getHeader', 'setHeader']) memberOf(usage, key).kinds.add('function');
+}
+
+function authorizationShape(table: ShapeSink): ShapeId {
+  const samples = ['Bearer abc', `Basic ${btoa('a:b')}`].map((text) => table.add({ kind: 'constant', value: literal(text) }));
+  return table.add({ kind: 'union', options: [...samples, STRING], isGuess: true });
 }
 
 function kindInJsx({ parent }: ts.JsxExpression): Kind {
@@ -446,7 +458,7 @@ function optionsFor(table: ShapeSink, usage: Usage): ShapeId[] {
 function fieldsFor(table: ShapeSink, members: Usage['members']): Field[] {
   return [...members].map(([name, member]) => ({
     name,
-    shape: shapeFor(table, member),
+    shape: name === 'authorization' ? authorizationShape(table) : shapeFor(table, member),
     isOptional: !member.isSure && !member.kinds.has('function') && member.members.size === 0,
   }));
 }
