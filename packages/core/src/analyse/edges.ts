@@ -74,7 +74,17 @@ export function edgesOf(table: ShapeSink, uses: EffectUse[], files: ts.SourceFil
 
   const names = new Set<string>();
   const usesHarmless = files.some(mentionsHarmless);
-  return [...found.values()].map(({ use, path, references }) => {
+  const all = [...found.values()];
+  // A module is no function, and a function that makes a client is replaced along with that client.
+  const isReplaceable = ({ use, path }: (typeof all)[number]): boolean =>
+    path.length > 0 &&
+    !all.some(
+      (other) =>
+        other.use.module?.specifier === use.module?.specifier &&
+        /^(new|\(\))$/.test(other.path[path.length] ?? '') &&
+        path.every((key, at) => key === other.path[at]),
+    );
+  return all.filter(isReplaceable).map(({ use, path, references }) => {
     const last = path.findLast((key) => !['default', 'new', '()', PROMISIFIED].includes(key)) ?? use.module!.local;
     const base = `${last[0]!.toLowerCase()}${last.slice(1).replace(/\W/g, '')}Mock`;
     let name = base;

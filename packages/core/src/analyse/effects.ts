@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { accessedKey, isAccess, isFunctionNode, walk, wrapped } from '../syntax/nodes.ts';
+import { accessedKey, contains, isAccess, isFunctionNode, walk, wrapped } from '../syntax/nodes.ts';
 import { resolveAlias } from './exports.ts';
 import { implementationOf } from './subjects.ts';
 
@@ -45,6 +45,30 @@ export class Effects {
   usesIn(file: ts.SourceFile): EffectUse[] {
     if (!usesByFile.has(file)) usesByFile.set(file, findUses(file));
     return usesByFile.get(file)!;
+  }
+
+  /** The uses in `file` and in what loading it loads, which is `closure` less what is imported only for its types. */
+  usesLoadedBy(file: ts.SourceFile, closure: ts.SourceFile[]): EffectUse[] {
+    const loaded = new Set([file]);
+    for (const each of loaded) {
+      // What a call loads is not resolved here, so it could be anything in the closure.
+      const next = contains(each, (node) => loadedSpecifier(node)?.startsWith('.') ?? false)
+        ? closure
+        : this.#importsOf(each);
+      for (const other of next) if (closure.includes(other)) loaded.add(other);
+    }
+    return [...loaded].flatMap((each) => this.usesIn(each));
+  }
+
+  #importsOf(file: ts.SourceFile): ts.SourceFile[] {
+    return file.statements.flatMap((node) => {
+      if (!ts.isImportDeclaration(node) && !ts.isExportDeclaration(node)) return [];
+      const isForTypes = ts.isImportDeclaration(node)
+        ? node.importClause && ts.isTypeOnlyImportDeclaration(node.importClause)
+        : node.isTypeOnly;
+      const target = node.moduleSpecifier && this.#checker.getSymbolAtLocation(node.moduleSpecifier)?.valueDeclaration;
+      return !isForTypes && target && ts.isSourceFile(target) ? [target] : [];
+    });
   }
 
   reachableFrom(start: ts.Node): EffectUse[] {

@@ -145,7 +145,10 @@ export function requestFields(table: ShapeSink, handlers: FunctionNode[]): Field
     if (!part) return [];
     const fields = [...part.members].map(([key, member]) => {
       const byName = isTellingNumberName(key) && !isTellingStringName(key) ? NUMBER : STRING;
-      const [likeliest = byName, ...others] = name === 'body' ? optionsFor(table, member) : [/^authorization$/i.test(key) ? authorizationShape(table) : STRING];
+      const [likeliest = byName, ...others] =
+        name === 'body'
+          ? optionsFor(table, member)
+          : [/^authorization$/i.test(key) ? authorizationShape(table) : STRING];
       const odd = name === 'body' ? [...others, union([STRING, NUMBER])] : name === 'query' ? [NUMBER] : [];
       return { name: key, shape: union([likeliest, likeliest, likeliest, ...odd]), isOptional: true };
     });
@@ -409,7 +412,9 @@ function assumeHttpMessage(name: string, usage: Usage): void {
 }
 
 function authorizationShape(table: ShapeSink): ShapeId {
-  const samples = ['Bearer abc', `Basic ${btoa('a:b')}`].map((text) => table.add({ kind: 'constant', value: literal(text) }));
+  const samples = ['Bearer abc', `Basic ${btoa('a:b')}`].map((text) =>
+    table.add({ kind: 'constant', value: literal(text) }),
+  );
   return table.add({ kind: 'union', options: [...samples, STRING], isGuess: true });
 }
 
