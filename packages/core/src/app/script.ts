@@ -2,7 +2,7 @@ import type { Draft } from '../search/refine/refine.ts';
 
 /** How a test finds an element. `index` tells apart those that the same query finds. */
 export interface Query {
-  by: 'Role' | 'LabelText' | 'PlaceholderText' | 'TestId' | 'Text' | 'root' | 'body' | 'storage' | 'document';
+  by: 'Role' | 'LabelText' | 'PlaceholderText' | 'TestId' | 'Text' | 'root' | 'class' | 'body' | 'storage' | 'document';
   text: string;
   name?: string;
   index?: number;

@@ -26,6 +26,7 @@ const GERUNDS: Record<string, string> = {
   mouseEnter: 'hovering over',
   mouseLeave: 'moving off',
   mouseDown: 'pressing',
+  transitionEnd: 'the transition of',
 };
 
 /** Render with props, act as a user, and assert by role and text. */

@@ -83,6 +83,12 @@ export function printQuery(scene: Scene, verb: string, { by, text, name }: Query
 export function printTarget(scene: Scene, query: Query): string {
   const sure = scene.isTyped ? '!' : '';
   if (query.by === 'root') return `container.firstElementChild${sure}`;
+  if (query.by === 'class') {
+    const selector = printString(`.${query.text}`);
+    return query.index === undefined
+      ? `document.querySelector(${selector})${sure}`
+      : `document.querySelectorAll(${selector})[${query.index}]${sure}`;
+  }
   if (query.by === 'body') return 'document.body';
   if (query.by === 'document') return 'document';
   return query.index === undefined
@@ -96,6 +102,7 @@ export function quoted(text: string): string {
 
 export function describeQuery({ by, text, name }: Query): string {
   if (by === 'Role') return `the ${name === undefined ? '' : `${quoted(name)} `}${text}`;
+  if (by === 'class') return `.${text}`;
   return by === 'root' ? 'its root element' : by === 'body' || by === 'document' ? 'the page' : quoted(text);
 }
 

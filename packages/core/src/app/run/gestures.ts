@@ -6,7 +6,7 @@ import { browser, type Element } from './screen.ts';
 
 const FIELDS = 'textarea, select, input:not([type=checkbox], [type=radio], [type=submit], [type=button], [type=file])';
 const BUTTONS = 'button, input[type=checkbox], input[type=radio], input[type=submit]';
-const OTHER_EVENTS = ['doubleClick', 'blur', 'focus', 'mouseEnter', 'mouseLeave', 'mouseDown'];
+const OTHER_EVENTS = ['doubleClick', 'blur', 'focus', 'mouseEnter', 'mouseLeave', 'mouseDown', 'transitionEnd'];
 const KEY_NAME = /^(Enter|Escape|Tab|Home|End|Backspace|Delete|Arrow\w+| )$/;
 
 /** Events on elements, which together make one gesture. */

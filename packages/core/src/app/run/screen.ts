@@ -114,7 +114,9 @@ export class Screen {
       );
     const queries = ways.map((options, at) => {
       const foundBy = (query: Query): number[] => matches.get(JSON.stringify(query))!;
-      const unique = options.find((query) => foundBy(query).length === 1);
+      // Users see no class names, so those serve only for an element that has nothing else.
+      const isFit = (query: Query): boolean => query.by !== 'class' || options[0]!.by === 'class';
+      const unique = options.find((query) => isFit(query) && foundBy(query).length === 1);
       return unique ?? (options[0] && { ...options[0], index: foundBy(options[0]).indexOf(at) });
     });
     return { queries, texts: counts('Text'), roles: counts('Role') };
@@ -135,6 +137,9 @@ export class Screen {
       ...way('Text', element.matches('script, style') ? '' : ownText(element)),
       ...way('TestId', element.getAttribute('data-testid')),
       ...way('root', element === browser.document.body.firstElementChild?.firstElementChild ? 'root' : ''),
+      ...(element.getAttribute('class') ?? '')
+        .split(/\s+/)
+        .flatMap((each) => way('class', /^[a-z_][\w-]*$/i.test(each) ? each : '')),
     ];
   }
 
