@@ -3,13 +3,14 @@ import { ts } from 'ts-morph';
 import { importedNames } from '../../analyse/effects.ts';
 import type { Job } from '../../gate/author.ts';
 import type { Candidate } from '../../gate/candidate.ts';
+import type { Import } from '../../search/program.ts';
 import { printString } from '../../search/render/literals.ts';
-import { freeNamesIn } from '../../skeleton/skeleton.ts';
+import { freeNamesIn, type Skeleton } from '../../skeleton/skeleton.ts';
 import { hasModifier, isFunctionNode, parse, walk } from '../../syntax/nodes.ts';
 import { MODEL_AUTHOR } from '../ledger.ts';
 import { withAwaits } from './awaits.ts';
 import { codeIn, declaredNames, statementsIn, testsIn, type RepliedTest } from './reply.ts';
-import type { Scope } from './scope.ts';
+import type { Binding, Scope } from './scope.ts';
 
 export interface Setting {
   job: Pick<Job, 'skeleton' | 'facts' | 'functions'>;
@@ -109,10 +110,8 @@ function withImports(code: string, imports: ReturnType<typeof importedNames>, { 
     if (!binding || (binding.of.from !== skeleton.source && !alias && isAmbient(text))) return;
     if (binding.isType && !skeleton.isTyped) return;
 
-    const local = skeleton.nameOf(binding.of);
-    const line = skeleton.importsFor(local).find((each) => each.local === local);
-    const isInline = binding.isType && scope.isStrictAboutTypes && line;
-    const replacement = isInline ? `import(${printString(line.specifier)}).${binding.of.name}` : local;
+    const isInline = binding.isType && scope.isStrictAboutTypes;
+    const replacement = isInline ? inlineType(binding.of, skeleton) : skeleton.nameOf(binding.of);
     if (replacement !== text)
       edited.update(
         node.getStart(),
@@ -123,15 +122,24 @@ function withImports(code: string, imports: ReturnType<typeof importedNames>, { 
   return edited.toString();
 }
 
+/** The skeleton imports only values. It is asked for the specifier under a name that no test uses. */
+function inlineType(of: Import, skeleton: Skeleton): string {
+  const local = skeleton.nameOf({ ...of, local: `__${of.local}` });
+  const { specifier } = skeleton.importsFor(local).find((line) => line.local === local)!;
+  return `import(${printString(specifier)}).${of.name}`;
+}
+
 function isAmbient(name: string): boolean {
   return name in globalThis || /^(it|test|expect|vi|describe)$/.test(name);
 }
 
-function needsMocks(names: Set<string>, { job: { facts } }: Setting): boolean {
+function needsMocks(names: Set<string>, { job: { facts }, scope }: Setting): boolean {
+  const isFromElsewhere = ({ of, isType }: Binding): boolean => !isType && of.from !== facts.path;
   return (
     facts.edges.some(({ name }) => names.has(name)) ||
     facts.subjects.some(({ titles, hasEffects }) => hasEffects && titles.some((title) => names.has(title))) ||
-    // The effects of what only loading the file reveals are not known one by one.
+    // Effects are not known one by one for other files' exports, nor for what only loading the file reveals.
+    [...scope.bindings].some(([name, binding]) => names.has(name) && isFromElsewhere(binding)) ||
     (facts.untyped !== undefined && facts.subjects.length === 0)
   );
 }

@@ -67,7 +67,7 @@ export class Scope {
       walk(user, (node) => {
         // Only the outline of a class is shown. The members that are used come on their own.
         if (found.size > MAX_HELPERS || (ts.isClassLike(user) && isElidedBody(node))) return false;
-        if (!ts.isMemberName(node)) return true;
+        if (!ts.isMemberName(node) || (ts.isClassElement(node.parent) && node.parent.name === node)) return true;
         for (const declaration of this.#declarationsOf(node)) {
           const holder = holderOf(declaration, subject);
           if (holder && this.#mayShow(holder)) found.add(holder);
