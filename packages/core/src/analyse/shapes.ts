@@ -158,7 +158,17 @@ export class ShapeTable {
       const core = type.types.find(
         (part) => !(part.flags & TypeFlags.Object) || this.#builtinName(part) || this.checker.isArrayType(part),
       );
-      if (core && !(core.flags & TypeFlags.Instantiable)) return { kind: 'union', options: [this.of(core)] };
+      const bound = core && core.flags & TypeFlags.Instantiable ? this.checker.getBaseConstraintOfType(core) : core;
+      const isBare = type.getProperties().length === 0;
+      if (
+        core &&
+        (isBare ||
+          (bound &&
+            (!(bound.flags & (TypeFlags.Object | TypeFlags.Unknown)) ||
+              this.checker.isArrayType(bound) ||
+              bound === core)))
+      )
+        return { kind: 'union', options: [this.of(core)] };
     } else if (!(type.flags & TypeFlags.Object)) return { kind: 'never' };
 
     if (this.checker.isTupleType(type))
@@ -259,7 +269,14 @@ export class ShapeTable {
     const hasMethods = visible.some((member) => member.flags & ts.SymbolFlags.Method && !isOptional(member));
     const makers = isFromLibrary(type.symbol)
       ? []
-      : this.#catalogue.makersOf(type, hasMethods && !isClass).filter(this.#mayUse);
+      : this.#catalogue
+          .makersOf(type, hasMethods && !isClass)
+          .filter(this.#mayUse)
+          // An interface is mocked, not filled with a real service that has collaborators of its own.
+          .filter(
+            ({ symbol, use }) =>
+              isClass || use !== 'new' || !isService(checker, checker.getDeclaredTypeOfSymbol(symbol)),
+          );
     const name = type.aliasSymbol?.name ?? (type.symbol?.name as string | undefined);
     return {
       kind: 'object',

@@ -24,7 +24,7 @@ function ownCost(expr: Expr): number {
     case 'escape':
       return 6;
     case 'function':
-      return expr.throws ? 3 : 1;
+      return expr.throws ? 3 : expr.isUnused ? 0.5 : 1;
     case 'object':
       return 1 + expr.keys.length * 0.5;
     case 'variable':

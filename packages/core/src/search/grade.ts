@@ -1,4 +1,4 @@
-import { hasNode, someNode, type Program } from './program.ts';
+import { hasNode, someNode, type Program, type Step } from './program.ts';
 import type { Evidence, Recording } from './run/lab.ts';
 import type { Snapshot } from './run/snapshot.ts';
 import { callsOwner, type Session } from './session.ts';
@@ -30,7 +30,20 @@ export function isNatural(recording: Recording): boolean {
         node.kind === 'escape' ||
         (node.kind === 'literal' && typeof node.value === 'number' && !(Math.abs(node.value) < 1e15)),
     );
-    natural.set(recording, !isNonsense && !isForced && !/NaN/.test(thrown?.message ?? ''));
+    // A value object is clearer made outright than reached through a chain of operations.
+    const typeOf = (step: number): string | undefined => {
+      const snapshot = observations.find((each) => each?.target.on === 'result' && each.target.step === step)?.snapshot;
+      return snapshot?.kind === 'object' ? snapshot.type : undefined;
+    };
+    const isRoundabout = program.steps.some(
+      (_, step) =>
+        step > 0 &&
+        step < program.steps.length - 1 &&
+        typeOf(step) !== undefined &&
+        typeOf(step) === typeOf(0) &&
+        program.steps[step]!.expr.kind === 'call',
+    );
+    natural.set(recording, !isRoundabout && !isNonsense && !isForced && !/NaN/.test(thrown?.message ?? ''));
   }
   return natural.get(recording)!;
 }
@@ -52,12 +65,18 @@ function looksWrong(snapshot: Snapshot, isResult: boolean): boolean {
   return 'items' in snapshot && snapshot.items.some((item) => looksWrong(item, false));
 }
 
-/** Every step bears on the last, through a value that they share. */
-export function isCoherent({ steps }: Program): boolean {
+/** Every step bears on the last: through a value that they share or, with `isStateful`, through the module's own state. */
+export function isCoherent({ steps }: Program, isStateful: boolean): boolean {
   if (steps.length === 1) return true;
   const uses = (user: number, used: number): boolean =>
     someNode(steps[user]!.expr, (node) => node.kind === 'variable' && node.step === steps[used]!.id);
-  const linked = new Set([steps.findLastIndex(({ expr }) => expr.kind !== 'wait')]);
+  const last = steps.findLastIndex(({ expr }) => expr.kind !== 'wait');
+  const isOnModule = ({ expr, subject }: Step): boolean =>
+    subject !== undefined && expr.kind !== 'new' && !someNode(expr.items[0] ?? expr, ({ kind }) => kind === 'variable');
+  const linked = new Set([
+    last,
+    ...(isStateful ? steps.flatMap((step, index) => (isOnModule(step) ? [index] : [])) : []),
+  ]);
   for (const index of linked)
     for (const other of steps.keys()) if (uses(index, other) || uses(other, index)) linked.add(other);
   return steps.every(({ expr }, index) => linked.has(index) || expr.kind === 'wait');

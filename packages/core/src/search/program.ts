@@ -27,8 +27,15 @@ type Node =
   | { kind: 'set'; key: string }
   /** Items: the callee, then the arguments. `returns` is known for calls into the project. */
   | { kind: 'call' | 'new'; parameters?: Field[]; returns?: ShapeId }
-  /** Items: the result (or what it throws), then a default for the first parameter. Both may be absent. */
-  | { kind: 'function'; parameters: Field[]; throws?: boolean; isAsync?: boolean; returnsThis?: boolean }
+  /** Items: the result (or what it throws), then a default for the first parameter. Both may be absent. `isUnused`: only there to fill its slot. */
+  | {
+      kind: 'function';
+      parameters: Field[];
+      throws?: boolean;
+      isAsync?: boolean;
+      returnsThis?: boolean;
+      isUnused?: boolean;
+    }
   | { kind: 'operator'; operator: '+' | '-' | '*' | '>' | '===' }
   /** Items: a value of the wrong type, there to reach a run-time guard. */
   | { kind: 'escape' }

@@ -1,12 +1,13 @@
 import {
   ANY,
+  NEVER,
   type Field,
   type FileFacts,
   type ObjectShape,
   type ShapeId,
   type Signature,
 } from '../../analyse/facts.ts';
-import { free, get, nextStepId, variable, type Expr, type Program, type Step } from '../program.ts';
+import { free, get, isClosed, nextStepId, variable, type Expr, type Program, type Step } from '../program.ts';
 import type { Random } from '../random.ts';
 import { UNBUILDABLE, type Context, type Values } from './values.ts';
 
@@ -45,7 +46,13 @@ export class Programs {
         this.#values.optionsOf(shape).every(({ kind }) => ['constant', 'number', 'string', 'boolean'].includes(kind));
       return isPlainData ? [] : [{ expr: variable(step.id), shape }];
     });
-    return { scope, flavour, depth: 0, isPlain, lengths: {} };
+    const inputsOf = (expr: Expr): Expr[] =>
+      expr.items.flatMap((item) => (item.kind === 'function' ? [] : [item, ...inputsOf(item)]));
+    const earlier = steps
+      .slice(0, position)
+      .flatMap(({ expr }) => inputsOf(expr))
+      .filter((expr) => expr.slot && isClosed(expr));
+    return { scope, earlier, flavour, depth: 0, isPlain, lengths: {} };
   }
 
   resultOf({ expr, isDetached }: Step): ShapeId | undefined {
@@ -77,7 +84,13 @@ export class Programs {
     };
     for (let count = isPlain ? 0 : random.pick([0, 0, 0, 1, 1, 2]); count > 0; count--)
       program = this.withFollowUp(program, program.steps.length, new Map()) ?? program;
-    return this.withCall(program, index, program.steps.length, isPlain);
+    program = this.withCall(program, index, program.steps.length, isPlain);
+    // What a method did shows in what the next one returns.
+    const isSilent = this.#values.shapeOf(this.resultOf(program.steps.at(-1)!) ?? NEVER).kind === 'constant';
+    return (
+      (!isPlain && isSilent && random.chance(0.6) && this.withFollowUp(program, program.steps.length, new Map())) ||
+      program
+    );
   }
 
   /** Inserts a call of a subject. A member needs an instance among the earlier steps. */

@@ -54,7 +54,10 @@ export class Scalars {
     if (isPlain || random.chance(isTellingStringName(name) ? 0.65 : 0.2)) return free(random.pick(stringsFor(name)));
     if (random.chance(0.07)) return free('');
     if (this.#samplers.length > 0 && random.chance(0.4)) return free(random.pick(this.#samplers).sample(random), true);
-    if (this.#learned.length > 0 && random.chance(0.4)) return free(random.pick(this.#learned));
+    if (this.#learned.length > 0 && random.chance(0.4)) {
+      const text = random.pick(this.#learned);
+      return free(text, /\d{7}/.test(text));
+    }
     if (this.#words.length > 0 && random.chance(0.6)) return free(random.pick(this.#words));
     return free(Array.from({ length: random.between(1, 4) }, () => this.#token()).join(''), true);
   }

@@ -36,6 +36,16 @@ const MAX_DEPTH = 7;
 const MAX_NODES = 250;
 const POOL_SIZE = 24;
 
+/** What type checks on untyped values exist to tell apart. */
+const ODDITIES: Expr[] = [
+  call(get(globalName('Object'), 'create'), literal(null)),
+  call(get(globalName('Object'), 'create'), object([])),
+  call(globalName('Symbol'), literal('id')),
+  construct('WeakMap'),
+  construct('WeakSet'),
+  { kind: 'snippet', run: '() => new (class Point {})()', print: 'new (class Point {})()', items: [] },
+];
+
 /** A value that is at hand where a new one is needed. */
 export interface InScope {
   expr: Expr;
@@ -50,6 +60,8 @@ export interface Context {
   isPlain?: boolean;
   /** Shared by one program's lists, since parallel lists often must agree in length. */
   lengths?: { last?: number };
+  /** Inputs of earlier steps. What was stored under a key is found only under the same key. */
+  earlier?: Expr[];
 }
 
 /** No value fits a shape. Thrown often, so there is one instance and no stack. */
@@ -110,6 +122,8 @@ export class Values {
     if (!context.isPlain && context.depth <= 1 && this.#facts.vocabulary.hasTypeGuards && random.chance(0.025)) {
       return { kind: 'escape', items: [this.anything(slot.name, { ...context, depth: LEAN_DEPTH })], slot };
     }
+    const alike = context.earlier?.filter((expr) => this.#isAlike(expr, slot)) ?? [];
+    if (alike.length > 0 && random.chance(0.55)) return { ...copyOf(random.pick(alike)), slot };
     const kept = context.isPlain || slot.shape <= THIS ? undefined : this.#pool.get(this.#poolKey(slot.shape));
     const expr = kept && random.chance(0.2) ? copyOf(random.pick(kept)) : this.#build(slot.shape, slot.name, context);
     return { ...expr, slot };
@@ -122,6 +136,16 @@ export class Values {
     for (const slot of parameters) {
       const odds = context.isPlain ? 0 : context.depth >= LEAN_DEPTH ? 0.1 : slot.isRest ? 0.85 : 0.6;
       if (slot.isOptional && !random.chance(odds)) break;
+      // Functions that compare or combine two values are at their most interesting when those are nearly the same.
+      const previous = args.at(-1);
+      if (
+        previous?.slot?.shape === slot.shape &&
+        !context.isPlain &&
+        random.chance(previous.items.length > 0 ? 0.3 : 0.08)
+      ) {
+        args.push({ ...copyOf(previous), slot });
+        continue;
+      }
       const count = slot.isRest ? random.between(1, 3) : 1;
       const made = slot.isOptional
         ? this.attempt(() => Array.from({ length: count }, () => this.for(slot, inner)))
@@ -159,7 +183,7 @@ export class Values {
       return this.produce(random.pick(this.#classes), inner);
     // Untyped values of one call tend to be of one kind.
     if (context.flavour === 'number' && random.chance(0.5)) return this.scalars.number(name, context.isPlain ?? false);
-    const roll = random.between(0, context.isPlain ? 9 : context.depth > LEAN_DEPTH ? 13 : 25);
+    const roll = random.between(0, context.isPlain ? 9 : context.depth > LEAN_DEPTH ? 13 : 26);
     if (roll <= 4) return this.scalars.number(name, context.isPlain ?? false);
     if (roll <= 9) return this.scalars.string(name, context.isPlain ?? false);
     if (roll <= 13) return literal([true, false, null, undefined][roll - 10]);
@@ -168,6 +192,7 @@ export class Values {
       return object([...keys].map((key) => [key, any(key)]));
     }
     if (roll <= 21) return this.#list({ name, shape: random.pick([NUMBER, STRING, ANY]) }, context);
+    if (roll === 26) return random.pick(ODDITIES);
     if (roll <= 23) return { kind: 'function', parameters: [], items: random.chance(0.5) ? [any('result')] : [] };
     return this.#builtin(
       random.pick(['Date', 'Date', 'Error', 'Error', 'Map', 'Set', 'RegExp', 'Promise', 'Uint8Array']),
@@ -175,6 +200,16 @@ export class Values {
       name,
       context,
     );
+  }
+
+  #isAlike({ slot: other, kind }: Expr, slot: Field): boolean {
+    if (!other || kind === 'function' || kind === 'new' || kind === 'escape') return false;
+    if (other.name === slot.name)
+      return (
+        this.#fits(other.shape, slot.shape) ||
+        (kind === 'array' && this.optionsOf(slot.shape).some((option) => option.kind === 'array'))
+      );
+    return other.shape === slot.shape && slot.shape > THIS;
   }
 
   #poolKey(id: ShapeId): string | ShapeId {
@@ -300,6 +335,7 @@ export class Values {
   }
 
   #builtin(type: string, typeArguments: ShapeId[], name: string, context: Context): Expr {
+    if (type === 'Error' && this.#facts.errors.length > 0) return this.#error(context);
     const random = this.#random;
     const inner = { ...context, depth: context.depth + 1 };
     const item = (index: number, label = name): Field => ({ name: label, shape: typeArguments[index] ?? NUMBER });

@@ -136,6 +136,8 @@ export class Variations {
     if (isFree(node, 'string')) return replaced(program, place, free(scalars.varyString(node.value as string), true));
     if (node.kind === 'array') return this.#adjustArray(program, place, node);
     if (node.kind === 'object') return this.#adjustObject(program, place, node);
+    if (node.kind === 'new' && node.parameters && node.slot && place.parent && random.chance(0.5))
+      return this.#hoisted(program, place);
     if ((node.kind === 'call' || node.kind === 'new') && node.parameters) {
       const count = node.items.length - 1;
       const slotAt = (index: number): Field | undefined =>
@@ -148,7 +150,6 @@ export class Variations {
           ...node,
           items: [...node.items, this.#values.for(next, this.contextOf(program, place))],
         });
-      if (place.parent && node.slot && node.kind === 'new') return this.#hoisted(program, place);
     }
     return undefined;
   }

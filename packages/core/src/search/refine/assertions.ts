@@ -39,10 +39,14 @@ function lastResultOf({ observations, program }: Recording): number {
 /** It has something to assert, and uses a wrong type only to make a guard speak up. */
 export function isAdmissible(recording: Recording): boolean {
   const { thrown, observations, program } = recording;
-  if (!recording.changesModuleState && recording.usage.edges.size === 0 && !isCoherent(program)) return false;
+  if (!isCoherent(program, recording.changesModuleState)) return false;
   if (thrown) return true;
   if (hasNode(program, ({ kind }) => kind === 'escape'))
-    return observations.some((each) => each?.target.on === 'console' && wasCalled(each));
+    return (
+      !recording.usage.isLazy &&
+      program.steps.length <= 2 &&
+      observations.some((each) => each?.target.on === 'console' && wasCalled(each))
+    );
   return lastResultOf(recording) !== -1 || observations.some((each) => each && wasCalled(each));
 }
 

@@ -98,7 +98,10 @@ function* smallerThan({ values }: Session, node: Expr): Iterable<Expr> {
   }
   if ((node.kind === 'call' || node.kind === 'new') && items.length > 1 && items.at(-1)!.slot?.isOptional)
     yield withoutItem(node, items.length - 1);
-  if (node.kind === 'function' && items.length > 0) yield { ...node, throws: false, items: items.slice(0, -1) };
+  if (node.kind !== 'function') return;
+  // A mock that is called must go on replying as its type says.
+  if (!node.isUnused) yield { kind: 'function', parameters: node.parameters, isUnused: true, items: [] };
+  if (items.length > 1) yield { ...node, items: items.slice(0, 1) };
 }
 
 function simplerNumbers(value: number): number[] {

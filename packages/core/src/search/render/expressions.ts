@@ -54,7 +54,7 @@ export function printDefinition(expr: Expr, scope: Scope): string {
     case 'function':
       // A mock fits any function type, and an empty arrow only those that return nothing.
       return expr.items.length === 0 || scope.isLoose
-        ? `vi.fn()${printBehaviour(expr, scope)}`
+        ? `vi.fn()${printBehaviour(expr, scope) || (scope.isLoose ? '.mockReturnValue(undefined)' : '')}`
         : printArrow(expr, scope);
   }
 }

@@ -106,7 +106,10 @@ export class Executor {
       try {
         let value = act();
         if (step.expr.kind === 'wait') value = void (await value);
-        else if (isLazy(value) || (script && script[index]!.as !== 'value'))
+        else if (script ? script[index]!.as === 'pending' : step.isDetached && isThenable(value)) {
+          this.#ambient.usage.isLazy = true;
+          handling.as = 'pending';
+        } else if (isLazy(value) || (script && script[index]!.as !== 'value'))
           [value] = await this.#resolve([value], step, handling, script?.[index], execution);
         if (execution.flaw) break;
         const same =
@@ -156,8 +159,8 @@ export class Executor {
   ): Promise<[unknown]> {
     this.#ambient.usage.isLazy = true;
     const natural = isThenable(value) ? 'promise' : Symbol.asyncIterator in Object(value) ? 'asyncList' : 'list';
-    handling.as = scripted?.as ?? (step.isDetached ? (natural === 'promise' ? 'pending' : 'value') : natural);
-    if (handling.as === 'value' || handling.as === 'pending') return [value];
+    handling.as = scripted?.as ?? (step.isDetached ? 'value' : natural);
+    if (handling.as === 'value') return [value];
     if (handling.as === 'list') return [take(value as Iterable<unknown>)];
 
     let outcome: PromiseSettledResult<unknown> | undefined;

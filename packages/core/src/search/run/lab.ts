@@ -3,7 +3,7 @@ import type { Activity } from '../../sandbox/protocol.ts';
 import { FUEL_FACTOR, FUEL_MARGIN } from '../../sandbox/worker/mutant-runner.ts';
 import { MAY_DIFFER, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
-import type { Expr, Program } from '../program.ts';
+import type { Expr, Program, Step } from '../program.ts';
 import type { Ambient, Usage } from './ambient.ts';
 import { CALLBACK_TEXT } from './evaluate.ts';
 import type { Execution, Executor, Handling, Target } from './execute.ts';
@@ -126,6 +126,12 @@ export class Lab {
     const fuel = this.#spend(PROGRAM_FUEL);
     const changesModuleState = this.worlds.noteDirty(this.#home);
     const { usage } = this.#ambient;
+    const callsUnused = execution.evaluator.tracked.some(
+      ({ node, calls }) => node.kind === 'function' && node.isUnused && calls?.length,
+    );
+    const stubs = [...usage.edges].map((edge) => program.stubs?.[edge]);
+    if (callsUnused || stubs.some((stub) => !stub || (stub.kind === 'function' && stub.isUnused)))
+      execution.flaw = 'setup';
     if (execution.flaw) return { execution, usage };
 
     const { handlings } = execution;
@@ -170,7 +176,7 @@ export class Lab {
     this.probe.active = -1;
     // What a mutant leaves in a cache must not be taken for the real thing.
     if (this.worlds.noteDirty(world) && !isStatic) await this.refresh();
-    return evidence;
+    return typeof evidence === 'object' ? ofLastCall(evidence, recording) : evidence;
   }
 
   /** Replays a recording in the current module state, however dirty. */
@@ -228,8 +234,7 @@ export class Lab {
   }
 
   #worthKeeping(target: Target, value: unknown, { steps }: Program): boolean {
-    // A test is about its last call. What an earlier one returns is another test's business.
-    if ((target.on === 'result' || target.on === 'identity') && target.step < steps.length - 1) return false;
+    if (target.on === 'identity' && target.step < steps.length - 1) return false;
     if (target.on === 'identity') return (value as number) >= 0;
     if (target.on === 'state') return typeof value === 'object' && value !== null;
     return true;
@@ -256,4 +261,19 @@ export class Lab {
     this.effort += (this.worlds.evaluated - before) * EFFORT_PER_MODULE;
     return world;
   }
+}
+
+/** A test is about its last call. A mutant that already shows in an earlier call of a subject is another test's business. */
+function ofLastCall(
+  differences: Exclude<Evidence, string>,
+  { observations, program }: Recording,
+): Evidence | undefined {
+  const earlierStepOf = ({ observation }: { observation: number }): Step | undefined => {
+    const { target } = observations[observation]!;
+    return target.on === 'result' && target.step < program.steps.length - 1 ? program.steps[target.step] : undefined;
+  };
+  const late = differences.filter((difference) => !earlierStepOf(difference));
+  return late.length === 0 || differences.some((difference) => earlierStepOf(difference)?.subject !== undefined)
+    ? undefined
+    : late;
 }
