@@ -107,6 +107,7 @@ describe.each(['npm', 'pnpm'] as const)('in a workspace of %s', (manager) => {
     workspace.write('libs/broken/project.json', target({}));
     workspace.write('libs/broken/vitest.config.js', 'throw new Error("No such plugin");');
     workspace.write('libs/cached/project.json', target({ cache: true, outputs: ['{projectRoot}/src'] }));
+    workspace.write('libs/typo/project.json', target({ options: { chek: true } }));
     workspace.write('libs/custom/project.json', target({ options: { vitestConfig: 'unit.config.js' } }));
     workspace.write(
       'libs/custom/unit.config.js',
@@ -116,9 +117,10 @@ describe.each(['npm', 'pnpm'] as const)('in a workspace of %s', (manager) => {
     workspace.write('.env', 'TESTS=elsewhere');
     workspace.write('libs/custom/src/twice.js', 'export const twice = (count) => count * 2;\n');
 
-    const { code, output } = await workspace.nx(['run-many', '-t', 'gen-tests', '-p', 'broken,cached,custom']);
+    const { code, output } = await workspace.nx(['run-many', '-t', 'gen-tests', '-p', 'broken,cached,custom,typo']);
     expect(output).toMatch(/^broken .* failed: VITEST_UNUSABLE\ncached .* failed: BAD_CONFIG\ncustom .* written$/m);
     expect(output).toContain('No such plugin');
+    expect(output).toContain('has no option "chek"');
     expect(output).not.toMatch(/^\W*custom:gen-tests$/m);
     expect(code).toBe(1);
     expect(workspace.exists('libs/custom/checks/twice.gen.test.js')).toBe(true);

@@ -70,6 +70,11 @@ export function fanOut({ workspaceRoot, tasks, dependencies, onEvent, onFinished
 
 function checkOptions(task: Task, batch: Task[], workspaceRoot: string): void {
   const [issue] = optionsSchema.safeParse(task.options).error?.issues ?? [];
+  if (issue?.code === 'unrecognized_keys')
+    throw new TestwrightError(
+      'BAD_CONFIG',
+      `${task.id} has no option "${issue.keys[0]}". Remove it, or correct it to one of: ${Object.keys(optionsSchema.shape).join(', ')}.`,
+    );
   if (issue)
     throw new TestwrightError('BAD_CONFIG', `The option "${issue.path.join('.')}" of ${task.id}: ${issue.message}`);
   for (const key of ['patch', 'report'] as const) {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 
 /** The executor's options. The schema that Nx reads is made from this at build time. */
-export const optionsSchema = z.object({
+export const optionsSchema = z.strictObject({
   paths: z.array(z.string()).optional().describe('Source files or folders, relative to the project. By default, all.'),
   changed: z
-    .union([z.boolean(), z.string()])
+    .union([z.boolean(), z.string()], 'must be true or a git ref; give a commit by its full hash')
     .optional()
     .describe('Only files changed since this branch left a git ref, or with true, only uncommitted changes.'),
   shard: z.string().optional().describe("Only one of N equal parts of the project's files, as I/N."),
@@ -45,6 +45,7 @@ export const optionsSchema = z.object({
     .describe(
       'Requests in flight to one model server, across all projects. By default, the model.concurrency setting.',
     ),
+  verbose: z.boolean().optional().describe('Shows every detail.'),
 });
 
 export type GenTestsOptions = z.infer<typeof optionsSchema>;

@@ -37,7 +37,7 @@ export interface Surroundings {
 
 /** Generates for one project, as `testwright generate` would in its folder. */
 export async function runTask(task: Task, surroundings: Surroundings): Promise<Outcome> {
-  const { check, patch, report: reportFile } = task.options;
+  const { check, patch, report: reportFile, verbose } = task.options;
   const pathOf = (name: string): string => resolve(surroundings.workspaceRoot, name);
   if (task.isCached) checkCacheable(task);
   if (patch) checkPatchPath(pathOf(patch));
@@ -49,7 +49,7 @@ export async function runTask(task: Task, surroundings: Surroundings): Promise<O
 
   const checkFailures = check ? checkFailuresOf(report) : [];
   const output = [
-    ...describeGeneration(report, process.env.NX_VERBOSE_LOGGING === 'true'),
+    ...describeGeneration(report, verbose ?? process.env.NX_VERBOSE_LOGGING === 'true'),
     ...(patch ? describePatch(report, patch) : []),
     ...(check ? describeCheck(checkFailures) : []),
     ...annotationsOf(digest),
