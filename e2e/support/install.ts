@@ -29,7 +29,8 @@ export default function install({ provide, config }: TestProject): () => void {
   const installation = join(folder, 'installation');
   mkdirSync(installation);
   writeFileSync(join(installation, 'package.json'), '{ "private": true }');
-  npmInstall(installation, [tarball, `vitest@${VITEST_VERSION}`, 'typescript@5.9', '@types/node@20']);
+  const nodeTypes = `@types/node@${parseInt(process.versions.node)}`;
+  npmInstall(installation, [tarball, `vitest@${VITEST_VERSION}`, 'typescript@5.9', nodeTypes]);
   provide('installation', installation);
   provide('tarball', tarball);
   return () => void (process.env.E2E_KEEP || rmSync(folder, { recursive: true, force: true }));
