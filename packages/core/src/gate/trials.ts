@@ -3,6 +3,9 @@ import type { Baseline, TestBaseline } from '../sandbox/worker/baseline.ts';
 import type { KillInput } from '../sandbox/worker/kill.ts';
 import type { MutantTrial } from '../sandbox/worker/mutant-runner.ts';
 
+/** Past this much fuel, a test costs more than Vitest's work around it. */
+const COSTLY_FUEL = 5000;
+
 type Rank = (test: TestBaseline, mutant: number) => number;
 
 /** A `kill` job for some mutants of one source. */
@@ -28,11 +31,10 @@ export function passingOf({ tests }: Baseline): TestBaseline[] {
 
 /**
  * Plans which passing tests to run against which mutants of `source`: only those that could notice.
- * `rank` puts the likeliest killer first; by default the cheapest test goes first.
+ * `rank` puts the likeliest killer first; by default, cheap and varied tests go first.
  */
 export function trialsOf(baseline: Baseline, source: string, mutants: Iterable<number>, rank?: Rank): MutantTrial[] {
-  const passing = passingOf(baseline);
-  if (!rank) passing.sort((a, b) => a.fuel - b.fuel);
+  const passing = rank ? passingOf(baseline) : byPromise(passingOf(baseline));
   const inSource = passing.filter((test) => test.reach[source]);
   const atLoad = new Set(baseline.loadReach[source]?.mutants);
   const inHooks = new Set(baseline.hookReach[source]?.mutants);
@@ -60,6 +62,21 @@ export function trialsOf(baseline: Baseline, source: string, mutants: Iterable<n
     const tests = (groups.length > 1 ? [...new Set(ranked)] : ranked).map(({ index }) => index);
     return tests.length > 0 ? [{ source, mutant, tests, isStatic }] : [];
   });
+}
+
+/** The cases of one table tend to agree, so the `describe` blocks take turns, each giving its next cheapest test. */
+function byPromise(tests: TestBaseline[]): TestBaseline[] {
+  const taken = new Map<string, number>();
+  return tests
+    .toSorted((a, b) => a.fuel - b.fuel)
+    .map((test) => {
+      const block = test.titles.slice(0, -1).join(' > ');
+      const turn = taken.get(block) ?? 0;
+      taken.set(block, turn + 1);
+      return { test, turn: test.fuel > COSTLY_FUEL ? tests.length : turn };
+    })
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ test }) => test);
 }
 
 /** A test's name in a report, as `file > titles`. */

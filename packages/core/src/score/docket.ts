@@ -2,7 +2,9 @@ import type { MutantTrial } from '../sandbox/worker/mutant-runner.ts';
 import type { ScoredSuite } from './scored-suite.ts';
 
 /** Bounds the work that is lost when a mutant takes its worker down. */
-const MAX_JOB_MS = 1500;
+const MAX_JOB_MS = 3000;
+/** A first run overstates what tests cost, so a long queue is never cut finer than this. */
+const MIN_JOB_TRIALS = 24;
 /** A job is worth its set-up only if it is this many times as long. */
 const MIN_JOB_LOADS = 10;
 /** Most mutants fall to one of their first tests, unless they have already outlived another file's. */
@@ -22,6 +24,11 @@ interface Waiting {
   ms: number;
 }
 
+interface Progress {
+  onOpened(hearings: Case): void;
+  onClosed(hearings: Case): void;
+}
+
 export function killOf(hearings: Case): Hearing | undefined {
   return hearings.find(({ suite, trial }) => {
     const result = suite.resultOf(trial);
@@ -33,7 +40,7 @@ export function killOf(hearings: Case): Hearing | undefined {
  * Takes each mutant from test file to test file until one kills it. Jobs are cut by expected time, and get shorter as
  * the work runs out, so that all workers finish together however the mutants are spread over files.
  */
-export async function hearAll(cases: Case[], workers: number, onClosed: (hearings: Case) => void): Promise<void> {
+export async function hearAll(cases: Case[], workers: number, { onOpened, onClosed }: Progress): Promise<void> {
   const queues = new Map<ScoredSuite, { waiting: Waiting[]; ms: number; testMs: Map<number, number> }>();
 
   function advance(hearings: Case): void {
@@ -59,9 +66,11 @@ export async function hearAll(cases: Case[], workers: number, onClosed: (hearing
     const fairShare = open.reduce((sum, [, { ms }]) => sum + ms, 0) / (2 * workers);
     const budget = Math.max(Math.min(fairShare, MAX_JOB_MS), MIN_JOB_LOADS * loadMsOf(suite));
     let [count, ms] = [0, 0];
-    while (count < queue.waiting.length && ms < budget) ms += queue.waiting[count++]!.ms;
+    const least = Math.min(MIN_JOB_TRIALS, queue.waiting.length / (2 * workers));
+    while (count < queue.waiting.length && (ms < budget || count < least)) ms += queue.waiting[count++]!.ms;
     queue.ms -= ms;
     const taken = queue.waiting.splice(0, count);
+    for (const { hearings } of taken) onOpened(hearings);
     return suite.judge(taken.map(({ trial }) => trial)).then(() => taken.forEach(({ hearings }) => advance(hearings)));
   }
 

@@ -90,12 +90,19 @@ async function hear({ project, emit }: Context, cases: Map<Plan, Case[]>): Promi
   for (const [plan, all] of cases) {
     const file = { source: project.nameOf(plan.source), left: all.length };
     for (const each of all) progress.set(each, file);
-    emit({ type: 'file-started', source: file.source });
     if (file.left === 0) emit({ type: 'file-finished', source: file.source });
   }
-  await hearAll([...progress.keys()], project.settings.workers, (closed) => {
-    const file = progress.get(closed)!;
-    if (--file.left === 0) emit({ type: 'file-finished', source: file.source });
+  const started = new Set<string>();
+  await hearAll([...progress.keys()], project.settings.workers, {
+    onOpened(opened) {
+      const { source } = progress.get(opened)!;
+      if (!started.has(source)) emit({ type: 'file-started', source });
+      started.add(source);
+    },
+    onClosed(closed) {
+      const file = progress.get(closed)!;
+      if (--file.left === 0) emit({ type: 'file-finished', source: file.source });
+    },
   });
 }
 
