@@ -3,6 +3,7 @@ import { messageOf, TestwrightError } from '../errors.ts';
 import { FileProblem } from '../generate/problem.ts';
 import { instrument } from '../mutate/instrument.ts';
 import { PROBE, PROBE_REGISTRY } from '../mutate/plan.ts';
+import { survey } from '../mutate/survey.ts';
 import type { TestFile } from '../project/discover.ts';
 import { slash } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
@@ -18,8 +19,9 @@ import type { Failure } from '../sandbox/worker/suite.ts';
 import { environmentOf } from '../skeleton/environment.ts';
 import { parse } from '../syntax/nodes.ts';
 import { isGeneratedFile } from '../write/marks.ts';
+import { readersOf, type Readers } from './readers.ts';
 import { hasLastingCalls, mayShareState } from './shared-state.ts';
-import { killerOf, passingOf, planTrials, unstableTests } from './trials.ts';
+import { jobOf, killerOf, passingOf, trialsOf, unstableTests } from './trials.ts';
 
 /** A test file to judge, which may be only a part of what is on disk. */
 export interface SuiteText extends TestFile {
@@ -61,6 +63,7 @@ export class ExistingTests {
   /** Tries each mutant on `suites`, in order, until one kills it. */
   async protectionOf(source: string, suites: SuiteText[], mutants: number[], signal: AbortSignal): Promise<Protection> {
     const protection: Protection = { kills: new Map(), covered: new Set(), passing: [], failing: [], ignored: [] };
+    let readers: Readers | undefined;
     for (const suite of suites) {
       const file = this.#project.nameOf(suite.path);
       const baseline = await this.baselineOf(suite);
@@ -77,8 +80,9 @@ export class ExistingTests {
           reason: `loads ${this.#project.nameOf(source)} around Vite, so it never sees a mutant`,
         });
 
+      if (baseline.loadReach[source]?.mutants.length) readers ??= this.#readersOf(source);
       const alive = mutants.filter((mutant) => !protection.kills.has(mutant));
-      const input = planTrials(baseline, suite.path, source, alive);
+      const input = jobOf(baseline, suite.path, trialsOf(baseline, source, alive, { readers }));
       const output = input.trials.length > 0 ? await this.run(suite, baseline, 'kill', input, signal) : undefined;
       if (typeof output === 'string') {
         protection.ignored.push({ file, reason: output });
@@ -159,6 +163,11 @@ export class ExistingTests {
     return (
       helpers.some((each) => hasLastingCalls(this.#project.files.read(each) ?? '')) || mayShareState(parse(path, text))
     );
+  }
+
+  #readersOf(source: string): Readers {
+    const file = parse(source, this.#project.files.read(source) ?? '');
+    return readersOf(file, survey(file).plan);
   }
 
   #commonJsOf(paths: string[]): CommonJsSources {

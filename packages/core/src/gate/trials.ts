@@ -1,7 +1,8 @@
 import type { IgnoredTest } from '../report.ts';
-import type { Baseline, TestBaseline } from '../sandbox/worker/baseline.ts';
+import type { Baseline, Reach, TestBaseline } from '../sandbox/worker/baseline.ts';
 import type { KillInput } from '../sandbox/worker/kill.ts';
 import type { MutantTrial } from '../sandbox/worker/mutant-runner.ts';
+import type { Readers } from './readers.ts';
 
 /** Past this much fuel, a test costs more than Vitest's work around it. */
 const COSTLY_FUEL = 5000;
@@ -16,7 +17,7 @@ export function planTrials(
   mutants: Iterable<number>,
   rank?: Rank,
 ): Omit<KillInput, 'fatal'> {
-  return jobOf(baseline, testFile, trialsOf(baseline, source, mutants, rank));
+  return jobOf(baseline, testFile, trialsOf(baseline, source, mutants, { rank }));
 }
 
 export function jobOf(baseline: Baseline, testFile: string, trials: MutantTrial[]): Omit<KillInput, 'fatal'> {
@@ -33,7 +34,12 @@ export function passingOf({ tests }: Baseline): TestBaseline[] {
  * Plans which passing tests to run against which mutants of `source`: only those that could notice.
  * `rank` puts the likeliest killer first; by default, cheap and varied tests go first.
  */
-export function trialsOf(baseline: Baseline, source: string, mutants: Iterable<number>, rank?: Rank): MutantTrial[] {
+export function trialsOf(
+  baseline: Baseline,
+  source: string,
+  mutants: Iterable<number>,
+  { rank, readers = {} }: { rank?: Rank; readers?: Readers },
+): MutantTrial[] {
   const passing = rank ? passingOf(baseline) : byPromise(passingOf(baseline));
   const inSource = passing.filter((test) => test.reach[source]);
   const atLoad = new Set(baseline.loadReach[source]?.mutants);
@@ -45,13 +51,16 @@ export function trialsOf(baseline: Baseline, source: string, mutants: Iterable<n
   }
   return [...mutants].flatMap((mutant) => {
     const isStatic = atLoad.has(mutant);
-    const likely = reaching.get(mutant) ?? [];
+    const reads = (reach: Reach): boolean =>
+      reach[source]?.functions.some((fn) => readers[mutant]!.includes(fn)) ?? false;
+    const isReadLate = isStatic && readers[mutant] && !reads(baseline.loadReach) && !reads(baseline.hookReach);
+    const likely = isReadLate ? inSource.filter(({ reach }) => reads(reach)) : (reaching.get(mutant) ?? []);
     // A test that changes module state, such as a cache, can hide a mutant from the traces of those after it.
     const isHidden = baseline.changesModuleState && likely.length > 0;
     const groups =
       isStatic && rank
         ? [passing]
-        : isStatic || inHooks.has(mutant)
+        : (isStatic && !isReadLate) || inHooks.has(mutant)
           ? [likely, inSource, passing]
           : isHidden
             ? [likely, inSource]

@@ -10,7 +10,7 @@ const POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 
 
 const STYLE = `
 body { margin: 0; font: 15px/1.5 system-ui, sans-serif; color: CanvasText; background: Canvas }
-header, main { max-width: 80rem; margin: 0 auto; padding: 1rem 1.5rem 0 }
+header, main { max-width: 64rem; margin: 0 auto; padding: 1rem 1.5rem 0 }
 h1 { margin: 0 0 .25rem; font-size: 1.5rem }
 p { margin: 0 }
 details { margin-top: .5rem }

@@ -1,4 +1,5 @@
 import type { Context } from '../engine/session.ts';
+import type { Readers } from '../gate/readers.ts';
 import { killerOf, passingOf, trialsOf } from '../gate/trials.ts';
 import { problemOf } from '../generate/problem.ts';
 import type { Mutant } from '../mutate/plan.ts';
@@ -14,6 +15,7 @@ type Edit = Pick<Mutant, 'operator' | 'start' | 'end' | 'replacement'>;
 export interface Plan {
   source: string;
   mutants: Edit[];
+  readers?: Readers;
   problem?: Problem;
 }
 
@@ -23,12 +25,13 @@ export async function planOf(context: Context, source: string): Promise<Plan> {
   const fingerprint = (await project.fingerprintOf([])) + project.files.hash(source);
   const stored = project.store.read<{ fingerprint: string; plan: Plan }>(`mutants ${source}`);
   if (stored?.fingerprint === fingerprint) return stored.plan;
-  const workshop = await context.workshop();
+  const [workshop, { readersOf }] = await Promise.all([context.workshop(), import('../gate/readers.ts')]);
   try {
-    const { mutants } = workshop.planOf(source);
+    const full = workshop.planOf(source);
     const plan = {
       source,
-      mutants: mutants.map(({ operator, start, end, replacement }) => ({ operator, start, end, replacement })),
+      readers: readersOf(workshop.sources.parsed(source), full),
+      mutants: full.mutants.map(({ operator, start, end, replacement }) => ({ operator, start, end, replacement })),
     };
     project.store.write(`mutants ${source}`, { fingerprint, plan });
     return plan;
@@ -38,7 +41,7 @@ export async function planOf(context: Context, source: string): Promise<Plan> {
 }
 
 /** One case per mutant. A file's own tests go first, then those that have most to do with it. */
-export function casesOf({ source, mutants }: Plan, suites: ScoredSuite[]): Case[] {
+export function casesOf({ source, mutants, readers }: Plan, suites: ScoredSuite[]): Case[] {
   const stemOf = (path: string): string => path.replace(/^.*\/|\..*$/g, '');
   const closenessOf = ({ text, known }: ScoredSuite): number =>
     Number(stemOf(text.path) === stemOf(source)) +
@@ -49,7 +52,7 @@ export function casesOf({ source, mutants }: Plan, suites: ScoredSuite[]): Case[
     .sort((a, b) => b.closeness - a.closeness);
   const cases = mutants.map((): Case => []);
   for (const { suite } of related)
-    for (const trial of trialsOf(suite.known.baseline, source, cases.keys()))
+    for (const trial of trialsOf(suite.known.baseline, source, cases.keys(), { readers }))
       cases[trial.mutant]!.push({ suite, trial });
   return cases;
 }

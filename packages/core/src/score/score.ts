@@ -29,8 +29,9 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
   const sources = await sourcesToScore(project, request);
   emit({ type: 'planned', files: sources.map((source) => project.nameOf(source)) });
 
+  const tests = await testsFor(project, sources);
   const [suites, plans] = await Promise.all([
-    pLimit(project.settings.workers).map(await testsFor(project, sources), (test) => {
+    pLimit(project.settings.workers).map(tests, (test) => {
       signal.throwIfAborted();
       return ScoredSuite.open(context, test);
     }),
