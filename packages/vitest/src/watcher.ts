@@ -75,9 +75,8 @@ export class Watcher {
     try {
       const engine = this.#liveEngine();
       if (!staysWarm && (await engine.isUpToDate(request))) return true;
-      // A model takes too long for a save. It has its turn in the pass that follows.
       const watch = { id: WATCH_ID, saved };
-      await engine.run('generate', { ...request, noModel: saved !== undefined, watch }, { onEvent, signal });
+      await engine.run('generate', { ...request, watch }, { onEvent, signal });
       voice.warn('failure', []);
       if (!staysWarm) engine.release();
       const waitsFor = names.filter((name) => this.#halfTyped.has(name));

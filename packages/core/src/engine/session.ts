@@ -1,6 +1,7 @@
 import type { Config } from '../config/schema.ts';
 import type { GenerateRequest } from '../generate/generate.ts';
 import { Project } from '../project/project.ts';
+import { envFilesStampOf } from '../receipt/survey.ts';
 import type { EngineEvent } from '../report.ts';
 import { Drafts, type WatchPass } from '../watch/drafts.ts';
 import type { Workshop } from './workshop.ts';
@@ -44,7 +45,8 @@ export class Session {
     { emit, announce, signal }: Line,
   ): Promise<Context> {
     const { config = {}, watch } = request;
-    const key = JSON.stringify(config);
+    // Vite, the model client and the list of secrets each read `.env` files just once.
+    const key = JSON.stringify([config, envFilesStampOf(this.#root)]);
     if (this.#open && (this.#open.key !== key || this.#open.project.isOutdated)) await this.close();
     const open = (this.#open ??= { key, project: await Project.open(this.#root, config) });
     try {

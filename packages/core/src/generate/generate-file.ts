@@ -87,7 +87,7 @@ export async function generateFile(
       report.patch = patchOf(relativePath(project.host.workspaceRoot, test.path), onDisk, text ?? '');
     }
   }
-  if (!dryRun && !focus) rememberOutline(workshop, source);
+  if (!dryRun && !watch?.unfinished.has(source)) rememberOutline(workshop, source);
 
   const verdicts = new Map<number, Verdict>([...byHand.kills, ...byGenerated.kills]);
   const caughtBefore = verdicts.size;

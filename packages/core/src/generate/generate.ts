@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Context } from '../engine/session.ts';
 import { inTurn } from '../engine/turns.ts';
+import { modelOf } from '../model/session.ts';
 import type { Selection } from '../project/selection.ts';
 import { issueReceipt } from '../receipt/issue.ts';
 import type { FileReport, GenerateReport, MutantCounts } from '../report.ts';
@@ -30,7 +31,10 @@ export async function generate(context: Context, request: GenerateRequest): Prom
   const started = performance.now();
   const drafted = watch?.drafts.sources ?? [];
   const sources = await scheduleOf(project, request, drafted);
-  const authoring = authoringFor(context, request);
+  // A model takes too long for a save. It has its turn in the pass that follows.
+  const defersModel = watch?.isUrgent && modelOf(project) && !project.settings.model?.writeAllTests;
+  if (defersModel) for (const source of sources) watch.unfinished.add(source);
+  const authoring = authoringFor(context, defersModel ? { ...request, noModel: true } : request);
   const dryRun = Boolean(request.dryRun || request.promptOnly);
   const memory =
     authoring.fingerprint === undefined ? undefined : new Memory(project, authoring.fingerprint, watch?.drafts);
@@ -73,8 +77,12 @@ export async function generate(context: Context, request: GenerateRequest): Prom
   context.signal.throwIfAborted();
 
   files.sort((a, b) => (a.source < b.source ? -1 : 1));
-  // A receipt only saves time, so a file that vanishes while it is made out is no reason to fail.
-  if (isComplete) await issueReceipt(project, request, totalOf(project.root, files.map(settled))).catch(() => {});
+  if (isComplete) {
+    const again = files.map(settled);
+    const report = { ...totalOf(project.root, again), model: authoringFor(context, request).report(again) };
+    // A receipt only saves time, so a file that vanishes while it is made out is no reason to fail.
+    await issueReceipt(project, request, report).catch(() => {});
+  }
   if (watch && !watch.isUrgent) await keepWarm(context);
   return {
     ...totalOf(project.root, files),

@@ -1,4 +1,5 @@
 import type { Project } from '../project/project.ts';
+import { envFilesStampOf } from '../receipt/survey.ts';
 import type { FileReport, Problem } from '../report.ts';
 import type { Drafts } from '../watch/drafts.ts';
 
@@ -42,8 +43,9 @@ export class Memory {
     const project = this.#project;
     const test = project.testPaths.of(source);
     const tests = [test, ...(await project.handWrittenTestsOf(source))].flatMap((each) => each?.path ?? []);
-    const rival = problem && test ? project.testPaths.firstClaimantOf(test.path) : '';
-    return this.#authors + rival + (await project.fingerprintOf([source, ...tests]));
+    // A problem may be mended away from the file: by renaming a rival for its test file, or in `.env`.
+    const remedies = problem && [test && project.testPaths.firstClaimantOf(test.path), envFilesStampOf(project.root)];
+    return this.#authors + (remedies?.join() ?? '') + (await project.fingerprintOf([source, ...tests]));
   }
 }
 

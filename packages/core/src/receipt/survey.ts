@@ -1,6 +1,6 @@
 // Runs in the user's build before anything else of ours is loaded, so it uses Node's own modules alone.
 import { readdirSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { bundledFile } from '../package.ts';
 import { hashOf } from '../project/files.ts';
@@ -57,4 +57,10 @@ export function digestOf(files: string[], variables: string[], env: NodeJS.Proce
   // Chunk names carry a hash of their content, so the listing identifies this build.
   const build = readdirSync(dirname(fileURLToPath(bundledFile('engine'))));
   return hashOf(JSON.stringify([build, process.version, stamps, values, more]));
+}
+
+/** Changes with any `.env` file around the project. */
+export function envFilesStampOf(root: string): string {
+  const files = configFilesAround(root).filter((path) => basename(path).startsWith('.env'));
+  return digestOf(files, [], {}, undefined);
 }
