@@ -64,7 +64,7 @@ export class Analyser {
     const file = program.getSourceFile(path)!;
     const { plan } = this.#sources.instrumented(path);
     const loaded = filesAt([path, ...neighbours.closure]);
-    const uses = loaded.flatMap((each) => effects.usesIn(each));
+    const uses = effects.usesLoadedBy(file, loaded);
 
     // An export from elsewhere may bring effects of its own, for which there would be no mock.
     const table = new ShapeTable(checker, catalogue, ({ declaration }) => {

@@ -89,7 +89,10 @@ export class ShapeTable {
   #ofGeneric(type: ts.Type): ShapeId {
     const constraint = this.checker.getBaseConstraintOfType(type);
     const isOpen = !constraint || constraint === type || constraint.flags & (TypeFlags.Any | TypeFlags.Unknown);
-    return isOpen ? GENERIC : this.of(constraint);
+    if (!isOpen) return this.of(constraint);
+    // Where nothing settles a type parameter, its default does.
+    const fallback = type.isTypeParameter() ? type.getDefault() : undefined;
+    return fallback && fallback.flags & TypeFlags.Object ? this.of(fallback) : GENERIC;
   }
 
   #parameter(symbol: ts.Symbol): Field[] {

@@ -24,6 +24,8 @@ export interface Branch {
   isAboutInput: boolean;
   /** It is part of an `if` that does little but throw. */
   guardsThrow: boolean;
+  /** The names that it mentions. */
+  words: string[];
 }
 
 export interface FunctionSpan {
@@ -32,6 +34,8 @@ export interface FunctionSpan {
   start: number;
   end: number;
   parent: number;
+  /** The names that it mentions. */
+  words: string[];
 }
 
 /** Everything that instrumenting a source file put in it. Each `id` is an index into its own list. */

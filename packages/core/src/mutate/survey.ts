@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { hasIgnoreComment, isIgnoredFile } from '../syntax/ignore.ts';
-import { functionName, hasModifier, isAccess, isFunctionNode, unwrap } from '../syntax/nodes.ts';
+import { functionName, hasModifier, isAccess, isFunctionNode, unwrap, walk } from '../syntax/nodes.ts';
 import { guardsThrow, isAtom } from './conditions.ts';
 import { OPERATORS } from './operators/index.ts';
 import type { Edit } from './operators/operator.ts';
@@ -9,6 +9,7 @@ import type { ModulePlan, Mutant } from './plan.ts';
 
 /** Both copies of a mutated expression are kept, so this bounds the growth of long operator chains. */
 const MAX_COPY_LENGTH = 4000;
+const MAX_WORDS = 80;
 
 /** What to weave in at one node. */
 export interface Site {
@@ -62,7 +63,14 @@ export function survey(file: ts.SourceFile): Survey {
       (ts.isStatement(node) || ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && hasIgnoreComment(node);
     if (isFunctionNode(node)) {
       const id = plan.functions.length;
-      plan.functions.push({ id, name: functionName(node), start: node.getStart(), end: node.end, parent: fn });
+      plan.functions.push({
+        id,
+        name: functionName(node),
+        start: node.getStart(),
+        end: node.end,
+        parent: fn,
+        words: wordsIn(node.body),
+      });
       fn = siteAt(node).fn = id;
     }
     const isWrapper = ts.isExpression(node) && unwrap(node) !== node;
@@ -78,6 +86,7 @@ export function survey(file: ts.SourceFile): Survey {
         ...phrases,
         isAboutInput: isAboutInput(tested),
         guardsThrow: guardsThrow(node),
+        words: wordsIn(tested),
       });
     }
     if (!ignored && !isWrapper) addMutants(node, fn, guard);
@@ -91,6 +100,15 @@ export function survey(file: ts.SourceFile): Survey {
 
   visit(file, -1, undefined, isIgnoredFile(file));
   return { plan, sites };
+}
+
+function wordsIn(node: ts.Node): string[] {
+  const words = new Set<string>();
+  walk(node, (inner) => {
+    if (ts.isMemberName(inner)) words.add(inner.text);
+    return !ts.isTypeNode(inner) && words.size < MAX_WORDS;
+  });
+  return [...words];
 }
 
 /** The nearest expression that can become `a ? b : c` without losing its `this` or cutting an optional chain. */

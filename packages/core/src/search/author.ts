@@ -1,13 +1,17 @@
+import pLimit from 'p-limit';
 import type { Example, FileFacts, Subject } from '../analyse/facts.ts';
+import { nameOf } from '../analyse/functions.ts';
 import type { Author, Authored, Job } from '../gate/author.ts';
 import type { Candidate } from '../gate/candidate.ts';
+import type { Gate } from '../gate/gate.ts';
 import { FileProblem } from '../generate/problem.ts';
 import { hashOf } from '../project/files.ts';
 import type { SuspectedBug } from '../report.ts';
 import type { Failure } from '../sandbox/worker/suite.ts';
 import type { Exploration, SubjectOutcome } from './explore/explorer.ts';
 import type { Suspect } from './explore/suspects.ts';
-import type { Import } from './program.ts';
+import { findingsOf, partsOf } from './parts.ts';
+import type { Import, Program } from './program.ts';
 import type { Draft } from './refine/refine.ts';
 import { printExpr } from './render/expressions.ts';
 import { printSnapshot, printString } from './render/literals.ts';
@@ -16,7 +20,6 @@ import { rowOf } from './render/row.ts';
 import { TestBody } from './render/test-body.ts';
 import { STUB_HOOK } from './run/fixtures.ts';
 import type { SessionInput } from './session.ts';
-import { nameOf } from '../analyse/functions.ts';
 
 /** After the gate turns tests down, others are offered for their mutants, this many times in all. */
 const MAX_ROUNDS = 3;
@@ -69,40 +72,60 @@ export async function search(job: Job, seeds: Example[] = [], manner: Manner = C
   const overlay = new Map([
     [skeleton.testFile, skeleton.mocksFor((edge) => `(...args) => globalThis.${STUB_HOOK}(${edge}, args)`)],
   ]);
-  const exploration = loaded(
-    await sandbox.run(skeleton.venue, manner.jobs.explore, { ...input, effort: settings.effort }, { overlay, signal }),
-    job,
+  const inTurn = pLimit(settings.workers);
+  const refine = (programs: Program[], wanted: number[]): Promise<Draft[]> =>
+    inTurn(async () =>
+      loaded(
+        await sandbox.run(skeleton.venue, manner.jobs.refine, { ...input, programs, wanted }, { overlay, signal }),
+        job,
+      ),
+    );
+  const explore = (wanted: number[]): Promise<Exploration> =>
+    inTurn(async () =>
+      loaded(
+        await sandbox.run(
+          skeleton.venue,
+          manner.jobs.explore,
+          { ...input, wanted, effort: settings.effort },
+          { overlay, signal },
+        ),
+        job,
+      ),
+    );
+
+  const parts = await Promise.all(
+    partsOf(job.alive, job.plan).map(async (wanted) => {
+      const found = await explore(wanted);
+      const drafts = found.killers.length > 0 ? await refine(found.killers, found.killed) : [];
+      return { found, drafts, programs: [...found.killers, ...found.spares.slice(-MAX_SPARES)] };
+    }),
   );
-  skeleton.entry = exploration.entry;
+  const exploration = findingsOf(parts.map(({ found }) => found));
+  skeleton.entry = parts[0]!.found.entry;
 
   const kept: Candidate[] = [];
   const names = new Set<string>();
-  let [programs, wanted] = [exploration.killers, exploration.killed];
-  for (let round = 0; round < MAX_ROUNDS && wanted.length > 0 && programs.length > 0; round++) {
-    const drafts = loaded(
-      await sandbox.run(skeleton.venue, manner.jobs.refine, { ...input, programs, wanted }, { overlay, signal }),
-      job,
+  for (let round = 1; parts.some(({ drafts }) => drafts.length > 0); round++) {
+    const drafts = parts.flatMap((part) => part.drafts);
+    const passed = await screen(
+      drafts,
+      (draft, name) => candidateOf(draft, exploration.facts, job, name ?? names, manner),
+      gate,
     );
-    const candidates = drafts.map((draft) => candidateOf(draft, exploration.facts, job, names, manner));
-    await gate.screen(candidates);
-    const loosened = drafts.flatMap((draft, index) => {
-      const rejected = candidates[index]!;
-      const loose =
-        gate.rejections.get(rejected)?.stage === 'types'
-          ? candidateOf(draft, exploration.facts, job, rejected.name, manner)
-          : rejected;
-      if (loose.code === rejected.code) return [];
-      gate.rejections.delete(rejected);
-      return [(candidates[index] = loose)];
-    });
-    await gate.screen(loosened);
-    kept.push(...candidates.filter((candidate) => !gate.rejections.has(candidate)));
-    const failed = drafts.filter((_, index) => gate.rejections.has(candidates[index]!));
-    wanted = failed.flatMap(({ kills }) => kills);
-    programs = [
-      ...programs.filter((_, index) => !failed.some(({ origin }) => origin === index)),
-      ...(round === 0 ? exploration.spares.slice(-MAX_SPARES) : []),
-    ];
+    kept.push(...passed.values());
+    await Promise.all(
+      parts.map(async (part) => {
+        const failed = round < MAX_ROUNDS ? part.drafts.filter((draft) => !passed.has(draft)) : [];
+        part.programs = part.programs.filter((_, index) => !failed.some(({ origin }) => origin === index));
+        part.drafts =
+          failed.length > 0
+            ? await refine(
+                part.programs,
+                failed.flatMap(({ kills }) => kills),
+              )
+            : [];
+      }),
+    );
   }
 
   const order = exploration.facts.subjects.map(({ titles }) => titles.join('.'));
@@ -116,6 +139,26 @@ export async function search(job: Job, seeds: Example[] = [], manner: Manner = C
     ),
     enteredFunctions: exploration.enteredFunctions,
   };
+}
+
+/** The drafts that pass the gate, as candidates. One that is only ill-typed gets a second try, with looser types. */
+async function screen(
+  drafts: Draft[],
+  write: (draft: Draft, looseName?: string) => Candidate,
+  gate: Gate,
+): Promise<Map<Draft, Candidate>> {
+  const candidates = new Map(drafts.map((draft) => [draft, write(draft)]));
+  await gate.screen([...candidates.values()]);
+  const loosened: Candidate[] = [];
+  for (const [draft, strict] of candidates) {
+    const loose = gate.rejections.get(strict)?.stage === 'types' ? write(draft, strict.name) : strict;
+    if (loose.code === strict.code) continue;
+    gate.rejections.delete(strict);
+    candidates.set(draft, loose);
+    loosened.push(loose);
+  }
+  await gate.screen(loosened);
+  return new Map([...candidates].filter(([, candidate]) => !gate.rejections.has(candidate)));
 }
 
 function loaded<T extends object>(output: T | { loadFailure: Failure }, { loadEffects }: Job): T {
@@ -171,7 +214,7 @@ function claimName(options: string[], titles: string[], taken: Set<string>): str
   return name;
 }
 
-function bugOf(suspect: Suspect, { facts }: Exploration): SuspectedBug {
+function bugOf(suspect: Suspect, { facts }: Pick<Exploration, 'facts'>): SuspectedBug {
   const scope = {
     isTyped: false,
     named: new Map(),

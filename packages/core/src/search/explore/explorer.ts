@@ -1,6 +1,6 @@
 import type { FileFacts } from '../../analyse/facts.ts';
 import { DIFFERS } from '../../sandbox/worker/probe.ts';
-import { Steering } from '../inputs/steer.ts';
+
 import type { Parent } from '../inputs/vary.ts';
 import { isClosed, placesOf, type Program } from '../program.ts';
 import { isAdmissible } from '../refine/assertions.ts';
@@ -8,7 +8,8 @@ import type { Attempt, Recording } from '../run/lab.ts';
 import { callableMembers } from '../run/reflect.ts';
 import { BEST_GRADE, gradeOf, isNatural } from '../grade.ts';
 import type { Session } from '../session.ts';
-import { Archive, type Entry } from './archive.ts';
+import { Aim } from './aim.ts';
+import { Archive } from './archive.ts';
 import { PatternHunter } from './pattern-hunter.ts';
 import { Suspects, type Suspect } from './suspects.ts';
 
@@ -51,7 +52,7 @@ export interface Exploration {
 export class Explorer {
   readonly #session: Session;
   readonly #archive: Archive;
-  readonly #steering: Steering;
+  readonly #aim: Aim;
   readonly #suspects: Suspects;
   readonly #hunter: PatternHunter;
   readonly #scale: number;
@@ -61,7 +62,7 @@ export class Explorer {
   readonly #grades = new Map<number, number>();
 
   readonly #misses: Uint32Array;
-  readonly #aims: Uint32Array;
+
   readonly #killers: Recording[] = [];
   readonly #sample: Recording[] = [];
   readonly #confirmed = new WeakMap<Recording, Recording | undefined>();
@@ -74,24 +75,28 @@ export class Explorer {
     this.#session = session;
     this.#scale = scale;
     this.#archive = new Archive(session);
-    this.#steering = new Steering(session.values, session.variations, session.random);
+
     this.#suspects = new Suspects(session);
     this.#hunter = new PatternHunter(session);
+    this.#aim = new Aim(session, this.#archive, this.#hunter);
     this.#alive = new Set(wanted.filter((mutant) => !staticMutants.has(mutant)));
     this.#aliveStatic = wanted.filter((mutant) => staticMutants.has(mutant));
     this.#misses = new Uint32Array(session.plan.mutants.length);
-    this.#aims = new Uint32Array(session.plan.mutants.length);
+
     this.#outcomes = session.facts.subjects.map(() => ({ usable: 0 }));
   }
 
   async run(): Promise<Exploration> {
     const { facts, lab } = this.#session;
     if (facts.subjects.length > 0) {
-      const budget = (BASE_EFFORT + EFFORT_PER_MUTANT * this.#alive.size) * this.#scale;
+      const budget =
+        (BASE_EFFORT + EFFORT_PER_MUTANT * this.#alive.size + PATIENCE_PER_POOR_KILL * this.#aliveStatic.length) *
+        this.#scale;
       await this.#open();
       await this.#roam(lab.effort + budget);
       await this.#huntStaticMutants();
     }
+    for (const subject of this.#aim.unbuildable) this.#outcomes[subject]!.obstacle ??= { kind: 'unbuildable' };
     const isSound = (program: Program): boolean =>
       !program.steps.some(({ subject }) => subject !== undefined && this.#suspects.contradictsDocs(subject));
     return {
@@ -119,87 +124,30 @@ export class Explorer {
     }
     for (const example of facts.examples) await this.#evaluate(programs.fitted(example.program));
     for (let round = 0; round < OPENING_CALLS; round++) {
-      for (const subject of facts.subjects.keys()) await this.#evaluate(this.#fresh(subject, round < 3));
+      for (const subject of facts.subjects.keys()) await this.#evaluate(this.#aim.fresh(subject, round < 3));
     }
   }
 
   async #roam(limit: number): Promise<void> {
     const { lab } = this.#session;
-    let targets: number[] = [];
-    let branches: number[] = [];
     this.#lastProgress = lab.effort;
     for (let round = 0; lab.effort < limit; round++) {
       if (round % 32 === 0) {
-        targets = [...this.#alive].filter((mutant) => !lab.doomed.has(mutant));
-        branches = this.#archive.openBranches();
+        const targets = [...this.#alive].filter((mutant) => !lab.doomed.has(mutant));
         const survivors = targets.filter((mutant) => !this.#grades.has(mutant)).length;
-        if (targets.length === 0 && (this.#aliveStatic.length === 0 || round > 0)) return;
+        // Mutants that act at load are hunted afterwards, with the programs found here.
         const patience =
-          ((survivors === 0 ? 0 : BASE_PATIENCE) +
-            PATIENCE_PER_SURVIVOR * survivors +
-            PATIENCE_PER_POOR_KILL * (targets.length - survivors)) *
-          this.#scale;
-        if (lab.effort - this.#lastProgress > patience) return;
+          (survivors + this.#aliveStatic.length === 0 ? 0 : BASE_PATIENCE) +
+          PATIENCE_PER_SURVIVOR * survivors +
+          PATIENCE_PER_POOR_KILL * (targets.length - survivors + this.#aliveStatic.length);
+        if (lab.effort - this.#lastProgress >= patience * this.#scale) return;
+        this.#aim.focusOn(targets, this.#grades);
       }
-      const { program, target } = this.#next(targets, branches);
+      const { program, target } = this.#aim.next();
       await this.#evaluate(program, target);
       // A round that runs nothing must still bring the end nearer.
       lab.effort += 0.5;
     }
-  }
-
-  #next(targets: number[], branches: number[]): { program?: Program; target?: number } {
-    const { random, facts, plan, owners } = this.#session;
-    const anySubject = (): number => random.between(0, facts.subjects.length - 1);
-    const roll = random.fraction();
-    if (roll < 0.08 || this.#archive.entries.length === 0) return { program: this.#fresh(anySubject()) };
-    if (roll < 0.22 || targets.length === 0) return { program: this.#child(random.pick(this.#archive.entries)) };
-    if (roll < 0.42 && branches.length > 0) {
-      const branch = random.pick(branches);
-      return { program: this.#child(this.#archive.nearBranch(branch), branch) };
-    }
-
-    const [first, second] = [random.pick(targets), random.pick(targets)];
-    const target = this.#aims[first]! <= this.#aims[second]! ? first : second;
-    this.#aims[target]! += this.#grades.has(target) ? 4 : 1;
-    const { branch, fn, operator } = plan.mutants[target]!;
-    const owner = owners[target];
-    const infecting = this.#archive.infecting(target);
-    if (random.chance(this.#grades.has(target) ? 0.5 : 0.15))
-      return { program: this.#fresh(owner ?? anySubject()), target };
-    const near = infecting || branch === undefined ? undefined : this.#archive.nearBranch(branch);
-    const parent = infecting ?? near ?? this.#archive.entering(fn);
-    if (!parent)
-      return {
-        program:
-          owner === undefined && random.chance(0.6)
-            ? this.#child(random.pick(this.#archive.entries))
-            : this.#fresh(owner ?? anySubject()),
-        target,
-      };
-    const aimed = operator === 'regex' && random.chance(0.6) ? this.#hunter.aim(parent.program, target) : undefined;
-    return { program: aimed ?? this.#child(parent, near && branch), target };
-  }
-
-  #fresh(subject: number, isPlain = false): Program | undefined {
-    const { values, programs } = this.#session;
-    const program = values.attempt(() => programs.fresh(subject, isPlain));
-    if (!program) this.#outcomes[subject]!.obstacle ??= { kind: 'unbuildable' };
-    return program;
-  }
-
-  #child(parent: Entry | undefined, branch?: number): Program | undefined {
-    if (!parent) return undefined;
-    const { random, variations } = this.#session;
-    const operands =
-      branch === undefined
-        ? random.chance(0.15)
-          ? random.pick([...parent.operands.values()])
-          : undefined
-        : random.chance(0.6)
-          ? parent.operands.get(branch)
-          : undefined;
-    return (operands && this.#steering.towards(parent.program, operands)) ?? variations.of(parent);
   }
 
   async #evaluate(program: Program | undefined, target?: number): Promise<Recording | undefined> {
@@ -321,7 +269,7 @@ export class Explorer {
                 mutant,
               )
             : undefined;
-        const recording = await this.#evaluate(aimed ?? this.#next([], []).program ?? random.pick(known).program);
+        const recording = await this.#evaluate(aimed ?? this.#aim.wander() ?? random.pick(known).program);
         if (recording && (await this.#tryOn(recording, mutant))) known.unshift(recording);
       }
     }

@@ -72,6 +72,32 @@ export class Variations {
     return context;
   }
 
+  /** Sets one of the named fields, wherever an input has or could have it. */
+  withField(program: Program, names: string[]): Program | undefined {
+    const options = placesOf(program).flatMap((place) => {
+      const shape =
+        place.node.kind === 'object' && place.node.shape !== undefined
+          ? this.#values.shapeOf(place.node.shape)
+          : undefined;
+      return shape?.kind === 'object'
+        ? shape.fields.filter(({ name }) => names.includes(name)).map((field) => ({ place, field }))
+        : [];
+    });
+    if (options.length === 0) return undefined;
+    const { place, field } = this.#random.pick(options);
+    const node = place.node as ExprOf<'object'>;
+    const value = this.#values.attempt(() => this.#values.for(field, this.contextOf(program, place)));
+    const index = node.keys.indexOf(field.name);
+    if (!value) return undefined;
+    return replaced(
+      program,
+      place,
+      index === -1
+        ? { ...node, keys: [...node.keys, field.name], items: [...node.items, value] }
+        : { ...node, items: node.items.with(index, value) },
+    );
+  }
+
   resized(program: Program, place: Place, length: number): Program | undefined {
     const { node } = place;
     if (
