@@ -1,0 +1,131 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, inject, test } from 'vitest';
+import { npmInstall } from '../support/install.ts';
+import { inlineProject } from '../support/project.ts';
+
+const TSCONFIG = JSON.stringify({
+  compilerOptions: {
+    strict: true,
+    target: 'es2022',
+    module: 'preserve',
+    jsx: 'react-jsx',
+    experimentalDecorators: true,
+    noEmit: true,
+    skipLibCheck: true,
+  },
+  include: ['src'],
+});
+
+const COUNTER = `
+  import { useState } from 'react';
+
+  export function useCounter(start: number) {
+    const [count, setCount] = useState(start);
+    return { count, increment: () => setCount(count + 1) };
+  }
+
+  export function Counter({ max }: { max: number }) {
+    const { count, increment } = useCounter(0);
+    return <button disabled={count >= max} onClick={increment}>Clicked {count}</button>;
+  }`;
+
+const ROUTER = `
+  import { Router, type RequestHandler } from 'express';
+
+  export interface Notes {
+    add(text: string): Promise<number>;
+  }
+
+  export const signedIn: RequestHandler = (req, res, next) => {
+    if (req.get('authorization')) next();
+    else res.status(401).end();
+  };
+
+  export function notesRouter(notes: Notes) {
+    return Router().post('/notes', async (req, res) => {
+      if (!req.body.text) return res.status(400).json({ error: 'text is required' });
+      return res.status(201).json({ id: await notes.add(req.body.text) });
+    });
+  }`;
+
+const SERVICE = `
+  import { writeFileSync } from 'node:fs';
+
+  const Injectable = (): ClassDecorator => () => {};
+
+  @Injectable()
+  export class Exporter {
+    constructor(private readonly rates: { rateOf(currency: string): Promise<number> }) {}
+
+    async save(path: string, currency: string): Promise<void> {
+      const rate = await this.rates.rateOf(currency);
+      if (rate <= 0) throw new Error('No rate is known');
+      writeFileSync(path, currency + ' ' + rate);
+    }
+  }`;
+
+let withHelpers: string;
+
+beforeAll(() => {
+  withHelpers = mkdtempSync(join(inject('installation'), 'helpers-'));
+  writeFileSync(join(withHelpers, 'package.json'), '{ "private": true }');
+  npmInstall(withHelpers, [
+    // Vitest loads a DOM from beside itself.
+    `vitest@${process.env.E2E_VITEST ?? '4.1'}`,
+    ...[
+      'react@19',
+      'react-dom@19',
+      '@types/react@19',
+      '@testing-library/react@16',
+      '@testing-library/dom@10',
+      'happy-dom@20',
+    ],
+    ...['express@5', '@types/express@5', 'supertest@7', '@types/supertest@7'],
+  ]);
+});
+
+test('components, hooks, routes, middleware and services get tests that catch a bug in each', async () => {
+  const project = inlineProject(
+    { 'tsconfig.json': TSCONFIG, 'src/counter.tsx': COUNTER, 'src/notes.ts': ROUTER, 'src/exporter.ts': SERVICE },
+    withHelpers,
+  );
+  const bins = [withHelpers, inject('installation')].map((folder) => join(folder, 'node_modules/.bin'));
+  const env = { PATH: [...bins, process.env.PATH].join(':') };
+
+  const report = await project.generate([], { env });
+  const counter = project.read('src/counter.gen.test.tsx');
+  expect(counter).toMatch(/^\/\/ @vitest-\w+ happy-dom$/m);
+  expect(counter).toMatch(/render\(<Counter max=/);
+  expect(counter).toContain('renderHook(() => useCounter(');
+  expect(counter).not.toMatch(/\bCounter\(/);
+  expect(project.read('src/notes.gen.test.ts')).toContain('POST /notes responds 201');
+  expect(project.read('src/exporter.gen.test.ts')).toContain("vi.mock('node:fs'");
+  expect(await project.vitest([], { env })).toMatchObject({ code: 0, passed: report.testsWritten });
+
+  project.edit('src/counter.tsx', (text) => text.replace('>= max', '> max').replace('count + 1', 'count - 1'));
+  project.edit('src/notes.ts', (text) => text.replace('201', '200').replace("get('authorization')", "get('')"));
+  project.edit('src/exporter.ts', (text) => text.replace('<= 0', '< 0'));
+  const { testResults } = await project.vitest([], { env });
+  const failing = testResults.flatMap(({ assertionResults }) =>
+    assertionResults.filter(({ status }) => status === 'failed').map(({ ancestorTitles }) => ancestorTitles[0]),
+  );
+  expect(new Set(failing)).toEqual(new Set(['Counter', 'useCounter', 'notesRouter', 'signedIn', 'Exporter']));
+});
+
+test("a missing helper package is named with the command for the project's package manager", async () => {
+  const project = inlineProject({
+    'tsconfig.json': TSCONFIG,
+    'pnpm-lock.yaml': 'lockfileVersion: 9.0\n',
+    'src/hello.tsx': 'export const Hello = ({ name }: { name: string }) => <p>Hello {name}</p>;',
+  });
+
+  const report = await project.generate();
+  expect(report.files[0].functions).toMatchObject([
+    {
+      name: 'Hello',
+      status: 'skipped',
+      next: 'Run `pnpm add -D @testing-library/react @testing-library/dom react-dom jsdom`.',
+    },
+  ]);
+});
