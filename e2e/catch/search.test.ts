@@ -132,6 +132,10 @@ test('follows a branch to the callers that it broke, and passes a refactor acros
     'src/unit.ts': 'export const scale = (value: number, factor: number): number => value / factor;\n',
     'src/half.ts':
       "import { scale as by } from './unit';\nexport const half = (value: number): number => by(value, 2);\n",
+    'vitest.config.ts': "export default { test: { setupFiles: ['./setup.ts'] } };\n",
+    'setup.ts': "import { vi } from 'vitest';\nvi.mock('./src/db', () => ({ rows: () => 7 }));\n",
+    'src/db.ts': 'export const rows = (): number => 1;\n',
+    'src/total.ts': "import { rows } from './db';\nexport const total = (): number => rows() * 2;\n",
     'src/gone.ts': 'export const one = (): number => 1;\n',
     'src/two.ts': "import { one } from './gone';\nexport const two = (): number => one() + 1;\n",
     'src/pad.cjs': "exports.pad = (text) => '[' + text + ']';\n",
@@ -141,6 +145,8 @@ test('follows a branch to the callers that it broke, and passes a refactor acros
   await project.run('git', ['checkout', '-qb', 'feature']);
   project.edit('src/unit.ts', (text) => text.replace('value: number, factor: number', 'factor: number, value: number'));
   rmSync(project.path('src/gone.ts'));
+  project.edit('src/db.ts', (text) => text.replace('1', '2'));
+  project.edit('src/total.ts', (text) => text.replace('* 2', '+ rows()'));
   project.edit('src/pad.cjs', (text) => text.replace('pad', 'bracket'));
   project.edit('src/label.cjs', (text) => text.replace(/pad\b(?!\.)/g, 'bracket'));
   await project.commit('Reorder');

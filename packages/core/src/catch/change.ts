@@ -6,6 +6,7 @@ import { parse } from '../syntax/nodes.ts';
 import { callersOf, type Caller } from './callers.ts';
 import { normalised, type Diff, type FileDiff } from './diff.ts';
 import { editOf, type Edit } from './edit.ts';
+import { mockedBySetup } from './setup-mocks.ts';
 import type { ChangedFile } from './report.ts';
 import { isFunctionUnit, unitsOf } from './units.ts';
 
@@ -35,8 +36,13 @@ export async function changeOf(workshop: Workshop, diff: Diff): Promise<Change> 
   const deleted = changed.filter(({ path, after }) => after === undefined && /\.[cm]?[jt]sx?$/.test(path));
   const importers = await importersIn(workshop, deleted);
 
-  const affected = new Set(changed.map(({ path }) => path));
-  for (const path of affected) for (const importer of importers.get(path) ?? []) affected.add(importer);
+  // A module that the set-up files mock must stay one module, or only the new code would get the mock.
+  const mocked = await mockedBySetup(project);
+  const isLoaded = (file: FileDiff): boolean =>
+    sources.has(file.path) || importers.has(file.path) || deleted.includes(file);
+  const affected = new Set(changed.filter((file) => isLoaded(file) && !mocked.has(file.path)).map(({ path }) => path));
+  for (const path of affected)
+    for (const importer of importers.get(path) ?? []) if (!mocked.has(importer)) affected.add(importer);
   const overlay = new Map(diff.staged);
   const formers: Change['formers'] = {};
   for (const path of affected) {
@@ -53,9 +59,10 @@ export async function changeOf(workshop: Workshop, diff: Diff): Promise<Change> 
     const origin = origins.get(file);
     const isGone = deleted.includes(file);
     if (isGone && successors.has(file) && !importers.has(path)) return [];
-    const edit = sources.has(path)
-      ? editOf({ path: origin?.path ?? path, text: origin?.before ?? '' }, { path, text: after ?? '' })
-      : undefined;
+    const edit =
+      sources.has(path) && !isGone && !mocked.has(path)
+        ? editOf({ path: origin?.path ?? path, text: origin?.before ?? '' }, { path, text: after ?? '' })
+        : undefined;
     // What stayed behind in the file that this code was moved out of is not removed.
     if (edit && origin !== file && origin?.after !== undefined)
       edit.functions = edit.functions.filter(({ status }) => status !== 'removed');

@@ -59,7 +59,7 @@ export class Hunt {
     // The callers of a new file have changed too, and are searched as such.
     if ((edit && !origin) || (!isIncomparable && (isThorough || !isEdited))) return;
     for (const caller of callers.slice(0, isIncomparable ? MAX_CALLERS_OF_INCOMPARABLE : MAX_CALLERS)) {
-      if (this.#arena.change.formers[caller.path] === null) continue;
+      if (!this.#arena.change.formers[caller.path]) continue;
       if ((await this.#attempt(caller)) && !isIncomparable) return;
     }
   }
@@ -107,9 +107,7 @@ export class Hunt {
         traced,
         formers: change.formers,
         resigned: change.files.flatMap(resignedIn),
-        required: Object.fromEntries(
-          [...change.overlay].filter(([each]) => isFormer(each) && /\.(c?js|json)$/.test(each)),
-        ),
+        required: Object.fromEntries([...change.overlay].filter(mayBeRequired)),
       },
       { overlay: new Map([...change.overlay, [skeleton.testFile, mocks]]), signal },
     );
@@ -181,6 +179,10 @@ export class Hunt {
 function untraced(output: DuelOutput, { watched }: Guidance): DuelOutput {
   const caught = output.caught.filter(({ causes }) => watched.length === 0 || causes.length > 0);
   return { ...output, reached: [], caught: caught.map((each) => ({ ...each, causes: [] })) };
+}
+
+function mayBeRequired([path, text]: [string, string]): boolean {
+  return isFormer(path) && (path.endsWith('.json') || (/\.c?js$/.test(path) && /\bexports\b|\brequire\(/.test(text)));
 }
 
 function resignedIn({ edit }: FileChange): Resigned[] {

@@ -117,7 +117,7 @@ class Duel {
     this.#session = session;
     this.#input = input;
     this.#sides = { before, after };
-    this.referee = new Referee(before, after, input.watched, input.resigned);
+    this.referee = new Referee(before, after, input.after.plan, input.watched, input.resigned);
   }
 
   /** Says whether the mutants on the changed lines were all killed. */

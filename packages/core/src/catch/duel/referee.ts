@@ -1,3 +1,4 @@
+import type { ModulePlan } from '../../mutate/plan.ts';
 import { costOf } from '../../search/cost.ts';
 import { hasNode, type Expr, type Program } from '../../search/program.ts';
 import type { Attempt } from '../../search/run/lab.ts';
@@ -40,12 +41,16 @@ export class Referee {
   readonly #before: Side;
   readonly #after: Side;
   readonly #watched: number[];
+  /** Such a function bears on every call, through what it built. */
+  readonly #runAtLoad: number[];
   readonly #resigned: Resigned[];
   readonly #findings = new Map<string, Finding>();
   readonly #falseAlarms = new Map<string, number>();
   #pending: Finding | undefined;
 
-  constructor(before: Side, after: Side, watched: number[], resigned: Resigned[]) {
+  constructor(before: Side, after: Side, plan: ModulePlan, watched: number[], resigned: Resigned[]) {
+    const atLoad = new Set([...after.lab.worlds.staticMutants].map((mutant) => plan.mutants[mutant]!.fn));
+    this.#runAtLoad = watched.filter((fn) => atLoad.has(fn));
     this.#before = before;
     this.#after = after;
     this.#watched = watched;
@@ -72,7 +77,8 @@ export class Referee {
   /** Call right after both runs. It runs nothing, so their traces stay as they are. */
   note(program: Program, before: Attempt, after: Attempt): void {
     if (before.execution.flaw || !this.#isComparable(program)) return;
-    const causes = this.#watched.filter((fn) => this.#after.lab.probe.entered.has(fn));
+    const entered = this.#watched.filter((fn) => this.#after.lab.probe.entered.has(fn));
+    const causes = entered.length > 0 ? entered : this.#runAtLoad;
     this.compared++;
     for (const fn of causes) this.reached.add(fn);
     for (const ranked of this.#rank(program, before, after)) {
