@@ -86,12 +86,9 @@ export function inlineProject(files: Record<string, string | null>, parent = inj
     testwright: (args: string[], options?: RunOptions) => run('testwright', args, options),
     generate: (args: string[] = [], options?: RunOptions) => report(['generate', ...args], options),
     async vitest(args: string[] = [], options?: RunOptions) {
-      const { code, stdout } = await run('vitest', ['run', '--reporter=json', ...args], options);
-      const {
-        numPassedTests: passed,
-        numFailedTests: failed,
-        testResults,
-      } = JSON.parse(stdout.slice(stdout.indexOf('{"num')));
+      const results = join(mkdtempSync(join(parent, 'results-')), 'vitest.json');
+      const { code } = await run('vitest', ['run', '--reporter=json', `--outputFile=${results}`, ...args], options);
+      const { numPassedTests: passed, numFailedTests: failed, testResults } = JSON.parse(readFileSync(results, 'utf8'));
       return { code, passed, failed, testResults };
     },
     async commit(message = 'Save') {

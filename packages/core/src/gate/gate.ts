@@ -102,7 +102,7 @@ export class Gate {
       kills: new Map(
         kept.size === 0 ? [] : kills.map(({ mutant, how, test }) => [mutant, { how, by: candidateAt.get(test!) }]),
       ),
-      covered: new Set(input.trials.map(({ mutant }) => mutant)),
+      covered: new Set(baseline.executed[source]),
     };
   }
 
