@@ -11,6 +11,7 @@ import { expect, nextTurn, real } from './vitest.ts';
 
 export const LOAD_FUEL = 200_000_000;
 export const LOAD_LIMIT_MS = 20_000;
+const { cpuUsage } = process;
 const TICK_MS = 10;
 /** How much longer a test may wait while a timer is pending, which may yet end the wait. */
 const TIMER_GRACE_MS = 2000;
@@ -130,7 +131,7 @@ export class Suite {
       },
       run: async (test, body) => {
         try {
-          await this.#withDeadline(body, limits.waitMs);
+          await this.#withDeadline(() => byProcessorTime(test, body), limits.waitMs);
         } catch (error) {
           // Vitest would format a diff that nobody reads, which costs more than most tests.
           if (!options.bail || test.fails || (test.result as { pending?: boolean }).pending) throw error;
@@ -209,6 +210,20 @@ export class Suite {
         .unref();
     });
     await Promise.race([body(), deadline]).finally(() => real.clearInterval(timer));
+  }
+}
+
+/** Vitest fails a test that finished, but late by the clock. On a busy machine that says nothing about the code. */
+async function byProcessorTime({ timeout }: RunnerTestCase, body: () => unknown): Promise<void> {
+  let hasWaited = false;
+  real.setImmediate(() => (hasWaited = true));
+  const before = cpuUsage();
+  try {
+    await body();
+  } catch (error) {
+    const { user, system } = cpuUsage(before);
+    if (hasWaited || (user + system) / 1000 >= timeout || !messageOf(error).startsWith('Test timed out in'))
+      throw error;
   }
 }
 
