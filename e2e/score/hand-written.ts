@@ -158,8 +158,14 @@ it('checks the mock', () => {
   expect(parse('a')).toBe(9);
 });
 `,
+  'src/inline.ts': `export const double = (n: number) => n * 2;
+if (import.meta.vitest) {
+  const { expect, it } = import.meta.vitest;
+  it('doubles', () => expect(double(3)).toBe(6));
+}
+`,
   'src/orphan.ts': `export const orphan = () => 'alone';\n`,
   'src/orphan.test.ts': `import './orphan.ts';\nthrow new Error('no database');\n`,
-  'vitest.config.ts': `export default { test: { server: { deps: { external: [/native\\.mjs/] } } } };\n`,
+  'vitest.config.ts': `export default { test: { includeSource: ['src/*.ts'], server: { deps: { external: [/native\\.mjs/] } } } };\n`,
   'testwright.config.json': '{ "include": ["src"] }',
 };

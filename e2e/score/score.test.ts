@@ -50,6 +50,10 @@ describe('a hand-written suite', () => {
     expect(mutants('src/lazy.ts', ['timeout'])).toEqual(['n-- -> n++', '{ resolve(steps); } -> {}']);
   });
 
+  test('with tests inside the source', () => {
+    expect(mutants('src/inline.ts', ['killed'])).toHaveLength(2);
+  });
+
   test('with a source loaded by require()', () => {
     expect(mutants('src/legacy.cjs', ['killed'])).toContain(`'px' -> ""`);
     expect(mutants('src/legacy.cjs', ['not covered', 'not judged'])).toEqual([]);

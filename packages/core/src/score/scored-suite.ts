@@ -137,10 +137,11 @@ async function fingerprintOf(project: Project, { path }: TestFile, { inputs }: B
   const snapshots = `${dirname(path)}/__snapshots__/${basename(path)}.snap`;
   const stateOf = (input: string): unknown =>
     statSync(input, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(input) : project.files.hash(input);
-  // A glob import picks up new files, which no import names.
+  const loaded = new Set(inputs.files);
+  // Which files count as sources decides what is traced, and a glob import picks up new ones that no import names.
   const listing = inputs.files.some((input) => project.files.read(input)?.includes('import.meta.glob'))
     ? project.inventory.sources
-    : [];
+    : project.inventory.sources.filter((source) => loaded.has(source));
   return hashOf(
     JSON.stringify([await project.fingerprintOf([path]), [snapshots, ...inputs.files].map(stateOf), listing]),
   );

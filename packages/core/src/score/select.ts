@@ -1,6 +1,7 @@
+import picomatch from 'picomatch';
 import type { TestFile } from '../project/discover.ts';
 import { Repository } from '../project/git.ts';
-import { slash } from '../project/paths.ts';
+import { relativePath, slash } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { selectSources, type Selection } from '../project/selection.ts';
 
@@ -23,12 +24,25 @@ export async function sourcesToScore(project: Project, selection: Selection): Pr
 export async function testsFor(project: Project, sources: string[]): Promise<TestFile[]> {
   const { inventory, graph, files } = project;
   if (sources.length === 0) return [];
-  if (sources.length === inventory.sources.length) return inventory.tests;
+  const tests = [...inventory.tests, ...inSourceTestsOf(project)];
+  if (sources.length === inventory.sources.length) return tests;
   const wanted = new Set(sources);
   const related: TestFile[] = [];
-  for (const test of inventory.tests) {
+  for (const test of tests) {
     const closure = await graph.closureOf([test.path, ...test.project.config.setupFiles.map(slash)]);
     if (closure.some((path) => wanted.has(path) || COMPUTED_IMPORT.test(files.read(path) ?? ''))) related.push(test);
   }
   return related;
+}
+
+/** The sources that Vitest's `includeSource` also runs as test files. */
+function inSourceTestsOf({ host, inventory, files }: Project): TestFile[] {
+  return host.projects.flatMap((project) => {
+    const { includeSource = [], exclude, dir, root } = project.config;
+    if (includeSource.length === 0) return [];
+    const isMatch = picomatch(includeSource, { dot: true, ignore: exclude });
+    return inventory.sources
+      .filter((path) => isMatch(relativePath(dir || root, path)) && files.read(path)!.includes('import.meta.vitest'))
+      .map((path) => ({ path, project }));
+  });
 }
