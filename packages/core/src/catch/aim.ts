@@ -20,7 +20,7 @@ export function guidanceFor(edit: Edit, plan: ModulePlan): Guidance {
     return functionAt(plan, name === undefined ? undefined : edit.after.units.find((unit) => unit.name === name));
   });
   const [old, now] = [patternsIn(edit.before), patternsIn(edit.after)];
-  const comparable = edit.functions.filter(({ status }) => status === 'changed');
+  const comparable = edit.functions.filter(({ before, after }) => before && after);
   return {
     before: aimAt(
       edit.before,

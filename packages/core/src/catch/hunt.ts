@@ -104,6 +104,7 @@ export class Hunt {
         wanted: [],
         seed: Buffer.from(hashOf(`${settings.seed} ${job.name}`), 'base64url').readInt32LE(),
         effort: settings.effort * (caller.path === path ? 1 : CALLER_EFFORT),
+        isBrief: caller.path !== path && this.ran.size > 0,
         traced,
         formers: change.formers,
         resigned: change.files.flatMap(resignedIn),

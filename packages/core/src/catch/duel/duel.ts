@@ -20,6 +20,8 @@ import { Side } from './side.ts';
 const MAX_FINDINGS_PER_CAUSE = 3;
 /** The search spends effort per mutant, so with more than this many it is scaled down. */
 const FULL_EFFORT_MUTANTS = 12;
+/** Some mutants change nothing, so not all can be killed. */
+const THOROUGH_SHARE = 0.75;
 const MAX_SEEDS = 60;
 const TRIES_PER_PATTERN = 150;
 
@@ -48,6 +50,8 @@ export interface DuelInput extends SessionInput {
   /** The former modules that `require` may load. */
   required: Record<string, string>;
   effort: number;
+  /** Aim at the changed lines alone, since the file's own exports have been searched. */
+  isBrief: boolean;
 }
 
 export interface Caught extends Description {
@@ -64,7 +68,7 @@ export interface DuelOutput {
   caught: Caught[];
   compared: number;
   reached: number[];
-  /** Every mutant on the changed lines was killed, so these calls would show almost any fault there. */
+  /** Most mutants of the changed code were killed, so these calls would show almost any fault there. */
   isThorough: boolean;
 }
 
@@ -120,16 +124,19 @@ class Duel {
     this.referee = new Referee(before, after, input.after.plan, input.watched, input.resigned);
   }
 
-  /** Says whether the mutants on the changed lines were all killed. */
+  /** Says whether most mutants of the changed code were killed. */
   async run(): Promise<boolean> {
-    const { before, after } = this.#input;
-    const killed = await this.#explore('after', after.near, 1);
+    const { before, after, isBrief } = this.#input;
+    const killedNear = await this.#explore('after', after.near, 1);
     await this.#huntPatterns();
     await this.#explore('before', before.near, 1);
-    await this.#explore('after', after.around, 0.5);
-    await this.#explore('after', after.near, 0.4, true);
-    await this.#explore('before', before.near, 0.4, true);
-    return after.near.length > 0 && killed.length === after.near.length;
+    const killedAround = isBrief && after.near.length > 0 ? [] : await this.#explore('after', after.around, 0.5);
+    if (!isBrief) {
+      await this.#explore('after', after.near, 0.4, true);
+      await this.#explore('before', before.near, 0.4, true);
+    }
+    const [killed, wanted] = after.near.length > 0 ? [killedNear, after.near] : [killedAround, after.around];
+    return wanted.length > 0 && killed.length >= wanted.length * THOROUGH_SHARE;
   }
 
   async #explore(version: 'before' | 'after', wanted: number[], share: number, isInsistent = false): Promise<number[]> {
@@ -205,7 +212,7 @@ async function shrunk(session: Session, referee: Referee, finding: Finding): Pro
     const { ranked } = await referee.compare(candidate);
     return ranked.some((each) => each.rule === finding.rule || weightOf(each) > weightOf(finding));
   });
-  const confirmed = await referee.confirm(program, finding.causes);
+  const confirmed = await referee.confirm(program);
   return confirmed && weightOf(confirmed) >= weightOf(finding) ? confirmed : finding;
 }
 

@@ -11,7 +11,7 @@ import type { Side } from './side.ts';
 /** A coin toss in the code agrees with itself this often about once in four billion tries. */
 const REPEATS = 16;
 const OTHER_RANDOMS = [0.07, 0.41, 0.93];
-/** A place that proved unstable this often is no longer checked. */
+/** A place that proved unstable, or an earlier step's doing, this often is no longer checked. */
 const MAX_FALSE_ALARMS = 8;
 
 export interface Ranked {
@@ -36,6 +36,8 @@ export interface Resigned {
 /** Sees each program's two runs, and keeps the best confirmed difference per subject and cause. */
 export class Referee {
   compared = 0;
+  /** Every watched function has a likely regression to its name. */
+  isSatisfied = false;
   /** The watched functions that some compared call ran. */
   readonly reached = new Set<number>();
   readonly #before: Side;
@@ -57,17 +59,17 @@ export class Referee {
     this.#resigned = resigned;
   }
 
-  /** The likeliest and simplest first. */
+  /** The likeliest and simplest first. One that runs all the causes of another, and more, shows nothing new. */
   get findings(): Finding[] {
-    return [...this.#findings.values()].sort(
-      (a, b) => weightOf(b) - weightOf(a) || costOf(a.program) - costOf(b.program),
-    );
-  }
-
-  /** Every watched function has a likely regression to its name. */
-  get isSatisfied(): boolean {
-    const real = [...this.#findings.values()].filter(isLikelyReal);
-    return real.length > 0 && this.#watched.every((fn) => real.some(({ causes }) => causes.includes(fn)));
+    const all = [...this.#findings.values()];
+    const explains = (narrow: Finding, { causes }: Finding): boolean =>
+      isLikelyReal(narrow) &&
+      narrow.causes.length > 0 &&
+      narrow.causes.length < causes.length &&
+      narrow.causes.every((fn) => causes.includes(fn));
+    return all
+      .filter((finding) => !all.some((other) => explains(other, finding)))
+      .sort((a, b) => weightOf(b) - weightOf(a) || costOf(a.program) - costOf(b.program));
   }
 
   nextIsFatal(): boolean {
@@ -77,8 +79,7 @@ export class Referee {
   /** Call right after both runs. It runs nothing, so their traces stay as they are. */
   note(program: Program, before: Attempt, after: Attempt): void {
     if (before.execution.flaw || !this.#isComparable(program)) return;
-    const entered = this.#watched.filter((fn) => this.#after.lab.probe.entered.has(fn));
-    const causes = entered.length > 0 ? entered : this.#runAtLoad;
+    const causes = this.#causes();
     this.compared++;
     for (const fn of causes) this.reached.add(fn);
     for (const ranked of this.#rank(program, before, after)) {
@@ -94,9 +95,13 @@ export class Referee {
     const pending = this.#pending;
     if (!pending) return;
     this.#pending = undefined;
-    const confirmed = await this.confirm(pending.program, pending.causes);
-    if (confirmed && this.#isBetter(confirmed)) this.#findings.set(keyOf(confirmed), confirmed);
-    if (!confirmed || weightOf(confirmed) < weightOf(pending))
+    const confirmed = await this.confirm(pending.program);
+    if (confirmed && this.#isBetter(confirmed)) {
+      this.#findings.set(keyOf(confirmed), confirmed);
+      const real = this.findings.filter(isLikelyReal);
+      this.isSatisfied = real.length > 0 && this.#watched.every((fn) => real.some(({ causes }) => causes.includes(fn)));
+    }
+    if (!confirmed || weightOf(confirmed) < weightOf(pending) || keyOf(confirmed) !== keyOf(pending))
       this.#falseAlarms.set(placeOf(pending), (this.#falseAlarms.get(placeOf(pending)) ?? 0) + 1);
   }
 
@@ -107,9 +112,19 @@ export class Referee {
     return { ranked: this.#isComparable(program) ? this.#rank(program, before, after) : [], before, after };
   }
 
+  /** The first step that differs is the one to blame, since later ones may only pass its result on. */
+  async confirm(program: Program): Promise<Finding | undefined> {
+    for (let length = 1; length < program.steps.length; length++) {
+      const earlier = await this.#confirmWhole({ ...program, steps: program.steps.slice(0, length) });
+      if (earlier && isLikelyReal(earlier)) return earlier;
+    }
+    return this.#confirmWhole(program);
+  }
+
   /** The likeliest difference that shows again on another load and on every repeat, with the same two values. */
-  async confirm(program: Program, causes: number[]): Promise<Finding | undefined> {
+  async #confirmWhole(program: Program): Promise<Finding | undefined> {
     const { before, after, ...first } = await this.compare(program);
+    const causes = this.#causes();
     const among = (list: Ranked[], others: Ranked[]): Ranked[] =>
       list.filter(({ difference }) => others.some((other) => isSameDifference(difference, other.difference)));
     if (first.ranked.length === 0) return undefined;
@@ -128,6 +143,12 @@ export class Referee {
       steady = among(steady, (await this.compare({ ...program, random })).ranked);
     const best = steady[0] ?? (ranked[0] && { ...ranked[0], rule: 'random value' as const });
     return best && findingOf(program, best, causes);
+  }
+
+  /** The watched functions that the new code's last run depended on. */
+  #causes(): number[] {
+    const entered = this.#watched.filter((fn) => this.#after.lab.probe.entered.has(fn));
+    return entered.length > 0 ? entered : this.#runAtLoad;
   }
 
   #rank(program: Program, before: Attempt, after: Attempt): Ranked[] {
@@ -169,6 +190,6 @@ function keyOf({ subject, causes }: Finding): string {
   return `${subject} ${causes.join()}`;
 }
 
-function placeOf({ subject, difference }: Finding): string {
-  return `${subject} ${difference.key}`;
+function placeOf(finding: Finding): string {
+  return `${keyOf(finding)} ${finding.difference.key}`;
 }
