@@ -39,6 +39,7 @@ const outOfFuel = new OutOfFuel();
 export class Probe {
   readonly path: string;
   active = -1;
+  wasActiveReached = false;
   isTracing = runtime.tracesAll;
 
   readonly levels: Uint8Array;
@@ -87,12 +88,12 @@ export class Probe {
 
   on(mutant: number): boolean {
     if (this.isTracing) this.#reach(mutant, DIFFERS);
-    return this.active === mutant;
+    return this.#isActive(mutant);
   }
 
   isOn(mutant: number): boolean {
     if (this.isTracing) this.#reach(mutant, REACHED);
-    return this.active === mutant;
+    return this.#isActive(mutant);
   }
 
   pass<T>(value: T): T {
@@ -117,7 +118,8 @@ export class Probe {
   compare(branch: number, operator: number, firstMutant: number, left: unknown, right: unknown): boolean {
     const swaps = SWAPS[operator]!;
     const offset = this.active - firstMutant;
-    if (firstMutant >= 0 && offset >= 0 && offset < swaps.length) return apply(swaps[offset]!, left, right);
+    if (firstMutant >= 0 && offset >= 0 && offset < swaps.length && this.#isActive(this.active))
+      return apply(swaps[offset]!, left, right);
     const result = apply(operator, left, right);
     if (!this.isTracing) return result;
 
@@ -167,6 +169,10 @@ export class Probe {
   deliberate<T extends object>(error: T): T {
     runtime.deliberate.add(error);
     return error;
+  }
+
+  #isActive(mutant: number): boolean {
+    return this.active === mutant && (this.wasActiveReached = true);
   }
 
   #reach(mutant: number, level: number): void {

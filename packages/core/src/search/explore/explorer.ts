@@ -23,7 +23,9 @@ const BASE_PATIENCE = 1200;
 const OPENING_CALLS = 6;
 /** A mutant that has been missed more often than this is tried less and less. */
 const FREE_MISSES = 10;
-const RUNS_BETWEEN_REFRESHES = 25;
+
+/** A mutant may lie in code that only fresh module state reaches, which is too slow to arrange every time. */
+const STRICT_TRIES = 3;
 const SAMPLE_SIZE = 120;
 const TRIES_PER_STATIC_MUTANT = 60;
 
@@ -68,7 +70,6 @@ export class Explorer {
   readonly #confirmed = new WeakMap<Recording, Recording | undefined>();
   readonly #outcomes: SubjectOutcome[];
   #lastProgress = 0;
-  #runs = 0;
 
   constructor(session: Session, wanted: number[], scale: number) {
     const { staticMutants } = session.lab.worlds;
@@ -171,7 +172,7 @@ export class Explorer {
       if (!this.#alive.has(mutant) || !lab.infects(mutant)) return false;
       if (gradeOf(this.#session, recording, mutant) <= (this.#grades.get(mutant) ?? -1)) return false;
       const odds = (FREE_MISSES / (this.#misses[mutant]! + 1)) * (lab.probe.levels[mutant] === DIFFERS ? 1 : 0.2);
-      return mutant === target || isNew || random.chance(Math.max(odds, recording.changesModuleState ? 0 : 0.02));
+      return mutant === target || isNew || random.chance(Math.max(odds, 0.02));
     });
     for (const mutant of worthTrying) await this.#tryOn(recording, mutant);
     return recording;
@@ -181,7 +182,7 @@ export class Explorer {
   async #record(program: Program, mayMend = true): Promise<(Attempt & { program: Program }) | undefined> {
     const { lab, programs, values } = this.#session;
     if (lab.skipIfFatal()) return undefined;
-    if (++this.#runs % RUNS_BETWEEN_REFRESHES === 0) await lab.refresh();
+    await lab.freshen();
     const attempt = await lab.record(program);
     const { flaw, effect, handlings } = attempt.execution;
     const unanswered = [...attempt.usage.edges].find((edge) => !program.stubs?.[edge]);
@@ -217,15 +218,14 @@ export class Explorer {
 
   async #tryOn(recording: Recording, mutant: number): Promise<boolean> {
     const { lab } = this.#session;
-    const subject = recording.changesModuleState ? await this.#confirm(recording) : recording;
-    const stable =
-      subject && (await lab.compare(subject, mutant, recording.changesModuleState))
-        ? await this.#confirm(recording)
-        : undefined;
+    const isStrict = recording.changesModuleState && this.#misses[mutant]! < STRICT_TRIES;
+    const stable = (await lab.compare(recording, mutant, isStrict || !lab.isStateBenign))
+      ? await this.#confirm(recording)
+      : undefined;
     const evidence = stable && (await lab.compare(stable, mutant, true));
     const grade = evidence ? gradeOf(this.#session, stable, mutant, evidence) : -1;
     if (!stable || grade <= (this.#grades.get(mutant) ?? -1)) {
-      this.#misses[mutant]! += recording.changesModuleState ? 4 : 1;
+      this.#misses[mutant]! += lab.isStateBenign ? 1 : 3;
       return false;
     }
     if (!this.#killers.includes(stable)) this.#killers.push(stable);

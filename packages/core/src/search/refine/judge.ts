@@ -25,9 +25,9 @@ export interface Labels {
   inputs: Map<Expr, string>;
 }
 
-async function recordFresh({ lab }: Session, program: Program): Promise<Attempt | undefined> {
+async function recordFresh({ lab }: Session, program: Program, isFinal = true): Promise<Attempt | undefined> {
   if (lab.skipIfFatal()) return undefined;
-  await lab.refresh();
+  await (isFinal ? lab.refresh() : lab.freshen());
   const attempt = await lab.record(program);
   return attempt.recording && isAdmissible(attempt.recording) ? attempt : undefined;
 }
@@ -69,7 +69,7 @@ export async function doesAsWell(
   mutants: number[],
 ): Promise<boolean> {
   const { lab } = session;
-  const { recording } = (await recordFresh(session, program)) ?? {};
+  const { recording } = (await recordFresh(session, program, false)) ?? {};
   if (
     !recording ||
     (isNatural(original.recording) && !isNatural(recording)) ||

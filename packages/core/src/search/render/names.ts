@@ -32,7 +32,7 @@ export function namesFor(draft: Draft, facts: FileFacts, scope: Scope): string[]
   );
   const history = earlier.length > 0 ? `after ${listOf([...new Set(earlier)].slice(-3))}` : undefined;
   const when = draft.condition ? `when ${draft.condition}` : undefined;
-  const sentence = draft.thrown?.message.split(/(?<=\w)[.:]\s|\n/)[0]!.replace(/\.$/, '');
+  const sentence = draft.thrown && gistOf(draft.thrown.message);
   const saying =
     sentence && sentence.length <= MAX_MESSAGE_LENGTH && !when ? `"${sentence.replaceAll('"', '')}"` : undefined;
   const context = history ?? input;
@@ -56,6 +56,12 @@ export function namesFor(draft: Draft, facts: FileFacts, scope: Scope): string[]
   return [...qualifiers.map((parts) => [outcome, ...parts].join(' ').trim()), outcome].map((name) =>
     name.replace(/\\?'/g, '"'),
   );
+}
+
+/** A message's first sentence, or if that is long, the part before its details. */
+function gistOf(message: string): string {
+  const sentence = message.split(/(?<=\w)\.(\s|$)|\n/)[0]!;
+  return sentence.length <= MAX_MESSAGE_LENGTH ? sentence : /^.{16,}?(?=[:,;] )|.*/.exec(sentence)![0];
 }
 
 function headline({ assertions, program }: Draft): Assertion | undefined {
@@ -96,6 +102,7 @@ function outcomeOf(draft: Draft, facts: FileFacts, scope: Scope): string {
         draft.labels?.result ?? (snapshot.kind === 'object' && snapshot.type ? fieldsOf(assertion) : undefined);
       if (expr.kind === 'new')
         return draft.labels?.result || !value ? `creates ${value ?? describe(snapshot)}` : `starts with ${value}`;
+      if (snapshot.kind === 'primitive' && snapshot.value === undefined && isVoid(expr, facts)) return 'completes';
       const verb =
         expr.kind === 'get' || expr.kind === 'import'
           ? 'holds'
@@ -123,7 +130,7 @@ function inputOf({ program, labels }: Draft, index: number, scope: Scope): strin
     labelOf(node) ??
     (isData(node)
       ? printExpr(node, scope)
-          .replace(/^new (?:\w+Array|Date)\((.*)\)$/, '$1')
+          .replace(/^(?:new \w+Array|new Date|\w+Array\.from)\((.*)\)$/, '$1')
           .replace(/^new /, '')
       : undefined);
   const receiver = expr.kind === 'call' && expr.items[0]!.kind === 'get' ? labelOf(expr.items[0]!.items[0]) : undefined;
@@ -141,7 +148,7 @@ function inputOf({ program, labels }: Draft, index: number, scope: Scope): strin
           : [];
     if (item.kind === 'object' && item.items.length > 0)
       return item.items.flatMap((inner, at) => detailsOf(inner, item.keys[at]));
-    const value = textOf(item);
+    const value = item.kind === 'new' && item.items.length === 1 ? undefined : textOf(item);
     if (!name || value === undefined || value.length > MAX_DETAIL_LENGTH)
       return item.kind === 'array' ? item.items.flatMap((inner) => detailsOf(inner, undefined)) : [];
     // A value that shrinking could not make plain, or an option that it could not drop, is one that matters.
@@ -153,6 +160,11 @@ function inputOf({ program, labels }: Draft, index: number, scope: Scope): strin
   return telling.length > 0
     ? `with ${listOf([...new Set(details.filter((each) => telling.includes(each)).map(({ text }) => text))])}`
     : undefined;
+}
+
+function isVoid(expr: Expr, { shapes }: FileFacts): boolean {
+  const returns = expr.kind === 'call' && expr.returns !== undefined ? shapes[expr.returns] : undefined;
+  return returns?.kind === 'constant';
 }
 
 function calleeName(expr: Expr, scope: Scope): string {

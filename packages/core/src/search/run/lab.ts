@@ -18,6 +18,9 @@ const EFFORT_PER_MODULE = 8;
 const MAX_MUTATED_WORLDS = 256;
 /** A value with more unstable parts than this is not asserted at all. */
 const MAX_MASKS = 6;
+const WORK_PER_REFRESH = 6;
+const WITNESSES = 4;
+const MAX_ASSERTED_CALLS = 8;
 const HOME_ZONE = 'UTC';
 const OTHER_ZONES = ['America/St_Johns', 'Pacific/Kiritimati'];
 const ENGINE_ERRORS = new Set(['TypeError', 'RangeError', 'ReferenceError', 'SyntaxError', 'URIError']);
@@ -67,6 +70,10 @@ export class Lab {
   #home: World;
   #other: World | undefined;
   #runs = 0;
+  /** So far, no state that a run left in a module has changed what another shows: it is a cache, or it balances out. */
+  isStateBenign = true;
+  readonly #witnesses: Recording[] = [];
+  #refreshDueAt = 0;
 
   constructor(parts: {
     worlds: Worlds;
@@ -103,7 +110,15 @@ export class Lab {
 
   /** Gives the unmutated code fresh module state, if a run changed it. */
   async refresh(): Promise<void> {
-    if (this.isDirty) this.#home = await this.#load(-1, 0);
+    if (!this.isDirty) return;
+    const before = this.effort;
+    this.#home = await this.#load(-1, 0);
+    this.#refreshDueAt = this.effort + (this.effort - before) * WORK_PER_REFRESH;
+  }
+
+  /** Refreshes only if it matters or costs little, since one load takes as long as many runs. */
+  async freshen(): Promise<void> {
+    if (!this.isStateBenign || this.effort >= this.#refreshDueAt) await this.refresh();
   }
 
   /** Runs a program unmutated. Afterwards the probe holds its trace. */
@@ -114,7 +129,7 @@ export class Lab {
     probe.clear();
     probe.isTracing = true;
     const execution = await this.#executor.run(program, this.#home, PROGRAM_FUEL, (target, value) => {
-      const snapshot = this.#worthKeeping(target, value, program) ? this.#camera.shoot(value) : undefined;
+      const snapshot = isWorthKeeping(target, value, program) ? this.#camera.shoot(value) : undefined;
       const isBlank =
         !snapshot ||
         snapshot.kind === 'opaque' ||
@@ -163,19 +178,24 @@ export class Lab {
     return this.probe.levels[mutant]! >= MAY_DIFFER || this.worlds.staticMutants.has(mutant);
   }
 
-  /** How a recording's test would notice a mutant. With `isStrict`, on fresh module state. */
+  /** How a recording's test would notice a mutant. With `isStrict`, module state cannot be the cause. */
   async compare(recording: Recording, mutant: number, isStrict: boolean): Promise<Evidence | undefined> {
     if (this.doomed.has(mutant)) return undefined;
     const isStatic = this.worlds.staticMutants.has(mutant);
-    if (!isStatic && isStrict) await this.refresh();
+    if (!isStatic && isStrict && !this.isStateBenign) await this.refresh();
     const world = isStatic ? await this.#worldWith(mutant) : this.#home;
     if (world.failure) return void this.doomed.add(mutant);
+    const isInDoubt = isStrict && !isStatic && this.isDirty;
     pulse('mutant', mutant, STUCK_MS);
-    this.probe.active = mutant;
+    Object.assign(this.probe, { active: mutant, wasActiveReached: false });
     const evidence = await this.#replay(recording, world);
     this.probe.active = -1;
-    // What a mutant leaves in a cache must not be taken for the real thing.
-    if (this.worlds.noteDirty(world) && !isStatic) await this.refresh();
+    this.worlds.noteDirty(world);
+    // A full cache can hide a mutant, and what an earlier mutant left in it can pass for this one's doing.
+    if (isInDoubt && (evidence ? !(await this.isRepeatable(recording)) : !this.probe.wasActiveReached)) {
+      await this.refresh();
+      return Lab.prototype.compare.call(this, recording, mutant, true);
+    }
     return typeof evidence === 'object' ? ofLastCall(evidence, recording) : evidence;
   }
 
@@ -192,7 +212,8 @@ export class Lab {
     const stable = { ...recording, observations: [...recording.observations] };
     const zones = recording.usage.dates ? OTHER_ZONES : [HOME_ZONE];
     for (let trial = 0, masks = 0; trial < zones.length;) {
-      if (!this.#other || this.#other.dirty.size > 0) this.#other = await this.#load(-1, 1);
+      if (!this.#other || (this.#other.dirty.size > 0 && (recording.usage.dates || !this.isStateBenign)))
+        this.#other = await this.#load(-1, 1);
       if (this.#other.failure) return undefined;
       pulse('program', this.#runs, STUCK_MS);
       this.#ambient.zone = zones[trial]!;
@@ -208,7 +229,18 @@ export class Lab {
         stable.observations[observation] = rest && { target, snapshot: rest };
       }
     }
+    await this.#checkState(stable);
     return stable;
+  }
+
+  /** Call right after a run from fresh state. */
+  async #checkState(recording: Recording): Promise<void> {
+    if (!this.isStateBenign) return;
+    this.#witnesses.push(recording);
+    if (!recording.changesModuleState) return;
+    for (const witness of new Set([...this.#witnesses.slice(-WITNESSES), ...this.#witnesses.slice(0, WITNESSES)])) {
+      this.isStateBenign &&= await this.isRepeatable(witness);
+    }
   }
 
   async #replay(
@@ -233,13 +265,6 @@ export class Lab {
     return differences.length > 0 ? differences : undefined;
   }
 
-  #worthKeeping(target: Target, value: unknown, { steps }: Program): boolean {
-    if (target.on === 'identity' && target.step < steps.length - 1) return false;
-    if (target.on === 'identity') return (value as number) >= 0;
-    if (target.on === 'state') return typeof value === 'object' && value !== null;
-    return true;
-  }
-
   #spend(limit: number): number {
     const used = limit - Math.max(runtime.fuel, 0);
     this.effort += 1 + used / FUEL_PER_EFFORT + (this.#ambient.usage.timers ? 4 : 0);
@@ -249,7 +274,7 @@ export class Lab {
   async #worldWith(mutant: number): Promise<World> {
     let world = this.#mutated.get(mutant);
     this.#mutated.delete(mutant);
-    if (!world || world.dirty.size > 0) world = await this.#load(mutant, 0);
+    if (!world || (world.dirty.size > 0 && !this.isStateBenign)) world = await this.#load(mutant, 0);
     this.#mutated.set(mutant, world);
     if (this.#mutated.size > MAX_MUTATED_WORLDS) this.#mutated.delete(this.#mutated.keys().next().value!);
     return world;
@@ -276,4 +301,13 @@ function ofLastCall(
   return late.length === 0 || differences.some((difference) => earlierStepOf(difference)?.subject !== undefined)
     ? undefined
     : late;
+}
+
+function isWorthKeeping(target: Target, value: unknown, { steps }: Program): boolean {
+  if (target.on === 'identity') return target.step === steps.length - 1 && (value as number) >= 0;
+  if (target.on === 'state') return typeof value === 'object' && value !== null;
+  if (target.on !== 'calls' || target.node.kind !== 'function') return true;
+  // How often code asks a function for a value is its own affair, and a refactor may change it.
+  const isQuery = target.node.items.length > 0 && !target.node.isAsync && !target.node.throws;
+  return (value as unknown[]).length <= (isQuery ? 1 : MAX_ASSERTED_CALLS);
 }
