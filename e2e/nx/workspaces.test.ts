@@ -1,5 +1,7 @@
 import { rmSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { scriptedServer } from '../support/scripted-server.ts';
 import { manifest, nxWorkspace, tsconfig } from './workspace.ts';
 
 const FILES = {
@@ -22,7 +24,7 @@ const FILES = {
 import { FEE } from '~/fee';
 export const shipping = (total: number) => (total >= 50 ? 0 : cents(FEE));
 `,
-  'packages/app/testwright.config.json': '{ "exclude": ["src/fee.ts"] }',
+  'packages/app/testwright.config.json': '{ "exclude": ["src/fee.ts"], "plugin": { "deadline": 100 } }',
 };
 const APP_TEST = 'packages/app/src/shipping.gen.test.ts';
 const MONEY_TEST = 'packages/money/src/money.spec.ts';
@@ -128,5 +130,32 @@ describe.each(['npm', 'pnpm'] as const)('in a workspace of %s', (manager) => {
     rmSync(workspace.path('libs/custom/checks'), { recursive: true });
     const single = await workspace.nx(['run', 'custom:gen-tests', '--batch=false', '--check']);
     expect(single).toMatchObject({ code: 1, output: expect.stringContaining('Tests are missing for src/twice.js') });
+  });
+
+  test('projects take turns at one local model, each with the key of its own .env', async () => {
+    let [open, mostOpen] = [0, 0];
+    const server = await scriptedServer(async () => {
+      mostOpen = Math.max(mostOpen, ++open);
+      // A slow first reply gives the other project time to overlap, were it allowed to.
+      if (server.requests.length === 1) await setTimeout(1500);
+      open--;
+      return 'No tests.';
+    });
+    const model = { baseUrl: server.baseUrl, name: 'coder', apiKeyEnv: 'KEY', writeAllTests: true, repairAttempts: 0 };
+    workspace.write('.env', 'KEY=key-of-workspace');
+    for (const name of ['left', 'right']) {
+      workspace.write(`libs/${name}/project.json`, JSON.stringify({ name }));
+      workspace.write(`libs/${name}/vitest.config.js`, 'export default {};');
+      workspace.write(`libs/${name}/testwright.config.json`, JSON.stringify({ model }));
+      workspace.write(`libs/${name}/.env`, `KEY=key-of-${name}`);
+      workspace.write(`libs/${name}/src/${name}.js`, `export const ${name} = (count) => count * 2;\n`);
+    }
+
+    expect(await workspace.nx(['run-many', '-t', 'gen-tests', '-p', 'left,right', '--workers=2'])).toMatchObject({
+      code: 0,
+    });
+    const keys = new Set(server.requests.map(({ headers }) => headers.authorization));
+    expect(keys).toEqual(new Set(['Bearer key-of-left', 'Bearer key-of-right']));
+    expect(mostOpen).toBe(1);
   });
 });

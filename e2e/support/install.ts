@@ -1,6 +1,7 @@
 // Packs the product and installs it as a user would, once for all end-to-end tests.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
@@ -19,7 +20,7 @@ export function npmInstall(cwd: string, packages: string[]): void {
   execFileSync('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', '--save-dev', ...packages], { cwd });
 }
 
-export default function install({ provide, config }: TestProject): () => void {
+export default function install({ provide, config }: TestProject): () => Promise<void> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'testwright-e2e-')));
   const packed = execFileSync('npm', ['pack', '--silent', '--ignore-scripts', '--pack-destination', folder], {
     cwd: config.root,
@@ -33,5 +34,6 @@ export default function install({ provide, config }: TestProject): () => void {
   npmInstall(installation, [tarball, `vitest@${VITEST_VERSION}`, 'typescript@5.9', nodeTypes]);
   provide('installation', installation);
   provide('tarball', tarball);
-  return () => void (process.env.E2E_KEEP || rmSync(folder, { recursive: true, force: true }));
+  // Removing several installs takes long, and Vitest must go on answering its workers meanwhile.
+  return async () => void (process.env.E2E_KEEP || (await rm(folder, { recursive: true, force: true })));
 }
