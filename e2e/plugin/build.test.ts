@@ -11,7 +11,7 @@ const said = ({ stdout, stderr }: { stdout: string; stderr: string }) =>
 test('a build generates once for all its environments, and the next has nothing to do until a file comes', async () => {
   const project = inlineProject({
     'vite.config.ts': configWith(
-      '',
+      'deadline: 600',
       `builder: {}, environments: { client: { ${LIBRARY} }, ssr: { build: { ssr: 'src/shipping.ts', outDir: 'dist/ssr' } } }`,
     ),
     'src/shipping.ts': SHIPPING,

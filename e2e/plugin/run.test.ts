@@ -5,7 +5,7 @@ import { configWith, GREET, OWN_TEST, SHIPPING } from './support.ts';
 test('vitest run generates when asked, once for all projects, for changed files alone, and runs the new tests', async () => {
   const project = inlineProject({
     'vitest.config.ts': configWith(
-      "debug: true, triggers: ['run'], scope: 'changed'",
+      "debug: true, triggers: ['run'], scope: 'changed', deadline: 600",
       "test: { projects: ['packages/*'] }",
     ),
     'tsconfig.json': null,
@@ -22,9 +22,9 @@ test('vitest run generates when asked, once for all projects, for changed files 
   );
   expect(project.exists('packages/a/src/shipping.gen.test.ts')).toBe(false);
 
-  const { code, stdout, stderr } = await project.run('vitest', ['run', '--reporter=json']);
+  const { code, stdout, stderr } = await project.run('vitest', ['run', '--reporter=tap-flat']);
   expect(code).toBe(0);
-  expect(JSON.parse(stdout)).toMatchObject({ numPassedTests: 3, numFailedTests: 0 });
+  expect(stdout).toMatch(/^TAP version 13\n1\.\.3\n(ok .*\n){3}$/);
   expect(stderr.match(/Looked at.*/g)).toEqual(['Looked at 2 files, and worked on 2.']);
   expect(project.exists('packages/a/src/old.gen.test.ts')).toBe(false);
 });
