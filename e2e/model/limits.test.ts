@@ -51,14 +51,16 @@ test('--prompt-only shows a prompt that fits a small window, and calls and write
 
 test('--no-model and a broken environment cost no request', async () => {
   const server = await scriptedServer([OPENS]);
-  const project = inlineProject({
-    ...FILES,
-    'src/broken.ts': `${VAULT}\nthrow new Error('no database');`,
-    'testwright.config.json': configFor(server),
-  });
-
+  const project = inlineProject({ ...FILES, 'testwright.config.json': configFor(server) });
   expect(await project.generate(['src/vault.ts', '--no-model'])).not.toHaveProperty('model');
-  expect((await project.generate(['src/broken.ts'])).files).toMatchObject([{ problem: { code: 'IMPORT_FAILED' } }]);
+
+  project.write('vitest.config.js', `export default { test: { setupFiles: ['./setup.js'] } };`);
+  project.write(
+    'setup.js',
+    `import { beforeEach } from 'vitest'; beforeEach(() => { throw new Error('no database'); });`,
+  );
+  const { model } = await project.generate(['src/chest.ts']);
+  expect(model.passedOver).toMatchObject([{ subject: 'open', reason: expect.stringContaining('no database') }]);
   expect(server.requests).toEqual([]);
 });
 

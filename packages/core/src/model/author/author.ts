@@ -106,7 +106,12 @@ async function writeWithModel(job: Job, scenarios: string[], entry: FileEntry, t
     obstacles: new Map(),
     enteredFunctions: [],
   };
-  if (settings.writeAllTests) return [own];
+  if (settings.writeAllTests) {
+    const next = 'Turn model.writeAllTests off, so that search tests it.';
+    for (const { target, silence = 'The model gave no test worth keeping.' } of threads)
+      own.obstacles.set(target.facts.name, { reason: silence, next });
+    return [own];
+  }
 
   // Search records whatever the code gives, so it stays away from a function whose result is in doubt.
   const trusted = threads.filter((thread) => !isInDoubt(thread));

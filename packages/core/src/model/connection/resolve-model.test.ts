@@ -116,3 +116,15 @@ describe('the key', () => {
     expect(JSON.stringify(model) + inspect(model)).not.toContain('secret');
   });
 });
+
+test("a workspace's .env lies below the project's, and its key stays with its own server", () => {
+  const workspace = project(
+    `TESTWRIGHT_BASE_URL=${hosted.baseUrl}\nTESTWRIGHT_MODEL=big\nTESTWRIGHT_API_KEY=shared-key`,
+  );
+  const root = join(workspace, 'app');
+  writeFileSync(join(workspace, 'nx.json'), '{}');
+  mkdirSync(root);
+  expect(resolveModel({}, root, {})).toMatchObject({ ...hosted, credential: { kind: 'key' } });
+  writeFileSync(join(root, '.env'), `TESTWRIGHT_BASE_URL=${elsewhere}`);
+  expect(resolveModel({}, root, {})).toMatchObject({ baseUrl: elsewhere, credential: { kind: 'withheld' } });
+});
