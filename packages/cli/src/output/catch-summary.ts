@@ -1,5 +1,5 @@
 import type { Catch, CatchReport, ChangedFile } from '@testwright/core';
-import { detailOf, gapsIn, headlineOf, verdictOf } from '@testwright/core/catch/digest';
+import { detailOf, gapsOf, headlineOf, verdictOf } from '@testwright/core/catch/digest';
 import { placeOf } from '@testwright/core/report-formats/index';
 import colors from 'picocolors';
 import { count, plain, section } from './print.ts';
@@ -9,7 +9,7 @@ const MAX_CALLERS = 5;
 export function describeCatches(report: CatchReport, isVerbose: boolean): string[] {
   const { files, catches, model, isDryRun } = report;
   const shown = files.filter(({ status, callers }) => isVerbose || status !== 'other' || callers.length > 0);
-  const gaps = isDryRun ? [] : files.flatMap(gapsIn);
+  const gaps = gapsOf(report);
   const lines = [
     ...section(
       'Changed',

@@ -4,7 +4,7 @@ import type { Digest, Finding, MutatedFile } from '../report-formats/digest.ts';
 import type { Catch, CatchReport, ChangedFile } from './report.ts';
 
 export function digestOfCatch(report: CatchReport): Digest {
-  const { root, files, catches, model } = report;
+  const { root, catches, model } = report;
   return {
     command: 'catch',
     root,
@@ -20,7 +20,7 @@ export function digestOfCatch(report: CatchReport): Digest {
           detail: detailOf(each),
         })),
       },
-      { title: 'Not compared', level: 'warning', findings: report.isDryRun ? [] : files.flatMap(gapsIn) },
+      { title: 'Not compared', level: 'warning', findings: gapsOf(report) },
     ],
     files: [...new Set(catches.map(({ cause }) => cause.source))].flatMap((source) =>
       markedFile(root, source, catches),
@@ -62,8 +62,13 @@ export function detailOf({ call, observed, before, after, assessment, kept }: Ca
   ];
 }
 
-/** What a clean result says nothing about. */
-export function gapsIn({ source: file, problem, functions }: ChangedFile): Finding[] {
+/** What the result says nothing about. */
+export function gapsOf({ files, catches, isDryRun }: CatchReport): Finding[] {
+  const broken = new Set(catches.filter(({ rule }) => rule === 'load failure').map(({ source }) => source));
+  return isDryRun ? [] : files.filter(({ source }) => !broken.has(source)).flatMap(gapsIn);
+}
+
+function gapsIn({ source: file, problem, functions }: ChangedFile): Finding[] {
   if (problem) return [{ file, message: `${problem.reason} ${problem.next}` }];
   return functions.flatMap(({ name, line, status, wasRun }) => {
     if (status === 'signature changed')

@@ -117,7 +117,7 @@ export class Hunt {
     if (!('isBroken' in output && output.isBroken))
       throw new FileProblem(
         'IMPORT_FAILED',
-        `Its old version cannot be imported: ${reason}`,
+        `${output.isFormer ? 'Its old version' : 'It'} cannot be imported: ${reason}`,
         'Make it importable from a test, or exclude it.',
       );
     this.#noteBroken(caller.path, reason);

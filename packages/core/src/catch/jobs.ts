@@ -10,7 +10,9 @@ function duelJob(driver: Driver, input: DuelInput): Promise<DuelOutput | (DuelFa
     const output = await withSession(driver, input, (session) => duel(driver, session, input));
     if (!('loadFailure' in output) || 'isFormer' in output) return output;
     const former = locatorFor(input)(input.facts.path)!;
-    return { ...output, isBroken: !(await Suite.collect(driver, former)).loadFailure };
+    // Both are loaded in the same plain way, since the failure may lie in the mocks and not in the file.
+    const loads = async (path: string): Promise<boolean> => !(await Suite.collect(driver, path)).loadFailure;
+    return { ...output, isBroken: (await loads(former)) && !(await loads(input.facts.path)) };
   });
 }
 

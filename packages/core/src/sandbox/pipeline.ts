@@ -10,6 +10,9 @@ import { parse } from '../syntax/nodes.ts';
 import { transformFormer } from './former-imports.ts';
 import { isFormer, unmarked } from './former.ts';
 
+/** Vitest loads a project's own test environment in this one, before any probe exists. */
+const LOADER_ENVIRONMENT = '__vitest__';
+
 type Methods = Record<string, (...args: never[]) => unknown>;
 interface Fetched {
   code?: string;
@@ -65,7 +68,8 @@ export class Pipeline {
         }
         const plain = inMemory((await vitest.fetch(url, importer, name, { ...options, cached: false })) as Fetched);
         if (plain.code === undefined) return plain;
-        const isSource = isInstrumented && plain.id === plain.file && this.#sources.has(plain.id!);
+        const isSource =
+          isInstrumented && name !== LOADER_ENVIRONMENT && plain.id === plain.file && this.#sources.has(plain.id!);
         const code = isSource
           ? await this.#instrumented(project, environment, plain.id!)
           : withoutSourceMap(plain.code);
