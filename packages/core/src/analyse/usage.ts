@@ -148,8 +148,10 @@ export function requestFields(table: ShapeSink, handlers: FunctionNode[]): Field
       const [likeliest = byName, ...others] =
         name === 'body'
           ? optionsFor(table, member)
-          : [/^authorization$/i.test(key) ? authorizationShape(table) : STRING];
-      const odd = name === 'body' ? [...others, union([STRING, NUMBER])] : name === 'query' ? [NUMBER] : [];
+          : [/^authorization$/i.test(key) ? authorizationShape(table) : byName];
+      // A value of another type is worth sending only to code that inspects the field.
+      const isInspected = member.kinds.size > 0 || byName === NUMBER;
+      const odd = name !== 'headers' && isInspected ? [...others, union([STRING, NUMBER])] : [];
       return { name: key, shape: union([likeliest, likeliest, likeliest, ...odd]), isOptional: true };
     });
     const declared = name !== 'headers' && part.declared ? [table.of(part.declared)] : [];
@@ -350,7 +352,7 @@ class UsageReader {
 
   #argument(call: ts.CallExpression | ts.NewExpression, node: ts.Node, usage: Usage, hops: number): void {
     const callee = call.expression.getText();
-    if (/^(Math\.\w+|(Number\.)?is(NaN|Finite|Integer))$/.test(callee)) return void usage.kinds.add('number');
+    if (/^(Math\.\w+|Number|(Number\.)?is(NaN|Finite|Integer))$/.test(callee)) return void usage.kinds.add('number');
     if (callee === 'JSON.parse') return this.read(call, (usage.json ??= blank()), hops);
     if (/^(parse(Int|Float)|(en|de)codeURI\w*)$|\.(test|exec)$/.test(callee)) return void usage.kinds.add('string');
     if (/(?<!\b(Date|URL|path))\.(safeParse|parse)(Async)?$/.test(callee)) {

@@ -6,6 +6,7 @@ import { implementationOf } from '../../analyse/subjects.ts';
 import { requestFields, type ShapeSink } from '../../analyse/usage.ts';
 import {
   accessedKey,
+  contains,
   isAccess,
   isAssignment,
   isFunctionNode,
@@ -145,7 +146,11 @@ export function routeScenario(table: ShapeSink, routes: Route[], factory: Signat
     ]);
   };
   const requests = routes.map(requestFor);
-  const writes = requests.filter((_, index) => routes[index]!.method !== 'get');
+  // A write that waits for something goes to a mock, and so leaves nothing behind for a later request.
+  const isRemembered = ({ method, handlers }: Route): boolean =>
+    method !== 'get' &&
+    !(factory?.parameters.length && handlers.some((handler) => contains(handler, ts.isAwaitExpression)));
+  const writes = requests.filter((_, index) => isRemembered(routes[index]!));
   const unknown = requestFor({ method: 'get', path: '/no/such/route', handlers: [] });
   return record(table, [
     ...(factory ? [{ name: 'args', shape: argumentsOf(table, factory) }] : []),
