@@ -34,8 +34,17 @@ export function identifierFor(path: string): string {
   const { dir, name } = posix.parse(path);
   const words = (name === 'index' ? posix.basename(dir) : name).replace(/^[^\p{L}]+/u, '');
   const identifier = words.replace(/[^\p{L}\d]+(.?)/gu, (_, letter: string) => letter.toUpperCase());
-  const scanner = ts.createScanner(ts.ScriptTarget.Latest, true, undefined, identifier);
-  return scanner.scan() === ts.SyntaxKind.Identifier ? identifier : `${identifier}Module`;
+  return isBindable(identifier) ? identifier : `${identifier}Module`;
+}
+
+/** An export may be called `enum` or `undefined`, but no variable may. */
+function isBindable(name: string): boolean {
+  const scanner = ts.createScanner(ts.ScriptTarget.Latest, true, undefined, name);
+  const kind = scanner.scan();
+  const isWord = kind === ts.SyntaxKind.Identifier || kind > ts.SyntaxKind.LastFutureReservedWord;
+  return (
+    isWord && scanner.getTokenEnd() === name.length && !/^(undefined|await|NaN|Infinity|eval|arguments)$/.test(name)
+  );
 }
 
 /** The values that a file declares and exports, in source order. Re-exports belong to the file that declares them. */
@@ -58,7 +67,16 @@ export function exportsOf(checker: ts.TypeChecker, file: ts.SourceFile, from: st
       seen.add(symbol);
       return [
         {
-          of: { from, name, local: name === 'default' ? (declaredName(declaration) ?? identifierFor(from)) : name },
+          of: {
+            from,
+            name,
+            local:
+              name === 'default'
+                ? (declaredName(declaration) ?? identifierFor(from))
+                : isBindable(name)
+                  ? name
+                  : `_${name.replace(/\W/g, '')}`,
+          },
           symbol,
           declaration,
         },

@@ -123,7 +123,9 @@ export class Programs {
     const random = this.#random;
     const offers = program.steps
       .slice(0, position)
-      .filter((step) => members.get(step.id)?.length || this.#usableFields(step).length > 0);
+      .filter(
+        (step) => (members.get(step.id)?.length && this.#isOpenToAnyCall(step)) || this.#usableFields(step).length > 0,
+      );
     if (offers.length === 0) return undefined;
     const step = random.chance(0.5) ? offers.at(-1)! : random.pick(offers);
     const context = this.contextAt(program, position);
@@ -143,7 +145,7 @@ export class Programs {
         );
         const expr = this.#values.invoke(
           key === '' ? variable(step.id) : member(key),
-          key === 'next' ? { parameters: [], returns: ANY } : signature,
+          key === 'next' ? { parameters: [], returns: ANY } : withFirstArgument(signature),
           false,
           context,
         );
@@ -227,6 +229,19 @@ export class Programs {
     return { kind: 'set', key: field.name, items: [owner, this.#values.for(field, { ...context, depth: 1 })] };
   }
 
+  /** No type stands in the way of calling what the value turned out to have. */
+  #isOpenToAnyCall(step: Step): boolean {
+    const id = this.resultOf(step);
+    if (this.#facts.untyped || id === undefined) return true;
+    return this.#values
+      .optionsOf(id)
+      .some((shape) =>
+        shape.kind === 'object'
+          ? shape.calls.length > 0
+          : shape.kind === 'any' || shape.kind === 'generic' || shape.kind === 'builtin',
+      );
+  }
+
   #usableFields(step: Step): Field[] {
     const id = this.resultOf(step);
     const shape = id === undefined ? undefined : this.#objectOf(id);
@@ -250,6 +265,20 @@ export class Programs {
     const related = callable.filter((at) => titles.length > 1 && subjects[at]!.titles[0] === titles[0]);
     return this.#random.pick(related.length > 0 ? related : callable);
   }
+}
+
+/** A returned function typed `(...args)` usually has the parameters of one that was passed in, and needs the first. */
+function withFirstArgument(signature: Signature): Signature {
+  const [first] = signature.parameters;
+  if (!first?.isRest) return signature;
+  const shape = first.shape === NEVER ? ANY : first.shape;
+  return {
+    ...signature,
+    parameters: [
+      { name: 'value', shape },
+      { ...first, shape },
+    ],
+  };
 }
 
 function insert(program: Program, position: number, step: Omit<Step, 'id'>): Program {

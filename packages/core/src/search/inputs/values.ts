@@ -375,6 +375,10 @@ export class Values {
       return this.produce(producer, inner);
     }
     if (shape.isNominal) throw UNBUILDABLE;
+    if (shape.calls.length > 0 && shape.fields.some(({ isOptional }) => !isOptional)) {
+      if (shape.producers.length === 0) throw UNBUILDABLE;
+      return this.produce(random.pick(shape.producers), inner);
+    }
     if (shape.calls.length > 0) return this.#function(random.pick(shape.calls), inner);
 
     const optional = shape.fields.filter(({ isOptional }) => isOptional).length;

@@ -49,7 +49,7 @@ export function callMatchersFor(calls: Snapshot, paths: Path[]): string[] {
   if (calls.length === 1) {
     const listed = argumentsOf(0, paths);
     return [
-      listed === '' || (telling.length === 0 && listed.length > MAX_PART_LENGTH)
+      /^(expect\.any\w*\(\w*\)(, )?)*$/.test(listed) || (telling.length === 0 && listed.length > MAX_PART_LENGTH)
         ? '.toHaveBeenCalledOnce()'
         : `.toHaveBeenCalledExactlyOnceWith(${listed})`,
     ];

@@ -8,8 +8,8 @@ type Bindings = Record<string, unknown>;
 
 const MAX_RECORDED_CALLS = 20;
 
-/** Part of the text of every callback made here, which a test's own callbacks would not have. */
-export const CALLBACK_TEXT = 'run(this, args)';
+/** The name of every callback made here. It shows in their text too, and a test's own callbacks have neither. */
+export const CALLBACK_TEXT = 'searchCallback';
 
 /** An input that the code may act on: an object that it could change, or a function that it could call. */
 export interface Tracked {
@@ -110,10 +110,10 @@ export class Evaluator {
       return result;
     };
     const callback = node.isAsync
-      ? async function (this: unknown, ...args: unknown[]) {
+      ? async function searchCallback(this: unknown, ...args: unknown[]) {
           return run(this, args);
         }
-      : function (this: unknown, ...args: unknown[]) {
+      : function searchCallback(this: unknown, ...args: unknown[]) {
           return run(this, args);
         };
     if (!outer) this.tracked.push({ node, value: callback, calls });

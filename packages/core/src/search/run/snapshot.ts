@@ -123,7 +123,8 @@ export class Camera {
       )
         continue;
       try {
-        const item = this.#shoot((value as Record<string, unknown>)[key], inside);
+        const member = (value as Record<string, unknown>)[key];
+        const item = key === 'stack' && typeof member === 'string' ? OPAQUE : this.#shoot(member, inside);
         if (!isPlain && item.kind === 'function') continue;
         items.push(item);
         keys.push(key);
