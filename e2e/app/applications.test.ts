@@ -73,15 +73,17 @@ beforeAll(() => {
   npmInstall(withHelpers, [
     // Vitest loads a DOM from beside itself.
     `vitest@${process.env.E2E_VITEST ?? '4.1'}`,
-    ...[
-      'react@19',
-      'react-dom@19',
-      '@types/react@19',
-      '@testing-library/react@16',
-      '@testing-library/dom@10',
-      'happy-dom@20',
-    ],
-    ...['express@5', '@types/express@5', 'supertest@7', '@types/supertest@7'],
+
+    'react@19',
+    'react-dom@19',
+    '@types/react@19',
+    '@testing-library/react@16',
+    '@testing-library/dom@10',
+    'happy-dom@20',
+    'express@5',
+    '@types/express@5',
+    'supertest@7',
+    '@types/supertest@7',
   ]);
 });
 
