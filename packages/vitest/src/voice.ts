@@ -64,7 +64,7 @@ export class Voice {
       const details = isListed
         ? kinds.flatMap(({ sign, names }) => names.map((name) => `  ${sign} ${oneLine(name)}`))
         : [];
-      this.say([oneLine(`${testFile} > ${subject}: ${summary}`), ...details].join('\n'));
+      this.say([oneLine(`${testFile} > ${subject}: ${summary || 'reordered the drafts'}`), ...details].join('\n'));
     }
   }
 }

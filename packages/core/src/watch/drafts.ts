@@ -9,7 +9,7 @@ export interface DraftRecord {
   wholeFile?: string;
 }
 
-/** How the drafts of one function changed, by test name. */
+/** How the drafts of one function changed, by test name. With no names, only their order did. */
 export interface DraftChange {
   testFile: string;
   subject: string;

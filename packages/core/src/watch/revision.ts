@@ -134,16 +134,21 @@ function changesBetween(before: Part[], after: Part[], testFile: string): DraftC
   };
   const [gone, come] = [only(before, after), only(after, before)];
   const subjectOf = ({ titles }: Part): string => titles.join('.');
-  return [...new Set([...gone, ...come].map(subjectOf))].map((subject) => {
-    const namesIn = (parts: Part[]): string[] =>
-      parts.filter((part) => subjectOf(part) === subject).map(({ name }) => name!);
-    const [old, fresh] = [namesIn(gone), namesIn(come)];
-    return {
-      testFile,
-      subject,
-      added: fresh.filter((name) => !old.includes(name)),
-      rerecorded: fresh.filter((name) => old.includes(name)),
-      removed: old.filter((name) => !fresh.includes(name)),
-    };
-  });
+  const orderIn = (parts: Part[], subject: string): string =>
+    parts.flatMap((part) => (subjectOf(part) === subject ? part.key : [])).join();
+  const subjects = [...new Set([...before, ...after].map(subjectOf))];
+  return subjects
+    .filter((subject) => orderIn(before, subject) !== orderIn(after, subject))
+    .map((subject) => {
+      const namesIn = (parts: Part[]): string[] =>
+        parts.filter((part) => subjectOf(part) === subject).map(({ name }) => name!);
+      const [old, fresh] = [namesIn(gone), namesIn(come)];
+      return {
+        testFile,
+        subject,
+        added: fresh.filter((name) => !old.includes(name)),
+        rerecorded: fresh.filter((name) => old.includes(name)),
+        removed: old.filter((name) => !fresh.includes(name)),
+      };
+    });
 }
