@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import { PROMISIFIED } from '../analyse/edges.ts';
 import type { Edge } from '../analyse/facts.ts';
 import { printAccess, printKey, printString } from '../search/render/literals.ts';
@@ -20,12 +21,19 @@ export function moduleMocks(edges: Edge[], mockOf: (index: number) => string): s
     member.mock = mockOf(index);
   });
   return [...modules].map(([specifier, module]) => {
-    const made = printMember(module);
+    const made = printMember(isBuiltin(specifier) ? withDefault(module) : module);
     const factory = module.needsOriginal
       ? `async (importOriginal) => ({ ...Object(await importOriginal()), ${made.slice(1)})`
       : `() => (${made})`;
     return `vi.mock(${printString(specifier)}, ${factory});`;
   });
+}
+
+/** In a DOM environment, Vite reads a built-in module's named imports from its default export. */
+function withDefault({ members }: Member): Member {
+  const named = [...members].filter(([key]) => key !== 'default');
+  const merged = new Map([...named, ...(members.get('default')?.members ?? [])]);
+  return { members: new Map([...named, ['default', { ...members.get('default'), members: merged }]]) };
 }
 
 function printMember({ mock, members }: Member): string {
