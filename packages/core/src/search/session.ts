@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { FileFacts } from '../analyse/facts.ts';
 import type { ModulePlan } from '../mutate/plan.ts';
 import type { Activity } from '../sandbox/protocol.ts';
+import { withCommonJs } from '../sandbox/worker/commonjs.ts';
 import type { Driver } from '../sandbox/worker/driver.ts';
 import { Suite, type Failure } from '../sandbox/worker/suite.ts';
 import { Programs } from './inputs/programs.ts';
@@ -13,7 +14,7 @@ import { Random } from './random.ts';
 import { Ambient } from './run/ambient.ts';
 import { Executor } from './run/execute.ts';
 import { Lab } from './run/lab.ts';
-import { withReflectedSubjects } from './run/reflect.ts';
+import { withReflectedPatterns, withReflectedSubjects } from './run/reflect.ts';
 import { Camera } from './run/snapshot.ts';
 import { Worlds } from './run/worlds.ts';
 
@@ -46,7 +47,16 @@ export interface Session {
   owners: (number | undefined)[];
 }
 
-export async function withSession<T>(
+export function withSession<T>(
+  driver: Driver,
+  input: SessionInput,
+  work: (session: Session) => Promise<T>,
+): Promise<T | { loadFailure: Failure }> {
+  // What the source loads with `require()` must not keep its state from one job to the next.
+  return withCommonJs({}, () => inSession(driver, input, work));
+}
+
+async function inSession<T>(
   driver: Driver,
   input: SessionInput,
   work: (session: Session) => Promise<T>,
@@ -64,7 +74,7 @@ export async function withSession<T>(
     const facts = withReflectedSubjects(input.facts, home);
     const camera = new Camera(facts.hiddenMembers);
     const random = new Random(input.seed);
-    const values = new Values(facts, random, new Scalars(random, facts.vocabulary));
+    const values = new Values(facts, random, new Scalars(random, withReflectedPatterns(facts.vocabulary)));
     const programs = new Programs(facts, values, random);
     const lab = new Lab({ worlds, home, executor, ambient, camera, fatal: input.fatal });
     const variations = new Variations(facts, values, programs, random);

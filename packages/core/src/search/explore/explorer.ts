@@ -1,7 +1,7 @@
 import type { FileFacts } from '../../analyse/facts.ts';
 import { DIFFERS } from '../../sandbox/worker/probe.ts';
 
-import type { Parent } from '../inputs/vary.ts';
+import { isFree, type Parent } from '../inputs/vary.ts';
 import { isClosed, placesOf, type Program } from '../program.ts';
 import { isAdmissible } from '../refine/assertions.ts';
 import type { Attempt, Recording } from '../run/lab.ts';
@@ -70,6 +70,7 @@ export class Explorer {
   readonly #confirmed = new WeakMap<Recording, Recording | undefined>();
   readonly #outcomes: SubjectOutcome[];
   #lastProgress = 0;
+  #successRate = 0.5;
 
   constructor(session: Session, wanted: number[], scale: number) {
     const { staticMutants } = session.lab.worlds;
@@ -163,7 +164,7 @@ export class Explorer {
     const isNew = this.#archive.consider(lab.probe, isUsable ? this.#alive : NOBODY, () =>
       this.#parentOf(recording?.program ?? attempt.program, attempt),
     );
-    if (isNew) this.#learnFrom(attempt);
+    if (isNew || (isUsable && this.#isRareSuccess(recording))) this.#learnFrom(attempt);
     if (!isUsable) return undefined;
     if (this.#sample.length < SAMPLE_SIZE) this.#sample.push(recording);
     else if (random.chance(isNew ? 1 : 0.01)) this.#sample[random.between(0, SAMPLE_SIZE - 1)] = recording;
@@ -284,12 +285,19 @@ export class Explorer {
     return { program, members, usage };
   }
 
+  /** Where most calls throw, one that does not has found the grammar of the input. */
+  #isRareSuccess({ thrown }: Recording): boolean {
+    this.#successRate += ((thrown ? 0 : 1) - this.#successRate) / 50;
+    return !thrown && this.#successRate < 0.25;
+  }
+
   #learnFrom({ recording }: Attempt): void {
     const { values } = this.#session;
     if (!recording || recording.thrown) return;
     for (const { node } of placesOf(recording.program)) {
       if (node.slot && node.items.length > 0 && node.kind !== 'escape' && isClosed(node))
         values.remember(node, node.slot.shape);
+      if (isFree(node, 'string') && this.#successRate < 0.5) values.scalars.learn(node.value as string, true);
     }
     for (const observation of recording.observations) {
       const { snapshot } = observation ?? {};

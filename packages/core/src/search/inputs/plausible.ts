@@ -39,7 +39,7 @@ const STRINGS: [RegExp, string[]][] = [
   [/\b(host|hostname|domain)\b/, ['example.com', 'api.example.com']],
   [/\b(date|time|iso|at)$/, ['2024-01-15', '2024-01-15T10:30:00Z', '10:30:00']],
   [/\b(colou?r)\b/, ['#ff8800', 'red']],
-  [/\bversion\b/, ['1.2.3', '2.0.0-beta.1']],
+  [/^v\d?$|\bversion\b/, ['1.2.3', '2.0.0-beta.1']],
   [/\bselector\b/, ['div', 'a.link', '#main > p', 'a[href="x"]', 'li:not(.done)']],
   [/\bjson\b/, ['{"id":1}', '[1,2]']],
   [/\bhex\b/, ['00ff', 'c0ffee']],

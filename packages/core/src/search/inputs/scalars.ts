@@ -22,6 +22,7 @@ export class Scalars {
   readonly #samplers: PatternSampler[];
   /** Whole strings that the code produced or accepted. */
   readonly #learned: string[] = [];
+  readonly #odd = new Set<string>();
   /** Pieces that the code compared its input with. */
   readonly #tokens: string[];
 
@@ -33,7 +34,8 @@ export class Scalars {
     this.#samplers = patterns.flatMap(({ source, flags }) => PatternSampler.of(source, flags));
   }
 
-  learn(text: string): void {
+  learn(text: string, isOdd = false): void {
+    if (isOdd && !this.#learned.includes(text)) this.#odd.add(text);
     if (text.length > 0 && text.length <= MAX_TEXT_LENGTH) this.#remember(this.#learned, text);
   }
 
@@ -56,7 +58,7 @@ export class Scalars {
     if (this.#samplers.length > 0 && random.chance(0.4)) return free(random.pick(this.#samplers).sample(random), true);
     if (this.#learned.length > 0 && random.chance(0.4)) {
       const text = random.pick(this.#learned);
-      return free(text, /\d{7}/.test(text));
+      return free(text, this.#odd.has(text) || /\d{7}/.test(text));
     }
     if (this.#words.length > 0 && random.chance(0.6)) return free(random.pick(this.#words));
     return free(Array.from({ length: random.between(1, 4) }, () => this.#token()).join(''), true);

@@ -5,6 +5,7 @@ import { Random } from '../random.ts';
 import { CONSOLE_METHODS, DEFAULT_RANDOM, FIXED_NOW } from './fixtures.ts';
 
 const ZONED_METHOD = /^([gs]et(?!UTC|Time$)|to(Locale|Date|Time|String))/;
+export const ENGINE_ERRORS = ['TypeError', 'RangeError', 'ReferenceError', 'SyntaxError', 'URIError'] as const;
 const MAX_LOGS = 20;
 const TIMER_STARTERS = ['setTimeout', 'setInterval', 'setImmediate'] as const;
 
@@ -101,6 +102,19 @@ export class Ambient {
       if (ZONED_METHOD.test(name)) this.#replace(zoned, name, noteDates(zoned[name]!));
     this.#replace(Date, 'parse', noteDates(Date.parse));
     this.#replace(Intl, 'DateTimeFormat', noteDates(Intl.DateTimeFormat));
+
+    // Packages are not instrumented, so the errors that they raise on purpose are noted here.
+    for (const name of ENGINE_ERRORS) {
+      const Noting: ErrorConstructor = new Proxy(globalThis[name] as ErrorConstructor, {
+        construct(target, args, newTarget) {
+          const error = Reflect.construct(target, args, newTarget === Noting ? target : newTarget) as Error;
+          runtime.deliberate.add(error);
+          return error;
+        },
+      });
+      this.#replace(Noting.prototype as { constructor: unknown }, 'constructor', Noting);
+      this.#replace(globalThis, name, Noting as never);
+    }
 
     const watched = new Set(envNames);
     const read = (env: NodeJS.ProcessEnv, name: string): string | undefined => {

@@ -4,7 +4,7 @@ import { FUEL_FACTOR, FUEL_MARGIN } from '../../sandbox/worker/mutant-runner.ts'
 import { MAY_DIFFER, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
 import type { Expr, Program, Step } from '../program.ts';
-import type { Ambient, Usage } from './ambient.ts';
+import { ENGINE_ERRORS, type Ambient, type Usage } from './ambient.ts';
 import { CALLBACK_TEXT } from './evaluate.ts';
 import type { Execution, Executor, Handling, Target } from './execute.ts';
 import { differenceFrom, masked, MAX_TEXT, type Camera, type Path, type Snapshot } from './snapshot.ts';
@@ -23,7 +23,6 @@ const WITNESSES = 4;
 const MAX_ASSERTED_CALLS = 8;
 const HOME_ZONE = 'UTC';
 const OTHER_ZONES = ['America/St_Johns', 'Pacific/Kiritimati'];
-const ENGINE_ERRORS = new Set(['TypeError', 'RangeError', 'ReferenceError', 'SyntaxError', 'URIError']);
 
 export interface Observation {
   target: Target;
@@ -153,7 +152,7 @@ export class Lab {
     const steps = program.steps.slice(0, handlings.length);
     const error = execution.thrown?.error;
     const type = error instanceof Error ? error.constructor.name : typeof error;
-    if (execution.thrown && ENGINE_ERRORS.has(type) && !runtime.deliberate.has(error as object))
+    if (execution.thrown && ENGINE_ERRORS.some((name) => name === type) && !runtime.deliberate.has(error as object))
       return { execution, usage, crash: messageOf(error) };
     const isUnassertable =
       execution.thrown &&

@@ -1,5 +1,16 @@
-import { ANY, type FileFacts, type ObjectShape, type Signature, type Subject } from '../../analyse/facts.ts';
+import { createRequire } from 'node:module';
+import {
+  ANY,
+  type FileFacts,
+  type ObjectShape,
+  type Signature,
+  type Subject,
+  type Vocabulary,
+} from '../../analyse/facts.ts';
 import { PROBE } from '../../mutate/plan.ts';
+import { requiredFiles } from '../../sandbox/worker/commonjs.ts';
+import { probes } from '../../sandbox/worker/probe.ts';
+import { workerState } from '../../sandbox/worker/vitest.ts';
 import { get, imported, type Expr } from '../program.ts';
 import type { Camera } from './snapshot.ts';
 import type { World } from './worlds.ts';
@@ -108,4 +119,31 @@ export function withReflectedSubjects(facts: FileFacts, world: World): FileFacts
 
   for (const of of exports) visit([of.local], imported(of), world.modules.get(of.from)![of.name]);
   return { ...facts, shapes, subjects };
+}
+
+/** Adds the patterns that the loaded modules export, which may have been put together at run time. */
+export function withReflectedPatterns(vocabulary: Vocabulary): Vocabulary {
+  const { cache } = createRequire(import.meta.url);
+  const imported = [...workerState().evaluatedModules.idToModuleMap.values()].filter(
+    ({ file, evaluated }) => evaluated && probes.has(file),
+  );
+  const modules = [...imported.sort((a, b) => (a.id < b.id ? -1 : 1)), ...requiredFiles().map((path) => cache[path])];
+  const patternsIn = (value: unknown, depth: number): RegExp[] => {
+    if (value instanceof RegExp) return [value];
+    return depth > 0 && typeof value === 'object' && value !== null
+      ? Object.values(value)
+          .slice(0, MAX_MEMBERS)
+          .flatMap((inner) => patternsIn(inner, depth - 1))
+      : [];
+  };
+  const found = modules.flatMap((module) => {
+    try {
+      return patternsIn(module?.exports, 2);
+    } catch {
+      // A getter threw.
+      return [];
+    }
+  });
+  const patterns = new Map([...vocabulary.patterns, ...found].map(({ source, flags }) => [source, { source, flags }]));
+  return { ...vocabulary, patterns: [...patterns.values()].slice(0, MAX_MEMBERS) };
 }
