@@ -106,7 +106,9 @@ export class ShapeTable {
       return [{ name, shape: item ? this.of(item) : ANY, isOptional: true, isRest: true }];
     }
     const isUntyped =
-      type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive) || this.#isUntypedList(type);
+      type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive) ||
+      this.#isUntypedList(type) ||
+      this.#builtinName(type) === 'Function';
     const guess = declaration && isUntyped ? guessShape(this, declaration, this.of(type)) : undefined;
     // JavaScript does not say which untyped parameters may be left out.
     const mayBeOmitted =

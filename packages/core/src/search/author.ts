@@ -11,7 +11,7 @@ import type { Failure } from '../sandbox/worker/suite.ts';
 import type { Exploration, SubjectOutcome } from './explore/explorer.ts';
 import type { Suspect } from './explore/suspects.ts';
 import { findingsOf, partsOf } from './parts.ts';
-import type { Import, Program } from './program.ts';
+import type { Expr, Import, Program } from './program.ts';
 import type { Draft } from './refine/refine.ts';
 import { printExpr } from './render/expressions.ts';
 import { printSnapshot, printString } from './render/literals.ts';
@@ -141,7 +141,10 @@ export async function search(job: Job, seeds: Example[] = [], manner: Manner = C
   };
 }
 
-/** The drafts that pass the gate, as candidates. One that is only ill-typed gets a second try, with looser types. */
+/**
+ * The drafts that pass the gate, as candidates. One that is only ill-typed is tried again with looser types, and then,
+ * if it sets off a guard, with type escapes.
+ */
 async function screen(
   drafts: Draft[],
   write: (draft: Draft, looseName?: string) => Candidate,
@@ -149,16 +152,30 @@ async function screen(
 ): Promise<Map<Draft, Candidate>> {
   const candidates = new Map(drafts.map((draft) => [draft, write(draft)]));
   await gate.screen([...candidates.values()]);
-  const loosened: Candidate[] = [];
-  for (const [draft, strict] of candidates) {
-    const loose = gate.rejections.get(strict)?.stage === 'types' ? write(draft, strict.name) : strict;
-    if (loose.code === strict.code) continue;
-    gate.rejections.delete(strict);
-    candidates.set(draft, loose);
-    loosened.push(loose);
+  for (const loosen of [(draft: Draft) => draft, withEscapes]) {
+    const loosened: Candidate[] = [];
+    for (const [draft, strict] of candidates) {
+      const loose = gate.rejections.get(strict)?.stage === 'types' ? write(loosen(draft), strict.name) : strict;
+      if (loose.code === strict.code) continue;
+      gate.rejections.delete(strict);
+      candidates.set(draft, loose);
+      loosened.push(loose);
+    }
+    await gate.screen(loosened);
   }
-  await gate.screen(loosened);
   return new Map([...candidates].filter(([, candidate]) => !gate.rejections.has(candidate)));
+}
+
+function withEscapes(draft: Draft): Draft {
+  const { program, thrown, usage } = draft;
+  const last = program.steps.at(-1)!;
+  if (last.expr.kind !== 'call' || !(thrown || usage.logs.has('warn') || usage.logs.has('error'))) return draft;
+  const isData = ({ kind }: Expr): boolean => kind === 'literal' || kind === 'array' || kind === 'object';
+  const items = last.expr.items.map((item): Expr => (isData(item) ? { kind: 'escape', items: [item] } : item));
+  return {
+    ...draft,
+    program: { ...program, steps: program.steps.with(-1, { ...last, expr: { ...last.expr, items } }) },
+  };
 }
 
 function loaded<T extends object>(output: T | { loadFailure: Failure }, { loadEffects }: Job): T {

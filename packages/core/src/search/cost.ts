@@ -37,7 +37,13 @@ function ownCost(expr: Expr): number {
 
 function numberCost(value: number): number {
   if (!Number.isFinite(value)) return 3.5;
-  return 1.1 + String(Math.abs(value)).length * 0.3 + (value < 0 ? 0.4 : 0) + Math.min(Math.abs(value), 100) / 1000;
+  return (
+    1.1 +
+    String(Math.abs(value)).length * 0.3 +
+    (value < 0 ? 0.4 : 0) +
+    (Number.isInteger(value) ? 0 : 0.8) +
+    Math.min(Math.abs(value), 100) / 1000
+  );
 }
 
 function textCost(text: string): number {

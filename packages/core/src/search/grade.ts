@@ -1,3 +1,4 @@
+import { isWholeNumberName } from './inputs/plausible.ts';
 import { hasNode, someNode, type Program, type Step } from './program.ts';
 import type { Evidence, Recording } from './run/lab.ts';
 import type { Snapshot } from './run/snapshot.ts';
@@ -28,7 +29,7 @@ export function isNatural(recording: Recording): boolean {
       (node) =>
         node.isWild === true ||
         node.kind === 'escape' ||
-        (node.kind === 'literal' && typeof node.value === 'number' && !(Math.abs(node.value) < 1e15)),
+        (node.kind === 'literal' && typeof node.value === 'number' && isFreakNumber(node.value, node.slot?.name ?? '')),
     );
     // A value object is clearer made outright than reached through a chain of operations.
     const typeOf = (step: number): string | undefined => {
@@ -46,6 +47,10 @@ export function isNatural(recording: Recording): boolean {
     natural.set(recording, !isRoundabout && !isNonsense && !isForced && !/NaN/.test(thrown?.message ?? ''));
   }
   return natural.get(recording)!;
+}
+
+function isFreakNumber(value: number, name: string): boolean {
+  return !(Math.abs(value) < 1e15) || (!Number.isInteger(value) && isWholeNumberName(name));
 }
 
 function looksWrong(snapshot: Snapshot, isResult: boolean): boolean {

@@ -1,7 +1,7 @@
 /** Values that a reader would expect under a name. The first pattern that matches the name's words wins. */
 
 const NUMBERS: [RegExp, number[]][] = [
-  [/\byears\b/, [1, 2, 4, 10, -1]],
+  [/\b(year|month|week|day|hour|minute|(milli)?second)s\b/, [1, 2, 3, 10, 30, -1]],
   [/\byear\b/, [2024, 2023, 2020, 2000, 1999, 1900]],
   [/\bmonth\b/, [1, 2, 3, 6, 7, 11, 12]],
   [/\b(day|date)\b/, [1, 10, 15, 28, 29, 30, 31]],
@@ -17,7 +17,8 @@ const NUMBERS: [RegExp, number[]][] = [
     /^(p|q|alpha)$|\b(prob|probability|ratio|rate|fraction|weight|opacity|significance|quantile)\b/,
     [0.5, 0.25, 0.1, 0.9, 0.05, 0.75, 1, 0],
   ],
-  [/\b(price|amount|total|cost|balance|cents|fee|subtotal|salary)\b/, [100, 20, 50, 250, 10, 19.99]],
+  [/\b(price|cost|balance|fee|subtotal|salary)\b/, [100, 20, 50, 250, 10, 19.99]],
+  [/\b(amount|total|cents)\b/, [100, 20, 50, 10, 5, 1]],
   [/\bage\b/, [30, 18, 65, 12]],
   [/^[ij]$|\b(index|idx|position|pos|offset|start|from|left|min|lower)\b/, [0, 1, 2, 3]],
   [/\b(end|to|right|max|upper|limit)\b/, [5, 10, 3, 4, 100]],
@@ -81,6 +82,8 @@ export const numbersFor = lookup(NUMBERS, EVERYDAY_NUMBERS);
 export const stringsFor = lookup(STRINGS, EVERYDAY_STRINGS);
 
 export const isTellingNumberName = (name: string): boolean => numbersFor(name) !== EVERYDAY_NUMBERS;
+export const isWholeNumberName = (name: string): boolean =>
+  isTellingNumberName(name) && !/amount|total/i.test(name) && numbersFor(name).every(Number.isInteger);
 export const isTellingStringName = (name: string): boolean => stringsFor(name) !== EVERYDAY_STRINGS;
 
 export const EDGE_NUMBERS = [0, -1, 1, 0.5, -0.5, -2, 1.5, 2.5, 100, -10, 20, 1000, 0.1, 12, 50, -5];

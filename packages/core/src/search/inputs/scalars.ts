@@ -58,7 +58,7 @@ export class Scalars {
     if (this.#samplers.length > 0 && random.chance(0.4)) return free(random.pick(this.#samplers).sample(random), true);
     if (this.#learned.length > 0 && random.chance(0.4)) {
       const text = random.pick(this.#learned);
-      return free(text, this.#odd.has(text) || /\d{7}/.test(text));
+      return free(text, this.#odd.has(text) || /\d{7}|\\|.{33}/.test(text));
     }
     if (this.#words.length > 0 && random.chance(0.6)) return free(random.pick(this.#words));
     return free(Array.from({ length: random.between(1, 4) }, () => this.#token()).join(''), true);

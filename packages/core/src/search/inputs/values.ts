@@ -170,9 +170,10 @@ export class Values {
     }
   }
 
-  key(): string {
+  /** For a typed record any key will do. Untyped code more likely wants one that it names. */
+  key(odds = 0.4): string {
     const { keys } = this.#facts.vocabulary;
-    return this.#random.pick(keys.length > 0 && this.#random.chance(0.4) ? keys : KEYS);
+    return this.#random.pick(keys.length > 0 && this.#random.chance(odds) ? keys : KEYS);
   }
 
   anything(name: string, context: Context): Expr {
@@ -394,7 +395,9 @@ export class Values {
     const extraKeys =
       shape.index === undefined || context.depth > LEAN_DEPTH + 1
         ? []
-        : Array.from({ length: random.pick(shape.fields.length > 0 ? [0, 0, 1] : [0, 1, 1, 2, 2]) }, () => this.key());
+        : Array.from({ length: random.pick(shape.fields.length > 0 ? [0, 0, 1] : [0, 1, 1, 2, 2]) }, () =>
+            this.key(shape.index === ANY ? 0.4 : 0.05),
+          );
     for (const key of new Set(extraKeys)) {
       const value = entries.some(([known]) => known === key)
         ? undefined

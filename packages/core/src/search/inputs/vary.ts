@@ -215,7 +215,7 @@ export class Variations {
         ? random.pick(mentioned.length > 0 && random.chance(0.8) ? mentioned : missing)
         : index === undefined
           ? undefined
-          : { name: this.#values.key(), shape: index, isOptional: true };
+          : { name: this.#values.key(index === ANY ? 0.4 : 0.05), shape: index, isOptional: true };
     if (!field || node.keys.includes(field.name)) return undefined;
     return replaced(program, place, {
       ...node,

@@ -76,7 +76,7 @@ function* simplifications(session: Session, program: Program, place: Place): Ite
       replaced(program, place, values.for(node.slot!, { ...variations.contextOf(program, place, true), scope: [] })),
     );
   }
-  if (isFree(node, 'number') && node.isOdd)
+  if (isFree(node, 'number') && (node.isOdd || !Number.isInteger(node.value)))
     for (const value of simplerNumbers(node.value as number)) yield replaced(program, place, free(value, true));
   if (isFree(node, 'string') && node.isOdd)
     for (const text of simplerTexts(node.value as string)) yield replaced(program, place, free(text, true));

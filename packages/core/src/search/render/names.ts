@@ -54,14 +54,14 @@ export function namesFor(draft: Draft, facts: FileFacts, scope: Scope): string[]
     ...otherInputs.map((other) => [input, other.replace(/^(for|with)/, 'and')]),
   ].filter((parts) => !parts.includes(undefined));
   return [...qualifiers.map((parts) => [outcome, ...parts].join(' ').trim()), outcome].map((name) =>
-    name.replace(/\\?'/g, '"'),
+    name.replace(/\\\\|\\?'/g, (match) => (match === '\\\\' ? '\\' : '"')),
   );
 }
 
 /** A message's first sentence, or if that is long, the part before its details. */
 function gistOf(message: string): string {
   const sentence = message.split(/(?<=\w)\.(\s|$)|\n/)[0]!;
-  return sentence.length <= MAX_MESSAGE_LENGTH ? sentence : /^.{16,}?(?=[:,;] )|.*/.exec(sentence)![0];
+  return sentence.length <= MAX_MESSAGE_LENGTH ? sentence : /^.{16,63}?(?=[:,;] )|^.{1,63}(?= )|.*/.exec(sentence)![0];
 }
 
 function headline({ assertions, program }: Draft): Assertion | undefined {
@@ -149,7 +149,7 @@ function inputOf({ program, labels }: Draft, index: number, scope: Scope): strin
     if (item.kind === 'object' && item.items.length > 0)
       return item.items.flatMap((inner, at) => detailsOf(inner, item.keys[at]));
     const value = item.kind === 'new' && item.items.length === 1 ? undefined : textOf(item);
-    if (!name || value === undefined || value.length > MAX_DETAIL_LENGTH)
+    if (!name || value === undefined || value === 'undefined' || value.length > MAX_DETAIL_LENGTH)
       return item.kind === 'array' ? item.items.flatMap((inner) => detailsOf(inner, undefined)) : [];
     // A value that shrinking could not make plain, or an option that it could not drop, is one that matters.
     const matters = item.slot?.isOptional || item.kind === 'get' || (item.kind === 'literal' && item.isOdd);

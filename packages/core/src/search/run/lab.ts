@@ -3,7 +3,7 @@ import type { Activity } from '../../sandbox/protocol.ts';
 import { FUEL_FACTOR, FUEL_MARGIN } from '../../sandbox/worker/mutant-runner.ts';
 import { MAY_DIFFER, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
-import type { Expr, Program, Step } from '../program.ts';
+import { someNode, type Expr, type Program, type Step } from '../program.ts';
 import { ENGINE_ERRORS, type Ambient, type Usage } from './ambient.ts';
 import { CALLBACK_TEXT } from './evaluate.ts';
 import type { Execution, Executor, Handling, Target } from './execute.ts';
@@ -305,8 +305,22 @@ function ofLastCall(
 function isWorthKeeping(target: Target, value: unknown, { steps }: Program): boolean {
   if (target.on === 'identity') return target.step === steps.length - 1 && (value as number) >= 0;
   if (target.on === 'state') return typeof value === 'object' && value !== null;
+  if ('node' in target && belongsToEarlierTwin(target.node, steps)) return false;
   if (target.on !== 'calls' || target.node.kind !== 'function') return true;
   // How often code asks a function for a value is its own affair, and a refactor may change it.
   const isQuery = target.node.items.length > 0 && !target.node.isAsync && !target.node.throws;
   return (value as unknown[]).length <= (isQuery ? 1 : MAX_ASSERTED_CALLS);
+}
+
+/** An input of an earlier call of the very function that the last step calls is another test's business. */
+function belongsToEarlierTwin(node: Expr, steps: Step[]): boolean {
+  const calleeOf = ({ expr }: Step): number | undefined =>
+    expr.kind === 'call' && expr.items[0]!.kind === 'variable' ? expr.items[0]!.step : undefined;
+  const last = steps.at(-1)!;
+  const isTwin = (step: Step): boolean =>
+    step !== last &&
+    step.subject === last.subject &&
+    calleeOf(step) === calleeOf(last) &&
+    (last.subject ?? calleeOf(last)) !== undefined;
+  return steps.some((step) => isTwin(step) && someNode(step.expr, (inner) => inner === node));
 }
