@@ -20,6 +20,7 @@ import type { CatchReport } from '@testwright/core';
 import { editsOf, type Rewrites, type TextEdit } from './catch/edits.ts';
 import { FAULTS } from './catch/faults.ts';
 import { REFACTORS } from './catch/refactors.ts';
+import { median } from '../support/measure.ts';
 
 const WITNESS_LIMIT_MS = 15_000;
 const CATCH_LIMIT_MS = 300_000;
@@ -61,10 +62,6 @@ function run(
     maxBuffer: 2 ** 28,
   });
   return { ...result, seconds: (performance.now() - started) / 1000 };
-}
-
-function median(numbers: number[]): number {
-  return numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)] ?? Number.NaN;
 }
 
 /** A seeded order that takes one edit of each kind in turn, so that no common kind crowds out the others. */

@@ -8,17 +8,15 @@
  * StrykerJS's side is FOLDER/.score/mutation.json, with the line that the judge printed saved as FOLDER.judge.json. If one is
  * missing, JUDGE/score.mjs makes both. Delete FOLDER.judge.json after changing the suite. `--explain` lists each disagreement.
  */
-import { execFile, execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { parseArgs, promisify } from 'node:util';
-import type { MutantResult, MutationTestResult } from 'mutation-testing-report-schema';
 
-const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
-const SAMPLE_MS = 300;
+import { parseArgs } from 'node:util';
+import type { MutantResult, MutationTestResult } from 'mutation-testing-report-schema';
+import { CLI, measure, median, rounded } from '../support/measure.ts';
+
 const CAUGHT = ['Killed', 'Timeout'];
 const JUDGED = [...CAUGHT, 'Survived', 'NoCoverage'];
 
@@ -62,36 +60,16 @@ function strykerOn(folder: string): Run {
   return runOf(report, strykerSeconds);
 }
 
-/** The resident memory of a process and all below it. */
-async function mibOf(root: number): Promise<number> {
-  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
-  const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
-  const tree = new Set([root]);
-  for (const parent of tree) for (const [pid, ppid] of rows) if (ppid === parent) tree.add(pid!);
-  return rows.reduce((sum, [pid, , kib]) => sum + (tree.has(pid!) ? kib! / 1024 : 0), 0);
-}
-
 async function oursOn(folder: string): Promise<Run & { peakMib: number }> {
   rmSync(join(folder, 'node_modules/.cache/testwright'), { recursive: true, force: true });
   const scratch = mkdtempSync(join(tmpdir(), 'testwright-bench-'));
   const report = join(scratch, 'mutation.json');
-  const started = performance.now();
-  const child = spawn(process.execPath, [CLI, 'score', '--report', report], { cwd: folder, stdio: 'ignore' });
-  let peakMib = 0;
-  const sampler = setInterval(
-    () => void mibOf(child.pid!).then((mib) => (peakMib = Math.max(peakMib, mib))),
-    SAMPLE_MS,
-  );
-  const [code] = await once(child, 'exit');
-  const seconds = (performance.now() - started) / 1000;
-  clearInterval(sampler);
-  if (code !== 0) throw new Error(`testwright score exited with ${code} in ${folder}.`);
+  const { seconds, peakMib } = await measure(process.execPath, [CLI, 'score', '--report', report], folder);
   const run = runOf(report, seconds);
   rmSync(scratch, { recursive: true });
   return { ...run, peakMib };
 }
 
-const rounded = (value: number): number => Math.round(value * 10) / 10;
 const rows = [];
 for (const folder of folders.map((each) => resolve(each))) {
   const [theirs, ours] = [strykerOn(folder), await oursOn(folder)];
@@ -119,5 +97,5 @@ for (const folder of folders.map((each) => resolve(each))) {
 }
 console.table(rows);
 const speeds = rows.map(({ times }) => times).sort((a, b) => a - b);
-const median = (speeds[(speeds.length - 1) >> 1]! + speeds[speeds.length >> 1]!) / 2;
-console.log(`Median: ${rounded(median)} times as many mutants a second as StrykerJS.`);
+
+console.log(`Median: ${rounded(median(speeds))} times as many mutants a second as StrykerJS.`);

@@ -2,9 +2,11 @@ import type { ModulePlan } from '../mutate/plan.ts';
 import type { Exploration } from './explore/explorer.ts';
 
 const MUTANTS_PER_PART = 400;
+/** How far past its share a part may run to finish a function. */
+const OVERHANG = 0.25;
 
 /**
- * Cuts a large file's mutants into runs of about equal size, at function boundaries. Each is searched on its own, so
+ * Cuts a large file's mutants into runs of about equal size, at function boundaries where it can. Each is searched on its own, so
  * that several cores can share one file. The cut depends on the file alone, never on the number of cores.
  */
 export function partsOf(mutants: number[], plan: ModulePlan): number[][] {
@@ -13,7 +15,7 @@ export function partsOf(mutants: number[], plan: ModulePlan): number[][] {
   const parts: number[][] = [[]];
   mutants.forEach((mutant, index) => {
     const isBoundary = index > 0 && plan.mutants[mutant]!.fn !== plan.mutants[mutants[index - 1]!]!.fn;
-    if (isBoundary && index >= parts.length * size) parts.push([]);
+    if (index >= (parts.length + (isBoundary ? 0 : OVERHANG)) * size) parts.push([]);
     parts.at(-1)!.push(mutant);
   });
   return parts;

@@ -21,6 +21,10 @@ const MAX_MASKS = 6;
 const WORK_PER_REFRESH = 6;
 const WITNESSES = 4;
 const MAX_ASSERTED_CALLS = 8;
+/** A mutant that has run on without end this often gets far less fuel from then on, since such runs cost the most. */
+const PATIENT_RUNS = 2;
+const FULL_LEASH = { factor: FUEL_FACTOR, margin: FUEL_MARGIN };
+const SHORT_LEASH = { factor: 5, margin: 200 };
 const HOME_ZONE = 'UTC';
 const OTHER_ZONES = ['America/St_Johns', 'Pacific/Kiritimati'];
 
@@ -73,6 +77,7 @@ export class Lab {
   isStateBenign = true;
   readonly #witnesses: Recording[] = [];
   #refreshDueAt = 0;
+  readonly #endlessRuns = new Map<number, number>();
 
   constructor(parts: {
     worlds: Worlds;
@@ -187,7 +192,9 @@ export class Lab {
     const isInDoubt = isStrict && !isStatic && this.isDirty;
     pulse('mutant', mutant, STUCK_MS);
     Object.assign(this.probe, { active: mutant, wasActiveReached: false });
-    const evidence = await this.#replay(recording, world);
+    const endings = this.#endlessRuns.get(mutant) ?? 0;
+    const evidence = await this.#replay(recording, world, endings < PATIENT_RUNS ? FULL_LEASH : SHORT_LEASH);
+    if (runtime.fuel < 0) this.#endlessRuns.set(mutant, endings + 1);
     this.probe.active = -1;
     this.worlds.noteDirty(world);
     // A full cache can hide a mutant, and what an earlier mutant left in it can pass for this one's doing.
@@ -245,10 +252,11 @@ export class Lab {
   async #replay(
     { program, observations, handlings, thrown, fuel }: Recording,
     world: World,
+    leash = FULL_LEASH,
   ): Promise<Evidence | undefined> {
     const differences: Exclude<Evidence, string> = [];
     let observation = -1;
-    const limit = fuel * FUEL_FACTOR + FUEL_MARGIN;
+    const limit = fuel * leash.factor + leash.margin;
     const observe = (_: Target, value: unknown): void => {
       const expected = observations[++observation];
       const path = expected && differenceFrom(expected.snapshot, value);
