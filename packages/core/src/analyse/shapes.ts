@@ -164,6 +164,19 @@ export class ShapeTable {
         (part) => !(part.flags & TypeFlags.Object) || this.#builtinName(part) || this.checker.isArrayType(part),
       );
       const bound = core && core.flags & TypeFlags.Instantiable ? this.checker.getBaseConstraintOfType(core) : core;
+      // No literal carries a brand. A primitive can be cast to it, as the project's own code must do somewhere.
+      const isBranded = type.types.some(
+        (part) =>
+          part !== core &&
+          part.flags & TypeFlags.Object &&
+          part
+            .getProperties()
+            .some((member) => !(member.flags & ts.SymbolFlags.Optional) && !core?.getProperty(member.name)) &&
+          !isFromLibrary(part.symbol) &&
+          !this.#builtinName(part),
+      );
+      if (core && isBranded && !(core.flags & TypeFlags.Instantiable))
+        return core.flags & TypeFlags.Object ? { kind: 'never' } : { kind: 'partial', of: this.of(core) };
       const isBare = type.getProperties().length === 0;
       if (
         core &&

@@ -21,6 +21,9 @@ function ownCost(expr: Expr): number {
       if (typeof expr.value === 'number') return expr.isOdd ? numberCost(expr.value) : 1;
       if (typeof expr.value === 'string') return expr.isOdd ? textCost(expr.value) : 1 + expr.value.length * 0.03;
       return 1;
+    case 'array':
+      // TypeScript infers `never[]` from an empty one, and one element reads as well.
+      return expr.items.length === 0 ? 2.6 : 1;
     case 'escape':
       return 6;
     case 'function':

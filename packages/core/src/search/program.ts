@@ -19,7 +19,7 @@ type Node =
   | { kind: 'import'; of: Import }
   | { kind: 'variable'; step: number }
   | { kind: 'parameter'; name: string }
-  | { kind: 'array'; item?: Field }
+  | { kind: 'array'; item?: Field; isTuple?: boolean }
   | { kind: 'object'; keys: string[]; shape?: ShapeId }
   /** Items: the owner. */
   | { kind: 'get'; key: string; isOptional?: boolean }

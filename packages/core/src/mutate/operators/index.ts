@@ -1,6 +1,7 @@
 import { arithmetic, assignment, comparison, logical } from './binary.ts';
 import { body } from './body.ts';
 import { condition } from './condition.ts';
+import { fallback } from './fallback.ts';
 import { arrayLiteral, booleanLiteral, objectLiteral, stringLiteral } from './literal.ts';
 import { method } from './method.ts';
 import type { MutationOperator } from './operator.ts';
@@ -23,4 +24,5 @@ export const OPERATORS: MutationOperator[] = [
   method,
   optionalChain,
   regex,
+  fallback,
 ];

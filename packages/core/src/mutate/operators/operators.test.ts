@@ -10,6 +10,16 @@ function mutantsOf(source: string, operator?: string): string[] {
 }
 
 const CASES: [operator: string, source: string, mutants: string[]][] = [
+  [
+    'fallback',
+    'const f = (a = 1, b = {}) => (a ? 2 : b.c || d);',
+    [
+      'const f = (a = 2, b = {}) => (a ? 2 : b.c || d);',
+      'const f = (a = 1, b = undefined) => (a ? 2 : b.c || d);',
+      'const f = (a = 1, b = {}) => (a ? 3 : b.c || d);',
+      'const f = (a = 1, b = {}) => (a ? 2 : b.c || undefined);',
+    ],
+  ],
   ['arithmetic', 'a + b', ['a - b']],
   ['arithmetic', 'a * b % c', ['a * b * c', 'a / b % c']],
   ['arithmetic', '"a" + b', []],

@@ -14,7 +14,7 @@ export interface BuiltinKit {
 
 type Build = ((kit: BuiltinKit) => Expr) | undefined;
 
-const array = (...items: Expr[]): Expr => ({ kind: 'array', items });
+const pair = (key: Expr, value: Expr): Expr => ({ kind: 'array', isTuple: true, items: [key, value] });
 const list = (kit: BuiltinKit): Expr => ({ ...kit.listOf(() => kit.argument(0)), item: kit.item(0) }) as Expr;
 const bytes = (kit: BuiltinKit): Expr => kit.listOf(() => kit.of('byte'));
 const typed =
@@ -28,7 +28,7 @@ const error =
 const map: Build = (kit) =>
   construct(
     'Map',
-    kit.listOf(() => array(kit.argument(0, 'key'), kit.argument(1))),
+    kit.listOf(() => pair(kit.argument(0, 'key'), kit.argument(1))),
   );
 const set: Build = (kit) => construct('Set', list(kit));
 const iterator: Build = (kit) => call(get(list(kit), 'values'));

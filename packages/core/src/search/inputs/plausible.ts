@@ -95,4 +95,4 @@ export const DATES = [
   '1999-03-14T06:00:00Z',
 ];
 export const KEYS = ['a', 'b', 'id', 'name'];
-export const CHARACTERS = [...'abzAZ019 -_.,:;/\\"\'()[]{}<>=+*#@!?%&|~^$\n\t', 'é', '€', '😀'];
+export const CHARACTERS = [...'abzAZ019 -_.,:;/\\"\'()[]{}<>=+*#@!?%&|~^$\n\t', 'é', '€', '😀', '\ud800'];

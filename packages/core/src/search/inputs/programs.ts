@@ -232,7 +232,7 @@ export class Programs {
   /** No type stands in the way of calling what the value turned out to have. */
   #isOpenToAnyCall(step: Step): boolean {
     const id = this.resultOf(step);
-    if (this.#facts.untyped || id === undefined) return true;
+    if (this.#facts.untyped || id === undefined) return this.#facts.untyped !== undefined || step.expr.kind === 'call';
     return this.#values
       .optionsOf(id)
       .some((shape) =>

@@ -1,5 +1,8 @@
 import {
+  call,
+  construct,
   free,
+  get,
   literal,
   object,
   placesOf,
@@ -15,6 +18,8 @@ import type { Values } from './values.ts';
 import { isFree, type Variations } from './vary.ts';
 
 const MAX_GROWTH = 24;
+const MAX_WRITTEN_LENGTH = 32;
+const MAX_BULK_LENGTH = 200_000;
 const SAMPLE_OF_TYPE: Record<string, () => Expr> = {
   number: () => free(1),
   string: () => free('abc'),
@@ -70,7 +75,7 @@ export class Steering {
       if (Object.is(valueOf(place), from)) moves.push(() => replaced(program, place, free(to, true)));
     for (const place of places)
       if (place.node.kind === 'array' && place.node.items.length === from)
-        moves.push(() => this.#variations.resized(program, place, to));
+        moves.push(() => (isBulk(to) ? bulkList(program, place, to) : this.#variations.resized(program, place, to)));
     const lists = places.filter(({ node }) => node.kind === 'array' && node.items.length > 0);
     if (lists.length > 0 && Math.abs(to - from) <= MAX_GROWTH && random.chance(0.3)) {
       const place = random.pick(lists);
@@ -85,7 +90,9 @@ export class Steering {
         moves.push(() =>
           write(splice(text, digits.index, digits[0].length, String(to).padStart(digits[0].length, '0'))),
         );
-      if (text.length === from && to >= 0 && to <= MAX_TEXT_LENGTH)
+      if (text.length === from && isBulk(to))
+        moves.push(() => replaced(program, place, call(get(literal(text.at(-1) ?? 'a'), 'repeat'), free(to))));
+      else if (text.length === from && to >= 0 && to <= MAX_TEXT_LENGTH)
         moves.push(() => write(text.padEnd(to, text.at(-1) ?? 'a').slice(0, to)));
       if (!Number.isInteger(to) || to < 9 || to > 0xd7ff) continue;
       const character = String.fromCharCode(to);
@@ -158,6 +165,19 @@ export class Steering {
     });
     return replaced(program, place, fits ? value : { kind: 'escape', items: [value] });
   }
+}
+
+/** A length that is best written as a count, such as one that sets off a size limit. */
+function isBulk(length: number): boolean {
+  return Number.isInteger(length) && length > MAX_WRITTEN_LENGTH && length <= MAX_BULK_LENGTH;
+}
+
+function bulkList(program: Program, place: Place, length: number): Program | undefined {
+  const { parent, node } = place;
+  const [callee] = parent?.node.kind === 'new' ? parent.node.items : [];
+  if (callee?.kind === 'global' && /\dArray$/.test(callee.name))
+    return replaced(program, parent!, construct(callee.name, free(length)));
+  return node.items[0] && replaced(program, place, call(get(construct('Array', free(length)), 'fill'), node.items[0]));
 }
 
 function splice(text: string, at: number, count: number, insert: string): string {

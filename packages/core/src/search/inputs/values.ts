@@ -36,6 +36,11 @@ const MAX_DEPTH = 7;
 const MAX_NODES = 250;
 const POOL_SIZE = 24;
 
+const EDITS = ['$0.id = $1', '$0.a = $1', '$0.push($1)', '$0[0] = $1'].map((edit) => ({
+  run: `($0, $1) => void (${edit})`,
+  print: `void (${edit})`,
+}));
+
 /** What type checks on untyped values exist to tell apart. */
 const ODDITIES: Expr[] = [
   call(get(globalName('Object'), 'create'), literal(null)),
@@ -435,7 +440,11 @@ export class Values {
       ...context,
       scope: [...context.scope, ...parameters.map(({ name, shape }) => ({ expr: parameter(name), shape }))],
     };
-    const body = this.attempt(() => (!context.isPlain && this.#computed(result, inner)) || this.for(result, inner));
+    const body = this.attempt(
+      () =>
+        (!context.isPlain && (this.#edit(parameters[0], returns, inner) ?? this.#computed(result, inner))) ||
+        this.for(result, inner),
+    );
     if (!body || (body.kind === 'literal' && body.value === undefined)) return { ...base, isAsync, items: [] };
     const [first] = parameters;
     const mayBeAbsent =
@@ -459,6 +468,20 @@ export class Values {
     const shape = errors.length > 0 && this.#random.chance(0.7) ? this.#random.pick(errors) : undefined;
     const made = shape && this.attempt(() => this.for({ name: 'error', shape }, { ...context, scope: [], depth: 2 }));
     return made || construct('Error', literal('boom'));
+  }
+
+  /** A callback that returns nothing may be there to change what it is given, like a visitor or a recipe. */
+  #edit(target: Field | undefined, returns: ShapeId, context: Context): Expr | undefined {
+    const random = this.#random;
+    if (!target || !random.chance(0.2)) return undefined;
+    const kinds = (id: ShapeId): string[] => this.optionsOf(id).map(({ kind }) => kind);
+    if (
+      !kinds(returns).some((kind) => kind === 'constant' || kind === 'any') ||
+      !kinds(target.shape).some((kind) => kind === 'any' || kind === 'generic')
+    )
+      return undefined;
+    const value = this.for({ name: 'value', shape: NUMBER }, { ...context, scope: [] });
+    return { kind: 'snippet', items: [parameter(target.name), value], ...random.pick(EDITS) };
   }
 
   /** A result worked out from what is in scope: arithmetic on a parameter, one of its fields, or a call. */

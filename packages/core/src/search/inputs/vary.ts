@@ -283,6 +283,7 @@ export class Variations {
 }
 
 export function isResizable(node: ExprOf<'array'>, values: Values): boolean {
+  if (node.isTuple) return false;
   return (
     node.item !== undefined || !node.slot || !values.optionsOf(node.slot.shape).some(({ kind }) => kind === 'tuple')
   );

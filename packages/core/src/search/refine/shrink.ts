@@ -70,6 +70,14 @@ function* simplifications(session: Session, program: Program, place: Place): Ite
   // A mock needs only the members that this one test makes the code use.
   if (node.kind === 'object' && [place.parent, place.parent?.parent].some((outer) => outer?.node.kind === 'partial'))
     for (const index of node.items.keys()) yield replaced(program, place, withoutItem(node, index));
+  const { item } = node.kind === 'array' && node.items.length === 0 ? node : {};
+  if (item)
+    yield values.attempt(() =>
+      replaced(program, place, {
+        ...node,
+        items: [values.for(item, { ...variations.contextOf(program, place, true), scope: [] })],
+      }),
+    );
   for (const smaller of smallerThan(session, node)) yield replaced(program, place, smaller);
   for (let attempt = 0; node.slot && attempt < (node.kind === 'literal' || node.isWild ? PLAIN_TRIES : 1); attempt++) {
     yield values.attempt(() =>

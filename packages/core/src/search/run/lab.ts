@@ -311,6 +311,7 @@ function ofLastCall(
 }
 
 function isWorthKeeping(target: Target, value: unknown, { steps }: Program): boolean {
+  if (target.on === 'result' && steps[target.step]!.expr.kind === 'wait') return false;
   if (target.on === 'identity') return target.step === steps.length - 1 && (value as number) >= 0;
   if (target.on === 'state') return typeof value === 'object' && value !== null;
   if ('node' in target && belongsToEarlierTwin(target.node, steps)) return false;

@@ -50,6 +50,15 @@ const knownMembers = new WeakMap<object, { key: string; fn: number }[]>();
 
 /** What can be called on a value, whatever its type says: itself (the empty key), or the project's own methods. */
 export function callableMembers(value: unknown, camera: Camera): { key: string; fn: number }[] {
+  try {
+    return membersOf(value, camera);
+  } catch {
+    // A proxy may refuse to be looked at.
+    return [];
+  }
+}
+
+function membersOf(value: unknown, camera: Camera): { key: string; fn: number }[] {
   if (typeof value === 'function') return [{ key: '', fn: functionIdOf(value) }];
   if (typeof value !== 'object' || value === null || Array.isArray(value) || ArrayBuffer.isView(value)) return [];
   if (typeof (value as Iterator<unknown>).next === 'function') return [{ key: 'next', fn: -1 }];

@@ -43,7 +43,12 @@ export class Camera {
 
   shoot(value: unknown): Snapshot {
     this.#budget = MAX_NODES;
-    return this.#shoot(value, []);
+    try {
+      return this.#shoot(value, []);
+    } catch {
+      // Even looking can throw, as at a revoked proxy.
+      return OPAQUE;
+    }
   }
 
   /** The names on an instance of `prototype` that callers should not touch, and its public getters. */
@@ -173,6 +178,14 @@ export function masked(snapshot: Snapshot, [key, ...rest]: Path): Snapshot | und
 
 /** Where an assertion made from `snapshot` would fail on `value`, if anywhere. */
 export function differenceFrom(snapshot: Snapshot, value: unknown): Path | undefined {
+  try {
+    return compare(snapshot, value);
+  } catch {
+    return HERE;
+  }
+}
+
+function compare(snapshot: Snapshot, value: unknown): Path | undefined {
   switch (snapshot.kind) {
     case 'primitive':
       // A test that tells only 0 from -0 is not worth having.

@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { inlineProject } from '../support/project.ts';
+
+test('search copes with awkward code, and its tests pass', async () => {
+  const project = inlineProject({
+    'src/names.ts': `const choose = (flag: boolean) => (flag ? 'yes' : 'no');\nexport { choose as enum };`,
+    'src/limit.ts': `export function store(note: string): number {
+      if (note.length > 5000) throw new Error('note is too long');
+      return note.length;
+    }`,
+    'src/draft.ts': `export function lend(base: { id: number }, use: (draft: { id: number }) => void): number {
+      const { proxy, revoke } = Proxy.revocable(base, {});
+      use(proxy);
+      revoke();
+      return base.id + 1;
+    }`,
+    'src/brand.ts': `type UserId = string & { readonly brand: 'user' };\nexport const pathOf = (id: UserId) => '/users/' + id;`,
+    'src/counter.ts': `let count = 0;\nexport const next = () => ++count;`,
+    'src/token.ts': `const SALT = Math.random();\nexport const issue = (user: string) => ({ user: user.trim(), salt: SALT });`,
+  });
+
+  const { files, mutants } = await project.generate();
+
+  expect(files.map(({ status }) => status)).toEqual(Array(6).fill('written'));
+  expect(mutants.caughtAfter).toBe(mutants.total);
+  expect(project.read('src/names.gen.test.ts')).toContain('enum as _enum');
+  expect(project.read('src/limit.gen.test.ts')).toContain('.repeat(5000)');
+  expect(project.read('src/counter.gen.test.ts')).toContain('vi.resetModules()');
+  expect(project.read('src/token.gen.test.ts')).not.toContain('salt');
+  expect(await project.vitest(['--sequence.shuffle'])).toMatchObject({ code: 0, failed: 0 });
+});
+
+test('a file large enough to be searched in parts gets the same tests from one worker as from two', async () => {
+  const source = Array.from(
+    { length: 45 },
+    (_, n) => `export const fee${n} = (a: number, b: number) => (a > ${n} && b < a ? a * b : a + ${n});`,
+  ).join('\n');
+  const [one, two] = [1, 2].map((workers) =>
+    inlineProject({ 'src/fees.ts': source, 'testwright.config.json': JSON.stringify({ workers, effort: 0.05 }) }),
+  );
+
+  const [{ mutants }] = await Promise.all([one.generate(), two.generate()]);
+
+  expect(mutants.total).toBeGreaterThan(400);
+  expect(one.read('src/fees.gen.test.ts')).toBe(two.read('src/fees.gen.test.ts'));
+});

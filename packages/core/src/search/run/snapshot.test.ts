@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { Camera, differenceFrom, masked } from './snapshot.ts';
+
+const camera = new Camera({});
+
+test('a value that cannot be looked at is opaque, and differs from anything else', () => {
+  const { proxy, revoke } = Proxy.revocable({}, {});
+  revoke();
+
+  expect(camera.shoot(proxy)).toEqual({ kind: 'opaque' });
+  expect(differenceFrom(camera.shoot([1]), proxy)).toEqual([]);
+});
+
+test('masking an unstable field leaves the others pinned', () => {
+  const rest = masked(camera.shoot({ id: 'x1', total: 3 }), ['id'])!;
+
+  expect(differenceFrom(rest, { id: 'y2', total: 3 })).toBeUndefined();
+  expect(differenceFrom(rest, { id: 'x1', total: 4 })).toEqual(['total']);
+});
+
+test('a stack trace is never pinned', () => {
+  expect(differenceFrom(camera.shoot({ code: 1, stack: 'at here' }), { code: 1, stack: 'at there' })).toBeUndefined();
+});
