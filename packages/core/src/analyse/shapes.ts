@@ -19,7 +19,8 @@ import {
   type ShapeId,
   type Signature,
 } from './facts.ts';
-import { guessShape, isService, partialShape } from './usage.ts';
+import { isService } from './services.ts';
+import { guessShape, partialShape } from './usage.ts';
 
 /** Types nested deeper than this below a parameter or result are not built. */
 export const MAX_TYPE_DEPTH = 7;

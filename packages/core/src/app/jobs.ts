@@ -2,7 +2,7 @@ import type { Driver } from '../sandbox/worker/driver.ts';
 import type { Failure } from '../sandbox/worker/suite.ts';
 import { Explorer, type Exploration } from '../search/explore/explorer.ts';
 import { Programs } from '../search/inputs/programs.ts';
-import { UNBUILDABLE } from '../search/inputs/values.ts';
+import { UNBUILDABLE } from '../search/inputs/context.ts';
 import { Variations } from '../search/inputs/vary.ts';
 import type { ExploreInput, RefineInput } from '../search/jobs.ts';
 import type { Program } from '../search/program.ts';

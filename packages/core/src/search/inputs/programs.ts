@@ -9,7 +9,8 @@ import {
 } from '../../analyse/facts.ts';
 import { free, get, isClosed, nextStepId, variable, type Expr, type Program, type Step } from '../program.ts';
 import type { Random } from '../random.ts';
-import { UNBUILDABLE, type Context, type Values } from './values.ts';
+import { UNBUILDABLE, type Context } from './context.ts';
+import type { Values } from './values.ts';
 
 export const MAX_STEPS = 7;
 const UNTYPED: Signature = {

@@ -11,35 +11,17 @@ import {
   type ShapeId,
   type Signature,
 } from '../../analyse/facts.ts';
-import {
-  call,
-  construct,
-  copyOf,
-  free,
-  get,
-  globalName,
-  literal,
-  object,
-  parameter,
-  type Expr,
-  type Program,
-} from '../program.ts';
+import { call, construct, copyOf, free, get, globalName, literal, object, type Expr } from '../program.ts';
 import type { Random } from '../random.ts';
 import { BUILTINS, type BuiltinKit } from './builtins.ts';
+import { Callbacks } from './callbacks.ts';
+import { LEAN_DEPTH, MAX_DEPTH, UNBUILDABLE, type Context } from './context.ts';
 import { KEYS, numbersFor } from './plausible.ts';
 import type { Scalars } from './scalars.ts';
 
-/** Below this depth only what is required gets built. */
-const LEAN_DEPTH = 3;
-const MAX_DEPTH = 7;
 /** Types whose methods return each other branch without end, so one value may take only this many tries. */
 const MAX_NODES = 250;
 const POOL_SIZE = 24;
-
-const EDITS = ['$0.id = $1', '$0.a = $1', '$0.push($1)', '$0[0] = $1'].map((edit) => ({
-  run: `($0, $1) => void (${edit})`,
-  print: `void (${edit})`,
-}));
 
 /** What type checks on untyped values exist to tell apart. */
 const ODDITIES: Expr[] = [
@@ -51,27 +33,6 @@ const ODDITIES: Expr[] = [
   { kind: 'snippet', run: '() => new (class Point {})()', print: 'new (class Point {})()', items: [] },
 ];
 
-/** A value that is at hand where a new one is needed. */
-export interface InScope {
-  expr: Expr;
-  shape: ShapeId;
-}
-
-export interface Context {
-  scope: InScope[];
-  flavour: Program['flavour'];
-  depth: number;
-  /** Only natural-looking values, and nothing optional. */
-  isPlain?: boolean;
-  /** Shared by one program's lists, since parallel lists often must agree in length. */
-  lengths?: { last?: number };
-  /** Inputs of earlier steps. What was stored under a key is found only under the same key. */
-  earlier?: Expr[];
-}
-
-/** No value fits a shape. Thrown often, so there is one instance and no stack. */
-export const UNBUILDABLE = new Error('No value fits this type.');
-
 /** Builds well-typed expressions for shapes. */
 export class Values {
   readonly scalars: Scalars;
@@ -80,6 +41,7 @@ export class Values {
   readonly #pool = new Map<string | ShapeId, Expr[]>();
   /** Classes found at run time, whose instances an untyped parameter may well want. */
   readonly #classes: Producer[];
+  readonly #callbacks: Callbacks;
   #nesting = 0;
   #nodes = 0;
 
@@ -87,6 +49,7 @@ export class Values {
     this.#facts = facts;
     this.#random = random;
     this.scalars = scalars;
+    this.#callbacks = new Callbacks(this, random, facts.errors);
     this.#classes = facts.untyped
       ? facts.subjects
           .filter(({ use }) => use === 'new')
@@ -212,7 +175,7 @@ export class Values {
     if (!other || kind === 'function' || kind === 'new' || kind === 'escape') return false;
     if (other.name === slot.name)
       return (
-        this.#fits(other.shape, slot.shape) ||
+        this.fits(other.shape, slot.shape) ||
         (kind === 'array' && this.optionsOf(slot.shape).some((option) => option.kind === 'array'))
       );
     return other.shape === slot.shape && slot.shape > THIS;
@@ -223,11 +186,11 @@ export class Values {
     return shape.kind === 'builtin' && shape.arguments.length === 0 ? shape.name : id;
   }
 
-  #fits(have: ShapeId, want: ShapeId): boolean {
+  fits(have: ShapeId, want: ShapeId): boolean {
     if (have === want) return true;
     const [from, to] = [this.shapeOf(have), this.shapeOf(want)];
-    if (to.kind === 'union') return to.options.some((option) => this.#fits(have, option));
-    if (from.kind === 'union') return from.options.every((option) => this.#fits(option, want));
+    if (to.kind === 'union') return to.options.some((option) => this.fits(have, option));
+    if (from.kind === 'union') return from.options.every((option) => this.fits(option, want));
     if (from.kind === 'builtin' && to.kind === 'builtin') return from.name === to.name;
     if (from.kind !== 'object' || to.kind !== 'object' || from.name === undefined) return false;
     return (
@@ -240,7 +203,7 @@ export class Values {
     const random = this.#random;
     const isLoose = this.shapeOf(id).kind === 'any' || this.shapeOf(id).kind === 'generic';
     const fitting = context.scope.filter(
-      ({ expr, shape }) => this.#fits(shape, id) || (isLoose && (expr.kind === 'parameter' || random.chance(0.2))),
+      ({ expr, shape }) => this.fits(shape, id) || (isLoose && (expr.kind === 'parameter' || random.chance(0.2))),
     );
     return fitting.length > 0 && random.chance(id <= THIS && !isLoose ? 0.25 : 0.55)
       ? { ...random.pick(fitting).expr }
@@ -341,7 +304,7 @@ export class Values {
   }
 
   #builtin(type: string, typeArguments: ShapeId[], name: string, context: Context): Expr {
-    if (type === 'Error' && this.#facts.errors.length > 0) return this.#error(context);
+    if (type === 'Error' && this.#facts.errors.length > 0) return this.#callbacks.error(context);
     const random = this.#random;
     const inner = { ...context, depth: context.depth + 1 };
     const item = (index: number, label = name): Field => ({ name: label, shape: typeArguments[index] ?? NUMBER });
@@ -385,7 +348,7 @@ export class Values {
       if (shape.producers.length === 0) throw UNBUILDABLE;
       return this.produce(random.pick(shape.producers), inner);
     }
-    if (shape.calls.length > 0) return this.#function(random.pick(shape.calls), inner);
+    if (shape.calls.length > 0) return this.#callbacks.for(random.pick(shape.calls), inner);
 
     const optional = shape.fields.filter(({ isOptional }) => isOptional).length;
     const odds = context.isPlain ? 0 : Math.min(0.5, 2.5 / optional) * (context.depth > LEAN_DEPTH ? 0.3 : 1);
@@ -410,115 +373,5 @@ export class Values {
       if (value) entries.push([key, value]);
     }
     return object(entries, id);
-  }
-
-  #function({ parameters: declared, returns }: Signature, context: Context): Expr {
-    const random = this.#random;
-    const taken = new Set(context.scope.flatMap(({ expr }) => (expr.kind === 'parameter' ? [expr.name] : [])));
-    const parameters = declared.slice(0, 3).map((field, index) => ({
-      ...field,
-      name:
-        taken.has(field.name) || !/^[a-z]\w*$/i.test(field.name)
-          ? `${field.name.replace(/\W/g, '')}${taken.size + index}`
-          : field.name,
-    }));
-    const base = { kind: 'function' as const, parameters };
-    if (context.depth > LEAN_DEPTH + 2 && returns > THIS) return { ...base, items: [] };
-    if (returns === THIS) return { ...base, returnsThis: true, items: [] };
-    const promised = this.optionsOf(returns).find(
-      (option) => option.kind === 'builtin' && option.name.startsWith('Promise'),
-    );
-    const isAsync = promised !== undefined && (this.shapeOf(returns) === promised || random.chance(0.6));
-    if (!context.isPlain && random.chance(isAsync ? 0.15 : 0.05))
-      return { ...base, isAsync, throws: true, items: [this.#error(context)] };
-
-    const result: Field = {
-      name: 'result',
-      shape: isAsync && promised.kind === 'builtin' ? (promised.arguments[0] ?? ANY) : returns,
-    };
-    const inner = {
-      ...context,
-      scope: [...context.scope, ...parameters.map(({ name, shape }) => ({ expr: parameter(name), shape }))],
-    };
-    const body = this.attempt(
-      () =>
-        (!context.isPlain && (this.#edit(parameters[0], returns, inner) ?? this.#computed(result, inner))) ||
-        this.for(result, inner),
-    );
-    if (!body || (body.kind === 'literal' && body.value === undefined)) return { ...base, isAsync, items: [] };
-    const [first] = parameters;
-    const mayBeAbsent =
-      first &&
-      this.optionsOf(first.shape).some(
-        (option) =>
-          option.kind === 'any' ||
-          (option.kind === 'constant' && option.value.kind === 'literal' && option.value.value === undefined),
-      );
-    const fallback =
-      mayBeAbsent && random.chance(0.5)
-        ? this.attempt(() =>
-            this.for({ name: first.name, shape: result.shape }, { ...context, scope: [], isPlain: true }),
-          )
-        : undefined;
-    return { ...base, isAsync, items: fallback ? [body, fallback] : [body] };
-  }
-
-  #error(context: Context): Expr {
-    const { errors } = this.#facts;
-    const shape = errors.length > 0 && this.#random.chance(0.7) ? this.#random.pick(errors) : undefined;
-    const made = shape && this.attempt(() => this.for({ name: 'error', shape }, { ...context, scope: [], depth: 2 }));
-    return made || construct('Error', literal('boom'));
-  }
-
-  /** A callback that returns nothing may be there to change what it is given, like a visitor or a recipe. */
-  #edit(target: Field | undefined, returns: ShapeId, context: Context): Expr | undefined {
-    const random = this.#random;
-    if (!target || !random.chance(0.2)) return undefined;
-    const kinds = (id: ShapeId): string[] => this.optionsOf(id).map(({ kind }) => kind);
-    if (
-      !kinds(returns).some((kind) => kind === 'constant' || kind === 'any') ||
-      !kinds(target.shape).some((kind) => kind === 'any' || kind === 'generic')
-    )
-      return undefined;
-    const value = this.for({ name: 'value', shape: NUMBER }, { ...context, scope: [] });
-    return { kind: 'snippet', items: [parameter(target.name), value], ...random.pick(EDITS) };
-  }
-
-  /** A result worked out from what is in scope: arithmetic on a parameter, one of its fields, or a call. */
-  #computed(result: Field, context: Context): Expr | undefined {
-    const random = this.#random;
-    if (context.scope.length === 0 || context.depth > MAX_DEPTH - 2 || random.chance(0.4)) return undefined;
-    const isNumeric = (id: ShapeId): boolean =>
-      this.optionsOf(id).some(
-        ({ kind }) =>
-          kind === 'number' ||
-          (kind === 'generic' && context.flavour === 'number') ||
-          (kind === 'any' && context.flavour === 'number'),
-      );
-    const numbers = context.scope.filter(({ expr, shape }) => expr.kind === 'parameter' && isNumeric(shape));
-    const isTest = this.shapeOf(result.shape).kind === 'boolean';
-    if (numbers.length > 0 && (isTest || isNumeric(result.shape)) && random.chance(0.7)) {
-      const right = numbers[1] && random.chance(0.7) ? numbers[1].expr : free(random.between(1, 4));
-      return {
-        kind: 'operator',
-        operator: random.pick(isTest ? (['>', '==='] as const) : (['+', '+', '-', '*'] as const)),
-        items: [{ ...numbers[0]!.expr }, { ...right }],
-        slot: result,
-      };
-    }
-    const { expr, shape: id } = random.pick(context.scope);
-    const shape = this.shapeOf(id);
-    if (shape.kind !== 'object') return undefined;
-    const field = shape.calls.length === 0 && shape.fields.length > 0 ? random.pick(shape.fields) : undefined;
-    const [target, member] = field ? [get({ ...expr }, field.name), this.shapeOf(field.shape)] : [{ ...expr }, shape];
-    const signature = member.kind === 'object' ? member.calls[0] : undefined;
-    const isWanted = (have: ShapeId): boolean =>
-      this.#fits(have, result.shape) ||
-      this.optionsOf(result.shape).some(({ kind }) => kind === 'any' || kind === 'generic' || kind === 'constant');
-    if (!signature)
-      return field && !field.isOptional && isWanted(field.shape) ? { ...target, slot: result } : undefined;
-    return isWanted(signature.returns) || this.shapeOf(result.shape).kind === 'object'
-      ? { ...this.invoke(target, signature, false, context), slot: result }
-      : undefined;
   }
 }

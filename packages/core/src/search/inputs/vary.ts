@@ -19,7 +19,8 @@ import {
 import type { Random } from '../random.ts';
 import type { Usage } from '../run/ambient.ts';
 import { MAX_STEPS, type Members, type Programs } from './programs.ts';
-import type { Context, Values } from './values.ts';
+import type { Context } from './context.ts';
+import type { Values } from './values.ts';
 
 const MAX_ITEMS = 40;
 

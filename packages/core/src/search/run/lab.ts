@@ -3,10 +3,11 @@ import type { Activity } from '../../sandbox/protocol.ts';
 import { FUEL_FACTOR, FUEL_MARGIN } from '../../sandbox/worker/mutant-runner.ts';
 import { MAY_DIFFER, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
-import { someNode, type Expr, type Program, type Step } from '../program.ts';
+import { type Expr, type Program } from '../program.ts';
 import { ENGINE_ERRORS, type Ambient, type Usage } from './ambient.ts';
 import { CALLBACK_TEXT } from './evaluate.ts';
 import type { Execution, Executor, Handling, Target } from './execute.ts';
+import { isWorthKeeping, ofLastCall } from './relevance.ts';
 import { differenceFrom, masked, MAX_TEXT, type Camera, type Path, type Snapshot } from './snapshot.ts';
 import type { World, Worlds } from './worlds.ts';
 
@@ -20,7 +21,6 @@ const MAX_MUTATED_WORLDS = 256;
 const MAX_MASKS = 6;
 const WORK_PER_REFRESH = 6;
 const WITNESSES = 4;
-const MAX_ASSERTED_CALLS = 8;
 /** A mutant that has run on without end this often gets far less fuel from then on, since such runs cost the most. */
 const PATIENT_RUNS = 2;
 const FULL_LEASH = { factor: FUEL_FACTOR, margin: FUEL_MARGIN };
@@ -293,43 +293,4 @@ export class Lab {
     this.effort += (this.worlds.evaluated - before) * EFFORT_PER_MODULE;
     return world;
   }
-}
-
-/** A test is about its last call. A mutant that already shows in an earlier call of a subject is another test's business. */
-function ofLastCall(
-  differences: Exclude<Evidence, string>,
-  { observations, program }: Recording,
-): Evidence | undefined {
-  const earlierStepOf = ({ observation }: { observation: number }): Step | undefined => {
-    const { target } = observations[observation]!;
-    return target.on === 'result' && target.step < program.steps.length - 1 ? program.steps[target.step] : undefined;
-  };
-  const late = differences.filter((difference) => !earlierStepOf(difference));
-  return late.length === 0 || differences.some((difference) => earlierStepOf(difference)?.subject !== undefined)
-    ? undefined
-    : late;
-}
-
-function isWorthKeeping(target: Target, value: unknown, { steps }: Program): boolean {
-  if (target.on === 'result' && steps[target.step]!.expr.kind === 'wait') return false;
-  if (target.on === 'identity') return target.step === steps.length - 1 && (value as number) >= 0;
-  if (target.on === 'state') return typeof value === 'object' && value !== null;
-  if ('node' in target && belongsToEarlierTwin(target.node, steps)) return false;
-  if (target.on !== 'calls' || target.node.kind !== 'function') return true;
-  // How often code asks a function for a value is its own affair, and a refactor may change it.
-  const isQuery = target.node.items.length > 0 && !target.node.isAsync && !target.node.throws;
-  return (value as unknown[]).length <= (isQuery ? 1 : MAX_ASSERTED_CALLS);
-}
-
-/** An input of an earlier call of the very function that the last step calls is another test's business. */
-function belongsToEarlierTwin(node: Expr, steps: Step[]): boolean {
-  const calleeOf = ({ expr }: Step): number | undefined =>
-    expr.kind === 'call' && expr.items[0]!.kind === 'variable' ? expr.items[0]!.step : undefined;
-  const last = steps.at(-1)!;
-  const isTwin = (step: Step): boolean =>
-    step !== last &&
-    step.subject === last.subject &&
-    calleeOf(step) === calleeOf(last) &&
-    (last.subject ?? calleeOf(last)) !== undefined;
-  return steps.some((step) => isTwin(step) && someNode(step.expr, (inner) => inner === node));
 }
