@@ -28,7 +28,8 @@ export interface WrittenTest {
   author: string;
 }
 
-export type RejectionStage = 'form' | 'types' | 'run' | 'stability' | 'proof' | 'value' | 'cap' | 'failing test';
+export type RejectionStage =
+  'form' | 'dialect' | 'lint' | 'types' | 'run' | 'stability' | 'proof' | 'value' | 'cap' | 'failing test';
 
 /** A candidate that the gate turned down. */
 export interface Rejection extends WrittenTest {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { CreateNodes, TargetConfiguration } from '@nx/devkit';
 import { PATCH_FOLDER } from '@testwright/core/init/names';
-import { VITE_CONFIGS } from '@testwright/core/project/paths';
+import { JEST_CONFIGS, VITE_CONFIGS } from '@testwright/core/project/paths';
 import { projectTester } from './real-projects.ts';
 
 export interface PluginOptions {
@@ -13,9 +13,9 @@ export interface PluginOptions {
 
 const EXECUTOR = 'testwright:gen-tests';
 
-/** Gives the targets to every project that has a Vite or Vitest config. */
+/** Gives the targets to every project that has a Vite, Vitest or Jest config. */
 export const createNodes: CreateNodes<PluginOptions> = [
-  `**/{${VITE_CONFIGS.join(',')}}`,
+  `**/{${[...JEST_CONFIGS, ...VITE_CONFIGS].join(',')}}`,
   async (configFiles, options, { workspaceRoot }) => {
     const { targetName = 'gen-tests', patchTargetName = `${targetName}-patch` } = options ?? {};
     const isProject = await projectTester(workspaceRoot);

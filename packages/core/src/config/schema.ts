@@ -30,6 +30,10 @@ export const configSchema = z.strictObject({
     .default(false)
     .describe("Runs the project's Vitest globalSetup, unconfined, before any test."),
   allowAddons: z.boolean().default(false).describe('Lets confined code load native addons, which no guard can check.'),
+  runner: z
+    .enum(['vitest', 'jest', 'node'])
+    .optional()
+    .describe('The test runner to write for. By default, the one that the project uses.'),
   vitestConfig: z
     .string()
     .min(1)

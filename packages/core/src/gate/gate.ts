@@ -25,7 +25,17 @@ export interface GateParts {
   sandbox: Sandbox;
   secrets: Secrets;
   typeFaultsOf(text: string): TypeFault[];
+  /** What fails under the project's own runner, if that is not Vitest. */
+  faultsUnderRunner?(text: string): Promise<FileFault[]>;
   signal: AbortSignal;
+}
+
+/** Something wrong with a whole test file's text. */
+export interface FileFault {
+  /** The test that is to blame, if one is. */
+  titles?: string[];
+  reason: string;
+  isFromRunner?: boolean;
 }
 
 export interface Sifted {
@@ -107,7 +117,7 @@ export class Gate {
   }
 
   /** The last check, on the very text to be written: no new type error, and no test that newly fails elsewhere. */
-  async faultsOfFile(text: string, before: string | undefined): Promise<{ titles?: string[]; reason: string }[]> {
+  async faultsOfFile(text: string, before: string | undefined): Promise<FileFault[]> {
     const known = before === undefined ? [] : this.#parts.typeFaultsOf(before);
     const typeFaults = newTypeFaults(known, this.#parts.typeFaultsOf(text));
     if (typeFaults.length > 0) return typeFaults.map(({ message }) => ({ reason: `it adds a type error: ${message}` }));
@@ -126,9 +136,17 @@ export class Gate {
       failed.length > 0 && before !== undefined
         ? (await prove(before)).tests.filter((test) => test.failed).map(({ titles }) => titles.join(MARK))
         : [];
-    return failed
+    const faults = failed
       .filter(({ titles }) => !failedBefore.includes(titles.join(MARK)))
       .map(({ titles, failed: how }) => ({ titles, reason: how!.failure.message }));
+    return faults.length > 0 ? faults : this.#newFaultsUnderRunner(text, before);
+  }
+
+  async #newFaultsUnderRunner(text: string, before: string | undefined): Promise<FileFault[]> {
+    const faults = (await this.#parts.faultsUnderRunner?.(text)) ?? [];
+    if (faults.length === 0 || before === undefined) return faults;
+    const known = (await this.#parts.faultsUnderRunner!(before)).map(({ titles }) => titles?.join(MARK));
+    return faults.filter(({ titles }) => !titles || !known.includes(titles.join(MARK)));
   }
 
   #checkForm({ candidates }: Draft): void {
@@ -139,6 +157,8 @@ export class Gate {
         ? `it holds ${leak}`
         : faultInForm(skeleton.testFile, candidate.code, candidate.titles.slice(-1));
       if (fault) this.reject(candidate, 'form', fault);
+      const lack = fault ? undefined : skeleton.lackFor(candidate);
+      if (lack) this.reject(candidate, 'dialect', `the project's runner has no equal of ${lack}`);
     }
   }
 
@@ -230,12 +250,12 @@ export class Gate {
       get text() {
         return compose();
       },
-      at: (position) =>
-        candidates.find(
-          (_, index) =>
-            position >= compose().indexOf(wrapped[index]!) &&
-            position < compose().indexOf(wrapped[index]!) + wrapped[index]!.length,
-        ),
+      at: (position) => {
+        const start = compose().lastIndexOf(`describe('${MARK}`, position);
+        const index = start === -1 ? -1 : parseInt(compose().slice(compose().indexOf(MARK, start) + 1));
+        const isInside = index >= 0 && position < start + this.#parts.skeleton.translate(wrapped[index]!).length;
+        return isInside ? candidates[index] : undefined;
+      },
       of: (titles) => candidates[Number(titles.find((title) => title.startsWith(MARK))?.slice(1))]!,
     };
   }

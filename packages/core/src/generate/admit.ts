@@ -66,7 +66,7 @@ export async function admit(
     const tests = sifted.needed.map((candidate) => withFreeName(candidate, present));
     let text: string | undefined;
     let faults: Awaited<ReturnType<typeof gate.faultsOfFile>> = [];
-    const folded = fold(tests, skeleton.testFunction);
+    const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.testFunction) : tests;
     for (const layout of tests.length === 0 ? [] : folded.length < tests.length ? [folded, tests] : [tests]) {
       text = await render(layout);
       if ((faults = await gate.faultsOfFile(text, existing)).length === 0) break;
@@ -82,16 +82,31 @@ export async function admit(
       const fault = faults.find(
         ({ titles }) => titles?.join('\0') === [...candidate.titles, tests[index]!.name].join('\0'),
       );
-      return fault ? [{ candidate, reason: fault.reason }] : [];
+      return fault ? [{ candidate, fault }] : [];
     });
+    // When a file does not load under its own runner, mocks are the likeliest cause.
+    if (blamed.length === 0 && faults[0]!.isFromRunner)
+      blamed.push(
+        ...sifted.needed.filter(({ needsMocks }) => needsMocks).map((candidate) => ({ candidate, fault: faults[0]! })),
+      );
+    if (blamed.length === 0 && faults[0]!.isFromRunner)
+      throw new FileProblem(
+        'TEST_FILE_UNUSABLE',
+        `Its test file could not be proven, as ${faults[0]!.reason}`,
+        'Check that a hand-written test can import this file under that runner.',
+      );
     if (blamed.length === 0)
       throw new FileProblem(
         'TEST_FILE_UNUSABLE',
         `The new tests do not fit into the test file: ${faults[0]!.reason}`,
         'Send them to a file of their own with the "testPath" setting.',
       );
-    for (const { candidate, reason } of blamed)
-      gate.reject(candidate, 'proof', `it fails beside the file's other tests: ${reason}`);
+    for (const { candidate, fault } of blamed)
+      gate.reject(
+        candidate,
+        'proof',
+        fault.isFromRunner ? fault.reason : `it fails beside the file's other tests: ${fault.reason}`,
+      );
   }
 }
 

@@ -4,6 +4,8 @@ import type { Job } from '../gate/author.ts';
 import { Gate } from '../gate/gate.ts';
 import { typeFaultsOf } from '../gate/types.ts';
 import type { TestFile } from '../project/discover.ts';
+import { dialectFor } from '../runners/choose-dialect.ts';
+import { vitestDialect } from '../runners/dialect.ts';
 import type { Venue } from '../sandbox/sandbox.ts';
 import { domFor, environmentOf } from '../skeleton/environment.ts';
 import { Skeleton } from '../skeleton/skeleton.ts';
@@ -34,12 +36,14 @@ export async function prepareJob(
   const tsconfig = project.tsconfigs.ownerOfTest(test.path, source)?.path;
   const textsOf = (paths: string[]): string[] => paths.map((path) => project.files.read(path) ?? '');
   const siblings = project.inventory.tests.filter((each) => each.project === test.project).map(({ path }) => path);
+  const { runner } = project.host;
   const style = styleOf(
     textsOf(siblings),
     textsOf([source, ...project.inventory.sources]),
-    test.project.config.globals,
+    !runner && test.project.config.globals,
     compiler.optionsOf(tsconfig),
   );
+  if (runner?.name === 'node' && !runner.hasLoader) style.extension = 'ts';
   const venue = venueFor(workshop, source, test, existing);
   const skeleton = new Skeleton({
     source,
@@ -47,6 +51,9 @@ export async function prepareJob(
     existing,
     venue,
     style,
+    dialect: runner
+      ? dialectFor(runner, test.path, workshop.sources.parsed(source), textsOf(siblings), existing)
+      : vitestDialect(style.usesGlobals),
     edges: facts.edges,
     alwaysMocks: loadEffects.length > 0,
   });
@@ -55,6 +62,9 @@ export async function prepareJob(
     sandbox,
     secrets,
     signal,
+    faultsUnderRunner:
+      runner &&
+      (async (text) => (await import('../runners/prove.ts')).faultsUnder(runner, workshop, test, text, signal)),
     typeFaultsOf: (text) =>
       typeFaultsOf(compiler, tsconfig, test.path, text, style.usesGlobals ? 'vitest/globals' : undefined),
   });

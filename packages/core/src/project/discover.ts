@@ -3,6 +3,7 @@ import { globby } from 'globby';
 import picomatch from 'picomatch';
 import type { TestProject } from 'vitest/node';
 import type { Settings } from '../config/schema.ts';
+import { runnerOf } from '../runners/runner.ts';
 import type { Files } from './files.ts';
 import { isWithin, relativePath, slash, VITE_CONFIGS } from './paths.ts';
 import type { Tsconfigs } from './tsconfigs.ts';
@@ -45,7 +46,10 @@ function matcherOf(patterns: string[], ignore: string[] = []): (path: string) =>
   );
 }
 
-export function testMatcher({ config }: TestProject): (path: string) => boolean {
+export function testMatcher(project: TestProject): (path: string) => boolean {
+  const runner = runnerOf(project);
+  if (runner) return runner.isTest;
+  const { config } = project;
   const base = slash(config.dir || config.root);
   const anchored = (patterns: string[]): string[] =>
     patterns.map((pattern) => (isWithin(base, pattern) ? relativePath(base, pattern) : pattern));

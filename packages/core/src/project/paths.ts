@@ -5,6 +5,10 @@ export const VITE_CONFIGS = ['vitest', 'vite'].flatMap((tool) =>
   ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map((extension) => `${tool}.config.${extension}`),
 );
 
+export const JEST_CONFIGS = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'json'].map(
+  (extension) => `jest.config.${extension}`,
+);
+
 /** Paths are kept with forward slashes, as Vite and TypeScript keep them. */
 export function slash(path: string): string {
   return path.replaceAll(sep, '/');

@@ -5,6 +5,7 @@ import { loadConfig } from '../config/load.ts';
 import type { Config, Settings } from '../config/schema.ts';
 import { TestwrightError } from '../errors.ts';
 import { bundledFile } from '../package.ts';
+import { detectRunner } from '../runners/detect.ts';
 import { isGeneratedFile } from '../write/marks.ts';
 import { discover, type Inventory, type TestFile } from './discover.ts';
 import { Files, hashOf } from './files.ts';
@@ -40,7 +41,11 @@ export class Project {
 
   static async open(root: string, overrides: Config): Promise<Project> {
     const { settings, files } = await loadConfig(root, overrides);
-    return new Project(await openVitest(root, settings.vitestConfig), settings, files);
+    return new Project(
+      await openVitest(root, settings.vitestConfig, await detectRunner(root, settings)),
+      settings,
+      files,
+    );
   }
 
   private constructor(host: VitestHost, settings: Settings, configFiles: string[]) {
@@ -52,8 +57,14 @@ export class Project {
     const viteFiles = [vitest, ...vitest.projects]
       .flatMap(({ vite }) => vite.config.configFileDependencies)
       .map((path) => slash(resolve(root, path)));
+    const runnerFiles = host.runner ? [...host.runner.configFiles.map(slash), `${root}/package.json`] : [];
     this.#configFiles = [
-      ...new Set([...configFiles, ...viteFiles, ...LOCKFILES.map((name) => `${workspaceRoot}/${name}`)]),
+      ...new Set([
+        ...configFiles,
+        ...viteFiles,
+        ...runnerFiles,
+        ...LOCKFILES.map((name) => `${workspaceRoot}/${name}`),
+      ]),
     ];
     // Chunk names carry a hash of their content, so the listing identifies this build.
     const build = readdirSync(dirname(fileURLToPath(bundledFile('engine'))));

@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import type * as Vite from 'vite';
 import type * as VitestNode from 'vitest/node';
 import { messageOf, TestwrightError } from '../errors.ts';
+import { standIn, type Runner } from '../runners/runner.ts';
 import { workspaceRootOf } from './paths.ts';
 
 const QUIET = { watch: false, api: false, ui: false, reporters: [{}], coverage: { enabled: false } };
@@ -20,6 +21,8 @@ export interface VitestHost {
   /** The projects whose tests run in Node. */
   projects: VitestNode.TestProject[];
   runtimeUrl: string;
+  /** The runner that the project really uses, if that is not Vitest. */
+  runner?: Runner;
 }
 
 /** The manifest of the project's Vitest, or of the one beside this package when the project has none. */
@@ -41,7 +44,7 @@ export function importVite(root: string): Promise<typeof Vite> {
   return import(pathToFileURL(createRequire(vitestManifest(root)).resolve('vite')).href) as Promise<typeof Vite>;
 }
 
-export async function openVitest(root: string, configFile: string | undefined): Promise<VitestHost> {
+export async function openVitest(root: string, configFile: string | undefined, runner?: Runner): Promise<VitestHost> {
   const manifest = vitestManifest(root);
   const { version } = createRequire(manifest)(manifest) as { version: string };
   if (!/^(4\.[1-9]|5\.)/.test(version)) {
@@ -53,15 +56,31 @@ export async function openVitest(root: string, configFile: string | undefined): 
   const distUrl = (file: string): string => pathToFileURL(join(dirname(manifest), 'dist', file)).href;
   const node = (await import(distUrl('node.js'))) as typeof VitestNode;
   const silence = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const pipeline = runner && (await import('../runners/pipeline.ts')).defaultPipeline(root, runner);
   try {
     const vitest = await node.createVitest(
       'test',
-      { root, config: configFile, ...QUIET, ...(version.startsWith('4') ? { experimental: NO_DISK } : NO_DISK) },
-      { logLevel: 'silent', server: { watch: null } },
+      {
+        root,
+        config: configFile,
+        ...pipeline?.options,
+        ...QUIET,
+        ...(version.startsWith('4') ? { experimental: NO_DISK } : NO_DISK),
+      },
+      { logLevel: 'silent', server: { watch: null }, ...(pipeline && { plugins: pipeline.plugins }) },
       { stdout: silence, stderr: silence },
     );
     const projects = vitest.projects.filter((project) => !project.config.browser.enabled);
-    return { root, workspaceRoot: workspaceRootOf(root), node, vitest, projects, runtimeUrl: distUrl('index.js') };
+    if (runner) standIn(projects[0]!, runner);
+    return {
+      root,
+      workspaceRoot: workspaceRootOf(root),
+      runner,
+      node,
+      vitest,
+      projects,
+      runtimeUrl: distUrl('index.js'),
+    };
   } catch (cause) {
     throw new TestwrightError(
       'VITEST_UNUSABLE',

@@ -15,6 +15,12 @@ import { Watchdog, type Overrun } from './watchdog.ts';
 const MIB = 2 ** 20;
 const OFF_HEAP_MIB = 256;
 
+export const CONFINING_FLAGS = [
+  process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
+  '--allow-fs-read=*',
+  '--no-warnings',
+];
+
 export interface TestEnvironment {
   name: string;
   options: Record<string, unknown> | null;
@@ -173,12 +179,10 @@ export class WorkerProcess {
 function nodeFlags({ project, memoryMib, allowAddons }: WorkerOptions): string[] {
   const conditions = (project.vite.config.ssr.resolve?.conditions ?? []).map((name) => name.replace('|production', ''));
   return [
-    process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
-    '--allow-fs-read=*',
+    ...CONFINING_FLAGS,
     ...(allowAddons ? ['--allow-addons'] : []),
     `--max-old-space-size=${memoryMib}`,
     '--max-semi-space-size=32',
-    '--no-warnings',
     '--experimental-import-meta-resolve',
     ...conditions.flatMap((name) => ['--conditions', name]),
     `--import=${bundledFile('guard').href}`,

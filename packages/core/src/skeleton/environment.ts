@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { ts } from 'ts-morph';
 import type { TestProject } from 'vitest/node';
 import { ancestorsOf } from '../project/paths.ts';
+import { runnerOf } from '../runners/runner.ts';
 import type { TestEnvironment } from '../sandbox/worker-process.ts';
 import type { Import } from '../search/program.ts';
 import { contains } from '../syntax/nodes.ts';
@@ -43,6 +44,9 @@ export function needsDom(file: ts.SourceFile): boolean {
 /** The DOM that a new test file must ask for, if its source needs one that the project does not give by default. */
 export function domFor(file: ts.SourceFile, project: TestProject): string | undefined {
   if (project.config.environment !== 'node' || !needsDom(file)) return undefined;
+  const runner = runnerOf(project);
+  if (runner)
+    return runner.name === 'jest' && isInstalled('jest-environment-jsdom', file.fileName) ? 'jsdom' : undefined;
   return ['jsdom', 'happy-dom'].find((name) => isInstalled(name, file.fileName));
 }
 

@@ -3,6 +3,7 @@ import { ts } from 'ts-morph';
 import { importedNames } from '../analyse/effects.ts';
 import { identifierFor, isJavaScript } from '../analyse/exports.ts';
 import type { Edge } from '../analyse/facts.ts';
+import type { Dialect } from '../runners/dialect.ts';
 import type { Venue } from '../sandbox/sandbox.ts';
 import type { Import } from '../search/program.ts';
 import { printString } from '../search/render/literals.ts';
@@ -31,6 +32,7 @@ export interface SkeletonParts {
   existing: string | undefined;
   venue: Venue;
   style: Style;
+  dialect: Dialect;
   edges: Edge[];
   /** Loading the source has effects, so even a test of a pure function needs the mocks. */
   alwaysMocks: boolean;
@@ -41,6 +43,7 @@ export class Skeleton {
   readonly source: string;
   readonly testFile: string;
   readonly venue: Venue;
+  readonly dialect: Dialect;
   readonly isTyped: boolean;
   readonly edges: Edge[];
   /** A module to load before the source, which is part of an import cycle. */
@@ -56,10 +59,12 @@ export class Skeleton {
     this.source = parts.source;
     this.testFile = parts.testFile;
     this.venue = parts.venue;
+    this.dialect = parts.dialect;
     this.edges = parts.edges;
     this.isTyped = !isJavaScript(parts.testFile);
     this.#taken = new Set([
       ...VITEST_NAMES,
+      ...parts.dialect.importsFor(new Set(['assert', 'jest', 'mock'])).map(({ local }) => local!),
       'collect',
       ...topLevelNamesOf(file),
       ...parts.edges.map(({ name }) => name),
@@ -73,9 +78,29 @@ export class Skeleton {
 
   get header(): string {
     const { environment, project } = this.venue;
-    const pragma =
-      environment.name === project.config.environment ? '' : `\n// @vitest-environment ${environment.name}`;
-    return headerFor(posix.relative(posix.dirname(this.testFile), this.source)) + pragma;
+    const pragma = environment.name === project.config.environment ? '' : this.dialect.pragmaFor(environment.name);
+    const lines = [
+      headerFor(posix.relative(posix.dirname(this.testFile), this.source), this.dialect.isVitest === true),
+      pragma,
+    ].filter(Boolean);
+    // A docblock counts only at the very top.
+    return (pragma.startsWith('/**') ? lines.reverse() : lines).join('\n');
+  }
+
+  /** Code written for Vitest, as the project's runner takes it. */
+  translate(code: string): string {
+    return this.dialect.translate(code, this.#mockNames).code;
+  }
+
+  /** What the project's runner cannot say of a test, or of the set-up that it needs. */
+  lackFor(test: Placed): string | undefined {
+    if (this.dialect.isVitest) return undefined;
+    const code = [...this.preambleFor([test], ''), ...this.hooksFor([test], ''), test.code].join('\n');
+    return this.dialect.translate(code, this.#mockNames).lacks;
+  }
+
+  get #mockNames(): string[] {
+    return this.edges.map(({ name }) => name);
   }
 
   /** The name under which tests may use an export. It is imported wherever it is used. */
@@ -117,14 +142,13 @@ export class Skeleton {
 
   importsFor(code: string): ImportLine[] {
     const used = freeNamesIn(this.testFile, code);
-    const fromVitest = this.#parts.style.usesGlobals ? [] : VITEST_NAMES.filter((name) => used.has(name));
     const rank = ({ from }: Import): string =>
       from === this.source ? '1' : posix.isAbsolute(from) ? `2${from}` : `0${from}`;
     const own = [...this.#imports]
       .filter(([local]) => used.has(local))
       .sort(([, a], [, b]) => (rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b))));
     return [
-      ...fromVitest.map((name) => ({ specifier: 'vitest', name, local: name })),
+      ...this.dialect.importsFor(used),
       ...(this.entry ? [{ specifier: this.#specifierOf(this.entry) }] : []),
       ...own.map(([local, { from, name }]) => ({ specifier: this.#specifierOf(from), name, local })),
     ];
@@ -138,7 +162,7 @@ export class Skeleton {
   /** The top-level statements that `tests` need and that `existing` text lacks. */
   preambleFor(tests: Placed[], existing: string): string[] {
     const squeezed = (code: string): string => code.replace(/[\s;,()]/g, '').replaceAll('"', "'");
-    const isMissing = (code: string): boolean => !squeezed(existing).includes(squeezed(code));
+    const isMissing = (code: string): boolean => !squeezed(existing).includes(squeezed(this.translate(code)));
     const mocks = this.#needsMocks(tests)
       ? this.edges.map(
           ({ name, module }) =>
@@ -168,7 +192,11 @@ export class Skeleton {
       ...CLEANUPS.filter(([change]) => change.test(code)).map(([, undo]) => undo),
     ];
     const hook = (name: string, lines: string[]): string[] => {
-      const missing = lines.filter((line) => !existing.replaceAll('"', "'").includes(line.slice(0, -1)));
+      const said = lines.map((line) => this.translate(line));
+      const missing = lines.filter(
+        (_, index) =>
+          said.indexOf(said[index]!) === index && !existing.replaceAll('"', "'").includes(said[index]!.slice(0, -1)),
+      );
       return missing.length > 0 ? [`${name}(() => {\n${missing.join('\n')}\n});`] : [];
     };
     return [...hook('beforeEach', setUp), ...hook('afterEach', cleanUp)];

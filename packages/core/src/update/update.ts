@@ -2,9 +2,11 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import type { Context, Request } from '../engine/session.ts';
+import { TestwrightError } from '../errors.ts';
 import { problemOf } from '../generate/problem.ts';
 import { isWithin, slash } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
+import { RUNNER_TITLES } from '../runners/runner.ts';
 import { BLOCK_MARK, isGeneratedFile } from '../write/marks.ts';
 import type { UpdatedFile, UpdateReport } from './report.ts';
 import type { Target } from './update-file.ts';
@@ -21,6 +23,12 @@ export async function update(
   { project, workshop, emit, signal }: Context,
   request: UpdateRequest,
 ): Promise<UpdateReport> {
+  const { runner } = project.host;
+  if (runner)
+    throw new TestwrightError(
+      'BAD_USAGE',
+      `\`update\` re-records only Vitest tests, and this project uses ${RUNNER_TITLES[runner.name]}. Delete the generated tests that fail, and run \`testwright generate\`.`,
+    );
   const { prune = false, dryRun = false } = request;
   const targets = await targetsOf(project, request);
   emit({ type: 'planned', files: targets.map(({ path }) => project.nameOf(path)) });

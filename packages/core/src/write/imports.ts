@@ -16,11 +16,23 @@ function clauseOf({ name, local }: ImportLine): string {
   return name === local ? local! : `${/^[\w$]+$/.test(name!) ? name : printString(name!)} as ${local}`;
 }
 
+function printRequires(specifier: string, lines: ImportLine[]): string[] {
+  const call = `require(${printString(specifier)});`;
+  const whole = lines.filter(({ name }) => name === 'default' || name === '*');
+  const named = lines
+    .filter((line) => !whole.includes(line))
+    .map(({ name, local }) => (name === local ? local! : `${printString(name!)}: ${local}`))
+    .sort((a, b) => a.localeCompare(b, 'en'));
+  const targets = [...whole.map(({ local }) => local!), ...(named.length > 0 ? [`{ ${named.join(', ')} }`] : [])];
+  return targets.length === 0 ? [call] : targets.map((target) => `const ${target} = ${call}`);
+}
+
 /** One statement per module, in the order in which they are first named. */
-export function printImports(lines: ImportLine[]): string {
+export function printImports(lines: ImportLine[], isCommonJs = false): string {
   return [...new Set(lines.map(({ specifier }) => specifier))]
     .flatMap((specifier) => {
       const own = lines.filter((line) => line.specifier === specifier && line.local !== undefined);
+      if (isCommonJs) return printRequires(specifier, own);
       const named = own
         .filter(({ name }) => name !== 'default' && name !== '*')
         .map(clauseOf)

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import type { Venue } from '../sandbox/sandbox.ts';
+import { vitestDialect } from '../runners/dialect.ts';
 import { Skeleton } from '../skeleton/skeleton.ts';
 import { parse, syntaxErrorOf } from '../syntax/nodes.ts';
 import { casesOf } from '../update/cases.ts';
@@ -34,6 +35,7 @@ async function merged(existing: string, places: string[][], label: string): Prom
     testFile: TEST_FILE,
     existing,
     venue: {} as Venue,
+    dialect: vitestDialect(false),
     style: { testFunction: 'it', usesGlobals: false, extension: 'none' },
     edges: [],
     alwaysMocks: false,

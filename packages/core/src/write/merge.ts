@@ -50,9 +50,11 @@ export async function formatNested(code: string, depth: number, format: Format):
 
 /** A whole new test file, not yet formatted. */
 export function composeFile(tests: Placed[], skeleton: Skeleton): string {
-  const blocks = groupsOf(tests).map((group) => printGroup(group, skeleton.hooksFor(group.all, '')));
-  const preamble = skeleton.preambleFor(tests, '');
-  const imports = printImports(skeleton.importsFor([...preamble, ...blocks].join('\n')));
+  const blocks = groupsOf(tests).map((group) =>
+    skeleton.translate(printGroup(group, skeleton.hooksFor(group.all, ''))),
+  );
+  const preamble = skeleton.preambleFor(tests, '').map((code) => skeleton.translate(code));
+  const imports = printImports(skeleton.importsFor([...preamble, ...blocks].join('\n')), skeleton.dialect.isCommonJs);
   return `${[`${skeleton.header}\n${imports}`, ...preamble, ...blocks].join('\n\n')}\n`;
 }
 
@@ -68,7 +70,8 @@ export async function mergeInto(
   const eol = lineEndingOf(existing);
   const added: string[] = [];
 
-  async function insert(position: number, code: string, depth: number, gap: string): Promise<void> {
+  async function insert(position: number, written: string, depth: number, gap: string): Promise<void> {
+    const code = skeleton.translate(written);
     added.push(code);
     const lines = await formatNested(code, depth, format);
     edited.appendLeft(position, gap.replaceAll('\n', eol) + lines.join(eol));
@@ -108,14 +111,17 @@ export async function mergeInto(
       );
   }
 
-  const preamble = skeleton.preambleFor(tests, existing);
+  const preamble = skeleton.preambleFor(tests, existing).map((code) => skeleton.translate(code));
   const declared = topLevelNamesOf(file);
   const wanted = skeleton
     .importsFor([...preamble, ...added].join('\n'))
     .filter(({ local }) => local === undefined || !declared.has(local));
-  const top = [printImports(extendImports(file, edited, wanted)), ...preamble].filter(Boolean).join('\n\n');
+  const top = [printImports(extendImports(file, edited, wanted), skeleton.dialect.isCommonJs), ...preamble]
+    .filter(Boolean)
+    .join('\n\n');
   const lastImport = file.statements.findLast(
-    (statement) => ts.isImportDeclaration(statement) || statement.getText().startsWith('vi.mock('),
+    (statement) =>
+      ts.isImportDeclaration(statement) || /^((vi|jest)\.mock|const [^=]+= require)\(/.test(statement.getText()),
   );
   if (top) {
     // Some formatters drop imports that nothing uses, so these are formatted with a statement that uses them.

@@ -1,0 +1,55 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Settings } from '../config/schema.ts';
+import { JEST_CONFIGS, VITE_CONFIGS } from '../project/paths.ts';
+import type { Runner } from './runner.ts';
+
+export interface Manifest {
+  type?: string;
+  jest?: unknown;
+  scripts?: Record<string, string>;
+  dependencies?: Record<string, string>;
+  devDependencies?: Record<string, string>;
+}
+
+const COMMANDS = { vitest: /\bvitest\b/, jest: /\bjest\b/, node: /\b(node|tsx)\b[^&|;]*\s--test(\s|$)/ };
+
+/** A broken manifest is left for the tools that need it to report. */
+export function manifestIn(folder: string): Manifest {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(join(folder, 'package.json')))) as Manifest;
+  } catch {
+    return {};
+  }
+}
+
+/** The project's runner, unless that is Vitest. For a Vitest project this costs a few file checks. */
+export async function detectRunner(root: string, settings: Settings): Promise<Runner | undefined> {
+  const manifest = manifestIn(root);
+  const scripts = Object.entries(manifest.scripts ?? {})
+    .filter(([name]) => /^(test|unit)\b/.test(name))
+    .sort(([a], [b]) => Number(b === 'test') - Number(a === 'test'))
+    .map(([, script]) => script);
+  const name = settings.runner ?? (settings.vitestConfig ? 'vitest' : nameOf(root, manifest, scripts));
+  if (name === 'vitest') return undefined;
+  const script = scripts.find((each) => COMMANDS[name].test(each)) ?? '';
+  return name === 'jest'
+    ? (await import('./jest/config.ts')).readJest(root, script)
+    : (await import('./node/config.ts')).readNode(root, script);
+}
+
+function nameOf(root: string, manifest: Manifest, scripts: string[]): keyof typeof COMMANDS {
+  const holds = (names: string[]): boolean => names.some((name) => existsSync(join(root, name)));
+  const runs = (name: keyof typeof COMMANDS): boolean => scripts.some((script) => COMMANDS[name].test(script));
+  const packages = { ...manifest.dependencies, ...manifest.devDependencies };
+  if (runs('vitest') || holds(VITE_CONFIGS.filter((name) => name.startsWith('vitest')))) return 'vitest';
+  if (runs('jest')) return 'jest';
+  if (runs('node')) return 'node';
+  return manifest.jest || holds(JEST_CONFIGS) || (packages.jest && !packages.vitest) ? 'jest' : 'vitest';
+}
+
+/** The words of the one command in `script` that `pattern` matches. */
+export function wordsOf(script: string, pattern: RegExp): string[] {
+  const command = script.split(/&&|\|\||;/).find((each) => pattern.test(each)) ?? '';
+  return (command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/["']/g, ''));
+}

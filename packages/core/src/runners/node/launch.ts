@@ -1,0 +1,51 @@
+import { fileURLToPath } from 'node:url';
+import { ts } from 'ts-morph';
+import { isJavaScript } from '../../analyse/exports.ts';
+import type { Workshop } from '../../engine/workshop.ts';
+import { bundledFile } from '../../package.ts';
+import type { TestFile } from '../../project/discover.ts';
+import { slash } from '../../project/paths.ts';
+import { isEsModule } from '../choose-dialect.ts';
+import type { Launch } from '../prove.ts';
+import type { NodeRunner } from '../runner.ts';
+
+/** A loader such as tsx starts processes, so it cannot run confined. TypeScript is compiled here instead. */
+export async function launchNode(
+  { project, compiler }: Workshop,
+  runner: NodeRunner,
+  test: TestFile,
+  text: string,
+): Promise<Launch> {
+  const { pluginContainer } = test.project.vite.environments.ssr;
+  const entries = [...runner.setupFiles.map(slash), test.path];
+  const texts: Record<string, string> = {};
+  const resolutions: Record<string, Record<string, string>> = {};
+  const paths = new Set(entries);
+  for (const path of paths) {
+    const code = path === test.path ? text : (project.files.read(path) ?? '');
+    for (const { fileName: specifier } of ts.preProcessFile(code, true, true).importedFiles) {
+      const id = (await pluginContainer.resolveId(specifier, path).catch(() => null))?.id ?? '';
+      if (!/\.[cm]?[jt]sx?$/.test(id) || id.includes('/node_modules/')) continue;
+      paths.add(id);
+      if (runner.hasLoader) (resolutions[path] ??= {})[specifier] = id;
+    }
+    if (isJavaScript(path)) continue;
+    const compilerOptions = {
+      ...compiler.optionsOf(project.tsconfigs.ownerOf(path)?.path),
+      module: isEsModule(path) ? ts.ModuleKind.ESNext : ts.ModuleKind.CommonJS,
+      esModuleInterop: true,
+      rewriteRelativeImportExtensions: false,
+    };
+    texts[path] = ts.transpileModule(code, { fileName: path, compilerOptions }).outputText;
+  }
+  texts[test.path] ??= text;
+  return {
+    // Node runs module hooks on a thread. The guards still refuse threads to the tests.
+    args: [
+      '--allow-worker',
+      `--test-reporter=${bundledFile('node-reporter').href}`,
+      fileURLToPath(bundledFile('node-proof')),
+    ],
+    setup: { texts, resolutions, entries, esModules: Object.keys(texts).filter(isEsModule) },
+  };
+}
