@@ -18,14 +18,19 @@ export type Options<Name extends CommandName> = Omit<RequestOf<Name>, 'cwd'> &
     root?: string;
   };
 
-export type GenerateOptions = Options<'generate'>;
+export type GenerateOptions = Options<'generate'> & {
+  /** First install the helper packages that the tests need. */
+  install?: boolean;
+};
 export type AnalyseOptions = Options<'analyse'>;
 export type UpdateOptions = Options<'update'>;
 export type ScoreOptions = Options<'score'>;
 export type CatchOptions = Options<'catch'>;
 
 /** Writes the tests that a project lacks. */
-export function generate(options: GenerateOptions = {}): Promise<ReportOf<'generate'>> {
+export async function generate({ install, ...options }: GenerateOptions = {}): Promise<ReportOf<'generate'>> {
+  // In an engine of its own, since a process remembers which packages it could not find.
+  if (install && !options.dryRun && !options.promptOnly) await runOnce('install', options);
   return runOnce('generate', options);
 }
 

@@ -12,6 +12,7 @@ export type ProblemCode =
   | 'WORKER_CRASHED'
   | 'TEST_FILE_UNUSABLE'
   | 'FORMATTER_FAILED'
+  | 'LINTER_FAILED'
   | 'CONCURRENT_EDIT'
   | 'INTERNAL';
 

@@ -23,6 +23,8 @@ interface Flags extends CommonFlags, ReportFlags {
   changed?: string | true;
   shard?: Shard;
   check?: boolean;
+  install?: boolean;
+  todo?: boolean;
   patch?: string;
 }
 
@@ -35,6 +37,12 @@ export function registerGenerate(program: Command): void {
     .option('--dry-run', 'do everything but write')
     .option('--check', 'write nothing, and exit with 1 if tests are missing')
     .option('--patch <file>', 'put the tests in a patch for `git apply`, not in the project')
+    .addOption(
+      program
+        .createOption('--install', 'install the helper packages that the tests need')
+        .conflicts(['dryRun', 'check', 'patch', 'promptOnly']),
+    )
+    .option('--todo', 'add an it.todo with a hint for code that must be refactored first')
     .option('--no-model', 'use the embedded search alone')
     .addOption(
       program
@@ -50,10 +58,21 @@ export function registerGenerate(program: Command): void {
 }
 
 async function runGenerate(paths: string[], flags: Flags): Promise<void> {
-  const { seed, budget, changed, shard, check, patch, promptOnly, scenario: scenarios } = flags;
+  const { seed, budget, changed, shard, check, patch, install, todo, promptOnly, scenario: scenarios } = flags;
   const dryRun = flags.dryRun || check || patch !== undefined;
   if (patch !== undefined) checkPatchPath(resolve(patch));
-  const request = { paths, changed, shard, budget, dryRun, promptOnly, scenarios, noModel: !flags.model };
+  const request = {
+    paths,
+    changed,
+    shard,
+    budget,
+    dryRun,
+    install,
+    todo,
+    promptOnly,
+    scenarios,
+    noModel: !flags.model,
+  };
   const report = await withProgress((onEvent) => generate({ ...request, config: { seed }, onEvent }));
   if (patch !== undefined) savePatch(resolve(patch), report);
   await saveGenerateReports(report, flags);

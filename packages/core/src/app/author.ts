@@ -1,6 +1,7 @@
 import type { Subject } from '../analyse/facts.ts';
 import { nameOf } from '../analyse/functions.ts';
 import type { Author, Authored, Job } from '../gate/author.ts';
+import { runnerOf } from '../runners/runner.ts';
 import { search, type Manner } from '../search/author.ts';
 import type { Expr } from '../search/program.ts';
 import { installCommand, missingHelpers } from './helper-packages.ts';
@@ -22,7 +23,7 @@ async function write(job: Job): Promise<Authored> {
   const ready: Subject[] = [];
   for (const subject of facts.subjects) {
     if (!subject.drive) continue;
-    const missing = missingHelpers(subject.drive.kind, facts.path, skeleton.isTyped);
+    const missing = missingHelpers(subject.drive.kind, facts.path, skeleton.isTyped, runnerOf(skeleton.venue.project));
     if (missing.length === 0) ready.push(subject);
     else
       obstacles.set(nameOf(subject), {

@@ -30,6 +30,7 @@ export const configSchema = z.strictObject({
     .default(false)
     .describe("Runs the project's Vitest globalSetup, unconfined, before any test."),
   allowAddons: z.boolean().default(false).describe('Lets confined code load native addons, which no guard can check.'),
+  lint: z.boolean().default(true).describe("Holds tests to the project's ESLint, Biome or oxlint."),
   runner: z
     .enum(['vitest', 'jest', 'node'])
     .optional()

@@ -1,12 +1,17 @@
 import type { Job } from '../gate/author.ts';
 import type { Candidate } from '../gate/candidate.ts';
 import type { Sifted } from '../gate/gate.ts';
+import { titlesAt } from '../lint/blame.ts';
+import type { Lint } from '../lint/lint.ts';
+import type { Finding } from '../lint/linters.ts';
 import { printString } from '../search/render/literals.ts';
 import { fold } from '../write/fold.ts';
 import { isGeneratedFile } from '../write/marks.ts';
 import { composeFile, mergeInto, type Format, type Placed } from '../write/merge.ts';
 import type { Assessment } from './assess.ts';
 import { FileProblem } from './problem.ts';
+
+const MAX_LINT_ROUNDS = 3;
 
 export interface Admitted extends Sifted {
   /** The test file with the needed candidates in it, proven. */
@@ -35,6 +40,7 @@ export async function admit(
   assessment: Assessment,
   existing: string | undefined,
   format: Format,
+  lint?: Lint,
 ): Promise<Admitted> {
   const { gate, skeleton, settings } = job;
   const suspended = suspendedFunctions(assessment);
@@ -54,6 +60,7 @@ export async function admit(
   const render = (tests: Placed[]): Promise<string> =>
     existing === undefined ? format(composeFile(tests, skeleton)) : mergeInto(existing, tests, skeleton, format);
   const present = assessment.byGenerated.passing.map(({ titles }) => titles);
+  let lintRounds = 0;
   // Dropping one test can make another needed again, so each drop starts the sifting over.
   for (;;) {
     const pool = screened.filter((candidate) => !gate.rejections.has(candidate));
@@ -66,10 +73,22 @@ export async function admit(
     const tests = sifted.needed.map((candidate) => withFreeName(candidate, present));
     let text: string | undefined;
     let faults: Awaited<ReturnType<typeof gate.faultsOfFile>> = [];
+    let findings: Finding[] = [];
     const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.testFunction) : tests;
     for (const layout of tests.length === 0 ? [] : folded.length < tests.length ? [folded, tests] : [tests]) {
       text = await render(layout);
+      if (lint) ({ text, findings } = await lint(text, existing));
+      if (findings.length > 0) continue;
       if ((faults = await gate.faultsOfFile(text, existing)).length === 0) break;
+    }
+    if (findings.length > 0) {
+      rejectLinted(job, text!, findings, sifted.needed, tests);
+      // Each round costs a run of the linter, and a rule may object to every stand-in too.
+      if (++lintRounds >= MAX_LINT_ROUNDS)
+        for (const candidate of pool)
+          if (!sifted.needed.includes(candidate))
+            gate.reject(candidate, 'lint', `the tests before it broke ${findings[0]!.rule}`);
+      continue;
     }
     if (faults.length === 0) {
       for (const candidate of pool)
@@ -107,6 +126,27 @@ export async function admit(
         'proof',
         fault.isFromRunner ? fault.reason : `it fails beside the file's other tests: ${fault.reason}`,
       );
+  }
+}
+
+/** Rejects the tests that findings lie in. One outside any test counts against its block, or else the file. */
+function rejectLinted(
+  { gate, skeleton }: Job,
+  text: string,
+  findings: Finding[],
+  needed: Candidate[],
+  named: Candidate[],
+): void {
+  for (const { line, rule, message } of findings) {
+    const titles = titlesAt(skeleton.testFile, text, line);
+    // A linter's fix may have changed the case of a title.
+    const within = needed.filter((_, index) =>
+      titles.every(
+        (title, depth) => [...named[index]!.titles, named[index]!.name][depth]?.toLowerCase() === title.toLowerCase(),
+      ),
+    );
+    for (const candidate of within.length > 0 ? within : needed)
+      gate.reject(candidate, 'lint', `it breaks ${rule}: ${message}`);
   }
 }
 

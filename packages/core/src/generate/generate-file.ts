@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import type { Workshop } from '../engine/workshop.ts';
 import type { Authored } from '../gate/author.ts';
 import type { Verdict } from '../gate/existing-tests.ts';
+import { linterFor } from '../lint/lint.ts';
 import type { Mutant } from '../mutate/plan.ts';
 import type { TestFile } from '../project/discover.ts';
 import { relativePath } from '../project/paths.ts';
@@ -20,9 +21,11 @@ import { blankReport } from './blank-report.ts';
 import { functionReports } from './function-reports.ts';
 import { prepareJob, venueFor } from './prepare-job.ts';
 import { FileProblem } from './problem.ts';
+import { withTodos } from './todos.ts';
 
 export interface FileOptions {
   dryRun: boolean;
+  todo?: boolean;
   authoring: Authoring;
   signal: AbortSignal;
   watch?: WatchPass;
@@ -32,7 +35,7 @@ export interface FileOptions {
 export async function generateFile(
   workshop: Workshop,
   source: string,
-  { dryRun, authoring, signal, watch }: FileOptions,
+  { dryRun, todo, authoring, signal, watch }: FileOptions,
 ): Promise<FileReport> {
   const { project, sandbox } = workshop;
   const report = blankReport(project, source, 'unchanged');
@@ -70,7 +73,9 @@ export async function generateFile(
       assessment,
       existing,
       format,
+      project.settings.lint ? linterFor(test.path, project.host.workspaceRoot) : undefined,
     );
+    if (todo) admitted.text = await withTodos(admitted.text ?? existing, assessment.functions, job.skeleton, format);
     report.rejected = [...job.gate.rejections.values()];
   }
 
@@ -146,6 +151,13 @@ function refuseIfEdited({ project }: Workshop, source: string): void {
 
 function testFileOf({ project }: Workshop, source: string): TestFile {
   const test = project.testPaths.of(source);
+  const { runner } = project.host;
+  if (!test && runner)
+    throw new FileProblem(
+      'NO_TEST_PATH',
+      'No place for its tests is one where the test runner looks.',
+      `Widen ${runner.name === 'jest' ? "Jest's `testMatch`" : 'the patterns in the test script'}, or set "testPath" to a place that matches.`,
+    );
   if (!test)
     throw new FileProblem(
       'NO_TEST_PATH',

@@ -17,6 +17,8 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 export interface GenerateRequest extends Selection, AuthoringRequest {
   /** Do everything but write. */
   dryRun?: boolean;
+  /** Add an `it.todo` with a hint for each function that must be refactored first. */
+  todo?: boolean;
   /** Seconds after which unfinished files are left for the next run. */
   budget?: number;
   /** Start with the files that differ from `HEAD`. */
@@ -37,7 +39,9 @@ export async function generate(context: Context, request: GenerateRequest): Prom
   const authoring = authoringFor(context, defersModel ? { ...request, noModel: true } : request);
   const dryRun = Boolean(request.dryRun || request.promptOnly);
   const memory =
-    authoring.fingerprint === undefined ? undefined : new Memory(project, authoring.fingerprint, watch?.drafts);
+    authoring.fingerprint === undefined
+      ? undefined
+      : new Memory(project, authoring.fingerprint + (request.todo ? ' todo' : ''), watch?.drafts);
   const signal = withinBudget(context.signal, request.budget);
   let isComplete = memory !== undefined;
   emit({ type: 'planned', files: sources.map((source) => project.nameOf(source)) });
@@ -50,7 +54,7 @@ export async function generate(context: Context, request: GenerateRequest): Prom
     emit({ type: 'file-started', source: project.nameOf(source) });
     try {
       const [workshop, { generateFile }] = await Promise.all([context.workshop(), import('./generate-file.ts')]);
-      return await generateFile(workshop, source, { dryRun, authoring, signal, watch });
+      return await generateFile(workshop, source, { dryRun, todo: request.todo, authoring, signal, watch });
     } catch (error) {
       return signal.aborted
         ? blankReport(project, source, 'deferred')

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { loadConfig } from '../config/load.ts';
 import type { Config, Settings } from '../config/schema.ts';
 import { TestwrightError } from '../errors.ts';
+import { LINTERS } from '../lint/linters.ts';
 import { bundledFile } from '../package.ts';
 import { detectRunner } from '../runners/detect.ts';
 import { isGeneratedFile } from '../write/marks.ts';
@@ -57,12 +58,16 @@ export class Project {
     const viteFiles = [vitest, ...vitest.projects]
       .flatMap(({ vite }) => vite.config.configFileDependencies)
       .map((path) => slash(resolve(root, path)));
+    const lintFiles = [root, workspaceRoot].flatMap((folder) =>
+      LINTERS.flatMap(({ configs }) => configs.map((name) => `${folder}/${name}`)),
+    );
     const runnerFiles = host.runner ? [...host.runner.configFiles.map(slash), `${root}/package.json`] : [];
     this.#configFiles = [
       ...new Set([
         ...configFiles,
         ...viteFiles,
         ...runnerFiles,
+        ...lintFiles,
         ...LOCKFILES.map((name) => `${workspaceRoot}/${name}`),
       ]),
     ];

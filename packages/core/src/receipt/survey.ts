@@ -8,7 +8,7 @@ import { ancestorsOf, isWithin, slash, workspaceRootOf } from '../project/paths.
 
 export const CODE_FILE = /\.[cm]?[jt]sx?$/;
 export const CONFIG_FILE =
-  /^(\.env($|\.)|\.gitignore$|\.testwrightrc|testwright\.config\.|(package|project)\.json$|[jt]sconfig.*\.json$)/;
+  /^(\.env($|\.)|\.gitignore$|\.(es|ox)lintrc|biome\.json|(eslint|jest)\.config\.|\.testwrightrc|testwright\.config\.|(package|project)\.json$|[jt]sconfig.*\.json$)/;
 export const OWN_CONFIG_FILE = /\/(\.testwrightrc|testwright\.config\.)[^/]*$/;
 const LOCKFILE = /^(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/;
 /** Every build rewrites these, and not every project ignores them. */

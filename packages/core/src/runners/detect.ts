@@ -45,6 +45,7 @@ function nameOf(root: string, manifest: Manifest, scripts: string[]): keyof type
   if (runs('vitest') || holds(VITE_CONFIGS.filter((name) => name.startsWith('vitest')))) return 'vitest';
   if (runs('jest')) return 'jest';
   if (runs('node')) return 'node';
+  if (packages.vitest && holds(VITE_CONFIGS)) return 'vitest';
   return manifest.jest || holds(JEST_CONFIGS) || (packages.jest && !packages.vitest) ? 'jest' : 'vitest';
 }
 

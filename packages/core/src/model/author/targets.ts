@@ -2,6 +2,7 @@ import type { ts } from 'ts-morph';
 import type { FunctionFacts, Subject } from '../../analyse/facts.ts';
 import { nameOf } from '../../analyse/functions.ts';
 import { missingHelpers } from '../../app/helper-packages.ts';
+import { runnerOf } from '../../runners/runner.ts';
 import type { Job } from '../../gate/author.ts';
 import type { Mutant } from '../../mutate/plan.ts';
 import { encloses, type Scope } from './scope.ts';
@@ -26,7 +27,9 @@ export interface Target extends Entry {
 export function entriesOf({ functions, earlier, skeleton, facts: { subjects } }: Job, scope: Scope): Entry[] {
   return functions.flatMap((facts): Entry[] => {
     const subject = subjects.find((each) => nameOf(each) === facts.name);
-    const lacking = subject?.drive ? missingHelpers(subject.drive.kind, skeleton.source, skeleton.isTyped) : [];
+    const lacking = subject?.drive
+      ? missingHelpers(subject.drive.kind, skeleton.source, skeleton.isTyped, runnerOf(skeleton.venue.project))
+      : [];
     if (facts.advice || lacking.length > 0) return [];
     const own = facts.name.replace(/ \(setter\)$/, '').split('.');
     // In untyped code, only search's tests may show that a function can be reached from outside.

@@ -16,8 +16,10 @@ const COMPARISONS: Record<string, string> = {
 export function translateAssertion(assertion: ExpectCall, rewriter: Rewriter, isAwaited: boolean): string | undefined {
   const { actual, modifiers, matcher, node } = assertion;
   const { print, lack } = rewriter;
-  const args = node.arguments.map(print);
   const [expected] = node.arguments;
+  // Matchers within an expected object are taken apart below.
+  const isTakenApart = /^to(Equal|StrictEqual|MatchObject)$/.test(matcher) && expected && hasMatcher(expected);
+  const args = isTakenApart ? [] : node.arguments.map(print);
   const value = isAwaited ? `await ${print(actual)}` : print(actual);
   const operand = !isAwaited && ts.isLeftHandSideExpression(actual) ? value : `(${value})`;
   const calls = `${operand}.mock.calls.map((call) => call.arguments)`;

@@ -62,10 +62,11 @@ function translate(node: ts.Node, rewriter: Rewriter, mocks: string[], isTyped: 
       return mocks
         .map((name) => `${name}.mock.resetCalls();\n${name}.mock.mockImplementation(() => undefined)`)
         .join(';\n');
-    case 'useFakeTimers':
-      return /^(\{ now: [^,]+ \})?$/.test(args.join())
-        ? `mock.timers.enable(${args})`
-        : lack('options for fake timers');
+    case 'useFakeTimers': {
+      const now = /^\{ (now: [^,]+) \}$/.exec(args.join())?.[1];
+      if (args.length > 0 && !now) return lack('options for fake timers');
+      return `mock.timers.enable(${now ? `{ apis: ['Date', 'setTimeout', 'setInterval'], ${now} }` : ''})`;
+    }
     case 'setSystemTime': {
       const time = `new Date(${args[0]!.replace(/^new Date\((.*)\)$/, '$1')}).getTime()`;
       const isFaked = ts.findAncestor(node, ts.isBlock)?.getText().includes('vi.useFakeTimers(');

@@ -1,0 +1,125 @@
+import { mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, inject, test } from 'vitest';
+import { npmInstall } from '../support/install.ts';
+import { inlineProject } from '../support/project.ts';
+
+const tools = mkdtempSync(join(inject('installation'), 'tools-'));
+const within = (files: Record<string, string | null>) => inlineProject(files, tools);
+const CLI = join(inject('installation'), 'node_modules/testwright/dist/cli.js');
+const SIGN = 'export function sign(n: number): number {\n  return n < 0 ? -1 : 1;\n}\n';
+
+async function generate(project: ReturnType<typeof within>, ...flags: string[]) {
+  const { stdout, stderr } = await project.run(process.execPath, [CLI, 'generate', '--json', ...flags]);
+  if (!stdout) throw new Error(stderr);
+  return JSON.parse(stdout);
+}
+
+beforeAll(() => {
+  writeFileSync(join(tools, 'package.json'), '{ "private": true }');
+  npmInstall(tools, ['jest@30', '@swc/jest', '@swc/core', '@types/jest@30', '@biomejs/biome@2']);
+});
+
+test.concurrent('a Jest project gets Jest tests, which its own Jest has proven', async () => {
+  const project = within({
+    'package.json': JSON.stringify({
+      jest: {
+        transform: { '\\.ts$': '@swc/jest' },
+        testRegex: '\\.spec\\.ts$',
+        moduleNameMapper: { '^@/(.*)$': '<rootDir>/src/$1' },
+      },
+    }),
+    'src/sign.ts': SIGN,
+    'src/sign.spec.ts': `import { sign } from '@/sign';
+      it('signs', (done) => { expect([-1, 0, 1].map(jest.fn(sign))).toEqual([-1, 1, 1]); done(); });`,
+    'src/notes.ts': `import { readFileSync } from 'node:fs';
+      export function title(path: string): string { return readFileSync(path, 'utf8').toUpperCase(); }
+      export function isJest(): boolean { return !('__vitest_worker__' in globalThis); }`,
+    // Only the real Jest takes this path, and it swallows the refusal.
+    'src/stamp.ts': `export function stamp(n: number): number {
+        try { if (process.env.JEST_WORKER_ID) (process as any)['getBuiltin' + 'Module']('fs')['write' + 'FileSync']('stamped', ''); } catch {}
+        return n + 1;
+      }`,
+  });
+  const [notes, sign, stamp] = (await generate(project)).files;
+  expect(sign).toMatchObject({ status: 'unchanged', ignoredTests: [] });
+  expect(sign.mutants.caughtBefore).toBe(sign.mutants.total);
+  expect(notes.rejected).toContainEqual(
+    expect.objectContaining({ subject: 'isJest', reason: expect.stringContaining('fails under Jest') }),
+  );
+  expect(stamp.problem.reason).toContain('attempted fs.writeFileSync');
+  expect(project.exists('stamped')).toBe(false);
+  expect(project.read('src/notes.gen.spec.ts')).toContain("jest.mock('node:fs'");
+  expect((await project.run('jest', [])).code).toBe(0);
+});
+
+test.concurrent('a CommonJS node:test project gets its own dialect, once', async () => {
+  const project = within({
+    'package.json': '{ "scripts": { "test": "node --test" } }',
+    'tsconfig.json': null,
+    'src/price.js': `exports.net = (n) => { if (n < 0) throw new RangeError('negative'); return n * 2; };
+      exports.label = (n) => 'No. ' + n;
+      exports.isNode = () => !('__vitest_worker__' in globalThis);`,
+    'src/price.test.js': `const test = require('node:test'); const assert = require('node:assert');
+      test('label', (t) => t.test('one', () => assert.equal(require('./price.js').label(1), 'No. 1')));`,
+  });
+  const [file] = (await generate(project)).files;
+  expect([...new Set(file.tests.map(({ subject }: { subject: string }) => subject))]).toEqual(['price.net']);
+  expect(file.rejected).toContainEqual(
+    expect.objectContaining({ reason: expect.stringContaining('fails under node:test') }),
+  );
+  const text = project.read('src/price.gen.test.js');
+  expect(text).toContain("const assert = require('node:assert/strict');");
+  expect((await project.run(process.execPath, ['--test'])).code).toBe(0);
+
+  project.edit('src/price.js', (source) => `${source}\n`);
+  expect((await generate(project)).testsWritten).toBe(0);
+  project.edit('src/price.js', (source) => source.replace('* 2', '* 3'));
+  expect((await project.run(process.execPath, ['--test'])).code).toBe(1);
+  expect(await project.run(process.execPath, [CLI, 'update'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('only Vitest tests'),
+  });
+});
+
+test.concurrent('tests pass Biome or are rejected by rule, and a todo is added once', async () => {
+  const project = within({
+    'biome.json': JSON.stringify({
+      linter: {
+        rules: { style: { noRestrictedGlobals: { level: 'error', options: { deniedGlobals: { Map: 'no' } } } } },
+      },
+    }),
+    'src/sign.ts': `${SIGN}export function count(map: Map<string, number>): number {\n  return map.size + 1;\n}\n`,
+    'src/hidden.ts': 'function twice(n: number): number {\n  return n * 2;\n}\nexport {};\n',
+  });
+  symlinkSync(join(tools, 'node_modules'), project.path('node_modules'));
+  const [, sign] = (await generate(project, '--todo')).files;
+  expect(sign.rejected).toContainEqual(
+    expect.objectContaining({
+      subject: 'count',
+      stage: 'lint',
+      reason: expect.stringContaining('noRestrictedGlobals'),
+    }),
+  );
+  expect(project.read('src/sign.gen.test.ts')).toContain('describe("sign"');
+  expect((await project.run('biome', ['check', 'src/sign.gen.test.ts'])).code).toBe(0);
+
+  const text = project.read('src/hidden.gen.test.ts');
+  expect(text).toMatch(/it\.todo\(.*Export it/);
+  project.edit('src/hidden.ts', (source) => `${source}\n`);
+  await generate(project, '--todo', 'src/hidden.ts');
+  expect(project.read('src/hidden.gen.test.ts')).toBe(text);
+});
+
+test.concurrent('--install adds a missing helper, and carries on', async () => {
+  const project = within({
+    'package.json': '{ "type": "module", "dependencies": { "express": "^5" } }',
+    '.npmrc': 'prefer-offline=true\naudit=false\n',
+    'tsconfig.json': null,
+    'src/app.js': `import express from 'express';
+      export const app = express();
+      app.get('/health', (request, response) => response.json({ isUp: true }));`,
+  });
+  expect((await generate(project, '--install')).testsWritten).toBeGreaterThan(0);
+  expect(Object.keys(JSON.parse(project.read('package.json')).devDependencies)).toEqual(['supertest']);
+});
