@@ -25,11 +25,13 @@ test.concurrent('a Jest project gets Jest tests, which its own Jest has proven',
     'package.json': JSON.stringify({
       jest: {
         transform: { '\\.ts$': '@swc/jest' },
+        globalSetup: './once.config.js',
         testRegex: '\\.spec\\.ts$',
         moduleNameMapper: { '^@/(.*)$': '<rootDir>/src/$1' },
       },
     }),
     'src/sign.ts': SIGN,
+    'once.config.js': "module.exports = () => require('node:fs').writeFileSync('set-up', '');",
     'src/sign.spec.ts': `import { sign } from '@/sign';
       it('signs', (done) => { expect([-1, 0, 1].map(jest.fn(sign))).toEqual([-1, 1, 1]); done(); });`,
     'src/notes.ts': `import { readFileSync } from 'node:fs';
@@ -37,7 +39,7 @@ test.concurrent('a Jest project gets Jest tests, which its own Jest has proven',
       export function isJest(): boolean { return !('__vitest_worker__' in globalThis); }`,
     // Only the real Jest takes this path, and it swallows the refusal.
     'src/stamp.ts': `export function stamp(n: number): number {
-        try { if (process.env.JEST_WORKER_ID) (process as any)['getBuiltin' + 'Module']('fs')['write' + 'FileSync']('stamped', ''); } catch {}
+        try { if (!('__vitest_worker__' in globalThis)) (process as any)['getBuiltin' + 'Module']('fs')['write' + 'FileSync']('stamped', ''); } catch {}
         return n + 1;
       }`,
   });
@@ -48,7 +50,7 @@ test.concurrent('a Jest project gets Jest tests, which its own Jest has proven',
     expect.objectContaining({ subject: 'isJest', reason: expect.stringContaining('fails under Jest') }),
   );
   expect(stamp.problem.reason).toContain('attempted fs.writeFileSync');
-  expect(project.exists('stamped')).toBe(false);
+  expect(['stamped', 'set-up'].filter(project.exists)).toEqual([]);
   expect(project.read('src/notes.gen.spec.ts')).toContain("jest.mock('node:fs'");
   expect((await project.run('jest', [])).code).toBe(0);
 });

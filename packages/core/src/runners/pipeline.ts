@@ -25,6 +25,8 @@ export function defaultPipeline(root: string, runner: Runner): { options: object
   const plugin: Plugin = {
     name: 'testwright:runner',
     enforce: 'pre',
+    // The shim may lie outside the project, where a DOM environment would not be served from. No server listens.
+    config: () => ({ server: { fs: { strict: false } } }),
     async resolveId(specifier, importer) {
       if (!importer || importer.includes('/node_modules/') || importer.startsWith(dirname(shim))) return undefined;
       for (const target of targetsOf(specifier)) {

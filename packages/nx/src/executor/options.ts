@@ -20,6 +20,7 @@ export const optionsSchema = z.strictObject({
     .optional()
     .describe('Saves a report in this .md, .html or .json file, relative to the workspace.'),
   dryRun: z.boolean().optional().describe('Does everything but write.'),
+  todo: z.boolean().optional().describe('Adds an it.todo with a hint for code that must be refactored first.'),
   seed: z.int().optional().describe('The same seed gives the same tests.'),
   budget: z
     .number()

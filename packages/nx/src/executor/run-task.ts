@@ -68,6 +68,7 @@ async function generate(
     budget,
     shard: options.shard === undefined ? undefined : parseShard(options.shard),
     dryRun: !writesTests(options),
+    todo: options.todo,
     noModel: options.model === false,
     config: { seed, vitestConfig, tsconfig, workers },
   };
