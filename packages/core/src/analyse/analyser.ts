@@ -3,7 +3,7 @@ import { adaptToFrameworks } from '../app/analyse/adapt.ts';
 import type { Sources } from '../mutate/sources.ts';
 import type { Files } from '../project/files.ts';
 import type { Tsconfigs } from '../project/tsconfigs.ts';
-import { hasIgnoreComment } from '../syntax/ignore.ts';
+import { hasIgnoreComment, isIgnoredFile } from '../syntax/ignore.ts';
 import { isFunctionNode, parse } from '../syntax/nodes.ts';
 import { Catalogue } from './catalogue.ts';
 import type { Compiler } from './compiler.ts';
@@ -16,9 +16,11 @@ import { describeFunctions, functionNodesOf, strategyFor, type FunctionContext }
 import { ShapeTable } from './shapes.ts';
 import { SubjectFinder } from './subjects.ts';
 import { caughtErrors } from './usage.ts';
+import { usersOf } from './users.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
 const MAX_CALLER_FILES = 12;
+const MAX_BORROWED_SUBJECTS = 40;
 
 /** The files around a source file. */
 export interface Neighbours {
@@ -34,6 +36,8 @@ export interface Analysis {
   functions: FunctionFacts[];
   /** Effects that loading the file can have. */
   loadEffects: string[];
+  /** The same file, to be driven through the exports of the modules that use it. Worked out only on demand. */
+  throughCallers(): FileFacts;
 }
 
 interface Checked {
@@ -93,39 +97,66 @@ export class Analyser {
       .filter((each) => !strategyFor(each, context).advice)
       .map(({ subject, declaration }): Subject => ({ ...subject, hasEffects: effectsOf(declaration).length > 0 }));
 
+    const facts: FileFacts = {
+      path,
+      shapes: context.shapes,
+      subjects,
+      examples: this.#examples(
+        file,
+        subjects.filter(({ drive }) => !drive),
+        neighbours,
+        catalogue,
+      ),
+      vocabulary: vocabularyOf(file, filesAt(neighbours.imports), loaded),
+      edges,
+      errors,
+      hiddenMembers: { ...catalogue.hiddenMembers },
+      untyped:
+        signatures && !subjects.some(({ drive }) => drive)
+          ? {
+              exports: isCommonJs(file)
+                ? [exported[0]?.of ?? { from: path, name: 'default', local: commonName(file) }]
+                : exported.map(({ of }) => of),
+              signatures,
+              offLimits: plan.functions.flatMap(({ id }) =>
+                ts.findAncestor(nodes[id], hasIgnoreComment) || !effectsOf(nodes[id]!).every(isMockable) ? [id] : [],
+              ),
+            }
+          : undefined,
+    };
     return {
-      facts: {
-        path,
-        shapes: context.shapes,
-        subjects,
-        examples: this.#examples(
-          file,
-          subjects.filter(({ drive }) => !drive),
-          neighbours,
-          catalogue,
-        ),
-        vocabulary: vocabularyOf(file, filesAt(neighbours.imports), loaded),
-        edges,
-        errors,
-        hiddenMembers: { ...catalogue.hiddenMembers },
-        untyped:
-          signatures && !subjects.some(({ drive }) => drive)
-            ? {
-                exports: isCommonJs(file)
-                  ? [exported[0]?.of ?? { from: path, name: 'default', local: commonName(file) }]
-                  : exported.map(({ of }) => of),
-                signatures,
-                offLimits: plan.functions.flatMap(({ id }) =>
-                  ts.findAncestor(nodes[id], hasIgnoreComment) || !effectsOf(nodes[id]!).every(isMockable) ? [id] : [],
-                ),
-              }
-            : undefined,
-      },
+      facts,
+      throughCallers: () => this.#throughCallers(facts),
       functions: describeFunctions(finder.found, context),
       loadEffects: [
         ...new Set(uses.filter(({ node }) => !ts.findAncestor(node, isFunctionNode)).map(({ label }) => label)),
       ],
     };
+  }
+
+  #throughCallers(facts: FileFacts): FileFacts {
+    const { program, checker, catalogue, effects } = this.#checkedFor(facts.path);
+    const isHarmless = (node: ts.Node): boolean =>
+      !ts.findAncestor(node, hasIgnoreComment) && effects.reachableFrom(node).length === 0;
+    const table = new ShapeTable(checker, catalogue, ({ declaration }) => isHarmless(declaration));
+    // The skeleton has mocks only for what the file itself loads, and components have an author of their own.
+    const others = this.#sources.paths.flatMap((path) =>
+      path.endsWith('x') ? [] : (program.getSourceFile(path) ?? []),
+    );
+    const users = facts.edges.length > 0 ? [] : usersOf(checker, program.getSourceFile(facts.path)!, others);
+    const found = users.flatMap((file) => {
+      const finder = new SubjectFinder(table, file, this.#sources.instrumented(file.fileName).plan);
+      for (const each of isIgnoredFile(file) ? [] : exportsOf(checker, file)) finder.addExport(each);
+      return finder.found.filter(
+        ({ subject, declaration, isIgnored }) => subject.use !== 'get' && !isIgnored && isHarmless(declaration),
+      );
+    });
+    const subjects = found.slice(0, MAX_BORROWED_SUBJECTS).map(({ subject }) => ({ ...subject, fn: -1 }));
+    const reader = new ExampleReader(subjects, (name) => catalogue.named(name)[0]?.of);
+    const examples = users
+      .flatMap((file) => reader.fromDocs(file))
+      .map(({ program: example }) => ({ program: example }));
+    return { ...facts, shapes: table.finish(), subjects, examples, errors: [], untyped: undefined };
   }
 
   #examples(file: ts.SourceFile, subjects: Subject[], { callers }: Neighbours, catalogue: Catalogue): Example[] {

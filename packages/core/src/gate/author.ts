@@ -13,6 +13,8 @@ export interface Job {
   /** The source's path within the project. */
   name: string;
   facts: FileFacts;
+  /** The same file, to be driven through the exports of the modules that use it. */
+  throughCallers(): FileFacts;
   functions: FunctionFacts[];
   plan: ModulePlan;
   /** The mutants that the hand-written tests leave alive. */

@@ -81,6 +81,7 @@ export async function prepareJob(
       : [];
   return {
     name: project.nameOf(source),
+    throughCallers: assessment.throughCallers,
     facts,
     functions,
     plan,

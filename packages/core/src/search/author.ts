@@ -20,9 +20,34 @@ import type { SessionInput } from './session.ts';
 /** After the gate turns tests down, others are offered for their mutants, this many times in all. */
 const MAX_ROUNDS = 3;
 const MAX_SPARES = 200;
+/** With this many of a file's mutants left, and this share of them, the modules that use it are tried too. */
+const MIN_LEFT_FOR_CALLERS = 12;
+const SHARE_LEFT_FOR_CALLERS = 0.4;
 
 /** The embedded author: no model, no network, and the same tests for the same seed. */
-export const searchAuthor: Author = { write: (job) => search(job) };
+export const searchAuthor: Author = {
+  async write(job) {
+    const own = await search(job);
+    const claimed = new Set(own.candidates.flatMap(({ claims }) => claims));
+    const alive = job.alive.filter((mutant) => !claimed.has(mutant));
+    const isDriven = job.facts.subjects.some(({ drive }) => drive);
+    const isSuspect = own.suspectedBugs.some(({ kind }) => kind !== 'crash');
+    if (
+      isDriven ||
+      isSuspect ||
+      alive.length < MIN_LEFT_FOR_CALLERS ||
+      alive.length < job.plan.mutants.length * SHARE_LEFT_FOR_CALLERS
+    )
+      return own;
+    // An internal module may take state that only the rest of the package can build.
+    const borrowed = await search({ ...job, facts: job.throughCallers(), alive });
+    return {
+      ...own,
+      candidates: [...own.candidates, ...borrowed.candidates],
+      enteredFunctions: [...own.enteredFunctions, ...borrowed.enteredFunctions],
+    };
+  },
+};
 
 /** What a draft says as a test. */
 export interface Wording {

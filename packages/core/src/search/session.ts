@@ -115,9 +115,10 @@ export function ownersOf({ mutants, functions }: ModulePlan, { subjects }: FileF
   return mutants.map(({ fn }) => byFunction[fn]);
 }
 
-function importedFiles({ shapes, examples }: FileFacts): string[] {
+function importedFiles({ shapes, examples, subjects }: FileFacts): string[] {
   const filesIn = (expr: Expr): string[] => (expr.kind === 'import' ? [expr.of.from] : expr.items.flatMap(filesIn));
   const exprs = [
+    ...subjects.flatMap(({ target }) => target ?? []),
     ...shapes.flatMap((shape) =>
       shape.kind === 'constant'
         ? [shape.value]
