@@ -30,6 +30,17 @@ test('search copes with awkward code, and its tests pass', async () => {
   expect(await project.vitest(['--sequence.shuffle'])).toMatchObject({ code: 0, failed: 0 });
 });
 
+test('a result that differs only in zones that were far east long ago is not pinned', async () => {
+  const project = inlineProject({
+    'src/day.ts': `export const dayOfFounding = (plus: number) => (plus > 0 ? plus : new Date('1800-01-01T20:00:00Z').getDate());`,
+  });
+
+  await project.generate();
+
+  expect(project.read('src/day.gen.test.ts')).toContain('dayOfFounding(');
+  expect(await project.vitest([], { env: { TZ: 'Asia/Tokyo' } })).toMatchObject({ code: 0, failed: 0 });
+});
+
 test('a file large enough to be searched in parts gets the same tests from one worker as from two', async () => {
   const source = Array.from(
     { length: 45 },

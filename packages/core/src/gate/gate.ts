@@ -6,6 +6,7 @@ import type { Baseline, TestBaseline } from '../sandbox/worker/baseline.ts';
 import type { JobInput, JobName, JobOutput } from '../sandbox/worker/jobs.ts';
 import type { Kill } from '../sandbox/worker/mutant-runner.ts';
 import type { StabilityOutput, Trial } from '../sandbox/worker/stability.ts';
+import { ZONES } from '../sandbox/zones.ts';
 import type { Skeleton } from '../skeleton/skeleton.ts';
 import { composeFile } from '../write/merge.ts';
 import type { Candidate } from './candidate.ts';
@@ -14,7 +15,8 @@ import { planTrials } from './trials.ts';
 import { newTypeFaults, type TypeFault } from './types.ts';
 
 export const STABILITY_TRIALS: Trial[] = [
-  { order: 'reverse', zone: 'America/St_Johns' },
+  { order: 'reverse', zone: ZONES.north },
+  { order: 'forward', zone: ZONES.farWest },
   { order: 'shuffled', zone: 'UTC' },
 ];
 export const PROOF_TRIALS: Trial[] = [{ order: 'shuffled' }];

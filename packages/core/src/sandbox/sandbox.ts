@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { TestProject } from 'vitest/node';
 import type { Settings } from '../config/schema.ts';
 import type { Sources } from '../mutate/sources.ts';
@@ -6,9 +7,11 @@ import type { VitestHost } from '../project/vitest-host.ts';
 import { Pipeline } from './pipeline.ts';
 import type { Activity } from './protocol.ts';
 import { WorkerCrash, WorkerProcess, type TestEnvironment } from './worker-process.ts';
+import { ZONES } from './zones.ts';
 import type { JobInput, JobName, JobOutput } from './worker/jobs.ts';
 
 const DAY_MS = 86_400_000;
+
 const MAX_CRASHES_PER_JOB = 12;
 const PASSED_ON = /^(PATH|SystemRoot|TMPDIR|TEMP|TMP)$/i;
 
@@ -32,6 +35,9 @@ export class Sandbox {
   readonly #settings: Settings;
   readonly #secrets: Secrets;
   readonly #all = new Map<WorkerProcess, string>();
+  /** However many jobs are asked for, no more workers run than memory was planned for. */
+  readonly #turns: LimitFunction;
+  readonly #proofTurns: LimitFunction;
   #idle: { key: string; worker: WorkerProcess }[] = [];
 
   constructor(host: VitestHost, sources: Sources, settings: Settings, secrets: Secrets) {
@@ -39,6 +45,8 @@ export class Sandbox {
     this.#pipeline = new Pipeline(host, sources);
     this.#settings = settings;
     this.#secrets = secrets;
+    this.#turns = pLimit(settings.workers);
+    this.#proofTurns = pLimit(Math.ceil(settings.workers / 4));
   }
 
   /** Starts a worker now, so that it boots while the engine does something else. The proof needs only one. */
@@ -60,7 +68,8 @@ export class Sandbox {
     const fatal: Activity[] = [];
     for (;;) {
       try {
-        return (await this.#runOnce(venue, job, { ...input, fatal }, options)) as JobOutput<Name>;
+        const inTurn = venue.isElsewhere ? this.#proofTurns : this.#turns;
+        return (await inTurn(() => this.#runOnce(venue, job, { ...input, fatal }, options))) as JobOutput<Name>;
       } catch (error) {
         options.signal?.throwIfAborted();
         if (!(error instanceof WorkerCrash) || fatal.length >= MAX_CRASHES_PER_JOB) throw error;
@@ -99,6 +108,7 @@ export class Sandbox {
       return await worker.run(job, input, overlay);
     } finally {
       signal?.removeEventListener('abort', abandon);
+
       if (worker.isUsable) this.#idle.push({ key, worker });
       if (this.#idle.length > this.#settings.workers * 2 + 2) this.#idle.shift()!.worker.close();
       for (const known of this.#all.keys()) if (!known.isUsable) this.#all.delete(known);
@@ -121,7 +131,7 @@ export class Sandbox {
         NO_COLOR: '1',
         LANG: locale,
         LC_ALL: locale,
-        TZ: isElsewhere ? 'Pacific/Kiritimati' : (new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'),
+        TZ: isElsewhere ? ZONES.farEast : (new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'),
       },
       testEnv: this.#secrets.removeFrom(project.serializedConfig.env),
       setup: {

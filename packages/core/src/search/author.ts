@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import type { Example, FileFacts, Subject } from '../analyse/facts.ts';
 import { nameOf } from '../analyse/functions.ts';
 import type { Author, Authored, Job } from '../gate/author.ts';
@@ -93,25 +92,20 @@ export async function search(job: Job, seeds: Example[] = [], manner: Manner = C
   const overlay = new Map([
     [skeleton.testFile, skeleton.mocksFor((edge) => `(...args) => globalThis.${STUB_HOOK}(${edge}, args)`)],
   ]);
-  const inTurn = pLimit(settings.workers);
-  const refine = (programs: Program[], wanted: number[]): Promise<Draft[]> =>
-    inTurn(async () =>
-      loaded(
-        await sandbox.run(skeleton.venue, manner.jobs.refine, { ...input, programs, wanted }, { overlay, signal }),
-        job,
-      ),
+  const refine = async (programs: Program[], wanted: number[]): Promise<Draft[]> =>
+    loaded(
+      await sandbox.run(skeleton.venue, manner.jobs.refine, { ...input, programs, wanted }, { overlay, signal }),
+      job,
     );
-  const explore = (wanted: number[]): Promise<Exploration> =>
-    inTurn(async () =>
-      loaded(
-        await sandbox.run(
-          skeleton.venue,
-          manner.jobs.explore,
-          { ...input, wanted, effort: settings.effort },
-          { overlay, signal },
-        ),
-        job,
+  const explore = async (wanted: number[]): Promise<Exploration> =>
+    loaded(
+      await sandbox.run(
+        skeleton.venue,
+        manner.jobs.explore,
+        { ...input, wanted, effort: settings.effort },
+        { overlay, signal },
       ),
+      job,
     );
 
   const parts = await Promise.all(

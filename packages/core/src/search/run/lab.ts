@@ -1,5 +1,6 @@
 import { messageOf } from '../../errors.ts';
 import type { Activity } from '../../sandbox/protocol.ts';
+import { ZONES } from '../../sandbox/zones.ts';
 import { FUEL_FACTOR, FUEL_MARGIN } from '../../sandbox/worker/mutant-runner.ts';
 import { MAY_DIFFER, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
@@ -26,7 +27,6 @@ const PATIENT_RUNS = 2;
 const FULL_LEASH = { factor: FUEL_FACTOR, margin: FUEL_MARGIN };
 const SHORT_LEASH = { factor: 5, margin: 200 };
 const HOME_ZONE = 'UTC';
-const OTHER_ZONES = ['America/St_Johns', 'Pacific/Kiritimati'];
 
 export interface Observation {
   target: Target;
@@ -216,7 +216,7 @@ export class Lab {
   /** The recording less whatever changes with the time zone or from load to load. */
   async stabilise(recording: Recording): Promise<Recording | undefined> {
     const stable = { ...recording, observations: [...recording.observations] };
-    const zones = recording.usage.dates ? OTHER_ZONES : [HOME_ZONE];
+    const zones = recording.usage.dates ? Object.values(ZONES) : [HOME_ZONE];
     for (let trial = 0, masks = 0; trial < zones.length;) {
       if (!this.#other || (this.#other.dirty.size > 0 && (recording.usage.dates || !this.isStateBenign)))
         this.#other = await this.#load(-1, 1);
