@@ -5,6 +5,9 @@ import type { Files } from '../project/files.ts';
 
 const LIB_FOLDER = '/node_modules/typescript/lib';
 
+/** Declarations of the standard library and of packages, which the projects of one workspace mostly share. */
+const parsedLibraries = new Map<string, { text: string; file: ts.SourceFile }>();
+
 /** Hosts TypeScript programs for one project. Parsed files are shared between them, and kept until their text changes. */
 export class Compiler {
   readonly #root: string;
@@ -74,17 +77,21 @@ export class Compiler {
   ): ts.SourceFile | undefined {
     if (text === undefined) return undefined;
     const isLibrary = path.includes('/node_modules/');
-    const key = isLibrary ? path : `${options.configFilePath as string}\0${path}`;
-    if (this.#parsed.get(key)?.text !== text) {
+    const parsed = isLibrary ? parsedLibraries : this.#parsed;
+    const owner = isLibrary
+      ? [options.target, options.module, options.moduleResolution, options.strict]
+      : options.configFilePath;
+    const key = `${String(owner)}\0${path}`;
+    if (parsed.get(key)?.text !== text) {
       // Doc comments are a third of the standard library's text, and only the project's own are read.
       const jsDocParsingMode = isLibrary ? ts.JSDocParsingMode.ParseForTypeInfo : ts.JSDocParsingMode.ParseAll;
       const settings = typeof target === 'object' ? target : { languageVersion: target };
-      this.#parsed.set(key, {
+      parsed.set(key, {
         text,
         file: ts.createSourceFile(path, text, { ...settings, jsDocParsingMode }, !isLibrary),
       });
     }
-    return this.#parsed.get(key)!.file;
+    return parsed.get(key)!.file;
   }
 
   #configOf(tsconfig: string | undefined): Config {

@@ -43,9 +43,9 @@ interface Pending extends Listening {
  * stays warm between commands, which run one at a time.
  */
 export class Engine {
-  readonly root: string;
+  #root!: string;
   readonly #options: EngineOptions;
-  readonly #env: NodeJS.ProcessEnv;
+  #env!: NodeJS.ProcessEnv;
   readonly #pending = new Map<number, Pending>();
   #child: ChildProcess | undefined;
   #exited = Promise.resolve();
@@ -55,18 +55,28 @@ export class Engine {
 
   /** `folder` is the project's root, or any folder within the project. */
   constructor(folder: string, options: EngineOptions = {}) {
+    this.#options = options;
+    this.moveTo(folder, options.env);
+  }
+
+  get root(): string {
+    return this.#root;
+  }
+
+  /** Turns to another project once no command is running. Only the loaded compiler and Vitest carry over. */
+  moveTo(folder: string, env: NodeJS.ProcessEnv = process.env): void {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new TestwrightError('PATH_NOT_FOUND', `${folder} is not a folder. Name the root of the project.`);
-    this.root = projectRootOf(realpathSync(folder));
-    this.#options = options;
+    this.#root = projectRootOf(realpathSync(folder));
     this.#env = {
-      ...(options.env ?? process.env),
+      ...env,
       NODE_ENV: 'test',
       VITEST: 'true',
       TEST: 'true',
-      [TURNS_VARIABLE]: options.turns ? '1' : '',
+      [TURNS_VARIABLE]: this.#options.turns ? '1' : '',
       [INNER_RUN_VARIABLE]: '1',
     };
+    this.#send({ type: 'move', root: this.#root, env: this.#env });
   }
 
   get isAlive(): boolean {

@@ -10,7 +10,7 @@ import { isTurnMessage } from './turns.ts';
 
 const CLOSE_LIMIT_MS = 5000;
 
-const session = new Session(process.argv[2]!);
+let session = new Session(process.argv[2]!);
 const running = new Map<number, AbortController>();
 const oneAtATime = pLimit(1);
 const send = (message: FromEngine): void => void (process.connected && process.send!(message, () => {}));
@@ -18,6 +18,7 @@ const send = (message: FromEngine): void => void (process.connected && process.s
 process.on('message', (message: ToEngine) => {
   if (isTurnMessage(message)) return;
   if (message.type === 'cancel') return running.get(message.id)?.abort();
+  if (message.type === 'move') return void oneAtATime(() => moveTo(message.root, message.env));
   const { id, command } = message;
   const controller = new AbortController();
   running.set(id, controller);
@@ -43,6 +44,14 @@ process.on('message', (message: ToEngine) => {
     }
   });
 });
+
+async function moveTo(root: string, env: NodeJS.ProcessEnv): Promise<void> {
+  await session.close();
+  process.chdir(root);
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  for (const [name, value] of Object.entries(env)) if (value !== undefined) process.env[name] = value;
+  session = new Session(root);
+}
 
 // However the caller ends, even by SIGKILL, this fires. Killing the group also ends whatever a Vite plugin started.
 process.on('disconnect', async () => {

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { EngineEvent } from '@testwright/core';
 import { TestwrightError } from '@testwright/core/errors';
 import pLimit from 'p-limit';
+import { EnginePool } from './engine-pool.ts';
 import { optionsSchema } from './options.ts';
 import { runTask, type Outcome, type Task } from './run-task.ts';
 import { sharedCaps } from './shared-caps.ts';
@@ -24,6 +25,7 @@ export interface Batch {
 /** Runs the tasks side by side under shared caps. A task's failure is its result, and never a rejection. */
 export function fanOut({ workspaceRoot, tasks, dependencies, onEvent, onFinished }: Batch): Promise<Finished[]> {
   const caps = sharedCaps(tasks.flatMap(({ options }) => optionsSchema.safeParse(options).data ?? []));
+  const engines = new EnginePool(caps.turns);
   const inLane = pLimit(caps.workers);
   const started = new Map<Task, Promise<Finished>>();
   const planned: string[] = [];
@@ -42,7 +44,7 @@ export function fanOut({ workspaceRoot, tasks, dependencies, onEvent, onFinished
     if (blocker) return { failure: 'not run', output: `Not run, because ${blocker.task.id} failed.` };
     try {
       checkOptions(task, tasks, workspaceRoot);
-      return await runTask(task, { workspaceRoot, caps, onEvent: (event) => relay(task, event) });
+      return await runTask(task, { workspaceRoot, engines, onEvent: (event) => relay(task, event) });
     } catch (error) {
       return error instanceof TestwrightError
         ? { failure: error.code, output: `${error.message} [${error.code}]` }
@@ -65,7 +67,7 @@ export function fanOut({ workspaceRoot, tasks, dependencies, onEvent, onFinished
     return started.get(task)!;
   }
 
-  return Promise.all(tasks.map(resultOf));
+  return Promise.all(tasks.map(resultOf)).finally(() => engines.close());
 }
 
 function checkOptions(task: Task, batch: Task[], workspaceRoot: string): void {

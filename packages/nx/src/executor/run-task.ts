@@ -5,13 +5,13 @@ import { isModelUnusable } from '@testwright/cli/output/model-summary';
 import type { EngineEvent, GenerateReport } from '@testwright/core';
 import { checkFailuresOf } from '@testwright/core/ci/check';
 import { checkPatchPath, savePatch } from '@testwright/core/ci/patch-file';
-import { Engine } from '@testwright/core/engine/engine';
+
 import { TestwrightError } from '@testwright/core/errors';
 import { parseShard } from '@testwright/core/project/selection';
 import { annotationsOf, checkReportPath, digestOfGeneration, saveReports } from '@testwright/core/report-formats/index';
 import type { GenTestsOptions } from './options.ts';
 import { projectEnv } from './project-env.ts';
-import type { SharedCaps } from './shared-caps.ts';
+import type { EnginePool } from './engine-pool.ts';
 
 export interface Task {
   id: string;
@@ -31,7 +31,7 @@ export interface Outcome {
 
 export interface Surroundings {
   workspaceRoot: string;
-  caps: SharedCaps;
+  engines: EnginePool;
   onEvent(event: EngineEvent): void;
 }
 
@@ -59,7 +59,7 @@ export async function runTask(task: Task, surroundings: Surroundings): Promise<O
 
 async function generate(
   { projectRoot, options }: Task,
-  { workspaceRoot, caps, onEvent }: Surroundings,
+  { workspaceRoot, engines, onEvent }: Surroundings,
 ): Promise<GenerateReport> {
   const { paths, changed, budget, seed, vitestConfig, tsconfig, workers } = options;
   const request = {
@@ -72,12 +72,9 @@ async function generate(
     noModel: options.model === false,
     config: { seed, vitestConfig, tsconfig, workers },
   };
-  const engine = new Engine(projectRoot, { env: projectEnv(workspaceRoot, projectRoot), turns: caps.turns });
-  try {
-    return await engine.run('generate', request, { onEvent });
-  } finally {
-    await engine.close();
-  }
+  return engines.use(projectRoot, projectEnv(workspaceRoot, projectRoot), (engine) =>
+    engine.run('generate', request, { onEvent }),
+  );
 }
 
 function writesTests({ dryRun, check, patch }: GenTestsOptions): boolean {
