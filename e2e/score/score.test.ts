@@ -56,7 +56,8 @@ describe('a hand-written suite', () => {
 
   test('with a source loaded by require()', () => {
     expect(mutants('src/legacy.cjs', ['killed'])).toContain(`'px' -> ""`);
-    expect(mutants('src/legacy.cjs', ['not covered', 'not judged'])).toEqual([]);
+    expect(mutants('src/legacy.cjs', ['not covered'])).toEqual(['0 -> 1']);
+    expect(mutants('src/legacy.cjs', ['not judged'])).toEqual([]);
   });
 });
 
