@@ -11,7 +11,10 @@ export function usersOf(checker: ts.TypeChecker, file: ts.SourceFile, others: ts
     const names = exportsOf(checker, used).map(({ of }) => of.local);
     for (const other of others) {
       if (found.size > MAX_USERS) return [...found].slice(1);
-      if (names.some((name) => other.text.includes(name) && importedNames(other).has(name))) found.add(other);
+      // A `require` loads a plain copy of the file, in which no mutant would show.
+      const isImported = (name: string): boolean =>
+        other.text.includes(name) && importedNames(other).get(name)?.isRequired === false;
+      if (names.some(isImported)) found.add(other);
     }
   }
   return [...found].slice(1);
