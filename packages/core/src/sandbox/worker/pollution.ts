@@ -1,3 +1,5 @@
+import { isInCompiledCode } from './compile-once.ts';
+
 const WATCHED = [
   globalThis,
   Object,
@@ -12,6 +14,7 @@ const WATCHED = [
   Date.prototype,
   Function.prototype,
 ];
+const ownGlobals = new Set<string>();
 
 /** Globals and built-ins as they stand. Accessors are left unread, since Node loads much of itself through them. */
 export function surveyGlobals(): Map<string, unknown> {
@@ -19,9 +22,7 @@ export function surveyGlobals(): Map<string, unknown> {
   WATCHED.forEach((owner, index) => {
     for (const name of Object.getOwnPropertyNames(owner)) {
       const descriptor = Object.getOwnPropertyDescriptor(owner, name)!;
-      // Testing Library sets React's flag anew around everything that it does.
-      if (!name.startsWith('__vi') && name !== 'IS_REACT_ACT_ENVIRONMENT')
-        found.set(`${index}.${name}`, 'value' in descriptor ? descriptor.value : surveyGlobals);
+      if (isWatched(name)) found.set(`${index}.${name}`, 'value' in descriptor ? descriptor.value : surveyGlobals);
     }
   });
   return found;
@@ -33,4 +34,25 @@ export function changedGlobals(before: Map<string, unknown>): string[] {
       ([key, value]) => !before.has(key) || (before.get(key) !== surveyGlobals && !Object.is(before.get(key), value)),
     )
     .map(([key]) => key);
+}
+
+/** Removes the globals that the project's own modules have added since `clean`, which are module state like any other. */
+export function dropOwnGlobals(clean: Map<string, unknown>): void {
+  for (const name of Object.keys(globalThis)) {
+    if (clean.has(`0.${name}`) || !isWatched(name) || !/^\w+$/.test(name)) continue;
+    if (ownGlobals.has(name) || isInCompiledCode(new RegExp(`\\.${name}\\s*(\\?\\?|\\|\\|)?=[^=]`))) {
+      ownGlobals.add(name);
+      Reflect.deleteProperty(globalThis, name);
+    }
+  }
+}
+
+/** A package's private registry, which lasts as long as the package's modules do. No other code looks for it. */
+export function isPrivateGlobal(key: string): boolean {
+  return key.startsWith('0.__');
+}
+
+/** Testing Library sets React's flag anew around everything that it does. */
+function isWatched(name: string): boolean {
+  return !name.startsWith('__vi') && name !== 'IS_REACT_ACT_ENVIRONMENT';
 }

@@ -4,7 +4,7 @@ import { refuse } from './attempts.ts';
 import { compileModulesOnce } from './compile-once.ts';
 import { Driver } from './driver.ts';
 import { JOBS, type JobName } from './jobs.ts';
-import { changedGlobals, surveyGlobals } from './pollution.ts';
+import { changedGlobals, dropOwnGlobals, isPrivateGlobal, surveyGlobals } from './pollution.ts';
 import { probes, registerProbes, runtime } from './probe.ts';
 import { pulse } from './pulse.ts';
 import { catchStrayErrors } from './stray-errors.ts';
@@ -19,6 +19,13 @@ process.exit = () => refuse('process.exit');
 export default class JobRunner extends Driver {
   #beforeSetupFiles: Map<string, unknown> | undefined;
 
+  #clean: Map<string, unknown> | undefined;
+
+  override tidy(): void {
+    super.tidy();
+    if (this.#clean) dropOwnGlobals(this.#clean);
+  }
+
   override onBeforeCollect(): void {
     super.onBeforeCollect();
     this.#beforeSetupFiles ??= surveyGlobals();
@@ -27,12 +34,13 @@ export default class JobRunner extends Driver {
   protected onReady(): void {
     // Set-up files run again before every collection, so what they change cannot leak between jobs.
     const renewed = new Set(changedGlobals(this.#beforeSetupFiles!));
-    const clean = surveyGlobals();
+    const clean = (this.#clean = surveyGlobals());
+    const isHarmless = (key: string): boolean => renewed.has(key) || (!clean.has(key) && isPrivateGlobal(key));
     process.on('message', async (request: JobRequest) => {
       if (!request.testwrightJob) return;
       const outcome = await this.#serve(request);
       this.tidy();
-      send({ testwrightDone: true, ...outcome, isPolluted: changedGlobals(clean).some((key) => !renewed.has(key)) });
+      send({ testwrightDone: true, ...outcome, isPolluted: !changedGlobals(clean).every(isHarmless) });
     });
     send({ testwrightDone: true, isPolluted: false });
   }
