@@ -94,7 +94,7 @@ function declaredName(declaration: ts.Declaration): string | undefined {
 export function isHidden(member: ts.Symbol): boolean {
   if (/^(_|#)/.test(member.name)) return true;
   const secret = ts.ModifierFlags.Private | ts.ModifierFlags.Protected;
-  return member.declarations?.some((declaration) => (ts.getCombinedModifierFlags(declaration) & secret) !== 0) ?? false;
+  return member.declarations?.some((node) => (ts.getCombinedModifierFlags(node) & secret) !== 0) ?? false;
 }
 
 export function isFromLibrary(symbol: ts.Symbol | undefined): boolean {

@@ -2,12 +2,11 @@ import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import { boundNames, isFunctionNode, walk, type FunctionNode } from '../syntax/nodes.ts';
 import { comparisonOf, isTruthTested, mayHaveEffects } from './conditions.ts';
+import { lookupOf } from './lookups.ts';
 import { preambleLength } from './operators/body.ts';
 import { COMPARISONS, PROBE, type ModulePlan, type Mutant } from './plan.ts';
 import { SharedWrites, type WriteOwner } from './shared-writes.ts';
 import { isInert, survey, type Site } from './survey.ts';
-
-const ENGINE_ERRORS = /^(Type|Range|Syntax|Reference|URI)Error$/;
 
 export interface Instrumented {
   plan: ModulePlan;
@@ -27,6 +26,8 @@ class Weaver {
   readonly #text: MagicString;
   readonly #writes = new Map<ts.Node, WriteOwner>();
   readonly #writtenScopes: Set<WriteOwner>;
+  /** The wrappers that report what a lookup searches, and for what. */
+  readonly #lookups = new Map<ts.Node, [string, string]>();
 
   constructor(file: ts.SourceFile, sites: Map<ts.Node, Site>) {
     this.#file = file;
@@ -36,6 +37,7 @@ class Weaver {
     walk(file, (node) => {
       const owner = shared.ownerOf(node);
       if (owner) this.#writes.set(node, owner);
+      this.#noteLookup(node);
     });
     this.#writtenScopes = new Set(this.#writes.values());
   }
@@ -43,6 +45,15 @@ class Weaver {
   weave(): string {
     this.#visit(this.#file);
     return this.#text.toString();
+  }
+
+  #noteLookup(node: ts.Node): void {
+    const { within, sought } = lookupOf(node) ?? {};
+    if (!within || !sought) return;
+    // A plain name stays as it is, so that the engine's error messages still mention it.
+    const name = ts.isIdentifier(within) ? within.text : undefined;
+    if (!name) this.#lookups.set(within, [`${PROBE}.within((`, '))']);
+    this.#lookups.set(sought, [`${PROBE}.sought(${node.end},${name ?? `${PROBE}.searched`},(`, '))']);
   }
 
   #visit(node: ts.Node): void {
@@ -103,6 +114,7 @@ class Weaver {
   /** Outermost first. Each begins with a name, since a leading bracket would join a previous line with no semicolon. */
   *#expressionWrappers(node: ts.Expression): Iterable<[string, string]> {
     const { parent } = node;
+    if (this.#lookups.has(node)) yield this.#lookups.get(node)!;
     if (ts.isSwitchStatement(parent)) yield [`${PROBE}.switchOn((`, '))'];
     if (ts.isCaseClause(parent)) yield [`${PROBE}.caseOf(${this.#sites.get(parent)!.branch},(`, '))'];
 
@@ -130,13 +142,11 @@ class Weaver {
 
     const owner = this.#writes.get(node);
     if (owner) yield [`${PROBE}.pass((${this.#noteWrite(owner)},`, '))'];
-    if ((ts.isNewExpression(node) || ts.isCallExpression(node)) && ts.isIdentifier(node.expression)) {
-      if (ENGINE_ERRORS.test(node.expression.text)) yield [`${PROBE}.deliberate(`, ')'];
-    }
   }
 
   #noteWrite(owner: WriteOwner): string {
-    if (owner === 'this') return `${PROBE}.writeTo(this)`;
+    if (typeof owner === 'object' && 'holder' in owner) return `${PROBE}.writeTo(${owner.holder})`;
+    if (owner === 'this') return `${PROBE}.writeTo(this,true)`;
     if (owner === 'import') return `${PROBE}.writeElsewhere()`;
     return `${PROBE}.write(${ts.isSourceFile(owner) ? true : `${PROBE}_shared${this.#sites.get(owner)!.fn}`})`;
   }

@@ -10,6 +10,8 @@ export interface Mutant {
   /** The branch that it alters, or else the nearest that guards it. */
   branch?: number;
   pattern?: { source: string; variant: string; flags: string };
+  /** If it lies in a table, the words that an input would need to reach that entry. */
+  words?: string[];
 }
 
 /** One indivisible condition, with a phrase for each way that it can go. */

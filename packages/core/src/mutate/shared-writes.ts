@@ -14,8 +14,8 @@ import {
 
 const MUTATING_METHODS = /^(set|add|delete|clear|push|pop|shift|unshift|splice|sort|reverse|fill)$/;
 
-/** Whose state a write changes: that of `this`, of another module, or of an enclosing scope. */
-export type WriteOwner = 'this' | 'import' | ts.SourceFile | FunctionNode;
+/** Whose state a write changes: that of `this`, of whatever a local variable holds, of another module, or of an enclosing scope. */
+export type WriteOwner = 'this' | { holder: string } | 'import' | ts.SourceFile | FunctionNode;
 
 /** Finds the writes that can outlive a call, so that a module is reloaded only when its state may have changed. */
 export class SharedWrites {
@@ -33,7 +33,8 @@ export class SharedWrites {
       (outer): outer is ts.SourceFile | FunctionNode =>
         (ts.isSourceFile(outer) || isFunctionNode(outer)) && this.#namesIn(outer).has(root.text),
     );
-    return scope === writer ? undefined : (scope ?? 'import');
+    if (scope !== writer) return scope ?? 'import';
+    return ts.isPropertyAccessExpression(target) && target.expression === root ? { holder: root.text } : undefined;
   }
 
   #namesIn(scope: ts.SourceFile | FunctionNode): Set<string> {

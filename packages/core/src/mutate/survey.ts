@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { hasIgnoreComment, isIgnoredFile } from '../syntax/ignore.ts';
 import { functionName, hasModifier, isAccess, isFunctionNode, unwrap, walk } from '../syntax/nodes.ts';
 import { guardsThrow, isAtom } from './conditions.ts';
+import { tableWordsAt } from './lookups.ts';
 import { OPERATORS } from './operators/index.ts';
 import type { Edit } from './operators/operator.ts';
 import { describeComparison, describeCondition, isAboutInput } from './phrases.ts';
@@ -50,7 +51,14 @@ export function survey(file: ts.SourceFile): Survey {
       for (const { via, ...edit } of operator.propose(node)) {
         const host = via ? node : switchHost(node);
         if (host.getWidth() - (edit.end - edit.start) + edit.replacement.length > MAX_COPY_LENGTH && !via) continue;
-        const mutant = { id: plan.mutants.length, operator: operator.name, ...edit, fn, branch };
+        const mutant = {
+          id: plan.mutants.length,
+          operator: operator.name,
+          ...edit,
+          fn,
+          branch,
+          words: tableWordsAt(node),
+        };
         plan.mutants.push(mutant);
         siteAt(host).mutants.push({ mutant, via });
       }

@@ -21,9 +21,7 @@ export function gradeOf(session: Session, recording: Recording, mutant: number, 
 export function isNatural(recording: Recording): boolean {
   if (!natural.has(recording)) {
     const { program, observations, thrown } = recording;
-    const isNonsense = observations.some(
-      (each) => each && each.target.on !== 'calls' && looksWrong(each.snapshot, each.target.on === 'result'),
-    );
+
     const isForced = hasNode(
       program,
       (node) =>
@@ -44,9 +42,18 @@ export function isNatural(recording: Recording): boolean {
         typeOf(step) === typeOf(0) &&
         program.steps[step]!.expr.kind === 'call',
     );
-    natural.set(recording, !isRoundabout && !isNonsense && !isForced && !/NaN/.test(thrown?.message ?? ''));
+    natural.set(
+      recording,
+      !isRoundabout && hasSensibleOutcome(recording) && !isForced && !/NaN/.test(thrown?.message ?? ''),
+    );
   }
   return natural.get(recording)!;
+}
+
+export function hasSensibleOutcome({ observations }: Recording): boolean {
+  return !observations.some(
+    (each) => each && each.target.on !== 'calls' && looksWrong(each.snapshot, each.target.on === 'result'),
+  );
 }
 
 function isFreakNumber(value: number, name: string): boolean {

@@ -5,9 +5,10 @@ import type { Driver } from './driver.ts';
 import { probes, runtime } from './probe.ts';
 import { Suite, type Limits, type TestRun } from './suite.ts';
 
-/** A mutant that needs this many times the fuel of the original counts as never ending. */
-export const FUEL_FACTOR = 50;
-export const FUEL_MARGIN = 20_000;
+/** A mutant counts as never ending past this much fuel: 50 times that of a cheap original, and 6 times that of a costly one. */
+export function fuelLimitFor(original: number): number {
+  return Math.min(original * 50, original * 6 + 100_000) + 20_000;
+}
 
 /** Where tests share state, this many are tried on a used collection before a fresh one is worth its cost. */
 const QUICK_TESTS = 8;
@@ -129,7 +130,7 @@ export class MutantRunner {
     this.#suite = undefined;
     const { testFile, loadFuel, testCount } = this.#input;
     const suite = await switched(trial, () =>
-      Suite.collect(this.#driver, testFile, trial.activity, loadFuel * FUEL_FACTOR + FUEL_MARGIN),
+      Suite.collect(this.#driver, testFile, trial.activity, fuelLimitFor(loadFuel)),
     );
     if (suite.loadFailure) return { kill: { how: 'load' }, missed: [] };
     if (suite.tests.length !== testCount) return this.#tryReshaped(suite, trial);
@@ -225,7 +226,7 @@ export class MutantRunner {
   #limitsOf(test: number, isMutated: boolean): Limits {
     const { fuel, ms } = this.#costs.get(test) ?? { fuel: 1_000_000, ms: 100 };
     return {
-      fuel: fuel * FUEL_FACTOR + FUEL_MARGIN + this.#input.loadFuel,
+      fuel: fuelLimitFor(fuel) + this.#input.loadFuel,
       waitMs: isMutated ? 100 + ms * 3 : undefined,
       stuckMs: (isMutated ? 3000 : 20_000) + ms * 10,
     };

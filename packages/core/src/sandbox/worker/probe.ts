@@ -14,6 +14,9 @@ const SWAPS = COMPARISONS.map((operator) => COMPARISON_SWAPS[operator].map((swap
 const LAST_ORDERING = 3;
 const STRICT_EQUAL = 4;
 
+/** A table, a text or a pattern, and what was sought in it. */
+export type Lookup = readonly [within: unknown, sought: unknown];
+
 export class OutOfFuel extends Error {
   override readonly message = 'The code ran on without end.';
 }
@@ -25,9 +28,9 @@ export const runtime = {
   isLoading: false,
   /** Files whose module state may have changed since they were loaded. `*` stands for any file. */
   dirty: new Set<string>(),
-  /** Objects that a module holds at its top level, with its path. */
+  /** Objects that a module holds at its top level or set up while it loaded, with its path. */
   shared: new WeakMap<object, string>(),
-  /** Errors of the engine's own classes that source code made on purpose. */
+  /** Errors of the engine's own classes that code made on purpose. */
   deliberate: new WeakSet<object>(),
   /** New probes start out tracing. */
   tracesAll: false,
@@ -51,7 +54,10 @@ export class Probe {
   readonly touchedMutants: number[] = [];
   readonly touchedBranches: number[] = [];
   readonly entered = new Set<number>();
+  /** The last of each lookup, by its position in the file. */
+  readonly lookups = new Map<number, Lookup>();
   lastBranch = -1;
+  searched: unknown;
   #switchValue: unknown;
 
   constructor(path: string, mutants: number, branches: number) {
@@ -67,13 +73,20 @@ export class Probe {
     for (const id of this.touchedMutants) this.levels[id] = 0;
     for (const id of this.touchedBranches) this.outcomes[id] = this.hits[id] = 0;
     this.touchedMutants.length = this.touchedBranches.length = 0;
-    this.entered.clear();
+    if (this.entered.size > 0) this.entered.clear();
+    if (this.lookups.size > 0) this.lookups.clear();
     this.lastBranch = -1;
   }
 
   /** The mutants that could have changed the traced run. */
   infected(level: number = MAY_DIFFER): number[] {
     return this.touchedMutants.filter((id) => this.levels[id]! >= level);
+  }
+
+  /** The closest two unequal values that a branch compared. */
+  operandsOf(branch: number): readonly [unknown, unknown] | undefined {
+    const [left, right] = [this.operands[branch * 2], this.operands[branch * 2 + 1]];
+    return left === right ? undefined : [left, right];
   }
 
   tick(): void {
@@ -145,30 +158,41 @@ export class Probe {
     return label;
   }
 
+  within<T>(value: T): T {
+    return (this.searched = value);
+  }
+
+  sought<T>(position: number, within: unknown, value: T): T {
+    if (!this.isTracing) return value;
+    const isTelling =
+      typeof value === 'string' || value instanceof RegExp || (typeof value === 'number' && !Array.isArray(within));
+    if (isTelling) this.lookups.set(position, [within, value]);
+    return value;
+  }
+
   isLoading(): boolean {
     return runtime.isLoading;
   }
 
   share(...values: unknown[]): void {
-    for (const value of values) if (typeof value === 'object' && value !== null) runtime.shared.set(value, this.path);
+    for (const value of values)
+      if (Object(value) === value && !runtime.shared.has(value as object))
+        runtime.shared.set(value as object, this.path);
   }
 
   write(isShared: boolean): void {
     if (isShared && !runtime.isLoading) runtime.dirty.add(this.path);
   }
 
-  writeTo(target: object): void {
-    const owner = typeof target === 'function' ? this.path : runtime.shared.get(target);
-    if (owner && !runtime.isLoading) runtime.dirty.add(owner);
+  /** What is written to while modules load may be reached again later, under any name. */
+  writeTo(target: object, isThis = false): void {
+    if (runtime.isLoading) return this.share(target);
+    const owner = isThis && typeof target === 'function' ? this.path : runtime.shared.get(target);
+    if (owner) runtime.dirty.add(owner);
   }
 
   writeElsewhere(): void {
     if (!runtime.isLoading) runtime.dirty.add('*');
-  }
-
-  deliberate<T extends object>(error: T): T {
-    runtime.deliberate.add(error);
-    return error;
   }
 
   #isActive(mutant: number): boolean {

@@ -1,8 +1,14 @@
+import { Crossing } from '../inputs/crossing.ts';
+import { keysIn, LookupSteering } from '../inputs/lookups.ts';
 import { Steering } from '../inputs/steer.ts';
 import type { Program } from '../program.ts';
 import type { Session } from '../session.ts';
 import type { Archive, Entry } from './archive.ts';
+import type { Outskirts } from './outskirts.ts';
 import type { PatternHunter } from './pattern-hunter.ts';
+
+/** How many programs follow up one lead, on average. */
+const SHOTS_PER_LEAD = 4;
 
 /** What the next program is for. */
 export interface Shot {
@@ -17,7 +23,10 @@ export class Aim {
   readonly #session: Session;
   readonly #archive: Archive;
   readonly #hunter: PatternHunter;
+  readonly #outskirts: Outskirts;
   readonly #steering: Steering;
+  readonly #lookups: LookupSteering;
+  readonly #crossing: Crossing;
   readonly #shots: Uint32Array;
   /** Per function, those that mention it by name. */
   readonly #callers: number[][];
@@ -25,12 +34,15 @@ export class Aim {
   #branches: number[] = [];
   #killed: ReadonlyMap<number, unknown> = new Map();
 
-  constructor(session: Session, archive: Archive, hunter: PatternHunter) {
+  constructor(session: Session, archive: Archive, outskirts: Outskirts, hunter: PatternHunter) {
     const { mutants, functions } = session.plan;
     this.#session = session;
     this.#archive = archive;
     this.#hunter = hunter;
     this.#steering = new Steering(session.values, session.variations, session.random);
+    this.#outskirts = outskirts;
+    this.#lookups = new LookupSteering(this.#steering, session.random);
+    this.#crossing = new Crossing(session.programs, session.random);
     this.#shots = new Uint32Array(mutants.length);
     const mentions = new Map<string, number[]>();
     for (const { id, words } of functions)
@@ -61,11 +73,36 @@ export class Aim {
   wander(): Program | undefined {
     const { random } = this.#session;
     const { entries } = this.#archive;
-    return entries.length === 0 || random.chance(0.35) ? this.fresh(undefined) : this.#child(random.pick(entries));
+    if (entries.length === 0 || random.chance(0.3)) return this.fresh(undefined);
+    return this.#child((random.chance(0.35) ? this.#outskirts.pick() : undefined) ?? random.pick(entries));
+  }
+
+  /** A program that looks up one of the words of a mutant in a table. `parent` has just looked up another of them. */
+  atTable(mutant: number, parent?: Pick<Entry, 'program' | 'lookups'>): Program | undefined {
+    const { random, plan } = this.#session;
+    const { words } = plan.mutants[mutant]!;
+    if (!words) return undefined;
+    const entries = parent ? [parent] : [...this.#archive.byLookup.values()].map((pool) => random.pick(pool));
+    const options = entries.flatMap(({ program, lookups }) =>
+      [...lookups.values()].flatMap((lookup) =>
+        words
+          .filter((word) => word !== lookup[1] && keysIn(lookup[0]).includes(word))
+          .map((word) => ({ program, lookup, word })),
+      ),
+    );
+    if (options.length === 0) return undefined;
+    const { program, lookup, word } = random.pick(options);
+    return this.#lookups.towards(program, lookup, word);
   }
 
   next(): Shot {
     const { random, plan } = this.#session;
+    const { leads } = this.#archive;
+    if (leads.length > 0 && random.chance(0.5)) {
+      const { entry, branch, lookup } = random.chance(1 / SHOTS_PER_LEAD) ? leads.pop()! : leads.at(-1)!;
+      if (lookup !== undefined) return { program: this.#lookups.towards(entry.program, entry.lookups.get(lookup)!) };
+      return { program: this.#child(entry, plan.branches[branch!]!.fn, branch) };
+    }
     const roll = random.fraction();
     if (roll < 0.2 && this.#branches.length > 0) {
       const branch = random.pick(this.#branches);
@@ -80,35 +117,52 @@ export class Aim {
 
   #programFor(target: number): Program | undefined {
     const { random, plan, owners } = this.#session;
-    const { branch, fn, operator } = plan.mutants[target]!;
+    const { branch, fn, operator, start } = plan.mutants[target]!;
     const owner = owners[target];
     if (random.chance(this.#killed.has(target) ? 0.5 : owner === undefined ? 0.06 : 0.15)) return this.fresh(owner);
+    const fromTable = random.chance(0.4) ? this.atTable(target) : undefined;
+    if (fromTable) return fromTable;
     const infecting = this.#archive.infecting(target);
     const near = infecting || branch === undefined ? undefined : this.#archive.nearBranch(branch);
     const parent = infecting ?? near ?? this.#archive.entering(fn);
     if (parent) {
       const aimed = operator === 'regex' && random.chance(0.6) ? this.#hunter.aim(parent.program, target) : undefined;
-      return aimed ?? this.#child(parent, fn, infecting && random.chance(0.7) ? undefined : branch);
+      return aimed ?? this.#child(parent, fn, infecting && random.chance(0.7) ? undefined : branch, start);
     }
     if (owner !== undefined) return this.fresh(owner);
     for (let caller = fn, hops = 0; caller >= 0 && hops < 4; hops++) {
       caller = random.pick(this.#callers[caller]!) ?? plan.functions[caller]!.parent;
       const entry = this.#archive.entering(caller);
-      if (entry) return this.#child(entry, caller);
+      if (entry && random.chance(0.7)) return this.#child(entry, caller);
     }
     return this.wander();
   }
 
-  #child(parent: Entry | undefined, fn = -1, branch?: number): Program | undefined {
+  /** Steers by a lookup that the parent made, most often the one that comes first after `position`. */
+  #byLookup({ program, lookups }: Entry, position = -1): Program | undefined {
+    const { random } = this.#session;
+    const positions = [...lookups.keys()];
+    const later = position >= 0 && random.chance(0.6) ? positions.filter((each) => each >= position) : [];
+    return this.#lookups.towards(program, lookups.get(later.length > 0 ? Math.min(...later) : random.pick(positions))!);
+  }
+
+  #child(parent: Entry | undefined, fn = -1, branch?: number, position?: number): Program | undefined {
     if (!parent) return undefined;
     const { random, variations, plan } = this.#session;
+    const donor = random.chance(0.15) ? random.pick(this.#archive.entries) : undefined;
+    const crossed = donor && donor !== parent ? this.#crossing.of(parent.program, donor.program) : undefined;
+    if (crossed) return crossed;
     const odds = branch === undefined ? 0.15 : 0.5;
     const operands = random.chance(odds)
       ? branch === undefined
         ? random.pick([...parent.operands.values()])
         : parent.operands.get(branch)
       : undefined;
-    const steered = operands && this.#steering.towards(parent.program, operands);
+    const steered = operands
+      ? this.#steering.towards(parent.program, operands)
+      : parent.lookups.size > 0 && random.chance(0.2)
+        ? this.#byLookup(parent, position)
+        : undefined;
     // The options that the code reads right there are the ones worth setting.
     const words = branch !== undefined && random.chance(0.6) ? plan.branches[branch]!.words : plan.functions[fn]?.words;
     return (

@@ -1,4 +1,4 @@
-import { DIFFERS, EQUAL, FALSE, TRUE, type Probe } from '../../sandbox/worker/probe.ts';
+import { DIFFERS, EQUAL, FALSE, TRUE, type Lookup, type Probe } from '../../sandbox/worker/probe.ts';
 import type { Operands } from '../inputs/steer.ts';
 import type { Parent } from '../inputs/vary.ts';
 import type { Session } from '../session.ts';
@@ -9,11 +9,19 @@ const MAX_ENTRIES = 600;
 export interface Entry extends Parent {
   /** Per branch that it reached, the closest pair of values compared there. */
   operands: Map<number, Operands>;
+  lookups: Map<number, Lookup>;
 }
+
+/** A branch or a lookup that a program was the first to reach. */
+export type Lead = { entry: Entry; branch?: number; lookup?: number };
 
 /** The programs worth varying: those that went somewhere new, or came closest to doing so. */
 export class Archive {
   readonly entries: Entry[] = [];
+  /** Those not yet followed up. */
+  readonly leads: Lead[] = [];
+  /** By position, programs that reach each lookup. */
+  readonly byLookup = new Map<number, Entry[]>();
   readonly #session: Session;
   readonly #outcomes: Uint8Array;
   readonly #patterns: Set<number> = new Set();
@@ -37,7 +45,8 @@ export class Archive {
   consider(probe: Probe, alive: ReadonlySet<number>, makeParent: () => Parent): boolean {
     const { random } = this.#session;
     let entry: Entry | undefined;
-    const self = (): Entry => (entry ??= { ...makeParent(), operands: operandsOf(probe) });
+    const self = (): Entry =>
+      (entry ??= { ...makeParent(), operands: operandsOf(probe), lookups: new Map(probe.lookups) });
     // A full pool still takes a newcomer now and then, so that the search does not settle on its first finds.
     const offer = (pool: Entry[], odds: number): void => {
       if (pool.length < POOL_SIZE) pool.push(self());
@@ -49,12 +58,21 @@ export class Archive {
       const outcome = probe.outcomes[branch]!;
       const pattern = branch * 64 + outcome * 8 + Math.min(7, Math.floor(Math.log2(probe.hits[branch]!)));
       if (!this.#patterns.has(pattern)) isNew = Boolean(this.#patterns.add(pattern));
+      const isFirst = this.#outcomes[branch] === 0;
       this.#outcomes[branch]! |= outcome;
       if (!this.#isOpen(branch)) continue;
+      if (isFirst) this.leads.push({ entry: self(), branch });
       offer(this.#byBranch[branch]!, 0.01);
       if (probe.gaps[branch]! >= this.#gaps[branch]!) continue;
       this.#gaps[branch] = probe.gaps[branch]!;
       this.#closest[branch] = self();
+    }
+    for (const lookup of probe.lookups.keys()) {
+      if (!this.byLookup.has(lookup)) {
+        this.byLookup.set(lookup, []);
+        this.leads.push({ entry: self(), lookup });
+      }
+      offer(this.byLookup.get(lookup)!, isNew ? 0.5 : 0.005);
     }
     for (const fn of probe.entered) {
       isNew ||= this.#byFunction[fn]!.length === 0;
@@ -100,11 +118,11 @@ export class Archive {
   }
 }
 
-function operandsOf({ touchedBranches, operands }: Probe): Entry['operands'] {
+function operandsOf(probe: Probe): Entry['operands'] {
   const found: Entry['operands'] = new Map();
-  for (const branch of touchedBranches) {
-    const pair = [operands[branch * 2], operands[branch * 2 + 1]] as const;
-    if (pair[0] !== pair[1]) found.set(branch, pair);
+  for (const branch of probe.touchedBranches) {
+    const pair = probe.operandsOf(branch);
+    if (pair) found.set(branch, pair);
   }
   return found;
 }

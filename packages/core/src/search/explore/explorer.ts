@@ -2,14 +2,15 @@ import type { FileFacts } from '../../analyse/facts.ts';
 import { DIFFERS } from '../../sandbox/worker/probe.ts';
 
 import { isFree, type Parent } from '../inputs/vary.ts';
-import { isClosed, placesOf, type Program } from '../program.ts';
+import { isClosed, placesOf, type Expr, type Program } from '../program.ts';
 import { isAdmissible } from '../refine/assertions.ts';
 import type { Attempt, Recording } from '../run/lab.ts';
 import { callableMembers } from '../run/reflect.ts';
-import { BEST_GRADE, gradeOf, isNatural } from '../grade.ts';
+import { BEST_GRADE, gradeOf, hasSensibleOutcome, isNatural } from '../grade.ts';
 import type { Session } from '../session.ts';
 import { Aim } from './aim.ts';
-import { Archive } from './archive.ts';
+import { Archive, type Entry } from './archive.ts';
+import { Outskirts } from './outskirts.ts';
 import { PatternHunter } from './pattern-hunter.ts';
 import { Suspects, type Suspect } from './suspects.ts';
 
@@ -24,10 +25,11 @@ const OPENING_CALLS = 6;
 /** A mutant that has been missed more often than this is tried less and less. */
 const FREE_MISSES = 10;
 
-/** A mutant may lie in code that only fresh module state reaches, which is too slow to arrange every time. */
-const STRICT_TRIES = 3;
+/** A miss counts once for each this much effort that it took. */
+const EFFORT_PER_MISS = 4;
 const SAMPLE_SIZE = 120;
 const TRIES_PER_STATIC_MUTANT = 60;
+const TRIES_PER_TABLE_ENTRY = 30;
 
 /** How a subject's calls went, which explains a lack of tests. */
 export interface SubjectOutcome {
@@ -54,6 +56,7 @@ export interface Exploration {
 export class Explorer {
   readonly #session: Session;
   readonly #archive: Archive;
+  readonly #outskirts: Outskirts;
   readonly #aim: Aim;
   readonly #suspects: Suspects;
   readonly #hunter: PatternHunter;
@@ -80,7 +83,8 @@ export class Explorer {
 
     this.#suspects = new Suspects(session);
     this.#hunter = new PatternHunter(session);
-    this.#aim = new Aim(session, this.#archive, this.#hunter);
+    this.#outskirts = new Outskirts(session.lab.worlds.neighbours, session.random);
+    this.#aim = new Aim(session, this.#archive, this.#outskirts, this.#hunter);
     this.#alive = new Set(wanted.filter((mutant) => !staticMutants.has(mutant)));
     this.#aliveStatic = wanted.filter((mutant) => staticMutants.has(mutant));
     this.#misses = new Uint32Array(session.plan.mutants.length);
@@ -157,13 +161,14 @@ export class Explorer {
     const attempt = program && (await this.#record(program));
     if (!attempt) return undefined;
     const { recording, execution } = attempt;
+    this.#noteKinds(attempt);
     // A run that failed may still have got somewhere new, and a small change may mend it.
     if (!recording && (execution.flaw === 'setup' || execution.flaw === 'fuel' || execution.flaw === 'effect'))
       return undefined;
     const isUsable = recording !== undefined && isAdmissible(recording);
-    const isNew = this.#archive.consider(lab.probe, isUsable ? this.#alive : NOBODY, () =>
-      this.#parentOf(recording?.program ?? attempt.program, attempt),
-    );
+    const makeParent = (): Parent => this.#parentOf(recording?.program ?? attempt.program, attempt);
+    const isNew = this.#archive.consider(lab.probe, isUsable ? this.#alive : NOBODY, makeParent);
+    this.#outskirts.consider(makeParent);
     if (isNew || (isUsable && this.#isRareSuccess(recording))) this.#learnFrom(attempt);
     if (!isUsable) return undefined;
     if (this.#sample.length < SAMPLE_SIZE) this.#sample.push(recording);
@@ -175,7 +180,12 @@ export class Explorer {
       const odds = (FREE_MISSES / (this.#misses[mutant]! + 1)) * (lab.probe.levels[mutant] === DIFFERS ? 1 : 0.2);
       return mutant === target || isNew || random.chance(Math.max(odds, 0.02));
     });
-    for (const mutant of worthTrying) await this.#tryOn(recording, mutant);
+    let cut: number | undefined;
+    for (const mutant of worthTrying) {
+      if (!(await this.#tryOn(recording, mutant)) && !this.#grades.has(mutant)) cut ??= lab.showsEarlierAt;
+    }
+    if (cut !== undefined)
+      await this.#evaluate({ ...recording.program, steps: recording.program.steps.slice(0, cut + 1) }, target);
     return recording;
   }
 
@@ -184,7 +194,7 @@ export class Explorer {
     const { lab, programs, values } = this.#session;
     if (lab.skipIfFatal()) return undefined;
     await lab.freshen();
-    const attempt = await lab.record(program);
+    const attempt = await lab.record(program, true);
     const { flaw, effect, handlings } = attempt.execution;
     const unanswered = [...attempt.usage.edges].find((edge) => !program.stubs?.[edge]);
     if (mayMend && unanswered !== undefined) {
@@ -219,14 +229,12 @@ export class Explorer {
 
   async #tryOn(recording: Recording, mutant: number): Promise<boolean> {
     const { lab } = this.#session;
-    const isStrict = recording.changesModuleState && this.#misses[mutant]! < STRICT_TRIES;
-    const stable = (await lab.compare(recording, mutant, isStrict || !lab.isStateBenign))
-      ? await this.#confirm(recording)
-      : undefined;
+    const before = lab.effort;
+    const stable = (await lab.compare(recording, mutant, false)) ? await this.#confirm(recording) : undefined;
     const evidence = stable && (await lab.compare(stable, mutant, true));
     const grade = evidence ? gradeOf(this.#session, stable, mutant, evidence) : -1;
     if (!stable || grade <= (this.#grades.get(mutant) ?? -1)) {
-      this.#misses[mutant]! += lab.isStateBenign ? 1 : 3;
+      this.#misses[mutant]! += Math.ceil((lab.effort - before) / EFFORT_PER_MISS);
       return false;
     }
     if (!this.#killers.includes(stable)) this.#killers.push(stable);
@@ -257,6 +265,7 @@ export class Explorer {
     const known = [...this.#killers, ...this.#sample].sort((a, b) => Number(isNatural(b)) - Number(isNatural(a)));
     for (const mutant of this.#aliveStatic) {
       const isDone = (): boolean => (this.#grades.get(mutant) ?? 0) > 0 || lab.doomed.has(mutant);
+      await this.#huntInTable(mutant, isDone);
       for (const [index, recording] of known.entries()) {
         if (isDone()) break;
         // Neighbouring mutants tend to fall to the same program.
@@ -274,6 +283,32 @@ export class Explorer {
         if (recording && (await this.#tryOn(recording, mutant))) known.unshift(recording);
       }
     }
+  }
+
+  async #huntInTable(mutant: number, isDone: () => boolean): Promise<void> {
+    const { lab, random } = this.#session;
+    let last: Pick<Entry, 'program' | 'lookups'> | undefined;
+    for (let tries = 0; tries < TRIES_PER_TABLE_ENTRY * this.#scale && !isDone(); tries++) {
+      const program =
+        (last && random.chance(0.7) ? this.#aim.atTable(mutant, last) : undefined) ?? this.#aim.atTable(mutant);
+      const { recording } = (program && (await this.#record(program))) ?? {};
+      if (!recording || !isAdmissible(recording)) continue;
+      last = { program: recording.program, lookups: new Map(lab.probe.lookups) };
+      await this.#tryOn(recording, mutant);
+    }
+  }
+
+  /** Tells which kinds of value the untyped parameters of the last call to run have taken. */
+  #noteKinds({ program, recording, execution }: Attempt & { program: Program }): void {
+    const { values } = this.#session;
+    const step = program.steps[execution.handlings.length - (execution.flaw === 'setup' ? 0 : 1)];
+    const isAccepted = recording !== undefined && !recording.thrown && hasSensibleOutcome(recording);
+    const note = (node: Expr): void => {
+      if (node.kind === 'function') return;
+      if (node.slot && values.isUntyped(node.slot)) values.kinds.note(node.slot, node, isAccepted);
+      node.items.forEach(note);
+    };
+    for (const { expr } of isAccepted ? program.steps : step ? [step] : []) note(expr);
   }
 
   #parentOf(program: Program, { execution, usage }: Attempt): Parent {
@@ -297,7 +332,9 @@ export class Explorer {
     for (const { node } of placesOf(recording.program)) {
       if (node.slot && node.items.length > 0 && node.kind !== 'escape' && isClosed(node))
         values.remember(node, node.slot.shape);
-      if (isFree(node, 'string') && this.#successRate < 0.5) values.scalars.learn(node.value as string, true);
+      if (!isFree(node, 'string')) continue;
+      values.scalars.credit(node.value as string);
+      if (this.#successRate < 0.5 || node.isOdd) values.scalars.learn(node.value as string, true);
     }
     for (const observation of recording.observations) {
       const { snapshot } = observation ?? {};

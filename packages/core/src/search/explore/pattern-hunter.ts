@@ -1,6 +1,6 @@
+import { textAt, textsOf } from '../inputs/lookups.ts';
 import { PatternSampler, witnesses } from '../inputs/patterns.ts';
-import { isFree } from '../inputs/vary.ts';
-import { free, placesOf, replaced, type ExprOf, type Place, type Program } from '../program.ts';
+import { free, replaced, type Program } from '../program.ts';
 import type { Session } from '../session.ts';
 
 interface Quarry {
@@ -21,7 +21,7 @@ export class PatternHunter {
   aim(program: Program, mutant: number): Program | undefined {
     const { random } = this.#session;
     const quarry = this.#quarryOf(mutant);
-    const places = textsIn(program);
+    const places = textsOf(program);
     if (!quarry || places.length === 0) return undefined;
     const matching = places.filter((place) => quarry.original.test(textAt(place)));
     const place = random.pick(matching.length > 0 ? matching : places);
@@ -39,7 +39,7 @@ export class PatternHunter {
     if (!quarry) return undefined;
     const tries = Array.from({ length: random.chance(0.8) ? 25 : 1 }, () => random.pick(programs));
     return this.aim(
-      tries.find((program) => textsIn(program).some((place) => quarry.original.test(textAt(place)))) ?? tries[0]!,
+      tries.find((program) => textsOf(program).some((place) => quarry.original.test(textAt(place)))) ?? tries[0]!,
       mutant,
     );
   }
@@ -55,12 +55,4 @@ export class PatternHunter {
     }
     return this.#quarries.get(mutant);
   }
-}
-
-function textsIn(program: Program): Place[] {
-  return placesOf(program).filter(({ node }) => isFree(node, 'string'));
-}
-
-function textAt({ node }: Place): string {
-  return (node as ExprOf<'literal'>).value as string;
 }

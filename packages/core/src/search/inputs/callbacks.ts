@@ -1,4 +1,4 @@
-import { ANY, NUMBER, THIS, type Field, type ShapeId, type Signature } from '../../analyse/facts.ts';
+import { ANY, NUMBER, THIS, type Field, type Shape, type ShapeId, type Signature } from '../../analyse/facts.ts';
 import { construct, free, get, literal, parameter, type Expr } from '../program.ts';
 import type { Random } from '../random.ts';
 import { LEAN_DEPTH, MAX_DEPTH, type Context } from './context.ts';
@@ -72,6 +72,17 @@ export class Callbacks {
           )
         : undefined;
     return { ...base, isAsync, items: fallback ? [body, fallback] : [body] };
+  }
+
+  /** A function that does nothing, if the slot takes one whose result is not used. */
+  listenerFor(slot: Field): Expr | undefined {
+    const [signature] = this.#values
+      .optionsOf(slot.shape)
+      .flatMap((shape) => (shape.kind === 'object' ? shape.calls : []));
+    const isVoid = (shape: Shape): boolean =>
+      shape.kind === 'constant' && shape.value.kind === 'literal' && shape.value.value === undefined;
+    const isListener = signature && (/^on[A-Z]/.test(slot.name) || isVoid(this.#values.shapeOf(signature.returns)));
+    return isListener ? { kind: 'function', parameters: [], items: [], slot } : undefined;
   }
 
   error(context: Context): Expr {

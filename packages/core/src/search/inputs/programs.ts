@@ -7,12 +7,25 @@ import {
   type ShapeId,
   type Signature,
 } from '../../analyse/facts.ts';
-import { free, get, isClosed, nextStepId, variable, type Expr, type Program, type Step } from '../program.ts';
+import {
+  free,
+  get,
+  isClosed,
+  nextStepId,
+  placesOf,
+  replaced,
+  rootIndexOf,
+  variable,
+  type Expr,
+  type Place,
+  type Program,
+  type Step,
+} from '../program.ts';
 import type { Random } from '../random.ts';
 import { UNBUILDABLE, type Context } from './context.ts';
 import type { Values } from './values.ts';
 
-export const MAX_STEPS = 7;
+export const MAX_STEPS = 8;
 const UNTYPED: Signature = {
   parameters: ['value', 'other'].map((name) => ({ name, shape: ANY, isOptional: true })),
   returns: ANY,
@@ -62,6 +75,30 @@ export class Programs {
     return shape?.kind === 'builtin' && shape.name.startsWith('Promise') && !isDetached ? shape.arguments[0] : id;
   }
 
+  /** Whether two steps yield values that can stand in for each other. */
+  isSameKind(a: Step, b: Step): boolean {
+    const [first, second] = [a, b].map((step) => this.#objectOf(this.resultOf(step) ?? NEVER));
+    return first?.name !== undefined ? first.name === second?.name : a.subject !== undefined && a.subject === b.subject;
+  }
+
+  /** Names an object that was made inline, so that other steps can use it too. */
+  hoisted(program: Program, place: Place): Program | undefined {
+    const position = rootIndexOf(place);
+    if (position >= program.steps.length || program.steps.length >= MAX_STEPS || !this.isCollaborator(place))
+      return undefined;
+    const id = nextStepId(program.steps);
+    const { steps, ...rest } = replaced(program, place, variable(id));
+    return { ...rest, steps: steps.toSpliced(position, 0, { id, expr: place.node }) };
+  }
+
+  /** An object of the project's own that is made inline, outside any callback. */
+  isCollaborator({ node, parent }: Place): boolean {
+    const isInCallback = (place: Place | undefined): boolean =>
+      place !== undefined && (place.node.kind === 'function' || isInCallback(place.parent));
+    const made = (node.kind === 'new' || node.kind === 'call') && node.slot ? node.returns : undefined;
+    return made !== undefined && parent !== undefined && !isInCallback(parent) && this.#objectOf(made) !== undefined;
+  }
+
   /** A new program that ends in a call of the subject. */
   fresh(index: number, isPlain = false): Program {
     const random = this.#random;
@@ -83,6 +120,11 @@ export class Programs {
       ...program,
       steps: [{ id: 0, expr: { ...made, slot: { name: shape.name ?? 'instance', shape: receiver } } }],
     };
+    const collaborator =
+      isPlain || random.chance(0.5)
+        ? undefined
+        : random.pick(placesOf(program).filter((place) => this.isCollaborator(place)));
+    program = (collaborator && this.hoisted(program, collaborator)) ?? program;
     for (let count = isPlain ? 0 : random.pick([0, 0, 0, 1, 1, 2]); count > 0; count--)
       program = this.withFollowUp(program, program.steps.length, new Map()) ?? program;
     program = this.withCall(program, index, program.steps.length, isPlain);

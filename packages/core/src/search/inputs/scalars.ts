@@ -1,6 +1,7 @@
 import type { Vocabulary } from '../../analyse/facts.ts';
 import { free, type Expr } from '../program.ts';
 import type { Random } from '../random.ts';
+import { FORMATS } from './formats.ts';
 import { PatternSampler } from './patterns.ts';
 import {
   CHARACTERS,
@@ -26,6 +27,9 @@ export class Scalars {
   /** Pieces that the code compared its input with. */
   readonly #tokens: string[];
 
+  /** Each format, with how often one of its texts has led somewhere new. */
+  readonly #formats = Object.values(FORMATS).map((texts) => ({ texts, finds: 0 }));
+
   constructor(random: Random, { numbers, strings, patterns }: Vocabulary) {
     this.#random = random;
     this.#numbers = numbers;
@@ -37,6 +41,10 @@ export class Scalars {
   learn(text: string, isOdd = false): void {
     if (isOdd && !this.#learned.includes(text)) this.#odd.add(text);
     if (text.length > 0 && text.length <= MAX_TEXT_LENGTH) this.#remember(this.#learned, text);
+  }
+
+  credit(text: string): void {
+    for (const format of this.#formats) if (format.texts.includes(text)) format.finds++;
   }
 
   learnToken(token: string): void {
@@ -55,6 +63,7 @@ export class Scalars {
     const random = this.#random;
     if (isPlain || random.chance(isTellingStringName(name) ? 0.65 : 0.2)) return free(random.pick(stringsFor(name)));
     if (random.chance(0.07)) return free('');
+    if (random.chance(0.25)) return free(this.#formatted());
     if (this.#samplers.length > 0 && random.chance(0.4)) return free(random.pick(this.#samplers).sample(random), true);
     if (this.#learned.length > 0 && random.chance(0.4)) {
       const text = random.pick(this.#learned);
@@ -112,6 +121,10 @@ export class Scalars {
       default:
         return splice(0, this.#token());
     }
+  }
+
+  #formatted(): string {
+    return this.#random.pick(this.#random.weighted(this.#formats, ({ finds }) => 1 + finds * 3).texts);
   }
 
   #token(): string {

@@ -45,9 +45,10 @@ export class Steering {
     this.#random = random;
   }
 
-  towards(program: Program, operands: Operands): Program | undefined {
+  /** `isDirected`: the first operand is known to come from the input. */
+  towards(program: Program, operands: Operands, isDirected = false): Program | undefined {
     // The input is usually on the left of a comparison.
-    const [from, to] = this.#random.chance(0.75) ? operands : [operands[1], operands[0]];
+    const [from, to] = isDirected || this.#random.chance(0.75) ? operands : [operands[1], operands[0]];
     const places = placesOf(program);
     if (typeof to === 'string' && typeof from === 'string') return this.#text(program, places, from, to);
     if (typeof to === 'number' && typeof from === 'number')
@@ -140,13 +141,20 @@ export class Steering {
     const holders = texts.filter((place) => textOf(place).toLowerCase().includes(from.toLowerCase()));
     const name = Object.entries(program.env ?? {}).find(([, value]) => value === from)?.[0];
     if (name) return { ...program, env: { ...program.env, [name]: to } };
+    const choices =
+      holders.length > 0
+        ? []
+        : places.filter(({ node }) => node.kind === 'literal' && node.value === from && node.slot);
+    if (choices.length > 0) return this.#retype(program, choices, () => true, literal(to));
     if (texts.length === 0) return undefined;
     const place = random.pick(holders.length > 0 ? holders : texts);
     const text = textOf(place);
     const at = random.chance(0.5)
       ? text.toLowerCase().indexOf(from.toLowerCase())
       : text.toLowerCase().lastIndexOf(from.toLowerCase());
-    const next = at === -1 ? to : splice(text, at, from.length, to);
+    // An opening and a closing word must change together.
+    const isEverywhere = from.length > 1 && random.chance(0.3);
+    const next = at === -1 ? to : isEverywhere ? text.replaceAll(from, () => to) : splice(text, at, from.length, to);
     return next.length <= MAX_TEXT_LENGTH ? replaced(program, place, free(next, next !== to)) : undefined;
   }
 

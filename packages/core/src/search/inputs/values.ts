@@ -16,6 +16,7 @@ import type { Random } from '../random.ts';
 import { BUILTINS, type BuiltinKit } from './builtins.ts';
 import { Callbacks } from './callbacks.ts';
 import { LEAN_DEPTH, MAX_DEPTH, UNBUILDABLE, type Context } from './context.ts';
+import { Kinds } from './kinds.ts';
 import { KEYS, numbersFor } from './plausible.ts';
 import type { Scalars } from './scalars.ts';
 
@@ -36,6 +37,7 @@ const ODDITIES: Expr[] = [
 /** Builds well-typed expressions for shapes. */
 export class Values {
   readonly scalars: Scalars;
+  readonly kinds = new Kinds();
   readonly #facts: FileFacts;
   readonly #random: Random;
   readonly #pool = new Map<string | ShapeId, Expr[]>();
@@ -67,6 +69,11 @@ export class Values {
     return shape.kind === 'union' ? shape.options.flatMap((option) => this.optionsOf(option)) : [shape];
   }
 
+  isUntyped({ shape: id }: Field): boolean {
+    const shape = this.shapeOf(id);
+    return id === ANY || (shape.kind === 'union' && shape.isGuess === true);
+  }
+
   /** Keeps a value that proved useful, for other calls that take the same type. */
   remember(expr: Expr, shape: ShapeId): void {
     const key = this.#poolKey(shape);
@@ -79,7 +86,14 @@ export class Values {
     if (++this.#nodes > MAX_NODES) throw UNBUILDABLE;
     this.#nesting++;
     try {
-      return this.#fill(slot, context);
+      let value = this.#fill(slot, context);
+      for (
+        let tries = 0;
+        tries < 3 && this.isUntyped(slot) && !this.#random.chance(this.kinds.oddsOf(slot, value));
+        tries++
+      )
+        value = this.#fill(slot, context);
+      return value;
     } finally {
       this.#nesting--;
     }
@@ -353,8 +367,12 @@ export class Values {
     const optional = shape.fields.filter(({ isOptional }) => isOptional).length;
     const odds = context.isPlain ? 0 : Math.min(0.5, 2.5 / optional) * (context.depth > LEAN_DEPTH ? 0.3 : 1);
     const { keys } = this.#facts.vocabulary;
+    // With every listener in place, whatever the code reports is seen. Shrinking drops those that hear nothing.
+    const listens = odds > 0 && context.depth <= LEAN_DEPTH && random.chance(0.35);
     const entries = shape.fields.flatMap((field): [string, Expr][] => {
       if (!field.isOptional) return [[field.name, this.for(field, inner)]];
+      const listener = listens ? this.#callbacks.listenerFor(field) : undefined;
+      if (listener) return [[field.name, listener]];
       const value = random.chance(odds * (keys.includes(field.name) ? 1.4 : 0.4))
         ? this.attempt(() => this.for(field, inner))
         : undefined;

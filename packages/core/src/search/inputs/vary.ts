@@ -8,7 +8,6 @@ import {
   placesOf,
   replaced,
   rootIndexOf,
-  variable,
   withoutItem,
   withoutStep,
   type Expr,
@@ -160,11 +159,11 @@ export class Variations {
         others.length > 1 ? { ...random.pick(others).node } : free(scalars.varyNumber(node.value as number), true),
       );
     }
-    if (isFree(node, 'string')) return replaced(program, place, free(scalars.varyString(node.value as string), true));
+    if (isFree(node, 'string') && random.chance(0.8))
+      return replaced(program, place, free(scalars.varyString(node.value as string), true));
     if (node.kind === 'array') return this.#adjustArray(program, place, node);
     if (node.kind === 'object') return this.#adjustObject(program, place, node);
-    if (node.kind === 'new' && node.parameters && node.slot && place.parent && random.chance(0.5))
-      return this.#hoisted(program, place);
+    if (this.#programs.isCollaborator(place) && random.chance(0.5)) return this.#programs.hoisted(program, place);
     if ((node.kind === 'call' || node.kind === 'new') && node.parameters) {
       const count = node.items.length - 1;
       const slotAt = (index: number): Field | undefined =>
@@ -223,16 +222,6 @@ export class Variations {
       keys: [...node.keys, field.name],
       items: [...node.items, this.#values.for(field, this.contextOf(program, place))],
     });
-  }
-
-  /** Names an object that was made inline, so that other steps can use it too. */
-  #hoisted(program: Program, place: Place): Program | undefined {
-    const position = rootIndexOf(place);
-    if (position >= program.steps.length || program.steps.length >= MAX_STEPS || !isClosed(place.node))
-      return undefined;
-    const id = nextStepId(program.steps);
-    const { steps, ...rest } = replaced(program, place, variable(id));
-    return { ...rest, steps: steps.toSpliced(position, 0, { id, expr: place.node }) };
   }
 
   #changeSteps({ program, members, usage }: Parent): Program | undefined {

@@ -103,14 +103,13 @@ export class Ambient {
     this.#replace(Date, 'parse', noteDates(Date.parse));
     this.#replace(Intl, 'DateTimeFormat', noteDates(Intl.DateTimeFormat));
 
-    // Packages are not instrumented, so the errors that they raise on purpose are noted here.
+    // The engine's own errors never go through these constructors.
+    const noted = (error: Error): Error => (runtime.deliberate.add(error), error);
     for (const name of ENGINE_ERRORS) {
       const Noting: ErrorConstructor = new Proxy(globalThis[name] as ErrorConstructor, {
-        construct(target, args, newTarget) {
-          const error = Reflect.construct(target, args, newTarget === Noting ? target : newTarget) as Error;
-          runtime.deliberate.add(error);
-          return error;
-        },
+        apply: (target, _, args: [string?]) => noted(target(...args)),
+        construct: (target, args, newTarget) =>
+          noted(Reflect.construct(target, args, newTarget === Noting ? target : newTarget) as Error),
       });
       this.#replace(Noting.prototype as { constructor: unknown }, 'constructor', Noting);
       this.#replace(globalThis, name, Noting as never);

@@ -1,14 +1,14 @@
 import { messageOf } from '../../errors.ts';
 import type { Activity } from '../../sandbox/protocol.ts';
 import { ZONES } from '../../sandbox/zones.ts';
-import { FUEL_FACTOR, FUEL_MARGIN } from '../../sandbox/worker/mutant-runner.ts';
+import { fuelLimitFor } from '../../sandbox/worker/mutant-runner.ts';
 import { MAY_DIFFER, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
 import { type Expr, type Program } from '../program.ts';
 import { ENGINE_ERRORS, type Ambient, type Usage } from './ambient.ts';
 import { CALLBACK_TEXT } from './evaluate.ts';
 import type { Execution, Executor, Handling, Target } from './execute.ts';
-import { isWorthKeeping, ofLastCall } from './relevance.ts';
+import { earlierCallIn, isWorthKeeping, ofLastCall } from './relevance.ts';
 import { differenceFrom, masked, MAX_TEXT, type Camera, type Path, type Snapshot } from './snapshot.ts';
 import type { World, Worlds } from './worlds.ts';
 
@@ -24,8 +24,7 @@ const WORK_PER_REFRESH = 6;
 const WITNESSES = 4;
 /** A mutant that has run on without end this often gets far less fuel from then on, since such runs cost the most. */
 const PATIENT_RUNS = 2;
-const FULL_LEASH = { factor: FUEL_FACTOR, margin: FUEL_MARGIN };
-const SHORT_LEASH = { factor: 5, margin: 200 };
+const shortLeash = (fuel: number): number => Math.min(fuel * 5, fuel * 2 + 3000) + 200;
 const HOME_ZONE = 'UTC';
 
 export interface Observation {
@@ -75,7 +74,12 @@ export class Lab {
   #runs = 0;
   /** So far, no state that a run left in a module has changed what another shows: it is a cache, or it balances out. */
   isStateBenign = true;
+  /** The step before the last at which the latest mutant to be compared already showed. */
+  showsEarlierAt: number | undefined;
   readonly #witnesses: Recording[] = [];
+  readonly #isSteady = new WeakMap<Recording, boolean>();
+  /** Mutants in code that only fresh module state reaches, such as the filling of a cache. */
+  readonly #hiddenByState = new Set<number>();
   #refreshDueAt = 0;
   readonly #endlessRuns = new Map<number, number>();
 
@@ -125,13 +129,16 @@ export class Lab {
     if (!this.isStateBenign || this.effort >= this.#refreshDueAt) await this.refresh();
   }
 
-  /** Runs a program unmutated. Afterwards the probe holds its trace. */
-  async record(program: Program): Promise<Attempt> {
+  /** Runs a program unmutated. Afterwards the probe holds its trace, and with `isExploring` so do its neighbours. */
+  async record(program: Program, isExploring = false): Promise<Attempt> {
     const { probe } = this;
     const observations: Recording['observations'] = [];
     pulse('program', this.#runs, STUCK_MS);
-    probe.clear();
-    probe.isTracing = true;
+    const traced = isExploring ? [probe, ...this.worlds.neighbours] : [probe];
+    for (const each of traced) {
+      each.clear();
+      each.isTracing = true;
+    }
     const execution = await this.#executor.run(program, this.#home, PROGRAM_FUEL, (target, value) => {
       const snapshot = isWorthKeeping(target, value, program) ? this.#camera.shoot(value) : undefined;
       const isBlank =
@@ -141,7 +148,7 @@ export class Lab {
         (snapshot.kind === 'object' && snapshot.keys.length === 0 && !snapshot.isWhole);
       observations.push(isBlank ? undefined : { target, snapshot });
     });
-    probe.isTracing = false;
+    for (const each of traced) each.isTracing = false;
     const fuel = this.#spend(PROGRAM_FUEL);
     const changesModuleState = this.worlds.noteDirty(this.#home);
     const { usage } = this.#ambient;
@@ -186,23 +193,35 @@ export class Lab {
   async compare(recording: Recording, mutant: number, isStrict: boolean): Promise<Evidence | undefined> {
     if (this.doomed.has(mutant)) return undefined;
     const isStatic = this.worlds.staticMutants.has(mutant);
-    if (!isStatic && isStrict && !this.isStateBenign) await this.refresh();
+    if (!isStatic && this.isDirty && (await this.#needsFreshState(recording, mutant, isStrict))) await this.refresh();
     const world = isStatic ? await this.#worldWith(mutant) : this.#home;
     if (world.failure) return void this.doomed.add(mutant);
-    const isInDoubt = isStrict && !isStatic && this.isDirty;
+    const isInDoubt = !isStatic && this.isDirty;
     pulse('mutant', mutant, STUCK_MS);
     Object.assign(this.probe, { active: mutant, wasActiveReached: false });
     const endings = this.#endlessRuns.get(mutant) ?? 0;
-    const evidence = await this.#replay(recording, world, endings < PATIENT_RUNS ? FULL_LEASH : SHORT_LEASH);
+    const evidence = await this.#replay(recording, world, endings < PATIENT_RUNS ? fuelLimitFor : shortLeash);
     if (runtime.fuel < 0) this.#endlessRuns.set(mutant, endings + 1);
     this.probe.active = -1;
     this.worlds.noteDirty(world);
     // A full cache can hide a mutant, and what an earlier mutant left in it can pass for this one's doing.
-    if (isInDoubt && (evidence ? !(await this.isRepeatable(recording)) : !this.probe.wasActiveReached)) {
+    const isHidden = isInDoubt && !evidence && !this.probe.wasActiveReached;
+    if (isHidden) this.#hiddenByState.add(mutant);
+    if (isHidden || (isInDoubt && isStrict && evidence && !(await this.isRepeatable(recording)))) {
       await this.refresh();
       return Lab.prototype.compare.call(this, recording, mutant, true);
     }
+    this.showsEarlierAt = typeof evidence === 'object' ? earlierCallIn(evidence, recording) : undefined;
     return typeof evidence === 'object' ? ofLastCall(evidence, recording) : evidence;
+  }
+
+  async #needsFreshState(recording: Recording, mutant: number, isStrict: boolean): Promise<boolean> {
+    if (this.#hiddenByState.has(mutant) && recording.changesModuleState) return true;
+    if (this.isStateBenign) return false;
+    if (isStrict) return true;
+    // Even where some state matters, most programs do not depend on it.
+    if (!this.#isSteady.has(recording)) this.#isSteady.set(recording, await this.isRepeatable(recording));
+    return !this.#isSteady.get(recording);
   }
 
   /** Replays a recording in the current module state, however dirty. */
@@ -252,11 +271,11 @@ export class Lab {
   async #replay(
     { program, observations, handlings, thrown, fuel }: Recording,
     world: World,
-    leash = FULL_LEASH,
+    leash = fuelLimitFor,
   ): Promise<Evidence | undefined> {
     const differences: Exclude<Evidence, string> = [];
     let observation = -1;
-    const limit = fuel * leash.factor + leash.margin;
+    const limit = leash(fuel);
     const observe = (_: Target, value: unknown): void => {
       const expected = observations[++observation];
       const path = expected && differenceFrom(expected.snapshot, value);

@@ -9,11 +9,9 @@ import {
 } from '../../analyse/facts.ts';
 import { PROBE } from '../../mutate/plan.ts';
 import { requiredFiles } from '../../sandbox/worker/commonjs.ts';
-import { probes } from '../../sandbox/worker/probe.ts';
-import { workerState } from '../../sandbox/worker/vitest.ts';
 import { get, imported, type Expr } from '../program.ts';
 import type { Camera } from './snapshot.ts';
-import type { World } from './worlds.ts';
+import { loadedSources, type World } from './worlds.ts';
 
 const ENTRY_MARK = new RegExp(`${PROBE}\\.enter\\(\\s*(\\d+)`);
 const MAX_MEMBERS = 120;
@@ -133,10 +131,8 @@ export function withReflectedSubjects(facts: FileFacts, world: World): FileFacts
 /** Adds the patterns that the loaded modules export, which may have been put together at run time. */
 export function withReflectedPatterns(vocabulary: Vocabulary): Vocabulary {
   const { cache } = createRequire(import.meta.url);
-  const imported = [...workerState().evaluatedModules.idToModuleMap.values()].filter(
-    ({ file, evaluated }) => evaluated && probes.has(file),
-  );
-  const modules = [...imported.sort((a, b) => (a.id < b.id ? -1 : 1)), ...requiredFiles().map((path) => cache[path])];
+
+  const modules = [...loadedSources(), ...requiredFiles().map((path) => cache[path])];
   const patternsIn = (value: unknown, depth: number): RegExp[] => {
     if (value instanceof RegExp) return [value];
     return depth > 0 && typeof value === 'object' && value !== null

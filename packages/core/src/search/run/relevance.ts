@@ -4,19 +4,24 @@ import type { Evidence, Recording } from './lab.ts';
 
 const MAX_ASSERTED_CALLS = 8;
 
+type Differences = Exclude<Evidence, string>;
+
 /** A test is about its last call. A mutant that already shows in an earlier call of a subject is another test's business. */
-export function ofLastCall(
-  differences: Exclude<Evidence, string>,
-  { observations, program }: Recording,
-): Evidence | undefined {
-  const earlierStepOf = ({ observation }: { observation: number }): Step | undefined => {
-    const { target } = observations[observation]!;
-    return target.on === 'result' && target.step < program.steps.length - 1 ? program.steps[target.step] : undefined;
-  };
-  const late = differences.filter((difference) => !earlierStepOf(difference));
-  return late.length === 0 || differences.some((difference) => earlierStepOf(difference)?.subject !== undefined)
-    ? undefined
-    : late;
+export function ofLastCall(differences: Differences, recording: Recording): Evidence | undefined {
+  const late = differences.filter(({ observation }) => earlierStepOf(observation, recording) === undefined);
+  return late.length === 0 || earlierCallIn(differences, recording) !== undefined ? undefined : late;
+}
+
+/** The first call of a subject, before the last step, whose result differs. */
+export function earlierCallIn(differences: Differences, recording: Recording): number | undefined {
+  return differences
+    .map(({ observation }) => earlierStepOf(observation, recording))
+    .find((step) => step !== undefined && recording.program.steps[step]!.subject !== undefined);
+}
+
+function earlierStepOf(observation: number, { observations, program }: Recording): number | undefined {
+  const { target } = observations[observation]!;
+  return target.on === 'result' && target.step < program.steps.length - 1 ? target.step : undefined;
 }
 
 export function isWorthKeeping(target: Target, value: unknown, { steps }: Program): boolean {

@@ -2,7 +2,7 @@ import type { Driver } from '../../sandbox/worker/driver.ts';
 import { probes, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
 import { failureOf, LOAD_FUEL, LOAD_LIMIT_MS, type Failure } from '../../sandbox/worker/suite.ts';
-import { FUEL_FACTOR, FUEL_MARGIN } from '../../sandbox/worker/mutant-runner.ts';
+import { fuelLimitFor } from '../../sandbox/worker/mutant-runner.ts';
 import { workerState, type EvaluatedModule } from '../../sandbox/worker/vitest.ts';
 import type { Ambient } from './ambient.ts';
 
@@ -24,6 +24,8 @@ export class Worlds {
   entry: string | undefined;
   /** Mutants that act while the modules load. */
   staticMutants = new Set<number>();
+  /** The probes of the other modules that were loaded with the source. */
+  neighbours: Probe[] = [];
   /** How many modules have been evaluated, as a measure of effort. */
   evaluated = 0;
   #loadFuel = 0;
@@ -61,6 +63,7 @@ export class Worlds {
     this.staticMutants = new Set(this.probe.infected());
     this.probe.isTracing = false;
     this.probe.clear();
+    this.neighbours = loadedSources().flatMap(({ file }) => (file === this.#source ? [] : probes.get(file)!));
     return world;
   }
 
@@ -103,7 +106,7 @@ export class Worlds {
     if (probe) probe.active = mutant;
     Object.assign(runtime, {
       isLoading: true,
-      fuel: mutant < 0 ? LOAD_FUEL : this.#loadFuel * FUEL_FACTOR + FUEL_MARGIN,
+      fuel: mutant < 0 ? LOAD_FUEL : fuelLimitFor(this.#loadFuel),
     });
     const error = await load().then(
       () => undefined,
@@ -123,4 +126,11 @@ export class Worlds {
       Object.assign(module, { promise: undefined, exports: undefined, evaluated: false });
     }
   }
+}
+
+/** The instrumented modules that have been evaluated since the last collection, in an order that is always the same. */
+export function loadedSources(): EvaluatedModule[] {
+  return [...workerState().evaluatedModules.idToModuleMap.values()]
+    .filter(({ id, file, evaluated }) => evaluated && id === file && probes.has(file))
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
 }

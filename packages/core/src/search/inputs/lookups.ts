@@ -1,0 +1,100 @@
+import type { Lookup } from '../../sandbox/worker/probe.ts';
+import { free, placesOf, replaced, type ExprOf, type Place, type Program } from '../program.ts';
+import type { Random } from '../random.ts';
+import { PatternSampler } from './patterns.ts';
+import { MAX_TEXT_LENGTH } from './scalars.ts';
+import type { Steering } from './steer.ts';
+import { isFree } from './vary.ts';
+
+const MAX_KEYS = 400;
+const keys = new WeakMap<object, unknown[]>();
+
+/** What a lookup could find in a table. */
+export function keysIn(table: unknown): unknown[] {
+  if (typeof table !== 'object' || table === null || table instanceof RegExp || ArrayBuffer.isView(table)) return [];
+  if (!keys.has(table)) {
+    try {
+      const all =
+        table instanceof Map || table instanceof Set
+          ? [...table.keys()]
+          : Array.isArray(table)
+            ? table
+            : Object.keys(table);
+      keys.set(
+        table,
+        all.slice(0, MAX_KEYS).filter((key) => typeof key === 'string' || typeof key === 'number'),
+      );
+    } catch {
+      // A proxy may refuse to be looked at.
+      keys.set(table, []);
+    }
+  }
+  return keys.get(table)!;
+}
+
+/** Changes a program so that a search of a table or a text finds something. */
+export class LookupSteering {
+  readonly #steering: Steering;
+  readonly #random: Random;
+  readonly #samplers = new Map<string, PatternSampler | undefined>();
+
+  constructor(steering: Steering, random: Random) {
+    this.#steering = steering;
+    this.#random = random;
+  }
+
+  /** `key` is the entry of a table to aim at, or else any. */
+  towards(program: Program, [within, sought]: Lookup, key?: string): Program | undefined {
+    const random = this.#random;
+    if (within instanceof RegExp || sought instanceof RegExp) {
+      const [pattern, text] = within instanceof RegExp ? [within, sought] : [sought as RegExp, within];
+      const sample = this.#samplerOf(pattern)?.sample(random);
+      if (typeof text !== 'string' || sample === undefined) return undefined;
+      return random.chance(0.6)
+        ? this.#steering.towards(program, [text, sample], true)
+        : this.#insert(program, text, sample);
+    }
+    if (typeof within === 'string') {
+      if (typeof sought !== 'string') return undefined;
+      // The text may be a fixed alphabet, in which a piece of the input is sought.
+      const isAlphabet = within !== '' && !textsOf(program).some((place) => overlaps(textAt(place), within));
+      return isAlphabet && random.chance(0.5)
+        ? this.#steering.towards(program, [sought, random.pick([...within])], true)
+        : this.#insert(program, within, sought);
+    }
+    const wanted = key ?? random.pick(keysIn(within));
+    if (wanted === undefined) return undefined;
+    return this.#steering.towards(program, [sought, typeof sought === 'number' ? Number(wanted) : wanted], true);
+  }
+
+  #insert(program: Program, searched: string, piece: string): Program | undefined {
+    const random = this.#random;
+    const texts = textsOf(program);
+    const related = texts.filter((place) => overlaps(textAt(place), searched));
+    const place = random.pick(related.length > 0 ? related : texts) as Place | undefined;
+    if (!place) return undefined;
+    const text = textAt(place);
+    const start = Math.max(0, text.indexOf(searched));
+    const end = text.includes(searched) ? start + searched.length : text.length;
+    const at = random.pick([start, end, random.between(start, end)]);
+    const next = text.slice(0, at) + piece + text.slice(at);
+    return next.length <= MAX_TEXT_LENGTH ? replaced(program, place, free(next, true)) : undefined;
+  }
+
+  #samplerOf({ source, flags }: RegExp): PatternSampler | undefined {
+    if (!this.#samplers.has(source)) this.#samplers.set(source, PatternSampler.of(source, flags)[0]);
+    return this.#samplers.get(source);
+  }
+}
+
+export function textsOf(program: Program): Place[] {
+  return placesOf(program).filter(({ node }) => isFree(node, 'string'));
+}
+
+export function textAt({ node }: Place): string {
+  return (node as ExprOf<'literal'>).value as string;
+}
+
+function overlaps(a: string, b: string): boolean {
+  return a === b || (a !== '' && b !== '' && (a.includes(b) || (a.length > 1 && b.includes(a))));
+}
