@@ -17,6 +17,10 @@ export const configSchema = z.strictObject({
   testPath: z
     .string()
     .regex(/\{name\}/, 'must contain {name}, as in "test/{subdir}/{name}.test.{ext}"')
+    .refine(
+      (pattern) => !/\{(?!(dir|subdir|name|ext)\})/.test(pattern),
+      'has no fields but {dir}, {subdir}, {name} and {ext}',
+    )
     .refine((pattern) => !pattern.split('/').includes('..'), 'must stay inside the project')
     .optional()
     .describe('Where tests go, with {dir}, {subdir}, {name} and {ext}. By default, where the project keeps its tests.'),
