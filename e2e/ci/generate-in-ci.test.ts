@@ -33,7 +33,7 @@ test("two shards' patches give the tests of one whole run, after which --check p
   await sharded.run('git', ['checkout', '-qb', 'feature']);
   sharded.edit('src/age.ts', (text) => `${text}export const isSenior = (age: number) => age >= 65;\n`);
   await sharded.commit();
-  expect(sourcesOf(await sharded.generate(['--changed']))).toEqual([]);
+  expect((await sharded.testwright(['generate', '--changed'])).stdout).toBe('No source file has changed.\n');
   expect(sourcesOf(await sharded.generate(['--changed', 'main', '--patch', 'out/1.patch']))).toEqual(['src/age.ts']);
   await sharded.run('git', ['apply', 'out/1.patch']);
   expect(sharded.read('src/age.gen.test.ts')).toMatch(/describe\('isAdult'[^]*describe\('isSenior'/);

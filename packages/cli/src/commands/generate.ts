@@ -78,7 +78,7 @@ async function runGenerate(paths: string[], flags: Flags): Promise<void> {
   await saveGenerateReports(report, flags);
   const failures = check ? checkFailuresOf(report) : [];
   printReport(report, flags, (_, isVerbose) => [
-    ...describeGeneration(report, isVerbose),
+    ...describeGeneration(report, isVerbose, flags),
     ...(patch === undefined ? [] : describePatch(report, patch)),
     ...(check ? describeCheck(failures) : []),
   ]);

@@ -3,13 +3,18 @@ import colors from 'picocolors';
 import { describeModelWork } from './model-summary.ts';
 import { count, percent, plain, section } from './print.ts';
 
-const NO_SOURCES = 'No source file to work on. Check the folder, the paths and the "include" and "exclude" settings.';
+/** The flags that may rightly leave a run with no file. */
+interface Narrowing {
+  changed?: unknown;
+  shard?: unknown;
+}
 
 export function describeGeneration(
   { files, testsWritten, mutants, model, seconds }: GenerateReport,
   isVerbose: boolean,
+  narrowing: Narrowing,
 ): string[] {
-  if (files.length === 0 && !model) return [NO_SOURCES];
+  if (files.length === 0 && !model) return [describeNoFiles(narrowing)];
   const changed = files.filter(({ tests }) => tests.length > 0);
   const deferred = files.filter(({ status }) => status === 'deferred');
   const rejected = files.flatMap((file) => file.rejected.map((rejection) => ({ file, ...rejection })));
@@ -78,6 +83,12 @@ export function describeIgnoredTests(tests: IgnoredTest[]): string[] {
     plain(`${name === undefined ? file : `${file} > ${name}`} ${reason}`),
   );
   return section('Existing tests that were left out', [...new Set(lines)]);
+}
+
+function describeNoFiles({ changed, shard }: Narrowing): string {
+  if (shard) return 'No source file falls to this shard.';
+  if (changed) return 'No source file has changed.';
+  return 'No source file to work on. Check the folder, the paths and the "include" and "exclude" settings.';
 }
 
 function describeFile({ testFile, tests, mutants }: FileReport): string {

@@ -49,7 +49,7 @@ export async function runTask(task: Task, surroundings: Surroundings): Promise<O
 
   const checkFailures = check ? checkFailuresOf(report) : [];
   const output = [
-    ...describeGeneration(report, verbose ?? process.env.NX_VERBOSE_LOGGING === 'true'),
+    ...describeGeneration(report, verbose ?? process.env.NX_VERBOSE_LOGGING === 'true', task.options),
     ...(patch ? describePatch(report, patch) : []),
     ...(check ? describeCheck(checkFailures) : []),
     ...annotationsOf(digest),
