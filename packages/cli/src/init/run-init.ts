@@ -7,6 +7,7 @@ import {
   existingConfigOf,
   manifestOf,
   nxSteps,
+  usesVitest,
   viteConfigsOf,
   vitePluginSteps,
   type Read,
@@ -45,7 +46,8 @@ export async function runInit(flags: InitFlags): Promise<void> {
     manifestOf(read).workspaces !== undefined ||
     holds('nx.json') ||
     /^packages:/m.test(read('pnpm-workspace.yaml') ?? '');
-  const offered = { plugin: flags.plugin && (hasViteConfig || !isMonorepo), nx: flags.nx && holds('nx.json') };
+  const fitsPlugin = hasViteConfig || (!isMonorepo && usesVitest(read));
+  const offered = { plugin: flags.plugin && fitsPlugin, nx: flags.nx && holds('nx.json') };
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !flags.yes && !flags.json;
   const { plugin, nx, model } = isInteractive
     ? await interview(flags, offered, existingConfigOf(read) !== undefined, root)

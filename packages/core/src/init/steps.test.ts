@@ -63,3 +63,12 @@ describe('an Nx workspace', () => {
     expect(nxSteps((file) => files[file])).toMatchObject([{ action: 'manual' }, { action: 'manual' }]);
   });
 });
+
+test.each<[Record<string, string>, string[]]>([
+  [{ 'app/package.json': '{}' }, ['app/vitest.config.mjs']],
+  [{ 'app/package.json': '{ "scripts": { "test": "jest" } }' }, []],
+  [{ 'app/package.json': '{ "scripts": { "test": "node --test" } }' }, []],
+  [{ 'app/jest.config.ts': '' }, []],
+])('only a Vitest project gets a Vitest config: %j', (files, created) => {
+  expect(vitePluginSteps((file) => files[file], 'app').map(({ file }) => file)).toEqual(created);
+});

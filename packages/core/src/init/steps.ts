@@ -4,6 +4,7 @@ import { SEARCH_PLACES } from '../config/load.ts';
 import { messageOf, TestwrightError } from '../errors.ts';
 import type { ModelOptions } from '../model/settings.ts';
 import { VITE_CONFIGS } from '../project/paths.ts';
+import { runnerNameOf } from '../runners/detect.ts';
 import { addNxPlugin } from './add-nx-plugin.ts';
 import { addVitePlugin } from './add-vite-plugin.ts';
 import { NX_PLUGIN, PATCH_FOLDER } from './names.ts';
@@ -68,10 +69,16 @@ export function viteConfigsOf(read: Read, folder = '.'): string[] {
   );
 }
 
+export function usesVitest(read: Read, folder = '.'): boolean {
+  return runnerNameOf(manifestOf(read, folder), (file) => read(posix.join(folder, file)) !== undefined) === 'vitest';
+}
+
 /** Vitest reads only its own config and a build only Vite's, so a project with both needs the plugin in both. */
 export function vitePluginSteps(read: Read, folder = '.'): Step[] {
   const files = viteConfigsOf(read, folder);
   if (files.length === 0) {
+    // A Vitest config would make a Jest or node:test project get Vitest tests, which its runner fails on.
+    if (!usesVitest(read, folder)) return [];
     const extension =
       (manifestOf(read, folder).type === 'module' ? '' : 'm') + (usesTypeScript(read, folder) ? 'ts' : 'js');
     return [{ file: posix.join(folder, `vitest.config.${extension}`), action: 'create', text: VITEST_CONFIG_TEXT }];

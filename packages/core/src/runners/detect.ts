@@ -26,20 +26,26 @@ export function manifestIn(folder: string): Manifest {
 /** The project's runner, unless that is Vitest. For a Vitest project this costs a few file checks. */
 export async function detectRunner(root: string, settings: Settings): Promise<Runner | undefined> {
   const manifest = manifestIn(root);
-  const scripts = Object.entries(manifest.scripts ?? {})
-    .filter(([name]) => /^(test|unit)\b/.test(name))
-    .sort(([a], [b]) => Number(b === 'test') - Number(a === 'test'))
-    .map(([, script]) => script);
-  const name = settings.runner ?? (settings.vitestConfig ? 'vitest' : nameOf(root, manifest, scripts));
+  const exists = (file: string): boolean => existsSync(join(root, file));
+  const name = settings.runner ?? (settings.vitestConfig ? 'vitest' : runnerNameOf(manifest, exists));
   if (name === 'vitest') return undefined;
-  const script = scripts.find((each) => COMMANDS[name].test(each)) ?? '';
+  const script = testScriptsOf(manifest).find((each) => COMMANDS[name].test(each)) ?? '';
   return name === 'jest'
     ? (await import('./jest/config.ts')).readJest(root, script)
     : (await import('./node/config.ts')).readNode(root, script);
 }
 
-function nameOf(root: string, manifest: Manifest, scripts: string[]): keyof typeof COMMANDS {
-  const holds = (names: string[]): boolean => names.some((name) => existsSync(join(root, name)));
+function testScriptsOf({ scripts }: Manifest): string[] {
+  return Object.entries(scripts ?? {})
+    .filter(([name]) => /^(test|unit)\b/.test(name))
+    .sort(([a], [b]) => Number(b === 'test') - Number(a === 'test'))
+    .map(([, script]) => script);
+}
+
+/** The runner that a project's manifest and the files in its root point to. */
+export function runnerNameOf(manifest: Manifest, exists: (file: string) => boolean): keyof typeof COMMANDS {
+  const scripts = testScriptsOf(manifest);
+  const holds = (names: string[]): boolean => names.some(exists);
   const runs = (name: keyof typeof COMMANDS): boolean => scripts.some((script) => COMMANDS[name].test(script));
   const packages = { ...manifest.dependencies, ...manifest.devDependencies };
   if (runs('vitest') || holds(VITE_CONFIGS.filter((name) => name.startsWith('vitest')))) return 'vitest';
