@@ -178,7 +178,7 @@ export class ShapeTable {
       );
       if (core && isBranded && !(core.flags & TypeFlags.Instantiable))
         return core.flags & TypeFlags.Object ? { kind: 'never' } : { kind: 'partial', of: this.of(core) };
-      const isBare = type.getProperties().length === 0;
+      const isBare = type.getProperties().every(({ flags }) => flags & ts.SymbolFlags.Optional);
       if (
         core &&
         (isBare ||

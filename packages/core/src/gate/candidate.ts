@@ -1,9 +1,23 @@
 /** A test as a row of `it.each`. Rows with the same body and types can share a table. */
 export interface Row {
-  title: string;
+  /** The first part of the table's title. */
+  outcome: string;
+  /** With a hole for each cell. */
   body: string;
-  types: string;
-  cells: [name: string, code: string][];
+  /** The last is the expected value. */
+  cells: Cell[];
+}
+
+export interface Cell {
+  name: string;
+  code: string;
+  /** `literal` stands for one of a fixed set of values. */
+  type: string;
+}
+
+/** Stands for the cell at `index` in a row's body. No printed value holds this character. */
+export function holeFor(index: number): string {
+  return `\u2063${index}\u2063`;
 }
 
 /** One proposed test, whoever wrote it. The skeleton supplies everything around it. */

@@ -74,7 +74,7 @@ export async function admit(
     let text: string | undefined;
     let faults: Awaited<ReturnType<typeof gate.faultsOfFile>> = [];
     let findings: Finding[] = [];
-    const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.testFunction) : tests;
+    const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.testFunction, skeleton.isTyped) : tests;
     for (const layout of tests.length === 0 ? [] : folded.length < tests.length ? [folded, tests] : [tests]) {
       text = await render(layout);
       if (lint) ({ text, findings } = await lint(text, existing));

@@ -17,11 +17,11 @@ import { STUB_HOOK } from './run/fixtures.ts';
 import type { SessionInput } from './session.ts';
 
 /** After the gate turns tests down, others are offered for their mutants, this many times in all. */
-const MAX_ROUNDS = 3;
+const MAX_ROUNDS = 4;
 const MAX_SPARES = 200;
 /** With this many of a file's mutants left, and this share of them, the modules that use it are tried too. */
 const MIN_LEFT_FOR_CALLERS = 12;
-const SHARE_LEFT_FOR_CALLERS = 0.4;
+const SHARE_LEFT_FOR_CALLERS = 0.25;
 
 /** The embedded author: no model, no network, and the same tests for the same seed. */
 export const searchAuthor: Author = {

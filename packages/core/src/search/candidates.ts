@@ -5,6 +5,7 @@ import type { Gate } from '../gate/gate.ts';
 import type { Expr } from './program.ts';
 import type { Draft } from './refine/refine.ts';
 import { printString } from './render/literals.ts';
+import { leadOf } from './render/names.ts';
 import { rowOf } from './render/row.ts';
 import { TestBody } from './render/test-body.ts';
 import type { Manner } from './author.ts';
@@ -57,7 +58,7 @@ export function candidateOf(
   const { titles } = facts.subjects[draft.subject]!;
   const body = new TestBody(draft, facts, skeleton, typeof naming === 'string');
   const { paragraphs, names, isAsync: awaits } = manner.word(draft, facts, body);
-  const text = paragraphs.map((lines) => lines.join('\n')).join('\n\n');
+  const text = textOf(paragraphs);
   const name = typeof naming === 'string' ? naming : claimName(names, titles, naming);
   const isAsync = awaits || draft.needsFreshModules;
   return {
@@ -69,8 +70,17 @@ export function candidateOf(
     needsMocks:
       draft.usage.edges.size > 0 ||
       draft.program.steps.some(({ subject }) => subject !== undefined && facts.subjects[subject]!.hasEffects),
-    row: name.includes(' when ') ? undefined : rowOf(draft, text, body.scope),
+    row:
+      name.includes(' when ') || facts.subjects[draft.subject]!.drive
+        ? undefined
+        : rowOf(draft, facts, body.scope, leadOf(draft, body.scope), (holes) =>
+            textOf(new TestBody(draft, facts, skeleton, typeof naming === 'string', holes).write()),
+          ),
   };
+}
+
+function textOf(paragraphs: string[][]): string {
+  return paragraphs.map((lines) => lines.join('\n')).join('\n\n');
 }
 
 function claimName(options: string[], titles: string[], taken: Set<string>): string {

@@ -1,4 +1,5 @@
-import { rootsOf, type Expr, type Program } from './program.ts';
+import { ANY, GENERIC } from '../analyse/facts.ts';
+import { hasNode, rootsOf, type Expr, type Program } from './program.ts';
 
 const STEP_COST = 3;
 
@@ -7,8 +8,19 @@ export function costOf(program: Program): number {
   const surroundings = Object.keys(program.env ?? {}).length + (program.random === undefined ? 0 : 0.5);
   return (
     rootsOf(program).reduce((sum, root) => sum + STEP_COST + exprCost(root), surroundings) +
-    program.steps.filter(({ isDetached }) => isDetached).length
+    program.steps.filter(({ isDetached }) => isDetached).length +
+    (mixesGenerics(program) ? 3 : 0)
   );
+}
+
+/** It gives type parameters values of several kinds, which is as a rule a type error. */
+export function mixesGenerics(program: Program): boolean {
+  let first: string | undefined;
+  return hasNode(program, (node) => {
+    if (node.slot?.shape !== GENERIC || node.kind === 'parameter' || node.kind === 'operator') return false;
+    const kind = node.kind === 'literal' ? typeof node.value : node.kind;
+    return (first ??= kind) !== kind;
+  });
 }
 
 function exprCost(expr: Expr): number {
@@ -27,7 +39,7 @@ function ownCost(expr: Expr): number {
     case 'escape':
       return 6;
     case 'function':
-      return expr.throws ? 3 : expr.isUnused ? 0.5 : 1;
+      return expr.throws ? 3 : expr.slot?.shape === ANY ? 1.5 : expr.isUnused ? 0.5 : 1;
     case 'object':
       return 1 + expr.keys.length * 0.5;
     case 'variable':

@@ -44,7 +44,10 @@ export function obstacleOf({ usable, obstacle }: SubjectOutcome): { reason: stri
       'Every call ran on without end, or for too long.',
       'Look for a loop that never ends, or add an @example with a small input.',
     ],
-    crash: [`Every call crashed: ${obstacle.detail}`, 'Add parameter types or an @example that shows a valid input.'],
+    crash: [
+      `Every call crashed: ${obstacle.detail?.replace(/\.?$/, '.')}`,
+      'Add parameter types or an @example that shows a valid input.',
+    ],
     unstable: [
       'Its results change with the time zone or from one load to the next.',
       'Pass the zone, id or random source in as a parameter.',

@@ -4,6 +4,8 @@ import type { Evidence, Recording } from './run/lab.ts';
 import type { Snapshot } from './run/snapshot.ts';
 import { callsOwner, type Session } from './session.ts';
 
+import { mixesGenerics } from './cost.ts';
+
 export const BEST_GRADE = 4;
 const MAX_NATURAL_LENGTH = 64;
 const natural = new WeakMap<Recording, boolean>();
@@ -44,7 +46,11 @@ export function isNatural(recording: Recording): boolean {
     );
     natural.set(
       recording,
-      !isRoundabout && hasSensibleOutcome(recording) && !isForced && !/NaN/.test(thrown?.message ?? ''),
+      !isRoundabout &&
+        hasSensibleOutcome(recording) &&
+        !isForced &&
+        !mixesGenerics(program) &&
+        !/NaN/.test(thrown?.message ?? ''),
     );
   }
   return natural.get(recording)!;

@@ -64,6 +64,8 @@ export interface Step {
   subject?: number;
   /** Leave a returned promise or iterator as it is. */
   isDetached?: boolean;
+  /** Look at how the result prints itself, not at its fields. */
+  isPrinted?: boolean;
 }
 
 /** A short script: construct, call, call again. What it shows becomes a test's assertions. */

@@ -3,8 +3,8 @@ import { DIFFERS } from '../../sandbox/worker/probe.ts';
 
 import { isFree, type Parent } from '../inputs/vary.ts';
 import { isClosed, placesOf, type Expr, type Program } from '../program.ts';
-import { isAdmissible } from '../refine/assertions.ts';
-import type { Attempt, Recording } from '../run/lab.ts';
+import { isAdmissible, wasCalled } from '../refine/assertions.ts';
+import { effortOf, type Attempt, type Recording } from '../run/lab.ts';
 import { callableMembers } from '../run/reflect.ts';
 import { BEST_GRADE, gradeOf, hasSensibleOutcome, isNatural } from '../grade.ts';
 import type { Session } from '../session.ts';
@@ -12,6 +12,7 @@ import { Aim } from './aim.ts';
 import { Archive, type Entry } from './archive.ts';
 import { Outskirts } from './outskirts.ts';
 import { PatternHunter } from './pattern-hunter.ts';
+import { Thrift } from './thrift.ts';
 import { Suspects, type Suspect } from './suspects.ts';
 
 /** Budgets count effort, roughly one unit per run, so they end the same way on every machine. */
@@ -57,6 +58,7 @@ export class Explorer {
   readonly #session: Session;
   readonly #archive: Archive;
   readonly #outskirts: Outskirts;
+  readonly #thrift: Thrift;
   readonly #aim: Aim;
   readonly #suspects: Suspects;
   readonly #hunter: PatternHunter;
@@ -68,6 +70,7 @@ export class Explorer {
 
   readonly #misses: Uint32Array;
 
+  readonly #triedByView = new Map<string, Set<number>>();
   readonly #killers: Recording[] = [];
   readonly #sample: Recording[] = [];
   readonly #confirmed = new WeakMap<Recording, Recording | undefined>();
@@ -79,6 +82,7 @@ export class Explorer {
     const { staticMutants } = session.lab.worlds;
     this.#session = session;
     this.#scale = scale;
+    this.#thrift = new Thrift(session.random);
     this.#archive = new Archive(session);
 
     this.#suspects = new Suspects(session);
@@ -135,7 +139,7 @@ export class Explorer {
   }
 
   async #roam(limit: number): Promise<void> {
-    const { lab } = this.#session;
+    const { lab, owners } = this.#session;
     this.#lastProgress = lab.effort;
     for (let round = 0; lab.effort < limit; round++) {
       if (round % 32 === 0) {
@@ -150,7 +154,8 @@ export class Explorer {
         this.#aim.focusOn(targets, this.#grades);
       }
       const { program, target } = this.#aim.next();
-      await this.#evaluate(program, target);
+      if (program && this.#thrift.allows(program, target === undefined ? undefined : owners[target]))
+        await this.#evaluate(program, target);
       // A round that runs nothing must still bring the end nearer.
       lab.effort += 0.5;
     }
@@ -162,26 +167,32 @@ export class Explorer {
     if (!attempt) return undefined;
     const { recording, execution } = attempt;
     this.#noteKinds(attempt);
+    this.#thrift.note(attempt.program, effortOf(attempt.fuel));
     // A run that failed may still have got somewhere new, and a small change may mend it.
     if (!recording && (execution.flaw === 'setup' || execution.flaw === 'fuel' || execution.flaw === 'effect'))
       return undefined;
     const isUsable = recording !== undefined && isAdmissible(recording);
     const makeParent = (): Parent => this.#parentOf(recording?.program ?? attempt.program, attempt);
     const isNew = this.#archive.consider(lab.probe, isUsable ? this.#alive : NOBODY, makeParent);
-    this.#outskirts.consider(makeParent);
+    const isNewNearby = this.#outskirts.consider(makeParent);
     if (isNew || (isUsable && this.#isRareSuccess(recording))) this.#learnFrom(attempt);
     if (!isUsable) return undefined;
     if (this.#sample.length < SAMPLE_SIZE) this.#sample.push(recording);
     else if (random.chance(isNew ? 1 : 0.01)) this.#sample[random.between(0, SAMPLE_SIZE - 1)] = recording;
 
+    const view = viewOf(recording);
+    const triedInView = this.#triedByView.get(view) ?? this.#triedByView.set(view, new Set()).get(view)!;
     const worthTrying = lab.probe.touchedMutants.filter((mutant) => {
       if (!this.#alive.has(mutant) || !lab.infects(mutant)) return false;
       if (gradeOf(this.#session, recording, mutant) <= (this.#grades.get(mutant) ?? -1)) return false;
       const odds = (FREE_MISSES / (this.#misses[mutant]! + 1)) * (lab.probe.levels[mutant] === DIFFERS ? 1 : 0.2);
-      return mutant === target || isNew || random.chance(Math.max(odds, 0.02));
+      if (mutant === target || this.#misses[mutant] === 0) return true;
+      const isPromising = isNew || isNewNearby || (lab.probe.levels[mutant] === DIFFERS && !triedInView.has(mutant));
+      return random.chance((isPromising ? 1 : Math.max(odds, 0.02)) * this.#thrift.oddsFor(recording));
     });
     let cut: number | undefined;
     for (const mutant of worthTrying) {
+      triedInView.add(mutant);
       if (!(await this.#tryOn(recording, mutant)) && !this.#grades.has(mutant)) cut ??= lab.showsEarlierAt;
     }
     if (cut !== undefined)
@@ -265,12 +276,11 @@ export class Explorer {
     const known = [...this.#killers, ...this.#sample].sort((a, b) => Number(isNatural(b)) - Number(isNatural(a)));
     for (const mutant of this.#aliveStatic) {
       const isDone = (): boolean => (this.#grades.get(mutant) ?? 0) > 0 || lab.doomed.has(mutant);
-      await this.#huntInTable(mutant, isDone);
-      for (const [index, recording] of known.entries()) {
-        if (isDone()) break;
-        // Neighbouring mutants tend to fall to the same program.
-        if (await this.#tryOn(recording, mutant)) known.unshift(...known.splice(index, 1));
-      }
+      // Neighbouring mutants tend to fall to the same program.
+      if (known[0]) await this.#tryOn(known[0], mutant);
+      known.unshift(...(await this.#huntInTable(mutant, isDone)));
+      for (let index = 1; index < known.length && !isDone(); index++)
+        if (await this.#tryOn(known[index]!, mutant)) known.unshift(...known.splice(index, 1));
       for (let tries = 0; tries < TRIES_PER_STATIC_MUTANT * this.#scale && !isDone() && known.length > 0; tries++) {
         const aimed =
           plan.mutants[mutant]!.operator === 'regex'
@@ -285,7 +295,7 @@ export class Explorer {
     }
   }
 
-  async #huntInTable(mutant: number, isDone: () => boolean): Promise<void> {
+  async #huntInTable(mutant: number, isDone: () => boolean): Promise<Recording[]> {
     const { lab, random } = this.#session;
     let last: Pick<Entry, 'program' | 'lookups'> | undefined;
     for (let tries = 0; tries < TRIES_PER_TABLE_ENTRY * this.#scale && !isDone(); tries++) {
@@ -294,8 +304,9 @@ export class Explorer {
       const { recording } = (program && (await this.#record(program))) ?? {};
       if (!recording || !isAdmissible(recording)) continue;
       last = { program: recording.program, lookups: new Map(lab.probe.lookups) };
-      await this.#tryOn(recording, mutant);
+      if (await this.#tryOn(recording, mutant)) return [recording];
     }
+    return [];
   }
 
   /** Tells which kinds of value the untyped parameters of the last call to run have taken. */
@@ -341,6 +352,14 @@ export class Explorer {
       if (snapshot?.kind === 'primitive' && typeof snapshot.value === 'string') values.scalars.learn(snapshot.value);
     }
   }
+}
+
+/** What a recording looks at: its last call, and the callbacks that it heard. A mutant that one view misses may show in another. */
+function viewOf({ program, observations, thrown }: Recording): string {
+  const { expr, subject } = program.steps.at(-1)!;
+  const [callee] = expr.items;
+  const heard = observations.findLast((each) => each && wasCalled(each))?.target;
+  return `${subject} ${callee?.kind === 'get' && callee.key} ${!thrown} ${heard && 'node' in heard ? heard.node.slot?.name : heard?.on}`;
 }
 
 const NOBODY: ReadonlySet<number> = new Set();

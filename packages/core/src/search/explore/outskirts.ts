@@ -19,8 +19,8 @@ export class Outskirts {
     this.#outcomes = probes.map(({ outcomes }) => new Uint8Array(outcomes.length));
   }
 
-  /** Files the last traced run, if it took a branch of another module in a new way. */
-  consider(makeParent: () => Parent): void {
+  /** Files the last traced run, if it took a branch of another module in a new way, and says whether it did. */
+  consider(makeParent: () => Parent): boolean {
     const operands = new Map<number, Operands>();
     const lookups = new Map<number, Lookup>();
     let isNew = false;
@@ -36,6 +36,7 @@ export class Outskirts {
       for (const lookup of probe.lookups.values()) lookups.set(lookups.size, lookup);
     });
     if (isNew && this.#entries.push({ ...makeParent(), operands, lookups }) > MAX_ENTRIES) this.#entries.shift();
+    return isNew;
   }
 
   /** Later finds lie deeper, so they are the likelier. */

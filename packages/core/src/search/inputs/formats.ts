@@ -39,3 +39,14 @@ export const FORMATS: Record<string, string[]> = {
   encoded: ['aGVsbG8=', 'c0ffee', '3f2504e0-4f89-41d3-9a0c-0305e82c3301'],
   name: ['userName', 'user_name', 'en-US', 'Crème brûlée'],
 };
+
+const MAX_LOOKALIKES = 3;
+
+/** The shortest of these texts that have all the punctuation of `text`, and so may do its work more legibly. */
+export function formattedLike(text: string): string[] {
+  const marks = [...text.replace(/[\p{L}\d]/gu, '')];
+  const alike = Object.values(FORMATS)
+    .flat()
+    .filter((each) => marks.length > 0 && marks.every((mark) => each.includes(mark)));
+  return alike.sort((a, b) => a.length - b.length).slice(0, MAX_LOOKALIKES);
+}

@@ -6,7 +6,8 @@ import { MAX_TEXT_LENGTH } from './scalars.ts';
 import type { Steering } from './steer.ts';
 import { isFree } from './vary.ts';
 
-const MAX_KEYS = 400;
+const MAX_KEYS = 1000;
+const CHARACTERS_PER_RUN = 20;
 const keys = new WeakMap<object, unknown[]>();
 
 /** What a lookup could find in a table. */
@@ -64,6 +65,16 @@ export class LookupSteering {
     }
     const wanted = key ?? random.pick(keysIn(within));
     if (wanted === undefined) return undefined;
+    const place =
+      key?.length === 1 && random.chance(0.9)
+        ? textsOf(program).find((each) => textAt(each).includes(String(sought)))
+        : undefined;
+    if (place) {
+      // Code that maps one character maps a whole run of them, which makes one test in place of many.
+      const characters = keysIn(within).filter((each) => typeof each === 'string' && each.length === 1);
+      const from = characters.indexOf(key);
+      return replaced(program, place, free(characters.slice(from, from + CHARACTERS_PER_RUN).join('')));
+    }
     return this.#steering.towards(program, [sought, typeof sought === 'number' ? Number(wanted) : wanted], true);
   }
 

@@ -181,8 +181,9 @@ export class Programs {
     return this.#values.attempt(() => {
       if (fields.length === 0) {
         const { key, fn } = random.pick(members.get(step.id)!);
-        const signature =
-          (key === '' ? random.pick(shape?.calls ?? []) : undefined) ?? this.#facts.untyped?.signatures[fn] ?? UNTYPED;
+        const field = shape?.fields.find(({ name }) => name === key);
+        const declared = key === '' ? shape : field && this.#objectOf(field.shape);
+        const signature = random.pick(declared?.calls ?? []) ?? this.#facts.untyped?.signatures[fn] ?? UNTYPED;
         const subject = this.#facts.subjects.findIndex(
           (each) => fn >= 0 && each.fn === fn && each.receiver !== undefined,
         );

@@ -217,7 +217,8 @@ export class Values {
     const random = this.#random;
     const isLoose = this.shapeOf(id).kind === 'any' || this.shapeOf(id).kind === 'generic';
     const fitting = context.scope.filter(
-      ({ expr, shape }) => this.fits(shape, id) || (isLoose && (expr.kind === 'parameter' || random.chance(0.2))),
+      ({ expr, shape }) =>
+        this.fits(shape, id) || (isLoose && (expr.kind === 'parameter' || random.chance(id === ANY ? 0.1 : 0.03))),
     );
     return fitting.length > 0 && random.chance(id <= THIS && !isLoose ? 0.25 : 0.55)
       ? { ...random.pick(fitting).expr }

@@ -22,7 +22,7 @@ function isUndefined(snapshot: Snapshot): boolean {
   return snapshot.kind === 'primitive' && snapshot.value === undefined;
 }
 
-function wasCalled({ target, snapshot }: Observation): boolean {
+export function wasCalled({ target, snapshot }: Observation): boolean {
   return (
     (target.on === 'calls' || target.on === 'console' || target.on === 'edge') &&
     snapshot.kind === 'array' &&

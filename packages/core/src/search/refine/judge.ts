@@ -1,5 +1,5 @@
 import { runtime } from '../../sandbox/worker/probe.ts';
-import { isNatural } from '../grade.ts';
+import { gradeOf, isNatural } from '../grade.ts';
 import { isClosed, placesOf, type Expr, type Program } from '../program.ts';
 import type { Attempt, Evidence, Recording } from '../run/lab.ts';
 import type { Session } from '../session.ts';
@@ -7,6 +7,8 @@ import { isAdmissible } from './assertions.ts';
 
 const MAX_LABEL_LENGTH = 36;
 const LABEL_FUEL = 10_000;
+/** A program that takes more is tried only on the mutants that quicker ones leave. */
+const SLOW_FUEL = 2000;
 
 /** A program with what it does and what it kills. */
 export interface Judged {
@@ -22,6 +24,8 @@ export interface Judged {
 /** How objects print themselves, which is how a test's name should speak of them. */
 export interface Labels {
   result?: string;
+  /** The result's text is its label in full, with no digits cut off. */
+  isResultExact?: boolean;
   inputs: Map<Expr, string>;
 }
 
@@ -41,6 +45,7 @@ export async function judgeAll(
   const { lab } = session;
   const { staticMutants } = lab.worlds;
   const pool: Judged[] = [];
+  const slow = new Map<Judged, number[]>();
   const tryOn = async (test: Judged, mutant: number): Promise<void> => {
     const evidence = await lab.compare(test.recording, mutant, true);
     if (evidence) test.kills.set(mutant, evidence);
@@ -55,7 +60,19 @@ export async function judgeAll(
     const stable = await lab.stabilise(recording!);
     if (!stable || !isAdmissible(stable)) continue;
     pool.push({ origin, recording: stable, ...trace, kills: new Map() });
-    for (const mutant of infected) if (!staticMutants.has(mutant)) await tryOn(pool.at(-1)!, mutant);
+    const switchable = infected.filter((mutant) => !staticMutants.has(mutant));
+    if (stable.fuel > SLOW_FUEL) slow.set(pool.at(-1)!, switchable);
+    else for (const mutant of switchable) await tryOn(pool.at(-1)!, mutant);
+  }
+  for (const [test, infected] of [...slow].sort(([a], [b]) => a.recording.fuel - b.recording.fuel)) {
+    const isSettled = (mutant: number): boolean =>
+      pool.some(
+        (other) =>
+          other.kills.has(mutant) &&
+          gradeOf(session, other.recording, mutant, other.kills.get(mutant)) >=
+            gradeOf(session, test.recording, mutant),
+      );
+    for (const mutant of infected) if (!isSettled(mutant)) await tryOn(test, mutant);
   }
   for (const mutant of mutants) if (staticMutants.has(mutant)) for (const test of pool) await tryOn(test, mutant);
   return pool.filter(({ kills }) => kills.size > 0);
@@ -91,19 +108,26 @@ export async function labelsOf(session: Session, program: Program): Promise<Labe
   const evaluator = (await recordFresh(session, program))?.execution.evaluator;
   const labels: Labels = { inputs: new Map() };
   if (!evaluator) return labels;
-  labels.result = labelOf(() => evaluator.variables.get(program.steps.at(-1)!.id));
+  const text = textOf(() => evaluator.variables.get(program.steps.at(-1)!.id));
+  labels.result = labelOf(text);
+  labels.isResultExact = text !== undefined && text === labels.result;
   for (const { node, parent, index } of placesOf(program)) {
     const isInput = parent ? !parent.parent : index < program.steps.length - 1;
     const label =
       isInput && (node.kind === 'new' || node.kind === 'call') && isClosed(node)
-        ? labelOf(() => evaluator.value(node, {}))
+        ? labelOf(textOf(() => evaluator.value(node, {})))
         : undefined;
     if (label) labels.inputs.set(node, label);
   }
   return labels;
 }
 
-function labelOf(make: () => unknown): string | undefined {
+function labelOf(text: string | undefined): string | undefined {
+  const label = text?.replace(/\d+\.\d{4,}/g, (digits) => String(Number(Number(digits).toPrecision(3))));
+  return label && label.length <= MAX_LABEL_LENGTH && /^[ -~]+$/.test(label) ? label : undefined;
+}
+
+function textOf(make: () => unknown): string | undefined {
   runtime.fuel = LABEL_FUEL;
   try {
     const value = make();
@@ -114,10 +138,7 @@ function labelOf(make: () => unknown): string | undefined {
       Function.prototype.toString.call(value.toString).includes('[native code]')
     )
       return undefined;
-    const label = String(value.toString()).replace(/\d+\.\d{4,}/g, (digits) =>
-      String(Number(Number(digits).toPrecision(3))),
-    );
-    return label.length <= MAX_LABEL_LENGTH && /^[ -~]+$/.test(label) ? label : undefined;
+    return String(value.toString());
   } catch {
     return undefined;
   }

@@ -5,6 +5,7 @@ import type { Recording } from '../run/lab.ts';
 import type { Session } from '../session.ts';
 import { chooseAssertions, type Assertion } from './assertions.ts';
 import { conditionsOf } from './conditions.ts';
+import { testsToIsolate } from './isolation.ts';
 import { judgeAll, labelsOf, type Judged, type Labels } from './judge.ts';
 import { select } from './select.ts';
 
@@ -24,11 +25,11 @@ export interface Draft extends Pick<Recording, 'program' | 'handlings' | 'thrown
 /** Covers the wanted mutants with few and simple programs, and settles what each asserts. */
 export async function refine(session: Session, programs: Program[], wanted: number[]): Promise<Draft[]> {
   const selected = await select(session, await judgeAll(session, [...programs.entries()], wanted));
-  const tests = [...selected].map(([test, duties]) => ({
-    test,
-    duties,
-    subject: subjectOf(session, test.recording.program, duties),
-  }));
+  const tests = [];
+  for (const [chosen, duties] of selected) {
+    const test = (await inPrint(session, chosen, duties)) ?? chosen;
+    tests.push({ test, duties, subject: subjectOf(session, test.recording.program, duties) });
+  }
   // A reader meets each function's ordinary use first and its failures last.
   const rankOf = ({ recording }: Judged): number =>
     (recording.thrown ? 2000 : isNatural(recording) ? 0 : 1000) + costOf(recording.program);
@@ -43,6 +44,10 @@ export async function refine(session: Session, programs: Program[], wanted: numb
     session.plan,
   );
 
+  const isolated = await testsToIsolate(
+    session.lab,
+    tests.map(({ test }) => test.recording),
+  );
   const drafts: Draft[] = [];
   for (const [index, { test, duties, subject }] of tests.entries()) {
     const { program, handlings, thrown, usage, tracked } = test.recording;
@@ -61,7 +66,7 @@ export async function refine(session: Session, programs: Program[], wanted: numb
       condition: conditions[index],
       labels: await labelsOf(session, program),
       kills: duties,
-      needsFreshModules: await disturbsOthers(session, test, [...selected.keys()]),
+      needsFreshModules: isolated.has(test.recording),
     });
   }
   return drafts;
@@ -75,10 +80,17 @@ function subjectOf({ owners }: Session, { steps }: Program, kills: number[]): nu
   return called.reduce((best, subject) => (share(subject) > share(best) ? subject : best));
 }
 
-async function disturbsOthers({ lab }: Session, test: Judged, all: Judged[]): Promise<boolean> {
-  if (!test.recording.changesModuleState) return false;
-  await lab.refresh();
-  await lab.isRepeatable(test.recording);
-  for (const other of [test, ...all]) if (!(await lab.isRepeatable(other.recording))) return true;
-  return false;
+/** The same test on how its result prints itself, if that shows as much. The fields behind the text may then be refactored. */
+async function inPrint(session: Session, test: Judged, duties: number[]): Promise<Judged | undefined> {
+  const { program, thrown, handlings } = test.recording;
+  const last = program.steps.at(-1)!;
+  const shape = session.programs.resultOf(last);
+  const mayBeAbsent = shape !== undefined && session.values.optionsOf(shape).some(({ kind }) => kind === 'constant');
+  if (thrown || mayBeAbsent || handlings.at(-1)!.as !== 'value' || !(await labelsOf(session, program)).isResultExact)
+    return undefined;
+  const printed = { ...program, steps: program.steps.with(-1, { ...last, isPrinted: true }) };
+  const [judged] = await judgeAll(session, [[test.origin, printed]], duties);
+  return judged?.kills.size === duties.length
+    ? { ...judged, outcomes: test.outcomes, lastBranch: test.lastBranch }
+    : undefined;
 }

@@ -2,6 +2,7 @@ import { costOf } from '../cost.ts';
 import { BEST_GRADE, gradeOf } from '../grade.ts';
 import type { Program } from '../program.ts';
 import type { Session } from '../session.ts';
+import { Habits } from './habits.ts';
 import { doesAsWell, judgeAll, type Judged } from './judge.ts';
 import { shrink } from './shrink.ts';
 
@@ -31,6 +32,7 @@ export async function select(session: Session, pool: Judged[]): Promise<Map<Judg
     [...test.kills.keys()].filter((mutant) => grade(test, mutant) >= best.get(mutant)!);
   const offers = pool.map((test) => ({ test, price: costOf(test.recording.program), credits: creditsOf(test) }));
   const covered = new Set<number>();
+  const habits = new Habits();
   const chosen: Judged[] = [];
 
   for (;;) {
@@ -44,6 +46,7 @@ export async function select(session: Session, pool: Judged[]): Promise<Map<Judg
     const duties = offer.credits.toSorted((a, b) => killerCounts.get(a)! - killerCounts.get(b)!);
     const program = await focus(
       session,
+      habits,
       test,
       duties,
       simplest.get(subjectOf(test.recording.program))! * COST_FACTOR + COST_ALLOWANCE,
@@ -61,19 +64,26 @@ export async function select(session: Session, pool: Judged[]): Promise<Map<Judg
 }
 
 /** Shrinks a test. One that stays large does too many things at once, so it gives up its commoner kills. */
-async function focus(session: Session, test: Judged, duties: number[], limit: number): Promise<Program> {
+async function focus(
+  session: Session,
+  habits: Habits,
+  test: Judged,
+  duties: number[],
+  limit: number,
+): Promise<Program> {
   const shrinkFor = (program: Program, count: number): Promise<Program> => {
     const kept = duties.slice(0, count);
     return shrink(session, program, (candidate) => doesAsWell(session, candidate, test, kept));
   };
   let program = await shrinkFor(test.recording.program, duties.length);
   let smaller = program;
+  let kept = duties;
   for (let count = duties.length; count > 1 && costOf(program) > limit;) {
     count = Math.ceil(count / 3);
     smaller = await shrinkFor(smaller, count);
-    if (costOf(smaller) < costOf(program) * SPLIT_GAIN) program = smaller;
+    if (costOf(smaller) < costOf(program) * SPLIT_GAIN) [program, kept] = [smaller, duties.slice(0, count)];
   }
-  return program;
+  return habits.apply(program, (candidate) => doesAsWell(session, candidate, test, [...kept]));
 }
 
 /** Drops the tests that kill nothing of their own, the least convincing first, and gives each mutant to one of the rest. */

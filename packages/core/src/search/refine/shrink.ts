@@ -1,10 +1,12 @@
 import { costOf } from '../cost.ts';
+import { formattedLike } from '../inputs/formats.ts';
 import { isFree, isResizable } from '../inputs/vary.ts';
 import { free, placesOf, replaced, withoutItem, withoutStep, type Expr, type Place, type Program } from '../program.ts';
 import type { Session } from '../session.ts';
 
 /** Only failed tries count, so a large program is never left half shrunk. */
 const MAX_TRIES = 260;
+const MAX_EFFORT = 12_000;
 const PLAIN_TRIES = 3;
 
 /** The cheapest program found that `isAsGood` accepts. */
@@ -15,11 +17,12 @@ export async function shrink(
 ): Promise<Program> {
   let program = start;
   let tries = 0;
+  const limit = session.lab.effort + MAX_EFFORT;
   const accepts = async (candidate: Program | undefined): Promise<boolean> => {
     if (!candidate || tries >= MAX_TRIES || costOf(candidate) >= costOf(program) - 1e-6) return false;
     const isAccepted = await isAsGood(candidate);
     if (isAccepted) program = candidate;
-    else tries++;
+    else tries = session.lab.effort > limit ? MAX_TRIES : tries + 1;
     return isAccepted;
   };
   const acceptsAny = async (candidates: Iterable<Program | undefined>): Promise<boolean> => {
@@ -86,12 +89,17 @@ function* simplifications(session: Session, program: Program, place: Place): Ite
   }
   if (isFree(node, 'number') && (node.isOdd || !Number.isInteger(node.value)))
     for (const value of simplerNumbers(node.value as number)) yield replaced(program, place, free(value, true));
-  if (isFree(node, 'string') && node.isOdd)
-    for (const text of simplerTexts(node.value as string)) yield replaced(program, place, free(text, true));
+  if (!isFree(node, 'string') || !node.isOdd) return;
+  for (const text of formattedLike(node.value as string)) yield replaced(program, place, free(text));
+  for (const text of simplerTexts(node.value as string)) yield replaced(program, place, free(text, true));
 }
 
 function* smallerThan({ values }: Session, node: Expr): Iterable<Expr> {
   const { items } = node;
+  if (node.slot && values.isUntyped(node.slot)) {
+    if (node.kind === 'array' && items.length === 1) yield items[0]!;
+    if (isFree(node, 'string') && String(Number(node.value)) === node.value) yield free(Number(node.value));
+  }
   if (node.kind === 'array' && isResizable(node, values)) {
     if (items.length > 3)
       yield* [items.slice(0, items.length / 2), items.slice(items.length / 2)].map((half) => ({

@@ -9,10 +9,11 @@ export interface Scope {
   nameOfStep(id: number): string;
   /** Inputs that were given a name, because an assertion refers to them. */
   named: ReadonlyMap<Expr, string>;
+  holes?: ReadonlyMap<Expr, string>;
 }
 
 export function printExpr(expr: Expr, scope: Scope): string {
-  return scope.named.get(expr) ?? printDefinition(expr, scope);
+  return scope.named.get(expr) ?? scope.holes?.get(expr) ?? printDefinition(expr, scope);
 }
 
 export function printDefinition(expr: Expr, scope: Scope): string {

@@ -5,6 +5,14 @@ const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 /** Characters that an editor would hide, reorder or mangle. */
 const INVISIBLE = /[\p{C}\p{Zl}\p{Zp}\p{M}\uFFFD]|(?! )\p{Zs}/gu;
 
+const RESERVED =
+  /^(arguments|await|case|catch|class|const|default|delete|do|else|enum|eval|export|for|function|if|import|in|interface|let|new|package|private|public|return|static|super|switch|this|throw|typeof|var|void|while|with|yield|expect|vi|it|test|describe)$/;
+
+/** A test may give a variable this name. */
+export function isBindable(name: string): boolean {
+  return IDENTIFIER.test(name) && !RESERVED.test(name);
+}
+
 export function printString(text: string): string {
   const escaped = JSON.stringify(text).replace(INVISIBLE, (character) => {
     const code = character.codePointAt(0)!.toString(16);
@@ -76,6 +84,7 @@ export function printSnapshot(snapshot: Snapshot, isSubset = false): string {
     case 'array': {
       if (snapshot.items.length < snapshot.length) return `expect.objectContaining({ length: ${snapshot.length} })`;
       const list = `[${all(snapshot.items).join(', ')}]`;
+      if (snapshot.members) return `Object.assign(${list}, ${printSnapshot(snapshot.members, true)})`;
       return snapshot.type === 'Array'
         ? list
         : snapshot.type === 'Buffer'

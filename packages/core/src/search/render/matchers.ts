@@ -105,10 +105,14 @@ function propertyMatcher(snapshot: Snapshot, path: Path): string {
     : `.not.toHaveProperty(${printPath(path)})`;
 }
 
-function at(snapshot: Snapshot | undefined, [key, ...rest]: Path): Snapshot | undefined {
+export function at(snapshot: Snapshot | undefined, [key, ...rest]: Path): Snapshot | undefined {
   if (key === undefined || !snapshot) return snapshot;
   if (snapshot.kind === 'array')
-    return key === 'length' ? { kind: 'primitive', value: snapshot.length } : at(snapshot.items[key as number], rest);
+    return key === 'length'
+      ? { kind: 'primitive', value: snapshot.length }
+      : typeof key === 'string'
+        ? at(snapshot.members, [key, ...rest])
+        : at(snapshot.items[key], rest);
   return snapshot.kind === 'object' ? at(snapshot.items[snapshot.keys.indexOf(key as string)], rest) : undefined;
 }
 

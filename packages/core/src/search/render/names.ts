@@ -3,11 +3,13 @@ import type { Expr } from '../program.ts';
 import type { Assertion } from '../refine/assertions.ts';
 import type { Draft } from '../refine/refine.ts';
 import { printExpr, type Scope } from './expressions.ts';
-import { describe, fieldsOf, listOf } from './values-in-words.ts';
+import { printPrimitive } from './literals.ts';
+import { describe, fieldsOf, stateOf, listOf } from './values-in-words.ts';
 
 const MAX_INPUT_LENGTH = 52;
 const MAX_DETAIL_LENGTH = 28;
 const MAX_MESSAGE_LENGTH = 64;
+const RETURNED_FUNCTION = 'the returned function';
 
 /** Names for a test, best first: its outcome, then the condition or the input that leads to it. */
 export function namesFor(draft: Draft, facts: FileFacts, scope: Scope): string[] {
@@ -17,19 +19,20 @@ export function namesFor(draft: Draft, facts: FileFacts, scope: Scope): string[]
   const calledAt = (index: number): string => calleeName(steps[index]!.expr, scope);
   const direct = outcomeOf(draft, facts, scope);
   const isAboutLast = draft.thrown !== undefined || headline(draft)?.target.on === 'result';
-  const outcome =
-    isAboutLast && own !== last ? `makes ${calledAt(last)} ${direct.replace(/^(\w+?)s\b/, '$1')}` : direct;
+  const lead = isAboutLast ? leadOf(draft, scope) : '';
+  const outcome = lead + direct;
 
   const [input, ...otherInputs] = [...new Set([last, own, 0])].flatMap(
     (index) => inputOf(draft, index, { ...scope, isTyped: false, isLoose: false, named: new Map() }) ?? [],
   );
   const earlier = steps.flatMap(({ expr, subject }, index) =>
-    index !== own &&
+    (index !== own || (index > 0 && own !== last)) &&
     index < last &&
     (expr.kind === 'wait' || (expr.kind === 'call' && (index > 0 || subject !== undefined)))
       ? [calledAt(index)]
       : [],
   );
+  const made = last > 0 && steps[0]!.expr.items.length > 1 ? optionsOf(steps[0]!.expr) : undefined;
   const history = earlier.length > 0 ? `after ${listOf([...new Set(earlier)].slice(-3))}` : undefined;
   const when = draft.condition ? `when ${draft.condition}` : undefined;
   const sentence = draft.thrown && gistOf(draft.thrown.message);
@@ -47,6 +50,7 @@ export function namesFor(draft: Draft, facts: FileFacts, scope: Scope): string[]
         ]
       : []),
     ...(history && input && history.length + input.length < MAX_INPUT_LENGTH ? [[input, history]] : []),
+    ...(made && context && !history && made.length + context.length < MAX_INPUT_LENGTH ? [[context, made]] : []),
     [context],
     [input, when],
     [input, history],
@@ -56,6 +60,26 @@ export function namesFor(draft: Draft, facts: FileFacts, scope: Scope): string[]
   return [...qualifiers.map((parts) => [outcome, ...parts].join(' ').trim()), outcome].map((name) =>
     name.replace(/\\\\|\\?'/g, (match) => (match === '\\\\' ? '\\' : '"')),
   );
+}
+
+/** What a name says before the outcome, where that is the outcome of a later call than the subject's. */
+export function leadOf({ program: { steps }, subject }: Draft, scope: Scope): string {
+  const last = steps.at(-1)!;
+  if (last.subject === subject) return '';
+  const name = calleeName(last.expr, scope);
+  return name === RETURNED_FUNCTION ? 'returns a function that ' : `${name} `;
+}
+
+/** Such as `with style "percent"`: the plain options that an object was made with. */
+function optionsOf({ items }: Expr): string | undefined {
+  const options = items.flatMap((item) =>
+    item.kind === 'object'
+      ? item.items.flatMap((value, at) =>
+          value.kind === 'literal' && value.slot?.isOptional ? `${item.keys[at]} ${printPrimitive(value.value)}` : [],
+        )
+      : [],
+  );
+  return options.length > 0 && options.length <= 2 ? `with ${listOf(options)}` : undefined;
 }
 
 /** A message's first sentence, or if that is long, the part before its details. */
@@ -94,7 +118,7 @@ function outcomeOf(draft: Draft, facts: FileFacts, scope: Scope): string {
     case 'argument':
       return `leaves ${scope.named.get(target.node)} as ${describe(snapshot)}`;
     case 'state':
-      return `leaves ${scope.nameOfStep(draft.program.steps[target.step]!.id)} ${fieldsOf(assertion) ? `with ${fieldsOf(assertion)}` : 'in the expected state'}`;
+      return `leaves ${scope.nameOfStep(draft.program.steps[target.step]!.id)} ${stateOf(assertion)}`;
     default: {
       const { expr } = draft.program.steps[target.step]!;
       const handling = draft.handlings[target.step]!.as;
@@ -172,5 +196,5 @@ function calleeName(expr: Expr, scope: Scope): string {
   if (callee.kind === 'get' || callee.kind === 'set') return callee.key;
   if (callee.kind === 'wait') return `${printExpr(callee.items[0]!, scope)} ms`;
   const name = printExpr(callee, scope);
-  return /^(other|next|last)?result$/i.test(name) ? 'the returned function' : name;
+  return /^(other|next|last)?result$|\)$/i.test(name) ? RETURNED_FUNCTION : name;
 }

@@ -1,48 +1,62 @@
-import type { Row } from '../../gate/candidate.ts';
-import { parameter, type Expr } from '../program.ts';
+import type { FileFacts } from '../../analyse/facts.ts';
+import { holeFor, type Cell, type Row } from '../../gate/candidate.ts';
+import type { Expr } from '../program.ts';
 import type { Draft } from '../refine/refine.ts';
 import { printExpr, type Scope } from './expressions.ts';
+import { isBindable } from './literals.ts';
 
-const MAX_ROW_LENGTH = 70;
+const MAX_ROW_LENGTH = 110;
+const MAX_STATEMENTS = 4;
+const CHECK = /^((?:await )?expect\(.*\)\.(?:rejects\.)?)(?:(toBe|toThrow)\((.+)\)|(toBeCloseTo)\((.+)(, -?\d+)\));$/;
 
-/** A table widens literal types, so only values of open types can stand in one. */
-function kindOf(expr: Expr): string | undefined {
-  if (expr.kind === 'literal') return expr.isFree ? typeof expr.value : undefined;
-  const kinds = new Set(expr.items.map(kindOf));
-  return expr.kind === 'array' && expr.item && kinds.size === 1 && !kinds.has(undefined)
-    ? `${[...kinds][0]}[]`
-    : undefined;
-}
-
-/** A one-line test as a row of `it.each`, if it is one call with plain arguments and a plain outcome. */
-export function rowOf({ program, thrown }: Draft, body: string, scope: Scope): Row | undefined {
-  const { expr } = program.steps[0]!;
-  const [callee, ...args] = expr.items;
-  const names = args.map(({ slot }) => slot?.name ?? '');
-  const isNamed =
-    names.every((name) => /^[a-z]\w*$/i.test(name) && name !== 'expected') && new Set(names).size === names.length;
-  if (
-    program.steps.length > 1 ||
-    expr.kind !== 'call' ||
-    args.length === 0 ||
-    !isNamed ||
-    !args.every(kindOf) ||
-    names.includes(printExpr(callee!, scope))
-  )
+/**
+ * A test as a row of `it.each`, if it is short and has one plain outcome. Its cells are the plain inputs of its last
+ * call. `write` gives its body with some inputs under other names, and `lead` is what its name says before the outcome.
+ */
+export function rowOf(
+  draft: Draft,
+  facts: FileFacts,
+  scope: Scope,
+  lead: string,
+  write: (holes: Map<Expr, string>) => string,
+): Row | undefined {
+  const { program, thrown, handlings, needsFreshModules } = draft;
+  const { expr } = program.steps.at(-1)!;
+  if (expr.kind !== 'call' || handlings.some(({ as }) => as !== 'value') || needsFreshModules) return undefined;
+  if (program.steps.some((step) => step.expr.kind === 'wait')) return undefined;
+  const inputs = expr.items.slice(1).flatMap((argument) => plainPartsOf(argument, argument.slot?.name, facts));
+  const lines = write(new Map(inputs.map(({ node }, index) => [node, holeFor(index)]))).split('\n');
+  const [, opening, exact, value, close, about, digits = ''] = CHECK.exec(lines.pop()!) ?? [];
+  const setUp = lines.join('\n');
+  if (!opening || inputs.length === 0 || lines.filter(Boolean).length >= MAX_STATEMENTS || setUp.includes('expect('))
     return undefined;
 
-  const opening = (call: Expr): string => `expect(${thrown ? '() => ' : ''}${printExpr(call, scope)}).`;
-  const rest = body.startsWith(opening(expr)) ? body.slice(opening(expr).length) : '';
-  const [, matcher, expected, digits = ''] =
-    /^(toBe|toThrow)\((.+)\);$/.exec(rest) ?? /^(toBeCloseTo)\((.+)(, -?\d+)\);$/.exec(rest) ?? [];
-  const cells = args.map((arg, index): [string, string] => [names[index]!, printExpr(arg, scope)]);
-  if (!matcher || cells.flat().join().length + expected!.length > MAX_ROW_LENGTH) return undefined;
+  const cells: Cell[] = inputs.map(({ node, name, type }) => ({ name, type, code: printExpr(node, scope) }));
+  cells.push({ name: 'expected', type: 'any', code: (value ?? about)! });
+  const body = `${setUp}\n${opening}${exact ?? close}(${holeFor(inputs.length)}${digits});`.trim();
+  const code = body.replace(/'(?:\\.|[^'\\])*'|[\w$]+:|\.[\w$]+/g, '');
+  const isFree = (name: string): boolean =>
+    /^[a-z]\w*$/i.test(name) && !new RegExp(`\\b${name}\\b`).test(code) && isBindable(name);
+  const names = cells.map(({ name }) => name);
+  if (!names.every(isFree) || new Set(names).size < names.length) return undefined;
+  if (cells.map((cell) => cell.name + cell.code).join().length > MAX_ROW_LENGTH) return undefined;
+  return { outcome: `${lead}${thrown ? 'throws' : digits ? 'returns about' : 'returns'} $expected`, body, cells };
+}
 
-  const inputs = names.map((name) => `$${name}`).join(', ');
-  return {
-    title: `${thrown ? 'throws $expected' : digits ? 'returns about $expected' : 'returns $expected'} for ${inputs}`,
-    body: `${opening({ ...expr, items: [callee!, ...names.map(parameter)] })}${matcher}(expected${digits});`,
-    types: args.map(kindOf).join(),
-    cells: [...cells, ['expected', expected!]],
-  };
+/** The values in an argument that could stand in a table. A tag decides the type of its object, so it cannot. */
+function plainPartsOf(node: Expr, name: string | undefined, facts: FileFacts): (Omit<Cell, 'code'> & { node: Expr })[] {
+  if (node.kind === 'object') return node.items.flatMap((item, index) => plainPartsOf(item, node.keys[index], facts));
+  const isChoice = node.kind === 'literal' && node.slot && facts.shapes[node.slot.shape]!.kind !== 'constant';
+  const type =
+    openTypeOf(node) ??
+    (isChoice && node.value !== undefined ? (typeof node.value === 'boolean' ? 'boolean' : 'literal') : undefined);
+  return type && name ? [{ node, name, type }] : [];
+}
+
+function openTypeOf(expr: Expr): string | undefined {
+  if (expr.kind === 'literal') return expr.isFree ? typeof expr.value : undefined;
+  const types = new Set(expr.items.map(openTypeOf));
+  return expr.kind === 'array' && expr.item && types.size === 1 && !types.has(undefined)
+    ? `${[...types][0]}[]`
+    : undefined;
 }

@@ -5,11 +5,10 @@ import type { Assertion } from '../refine/assertions.ts';
 import type { Draft } from '../refine/refine.ts';
 import { DEFAULT_RANDOM, FIXED_DATE } from '../run/fixtures.ts';
 import { printBehaviour, printDefinition, printExpr, type Scope } from './expressions.ts';
-import { printPrimitive, printString } from './literals.ts';
+import { isBindable, printPrimitive, printString } from './literals.ts';
 import { callMatchersFor, matchersFor } from './matchers.ts';
 
-const RESERVED =
-  /^(arguments|await|case|catch|class|const|default|delete|do|else|enum|eval|export|for|function|if|import|in|interface|let|new|package|private|public|return|static|super|switch|this|throw|typeof|var|void|while|with|yield|expect|vi|it|test|describe)$/;
+const MAX_INLINE_LENGTH = 40;
 
 /** Writes the statements of one test: arrange, act, assert. */
 export class TestBody {
@@ -22,7 +21,8 @@ export class TestBody {
   readonly #named = new Map<Expr, string>();
   readonly #imports = new Map<string, Import>();
 
-  constructor(draft: Draft, facts: FileFacts, skeleton: Skeleton, isLoose = false) {
+  /** `holes` are inputs to leave open, for a table to fill. */
+  constructor(draft: Draft, facts: FileFacts, skeleton: Skeleton, isLoose = false, holes?: ReadonlyMap<Expr, string>) {
     this.#draft = draft;
     this.#facts = facts;
     this.#skeleton = skeleton;
@@ -37,6 +37,7 @@ export class TestBody {
       isTyped: skeleton.isTyped,
       isLoose,
       named: this.#named,
+      holes,
       nameOfImport: (of) => skeleton.nameOf(of),
       nameOfStep: (id) =>
         this.#stepNames.get(id) ??
@@ -150,7 +151,11 @@ export class TestBody {
   #step(step: Step, index: number): string[] {
     const { program, handlings, assertions, thrown, tracked } = this.#draft;
     const handling = handlings[index]!;
-    const text = printExpr(step.expr, this.scope);
+    const text = printExpr(step.expr, this.scope) + (step.isPrinted ? '.toString()' : '');
+    if (this.#isOnlyCalledNext(step, index, text)) {
+      this.#stepNames.set(step.id, text);
+      return [];
+    }
     const waited =
       handling.as === 'promise' && handling.afterMs !== undefined
         ? `await vi.advanceTimersByTimeAsync(${handling.afterMs});`
@@ -189,6 +194,25 @@ export class TestBody {
     return [...before, `const ${name} = ${value};`, ...matchers.map((matcher) => `expect(${name})${matcher};`)];
   }
 
+  /** A short call whose result has no better name than `result`, and serves only the last call, is written inside that. */
+  #isOnlyCalledNext(step: Step, index: number, text: string): boolean {
+    const { program, assertions, handlings } = this.#draft;
+    const next = program.steps[index + 1]?.expr;
+    if (index !== program.steps.length - 2 || next?.kind !== 'call' || step.expr.kind !== 'call') return false;
+    const [callee] = next.items as [Expr];
+    const head = callee.kind === 'get' ? callee.items[0]! : callee;
+    const uses = placesOf(program).filter(({ node }) => node.kind === 'variable' && node.step === step.id);
+    return (
+      uses.length === 1 &&
+      uses[0]!.node === head &&
+      text.length <= MAX_INLINE_LENGTH &&
+      handlings[index]!.as === 'value' &&
+      !this.#draft.thrown &&
+      assertions.every(({ target }) => target.on === 'result' && target.step > index) &&
+      this.#hintFor(step) === 'result'
+    );
+  }
+
   #afterwards({ target, snapshot, paths }: Assertion): string[] {
     const check = (subject: string, matchers: string[]): string[] =>
       matchers.map((matcher) => `expect(${subject})${matcher};`);
@@ -222,7 +246,7 @@ export class TestBody {
   }
 
   #unique(hint: string, fallback = 'value'): string {
-    const base = /^[A-Za-z_$][\w$]*$/.test(hint) && !RESERVED.test(hint) ? hint : fallback;
+    const base = isBindable(hint) ? hint : fallback;
     const isFree = (name: string): boolean =>
       !this.#taken.has(name) && !this.#imports.has(name) && !this.#facts.edges.some((edge) => edge.name === name);
     const capitalised = base[0]!.toUpperCase() + base.slice(1);

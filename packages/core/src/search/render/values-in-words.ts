@@ -1,5 +1,6 @@
 import type { Assertion } from '../refine/assertions.ts';
 import type { Snapshot } from '../run/snapshot.ts';
+import { at } from './matchers.ts';
 import { printSnapshot, printString } from './literals.ts';
 
 const MAX_VALUE_LENGTH = 32;
@@ -29,6 +30,14 @@ export function fieldsOf({ snapshot, paths }: Pick<Assertion, 'snapshot' | 'path
       ? simple
       : simple.filter(({ key }) => paths.some(([first]) => first === key)).slice(0, MAX_LISTED);
   return shown.length > 0 ? listOf(shown.map(({ text }) => text)) : undefined;
+}
+
+/** Such as `with size 2`: what an assertion on an object's state is about. */
+export function stateOf(assertion: Assertion): string {
+  const [path] = assertion.paths;
+  const part = path?.length ? at(assertion.snapshot, path) : undefined;
+  const fields = part ? `${path!.join('.')} ${describe(part)}` : fieldsOf(assertion);
+  return fields ? `with ${fields}` : 'in the expected state';
 }
 
 /** A value in a few words, for a test's name. */

@@ -112,6 +112,7 @@ export class Executor {
         } else if (isLazy(value) || (script && script[index]!.as !== 'value'))
           [value] = await this.#resolve([value], step, handling, script?.[index], execution);
         if (execution.flaw) break;
+        if (step.isPrinted) value = (value as object).toString();
         const same =
           typeof value === 'object' && value !== null
             ? evaluator.tracked.findIndex((input) => input.value === value)

@@ -53,10 +53,15 @@ export interface Attempt {
   usage: Usage;
   /** An error of the JavaScript engine, as opposed to one that the code raised. */
   crash?: string;
+  fuel: number;
 }
 
 /** How a mutant shows: in some observations, or by failing the test whatever it asserts. */
 export type Evidence = 'breaks' | 'breaks set-up' | { observation: number; path: Path }[];
+
+export function effortOf(fuel: number): number {
+  return 1 + fuel / FUEL_PER_EFFORT;
+}
 
 /** Runs programs with and without mutants, and counts the effort in units that are the same on every machine. */
 export class Lab {
@@ -158,18 +163,18 @@ export class Lab {
     const stubs = [...usage.edges].map((edge) => program.stubs?.[edge]);
     if (callsUnused || stubs.some((stub) => !stub || (stub.kind === 'function' && stub.isUnused)))
       execution.flaw = 'setup';
-    if (execution.flaw) return { execution, usage };
+    if (execution.flaw) return { fuel, execution, usage };
 
     const { handlings } = execution;
     const steps = program.steps.slice(0, handlings.length);
     const error = execution.thrown?.error;
     const type = error instanceof Error ? error.constructor.name : typeof error;
     if (execution.thrown && ENGINE_ERRORS.some((name) => name === type) && !runtime.deliberate.has(error as object))
-      return { execution, usage, crash: messageOf(error) };
+      return { fuel, execution, usage, crash: messageOf(error) };
     const isUnassertable =
       execution.thrown &&
       ((!(error instanceof Error) && typeof error !== 'string') || messageOf(error).includes(CALLBACK_TEXT));
-    if (isUnassertable || !steps.some(({ subject }) => subject !== undefined)) return { execution, usage };
+    if (isUnassertable || !steps.some(({ subject }) => subject !== undefined)) return { fuel, execution, usage };
     const thrown = execution.thrown && { message: messageOf(error).slice(0, MAX_TEXT), type };
     const recording = {
       program: { ...program, steps },
@@ -181,7 +186,7 @@ export class Lab {
       fuel,
       changesModuleState,
     };
-    return { execution, usage, recording };
+    return { fuel, execution, usage, recording };
   }
 
   /** Whether the last recorded run could have gone differently under a mutant. */
@@ -293,7 +298,7 @@ export class Lab {
 
   #spend(limit: number): number {
     const used = limit - Math.max(runtime.fuel, 0);
-    this.effort += 1 + used / FUEL_PER_EFFORT + (this.#ambient.usage.timers ? 4 : 0);
+    this.effort += effortOf(used) + (this.#ambient.usage.timers ? 4 : 0);
     return used;
   }
 

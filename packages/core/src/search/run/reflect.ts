@@ -57,7 +57,12 @@ export function callableMembers(value: unknown, camera: Camera): { key: string; 
 }
 
 function membersOf(value: unknown, camera: Camera): { key: string; fn: number }[] {
-  if (typeof value === 'function') return [{ key: '', fn: functionIdOf(value) }];
+  if (typeof value === 'function') {
+    const call = { key: '', fn: functionIdOf(value) };
+    const attached = Object.keys(value).length > 0 ? methodsOf(value) : [];
+    // Calling the function itself stays the likeliest.
+    return [call, ...attached.flatMap(([key, member]) => [call, { key, fn: functionIdOf(member) }])];
+  }
   if (typeof value !== 'object' || value === null || Array.isArray(value) || ArrayBuffer.isView(value)) return [];
   if (typeof (value as Iterator<unknown>).next === 'function') return [{ key: 'next', fn: -1 }];
   const prototype = Object.getPrototypeOf(value) as object | null;

@@ -13,7 +13,8 @@ export type Snapshot =
   /** An inexact float, which must stay within half a unit of its `digits`th decimal. */
   | { kind: 'close'; value: number; digits: number }
   | { kind: 'longText'; head: string; length: number }
-  | { kind: 'array'; items: Snapshot[]; length: number; isWhole: boolean; type: string }
+  /** `members` are what it holds under names, as a match of a pattern does. */
+  | { kind: 'array'; items: Snapshot[]; length: number; isWhole: boolean; type: string; members?: Snapshot }
   | { kind: 'object'; keys: string[]; items: Snapshot[]; isPlain: boolean; isWhole: boolean; type?: string }
   /** A Map's items alternate between keys and values. */
   | { kind: 'collection'; type: 'Map' | 'Set'; items: Snapshot[] }
@@ -90,13 +91,18 @@ export class Camera {
         this.#shoot(value[index], inside),
       );
       const type = Array.isArray(value) ? 'Array' : value.constructor.name;
-      const isComplete =
-        items.length === value.length && (type !== 'Array' || Object.keys(value).length <= value.length);
+      const named =
+        type === 'Array' && items.length === value.length && Object.keys(value).length > value.length
+          ? Object.entries(value).filter(([key]) => !/^\d+$/.test(key))
+          : [];
+      const members = named.length > 0 ? this.#object(Object.fromEntries(named), inside) : undefined;
+      const isComplete = items.length === value.length && (!members || isWhole(members));
       return {
         kind: 'array',
         items,
         length: value.length,
         type,
+        ...(members && { members }),
         isWhole: isComplete && items.every(type === 'Array' ? isWhole : ({ kind }) => kind === 'primitive'),
       };
     }
@@ -213,7 +219,10 @@ function compare(snapshot: Snapshot, value: unknown): Path | undefined {
     case 'array':
       if (!isList(value)) return HERE;
       if (value.length !== snapshot.length) return ['length'];
-      return firstDifference(snapshot.items, (index) => index, value);
+      return (
+        firstDifference(snapshot.items, (index) => index, value) ??
+        (snapshot.members?.kind === 'object' ? compare({ ...snapshot.members, isPlain: false }, value) : undefined)
+      );
     case 'object': {
       if (typeof value !== 'object' || value === null)
         return snapshot.keys.length > 0 || snapshot.isWhole ? HERE : undefined;

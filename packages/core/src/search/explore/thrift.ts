@@ -1,0 +1,39 @@
+import type { Program } from '../program.ts';
+import type { Random } from '../random.ts';
+import { effortOf, type Recording } from '../run/lab.ts';
+
+/** A run of up to this much effort is always worth making. */
+const CHEAP = 8;
+
+/** Keeps a file's few slow functions from using up the effort that its others need. */
+export class Thrift {
+  readonly #random: Random;
+  /** Per subject, a running mean of the effort of programs that end in it. */
+  readonly #efforts = new Map<number | undefined, number>();
+
+  constructor(random: Random) {
+    this.#random = random;
+  }
+
+  note({ steps }: Program, effort: number): void {
+    // A slow step makes every later one look slow too.
+    if (steps.slice(0, -1).some(({ subject }) => this.#effortOf(subject) > CHEAP)) return;
+    const { subject } = steps.at(-1)!;
+    this.#efforts.set(subject, this.#effortOf(subject) * 0.8 + effort * 0.2);
+  }
+
+  /** Whether to run a program. Slow calls other than that of `aimedAt` make it less likely. */
+  allows({ steps }: Program, aimedAt: number | undefined): boolean {
+    const slowest = Math.max(...steps.map(({ subject }) => this.#effortOf(subject) ** (subject === aimedAt ? 0.6 : 1)));
+    return slowest <= CHEAP || this.#random.chance(CHEAP / slowest);
+  }
+
+  /** Scales the odds of replaying a recording against a mutant. */
+  oddsFor({ fuel }: Recording): number {
+    return Math.min(1, CHEAP / effortOf(fuel));
+  }
+
+  #effortOf(subject: number | undefined): number {
+    return (subject === undefined ? undefined : this.#efforts.get(subject)) ?? 1;
+  }
+}
