@@ -256,12 +256,19 @@ export class ShapeTable {
     return this.checker
       .getTypeArguments(type)
       .slice(0, elementFlags.length)
-      .map((item, index) => ({
-        name: labeledElementDeclarations?.[index]?.name.getText() ?? 'value',
-        shape: this.of(item),
-        isOptional: !(elementFlags[index]! & ts.ElementFlags.Required),
-        isRest: Boolean(elementFlags[index]! & ts.ElementFlags.Variable),
-      }));
+      .map((item, index) => {
+        const flags = elementFlags[index]!;
+        const spread =
+          flags & ts.ElementFlags.Variadic ? this.checker.getBaseConstraintOfType(item)?.getNumberIndexType() : item;
+        const isRest = Boolean(flags & ts.ElementFlags.Variable);
+        return {
+          name: labeledElementDeclarations?.[index]?.name.getText() ?? 'value',
+          shape: spread ? this.of(spread) : ANY,
+          // A rest in the middle cannot be left out, since arguments are dropped from the end.
+          isOptional: isRest ? index === elementFlags.length - 1 : !(flags & ts.ElementFlags.Required),
+          isRest,
+        };
+      });
   }
 
   #object(type: ts.Type): ObjectShape {

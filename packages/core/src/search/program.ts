@@ -115,6 +115,11 @@ export function hasNode(program: Program, wanted: (node: Expr) => boolean): bool
   return rootsOf(program).some((root) => someNode(root, wanted));
 }
 
+export function sizeOf(program: Program): number {
+  const count = (sum: number, { items }: Expr): number => items.reduce(count, sum + 1);
+  return rootsOf(program).reduce(count, 0);
+}
+
 export function copyOf(expr: Expr): Expr {
   return { ...expr, items: expr.items.map(copyOf) };
 }

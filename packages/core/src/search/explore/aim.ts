@@ -74,7 +74,7 @@ export class Aim {
     const { random } = this.#session;
     const { entries } = this.#archive;
     if (entries.length === 0 || random.chance(0.3)) return this.fresh(undefined);
-    return this.#child((random.chance(0.35) ? this.#outskirts.pick() : undefined) ?? random.pick(entries));
+    return this.#child((random.chance(0.35) ? this.#outskirts.pick() : undefined) ?? this.#archive.pick());
   }
 
   /** A program that looks up one of the words of a mutant in a table. `parent` has just looked up another of them. */
@@ -149,7 +149,7 @@ export class Aim {
   #child(parent: Entry | undefined, fn = -1, branch?: number, position?: number): Program | undefined {
     if (!parent) return undefined;
     const { random, variations, plan } = this.#session;
-    const donor = random.chance(0.15) ? random.pick(this.#archive.entries) : undefined;
+    const donor = random.chance(0.15) ? this.#archive.pick() : undefined;
     const crossed = donor && donor !== parent ? this.#crossing.of(parent.program, donor.program) : undefined;
     if (crossed) return crossed;
     const odds = branch === undefined ? 0.15 : 0.5;

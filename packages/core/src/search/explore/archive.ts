@@ -3,13 +3,15 @@ import type { Operands } from '../inputs/steer.ts';
 import type { Parent } from '../inputs/vary.ts';
 import type { Session } from '../session.ts';
 
-const POOL_SIZE = 5;
+const POOL_SIZE = 6;
+const MODEST_SIZE = 30;
 const MAX_ENTRIES = 600;
 
 export interface Entry extends Parent {
   /** Per branch that it reached, the closest pair of values compared there. */
   operands: Map<number, Operands>;
   lookups: Map<number, Lookup>;
+  size: number;
 }
 
 /** A branch or a lookup that a program was the first to reach. */
@@ -42,15 +44,18 @@ export class Archive {
   }
 
   /** Files the run that `probe` traced, if it is of interest. Says whether it took a branch in a new way. */
-  consider(probe: Probe, alive: ReadonlySet<number>, makeParent: () => Parent): boolean {
+  consider(probe: Probe, alive: ReadonlySet<number>, size: number, makeParent: () => Parent): boolean {
     const { random } = this.#session;
     let entry: Entry | undefined;
     const self = (): Entry =>
-      (entry ??= { ...makeParent(), operands: operandsOf(probe), lookups: new Map(probe.lookups) });
+      (entry ??= { ...makeParent(), operands: operandsOf(probe), lookups: new Map(probe.lookups), size });
     // A full pool still takes a newcomer now and then, so that the search does not settle on its first finds.
+    // Its first place goes to the smallest program, in which a change is likeliest to hit what matters.
     const offer = (pool: Entry[], odds: number): void => {
       if (pool.length < POOL_SIZE) pool.push(self());
-      else if (random.chance(odds)) pool[random.between(0, POOL_SIZE - 1)] = self();
+      else if (size < pool[0]!.size) pool[0] = self();
+      else if (random.chance(odds * Math.min(1, MODEST_SIZE / size) ** 2))
+        pool[random.between(1, POOL_SIZE - 1)] = self();
     };
 
     let isNew = false;
@@ -94,19 +99,28 @@ export class Archive {
     return this.#session.plan.branches.flatMap(({ id }) => (this.#outcomes[id] && this.#isOpen(id) ? [id] : []));
   }
 
+  /** One of some entries. A bloated one gives way to a smaller. */
+  pick(entries: Entry[] = this.entries): Entry | undefined {
+    const { random } = this.#session;
+    const first = random.pick(entries) as Entry | undefined;
+    if (!first || random.chance(MODEST_SIZE / first.size)) return first;
+    const second = random.pick(entries);
+    return second.size < first.size ? second : first;
+  }
+
   nearBranch(branch: number): Entry | undefined {
     const { random } = this.#session;
-    return (random.chance(0.5) ? this.#closest[branch] : undefined) ?? random.pick(this.#byBranch[branch]!);
+    return (random.chance(0.5) ? this.#closest[branch] : undefined) ?? this.pick(this.#byBranch[branch]!);
   }
 
   infecting(mutant: number): Entry | undefined {
-    return this.#session.random.pick(this.#byMutant[mutant]!);
+    return this.pick(this.#byMutant[mutant]!);
   }
 
   /** A program that enters the function, or else the nearest function around it. */
   entering(fn: number): Entry | undefined {
     if (fn < 0) return undefined;
-    return this.#session.random.pick(this.#byFunction[fn]!) ?? this.entering(this.#session.plan.functions[fn]!.parent);
+    return this.pick(this.#byFunction[fn]!) ?? this.entering(this.#session.plan.functions[fn]!.parent);
   }
 
   get enteredFunctions(): number[] {

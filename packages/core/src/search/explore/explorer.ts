@@ -2,7 +2,7 @@ import type { FileFacts } from '../../analyse/facts.ts';
 import { DIFFERS } from '../../sandbox/worker/probe.ts';
 
 import { isFree, type Parent } from '../inputs/vary.ts';
-import { isClosed, placesOf, type Expr, type Program } from '../program.ts';
+import { isClosed, placesOf, sizeOf, type Expr, type Program } from '../program.ts';
 import { isAdmissible, wasCalled } from '../refine/assertions.ts';
 import { effortOf, type Attempt, type Recording } from '../run/lab.ts';
 import { callableMembers } from '../run/reflect.ts';
@@ -173,8 +173,9 @@ export class Explorer {
       return undefined;
     const isUsable = recording !== undefined && isAdmissible(recording);
     const makeParent = (): Parent => this.#parentOf(recording?.program ?? attempt.program, attempt);
-    const isNew = this.#archive.consider(lab.probe, isUsable ? this.#alive : NOBODY, makeParent);
-    const isNewNearby = this.#outskirts.consider(makeParent);
+    const size = sizeOf(attempt.program);
+    const isNew = this.#archive.consider(lab.probe, isUsable ? this.#alive : NOBODY, size, makeParent);
+    const isNewNearby = this.#outskirts.consider(size, makeParent);
     if (isNew || (isUsable && this.#isRareSuccess(recording))) this.#learnFrom(attempt);
     if (!isUsable) return undefined;
     if (this.#sample.length < SAMPLE_SIZE) this.#sample.push(recording);

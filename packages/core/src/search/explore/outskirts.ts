@@ -20,7 +20,7 @@ export class Outskirts {
   }
 
   /** Files the last traced run, if it took a branch of another module in a new way, and says whether it did. */
-  consider(makeParent: () => Parent): boolean {
+  consider(size: number, makeParent: () => Parent): boolean {
     const operands = new Map<number, Operands>();
     const lookups = new Map<number, Lookup>();
     let isNew = false;
@@ -35,7 +35,7 @@ export class Outskirts {
       }
       for (const lookup of probe.lookups.values()) lookups.set(lookups.size, lookup);
     });
-    if (isNew && this.#entries.push({ ...makeParent(), operands, lookups }) > MAX_ENTRIES) this.#entries.shift();
+    if (isNew && this.#entries.push({ ...makeParent(), operands, lookups, size }) > MAX_ENTRIES) this.#entries.shift();
     return isNew;
   }
 

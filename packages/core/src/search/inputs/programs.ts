@@ -22,17 +22,21 @@ import {
   type Step,
 } from '../program.ts';
 import type { Random } from '../random.ts';
+import type { Member } from '../run/reflect.ts';
 import { UNBUILDABLE, type Context } from './context.ts';
 import type { Values } from './values.ts';
 
 export const MAX_STEPS = 8;
 const UNTYPED: Signature = {
-  parameters: ['value', 'other'].map((name) => ({ name, shape: ANY, isOptional: true })),
+  parameters: [
+    { name: 'value', shape: ANY },
+    { name: 'other', shape: ANY, isOptional: true },
+  ],
   returns: ANY,
 };
 
 /** What a step's result turned out to offer: the empty key for a function, else its methods. */
-export type Members = Map<number, { key: string; fn: number }[]>;
+export type Members = Map<number, Member[]>;
 
 /** Builds whole programs, and the steps that extend them. */
 export class Programs {
@@ -145,7 +149,7 @@ export class Programs {
       : program.steps
           .slice(0, position)
           .find((step) =>
-            [step.expr.slot?.shape, this.resultOf(step)].some(
+            [step.expr.slot?.shape === receiver ? receiver : undefined, this.resultOf(step)].some(
               (shape) => shape !== undefined && this.#objectOf(shape)?.name === this.#objectOf(receiver!)?.name,
             ),
           );
@@ -170,7 +174,7 @@ export class Programs {
         (step) => (members.get(step.id)?.length && this.#isOpenToAnyCall(step)) || this.#usableFields(step).length > 0,
       );
     if (offers.length === 0) return undefined;
-    const step = random.chance(0.5) ? offers.at(-1)! : random.pick(offers);
+    const step = random.chance(0.35) ? offers.at(-1)! : random.pick(offers);
     const context = this.contextAt(program, position);
     const shapeId = this.resultOf(step);
     const shape = shapeId === undefined ? undefined : this.#objectOf(shapeId);
@@ -180,16 +184,19 @@ export class Programs {
 
     return this.#values.attempt(() => {
       if (fields.length === 0) {
-        const { key, fn } = random.pick(members.get(step.id)!);
+        const { key, fn, takesArguments } = random.pick(members.get(step.id)!);
         const field = shape?.fields.find(({ name }) => name === key);
         const declared = key === '' ? shape : field && this.#objectOf(field.shape);
-        const signature = random.pick(declared?.calls ?? []) ?? this.#facts.untyped?.signatures[fn] ?? UNTYPED;
+        const signature =
+          random.pick(declared?.calls ?? []) ??
+          this.#facts.untyped?.signatures[fn] ??
+          (takesArguments ? UNTYPED : { parameters: [], returns: ANY });
         const subject = this.#facts.subjects.findIndex(
           (each) => fn >= 0 && each.fn === fn && each.receiver !== undefined,
         );
         const expr = this.#values.invoke(
           key === '' ? variable(step.id) : member(key),
-          key === 'next' ? { parameters: [], returns: ANY } : withFirstArgument(signature),
+          withFirstArgument(signature),
           false,
           context,
         );

@@ -129,9 +129,8 @@ export class Values {
         continue;
       }
       const count = slot.isRest ? random.between(1, 3) : 1;
-      const made = slot.isOptional
-        ? this.attempt(() => Array.from({ length: count }, () => this.for(slot, inner)))
-        : [this.for(slot, inner)];
+      const make = (): Expr[] => Array.from({ length: count }, () => this.for(slot, inner));
+      const made = slot.isOptional ? this.attempt(make) : make();
       if (!made) break;
       args.push(...made);
     }
@@ -256,11 +255,11 @@ export class Values {
         return this.#option(shape, name, context);
       case 'array':
         return this.#list({ name, shape: shape.item }, context);
-      case 'tuple':
-        return {
-          kind: 'array',
-          items: shape.items.filter(({ isOptional }) => !isOptional).map((item) => this.for({ ...item, name }, inner)),
-        };
+      case 'tuple': {
+        const required = shape.items.findLastIndex(({ isOptional }) => !isOptional) + 1;
+        const length = context.isPlain ? required : random.between(required, shape.items.length);
+        return { kind: 'array', items: shape.items.slice(0, length).map((item) => this.for({ ...item, name }, inner)) };
+      }
       case 'builtin':
         return this.#builtin(shape.name, shape.arguments, name, context);
       case 'partial':

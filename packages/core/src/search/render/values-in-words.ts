@@ -1,7 +1,7 @@
 import type { Assertion } from '../refine/assertions.ts';
 import type { Snapshot } from '../run/snapshot.ts';
 import { at } from './matchers.ts';
-import { printSnapshot, printString } from './literals.ts';
+import { printPath, printSnapshot, printString } from './literals.ts';
 
 const MAX_VALUE_LENGTH = 32;
 const MAX_FIELD_LENGTH = 16;
@@ -36,7 +36,9 @@ export function fieldsOf({ snapshot, paths }: Pick<Assertion, 'snapshot' | 'path
 export function stateOf(assertion: Assertion): string {
   const [path] = assertion.paths;
   const part = path?.length ? at(assertion.snapshot, path) : undefined;
-  const fields = part ? `${path!.join('.')} ${describe(part)}` : fieldsOf(assertion);
+  const fields = part
+    ? `${printPath(path!).replace(/^'|'$/g, '')} ${describe(part).replace(/^an? /, 'as $&')}`
+    : fieldsOf(assertion);
   return fields ? `with ${fields}` : 'in the expected state';
 }
 

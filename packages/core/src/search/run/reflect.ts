@@ -44,10 +44,26 @@ function methodsOf(value: object): [string, object][] {
   return [...found].slice(0, MAX_MEMBERS);
 }
 
-const knownMembers = new WeakMap<object, { key: string; fn: number }[]>();
+/** Something that can be called on a value. */
+export interface Member {
+  key: string;
+  fn: number;
+  takesArguments: boolean;
+}
+
+const readsArguments = new Map<string, boolean>();
+
+function memberOf(key: string, member: object): Member {
+  const text = Function.prototype.toString.call(member);
+  if (!readsArguments.has(text))
+    readsArguments.set(text, /^[^(]*\(\s*[^\s)]|^\w+\s*=>|\barguments\b|\[native code\]/.test(text));
+  return { key, fn: functionIdOf(member), takesArguments: readsArguments.get(text)! };
+}
+
+const knownMembers = new WeakMap<object, Member[]>();
 
 /** What can be called on a value, whatever its type says: itself (the empty key), or the project's own methods. */
-export function callableMembers(value: unknown, camera: Camera): { key: string; fn: number }[] {
+export function callableMembers(value: unknown, camera: Camera): Member[] {
   try {
     return membersOf(value, camera);
   } catch {
@@ -56,23 +72,21 @@ export function callableMembers(value: unknown, camera: Camera): { key: string; 
   }
 }
 
-function membersOf(value: unknown, camera: Camera): { key: string; fn: number }[] {
+function membersOf(value: unknown, camera: Camera): Member[] {
   if (typeof value === 'function') {
-    const call = { key: '', fn: functionIdOf(value) };
+    const call = memberOf('', value);
     const attached = Object.keys(value).length > 0 ? methodsOf(value) : [];
     // Calling the function itself stays the likeliest.
-    return [call, ...attached.flatMap(([key, member]) => [call, { key, fn: functionIdOf(member) }])];
+    return [call, ...attached.flatMap(([key, member]) => [call, memberOf(key, member)])];
   }
   if (typeof value !== 'object' || value === null || Array.isArray(value) || ArrayBuffer.isView(value)) return [];
-  if (typeof (value as Iterator<unknown>).next === 'function') return [{ key: 'next', fn: -1 }];
+  if (typeof (value as Iterator<unknown>).next === 'function') return [{ key: 'next', fn: -1, takesArguments: false }];
   const prototype = Object.getPrototypeOf(value) as object | null;
   const isInstance = prototype !== null && prototype !== Object.prototype;
   const cached = isInstance && knownMembers.get(prototype);
   if (cached) return cached;
   const hidden = isInstance ? camera.describeClass(prototype).hidden : undefined;
-  const members = methodsOf(value).flatMap(([key, member]) =>
-    hidden?.has(key) ? [] : [{ key, fn: functionIdOf(member) }],
-  );
+  const members = methodsOf(value).flatMap(([key, member]) => (hidden?.has(key) ? [] : [memberOf(key, member)]));
   if (isInstance) knownMembers.set(prototype, members);
   return members;
 }
