@@ -21,9 +21,9 @@ export function planTrials(
 }
 
 export function jobOf(baseline: Baseline, testFile: string, trials: MutantTrial[]): Omit<KillInput, 'fatal'> {
-  const { loadFuel, testCount, sharing } = baseline;
+  const { loadFuel, testCount, sharing, unsteady } = baseline;
   const passing = passingOf(baseline).map(({ index, fuel, ms }) => ({ index, fuel, ms }));
-  return { testFile, trials, loadFuel, testCount, sharing, passing };
+  return { testFile, trials, loadFuel, testCount, sharing, unsteady, passing };
 }
 
 export function passingOf({ tests }: Baseline): TestBaseline[] {
@@ -56,7 +56,7 @@ export function trialsOf(
     const isReadLate = isStatic && readers[mutant] && !reads(baseline.loadReach) && !reads(baseline.hookReach);
     const likely = isReadLate ? inSource.filter(({ reach }) => reads(reach)) : (reaching.get(mutant) ?? []);
     // A test that changes module state, such as a cache, can hide a mutant from the traces of those after it.
-    const isHidden = baseline.changesModuleState && likely.length > 0;
+    const isHidden = baseline.changesModuleState && (baseline.unsteady?.includes(source) ?? true) && likely.length > 0;
     const groups =
       isStatic && rank
         ? [passing]

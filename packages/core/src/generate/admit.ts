@@ -68,7 +68,14 @@ export async function admit(
     const excess = overCap(sifted.needed, present, settings.maxTestsPerFunction);
     for (const candidate of excess)
       gate.reject(candidate, 'cap', `the function already has ${settings.maxTestsPerFunction} generated tests`);
-    if (excess.length > 0) continue;
+    if (excess.length > 0) {
+      // Stand-ins for the tests that went would only be capped in their turn.
+      const isFull = ({ titles }: Candidate): boolean =>
+        excess.some((each) => each.titles.join('\0') === titles.join('\0'));
+      for (const candidate of pool)
+        if (isFull(candidate) && !sifted.needed.includes(candidate)) rejectAsRedundant(gate, candidate);
+      continue;
+    }
 
     const tests = sifted.needed.map((candidate) => withFreeName(candidate, present));
     let text: string | undefined;
@@ -91,9 +98,7 @@ export async function admit(
       continue;
     }
     if (faults.length === 0) {
-      for (const candidate of pool)
-        if (!sifted.needed.includes(candidate))
-          gate.reject(candidate, 'value', 'it kills no mutant that the other tests leave alive');
+      for (const candidate of pool) if (!sifted.needed.includes(candidate)) rejectAsRedundant(gate, candidate);
       return { ...sifted, text };
     }
 
@@ -127,6 +132,10 @@ export async function admit(
         fault.isFromRunner ? fault.reason : `it fails beside the file's other tests: ${fault.reason}`,
       );
   }
+}
+
+function rejectAsRedundant(gate: Job['gate'], candidate: Candidate): void {
+  gate.reject(candidate, 'value', 'it kills no mutant that the other tests leave alive');
 }
 
 /** Rejects the tests that findings lie in. One outside any test counts against its block, or else the file. */

@@ -79,7 +79,7 @@ export class Side {
 
   async recordOnSecondLoad(program: Program): Promise<Attempt> {
     if (!this.#second || this.#second.isDirty) {
-      const home = await this.parts.worlds.load(-1, 1, !this.#second);
+      const home = await this.parts.worlds.load(-1, 1, this.#second ? 'changed' : 'all');
       this.#second = this.enrol(new Lab({ ...this.parts, home }));
     }
     return this.#second.record(program);

@@ -35,6 +35,8 @@ export interface Baseline {
   /** Skipped ones included. */
   testCount: number;
   changesModuleState: boolean;
+  /** For generated tests that still pass on the state that they leave: the sources whose code then runs differently. */
+  unsteady?: string[];
   sharing: Sharing;
   inputs: Inputs;
 }
@@ -66,6 +68,8 @@ async function trace(driver: Driver, { testFile, sharesState, fatal }: BaselineI
   const changesModuleState = runtime.dirty.size > 0;
   const inputs = takeInputs();
 
+  const unsteady =
+    sharesState !== undefined ? undefined : changesModuleState ? await unsteadyIn(suite, runs, tracer) : [];
   let sharing: Sharing = sharesState ? 'state' : 'nothing';
   const passing = runs.filter(({ failure }) => !failure).map(({ index }) => index);
   if (sharesState !== undefined && (sharesState || changesModuleState) && passing.length > 1) {
@@ -96,9 +100,22 @@ async function trace(driver: Driver, { testFile, sharesState, fatal }: BaselineI
     tests,
     testCount: suite.tests.length,
     changesModuleState,
+    unsteady,
     sharing,
     inputs,
   };
+}
+
+async function unsteadyIn(suite: Suite, runs: TestRun[], first: Tracer): Promise<string[] | undefined> {
+  const passing = runs.filter(({ failure }) => !failure).map(({ index }) => index);
+  const second = new Tracer();
+  if (suite.isSpoilt || (await second.run(suite, passing)).some(({ failure }) => failure)) return undefined;
+  const keyOf = (reach: Reach, source: string): string => String(reach[source]?.mutants.toSorted((a, b) => a - b));
+  const unsteady = passing.flatMap((test) => {
+    const [before, after] = [first, second].map(({ reaches }) => reaches.get(test) ?? {}) as [Reach, Reach];
+    return Object.keys({ ...before, ...after }).filter((source) => keyOf(before, source) !== keyOf(after, source));
+  });
+  return [...new Set(unsteady)];
 }
 
 /** Sorts what the probes saw by when it happened. */

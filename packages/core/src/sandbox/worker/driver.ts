@@ -1,4 +1,5 @@
 import type { RunnerTestCase, RunnerTestFile, RunnerTestSuite } from 'vitest';
+import { allModules, dependentsOf, loadedSources, setAside } from './modules.ts';
 import { runtime } from './probe.ts';
 import { real, TestRunner, vi, workerState } from './vitest.ts';
 
@@ -23,6 +24,7 @@ export abstract class Driver extends TestRunner {
   #resume: () => void = () => {};
   #paused: (() => void) | undefined;
   #dropFixtures: () => unknown = () => {};
+  #restoreKept: (() => void) | undefined;
   #file!: RunnerTestFile;
   #blankFile!: string;
   #environment!: NodeJS.ProcessEnv;
@@ -32,7 +34,11 @@ export abstract class Driver extends TestRunner {
   /** Called once, when the worker has set itself up and waits for its first order. */
   protected abstract onReady(): void;
 
+  /** Called when every module is about to be loaded anew. */
+  protected abstract onFreshStart(): void;
+
   onBeforeCollect(): void {
+    this.#restoreKept?.();
     if (this.#environment) return;
     this.#environment = { ...process.env };
     this.#keepCallsLocal();
@@ -81,10 +87,23 @@ export abstract class Driver extends TestRunner {
     super.onAfterRunTask(test);
   }
 
-  /** Collects a test file afresh: new module state, set-up files run again. With no path, only the set-up files. */
-  async collect(path: string = this.#blankFile): Promise<RunnerTestFile> {
+  /** Sources can outlive a collection only if no set-up file or mock has had a hand in them. */
+  get mayKeepSources(): boolean {
+    return (
+      this.config.setupFiles.length === 0 && !allModules().some(({ id, promise }) => promise && id.startsWith('mock:'))
+    );
+  }
+
+  /**
+   * Collects a test file afresh: new module state, set-up files run again. With no path, only the set-up files. With
+   * `only`, the sources that do not import that one stay as they are.
+   */
+  async collect(path: string = this.#blankFile, only?: string): Promise<RunnerTestFile> {
     await Promise.resolve(this.#dropFixtures()).catch(() => {});
     this.tidy();
+    const renewed = only === undefined ? undefined : dependentsOf([only]);
+    this.#restoreKept = renewed && setAside(loadedSources().filter((module) => !renewed.has(module)));
+    if (!renewed) this.onFreshStart();
     runtime.dirty.clear();
     workerState().ctx.files.push({ filepath: path });
     await this.#proceed();

@@ -2,6 +2,7 @@ import type { Activity } from '../protocol.ts';
 import type { Sharing } from './baseline.ts';
 import type { CommonJsSources } from './commonjs.ts';
 import type { Driver } from './driver.ts';
+import { loadedSources } from './modules.ts';
 import { probes, runtime } from './probe.ts';
 import { Suite, type Limits, type TestRun } from './suite.ts';
 
@@ -14,6 +15,8 @@ export function fuelLimitFor(original: number): number {
 const QUICK_TESTS = 8;
 /** Vitest walks all the tests of a run even after one has failed, so runs start small and grow by this factor. */
 const BATCH_GROWTH = 4;
+
+const MIN_STATIC_TRIALS = 10;
 
 export interface MutantTrial {
   source: string;
@@ -41,6 +44,7 @@ export interface MutantRunnerInput {
   loadFuel: number;
   testCount: number;
   sharing: Sharing;
+  unsteady?: string[];
   /** The passing tests in file order, with what they cost unmutated. */
   passing: { index: number; fuel: number; ms: number }[];
   trials: MutantTrial[];
@@ -76,6 +80,9 @@ export class MutantRunner {
   #suite: Suite | undefined;
   #isUnused = false;
   #hasLoaded = false;
+  /** The one source under trial, if the state that tests leave behind makes no difference to it. */
+  readonly #steadySource: string | undefined;
+  #keepsOthers: boolean | undefined;
 
   constructor(driver: Driver, input: MutantRunnerInput) {
     this.#driver = driver;
@@ -83,6 +90,8 @@ export class MutantRunner {
     this.#sharing = input.sharing;
     this.#costs = new Map(input.passing.map((test) => [test.index, test]));
     this.#fatal = new Set(input.fatal.filter(({ kind }) => kind === 'mutant').map(({ id }) => id));
+    const [source, ...others] = new Set(input.trials.map((trial) => trial.source));
+    if (others.length === 0 && input.unsteady?.includes(source!) === false) this.#steadySource = source;
     driver.forget([input.testFile]);
   }
 
@@ -127,10 +136,11 @@ export class MutantRunner {
     const tests = isOrdered ? await this.#stableSequence() : usual;
     if (trial.tests.every((test) => this.unstable.has(test))) return { missed: [] };
 
+    const only = trial.isStatic && (await this.#canRenewAlone()) ? trial.source : undefined;
     this.#suite = undefined;
     const { testFile, loadFuel, testCount } = this.#input;
     const suite = await switched(trial, () =>
-      Suite.collect(this.#driver, testFile, trial.activity, fuelLimitFor(loadFuel)),
+      Suite.collect(this.#driver, testFile, trial.activity, fuelLimitFor(loadFuel), only),
     );
     if (suite.loadFailure) return { kill: { how: 'load' }, missed: [] };
     if (suite.tests.length !== testCount) return this.#tryReshaped(suite, trial);
@@ -161,7 +171,21 @@ export class MutantRunner {
   }
 
   #isReusable(suite: Suite): boolean {
-    return !suite.isSpoilt && runtime.dirty.size === 0;
+    return !suite.isSpoilt && (runtime.dirty.size === 0 || this.#steadySource !== undefined);
+  }
+
+  /** Whether the tests still pass when only the source and its importers are loaded again, which in a large package is far quicker. */
+  async #canRenewAlone(): Promise<boolean> {
+    if (this.#keepsOthers !== undefined) return this.#keepsOthers;
+    const { testFile, trials } = this.#input;
+    const isWorthTrying =
+      trials.filter(({ isStatic }) => isStatic).length >= MIN_STATIC_TRIALS && loadedSources().length > 1;
+    if (!isWorthTrying || this.#steadySource === undefined || !this.#driver.mayKeepSources)
+      return (this.#keepsOthers = false);
+    this.#suite = undefined;
+    await this.#cleanSuite();
+    const again = await Suite.collect(this.#driver, testFile, undefined, undefined, this.#steadySource);
+    return (this.#keepsOthers = !again.loadFailure && !(await this.#run(again, [...this.#costs.keys()])).failed);
   }
 
   /** Twice where state is shared, since a run can undo what the one before it did. */

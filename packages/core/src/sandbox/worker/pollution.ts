@@ -36,6 +36,20 @@ export function changedGlobals(before: Map<string, unknown>): string[] {
     .map(([key]) => key);
 }
 
+/** Gives a function that removes what has been added to the prototypes of plain values since now, and says if there was any. */
+export function guardPrototypes(): () => boolean {
+  const known = [Object.prototype, Array.prototype, Function.prototype].map((owner) => ({
+    owner,
+    keys: Reflect.ownKeys(owner),
+  }));
+  return () => {
+    const grown = known.filter(({ owner, keys }) => Reflect.ownKeys(owner).length > keys.length);
+    for (const { owner, keys } of grown)
+      for (const key of Reflect.ownKeys(owner)) if (!keys.includes(key)) Reflect.deleteProperty(owner, key);
+    return grown.length > 0;
+  };
+}
+
 /** Removes the globals that the project's own modules have added since `clean`, which are module state like any other. */
 export function dropOwnGlobals(clean: Map<string, unknown>): void {
   for (const name of Object.keys(globalThis)) {

@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import { COMPARISON_SWAPS, COMPARISONS, PROBE_REGISTRY } from '../../mutate/plan.ts';
 
 /** How close a run came to noticing a mutant. */
@@ -164,8 +165,12 @@ export class Probe {
 
   sought<T>(position: number, within: unknown, value: T): T {
     if (!this.isTracing) return value;
+    // Unlike `instanceof`, these checks cannot set off a proxy.
     const isTelling =
-      typeof value === 'string' || value instanceof RegExp || (typeof value === 'number' && !Array.isArray(within));
+      typeof value === 'string' ||
+      (typeof value === 'number'
+        ? types.isMap(within) || types.isSet(within)
+        : typeof within === 'string' && types.isRegExp(value));
     if (isTelling) this.lookups.set(position, [within, value]);
     return value;
   }

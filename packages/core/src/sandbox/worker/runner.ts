@@ -21,8 +21,7 @@ export default class JobRunner extends Driver {
 
   #clean: Map<string, unknown> | undefined;
 
-  override tidy(): void {
-    super.tidy();
+  protected onFreshStart(): void {
     if (this.#clean) dropOwnGlobals(this.#clean);
   }
 
@@ -40,6 +39,7 @@ export default class JobRunner extends Driver {
       if (!request.testwrightJob) return;
       const outcome = await this.#serve(request);
       this.tidy();
+      this.onFreshStart();
       send({ testwrightDone: true, ...outcome, isPolluted: !changedGlobals(clean).every(isHarmless) });
     });
     send({ testwrightDone: true, isPolluted: false });

@@ -63,13 +63,14 @@ export class Suite {
     path: string,
     activity: Activity = { kind: 'load', id: 0 },
     fuel = LOAD_FUEL,
+    only?: string,
   ): Promise<Suite> {
     pulse(activity.kind, activity.id, LOAD_LIMIT_MS);
     dropRequired();
     takeAttempt();
     takeStrayError();
     Object.assign(runtime, { fuel, isLoading: true });
-    const file = await driver.collect(path);
+    const file = await driver.collect(path, only);
     runtime.isLoading = false;
     return new Suite(driver, file);
   }

@@ -22,6 +22,9 @@ const EFFORT_PER_MUTANT = 500;
 const PATIENCE_PER_SURVIVOR = 250;
 const PATIENCE_PER_POOR_KILL = 50;
 const BASE_PATIENCE = 1200;
+/** However many are alive, it waits only in proportion to how long it has kept finding kills. */
+const PATIENCE_PER_EFFORT = 1;
+const MIN_EARNED_PATIENCE = 12_000;
 const OPENING_CALLS = 6;
 /** A mutant that has been missed more often than this is tried less and less. */
 const FREE_MISSES = 10;
@@ -30,6 +33,7 @@ const FREE_MISSES = 10;
 const EFFORT_PER_MISS = 4;
 const SAMPLE_SIZE = 120;
 const TRIES_PER_STATIC_MUTANT = 60;
+const EFFORT_PER_STATIC_MUTANT = 700;
 const TRIES_PER_TABLE_ENTRY = 30;
 
 /** How a subject's calls went, which explains a lack of tests. */
@@ -140,7 +144,7 @@ export class Explorer {
 
   async #roam(limit: number): Promise<void> {
     const { lab, owners } = this.#session;
-    this.#lastProgress = lab.effort;
+    const start = (this.#lastProgress = lab.effort);
     for (let round = 0; lab.effort < limit; round++) {
       if (round % 32 === 0) {
         const targets = [...this.#alive].filter((mutant) => !lab.doomed.has(mutant));
@@ -150,7 +154,8 @@ export class Explorer {
           (survivors + this.#aliveStatic.length === 0 ? 0 : BASE_PATIENCE) +
           PATIENCE_PER_SURVIVOR * survivors +
           PATIENCE_PER_POOR_KILL * (targets.length - survivors + this.#aliveStatic.length);
-        if (lab.effort - this.#lastProgress >= patience * this.#scale) return;
+        const earned = MIN_EARNED_PATIENCE * this.#scale + (this.#lastProgress - start) * PATIENCE_PER_EFFORT;
+        if (lab.effort - this.#lastProgress >= Math.min(patience * this.#scale, earned)) return;
         this.#aim.focusOn(targets, this.#grades);
       }
       const { program, target } = this.#aim.next();
@@ -276,7 +281,9 @@ export class Explorer {
     const { lab, plan, random } = this.#session;
     const known = [...this.#killers, ...this.#sample].sort((a, b) => Number(isNatural(b)) - Number(isNatural(a)));
     for (const mutant of this.#aliveStatic) {
-      const isDone = (): boolean => (this.#grades.get(mutant) ?? 0) > 0 || lab.doomed.has(mutant);
+      const limit = lab.effort - lab.worlds.effort + EFFORT_PER_STATIC_MUTANT * this.#scale;
+      const isDone = (): boolean =>
+        (this.#grades.get(mutant) ?? 0) > 0 || lab.doomed.has(mutant) || lab.effort - lab.worlds.effort > limit;
       // Neighbouring mutants tend to fall to the same program.
       if (known[0]) await this.#tryOn(known[0], mutant);
       known.unshift(...(await this.#huntInTable(mutant, isDone)));

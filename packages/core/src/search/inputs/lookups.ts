@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import type { Lookup } from '../../sandbox/worker/probe.ts';
 import { free, placesOf, replaced, type ExprOf, type Place, type Program } from '../program.ts';
 import type { Random } from '../random.ts';
@@ -12,23 +13,14 @@ const keys = new WeakMap<object, unknown[]>();
 
 /** What a lookup could find in a table. */
 export function keysIn(table: unknown): unknown[] {
-  if (typeof table !== 'object' || table === null || table instanceof RegExp || ArrayBuffer.isView(table)) return [];
+  if (typeof table !== 'object' || table === null || types.isProxy(table) || ArrayBuffer.isView(table)) return [];
   if (!keys.has(table)) {
-    try {
-      const all =
-        table instanceof Map || table instanceof Set
-          ? [...table.keys()]
-          : Array.isArray(table)
-            ? table
-            : Object.keys(table);
-      keys.set(
-        table,
-        all.slice(0, MAX_KEYS).filter((key) => typeof key === 'string' || typeof key === 'number'),
-      );
-    } catch {
-      // A proxy may refuse to be looked at.
-      keys.set(table, []);
-    }
+    const all =
+      types.isMap(table) || types.isSet(table) ? [...table.keys()] : Array.isArray(table) ? table : Object.keys(table);
+    keys.set(
+      table,
+      all.slice(0, MAX_KEYS).filter((key) => typeof key === 'string' || typeof key === 'number'),
+    );
   }
   return keys.get(table)!;
 }
@@ -47,8 +39,8 @@ export class LookupSteering {
   /** `key` is the entry of a table to aim at, or else any. */
   towards(program: Program, [within, sought]: Lookup, key?: string): Program | undefined {
     const random = this.#random;
-    if (within instanceof RegExp || sought instanceof RegExp) {
-      const [pattern, text] = within instanceof RegExp ? [within, sought] : [sought as RegExp, within];
+    if (types.isRegExp(within) || types.isRegExp(sought)) {
+      const [pattern, text] = types.isRegExp(within) ? [within, sought] : [sought as RegExp, within];
       const sample = this.#samplerOf(pattern)?.sample(random);
       if (typeof text !== 'string' || sample === undefined) return undefined;
       return random.chance(0.6)

@@ -2,6 +2,7 @@ import type { Edge } from '../../analyse/facts.ts';
 import { isBounded } from '../../app/run/bounded.ts';
 import { takeAttempt } from '../../sandbox/worker/attempts.ts';
 import { runtime } from '../../sandbox/worker/probe.ts';
+import { guardPrototypes } from '../../sandbox/worker/pollution.ts';
 import { takeStrayError } from '../../sandbox/worker/stray-errors.ts';
 import { nextTurn, vi } from '../../sandbox/worker/vitest.ts';
 import type { Expr, Program, Step } from '../program.ts';
@@ -45,6 +46,7 @@ export class Executor {
   readonly #edges: Edge[];
   #stubs = new Map<number, (...args: unknown[]) => unknown>();
   #edgeCalls: unknown[][][];
+  #cleanPrototypes: (() => boolean) | undefined;
   readonly #undo: (() => void)[] = [];
 
   constructor(ambient: Ambient, edges: Edge[], requireModule: (specifier: string) => unknown) {
@@ -79,6 +81,7 @@ export class Executor {
 
   /** With `script`, the steps are handled as they were in an earlier run, as a written test would handle them. */
   async run(program: Program, world: World, fuel: number, observe: Observer, script?: Handling[]): Promise<Execution> {
+    this.#cleanPrototypes ??= guardPrototypes();
     this.#ambient.begin(program);
     runtime.fuel = fuel;
     const evaluator = new Evaluator(world);
@@ -125,6 +128,7 @@ export class Executor {
         break;
       }
     }
+    if (this.#cleanPrototypes()) Object.assign(execution, { flaw: 'effect', effect: 'adding to a built-in prototype' });
     if (!execution.flaw) this.#observeAfterwards(program, execution, observe);
 
     await nextTurn();

@@ -4,7 +4,7 @@ import { ZONES } from '../../sandbox/zones.ts';
 import { fuelLimitFor } from '../../sandbox/worker/mutant-runner.ts';
 import { MAY_DIFFER, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
-import { type Expr, type Program } from '../program.ts';
+import { sizeOf, type Expr, type Program } from '../program.ts';
 import { ENGINE_ERRORS, type Ambient, type Usage } from './ambient.ts';
 import { CALLBACK_TEXT } from './evaluate.ts';
 import type { Execution, Executor, Handling, Target } from './execute.ts';
@@ -16,7 +16,10 @@ import type { World, Worlds } from './worlds.ts';
 const PROGRAM_FUEL = 60_000;
 const STUCK_MS = 2000;
 const FUEL_PER_EFFORT = 150;
-const EFFORT_PER_MODULE = 8;
+/** Building, passing and looking at this many values takes about as long as a small run. */
+const NODES_PER_EFFORT = 40;
+/** State that has proved harmless is not worth a costlier load for every program. */
+const CHEAP_LOAD = 60;
 const MAX_MUTATED_WORLDS = 256;
 /** A value with more unstable parts than this is not asserted at all. */
 const MAX_MASKS = 6;
@@ -44,6 +47,8 @@ export interface Recording {
   tracked: Expr[];
   usage: Usage;
   fuel: number;
+  /** How many values it builds and looks at. */
+  size: number;
   changesModuleState: boolean;
 }
 
@@ -86,6 +91,7 @@ export class Lab {
   /** Mutants in code that only fresh module state reaches, such as the filling of a cache. */
   readonly #hiddenByState = new Set<number>();
   #refreshDueAt = 0;
+  #reloadEffort = 0;
   readonly #endlessRuns = new Map<number, number>();
 
   constructor(parts: {
@@ -123,10 +129,16 @@ export class Lab {
 
   /** Gives the unmutated code fresh module state, if a run changed it. */
   async refresh(): Promise<void> {
+    if (this.#reloadEffort <= CHEAP_LOAD || !this.isStateBenign || this.effort >= this.#refreshDueAt)
+      await this.#reload();
+  }
+
+  async #reload(): Promise<void> {
     if (!this.isDirty) return;
     const before = this.effort;
     this.#home = await this.#load(-1, 0);
-    this.#refreshDueAt = this.effort + (this.effort - before) * WORK_PER_REFRESH;
+    this.#reloadEffort = this.effort - before;
+    this.#refreshDueAt = this.effort + this.#reloadEffort * WORK_PER_REFRESH;
   }
 
   /** Refreshes only if it matters or costs little, since one load takes as long as many runs. */
@@ -138,6 +150,7 @@ export class Lab {
   async record(program: Program, isExploring = false): Promise<Attempt> {
     const { probe } = this;
     const observations: Recording['observations'] = [];
+    const seenBefore = this.#camera.seen;
     pulse('program', this.#runs, STUCK_MS);
     const traced = isExploring ? [probe, ...this.worlds.neighbours] : [probe];
     for (const each of traced) {
@@ -154,7 +167,8 @@ export class Lab {
       observations.push(isBlank ? undefined : { target, snapshot });
     });
     for (const each of traced) each.isTracing = false;
-    const fuel = this.#spend(PROGRAM_FUEL);
+    const size = sizeOf(program) + this.#camera.seen - seenBefore;
+    const fuel = this.#spend(PROGRAM_FUEL, size * 2);
     const changesModuleState = this.worlds.noteDirty(this.#home);
     const { usage } = this.#ambient;
     const callsUnused = execution.evaluator.tracked.some(
@@ -184,6 +198,7 @@ export class Lab {
       tracked: execution.evaluator.tracked.map(({ node }) => node),
       usage,
       fuel,
+      size,
       changesModuleState,
     };
     return { fuel, execution, usage, recording };
@@ -198,7 +213,7 @@ export class Lab {
   async compare(recording: Recording, mutant: number, isStrict: boolean): Promise<Evidence | undefined> {
     if (this.doomed.has(mutant)) return undefined;
     const isStatic = this.worlds.staticMutants.has(mutant);
-    if (!isStatic && this.isDirty && (await this.#needsFreshState(recording, mutant, isStrict))) await this.refresh();
+    if (!isStatic && this.isDirty && (await this.#needsFreshState(recording, mutant, isStrict))) await this.#reload();
     const world = isStatic ? await this.#worldWith(mutant) : this.#home;
     if (world.failure) return void this.doomed.add(mutant);
     const isInDoubt = !isStatic && this.isDirty;
@@ -213,7 +228,7 @@ export class Lab {
     const isHidden = isInDoubt && !evidence && !this.probe.wasActiveReached;
     if (isHidden) this.#hiddenByState.add(mutant);
     if (isHidden || (isInDoubt && isStrict && evidence && !(await this.isRepeatable(recording)))) {
-      await this.refresh();
+      await this.#reload();
       return Lab.prototype.compare.call(this, recording, mutant, true);
     }
     this.showsEarlierAt = typeof evidence === 'object' ? earlierCallIn(evidence, recording) : undefined;
@@ -274,7 +289,7 @@ export class Lab {
   }
 
   async #replay(
-    { program, observations, handlings, thrown, fuel }: Recording,
+    { program, observations, handlings, thrown, fuel, size }: Recording,
     world: World,
     leash = fuelLimitFor,
   ): Promise<Evidence | undefined> {
@@ -287,7 +302,7 @@ export class Lab {
       if (path) differences.push({ observation, path });
     };
     const execution = await this.#executor.run(program, world, limit, observe, handlings);
-    this.#spend(limit);
+    this.#spend(limit, size);
     const throwsAlike = thrown
       ? execution.thrown && messageOf(execution.thrown.error).includes(thrown.message)
       : !execution.thrown;
@@ -296,9 +311,9 @@ export class Lab {
     return differences.length > 0 ? differences : undefined;
   }
 
-  #spend(limit: number): number {
+  #spend(limit: number, size: number): number {
     const used = limit - Math.max(runtime.fuel, 0);
-    this.effort += effortOf(used) + (this.#ambient.usage.timers ? 4 : 0);
+    this.effort += effortOf(used) + Math.max(0, size / NODES_PER_EFFORT - 0.5) + (this.#ambient.usage.timers ? 4 : 0);
     return used;
   }
 
@@ -312,9 +327,14 @@ export class Lab {
   }
 
   async #load(mutant: number, variant: number): Promise<World> {
-    const before = this.worlds.evaluated;
-    const world = await this.worlds.load(mutant, variant);
-    this.effort += (this.worlds.evaluated - before) * EFFORT_PER_MODULE;
+    const before = this.worlds.effort;
+    const isSecondary = mutant >= 0 || variant !== 0;
+    const world = await this.worlds.load(
+      mutant,
+      variant,
+      isSecondary && this.isStateBenign && this.#reloadEffort > CHEAP_LOAD ? 'source' : 'changed',
+    );
+    this.effort += this.worlds.effort - before;
     return world;
   }
 }

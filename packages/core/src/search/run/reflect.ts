@@ -11,7 +11,8 @@ import { PROBE } from '../../mutate/plan.ts';
 import { requiredFiles } from '../../sandbox/worker/commonjs.ts';
 import { get, imported, type Expr } from '../program.ts';
 import type { Camera } from './snapshot.ts';
-import { loadedSources, type World } from './worlds.ts';
+import { loadedSources } from '../../sandbox/worker/modules.ts';
+import type { World } from './worlds.ts';
 
 const ENTRY_MARK = new RegExp(`${PROBE}\\.enter\\(\\s*(\\d+)`);
 const MAX_MEMBERS = 120;

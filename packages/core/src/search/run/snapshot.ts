@@ -37,6 +37,8 @@ export class Camera {
   readonly #hiddenMembers: Record<string, string[]>;
   readonly #classes = new WeakMap<object, { hidden: Set<string>; getters: string[] }>();
   #budget = 0;
+  /** How many values it has looked at in all. */
+  seen = 0;
 
   constructor(hiddenMembers: Record<string, string[]>) {
     this.#hiddenMembers = hiddenMembers;
@@ -74,6 +76,7 @@ export class Camera {
 
   #shoot(value: unknown, parents: unknown[]): Snapshot {
     this.#budget--;
+    this.seen++;
     if (typeof value === 'number') return numberSnapshot(value);
     if (typeof value === 'string' && value.length > MAX_TEXT)
       return { kind: 'longText', head: value.slice(0, TEXT_HEAD), length: value.length };

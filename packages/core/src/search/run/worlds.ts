@@ -2,9 +2,15 @@ import type { Driver } from '../../sandbox/worker/driver.ts';
 import { probes, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
 import { failureOf, LOAD_FUEL, LOAD_LIMIT_MS, type Failure } from '../../sandbox/worker/suite.ts';
+import { allModules, dependentsOf, loadedSources, setAside } from '../../sandbox/worker/modules.ts';
 import { fuelLimitFor } from '../../sandbox/worker/mutant-runner.ts';
-import { workerState, type EvaluatedModule } from '../../sandbox/worker/vitest.ts';
 import type { Ambient } from './ambient.ts';
+
+const EFFORT_PER_MODULE = 7;
+const MUTANTS_PER_EFFORT = 150;
+
+/** What to load again, with all that imports it: the source, also what runs have changed, or everything. */
+export type Scope = 'source' | 'changed' | 'all';
 
 /** One load of the file under test, and of the project files that programs import. Several can be alive at once. */
 export interface World {
@@ -26,8 +32,10 @@ export class Worlds {
   staticMutants = new Set<number>();
   /** The probes of the other modules that were loaded with the source. */
   neighbours: Probe[] = [];
-  /** How many modules have been evaluated, as a measure of effort. */
-  evaluated = 0;
+  /** What all loads so far have cost, in runs of a small program. */
+  effort = 0;
+  /** A second load of the source alone fails, as when it registers itself with another module. */
+  #needsCompleteLoads = false;
   #loadFuel = 0;
   readonly #everDirty = new Set<string>();
 
@@ -50,7 +58,7 @@ export class Worlds {
     const { failure } = world;
     for (const entry of failure?.kind === 'error' ? entries : []) {
       this.entry = entry;
-      if (!(world = await this.load(-1, 0, true)).failure) break;
+      if (!(world = await this.load(-1, 0, 'all')).failure) break;
     }
     if (world.failure) return { ...world, failure };
     for (const helper of helpers) {
@@ -59,6 +67,10 @@ export class Worlds {
     }
     this.probe.isTracing = true;
     world = await this.load();
+    if (world.failure) {
+      this.#needsCompleteLoads = true;
+      world = await this.load();
+    }
     this.#loadFuel = LOAD_FUEL - runtime.fuel;
     this.staticMutants = new Set(this.probe.infected());
     this.probe.isTracing = false;
@@ -78,25 +90,20 @@ export class Worlds {
   }
 
   /** Worlds of different `variant` get different random numbers and times while they load. */
-  async load(mutant = -1, variant = 0, isComplete = false): Promise<World> {
+  async load(mutant = -1, variant = 0, scope: Scope = 'changed'): Promise<World> {
     // A module that the source imports may vary by load too, so such a world gets its own copy of every module.
     const isApart = variant !== 0 && this.#ambient.variesByLoad;
-    const shared = isApart
-      ? [...workerState().evaluatedModules.idToModuleMap.values()].map(
-          (module) =>
-            [module, { promise: module.promise, exports: module.exports, evaluated: module.evaluated }] as const,
-        )
-      : [];
-    this.#reset(
-      isComplete || isApart || this.#everDirty.has('*') ? [...probes.keys()] : [this.#source, ...this.#everDirty],
-    );
+    const restore = setAside(isApart ? allModules() : []);
+    const changed = scope === 'source' ? [] : [...this.#everDirty];
+    const isComplete = scope === 'all' || isApart || this.#needsCompleteLoads || changed.includes('*');
+    this.#reset(isComplete ? [...probes.keys()] : [this.#source, ...changed]);
     this.#ambient.beginLoad(variant);
     const modules: World['modules'] = new Map();
     const failure = await this.#guarded(mutant, async () => {
       for (const path of [...(this.entry ? [this.entry] : []), this.#source, ...this.#helpers])
         modules.set(path, await this.#driver.importModule(path));
     });
-    for (const [module, state] of shared) Object.assign(module, state);
+    restore();
     return { modules, dirty: new Set(), failure };
   }
 
@@ -118,19 +125,10 @@ export class Worlds {
   }
 
   #reset(paths: string[]): void {
-    const { fileToModulesMap, idToModuleMap } = workerState().evaluatedModules;
-    const stale = new Set<EvaluatedModule>(paths.flatMap((path) => [...(fileToModulesMap.get(path) ?? [])]));
-    for (const module of stale) {
-      if (module.promise) this.evaluated++;
-      for (const id of module.importers) if (idToModuleMap.has(id)) stale.add(idToModuleMap.get(id)!);
+    for (const module of dependentsOf(paths)) {
+      if (module.promise)
+        this.effort += EFFORT_PER_MODULE + (probes.get(module.file)?.levels.length ?? 0) / MUTANTS_PER_EFFORT;
       Object.assign(module, { promise: undefined, exports: undefined, evaluated: false });
     }
   }
-}
-
-/** The instrumented modules that have been evaluated since the last collection, in an order that is always the same. */
-export function loadedSources(): EvaluatedModule[] {
-  return [...workerState().evaluatedModules.idToModuleMap.values()]
-    .filter(({ id, file, evaluated }) => evaluated && id === file && probes.has(file))
-    .sort((a, b) => (a.id < b.id ? -1 : 1));
 }
