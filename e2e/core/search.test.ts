@@ -55,3 +55,60 @@ test('a file large enough to be searched in parts gets the same tests from one w
   expect(mutants.total).toBeGreaterThan(400);
   expect(one.read('src/fees.gen.test.ts')).toBe(two.read('src/fees.gen.test.ts'));
 });
+
+test('search finds the entries of tables, and the members of functions and arrays', async () => {
+  const project = inlineProject({
+    'src/tags.ts': `const VOID = new Set(['br', 'hr', 'embed', 'wbr']);
+      export function close(html: string): string {
+        const name = /^<(\\w+)/.exec(html)?.[1];
+        return name === undefined || VOID.has(name) ? html : html + '</' + name + '>';
+      }`,
+    'src/once.ts': `export function once(make: () => number) {
+        let made: number | undefined;
+        return Object.assign(() => (made ??= make()), { isMade: () => made !== undefined });
+      }`,
+    'src/span.ts': `export const spanOf = (from: number, to: number) => Object.assign([from, to], { width: to - from });`,
+    'src/money.ts': `export class Money {
+        constructor(readonly cents: number) {}
+        double() { return new Money(this.cents * 2); }
+        toString() { return this.cents + 'c'; }
+      }`,
+  });
+
+  const { files } = await project.generate();
+
+  expect(files.flatMap(({ rejected }) => rejected).filter(({ stage }) => stage !== 'value')).toEqual([]);
+  const tags = project.read('src/tags.gen.test.ts');
+  for (const name of ['br', 'hr', 'embed', 'wbr']) expect(tags).toContain(`<${name}`);
+  expect(tags).toContain('it.each([');
+  expect(project.read('src/once.gen.test.ts')).toContain('.isMade()');
+  expect(project.read('src/span.gen.test.ts')).toMatch(/toEqual\(\s*Object\.assign\(\[/);
+  expect(project.read('src/money.gen.test.ts')).toContain('.double().toString()).toBe(');
+  expect(await project.vitest()).toMatchObject({ code: 0, failed: 0 });
+});
+
+test('code that writes to globals, prototypes or a registry gets tests that pass in any order', async () => {
+  const project = inlineProject({
+    'src/settings.ts': `const shared = ((globalThis as { __settings?: { rate: number } }).__settings ??= { rate: 2 });
+      export const scale = (amount: number) => amount * shared.rate;`,
+    'src/extend.ts': `export function extend(isGlobal: boolean, count: number): number {
+        if (isGlobal) Object.defineProperty(Object.prototype, 'flaw', { configurable: true, get: () => extend(false, 0) });
+        return count + 1;
+      }`,
+    'src/registry.ts': `const names = new Set<string>();
+      export function register(name: string): void {
+        if (names.has(name)) throw new Error(name + ' is taken');
+        names.add(name);
+      }`,
+    'src/triple.ts': `import { register } from './registry';\nregister('triple');\nexport const triple = (n: number) => n * 3;`,
+  });
+
+  const { files } = await project.generate();
+
+  expect(files.map(({ status }) => status)).toEqual(Array(4).fill('written'));
+  expect(files.find(({ source }) => source === 'src/settings.ts')!.mutantResults).toContainEqual(
+    expect.objectContaining({ operator: 'object', status: 'killed' }),
+  );
+  expect(project.read('src/extend.gen.test.ts')).not.toContain('extend(true');
+  expect(await project.vitest(['--sequence.shuffle'])).toMatchObject({ code: 0, failed: 0 });
+});

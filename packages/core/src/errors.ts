@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 export type ErrorCode =
   | 'BAD_CONFIG'
   | 'BAD_USAGE'
@@ -21,4 +23,10 @@ export class TestwrightError extends Error {
 
 export function messageOf(error: unknown): string {
   return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
+}
+
+/** A message's first line, with the next one if the first only announces it. */
+export function gistOf(message: string): string {
+  const [first = '', next = ''] = stripVTControlCharacters(message).split(/\s*\n\s*/);
+  return first.endsWith(':') ? `${first} ${next}`.trim() : first;
 }

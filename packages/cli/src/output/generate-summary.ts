@@ -53,7 +53,7 @@ export function describeGeneration(
     '',
     colors.bold(
       testsWritten === 0
-        ? `No tests to write for ${count(files.length - deferred.length, 'file')} (${seconds.toFixed(1)} s).`
+        ? `${describeIdleRun(files, verb)} (${seconds.toFixed(1)} s).`
         : `${verb} ${count(testsWritten, 'test')} in ${count(changed.length, 'file')} (${seconds.toFixed(1)} s).`,
     ),
     ...(mutants.total > 0
@@ -83,6 +83,15 @@ export function describeIgnoredTests(tests: IgnoredTest[]): string[] {
     plain(`${name === undefined ? file : `${file} > ${name}`} ${reason}`),
   );
   return section('Existing tests that were left out', [...new Set(lines)]);
+}
+
+function describeIdleRun(files: FileReport[], verb: string): string {
+  const finished = files.filter(({ status }) => status !== 'deferred');
+  const withTodos = files.filter(({ patch }) => patch);
+  if (withTodos.length > 0) return `${verb} todos in ${count(withTodos.length, 'file')}, and no tests`;
+  return finished.length === 0
+    ? 'No file was finished in time'
+    : `No tests to write for ${count(finished.length, 'file')}`;
 }
 
 function describeNoFiles({ changed, shard }: Narrowing): string {

@@ -11,12 +11,12 @@ import { edgesOf, isMockable } from './edges.ts';
 import { Effects, importedNames, type EffectUse } from './effects.ts';
 import { ExampleReader } from './examples.ts';
 import { exportsOf, identifierFor, isCommonJs, isJavaScript } from './exports.ts';
-import type { Example, FileFacts, FunctionFacts, Subject } from './facts.ts';
+import { isSwitch, type Example, type FileFacts, type FunctionFacts, type Subject } from './facts.ts';
 import { describeFunctions, functionNodesOf, strategyFor, type FunctionContext } from './functions.ts';
 import { ShapeTable } from './shapes.ts';
 import { SubjectFinder } from './subjects.ts';
 import { caughtErrors } from './usage.ts';
-import { usersOf } from './users.ts';
+import { Users } from './users.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
 const MAX_CALLER_FILES = 12;
@@ -45,6 +45,7 @@ interface Checked {
   checker: ts.TypeChecker;
   catalogue: Catalogue;
   effects: Effects;
+  users?: Users;
 }
 
 /** Yields the facts of each source file. One program per tsconfig serves all of its files until a source changes. */
@@ -135,7 +136,8 @@ export class Analyser {
   }
 
   #throughCallers(facts: FileFacts): FileFacts {
-    const { program, checker, catalogue, effects } = this.#checkedFor(facts.path);
+    const checked = this.#checkedFor(facts.path);
+    const { program, checker, catalogue, effects } = checked;
     const isHarmless = (node: ts.Node): boolean =>
       !ts.findAncestor(node, hasIgnoreComment) && effects.reachableFrom(node).length === 0;
     const table = new ShapeTable(checker, catalogue, ({ declaration }) => isHarmless(declaration));
@@ -143,15 +145,24 @@ export class Analyser {
     const others = this.#sources.paths.flatMap((path) =>
       path.endsWith('x') ? [] : (program.getSourceFile(path) ?? []),
     );
-    const users = facts.edges.length > 0 ? [] : usersOf(checker, program.getSourceFile(facts.path)!, others);
+    checked.users ??= new Users(checker, others);
+    const around = facts.edges.length > 0 ? [] : checked.users.exportsAround(program.getSourceFile(facts.path)!);
+    const users = [...new Set(around.map(({ declaration }) => declaration.getSourceFile()))].filter(
+      (file) => !isIgnoredFile(file),
+    );
     const found = users.flatMap((file) => {
       const finder = new SubjectFinder(table, file, this.#sources.instrumented(file.fileName).plan);
-      for (const each of isIgnoredFile(file) ? [] : exportsOf(checker, file)) finder.addExport(each);
+      for (const each of around)
+        if (each.of.from === file.fileName && finder.found.length < MAX_BORROWED_SUBJECTS) finder.addExport(each);
       return finder.found.filter(
         ({ subject, declaration, isIgnored }) => subject.use !== 'get' && !isIgnored && isHarmless(declaration),
       );
     });
-    const subjects = found.slice(0, MAX_BORROWED_SUBJECTS).map(({ subject }) => ({ ...subject, fn: -1 }));
+    const borrowed = found.slice(0, MAX_BORROWED_SUBJECTS).map(({ subject }) => ({ ...subject, fn: -1 }));
+    // A plugin's code runs only once it has been switched on.
+    const switches = facts.subjects.filter((subject) => borrowed.length > 0 && isSwitch(subject, facts.shapes));
+    const signatures = [{ parameters: [], returns: table.of(checker.getVoidType()) }];
+    const subjects = [...borrowed, ...switches.map((subject) => ({ ...subject, signatures }))];
     const reader = new ExampleReader(subjects, (name) => catalogue.named(name)[0]?.of);
     const examples = users
       .flatMap((file) => reader.fromDocs(file))

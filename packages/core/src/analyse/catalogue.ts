@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { get, imported, type Expr, type Import } from '../search/program.ts';
 import { hasModifier, isFunctionNode, unwrap } from '../syntax/nodes.ts';
-import { exportsOf, isHidden, type Exported } from './exports.ts';
+import { exportsOf, isFromLibrary, isHidden, resolveAlias, type Exported } from './exports.ts';
 
 /** An export that yields values of some type. */
 export interface Maker {
@@ -19,12 +19,14 @@ export class Catalogue {
   readonly #byName = new Map<string, Exported[]>();
   readonly #makers = new Map<ts.Symbol, Maker[]>();
   readonly #classes: Maker[] = [];
+  readonly #packages = new Set<ts.Symbol>();
 
   constructor(checker: ts.TypeChecker, files: ts.SourceFile[]) {
     this.#checker = checker;
     for (const file of files) {
       for (const exported of exportsOf(checker, file)) this.#add(exported);
       for (const node of file.statements) {
+        if (ts.isImportDeclaration(node)) this.#addEnums(node.moduleSpecifier as ts.StringLiteral);
         if (!ts.isClassDeclaration(node) || !node.name) continue;
         const members = checker.getTypeAtLocation(node).symbol?.members?.values() ?? [];
         (this.hiddenMembers[node.name.text] ??= []).push(...[...members].filter(isHidden).map(({ name }) => name));
@@ -62,6 +64,18 @@ export class Catalogue {
     if (isFunctionNode(value)) this.#index(value.type, { callee, symbol, use: 'call', declaration });
     else if (ts.isVariableDeclaration(declaration))
       this.#index(declaration.type, { callee, symbol, use: 'value', declaration });
+  }
+
+  /** No literal stands in for a member of an enum, so a test must import a package's enums too. */
+  #addEnums(specifier: ts.StringLiteral): void {
+    const module = this.#checker.getSymbolAtLocation(specifier);
+    if (!module || specifier.text.startsWith('.') || !isFromLibrary(module) || this.#packages.has(module)) return;
+    this.#packages.add(module);
+    for (const exported of this.#checker.getExportsOfModule(module)) {
+      const symbol = resolveAlias(this.#checker, exported);
+      if (symbol.flags & ts.SymbolFlags.RegularEnum)
+        this.#imports.set(symbol, { from: specifier.text, name: exported.name, local: symbol.name });
+    }
   }
 
   #addClass(callee: Expr, symbol: ts.Symbol, declaration: ts.Declaration): void {

@@ -16,6 +16,7 @@ import type { Example, Subject } from './facts.ts';
 
 const MAX_CALL_SITES = 8;
 const MAX_STEPS = 6;
+const SNIPPET = 'example.ts';
 const SAFE_GLOBALS =
   /^(Date|Map|Set|URL|URLSearchParams|Error|TypeError|Number|String|Symbol|BigInt|Math|Buffer|TextEncoder|\w+\d+Array)$/;
 const CONSTANTS: Record<string, Expr> = {
@@ -52,7 +53,7 @@ export class ExampleReader {
         }
       }
     });
-    return snippets.flatMap((snippet) => this.#fromStatements(parse('example.ts', snippet).statements));
+    return snippets.flatMap((snippet) => this.#fromStatements(parse(SNIPPET, snippet).statements));
   }
 
   /** Calls with constant arguments, and the straight-line set-up before them. */
@@ -178,7 +179,17 @@ export class ExampleReader {
     }
     if (isAccess(node)) {
       const [key, owner] = [accessedKey(node), this.#convert(node.expression, names)];
-      return key !== undefined && owner ? get(owner, key) : undefined;
+      if (key === undefined || owner) return owner && key !== undefined ? get(owner, key) : undefined;
+      // Docs often reach the exports through a name for the whole package.
+      const isPackage =
+        ts.isIdentifier(node.expression) &&
+        node.getSourceFile().fileName === SNIPPET &&
+        !(node.expression.text in globalThis) &&
+        !new RegExp(`\\b(const|let|var) ${node.expression.text.replaceAll('$', '\\$')}\\b(?! = require)`).test(
+          node.getSourceFile().text,
+        );
+      const of = isPackage ? this.#resolve(key) : undefined;
+      return of && imported(of);
     }
     const items =
       ts.isCallExpression(node) || ts.isNewExpression(node)

@@ -16,6 +16,8 @@ export interface Field {
 export interface Signature {
   parameters: Field[];
   returns: ShapeId;
+  /** A first type argument that takes any value. Giving it makes the others fall back on their defaults. */
+  typeArgument?: string;
 }
 
 /** A way to get a value from the project: a constant, or with `signature` a call. */
@@ -71,6 +73,13 @@ export interface Subject {
   hasEffects?: boolean;
   /** A component, hook or router, which is driven and not called. These come last in a file's subjects. */
   drive?: Drive;
+}
+
+/** It takes nothing and returns nothing, so all that it can do is change what later calls do. */
+export function isSwitch({ target, use, signatures: [signature], drive }: Subject, shapes: Shape[]): boolean {
+  const result = signature && shapes[signature.returns];
+  const isVoid = result?.kind === 'constant' && result.value.kind === 'literal' && result.value.value === undefined;
+  return target !== undefined && use === 'call' && !drive && isVoid && signature!.parameters.length === 0;
 }
 
 /** A function through which code leaves the process. Tests put a mock in its place. */

@@ -74,6 +74,7 @@ export class ShapeTable {
     return signatures.slice(0, MAX_OVERLOADS).map((signature) => ({
       parameters: signature.parameters.flatMap((parameter) => this.#parameter(parameter)),
       returns: this.of(signature.getReturnType()),
+      ...(this.#takesUnknown(signature) && { typeArgument: 'unknown' }),
     }));
   }
 
@@ -85,6 +86,10 @@ export class ShapeTable {
     }
     this.#pending.length = this.#depth = 0;
     return this.shapes;
+  }
+
+  #takesUnknown({ typeParameters: [first, ...others] = [] }: ts.Signature): boolean {
+    return first !== undefined && !first.getConstraint() && others.every((other) => other.getDefault());
   }
 
   #ofGeneric(type: ts.Type): ShapeId {

@@ -1,3 +1,4 @@
+import { gistOf } from '../errors.ts';
 import { nameOf } from '../analyse/functions.ts';
 import type { Job } from '../gate/author.ts';
 import { FileProblem, problemOf } from '../generate/problem.ts';
@@ -113,7 +114,7 @@ export class Hunt {
       { overlay: new Map([...change.overlay, [skeleton.testFile, mocks]]), signal },
     );
     if (!('loadFailure' in output)) return this.#collect(job, traced === path ? output : untraced(output, guidance));
-    const reason = output.loadFailure.message.split('\n')[0]!;
+    const reason = gistOf(output.loadFailure.message);
     if (!('isBroken' in output && output.isBroken))
       throw new FileProblem(
         'IMPORT_FAILED',

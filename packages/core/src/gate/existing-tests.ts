@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { messageOf, TestwrightError } from '../errors.ts';
+import { gistOf, messageOf, TestwrightError } from '../errors.ts';
 import { FileProblem } from '../generate/problem.ts';
 import { instrument } from '../mutate/instrument.ts';
 import { PROBE, PROBE_REGISTRY } from '../mutate/plan.ts';
@@ -123,7 +123,7 @@ export class ExistingTests {
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof TestwrightError) throw error;
-      return `could not be run against mutants: ${firstLineOf(messageOf(error)).replace(/^Error: /, '')}`;
+      return `could not be run against mutants: ${gistOf(messageOf(error)).replace(/^Error: /, '')}`;
     }
   }
 
@@ -196,7 +196,7 @@ export class ExistingTests {
   }
 
   #explain(suite: SuiteText, { kind, message }: Failure): string {
-    const reason = `${kind === 'effect' ? 'cannot run confined' : 'fails'}: ${firstLineOf(message)}`;
+    const reason = `${kind === 'effect' ? 'cannot run confined' : 'fails'}: ${gistOf(message)}`;
     return kind !== 'effect' && this.#lacksGlobalSetup(suite)
       ? `${reason} (it may need the project's globalSetup, which runs only with the "globalSetup" setting)`
       : reason;
@@ -205,10 +205,6 @@ export class ExistingTests {
 
 export function venueOf({ project, text }: SuiteText): Venue {
   return { project, environment: environmentOf(project, text) };
-}
-
-function firstLineOf(text: string): string {
-  return text.split('\n')[0]!;
 }
 
 /** A source's instrumented text as Node's own loader takes it, if the source is plain CommonJS. */

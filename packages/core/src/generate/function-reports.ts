@@ -1,3 +1,4 @@
+import { gistOf } from '../errors.ts';
 import type { Authored } from '../gate/author.ts';
 import type { Candidate } from '../gate/candidate.ts';
 import type { FunctionReport, Rejection } from '../report.ts';
@@ -46,7 +47,7 @@ export function functionReports(
       const rejection = rejected.find((each) => isOwn(each.subject) && each.stage !== 'value');
       if (rejection)
         return {
-          reason: `Its tests were rejected (${rejection.stage}): ${rejection.reason.split('\n')[0]!.replace(/\.?$/, '.')}`,
+          reason: `Its tests were rejected (${rejection.stage}): ${gistOf(rejection.reason).replace(/\.?$/, '.')}`,
           next: 'See them with --verbose, or write this test by hand.',
         };
       if (obstacle || mutants.length === 0) return obstacle;

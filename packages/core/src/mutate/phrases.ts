@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { withArticle } from '../search/render/values-in-words.ts';
 import { accessedKey, boundNames, contains, isFunctionNode, operatorOf, unwrap } from '../syntax/nodes.ts';
 import { comparisonOf } from './conditions.ts';
 import type { Branch, Comparison } from './plan.ts';
@@ -31,7 +32,7 @@ export function describeCondition(node: ts.Expression): Phrases {
   const comparison = comparisonOf(node);
   if (ts.isBinaryExpression(node)) {
     if (comparison) return describeComparison(comparison, unwrap(node.left), unwrap(node.right));
-    if (operatorOf(node) === 'instanceof') return is(node.left, article(say(node.right)));
+    if (operatorOf(node) === 'instanceof') return is(node.left, withArticle(say(node.right)));
     if (operatorOf(node) === 'in') return either(say(node.right), ['has', 'does not have'], say(node.left));
   }
   if (ts.isCallExpression(node)) return describeCall(node);
@@ -57,7 +58,7 @@ export function describeComparison(operator: Comparison, left: ts.Expression, ri
   let equal = is(left, value);
   if (isLength) equal = empty();
   if (ts.isTypeOfExpression(left) && ts.isStringLiteralLike(right)) {
-    equal = is(left.expression, right.text === 'undefined' ? 'undefined' : article(right.text));
+    equal = is(left.expression, right.text === 'undefined' ? 'undefined' : withArticle(right.text));
   }
   if (operatorOf(left) === '%' && value === '0') {
     const { left: dividend, right: divisor } = left as ts.BinaryExpression;
@@ -87,7 +88,7 @@ function describeCall(call: ts.CallExpression): Phrases {
             .toLowerCase();
     return is(
       tested,
-      /(array|integer|object|string|number|function|date|error|year)$/.test(words) ? article(words) : words,
+      /(array|integer|object|string|number|function|date|error|year)$/.test(words) ? withArticle(words) : words,
     );
   }
   return either(say(call), ['is true', 'is false']);
@@ -121,10 +122,6 @@ function either(subject: string, [yes, no]: [string, string], object = ''): Phra
 
 function flip({ whenTrue, whenFalse }: Phrases): Phrases {
   return { whenTrue: whenFalse, whenFalse: whenTrue };
-}
-
-function article(noun: string): string {
-  return `${/^[aeio]/i.test(noun) ? 'an' : 'a'} ${noun}`;
 }
 
 function say(node: ts.Expression): string {

@@ -1,3 +1,4 @@
+import { gistOf } from '../errors.ts';
 import type { Example, FileFacts, Subject } from '../analyse/facts.ts';
 import { nameOf } from '../analyse/functions.ts';
 import type { Author, Authored, Job } from '../gate/author.ts';
@@ -124,7 +125,7 @@ export async function search(job: Job, seeds: Example[] = [], manner: Manner = C
     const drafts = parts.flatMap((part) => part.drafts);
     const passed = await screen(
       drafts,
-      (draft, name) => candidateOf(draft, exploration.facts, job, name ?? names, manner),
+      (draft, retry) => candidateOf(draft, exploration.facts, job, retry ?? names, manner),
       gate,
     );
     kept.push(...passed.values());
@@ -169,7 +170,7 @@ function loaded<T extends object>(output: T | { loadFailure: Failure }, { loadEf
   }
   throw new FileProblem(
     'IMPORT_FAILED',
-    `It cannot be imported: ${message.split('\n')[0]}`,
+    `It cannot be imported: ${gistOf(message)}`,
     'Make it importable from a test, or exclude it.',
   );
 }

@@ -5,10 +5,24 @@ import type { Gate } from '../gate/gate.ts';
 import type { Expr } from './program.ts';
 import type { Draft } from './refine/refine.ts';
 import { printString } from './render/literals.ts';
+import type { Looseness } from './render/expressions.ts';
 import { leadOf } from './render/names.ts';
 import { rowOf } from './render/row.ts';
 import { TestBody } from './render/test-body.ts';
 import type { Manner } from './author.ts';
+
+const RETRIES: (Looseness & { escapes?: boolean })[] = [
+  { namesTypes: true },
+  { isLoose: true },
+  { isLoose: true, namesTypes: true },
+  { isLoose: true, escapes: true },
+];
+
+/** How to write a test again that was ill-typed. */
+export interface Retry {
+  name: string;
+  looseness: Looseness;
+}
 
 /**
  * The drafts that pass the gate, as candidates. One that is only ill-typed is tried again with looser types, and then,
@@ -16,16 +30,20 @@ import type { Manner } from './author.ts';
  */
 export async function screen(
   drafts: Draft[],
-  write: (draft: Draft, looseName?: string) => Candidate,
+  write: (draft: Draft, retry?: Retry) => Candidate,
   gate: Gate,
 ): Promise<Map<Draft, Candidate>> {
   const candidates = new Map(drafts.map((draft) => [draft, write(draft)]));
   await gate.screen([...candidates.values()]);
-  for (const loosen of [(draft: Draft) => draft, withEscapes]) {
+  const tried = new Set<string>();
+  for (const { escapes, ...looseness } of RETRIES) {
     const loosened: Candidate[] = [];
     for (const [draft, strict] of candidates) {
-      const loose = gate.rejections.get(strict)?.stage === 'types' ? write(loosen(draft), strict.name) : strict;
-      if (loose.code === strict.code) continue;
+      const loose =
+        gate.rejections.get(strict)?.stage === 'types'
+          ? write(escapes ? withEscapes(draft) : draft, { name: strict.name, looseness })
+          : strict;
+      if (tried.add(strict.code).has(loose.code)) continue;
       gate.rejections.delete(strict);
       candidates.set(draft, loose);
       loosened.push(loose);
@@ -47,19 +65,20 @@ function withEscapes(draft: Draft): Draft {
   };
 }
 
-/** `naming` is the names taken so far, or the name of a test that is written again with looser types. */
+/** `naming` is the names taken so far, or how a test is to be written again. */
 export function candidateOf(
   draft: Draft,
   facts: FileFacts,
   { skeleton }: Job,
-  naming: Set<string> | string,
+  naming: Set<string> | Retry,
   manner: Manner,
 ): Candidate {
   const { titles } = facts.subjects[draft.subject]!;
-  const body = new TestBody(draft, facts, skeleton, typeof naming === 'string');
+  const looseness = naming instanceof Set ? {} : naming.looseness;
+  const body = new TestBody(draft, facts, skeleton, looseness);
   const { paragraphs, names, isAsync: awaits } = manner.word(draft, facts, body);
   const text = textOf(paragraphs);
-  const name = typeof naming === 'string' ? naming : claimName(names, titles, naming);
+  const name = naming instanceof Set ? claimName(names, titles, naming) : naming.name;
   const isAsync = awaits || draft.needsFreshModules;
   return {
     author: 'search',
@@ -74,7 +93,7 @@ export function candidateOf(
       name.includes(' when ') || facts.subjects[draft.subject]!.drive
         ? undefined
         : rowOf(draft, facts, body.scope, leadOf(draft, body.scope), (holes) =>
-            textOf(new TestBody(draft, facts, skeleton, typeof naming === 'string', holes).write()),
+            textOf(new TestBody(draft, facts, skeleton, looseness, holes).write()),
           ),
   };
 }

@@ -26,7 +26,7 @@ type Node =
   /** Items: the owner and the value. */
   | { kind: 'set'; key: string }
   /** Items: the callee, then the arguments. `returns` is known for calls into the project. */
-  | { kind: 'call' | 'new'; parameters?: Field[]; returns?: ShapeId }
+  | { kind: 'call' | 'new'; parameters?: Field[]; returns?: ShapeId; typeArgument?: string }
   /** Items: the result (or what it throws), then a default for the first parameter. Both may be absent. `isUnused`: only there to fill its slot. */
   | {
       kind: 'function';
@@ -72,7 +72,7 @@ export interface Step {
 export interface Program {
   steps: Step[];
   /** What unconstrained type parameters stand for, so that all values of one `T` agree. */
-  flavour: 'number' | 'string' | 'object' | 'any';
+  flavour: 'number' | 'string' | 'object' | 'nested' | 'any';
   random?: number;
   env?: Record<string, string | undefined>;
   /** What stands in for each effect, by the index of its edge. */

@@ -1,3 +1,4 @@
+import { gistOf } from '../errors.ts';
 import { FileProblem } from '../generate/problem.ts';
 import { caseIndexOf, type Case } from './cases.ts';
 import type { Observation } from './observation.ts';
@@ -96,7 +97,7 @@ async function observe(
   if (!loadFailure) return tests;
   throw new FileProblem(
     'IMPORT_FAILED',
-    `It does not load: ${workshop.secrets.redact(loadFailure.message.split('\n')[0]!)}`,
+    `It does not load: ${workshop.secrets.redact(gistOf(loadFailure.message))}`,
     'Fix the code that it imports, and run again.',
   );
 }

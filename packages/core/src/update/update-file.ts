@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { gistOf } from '../errors.ts';
 import { importedNames } from '../analyse/effects.ts';
 import type { Workshop } from '../engine/workshop.ts';
 import { newTypeFaults, typeFaultsOf } from '../gate/types.ts';
@@ -53,7 +54,7 @@ export async function updateFile(workshop: Workshop, target: Target, options: Up
   const about = (each: Pick<Case, 'titles' | 'name'>, reason: string): ObsoleteTest => ({
     subject: each.titles.join('.'),
     name: each.name,
-    reason: secrets.redact(reason.split('\n')[0]!),
+    reason: secrets.redact(gistOf(reason)),
   });
   const outcome: Outcome = {
     status: 'unchanged',

@@ -1,3 +1,4 @@
+import { gistOf } from '../../errors.ts';
 import { problemOf } from '../../generate/problem.ts';
 import type { ModelClient } from '../../model/connection/client.ts';
 import type { Arena } from '../arena.ts';
@@ -123,7 +124,7 @@ export class Reviewer {
         cause: { source: job.name, name: fn.name, line: changedLineIn(edit!.after, [fn.after!]) ?? fn.line },
         call: candidate.code,
         before: 'passed',
-        after: `now fails: ${failure.message.split('\n')[0]}`,
+        after: `now fails: ${gistOf(failure.message)}`,
         rule: failure.rule,
         confidence: CONFIDENCE_OF[failure.rule],
         author: 'model',

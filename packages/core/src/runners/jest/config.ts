@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import picomatch from 'picomatch';
-import { messageOf, TestwrightError } from '../../errors.ts';
+import { gistOf, messageOf, TestwrightError } from '../../errors.ts';
 import { isWithin, JEST_CONFIGS, slash } from '../../project/paths.ts';
 import { wordsOf } from '../detect.ts';
 import type { JestRunner } from '../runner.ts';
@@ -69,7 +69,7 @@ async function showConfig(root: string, args: string[]): Promise<{ program: stri
     const { configs } = JSON.parse(stdout.slice(stdout.search(/^\{\s*"configs"/m))) as { configs: ProjectConfig[] };
     return { program, configs };
   } catch (cause) {
-    const detail = (cause as { stderr?: string }).stderr?.trim() || messageOf(cause).split('\n')[0];
+    const detail = (cause as { stderr?: string }).stderr?.trim() || gistOf(messageOf(cause));
     throw new TestwrightError(
       'BAD_CONFIG',
       `${root} uses Jest, which did not start: ${detail}\nFix it until \`jest --showConfig\` works, or change the "runner" setting.`,

@@ -24,7 +24,7 @@ const PATIENCE_PER_POOR_KILL = 50;
 const BASE_PATIENCE = 1200;
 /** However many are alive, it waits only in proportion to how long it has kept finding kills. */
 const PATIENCE_PER_EFFORT = 1;
-const MIN_EARNED_PATIENCE = 12_000;
+const MIN_EARNED_PATIENCE = 20_000;
 const OPENING_CALLS = 6;
 /** A mutant that has been missed more often than this is tried less and less. */
 const FREE_MISSES = 10;

@@ -4,10 +4,36 @@ import type { Random } from '../random.ts';
 import { LEAN_DEPTH, MAX_DEPTH, type Context } from './context.ts';
 import type { Values } from './values.ts';
 
-const EDITS = ['$0.id = $1', '$0.a = $1', '$0.push($1)', '$0[0] = $1'].map((edit) => ({
-  run: `($0, $1) => void (${edit})`,
-  print: `void (${edit})`,
-}));
+const editsOf = (...edits: string[]): { run: string; print: string }[] =>
+  edits.map((edit) => ({ run: `($0, $1) => void (${edit})`, print: `void (${edit})` }));
+
+const EDITS: Partial<Record<Context['flavour'], ReturnType<typeof editsOf>>> = {
+  object: editsOf('$0.id = $1'),
+  nested: editsOf(
+    ...[
+      '$0.id = $1',
+      '$0.inner.count = $1',
+      '$0.inner = { count: $1 }',
+      '$0.rows[0].count = $1',
+      '$0.rows.push($0.inner)',
+    ],
+    ...[
+      '$0.list.push($1)',
+      '$0.list.pop()',
+      '$0.list[0] = $1',
+      '$0.list.length = 0',
+      "Reflect.deleteProperty($0, 'id')",
+    ],
+    ...[
+      "$0.map.set('b', { count: $1 })",
+      '$0.map.forEach((row) => (row.count = $1))',
+      "$0.map.delete('a')",
+      '$0.map.clear()',
+    ],
+    ...['$0.set.add($1)', '$0.set.delete($1)', '$0.set.clear()', 'Object.assign($0, { extra: $1 })'],
+  ),
+  any: editsOf('$0.a = $1', '$0.push($1)', '$0[0] = $1'),
+};
 
 /** Builds the functions that tests pass in: ones that return, compute, call back, change their argument or throw. */
 export class Callbacks {
@@ -97,7 +123,8 @@ export class Callbacks {
   /** A callback that returns nothing may be there to change what it is given, like a visitor or a recipe. */
   #edit(target: Field | undefined, returns: ShapeId, context: Context): Expr | undefined {
     const random = this.#random;
-    if (!target || !random.chance(0.2)) return undefined;
+    const edits = EDITS[context.flavour];
+    if (!target || !edits || !random.chance(context.flavour === 'nested' ? 0.7 : 0.25)) return undefined;
     const kinds = (id: ShapeId): string[] => this.#values.optionsOf(id).map(({ kind }) => kind);
     if (
       !kinds(returns).some((kind) => kind === 'constant' || kind === 'any') ||
@@ -105,7 +132,7 @@ export class Callbacks {
     )
       return undefined;
     const value = this.#values.for({ name: 'value', shape: NUMBER }, { ...context, scope: [] });
-    return { kind: 'snippet', items: [parameter(target.name), value], ...random.pick(EDITS) };
+    return { kind: 'snippet', items: [parameter(target.name), value], ...random.pick(edits) };
   }
 
   /** A result worked out from what is in scope: arithmetic on a parameter, one of its fields, or a call. */

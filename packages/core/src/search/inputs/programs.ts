@@ -1,5 +1,6 @@
 import {
   ANY,
+  isSwitch,
   NEVER,
   type Field,
   type FileFacts,
@@ -43,12 +44,14 @@ export class Programs {
   readonly #facts: FileFacts;
   readonly #values: Values;
   readonly #random: Random;
+  readonly #switches: number[];
   readonly #memberSubjects = new Map<string, number>();
 
   constructor(facts: FileFacts, values: Values, random: Random) {
     this.#facts = facts;
     this.#values = values;
     this.#random = random;
+    this.#switches = facts.subjects.flatMap((subject, index) => (isSwitch(subject, facts.shapes) ? [index] : []));
     facts.subjects.forEach(({ receiver, titles, use }, index) => {
       if (receiver !== undefined)
         this.#memberSubjects.set(`${this.#objectOf(receiver)?.name}.${titles.at(-1)}.${use}`, index);
@@ -109,12 +112,20 @@ export class Programs {
     const { receiver } = this.#facts.subjects[index]!;
     let program: Program = {
       steps: [],
-      flavour: isPlain ? 'number' : random.pick(['number', 'number', 'number', 'string', 'object', 'any'] as const),
+      flavour: isPlain
+        ? 'number'
+        : random.pick(['number', 'number', 'number', 'number', 'string', 'object', 'nested', 'any'] as const),
     };
+    const first = isPlain || random.chance(0.6) ? undefined : random.pick(this.#switches);
+    if (first !== undefined && first !== index) program = this.withCall(program, first, 0);
     if (receiver === undefined) {
       const sibling = isPlain || random.chance(0.85) ? undefined : this.#siblingOf(index);
-      if (sibling !== undefined) program = this.withCall(program, sibling, 0);
-      return this.withCall(program, index, program.steps.length, isPlain);
+      if (sibling !== undefined) program = this.withCall(program, sibling, program.steps.length);
+      program = this.withCall(program, index, program.steps.length, isPlain);
+      const shared = isPlain ? program : this.#withCollaboratorNamed(program);
+      if (shared === program) return program;
+      // The object that a function is given may need preparing, and may be where its work shows.
+      return this.withFollowUp(shared, shared.steps.length - random.between(0, 1), new Map()) ?? program;
     }
     const shape = this.#objectOf(receiver);
     if (!shape || shape.producers.length === 0) throw UNBUILDABLE;
@@ -122,13 +133,12 @@ export class Programs {
     const made = this.#values.produce(producer, this.contextAt(program, 0, isPlain));
     program = {
       ...program,
-      steps: [{ id: 0, expr: { ...made, slot: { name: shape.name ?? 'instance', shape: receiver } } }],
+      steps: [
+        ...program.steps,
+        { id: program.steps.length, expr: { ...made, slot: { name: shape.name ?? 'instance', shape: receiver } } },
+      ],
     };
-    const collaborator =
-      isPlain || random.chance(0.5)
-        ? undefined
-        : random.pick(placesOf(program).filter((place) => this.isCollaborator(place)));
-    program = (collaborator && this.hoisted(program, collaborator)) ?? program;
+    if (!isPlain) program = this.#withCollaboratorNamed(program);
     for (let count = isPlain ? 0 : random.pick([0, 0, 0, 1, 1, 2]); count > 0; count--)
       program = this.withFollowUp(program, program.steps.length, new Map()) ?? program;
     program = this.withCall(program, index, program.steps.length, isPlain);
@@ -249,6 +259,11 @@ export class Programs {
       return { ...step, expr: { ...step.expr, ...signature, items } };
     });
     return { ...program, steps };
+  }
+
+  #withCollaboratorNamed(program: Program): Program {
+    const places = this.#random.chance(0.5) ? placesOf(program).filter((place) => this.isCollaborator(place)) : [];
+    return (places.length > 0 && this.hoisted(program, this.#random.pick(places))) || program;
   }
 
   #fit(expr: Expr, slot: Field | undefined): Expr {

@@ -1,5 +1,6 @@
 import {
   ANY,
+  NEVER,
   NUMBER,
   STRING,
   THIS,
@@ -111,7 +112,7 @@ export class Values {
     return { ...expr, slot };
   }
 
-  invoke(callee: Expr, { parameters, returns }: Signature, isNew: boolean, context: Context): Expr {
+  invoke(callee: Expr, { parameters, returns, typeArgument }: Signature, isNew: boolean, context: Context): Expr {
     const random = this.#random;
     const inner = { ...context, depth: context.depth + 1 };
     const args: Expr[] = [];
@@ -134,7 +135,7 @@ export class Values {
       if (!made) break;
       args.push(...made);
     }
-    return { kind: isNew ? 'new' : 'call', items: [callee, ...args], parameters, returns };
+    return { kind: isNew ? 'new' : 'call', items: [callee, ...args], parameters, returns, typeArgument };
   }
 
   produce({ callee, signature, isNew }: Producer, context: Context): Expr {
@@ -184,12 +185,14 @@ export class Values {
     );
   }
 
-  #isAlike({ slot: other, kind }: Expr, slot: Field): boolean {
+  #isAlike({ slot: other, kind, items }: Expr, slot: Field): boolean {
     if (!other || kind === 'function' || kind === 'new' || kind === 'escape') return false;
     if (other.name === slot.name)
       return (
         this.fits(other.shape, slot.shape) ||
-        (kind === 'array' && this.optionsOf(slot.shape).some((option) => option.kind === 'array'))
+        (kind === 'array' &&
+          items.every((item) => item.kind === 'literal') &&
+          this.optionsOf(slot.shape).some((option) => option.kind === 'array'))
       );
     return other.shape === slot.shape && slot.shape > THIS;
   }
@@ -248,6 +251,7 @@ export class Values {
         return this.anything(name, context);
       case 'generic':
         if (context.flavour === 'any') return this.anything(name, context);
+        if (context.flavour === 'nested') return this.#nested(inner);
         return context.flavour === 'object'
           ? object([['id', this.for({ name: 'id', shape: NUMBER }, inner)]])
           : this.#build(context.flavour === 'number' ? NUMBER : STRING, name, context);
@@ -269,6 +273,25 @@ export class Values {
       default:
         throw UNBUILDABLE;
     }
+  }
+
+  /** Data with some of everything, for code that copies, compares or tracks whatever it is given. `EDITS` know its keys. */
+  #nested(context: Context): Expr {
+    const number = (name: string): Expr => this.for({ name, shape: NUMBER }, { ...context, scope: [] });
+    const list = (...items: Expr[]): Expr => ({ kind: 'array', items });
+    const record = (): Expr => object([['count', number('count')]]);
+    const entries: [string, Expr][] = [
+      ['id', number('id')],
+      ['list', list(number('value'), number('value'))],
+      ['inner', record()],
+      ['rows', list(record())],
+      ['map', construct('Map', list({ kind: 'array', isTuple: true, items: [literal('a'), record()] }))],
+      ['set', construct('Set', list(number('value')))],
+    ];
+    // The slot marks an entry as one that shrinking may drop, and no value can be built for it.
+    return object(
+      entries.map(([name, value]) => [name, value.slot ? value : { ...value, slot: { name, shape: NEVER } }]),
+    );
   }
 
   #option({ options, isGuess }: Shape & { kind: 'union' }, name: string, context: Context): Expr {

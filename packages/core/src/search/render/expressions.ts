@@ -5,12 +5,16 @@ export interface Scope {
   isTyped: boolean;
   /** Callbacks are written as mocks, which fit any function type. */
   isLoose?: boolean;
+  /** Generic calls name a type argument, where inference would give too narrow a one. */
+  namesTypes?: boolean;
   nameOfImport(of: Import): string;
   nameOfStep(id: number): string;
   /** Inputs that were given a name, because an assertion refers to them. */
   named: ReadonlyMap<Expr, string>;
   holes?: ReadonlyMap<Expr, string>;
 }
+
+export type Looseness = Pick<Scope, 'isLoose' | 'namesTypes'>;
 
 export function printExpr(expr: Expr, scope: Scope): string {
   return scope.named.get(expr) ?? scope.holes?.get(expr) ?? printDefinition(expr, scope);
@@ -40,7 +44,7 @@ export function printDefinition(expr: Expr, scope: Scope): string {
       return `${printOperand(expr.items[0]!, scope)}${printAccess(expr.key)} = ${items(1)[0]}`;
     case 'call':
     case 'new':
-      return `${expr.kind === 'new' ? 'new ' : ''}${printOperand(expr.items[0]!, scope)}(${items(1).join(', ')})`;
+      return `${expr.kind === 'new' ? 'new ' : ''}${printOperand(expr.items[0]!, scope)}${scope.isTyped && scope.namesTypes && expr.typeArgument ? `<${expr.typeArgument}>` : ''}(${items(1).join(', ')})`;
     case 'operator':
       return items().join(` ${expr.operator} `);
     case 'escape':

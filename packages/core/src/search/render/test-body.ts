@@ -4,7 +4,7 @@ import { hasNode, placesOf, type Expr, type ExprOf, type Import, type Step } fro
 import type { Assertion } from '../refine/assertions.ts';
 import type { Draft } from '../refine/refine.ts';
 import { DEFAULT_RANDOM, FIXED_DATE } from '../run/fixtures.ts';
-import { printBehaviour, printDefinition, printExpr, type Scope } from './expressions.ts';
+import { printBehaviour, printDefinition, printExpr, type Looseness, type Scope } from './expressions.ts';
 import { isBindable, printPrimitive, printString } from './literals.ts';
 import { callMatchersFor, matchersFor } from './matchers.ts';
 
@@ -22,7 +22,13 @@ export class TestBody {
   readonly #imports = new Map<string, Import>();
 
   /** `holes` are inputs to leave open, for a table to fill. */
-  constructor(draft: Draft, facts: FileFacts, skeleton: Skeleton, isLoose = false, holes?: ReadonlyMap<Expr, string>) {
+  constructor(
+    draft: Draft,
+    facts: FileFacts,
+    skeleton: Skeleton,
+    looseness: Looseness = {},
+    holes?: ReadonlyMap<Expr, string>,
+  ) {
     this.#draft = draft;
     this.#facts = facts;
     this.#skeleton = skeleton;
@@ -35,7 +41,7 @@ export class TestBody {
     }
     this.scope = {
       isTyped: skeleton.isTyped,
-      isLoose,
+      ...looseness,
       named: this.#named,
       holes,
       nameOfImport: (of) => skeleton.nameOf(of),
