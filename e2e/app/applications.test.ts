@@ -22,7 +22,7 @@ const COUNTER = `
 
   export function useCounter(start: number) {
     const [count, setCount] = useState(start);
-    return { count, increment: () => setCount(count + 1) };
+    return { count, increment: () => setCount(count + 1), double: () => setCount(count * 2) };
   }
 
   export function Counter({ max }: { max: number }) {
@@ -105,7 +105,7 @@ test('components, hooks, routes, middleware and services get tests that catch a 
   expect(project.read('src/exporter.gen.test.ts')).toContain("vi.mock('node:fs'");
   expect(await project.vitest([], { env })).toMatchObject({ code: 0, passed: report.testsWritten });
 
-  project.edit('src/counter.tsx', (text) => text.replace('>= max', '> max').replace('count + 1', 'count - 1'));
+  project.edit('src/counter.tsx', (text) => text.replace('>= max', '> max').replace('count * 2', 'count / 2'));
   project.edit('src/notes.ts', (text) => text.replace('201', '200').replace("get('authorization')", "get('')"));
   project.edit('src/exporter.ts', (text) => text.replace('<= 0', '< 0'));
   const { testResults } = await project.vitest([], { env });

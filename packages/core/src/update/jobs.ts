@@ -1,5 +1,6 @@
 import type { Activity } from '../sandbox/protocol.ts';
 import { PATIENT } from '../sandbox/worker/baseline.ts';
+import { watchErrors } from '../sandbox/worker/crashes.ts';
 import type { Driver } from '../sandbox/worker/driver.ts';
 import { Suite } from '../sandbox/worker/suite.ts';
 import { RECORDER, type Observation, type Recording } from './observation.ts';
@@ -19,6 +20,7 @@ async function record(driver: Driver, { testFile, hiddenMembers, fatal }: Record
 
   const recorder = new Recorder(hiddenMembers);
   const stopWatching = recorder.watchSurroundings();
+  const stopNoting = watchErrors();
   Reflect.set(globalThis, RECORDER, recorder);
   try {
     const tests: Observation[] = [];
@@ -32,6 +34,7 @@ async function record(driver: Driver, { testFile, hiddenMembers, fatal }: Record
   } finally {
     Reflect.deleteProperty(globalThis, RECORDER);
     stopWatching();
+    stopNoting();
   }
 }
 

@@ -1,10 +1,9 @@
 import { messageOf } from '../errors.ts';
-import { runtime } from '../sandbox/worker/probe.ts';
+import { isCrash } from '../sandbox/worker/crashes.ts';
 import { expect } from '../sandbox/worker/vitest.ts';
 import { Camera, MAX_TEXT, type Path, type Snapshot } from '../search/run/snapshot.ts';
 import type { Observation, Seen, Thrown } from './observation.ts';
 
-const ENGINE_ERRORS = /^(Type|Range|Syntax|Reference|URI)Error$/;
 const TEST_ERRORS = /^(AssertionError|TestingLibraryElementError)$/;
 const IMPLIED: Record<string, unknown> = { toBeNull: null, toBeNaN: Number.NaN };
 
@@ -127,10 +126,9 @@ function outcomeOf(work: () => unknown): Outcome {
 
 function thrownOf(error: unknown): Thrown {
   const type = error instanceof Error ? error.constructor.name : typeof error;
-  const isCrash =
-    error instanceof Error ? ENGINE_ERRORS.test(type) && !runtime.deliberate.has(error) : type !== 'string';
+  const hasCrashed = error instanceof Error ? isCrash(error) : type !== 'string';
   const isFromTest = error instanceof Error && TEST_ERRORS.test(error.name);
-  return { message: messageOf(error).slice(0, MAX_TEXT), isCrash, isFromTest };
+  return { message: messageOf(error).slice(0, MAX_TEXT), isCrash: hasCrashed, isFromTest };
 }
 
 /** The paths to the values in a literal. */

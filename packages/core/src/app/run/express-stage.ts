@@ -2,7 +2,7 @@ import { createServer, request as httpRequest, type IncomingMessage, type Reques
 import { createRequire } from 'node:module';
 import { duplexPair } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
-import { runtime } from '../../sandbox/worker/probe.ts';
+import { isCrash } from '../../sandbox/worker/crashes.ts';
 import { nextTurn, real } from '../../sandbox/worker/vitest.ts';
 import { ROUTE_PARAMETER, type RouteRequest, type RouteScenario } from '../drive.ts';
 import type { SentRequest } from '../script.ts';
@@ -48,8 +48,7 @@ export class ExpressStage {
     const [handle, fakeImmediate] = [this.#layer[key]!, globalThis.setImmediate];
     this.#layer[key] = function (incoming, outgoing, next) {
       return handle.call(this, incoming, outgoing, (error) => {
-        if ((error instanceof TypeError || error instanceof ReferenceError) && !runtime.deliberate.has(error))
-          crash = error;
+        if (isCrash(error)) crash = error;
         next(error);
       });
     };

@@ -95,7 +95,10 @@ export function partsBetween(before: Snapshot, after: Snapshot, path: Path): Par
   if (before.kind === 'opaque' || after.kind === 'opaque') return [];
   if (before.kind === 'array' && after.kind === 'array') {
     if (before.length !== after.length || before.type !== after.type) return here;
-    return before.items.flatMap((item, index) => partsBetween(item, after.items[index]!, [...path, index]));
+    return [
+      ...before.items.flatMap((item, index) => partsBetween(item, after.items[index]!, [...path, index])),
+      ...partsBetween(before.members ?? OPAQUE, after.members ?? OPAQUE, path),
+    ];
   }
   if (before.kind === 'object' && after.kind === 'object') {
     return [...new Set([...before.keys, ...after.keys])].flatMap((key) => {

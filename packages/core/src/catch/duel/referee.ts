@@ -114,11 +114,13 @@ export class Referee {
 
   /** The first step that differs is the one to blame, since later ones may only pass its result on. */
   async confirm(program: Program): Promise<Finding | undefined> {
-    for (let length = 1; length < program.steps.length; length++) {
-      const earlier = await this.#confirmWhole({ ...program, steps: program.steps.slice(0, length) });
-      if (earlier && isLikelyReal(earlier)) return earlier;
+    let best: Finding | undefined;
+    for (let length = 1; length <= program.steps.length; length++) {
+      const found = await this.#confirmWhole({ ...program, steps: program.steps.slice(0, length) });
+      if (found && isLikelyReal(found)) return found;
+      if (found && (!best || weightOf(found) > weightOf(best))) best = found;
     }
-    return this.#confirmWhole(program);
+    return best;
   }
 
   /** The likeliest difference that shows again on another load and on every repeat, with the same two values. */

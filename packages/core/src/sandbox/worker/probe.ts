@@ -31,8 +31,7 @@ export const runtime = {
   dirty: new Set<string>(),
   /** Objects that a module holds at its top level or set up while it loaded, with its path. */
   shared: new WeakMap<object, string>(),
-  /** Errors of the engine's own classes that code made on purpose. */
-  deliberate: new WeakSet<object>(),
+
   /** New probes start out tracing. */
   tracesAll: false,
 };

@@ -2,7 +2,7 @@ import type { FileFacts } from '../../analyse/facts.ts';
 import { DIFFERS } from '../../sandbox/worker/probe.ts';
 
 import { isFree, type Parent } from '../inputs/vary.ts';
-import { isClosed, placesOf, sizeOf, type Expr, type Program } from '../program.ts';
+import { isClosed, placesOf, replaced, sizeOf, type Expr, type Program } from '../program.ts';
 import { isAdmissible, wasCalled } from '../refine/assertions.ts';
 import { effortOf, type Attempt, type Recording } from '../run/lab.ts';
 import { callableMembers } from '../run/reflect.ts';
@@ -28,6 +28,8 @@ const MIN_EARNED_PATIENCE = 20_000;
 const OPENING_CALLS = 6;
 /** A mutant that has been missed more often than this is tried less and less. */
 const FREE_MISSES = 10;
+/** A program that does something new is worth trying on a mutant with this many times the misses. */
+const PROMISE = 8;
 
 /** A miss counts once for each this much effort that it took. */
 const EFFORT_PER_MISS = 4;
@@ -140,6 +142,14 @@ export class Explorer {
     for (let round = 0; round < OPENING_CALLS; round++) {
       for (const subject of facts.subjects.keys()) await this.#evaluate(this.#aim.fresh(subject, round < 3));
     }
+    // Even where every mutant is dead by now, an empty input may show a crash.
+    for (const subject of facts.subjects.keys()) {
+      const plain = this.#aim.fresh(subject, true);
+      const lists = plain
+        ? placesOf(plain).filter(({ node, parent }) => node.kind === 'array' && node.item && !parent?.parent)
+        : [];
+      for (const place of lists) await this.#evaluate(replaced(plain!, place, { ...place.node, items: [] }));
+    }
   }
 
   async #roam(limit: number): Promise<void> {
@@ -191,10 +201,11 @@ export class Explorer {
     const worthTrying = lab.probe.touchedMutants.filter((mutant) => {
       if (!this.#alive.has(mutant) || !lab.infects(mutant)) return false;
       if (gradeOf(this.#session, recording, mutant) <= (this.#grades.get(mutant) ?? -1)) return false;
-      const odds = (FREE_MISSES / (this.#misses[mutant]! + 1)) * (lab.probe.levels[mutant] === DIFFERS ? 1 : 0.2);
+
       if (mutant === target || this.#misses[mutant] === 0) return true;
       const isPromising = isNew || isNewNearby || (lab.probe.levels[mutant] === DIFFERS && !triedInView.has(mutant));
-      return random.chance((isPromising ? 1 : Math.max(odds, 0.02)) * this.#thrift.oddsFor(recording));
+      const allowance = FREE_MISSES * (isPromising ? PROMISE : lab.probe.levels[mutant] === DIFFERS ? 1 : 0.2);
+      return random.chance(Math.min(1, allowance / this.#misses[mutant]!) * this.#thrift.oddsFor(recording));
     });
     let cut: number | undefined;
     for (const mutant of worthTrying) {
@@ -209,7 +220,8 @@ export class Explorer {
   /** Runs a program, and mends what it lacks to run at all: a reply for an edge, or not waiting for a promise. */
   async #record(program: Program, mayMend = true): Promise<(Attempt & { program: Program }) | undefined> {
     const { lab, programs, values } = this.#session;
-    if (lab.skipIfFatal()) return undefined;
+    if (this.#thrift.isBanned(program)) return undefined;
+    if (lab.skipIfFatal()) return void this.#thrift.noteFatal(program);
     await lab.freshen();
     const attempt = await lab.record(program, true);
     const { flaw, effect, handlings } = attempt.execution;
@@ -267,6 +279,7 @@ export class Explorer {
     const { lab } = this.#session;
     await lab.refresh();
     const fresh = (await lab.record(recording.program)).recording;
+    if (fresh?.thrown?.message !== recording.thrown?.message) lab.isStateBenign = false;
     const stable = fresh && (await lab.stabilise(fresh));
     const usable = stable && isAdmissible(stable) ? stable : undefined;
     const { subject } = recording.program.steps.findLast((step) => step.subject !== undefined)!;

@@ -4,12 +4,16 @@ import { effortOf, type Recording } from '../run/lab.ts';
 
 /** A run of up to this much effort is always worth making. */
 const CHEAP = 8;
+/** A function that has taken down this many workers is not called again. */
+const MAX_STRIKES = 2;
 
 /** Keeps a file's few slow functions from using up the effort that its others need. */
 export class Thrift {
   readonly #random: Random;
   /** Per subject, a running mean of the effort of programs that end in it. */
   readonly #efforts = new Map<number | undefined, number>();
+
+  readonly #strikes = new Map<number, number>();
 
   constructor(random: Random) {
     this.#random = random;
@@ -20,6 +24,16 @@ export class Thrift {
     if (steps.slice(0, -1).some(({ subject }) => this.#effortOf(subject) > CHEAP)) return;
     const { subject } = steps.at(-1)!;
     this.#efforts.set(subject, this.#effortOf(subject) * 0.8 + effort * 0.2);
+  }
+
+  /** The program took down an earlier worker. Its subjects share the blame. */
+  noteFatal({ steps }: Program): void {
+    const subjects = new Set(steps.flatMap(({ subject }) => subject ?? []));
+    for (const subject of subjects) this.#strikes.set(subject, (this.#strikes.get(subject) ?? 0) + 1 / subjects.size);
+  }
+
+  isBanned({ steps }: Program): boolean {
+    return steps.some(({ subject = -1 }) => (this.#strikes.get(subject) ?? 0) >= MAX_STRIKES);
   }
 
   /** Whether to run a program. Slow calls other than that of `aimedAt` make it less likely. */

@@ -28,6 +28,7 @@ import { UNBUILDABLE, type Context } from './context.ts';
 import type { Values } from './values.ts';
 
 export const MAX_STEPS = 8;
+export const FLAVOURS = ['number', 'number', 'number', 'number', 'string', 'object', 'nested', 'any'] as const;
 const UNTYPED: Signature = {
   parameters: [
     { name: 'value', shape: ANY },
@@ -107,16 +108,14 @@ export class Programs {
   }
 
   /** A new program that ends in a call of the subject. */
-  fresh(index: number, isPlain = false): Program {
+  fresh(subject: number, isPlain = false): Program {
     const random = this.#random;
+    // A switch shows only in the calls after it.
+    const isForSwitch = !isPlain && this.#switches.includes(subject) && random.chance(0.9);
+    const index = isForSwitch ? random.between(0, this.#facts.subjects.length - 1) : subject;
     const { receiver } = this.#facts.subjects[index]!;
-    let program: Program = {
-      steps: [],
-      flavour: isPlain
-        ? 'number'
-        : random.pick(['number', 'number', 'number', 'number', 'string', 'object', 'nested', 'any'] as const),
-    };
-    const first = isPlain || random.chance(0.6) ? undefined : random.pick(this.#switches);
+    let program: Program = { steps: [], flavour: isPlain ? 'number' : random.pick(FLAVOURS) };
+    const first = isForSwitch ? subject : isPlain || random.chance(0.6) ? undefined : random.pick(this.#switches);
     if (first !== undefined && first !== index) program = this.withCall(program, first, 0);
     if (receiver === undefined) {
       const sibling = isPlain || random.chance(0.85) ? undefined : this.#siblingOf(index);

@@ -191,6 +191,7 @@ export class Values {
       return (
         this.fits(other.shape, slot.shape) ||
         (kind === 'array' &&
+          items.length > 0 &&
           items.every((item) => item.kind === 'literal') &&
           this.optionsOf(slot.shape).some((option) => option.kind === 'array'))
       );

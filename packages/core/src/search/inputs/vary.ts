@@ -1,7 +1,8 @@
-import { ANY, type Field, type FileFacts } from '../../analyse/facts.ts';
+import { ANY, GENERIC, type Field, type FileFacts } from '../../analyse/facts.ts';
 import {
   copyOf,
   free,
+  hasNode,
   isClosed,
   nextStepId,
   parameter,
@@ -17,7 +18,7 @@ import {
 } from '../program.ts';
 import type { Random } from '../random.ts';
 import type { Usage } from '../run/ambient.ts';
-import { MAX_STEPS, type Members, type Programs } from './programs.ts';
+import { FLAVOURS, MAX_STEPS, type Members, type Programs } from './programs.ts';
 import type { Context } from './context.ts';
 import type { Values } from './values.ts';
 
@@ -119,6 +120,8 @@ export class Variations {
     if (random.chance(canGrow ? 0.4 : 0.06)) return this.#changeSteps(parent);
     if ((usage.env.size > 0 || usage.random || usage.edges.size > 0) && random.chance(0.15))
       return this.#changeSurroundings(parent);
+    const reflavoured = random.chance(0.06) ? this.#withOtherFlavour(program) : undefined;
+    if (reflavoured) return reflavoured;
     const places = placesOf(program).filter(
       ({ node }) =>
         node.slot !== undefined ||
@@ -132,6 +135,26 @@ export class Variations {
       (random.chance(0.7) ? this.#adjust(program, place, places) : undefined) ??
       this.#regenerate(program, place, places)
     );
+  }
+
+  /** The same calls with another kind of value for their type parameters. */
+  #withOtherFlavour(start: Program): Program | undefined {
+    const isGeneric = ({ slot }: Expr): boolean => slot?.shape === GENERIC;
+    if (!hasNode(start, isGeneric)) return undefined;
+    let program: Program = { ...start, flavour: this.#random.pick(FLAVOURS.filter((each) => each !== start.flavour)) };
+    for (let index = 0, places = placesOf(program); index < places.length; index++) {
+      const place = places[index]!;
+      const { slot, kind } = place.node;
+      if (
+        !slot ||
+        !place.parent ||
+        (!isGeneric(place.node) && kind !== 'function') ||
+        place.parent.node.kind === 'function'
+      )
+        continue;
+      places = placesOf((program = replaced(program, place, this.#values.for(slot, this.contextOf(program, place)))));
+    }
+    return program;
   }
 
   #regenerate(program: Program, place: Place, places: Place[]): Program | undefined {

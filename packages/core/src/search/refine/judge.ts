@@ -36,11 +36,12 @@ async function recordFresh({ lab }: Session, program: Program, isFinal = true): 
   return attempt.recording && isAdmissible(attempt.recording) ? attempt : undefined;
 }
 
-/** Tries programs on mutants. Those that act at load are taken one at a time, since each needs modules of its own. */
+/** Tries programs on mutants, with `isFinal` each on fresh module state. Those that act at load are taken one at a time, since each needs modules of its own. */
 export async function judgeAll(
   session: Session,
   programs: [origin: number, program: Program][],
   mutants: number[],
+  isFinal = true,
 ): Promise<Judged[]> {
   const { lab } = session;
   const { staticMutants } = lab.worlds;
@@ -52,7 +53,7 @@ export async function judgeAll(
   };
 
   for (const [origin, program] of programs) {
-    const { recording } = (await recordFresh(session, program)) ?? {};
+    const { recording } = (await recordFresh(session, program, isFinal)) ?? {};
     const infected = recording ? mutants.filter((mutant) => lab.infects(mutant)) : [];
     if (infected.length === 0) continue;
     const { touchedBranches, outcomes, lastBranch } = lab.probe;
@@ -105,7 +106,7 @@ export async function doesAsWell(
 }
 
 export async function labelsOf(session: Session, program: Program): Promise<Labels> {
-  const evaluator = (await recordFresh(session, program))?.execution.evaluator;
+  const evaluator = (await recordFresh(session, program, false))?.execution.evaluator;
   const labels: Labels = { inputs: new Map() };
   if (!evaluator) return labels;
   const text = textOf(() => evaluator.variables.get(program.steps.at(-1)!.id));

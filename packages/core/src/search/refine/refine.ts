@@ -24,7 +24,7 @@ export interface Draft extends Pick<Recording, 'program' | 'handlings' | 'thrown
 
 /** Covers the wanted mutants with few and simple programs, and settles what each asserts. */
 export async function refine(session: Session, programs: Program[], wanted: number[]): Promise<Draft[]> {
-  const selected = await select(session, await judgeAll(session, [...programs.entries()], wanted));
+  const selected = await select(session, await judgeAll(session, [...programs.entries()], wanted, false));
   const tests = [];
   for (const [chosen, duties] of selected) {
     const test = (await inPrint(session, chosen, duties)) ?? chosen;

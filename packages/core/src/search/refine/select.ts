@@ -44,18 +44,22 @@ export async function select(session: Session, pool: Judged[]): Promise<Map<Judg
     if (!offer?.credits.length) return assignDuties(chosen, grade);
     const { test } = offer;
     const duties = offer.credits.toSorted((a, b) => killerCounts.get(a)! - killerCounts.get(b)!);
-    const program = await focus(
-      session,
-      habits,
-      test,
-      duties,
-      simplest.get(subjectOf(test.recording.program))! * COST_FACTOR + COST_ALLOWANCE,
-    );
+    const limit = simplest.get(subjectOf(test.recording.program))! * COST_FACTOR + COST_ALLOWANCE;
     const relevant = [...best.keys()].filter(
       (mutant) => !session.lab.worlds.staticMutants.has(mutant) || (test.kills.has(mutant) && !covered.has(mutant)),
     );
-    const [smaller] =
-      program === test.recording.program ? [] : await judgeAll(session, [[test.origin, program]], relevant);
+    const shrunk = async (): Promise<Judged | undefined> => {
+      const program = await focus(session, habits, test, duties, limit);
+      return program === test.recording.program
+        ? test
+        : (await judgeAll(session, [[test.origin, program]], relevant))[0];
+    };
+    let smaller = await shrunk();
+    if (!smaller?.kills.has(duties[0]!) && session.lab.isStateBenign && test.recording.changesModuleState) {
+      // It lost a step whose effect on the modules was still there from an earlier run.
+      session.lab.isStateBenign = false;
+      smaller = await shrunk();
+    }
     const final = smaller?.kills.has(duties[0]!) ? smaller : test;
     chosen.push(final);
     for (const mutant of [duties[0]!, ...creditsOf(final), ...duties.filter((each) => final.kills.has(each))])

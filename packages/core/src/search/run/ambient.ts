@@ -1,3 +1,4 @@
+import { watchErrors } from '../../sandbox/worker/crashes.ts';
 import { runtime } from '../../sandbox/worker/probe.ts';
 import { vi } from '../../sandbox/worker/vitest.ts';
 import type { Program } from '../program.ts';
@@ -5,7 +6,7 @@ import { Random } from '../random.ts';
 import { CONSOLE_METHODS, DEFAULT_RANDOM, FIXED_NOW } from './fixtures.ts';
 
 const ZONED_METHOD = /^([gs]et(?!UTC|Time$)|to(Locale|Date|Time|String))/;
-export const ENGINE_ERRORS = ['TypeError', 'RangeError', 'ReferenceError', 'SyntaxError', 'URIError'] as const;
+
 const MAX_LOGS = 20;
 const TIMER_STARTERS = ['setTimeout', 'setInterval', 'setImmediate'] as const;
 
@@ -103,17 +104,7 @@ export class Ambient {
     this.#replace(Date, 'parse', noteDates(Date.parse));
     this.#replace(Intl, 'DateTimeFormat', noteDates(Intl.DateTimeFormat));
 
-    // The engine's own errors never go through these constructors.
-    const noted = (error: Error): Error => (runtime.deliberate.add(error), error);
-    for (const name of ENGINE_ERRORS) {
-      const Noting: ErrorConstructor = new Proxy(globalThis[name] as ErrorConstructor, {
-        apply: (target, _, args: [string?]) => noted(target(...args)),
-        construct: (target, args, newTarget) =>
-          noted(Reflect.construct(target, args, newTarget === Noting ? target : newTarget) as Error),
-      });
-      this.#replace(Noting.prototype as { constructor: unknown }, 'constructor', Noting);
-      this.#replace(globalThis, name, Noting as never);
-    }
+    this.#undo.push(watchErrors());
 
     const watched = new Set(envNames);
     const read = (env: NodeJS.ProcessEnv, name: string): string | undefined => {

@@ -1,4 +1,5 @@
 import { runInThisContext } from 'node:vm';
+import { asDeliberate } from '../../sandbox/worker/crashes.ts';
 import { runtime } from '../../sandbox/worker/probe.ts';
 import type { Expr, ExprOf } from '../program.ts';
 import type { World } from './worlds.ts';
@@ -105,8 +106,7 @@ export class Evaluator {
           (bindings[name] = index === 0 && fallback && args[0] === undefined ? this.value(fallback, {}) : args[index]),
       );
       const result = this.value(body, bindings);
-      if (node.throws)
-        throw typeof result === 'object' && result !== null ? (runtime.deliberate.add(result), result) : result;
+      if (node.throws) throw typeof result === 'object' && result !== null ? asDeliberate(result) : result;
       return result;
     };
     const callback = node.isAsync

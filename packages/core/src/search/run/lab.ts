@@ -1,11 +1,12 @@
 import { messageOf } from '../../errors.ts';
+import { isCrash } from '../../sandbox/worker/crashes.ts';
 import type { Activity } from '../../sandbox/protocol.ts';
 import { ZONES } from '../../sandbox/zones.ts';
 import { fuelLimitFor } from '../../sandbox/worker/mutant-runner.ts';
 import { MAY_DIFFER, runtime, type Probe } from '../../sandbox/worker/probe.ts';
 import { pulse } from '../../sandbox/worker/pulse.ts';
 import { sizeOf, type Expr, type Program } from '../program.ts';
-import { ENGINE_ERRORS, type Ambient, type Usage } from './ambient.ts';
+import { type Ambient, type Usage } from './ambient.ts';
 import { CALLBACK_TEXT } from './evaluate.ts';
 import type { Execution, Executor, Handling, Target } from './execute.ts';
 import { earlierCallIn, isWorthKeeping, ofLastCall } from './relevance.ts';
@@ -18,7 +19,7 @@ const STUCK_MS = 2000;
 const FUEL_PER_EFFORT = 150;
 /** Building, passing and looking at this many values takes about as long as a small run. */
 const NODES_PER_EFFORT = 40;
-/** State that has proved harmless is not worth a costlier load for every program. */
+/** Past this effort for a load, mutated and second worlds share the modules whose state has proved harmless. */
 const CHEAP_LOAD = 60;
 const MAX_MUTATED_WORLDS = 256;
 /** A value with more unstable parts than this is not asserted at all. */
@@ -129,11 +130,6 @@ export class Lab {
 
   /** Gives the unmutated code fresh module state, if a run changed it. */
   async refresh(): Promise<void> {
-    if (this.#reloadEffort <= CHEAP_LOAD || !this.isStateBenign || this.effort >= this.#refreshDueAt)
-      await this.#reload();
-  }
-
-  async #reload(): Promise<void> {
     if (!this.isDirty) return;
     const before = this.effort;
     this.#home = await this.#load(-1, 0);
@@ -183,8 +179,7 @@ export class Lab {
     const steps = program.steps.slice(0, handlings.length);
     const error = execution.thrown?.error;
     const type = error instanceof Error ? error.constructor.name : typeof error;
-    if (execution.thrown && ENGINE_ERRORS.some((name) => name === type) && !runtime.deliberate.has(error as object))
-      return { fuel, execution, usage, crash: messageOf(error) };
+    if (isCrash(error)) return { fuel, execution, usage, crash: messageOf(error) };
     const isUnassertable =
       execution.thrown &&
       ((!(error instanceof Error) && typeof error !== 'string') || messageOf(error).includes(CALLBACK_TEXT));
@@ -213,7 +208,7 @@ export class Lab {
   async compare(recording: Recording, mutant: number, isStrict: boolean): Promise<Evidence | undefined> {
     if (this.doomed.has(mutant)) return undefined;
     const isStatic = this.worlds.staticMutants.has(mutant);
-    if (!isStatic && this.isDirty && (await this.#needsFreshState(recording, mutant, isStrict))) await this.#reload();
+    if (!isStatic && this.isDirty && (await this.#needsFreshState(recording, mutant, isStrict))) await this.refresh();
     const world = isStatic ? await this.#worldWith(mutant) : this.#home;
     if (world.failure) return void this.doomed.add(mutant);
     const isInDoubt = !isStatic && this.isDirty;
@@ -228,7 +223,7 @@ export class Lab {
     const isHidden = isInDoubt && !evidence && !this.probe.wasActiveReached;
     if (isHidden) this.#hiddenByState.add(mutant);
     if (isHidden || (isInDoubt && isStrict && evidence && !(await this.isRepeatable(recording)))) {
-      await this.#reload();
+      await this.refresh();
       return Lab.prototype.compare.call(this, recording, mutant, true);
     }
     this.showsEarlierAt = typeof evidence === 'object' ? earlierCallIn(evidence, recording) : undefined;
