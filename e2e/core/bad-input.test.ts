@@ -19,6 +19,7 @@ test('a file that cannot be worked on is named, and the others still get their t
     'src/styled/.prettierrc': '{ "plugins": ["./missing.js"] }',
     'src/styled/twice.ts': TWICE,
     'src/empty.ts': '',
+    'src/deep.ts': `export const same = (count: number) => ${'('.repeat(5000)}count${')'.repeat(5000)};`,
     'src/calls.js': `
       export function spin(count) { for (;;) count++; }
       export function hog(count) { const all = []; for (;;) all.push(new Array(1e6).fill(count)); }
@@ -32,6 +33,7 @@ test('a file that cannot be worked on is named, and the others still get their t
   expect(report.code).toBe(0);
   expect(outcomesOf(report)).toEqual({
     'src/calls.js': 'written',
+    'src/deep.ts': 'TOO_LARGE',
     'src/eats.ts': 'WORKER_CRASHED',
     'src/empty.ts': 'unchanged',
     'src/exits.js': 'WORK_ON_IMPORT',

@@ -4,10 +4,11 @@
  *   npx tsx tools/bench/corpus.ts --judge JUDGE --work FOLDER [--no-mutation] [--repeat] [--interrupt SECONDS] [NAME...]
  *
  * JUDGE holds corpus.json, prepare.mjs and score.mjs. Each library is prepared once in FOLDER/NAME, and gives one line of JSON.
- * `--no-mutation` leaves StrykerJS out. `--repeat` generates again on one core, and compares the files byte for byte.
+ * `--no-mutation` leaves StrykerJS out. `--repeat` generates again on one core, which a busy loop shares,
+ * and compares the files byte for byte.
  * `--interrupt` sends Ctrl-C after that long and then resumes; the time given is the sum of both runs.
  */
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -73,7 +74,8 @@ async function tinyRunSeconds(folder: string): Promise<number> {
 async function isSameOnOneCore(folder: string): Promise<boolean> {
   const first = contentsOf(folder);
   reset(folder);
-  await measure('taskset', ['-c', '0', process.execPath, CLI, 'generate'], folder);
+  const rival = spawn('taskset', ['-c', '0', process.execPath, '-e', 'for (;;);']);
+  await measure('taskset', ['-c', '0', process.execPath, CLI, 'generate'], folder).finally(() => rival.kill());
   return contentsOf(folder) === first;
 }
 

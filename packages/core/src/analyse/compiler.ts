@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { posix } from 'node:path';
 import { Project, ts } from 'ts-morph';
 import type { Files } from '../project/files.ts';
+import { parseShallow } from '../syntax/depth.ts';
 
 const LIB_FOLDER = '/node_modules/typescript/lib';
 
@@ -86,10 +87,9 @@ export class Compiler {
       // Doc comments are a third of the standard library's text, and only the project's own are read.
       const jsDocParsingMode = isLibrary ? ts.JSDocParsingMode.ParseForTypeInfo : ts.JSDocParsingMode.ParseAll;
       const settings = typeof target === 'object' ? target : { languageVersion: target };
-      parsed.set(key, {
-        text,
-        file: ts.createSourceFile(path, text, { ...settings, jsDocParsingMode }, !isLibrary),
-      });
+      const parse = (each: string): ts.SourceFile =>
+        ts.createSourceFile(path, each, { ...settings, jsDocParsingMode }, !isLibrary);
+      parsed.set(key, { text, file: isLibrary ? parse(text) : parseShallow(text, parse) });
     }
     return parsed.get(key)!.file;
   }

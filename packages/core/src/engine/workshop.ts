@@ -11,6 +11,7 @@ import type { Changes, Project } from '../project/project.ts';
 import { Secrets } from '../project/secrets.ts';
 import { runGlobalSetup } from '../project/vitest-host.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
+import { isTooDeep } from '../syntax/depth.ts';
 import { syntaxErrorOf } from '../syntax/nodes.ts';
 import { handWrittenPartOf } from '../write/test-file.ts';
 
@@ -62,6 +63,7 @@ export class Workshop {
         'Split it, or exclude it if it is generated or bundled.',
       );
     if ((this.project.files.read(source)?.length ?? 0) > MAX_SOURCE_BYTES) throw tooLarge('2 MB of text');
+    if (isTooDeep(this.sources.parsed(source))) throw tooLarge('1,000 levels of nesting');
     const syntaxError = syntaxErrorOf(this.sources.parsed(source));
     if (syntaxError) throw new FileProblem('SYNTAX_ERROR', `It does not parse: ${syntaxError}`, 'Fix the syntax.');
     const { plan } = this.sources.instrumented(source);

@@ -1,5 +1,6 @@
 import type { ts } from 'ts-morph';
 import type { Files } from '../project/files.ts';
+import { isTooDeep, parseShallow } from '../syntax/depth.ts';
 import { parse } from '../syntax/nodes.ts';
 import { instrument, type Instrumented } from './instrument.ts';
 
@@ -37,12 +38,13 @@ export class Sources {
 
   instrumented(path: string): Instrumented {
     const entry = this.#entry(path);
-    return (entry.instrumented ??= instrument(entry.file));
+    return (entry.instrumented ??= { ...instrument(entry.file), ...(isTooDeep(entry.file) && { code: entry.text }) });
   }
 
   #entry(path: string): Entry {
     const text = this.#files.read(path) ?? '';
-    if (this.#entries.get(path)?.text !== text) this.#entries.set(path, { text, file: parse(path, text) });
+    if (this.#entries.get(path)?.text !== text)
+      this.#entries.set(path, { text, file: parseShallow(text, (each) => parse(path, each)) });
     return this.#entries.get(path)!;
   }
 }

@@ -93,9 +93,14 @@ export async function search(job: Job, seeds: Example[] = [], manner: Manner = C
   const overlay = new Map([
     [skeleton.testFile, skeleton.mocksFor((edge) => `(...args) => globalThis.${STUB_HOOK}(${edge}, args)`)],
   ]);
-  const refine = async (programs: Program[], wanted: number[]): Promise<Draft[]> =>
+  const refine = async (programs: Program[], wanted: number[], isCautious = false): Promise<Draft[]> =>
     loaded(
-      await sandbox.run(skeleton.venue, manner.jobs.refine, { ...input, programs, wanted }, { overlay, signal }),
+      await sandbox.run(
+        skeleton.venue,
+        manner.jobs.refine,
+        { ...input, programs, wanted, isCautious },
+        { overlay, signal },
+      ),
       job,
     );
   const explore = async (wanted: number[]): Promise<Exploration> =>
@@ -132,12 +137,15 @@ export async function search(job: Job, seeds: Example[] = [], manner: Manner = C
     await Promise.all(
       parts.map(async (part) => {
         const failed = round < MAX_ROUNDS ? part.drafts.filter((draft) => !passed.has(draft)) : [];
-        part.programs = part.programs.filter((_, index) => !failed.some(({ origin }) => origin === index));
+        // The first time, the fault may lie in how a program was shrunk.
+        if (round > 1)
+          part.programs = part.programs.filter((_, index) => !failed.some(({ origin }) => origin === index));
         part.drafts =
           failed.length > 0
             ? await refine(
                 part.programs,
                 failed.flatMap(({ kills }) => kills),
+                true,
               )
             : [];
       }),

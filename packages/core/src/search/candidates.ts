@@ -11,11 +11,16 @@ import { rowOf } from './render/row.ts';
 import { TestBody } from './render/test-body.ts';
 import type { Manner } from './author.ts';
 
-const RETRIES: (Looseness & { escapes?: boolean })[] = [
+/** Plainest first. `escapes` says which of the last call's arguments get a type escape. */
+const RETRIES: (Looseness & { escapes?: (position: number) => boolean })[] = [
   { namesTypes: true },
   { isLoose: true },
-  { isLoose: true, namesTypes: true },
-  { isLoose: true, escapes: true },
+  { isLoose: true, isUntyped: true },
+  { isLoose: true, isUntyped: true, namesTypes: true },
+  { escapes: (position) => position === 1 },
+  { escapes: (position) => position === 2 },
+  { escapes: () => true },
+  { isLoose: true, isUntyped: true, escapes: () => true },
 ];
 
 /** How to write a test again that was ill-typed. */
@@ -41,7 +46,7 @@ export async function screen(
     for (const [draft, strict] of candidates) {
       const loose =
         gate.rejections.get(strict)?.stage === 'types'
-          ? write(escapes ? withEscapes(draft) : draft, { name: strict.name, looseness })
+          ? write(escapes ? withEscapes(draft, escapes) : draft, { name: strict.name, looseness })
           : strict;
       if (tried.add(strict.code).has(loose.code)) continue;
       gate.rejections.delete(strict);
@@ -53,12 +58,14 @@ export async function screen(
   return new Map([...candidates].filter(([, candidate]) => !gate.rejections.has(candidate)));
 }
 
-function withEscapes(draft: Draft): Draft {
+function withEscapes(draft: Draft, escapes: (position: number) => boolean): Draft {
   const { program, thrown, usage } = draft;
   const last = program.steps.at(-1)!;
   if (last.expr.kind !== 'call' || !(thrown || usage.logs.has('warn') || usage.logs.has('error'))) return draft;
   const isData = ({ kind }: Expr): boolean => kind === 'literal' || kind === 'array' || kind === 'object';
-  const items = last.expr.items.map((item): Expr => (isData(item) ? { kind: 'escape', items: [item] } : item));
+  const items = last.expr.items.map((item, position): Expr =>
+    isData(item) && escapes(position) ? { kind: 'escape', items: [item] } : item,
+  );
   return {
     ...draft,
     program: { ...program, steps: program.steps.with(-1, { ...last, expr: { ...last.expr, items } }) },

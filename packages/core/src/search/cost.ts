@@ -1,5 +1,5 @@
 import { ANY, GENERIC } from '../analyse/facts.ts';
-import { hasNode, rootsOf, type Expr, type Program } from './program.ts';
+import { hasNode, placesOf, rootsOf, type Expr, type Program } from './program.ts';
 
 const STEP_COST = 3;
 
@@ -11,6 +11,13 @@ export function costOf(program: Program): number {
     program.steps.filter(({ isDetached }) => isDetached).length +
     (mixesGenerics(program) ? 3 : 0)
   );
+}
+
+/** From an empty list or record TypeScript may infer a type that nothing fits. */
+export function countEmpties(program: Program): number {
+  return placesOf(program).filter(
+    ({ node }) => (node.kind === 'array' || node.kind === 'object') && node.items.length === 0,
+  ).length;
 }
 
 /** It gives type parameters values of several kinds, which is as a rule a type error. */
@@ -43,6 +50,8 @@ function ownCost(expr: Expr): number {
     case 'object':
       return 1 + expr.keys.length * 0.5;
     case 'variable':
+      // Where any value would do, a plain one says so.
+      return expr.slot?.shape === ANY ? 2 : 0.5;
     case 'parameter':
       return 0.5;
     default:

@@ -28,6 +28,8 @@ export interface SessionInput {
   /** The mutants to aim at. */
   wanted: number[];
   seed: number;
+  /** Earlier tests were ill-typed, so keep clear of what often makes one so. */
+  isCautious?: boolean;
   fatal: Activity[];
 }
 
@@ -45,6 +47,7 @@ export interface Session {
   variations: Variations;
   /** Per mutant, the subject whose own code it lies in. */
   owners: (number | undefined)[];
+  isCautious?: boolean;
 }
 
 export function withSession<T>(
@@ -89,6 +92,7 @@ async function inSession<T>(
       programs,
       variations,
       owners: ownersOf(input.plan, facts),
+      isCautious: input.isCautious,
     });
   } finally {
     executor.restore();

@@ -1,4 +1,4 @@
-import { costOf } from '../cost.ts';
+import { costOf, countEmpties } from '../cost.ts';
 import { BEST_GRADE, gradeOf } from '../grade.ts';
 import type { Program } from '../program.ts';
 import type { Session } from '../session.ts';
@@ -11,6 +11,7 @@ const COST_FACTOR = 1.5;
 const COST_ALLOWANCE = 7;
 /** A split must leave a test this much simpler, or it only makes more tests. */
 const SPLIT_GAIN = 0.8;
+const CAUTION = 20;
 
 /** Picks tests greedily by kills per unit of reading, shrinking each as it is picked. Gives each its duties. */
 export async function select(session: Session, pool: Judged[]): Promise<Map<Judged, number[]>> {
@@ -30,7 +31,9 @@ export async function select(session: Session, pool: Judged[]): Promise<Map<Judg
   // Only the most convincing kind of killer that a mutant has gets credit for it.
   const creditsOf = (test: Judged): number[] =>
     [...test.kills.keys()].filter((mutant) => grade(test, mutant) >= best.get(mutant)!);
-  const offers = pool.map((test) => ({ test, price: costOf(test.recording.program), credits: creditsOf(test) }));
+  const priceOf = (program: Program): number =>
+    costOf(program) * (session.isCautious && countEmpties(program) > 0 ? CAUTION : 1);
+  const offers = pool.map((test) => ({ test, price: priceOf(test.recording.program), credits: creditsOf(test) }));
   const covered = new Set<number>();
   const habits = new Habits();
   const chosen: Judged[] = [];

@@ -1,4 +1,4 @@
-import { costOf } from '../cost.ts';
+import { costOf, countEmpties } from '../cost.ts';
 import { formattedLike } from '../inputs/formats.ts';
 import { isFree, isResizable } from '../inputs/vary.ts';
 import { free, placesOf, replaced, withoutItem, withoutStep, type Expr, type Place, type Program } from '../program.ts';
@@ -20,6 +20,7 @@ export async function shrink(
   const limit = session.lab.effort + MAX_EFFORT;
   const accepts = async (candidate: Program | undefined): Promise<boolean> => {
     if (!candidate || tries >= MAX_TRIES || costOf(candidate) >= costOf(program) - 1e-6) return false;
+    if (session.isCautious && countEmpties(candidate) > countEmpties(program)) return false;
     const isAccepted = await isAsGood(candidate);
     if (isAccepted) program = candidate;
     else tries = session.lab.effort > limit ? MAX_TRIES : tries + 1;

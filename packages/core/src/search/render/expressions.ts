@@ -5,6 +5,8 @@ export interface Scope {
   isTyped: boolean;
   /** Callbacks are written as mocks, which fit any function type. */
   isLoose?: boolean;
+  /** Even a mock that does nothing is given a result, which keeps TypeScript from typing it by its position. */
+  isUntyped?: boolean;
   /** Generic calls name a type argument, where inference would give too narrow a one. */
   namesTypes?: boolean;
   nameOfImport(of: Import): string;
@@ -14,7 +16,7 @@ export interface Scope {
   holes?: ReadonlyMap<Expr, string>;
 }
 
-export type Looseness = Pick<Scope, 'isLoose' | 'namesTypes'>;
+export type Looseness = Pick<Scope, 'isLoose' | 'isUntyped' | 'namesTypes'>;
 
 export function printExpr(expr: Expr, scope: Scope): string {
   return scope.named.get(expr) ?? scope.holes?.get(expr) ?? printDefinition(expr, scope);
@@ -59,7 +61,7 @@ export function printDefinition(expr: Expr, scope: Scope): string {
     case 'function':
       // A mock fits any function type, and an empty arrow only those that return nothing.
       return expr.items.length === 0 || scope.isLoose
-        ? `vi.fn()${printBehaviour(expr, scope) || (scope.isLoose ? '.mockReturnValue(undefined)' : '')}`
+        ? `vi.fn()${printBehaviour(expr, scope) || (scope.isUntyped ? '.mockReturnValue(undefined)' : '')}`
         : printArrow(expr, scope);
   }
 }

@@ -196,5 +196,5 @@ function calleeName(expr: Expr, scope: Scope): string {
   if (callee.kind === 'get' || callee.kind === 'set') return callee.key;
   if (callee.kind === 'wait') return `${printExpr(callee.items[0]!, scope)} ms`;
   const name = printExpr(callee, scope);
-  return /^(other|next|last)?result$|\)$/i.test(name) ? RETURNED_FUNCTION : name;
+  return callee.kind === 'variable' && name !== 'unsubscribe' ? RETURNED_FUNCTION : name;
 }
