@@ -52,7 +52,7 @@ type Node =
 export type Expr = Node & {
   items: Expr[];
   slot?: Field;
-  /** Allowed by the types, but not of any kind that the code was seen to use. */
+  /** Allowed by the types, but not what the code was made for. */
   isWild?: boolean;
 };
 export type ExprOf<Kind extends Node['kind']> = Expr & { kind: Kind };
@@ -158,6 +158,42 @@ export function replaced(program: Program, place: Place, replacement: Expr): Pro
   const { steps, stubs = {} } = program;
   if (index < steps.length) return { ...program, steps: steps.with(index, { ...steps[index]!, expr: node }) };
   return { ...program, stubs: { ...stubs, [Object.keys(stubs)[index - steps.length]!]: node } };
+}
+
+/** The same code, whatever slots it fills. */
+export function isSameExpr(a: Expr, b: Expr): boolean {
+  const headOf = (expr: Expr): unknown =>
+    expr.kind === 'literal'
+      ? expr.value
+      : expr.kind === 'object'
+        ? expr.keys.join()
+        : expr.kind === 'import'
+          ? expr.of.local
+          : 'key' in expr
+            ? expr.key
+            : 'name' in expr
+              ? expr.name
+              : 'step' in expr
+                ? expr.step
+                : expr.kind;
+  return (
+    a.kind === b.kind &&
+    a.items.length === b.items.length &&
+    Object.is(headOf(a), headOf(b)) &&
+    a.items.every((item, index) => isSameExpr(item, b.items[index]!))
+  );
+}
+
+/** A copy of `program` with a copy of `replacement` for each node in a slot that `isMatch` accepts. */
+export function replacedEverywhere(program: Program, isMatch: (node: Expr) => boolean, replacement: Expr): Program {
+  const visit = (node: Expr): Expr =>
+    node.slot && isMatch(node)
+      ? { ...copyOf(replacement), slot: node.slot }
+      : { ...node, items: node.items.map(visit) };
+  return {
+    ...program,
+    steps: program.steps.map((step) => ({ ...step, expr: { ...step.expr, items: step.expr.items.map(visit) } })),
+  };
 }
 
 /** Drops a step, unless a later one uses its result. */

@@ -40,6 +40,7 @@ export const FORMATS: Record<string, string[]> = {
   name: ['userName', 'user_name', 'en-US', 'Crème brûlée'],
 };
 
+export const MAX_PLAIN_LENGTH = 8;
 const MAX_LOOKALIKES = 3;
 
 /** The shortest of these texts that have all the punctuation of `text`, and so may do its work more legibly. */
@@ -47,6 +48,8 @@ export function formattedLike(text: string): string[] {
   const marks = [...text.replace(/[\p{L}\d]/gu, '')];
   const alike = Object.values(FORMATS)
     .flat()
-    .filter((each) => marks.length > 0 && marks.every((mark) => each.includes(mark)));
+    .filter(
+      (each) => each.length <= MAX_PLAIN_LENGTH && marks.length > 0 && marks.every((mark) => each.includes(mark)),
+    );
   return alike.sort((a, b) => a.length - b.length).slice(0, MAX_LOOKALIKES);
 }

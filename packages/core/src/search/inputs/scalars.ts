@@ -1,7 +1,7 @@
 import type { Vocabulary } from '../../analyse/facts.ts';
 import { free, type Expr } from '../program.ts';
 import type { Random } from '../random.ts';
-import { FORMATS } from './formats.ts';
+import { FORMATS, MAX_PLAIN_LENGTH } from './formats.ts';
 import { PatternSampler } from './patterns.ts';
 import {
   CHARACTERS,
@@ -63,7 +63,7 @@ export class Scalars {
     const random = this.#random;
     if (isPlain || random.chance(isTellingStringName(name) ? 0.65 : 0.2)) return free(random.pick(stringsFor(name)));
     if (random.chance(0.07)) return free('');
-    if (random.chance(0.25)) return free(this.#formatted());
+    if (random.chance(0.25)) return this.#formatted();
     if (this.#samplers.length > 0 && random.chance(0.4)) return free(random.pick(this.#samplers).sample(random), true);
     if (this.#learned.length > 0 && random.chance(0.4)) {
       const text = random.pick(this.#learned);
@@ -123,8 +123,10 @@ export class Scalars {
     }
   }
 
-  #formatted(): string {
-    return this.#random.pick(this.#random.weighted(this.#formats, ({ finds }) => 1 + finds * 3).texts);
+  /** A long one may be in a grammar that the code only happens to get through, so it is left open to shrinking. */
+  #formatted(): Expr {
+    const text = this.#random.pick(this.#random.weighted(this.#formats, ({ finds }) => 1 + finds * 3).texts);
+    return free(text, text.length > MAX_PLAIN_LENGTH);
   }
 
   #token(): string {

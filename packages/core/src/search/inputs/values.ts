@@ -414,6 +414,7 @@ export class Values {
         : this.attempt(() => this.for({ name: key, shape: shape.index!, isOptional: true }, inner));
       if (value) entries.push([key, value]);
     }
-    return object(entries, id);
+    // A hand-made likeness is second best where the project has the real thing.
+    return { ...object(entries, id), ...(hasBehaviour && shape.producers.length > 0 && { isWild: true }) };
   }
 }

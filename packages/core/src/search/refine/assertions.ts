@@ -1,4 +1,4 @@
-import { isCoherent } from '../grade.ts';
+import { hasSensibleOutcome, isCoherent } from '../grade.ts';
 import { hasNode } from '../program.ts';
 import type { Evidence, Observation, Recording } from '../run/lab.ts';
 import type { Path, Snapshot } from '../run/snapshot.ts';
@@ -41,6 +41,9 @@ export function isAdmissible(recording: Recording): boolean {
   const { thrown, observations, program } = recording;
   if (!isCoherent(program, recording.changesModuleState)) return false;
   if (thrown) return true;
+  // Nonsense that comes of a made-up object is nothing to pin.
+  if (hasNode(program, ({ kind, isWild }) => kind === 'object' && isWild === true) && !hasSensibleOutcome(recording))
+    return false;
   if (hasNode(program, ({ kind }) => kind === 'escape'))
     return (
       !recording.usage.isLazy &&

@@ -1,7 +1,19 @@
 import { costOf, countEmpties } from '../cost.ts';
 import { formattedLike } from '../inputs/formats.ts';
 import { isFree, isResizable } from '../inputs/vary.ts';
-import { free, placesOf, replaced, withoutItem, withoutStep, type Expr, type Place, type Program } from '../program.ts';
+import {
+  free,
+  hasNode,
+  isSameExpr,
+  placesOf,
+  replaced,
+  replacedEverywhere,
+  withoutItem,
+  withoutStep,
+  type Expr,
+  type Place,
+  type Program,
+} from '../program.ts';
 import type { Session } from '../session.ts';
 
 /** Only failed tries count, so a large program is never left half shrunk. */
@@ -36,7 +48,12 @@ export async function shrink(
     while ((await acceptsAny(withLessAround(program))) || (await acceptsAny(withShortcuts(session, program))));
     // Places are listed outermost first, so whole values go before their parts are polished.
     for (let index = 0, places = placesOf(program); index < places.length; places = placesOf(program)) {
-      if (!(await acceptsAny(simplifications(session, program, places[index]!)))) index++;
+      const place = places[index]!;
+      if (
+        !(await acceptsAny(inUnison(session, program, place))) &&
+        !(await acceptsAny(simplifications(session, program, place)))
+      )
+        index++;
     }
   }
   return program;
@@ -66,6 +83,21 @@ function* withShortcuts({ values, programs }: Session, program: Program): Iterab
       if (shorter.steps.some(({ subject }) => subject !== undefined)) yield shorter;
     }
   }
+}
+
+/** Two inputs may have to be equal, as a key that is stored and then looked up, and so can only shrink together. */
+function* inUnison(session: Session, program: Program, place: Place): Iterable<Program | undefined> {
+  const { values, variations } = session;
+  const { node } = place;
+  const isTwin = (other: Expr): boolean => other.slot?.name === node.slot!.name && isSameExpr(other, node);
+  const isPlain =
+    node.kind === 'function' || (node.kind === 'literal' && !node.isOdd && String(node.value).length <= 5);
+  if (!node.slot || !place.parent || isPlain || !hasNode(program, (other) => other !== node && isTwin(other))) return;
+  const plain = values.attempt(() =>
+    values.for(node.slot!, { ...variations.contextOf(program, place, true), scope: [], earlier: [] }),
+  );
+  for (const simpler of [...(plain ? [plain] : []), ...smallerThan(session, node)])
+    yield replacedEverywhere(program, isTwin, simpler);
 }
 
 function* simplifications(session: Session, program: Program, place: Place): Iterable<Program | undefined> {
