@@ -15,19 +15,42 @@ test('search copes with awkward code, and its tests pass', async () => {
       return base.id + 1;
     }`,
     'src/brand.ts': `type UserId = string & { readonly brand: 'user' };\nexport const pathOf = (id: UserId) => '/users/' + id;`,
+    'src/buffer.ts': `export const blank = (mebibytes: number) => new Uint8Array(mebibytes * 1048576).fill(1).length - 4000;`,
     'src/counter.ts': `let count = 0;\nexport const next = () => ++count;`,
     'src/token.ts': `const SALT = Math.random();\nexport const issue = (user: string) => ({ user: user.trim(), salt: SALT });`,
   });
 
   const { files, mutants } = await project.generate();
 
-  expect(files.map(({ status }) => status)).toEqual(Array(6).fill('written'));
+  expect(files.map(({ status }) => status)).toEqual(Array(7).fill('written'));
   expect(mutants.caughtAfter).toBe(mutants.total);
   expect(project.read('src/names.gen.test.ts')).toContain('enum as _enum');
   expect(project.read('src/limit.gen.test.ts')).toContain('.repeat(5000)');
   expect(project.read('src/counter.gen.test.ts')).toContain('vi.resetModules()');
   expect(project.read('src/token.gen.test.ts')).not.toContain('salt');
   expect(await project.vitest(['--sequence.shuffle'])).toMatchObject({ code: 0, failed: 0 });
+});
+
+test('secure random numbers are never an input, and leave the tests the same on every run', async () => {
+  const files = {
+    'src/bytes.ts': `import { randomInt } from 'node:crypto';
+      export const randomBytes = (length: number): Uint8Array => crypto.getRandomValues(new Uint8Array(length));
+      export function unpad(block: Uint8Array): number {
+        if (block.length !== 16) throw new Error('not a block');
+        if (block[15] !== 200) throw new Error('bad padding');
+        return block[0];
+      }
+      export const roll = (bonus: number) => ({ bonus: bonus + 1, isLucky: randomInt(12) === 0 });`,
+  };
+  const [one, two] = [inlineProject(files), inlineProject(files)];
+
+  await Promise.all([one.generate(), two.generate()]);
+
+  const text = one.read('src/bytes.gen.test.ts');
+  expect(text).toContain('bad padding');
+  expect(text).toContain('roll(');
+  expect(text).not.toMatch(/unpad\(\s*(randomBytes|result)|isLucky/);
+  expect(two.read('src/bytes.gen.test.ts')).toBe(text);
 });
 
 test('a result that differs only in zones that were far east long ago is not pinned', async () => {

@@ -20,6 +20,11 @@ export function guessShape(
 ): ShapeId | undefined {
   const usage = blank();
   new UsageReader(table.checker).follow(parameter.name, usage, 0);
+  // What is declared as a list is one, though a text has a `length` too.
+  if (table.checker.isArrayType(table.checker.getTypeAtLocation(parameter)) && parameter.type) {
+    usage.kinds = new Set(usage.kinds.has('list') ? ['list'] : []);
+    usage.members.clear();
+  }
   const options = optionsFor(table, { ...usage, declared: undefined });
   return options.length > 0
     ? table.add({ kind: 'union', options: [...options, ...options, ...options, declared], isGuess: true })

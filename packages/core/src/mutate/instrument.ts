@@ -1,12 +1,14 @@
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
-import { boundNames, isFunctionNode, walk, type FunctionNode } from '../syntax/nodes.ts';
+import { accessedKey, boundNames, isFunctionNode, walk, type FunctionNode } from '../syntax/nodes.ts';
 import { comparisonOf, isTruthTested, mayHaveEffects } from './conditions.ts';
 import { lookupOf } from './lookups.ts';
 import { preambleLength } from './operators/body.ts';
 import { COMPARISONS, PROBE, type ModulePlan, type Mutant } from './plan.ts';
 import { SharedWrites, type WriteOwner } from './shared-writes.ts';
 import { isInert, survey, type Site } from './survey.ts';
+
+const ALLOCATORS = /^(\w*Array|ArrayBuffer|alloc|allocUnsafe|repeat|padStart|padEnd)$/;
 
 export interface Instrumented {
   plan: ModulePlan;
@@ -18,6 +20,14 @@ export interface Instrumented {
 export function instrument(file: ts.SourceFile): Instrumented {
   const { plan, sites } = survey(file);
   return { plan, code: new Weaver(file, sites).weave() };
+}
+
+/** The `n` of `new Uint8Array(n)` and the like. */
+function isSizeOfAllocation(node: ts.Expression): boolean {
+  const { parent } = node;
+  if (!ts.isCallOrNewExpression(parent) || parent.arguments?.[0] !== node || ts.isSpreadElement(node)) return false;
+  const callee = parent.expression;
+  return ALLOCATORS.test(ts.isIdentifier(callee) ? callee.text : (accessedKey(callee) ?? ''));
 }
 
 class Weaver {
@@ -114,6 +124,7 @@ class Weaver {
   /** Outermost first. Each begins with a name, since a leading bracket would join a previous line with no semicolon. */
   *#expressionWrappers(node: ts.Expression): Iterable<[string, string]> {
     const { parent } = node;
+    if (isSizeOfAllocation(node)) yield [`${PROBE}.allocate((`, '))'];
     if (this.#lookups.has(node)) yield this.#lookups.get(node)!;
     if (ts.isSwitchStatement(parent)) yield [`${PROBE}.switchOn((`, '))'];
     if (ts.isCaseClause(parent)) yield [`${PROBE}.caseOf(${this.#sites.get(parent)!.branch},(`, '))'];

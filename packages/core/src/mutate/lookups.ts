@@ -44,7 +44,8 @@ export function tableWordsAt(node: ts.Node): string[] | undefined {
   const words: string[] = [];
   const note = (each: ts.Node | undefined): void => {
     const key = each && ts.isPropertyAssignment(each) ? each.name : each;
-    if (key && (ts.isStringLiteralLike(key) || (key !== each && ts.isIdentifier(key)))) words.push(key.text);
+    if (key && (ts.isStringLiteralLike(key) || ts.isNumericLiteral(key) || (key !== each && ts.isIdentifier(key))))
+      words.push(key.text);
   };
   let isInTable = false;
   for (let outer = node; !ts.isStatement(outer) && !isFunctionNode(outer) && outer.parent; outer = outer.parent) {

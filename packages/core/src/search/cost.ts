@@ -45,6 +45,8 @@ function ownCost(expr: Expr): number {
       return expr.items.length === 0 ? 2.6 : 1;
     case 'escape':
       return 6;
+    case 'snippet':
+      return 1 + expr.print.length / 12;
     case 'function':
       return expr.throws ? 3 : expr.slot?.shape === ANY ? 1.5 : expr.isUnused ? 0.5 : 1;
     case 'object':

@@ -14,6 +14,8 @@ export const EQUAL = 4;
 const SWAPS = COMPARISONS.map((operator) => COMPARISON_SWAPS[operator].map((swap) => COMPARISONS.indexOf(swap)));
 const LAST_ORDERING = 3;
 const STRICT_EQUAL = 4;
+const ITEMS_PER_FUEL = 256;
+const MAX_ALLOCATION = 2 ** 33;
 
 /** A table, a text or a pattern, and what was sought in it. */
 export type Lookup = readonly [within: unknown, sought: unknown];
@@ -91,6 +93,14 @@ export class Probe {
 
   tick(): void {
     if (--runtime.fuel < 0) throw outOfFuel;
+  }
+
+  /** Memory costs fuel too, so that a huge request ends one run and not the worker. The engine itself refuses a still larger one. */
+  allocate<T>(size: T): T {
+    if (typeof size !== 'number' || !(size > ITEMS_PER_FUEL && size <= MAX_ALLOCATION)) return size;
+    runtime.fuel -= Math.floor(size / ITEMS_PER_FUEL);
+    this.tick();
+    return size;
   }
 
   enter(fn: number, skip: number): boolean {

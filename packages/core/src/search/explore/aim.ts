@@ -86,7 +86,11 @@ export class Aim {
     const options = entries.flatMap(({ program, lookups }) =>
       [...lookups.values()].flatMap((lookup) =>
         words
-          .filter((word) => word !== lookup[1] && keysIn(lookup[0]).includes(word))
+          .filter(
+            (word) =>
+              word !== String(lookup[1]) &&
+              keysIn(lookup[0]).includes(typeof lookup[1] === 'number' ? Number(word) : word),
+          )
           .map((word) => ({ program, lookup, word })),
       ),
     );

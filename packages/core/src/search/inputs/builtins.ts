@@ -5,6 +5,7 @@ import { DATES } from './plausible.ts';
 
 export interface BuiltinKit {
   random: Random;
+  isPlain?: boolean;
   /** A value of the type's `index`th argument. */
   argument(index: number, name?: string): Expr;
   listOf(make: () => Expr): Expr;
@@ -14,13 +15,32 @@ export interface BuiltinKit {
 
 type Build = ((kit: BuiltinKit) => Expr) | undefined;
 
+/** Binary data mostly comes in whole keys, words and blocks. */
+const BLOCK_LENGTHS = [8, 12, 16, 16, 24, 32, 32, 32, 64, 150];
+const MAX_COUNTING_LENGTH = 5000;
+
+/** A typed array of 1, 2, 3 and so on, whose length the search can vary like any number. */
+function counting(type: string, length: number): Expr {
+  const print = `${type}.from({ length: $0 }, (_, index) => index + 1)`;
+  const run = `($0) => { if (!Number.isInteger($0) || $0 < 0 || $0 > ${MAX_COUNTING_LENGTH}) throw 'no length'; return ${print}; }`;
+  return { kind: 'snippet', run, print, items: [free(length)] };
+}
+
 const pair = (key: Expr, value: Expr): Expr => ({ kind: 'array', isTuple: true, items: [key, value] });
 const list = (kit: BuiltinKit): Expr => ({ ...kit.listOf(() => kit.argument(0)), item: kit.item(0) }) as Expr;
 const bytes = (kit: BuiltinKit): Expr => kit.listOf(() => kit.of('byte'));
 const typed =
   (name: string): Build =>
-  (kit) =>
-    construct(name, name.startsWith('Float') ? kit.listOf(() => kit.of('number')) : bytes(kit));
+  (kit) => {
+    if (name.startsWith('Float'))
+      return construct(
+        name,
+        kit.listOf(() => kit.of('number')),
+      );
+    return !kit.isPlain && kit.random.chance(0.2)
+      ? counting(name, kit.random.pick(BLOCK_LENGTHS))
+      : construct(name, bytes(kit));
+  };
 const error =
   (name: string): Build =>
   () =>

@@ -24,6 +24,8 @@ export const FORMATS: Record<string, string[]> = {
   path: ['/users/:id', '../lib/a.js', './a/b/', 'src/**/*.{js,ts}', 'C:\\docs\\a.txt', 'a.b[0].c'],
   markup: [
     '<p>Hi</p>',
+    '&lt;b&gt;',
+    '&copy; &#169; &hellip;',
     '<p class="a">Hi <b>you</b></p>',
     '<ul><li>a<li>b</ul>',
     '<a id=x>1 &amp; 2<br/></a>',

@@ -58,7 +58,7 @@ export class LookupSteering {
     const wanted = key ?? random.pick(keysIn(within));
     if (wanted === undefined) return undefined;
     const place =
-      key?.length === 1 && random.chance(0.9)
+      key?.length === 1 && typeof sought === 'string' && random.chance(0.9)
         ? textsOf(program).find((each) => textAt(each).includes(String(sought)))
         : undefined;
     if (place) {

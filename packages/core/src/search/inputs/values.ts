@@ -348,6 +348,7 @@ export class Values {
     const item = (index: number, label = name): Field => ({ name: label, shape: typeArguments[index] ?? NUMBER });
     const kit: BuiltinKit = {
       random,
+      isPlain: context.isPlain,
       item,
       argument: (index, label) => this.for(item(index, label), inner),
       listOf: (make) => ({

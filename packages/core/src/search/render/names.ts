@@ -154,6 +154,7 @@ function inputOf({ program, labels }: Draft, index: number, scope: Scope): strin
     labelOf(node) ??
     (isData(node)
       ? printExpr(node, scope)
+          .replace(/^\w+Array\.from\(\{ length: (\d+) .*$/, '$1 bytes')
           .replace(/^(?:new \w+Array|new Date|\w+Array\.from)\((.*)\)$/, '$1')
           .replace(/^new /, '')
       : undefined);

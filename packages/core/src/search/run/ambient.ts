@@ -3,6 +3,7 @@ import { runtime } from '../../sandbox/worker/probe.ts';
 import { vi } from '../../sandbox/worker/vitest.ts';
 import type { Program } from '../program.ts';
 import { Random } from '../random.ts';
+import { seedEntropy } from './entropy.ts';
 import { CONSOLE_METHODS, DEFAULT_RANDOM, FIXED_NOW } from './fixtures.ts';
 
 const ZONED_METHOD = /^([gs]et(?!UTC|Time$)|to(Locale|Date|Time|String))/;
@@ -17,6 +18,8 @@ export interface Usage {
   /** It may depend on the time zone. Switching zones is slow, so only such runs are tried in others. */
   dates: boolean;
   random: boolean;
+  /** How often it drew secure random numbers, which no test can fix. */
+  draws: number;
   env: Set<string>;
   edges: Set<number>;
   logs: Set<(typeof CONSOLE_METHODS)[number]>;
@@ -30,6 +33,7 @@ export function noUsage(): Usage {
     timers: false,
     dates: false,
     random: false,
+    draws: 0,
     env: new Set(),
     edges: new Set(),
     logs: new Set(),
@@ -104,7 +108,10 @@ export class Ambient {
     this.#replace(Date, 'parse', noteDates(Date.parse));
     this.#replace(Intl, 'DateTimeFormat', noteDates(Intl.DateTimeFormat));
 
-    this.#undo.push(watchErrors());
+    this.#undo.push(
+      watchErrors(),
+      seedEntropy(() => void this.usage.draws++),
+    );
 
     const watched = new Set(envNames);
     const read = (env: NodeJS.ProcessEnv, name: string): string | undefined => {

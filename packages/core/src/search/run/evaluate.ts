@@ -48,7 +48,7 @@ export class Evaluator {
       case 'import':
         return this.#world.modules.get(expr.of.from)![expr.of.name];
       case 'variable':
-        if (!this.variables.has(expr.step)) throw new ReferenceError('A step is used before it has run.');
+        if (!this.variables.has(expr.step)) throw new Error(`A ${CALLBACK_TEXT} used a step that has not run.`);
         return this.variables.get(expr.step);
       case 'parameter':
         return bindings![expr.name];
@@ -83,7 +83,7 @@ export class Evaluator {
     const callee = expr.items[0]!;
     const owner = callee.kind === 'get' ? this.value(callee.items[0]!, bindings) : undefined;
     const target = (callee.kind === 'get' ? (owner as Bindings)[callee.key] : this.value(callee, bindings)) as Callable;
-    if (typeof target !== 'function') throw new TypeError('The callee is not a function.');
+    if (typeof target !== 'function') throw new Error(`A ${CALLBACK_TEXT} called what is no function.`);
     const args = expr.items.slice(1).map((node) => {
       const value = this.value(node, bindings);
       if (isStep && (node.kind === 'array' || node.kind === 'object' || node.kind === 'new' || node.kind === 'partial'))

@@ -98,9 +98,16 @@ export class Executor {
 
     for (const [index, step] of program.steps.entries()) {
       let act: () => unknown;
+      const { draws } = this.#ambient.usage;
       try {
         act = step.expr.kind === 'wait' ? () => this.#wait(evaluator.value(step.expr)) : evaluator.prepare(step.expr);
       } catch {
+        execution.flaw = 'setup';
+        break;
+      }
+      // A test with a random input would pass or fail by luck.
+      const hasDrawn = (): boolean => !script && this.#ambient.usage.draws > draws;
+      if (hasDrawn()) {
         execution.flaw = 'setup';
         break;
       }
@@ -114,6 +121,9 @@ export class Executor {
           handling.as = 'pending';
         } else if (isLazy(value) || (script && script[index]!.as !== 'value'))
           [value] = await this.#resolve([value], step, handling, script?.[index], execution);
+        const isRandomInput =
+          index < program.steps.length - 1 && hasDrawn() && (ArrayBuffer.isView(value) || typeof value === 'number');
+        if (isRandomInput) execution.flaw = 'setup';
         if (execution.flaw) break;
         if (step.isPrinted) value = (value as object).toString();
         const same =

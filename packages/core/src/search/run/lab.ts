@@ -24,6 +24,8 @@ const CHEAP_LOAD = 60;
 const MAX_MUTATED_WORLDS = 256;
 /** A value with more unstable parts than this is not asserted at all. */
 const MAX_MASKS = 6;
+/** What depends on secure random numbers must come out the same this often. */
+const TRIALS_FOR_LUCK = 64;
 const WORK_PER_REFRESH = 6;
 const WITNESSES = 4;
 /** A mutant that has run on without end this often gets far less fuel from then on, since such runs cost the most. */
@@ -251,18 +253,22 @@ export class Lab {
   async stabilise(recording: Recording): Promise<Recording | undefined> {
     const stable = { ...recording, observations: [...recording.observations] };
     const zones = recording.usage.dates ? Object.values(ZONES) : [HOME_ZONE];
-    for (let trial = 0, masks = 0; trial < zones.length;) {
-      if (!this.#other || (this.#other.dirty.size > 0 && (recording.usage.dates || !this.isStateBenign)))
+    const trials = recording.usage.draws > 0 ? TRIALS_FOR_LUCK : zones.length;
+    for (let trial = 0, masks = 0; trial < trials;) {
+      if (
+        !this.#other ||
+        (this.#other.dirty.size > 0 && ((recording.usage.dates && trial < zones.length) || !this.isStateBenign))
+      )
         this.#other = await this.#load(-1, 1);
       if (this.#other.failure) return undefined;
       pulse('program', this.#runs, STUCK_MS);
-      this.#ambient.zone = zones[trial]!;
+      this.#ambient.zone = zones[trial % zones.length]!;
       const evidence = await this.#replay(stable, this.#other);
       this.#ambient.zone = HOME_ZONE;
       this.worlds.noteDirty(this.#other);
       if (typeof evidence === 'string') return undefined;
-      if (!evidence) trial++;
-      masks++;
+      if (evidence) masks++;
+      else trial++;
       for (const { observation, path } of evidence ?? []) {
         const { target, snapshot } = stable.observations[observation]!;
         const rest = masks <= MAX_MASKS ? masked(snapshot, path) : undefined;
