@@ -9,7 +9,6 @@ export class Users {
   readonly #checker: ts.TypeChecker;
   readonly #files: { file: ts.SourceFile; names: Set<string> }[];
   readonly #public = new Set<ts.Symbol>();
-
   constructor(checker: ts.TypeChecker, files: ts.SourceFile[]) {
     this.#checker = checker;
     this.#files = files.map((file) => ({ file, names: namesTakenBy(file) }));

@@ -23,7 +23,6 @@ export function gradeOf(session: Session, recording: Recording, mutant: number, 
 export function isNatural(recording: Recording): boolean {
   if (!natural.has(recording)) {
     const { program, observations, thrown } = recording;
-
     const isForced = hasNode(
       program,
       (node) =>

@@ -103,7 +103,11 @@ export abstract class Driver extends TestRunner {
     this.tidy();
     const renewed = only === undefined ? undefined : dependentsOf([only]);
     this.#restoreKept = renewed && setAside(loadedSources().filter((module) => !renewed.has(module)));
-    if (!renewed) this.onFreshStart();
+    if (!renewed) {
+      this.onFreshStart();
+      // A package's objects outlive a collection, and what an earlier job noted of them must not sway this one.
+      runtime.shared = new WeakMap();
+    }
     runtime.dirty.clear();
     workerState().ctx.files.push({ filepath: path });
     await this.#proceed();

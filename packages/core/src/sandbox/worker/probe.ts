@@ -33,7 +33,6 @@ export const runtime = {
   dirty: new Set<string>(),
   /** Objects that a module holds at its top level or set up while it loaded, with its path. */
   shared: new WeakMap<object, string>(),
-
   /** New probes start out tracing. */
   tracesAll: false,
 };

@@ -1,15 +1,17 @@
 import type { FileFacts } from '../../analyse/facts.ts';
 import { DIFFERS } from '../../sandbox/worker/probe.ts';
 
-import { isFree, type Parent } from '../inputs/vary.ts';
-import { isClosed, placesOf, replaced, sizeOf, type Expr, type Program } from '../program.ts';
+import { type Parent } from '../inputs/vary.ts';
+import { placesOf, replaced, sizeOf, type Program } from '../program.ts';
 import { isAdmissible, wasCalled } from '../refine/assertions.ts';
 import { effortOf, type Attempt, type Recording } from '../run/lab.ts';
 import { callableMembers } from '../run/reflect.ts';
-import { BEST_GRADE, gradeOf, hasSensibleOutcome, isNatural } from '../grade.ts';
+import { BEST_GRADE, gradeOf } from '../grade.ts';
 import type { Session } from '../session.ts';
 import { Aim } from './aim.ts';
-import { Archive, type Entry } from './archive.ts';
+import { Archive } from './archive.ts';
+import { Lessons } from './lessons.ts';
+import { LoadHunter } from './load-hunter.ts';
 import { Outskirts } from './outskirts.ts';
 import { PatternHunter } from './pattern-hunter.ts';
 import { Thrift } from './thrift.ts';
@@ -34,9 +36,6 @@ const PROMISE = 8;
 /** A miss counts once for each this much effort that it took. */
 const EFFORT_PER_MISS = 4;
 const SAMPLE_SIZE = 120;
-const TRIES_PER_STATIC_MUTANT = 60;
-const EFFORT_PER_STATIC_MUTANT = 700;
-const TRIES_PER_TABLE_ENTRY = 30;
 
 /** How a subject's calls went, which explains a lack of tests. */
 export interface SubjectOutcome {
@@ -65,6 +64,7 @@ export class Explorer {
   readonly #archive: Archive;
   readonly #outskirts: Outskirts;
   readonly #thrift: Thrift;
+  readonly #lessons: Lessons;
   readonly #aim: Aim;
   readonly #suspects: Suspects;
   readonly #hunter: PatternHunter;
@@ -82,13 +82,13 @@ export class Explorer {
   readonly #confirmed = new WeakMap<Recording, Recording | undefined>();
   readonly #outcomes: SubjectOutcome[];
   #lastProgress = 0;
-  #successRate = 0.5;
 
   constructor(session: Session, wanted: number[], scale: number) {
     const { staticMutants } = session.lab.worlds;
     this.#session = session;
     this.#scale = scale;
     this.#thrift = new Thrift(session.random);
+    this.#lessons = new Lessons(session.values);
     this.#archive = new Archive(session);
 
     this.#suspects = new Suspects(session);
@@ -110,7 +110,12 @@ export class Explorer {
         this.#scale;
       await this.#open();
       await this.#roam(lab.effort + budget);
-      await this.#huntStaticMutants();
+      await new LoadHunter(this.#session, this.#aim, this.#hunter, this.#scale, {
+        record: async (program) => (await this.#record(program))?.recording,
+        evaluate: (program) => this.#evaluate(program),
+        tryOn: (recording, mutant) => this.#tryOn(recording, mutant),
+        isKilled: (mutant) => (this.#grades.get(mutant) ?? 0) > 0,
+      }).hunt(this.#aliveStatic, [...this.#killers, ...this.#sample]);
     }
     for (const subject of this.#aim.unbuildable) this.#outcomes[subject]!.obstacle ??= { kind: 'unbuildable' };
     const isSound = (program: Program): boolean =>
@@ -181,7 +186,7 @@ export class Explorer {
     const attempt = program && (await this.#record(program));
     if (!attempt) return undefined;
     const { recording, execution } = attempt;
-    this.#noteKinds(attempt);
+    this.#lessons.noteKinds(attempt.program, attempt);
     this.#thrift.note(attempt.program, effortOf(attempt.fuel));
     // A run that failed may still have got somewhere new, and a small change may mend it.
     if (!recording && (execution.flaw === 'setup' || execution.flaw === 'fuel' || execution.flaw === 'effect'))
@@ -191,7 +196,7 @@ export class Explorer {
     const size = sizeOf(attempt.program);
     const isNew = this.#archive.consider(lab.probe, isUsable ? this.#alive : NOBODY, size, makeParent);
     const isNewNearby = this.#outskirts.consider(size, makeParent);
-    if (isNew || (isUsable && this.#isRareSuccess(recording))) this.#learnFrom(attempt);
+    if (isNew || (isUsable && this.#lessons.isRareSuccess(recording))) this.#lessons.learnFrom(attempt);
     if (!isUsable) return undefined;
     if (this.#sample.length < SAMPLE_SIZE) this.#sample.push(recording);
     else if (random.chance(isNew ? 1 : 0.01)) this.#sample[random.between(0, SAMPLE_SIZE - 1)] = recording;
@@ -201,7 +206,6 @@ export class Explorer {
     const worthTrying = lab.probe.touchedMutants.filter((mutant) => {
       if (!this.#alive.has(mutant) || !lab.infects(mutant)) return false;
       if (gradeOf(this.#session, recording, mutant) <= (this.#grades.get(mutant) ?? -1)) return false;
-
       if (mutant === target || this.#misses[mutant] === 0) return true;
       const isPromising = isNew || isNewNearby || (lab.probe.levels[mutant] === DIFFERS && !triedInView.has(mutant));
       const allowance = FREE_MISSES * (isPromising ? PROMISE : lab.probe.levels[mutant] === DIFFERS ? 1 : 0.2);
@@ -289,60 +293,6 @@ export class Explorer {
     return usable;
   }
 
-  /** These act while the module loads, so no trace tells which programs might notice them. */
-  async #huntStaticMutants(): Promise<void> {
-    const { lab, plan, random } = this.#session;
-    const known = [...this.#killers, ...this.#sample].sort((a, b) => Number(isNatural(b)) - Number(isNatural(a)));
-    for (const mutant of this.#aliveStatic) {
-      const limit = lab.effort - lab.worlds.effort + EFFORT_PER_STATIC_MUTANT * this.#scale;
-      const isDone = (): boolean =>
-        (this.#grades.get(mutant) ?? 0) > 0 || lab.doomed.has(mutant) || lab.effort - lab.worlds.effort > limit;
-      // Neighbouring mutants tend to fall to the same program.
-      if (known[0]) await this.#tryOn(known[0], mutant);
-      known.unshift(...(await this.#huntInTable(mutant, isDone)));
-      for (let index = 1; index < known.length && !isDone(); index++)
-        if (await this.#tryOn(known[index]!, mutant)) known.unshift(...known.splice(index, 1));
-      for (let tries = 0; tries < TRIES_PER_STATIC_MUTANT * this.#scale && !isDone() && known.length > 0; tries++) {
-        const aimed =
-          plan.mutants[mutant]!.operator === 'regex'
-            ? this.#hunter.aimAny(
-                known.map(({ program }) => program),
-                mutant,
-              )
-            : undefined;
-        const recording = await this.#evaluate(aimed ?? this.#aim.wander() ?? random.pick(known).program);
-        if (recording && (await this.#tryOn(recording, mutant))) known.unshift(recording);
-      }
-    }
-  }
-
-  async #huntInTable(mutant: number, isDone: () => boolean): Promise<Recording[]> {
-    const { lab, random } = this.#session;
-    let last: Pick<Entry, 'program' | 'lookups'> | undefined;
-    for (let tries = 0; tries < TRIES_PER_TABLE_ENTRY * this.#scale && !isDone(); tries++) {
-      const program =
-        (last && random.chance(0.7) ? this.#aim.atTable(mutant, last) : undefined) ?? this.#aim.atTable(mutant);
-      const { recording } = (program && (await this.#record(program))) ?? {};
-      if (!recording || !isAdmissible(recording)) continue;
-      last = { program: recording.program, lookups: new Map(lab.probe.lookups) };
-      if (await this.#tryOn(recording, mutant)) return [recording];
-    }
-    return [];
-  }
-
-  /** Tells which kinds of value the untyped parameters of the last call to run have taken. */
-  #noteKinds({ program, recording, execution }: Attempt & { program: Program }): void {
-    const { values } = this.#session;
-    const step = program.steps[execution.handlings.length - (execution.flaw === 'setup' ? 0 : 1)];
-    const isAccepted = recording !== undefined && !recording.thrown && hasSensibleOutcome(recording);
-    const note = (node: Expr): void => {
-      if (node.kind === 'function') return;
-      if (node.slot && values.isUntyped(node.slot)) values.kinds.note(node.slot, node, isAccepted);
-      node.items.forEach(note);
-    };
-    for (const { expr } of isAccepted ? program.steps : step ? [step] : []) note(expr);
-  }
-
   #parentOf(program: Program, { execution, usage }: Attempt): Parent {
     const members: Parent['members'] = new Map();
     for (const [step, value] of execution.evaluator.variables) {
@@ -350,28 +300,6 @@ export class Explorer {
       if (callable.length > 0) members.set(step, callable);
     }
     return { program, members, usage };
-  }
-
-  /** Where most calls throw, one that does not has found the grammar of the input. */
-  #isRareSuccess({ thrown }: Recording): boolean {
-    this.#successRate += ((thrown ? 0 : 1) - this.#successRate) / 50;
-    return !thrown && this.#successRate < 0.25;
-  }
-
-  #learnFrom({ recording }: Attempt): void {
-    const { values } = this.#session;
-    if (!recording || recording.thrown) return;
-    for (const { node } of placesOf(recording.program)) {
-      if (node.slot && node.items.length > 0 && node.kind !== 'escape' && isClosed(node))
-        values.remember(node, node.slot.shape);
-      if (!isFree(node, 'string')) continue;
-      values.scalars.credit(node.value as string);
-      if (this.#successRate < 0.5 || node.isOdd) values.scalars.learn(node.value as string, true);
-    }
-    for (const observation of recording.observations) {
-      const { snapshot } = observation ?? {};
-      if (snapshot?.kind === 'primitive' && typeof snapshot.value === 'string') values.scalars.learn(snapshot.value);
-    }
   }
 }
 

@@ -29,7 +29,6 @@ export class Scalars {
 
   /** Each format, with how often one of its texts has led somewhere new. */
   readonly #formats = Object.values(FORMATS).map((texts) => ({ texts, finds: 0 }));
-
   constructor(random: Random, { numbers, strings, patterns }: Vocabulary) {
     this.#random = random;
     this.#numbers = numbers;

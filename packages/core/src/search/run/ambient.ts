@@ -7,7 +7,6 @@ import { seedEntropy } from './entropy.ts';
 import { CONSOLE_METHODS, DEFAULT_RANDOM, FIXED_NOW } from './fixtures.ts';
 
 const ZONED_METHOD = /^([gs]et(?!UTC|Time$)|to(Locale|Date|Time|String))/;
-
 const MAX_LOGS = 20;
 const TIMER_STARTERS = ['setTimeout', 'setInterval', 'setImmediate'] as const;
 

@@ -151,7 +151,6 @@ export function withReflectedSubjects(facts: FileFacts, world: World): FileFacts
 /** Adds the patterns that the loaded modules export, which may have been put together at run time. */
 export function withReflectedPatterns(vocabulary: Vocabulary): Vocabulary {
   const { cache } = createRequire(import.meta.url);
-
   const modules = [...loadedSources(), ...requiredFiles().map((path) => cache[path])];
   const patternsIn = (value: unknown, depth: number): RegExp[] => {
     if (value instanceof RegExp) return [value];
