@@ -125,3 +125,18 @@ test.concurrent('--install adds a missing helper, and carries on', async () => {
   expect((await generate(project, '--install')).testsWritten).toBeGreaterThan(0);
   expect(Object.keys(JSON.parse(project.read('package.json')).devDependencies)).toEqual(['supertest']);
 });
+
+test.concurrent('catch keeps a test for a CommonJS source under Jest', async () => {
+  const project = within({
+    'package.json': JSON.stringify({ scripts: { test: 'jest' }, jest: {} }),
+    'src/fee.js': 'exports.fee = (total) => (total >= 50 ? 0 : 5);',
+  });
+  await project.commit();
+  project.edit('src/fee.js', (text) => text.replace('>=', '>'));
+
+  const { stdout } = await project.run(process.execPath, [CLI, 'catch', '--keep', '--json']);
+
+  const [{ kept }] = JSON.parse(stdout).catches;
+  expect(kept).toEqual({ testFile: expect.any(String) });
+  expect(project.read(kept.testFile)).toContain('fee(50)).toBe(0)');
+});

@@ -2,7 +2,7 @@ import type { Workshop } from '../engine/workshop.ts';
 import type { Job } from '../gate/author.ts';
 import { prepareJob, venueFor } from '../generate/prepare-job.ts';
 import type { TestFile } from '../project/discover.ts';
-import { formerPath } from '../sandbox/former.ts';
+import { formerPath, isFormer } from '../sandbox/former.ts';
 import type { Baseline } from '../sandbox/worker/baseline.ts';
 import type { Change } from './change.ts';
 
@@ -41,7 +41,12 @@ export class Arena {
 
   #run({ sandbox, skeleton }: Job, testFile: string, text: string, extra: [string, string][]): Promise<Baseline> {
     const overlay = new Map([...this.change.overlay, ...extra, [testFile, text]]);
-    return sandbox.run(skeleton.venue, 'baseline', { testFile }, { overlay, signal: this.signal });
+    return sandbox.run(
+      skeleton.venue,
+      'baselineWithFormer',
+      { testFile, required: requirableIn(overlay) },
+      { overlay, signal: this.signal },
+    );
   }
 
   async #prepare(source: string): Promise<Job> {
@@ -72,4 +77,13 @@ function testFileOf({ project }: Workshop, source: string): TestFile {
 function forwarding(origin: string): string {
   const from = JSON.stringify(origin);
   return `import * as all from ${from};\nexport * from ${from};\nexport default all.default;`;
+}
+
+/** The files of an overlay that a `require` might load. */
+export function requirableIn(overlay: ReadonlyMap<string, string>): Record<string, string> {
+  return Object.fromEntries([...overlay].filter(mayBeRequired));
+}
+
+function mayBeRequired([path, text]: [string, string]): boolean {
+  return isFormer(path) && (path.endsWith('.json') || (/\.c?js$/.test(path) && /\bexports\b|\brequire\(/.test(text)));
 }

@@ -4,11 +4,10 @@ import type { Job } from '../gate/author.ts';
 import { FileProblem, problemOf } from '../generate/problem.ts';
 import { hashOf } from '../project/files.ts';
 import type { Problem } from '../report.ts';
-import { isFormer } from '../sandbox/former.ts';
 import { STUB_HOOK } from '../search/run/fixtures.ts';
 import { syntaxErrorOf } from '../syntax/nodes.ts';
 import { functionAt, guidanceFor, guidanceThrough, withWordsOf, type Guidance } from './aim.ts';
-import type { Arena } from './arena.ts';
+import { requirableIn, type Arena } from './arena.ts';
 import type { Caller } from './callers.ts';
 import type { FileChange } from './change.ts';
 import { CONFIDENCE_OF, isLikelyReal } from './confidence.ts';
@@ -109,7 +108,7 @@ export class Hunt {
         traced,
         formers: change.formers,
         resigned: change.files.flatMap(resignedIn),
-        required: Object.fromEntries([...change.overlay].filter(mayBeRequired)),
+        required: requirableIn(change.overlay),
       },
       { overlay: new Map([...change.overlay, [skeleton.testFile, mocks]]), signal },
     );
@@ -181,10 +180,6 @@ export class Hunt {
 function untraced(output: DuelOutput, { watched }: Guidance): DuelOutput {
   const caught = output.caught.filter(({ causes }) => watched.length === 0 || causes.length > 0);
   return { ...output, reached: [], caught: caught.map((each) => ({ ...each, causes: [] })) };
-}
-
-function mayBeRequired([path, text]: [string, string]): boolean {
-  return isFormer(path) && (path.endsWith('.json') || (/\.c?js$/.test(path) && /\bexports\b|\brequire\(/.test(text)));
 }
 
 function resignedIn({ edit }: FileChange): Resigned[] {

@@ -1,3 +1,4 @@
+import { baseline, type Baseline, type BaselineInput } from '../sandbox/worker/baseline.ts';
 import type { Driver } from '../sandbox/worker/driver.ts';
 import { Suite } from '../sandbox/worker/suite.ts';
 import { withSession } from '../search/session.ts';
@@ -16,4 +17,8 @@ function duelJob(driver: Driver, input: DuelInput): Promise<DuelOutput | (DuelFa
   });
 }
 
-export const CATCH_JOBS = { duel: duelJob };
+function baselineWithFormer(driver: Driver, input: BaselineInput & Pick<DuelInput, 'required'>): Promise<Baseline> {
+  return withFormerRequire(input.required, () => baseline(driver, input));
+}
+
+export const CATCH_JOBS = { duel: duelJob, baselineWithFormer };

@@ -52,7 +52,9 @@ export async function keep(arena: Arena, { test }: Found): Promise<Catch['kept']
     existing ?? project.files.read(skeleton.source)!,
   );
   const squeezed = (code: string): string => code.replace(/[\s;,()]/g, '').replaceAll('"', "'");
-  if (squeezed(existing ?? '').includes(squeezed(placed.code))) return { testFile };
+  // The same test may be there under another name.
+  const body = placed.code.slice(placed.code.indexOf('() => {\n'));
+  if (squeezed(existing ?? '').includes(squeezed(body))) return { testFile };
   const text =
     existing === undefined
       ? await format(composeFile([placed], skeleton))

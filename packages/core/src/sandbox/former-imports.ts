@@ -4,6 +4,7 @@ import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import type { DevEnvironment } from 'vite';
 import { walk } from '../syntax/nodes.ts';
+import { isGeneratedFile } from '../write/marks.ts';
 import { formerPath, isFormer, unmarked } from './former.ts';
 
 /** Vite leaves a URL alone, but may refuse a path that is not on disk. */
@@ -54,11 +55,16 @@ function specifiersIn(path: string, code: string): { start: number; end: number;
   if (!/\.[cm]?[jt]sx?$/.test(path)) return [];
   const file = ts.createSourceFile(path, code, ts.ScriptTarget.Latest);
   const found: ts.StringLiteralLike[] = [];
+  // In a generated test, the pipeline goes on to turn `require` into an import.
+  const isGenerated = isGeneratedFile(code);
+  const isLoader = (callee: ts.Expression): boolean =>
+    callee.kind === ts.SyntaxKind.ImportKeyword ||
+    (isGenerated && ts.isIdentifier(callee) && callee.text === 'require');
   walk(file, (node) => {
     const named =
       ts.isImportDeclaration(node) || ts.isExportDeclaration(node)
         ? node.moduleSpecifier
-        : ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword
+        : ts.isCallExpression(node) && isLoader(node.expression)
           ? node.arguments[0]
           : undefined;
     if (named && ts.isStringLiteralLike(named)) found.push(named);

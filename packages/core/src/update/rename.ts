@@ -6,7 +6,7 @@ import type { Mismatch, Seen, Thrown } from './observation.ts';
 
 /** A name's outcome: from its verb up to the condition or the input, which may not begin inside a quotation. */
 const OUTCOME =
-  /^(makes .+? |returns a function that |[\w$]+ (?=returns|resolves|yields|holds|throws|rejects))?(returns?|resolves? to|yields?|holds?|throws?|rejects?|creates|starts with|leaves \S+ (?:with|as)|calls|does not call|logs)\b(?:"[^"]*"|.)*?(?= (?:when|for|with|after) | \(case \d+\)$|$)/;
+  /^(returns a function that |[\w$]+ (?=returns|resolves|yields|holds|throws|rejects))?(returns?|resolves? to|yields?|holds?|throws?|rejects?|creates|starts with|leaves \S+ (?:with|as)|calls|does not call|logs)\b(?:"[^"]*"|.)*?(?= (?:when|for|with|after) | \(case \d+\)$|$)/;
 const MAX_MESSAGE_LENGTH = 64;
 
 /** A test's name with the new outcome in place of the old. A name that does not state the old one stays. */
@@ -14,8 +14,7 @@ export function renamed(name: string, assertion: ExpectCall | undefined, mismatc
   const [outcome, lead = '', verb = ''] = OUTCOME.exec(name) ?? [];
   if (outcome === undefined) return 'thrown' in mismatch ? name : withMentionsReplaced(name, mismatch);
   const rest = name.slice(outcome.length);
-  const stating = (text: string): string =>
-    lead + (lead.startsWith('makes ') ? text.replace(/^(\w+?)s\b/, '$1') : text) + rest;
+  const stating = (text: string): string => lead + text + rest;
   const threw = /^(throw|reject)/.test(verb);
   if ('thrown' in mismatch) {
     const saying = threw && outcome.includes('"') ? quoted(mismatch.thrown) : '';

@@ -25,7 +25,13 @@ test.each<[string, string, Mismatch[], string]>([
   ['returns "a for b" for 1', 'expect(fee(1)).toBe("a for b");', [saw(0, 'a for b', '$&')], 'returns "$&" for 1'],
   ['returns the fee', 'expect(fee(1)).toBe(5);', [saw(0, 5, 6)], 'returns the fee'],
   ['returns 5 for 2', 'expect(fee(1)).toBe(5); expect(fee(2)).toBe(5);', [saw(0, 5, 6)], 'returns 5 for 2'],
-  ['makes total return 5 for 1', 'fee(1); expect(total()).toBe(5);', [threw(1)], 'makes total throw for 1'],
+  ['total returns 5 for 1', 'fee(1); expect(total()).toBe(5);', [threw(1)], 'total throws for 1'],
+  [
+    'returns a function that returns 5 for 1',
+    'const total = fee(); expect(total(1)).toBe(5);',
+    [threw(1)],
+    'returns a function that throws for 1',
+  ],
   [
     'GET / responds 400 with "No id"',
     ROUTE,
