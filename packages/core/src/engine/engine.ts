@@ -149,7 +149,8 @@ export class Engine {
         NODE_COMPILE_CACHE: join(new Store(workspaceRootOf(this.root), this.root).folder, '../compiled'),
         ...this.#env,
       },
-      execArgv: ['--max-semi-space-size=32', '--stack-size=3900'],
+      // With plenty of memory free, V8 would let the heap grow to several times what is live.
+      execArgv: ['--heap-growing-percent=40', '--max-semi-space-size=32', '--stack-size=3900'],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       serialization: 'advanced',
       // Its own process group, which it can end as a whole, and which a terminal's Ctrl-C does not interrupt mid-write.

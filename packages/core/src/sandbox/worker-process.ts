@@ -183,6 +183,7 @@ function nodeFlags({ project, memoryMib, allowAddons }: WorkerOptions): string[]
     ...(allowAddons ? ['--allow-addons'] : []),
     `--max-old-space-size=${memoryMib}`,
     '--max-semi-space-size=32',
+    '--heap-growing-percent=50',
     '--experimental-import-meta-resolve',
     ...conditions.flatMap((name) => ['--conditions', name]),
     `--import=${bundledFile('guard').href}`,

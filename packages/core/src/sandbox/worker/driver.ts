@@ -1,7 +1,8 @@
 import type { RunnerTestCase, RunnerTestFile, RunnerTestSuite } from 'vitest';
 import { allModules, dependentsOf, loadedSources, setAside } from './modules.ts';
 import { runtime } from './probe.ts';
-import { real, TestRunner, vi, workerState } from './vitest.ts';
+import { Timers } from './timers.ts';
+import { TestRunner, vi, workerState } from './vitest.ts';
 
 export interface TestHooks {
   before(test: RunnerTestCase): void;
@@ -28,7 +29,7 @@ export abstract class Driver extends TestRunner {
   #file!: RunnerTestFile;
   #blankFile!: string;
   #environment!: NodeJS.ProcessEnv;
-  readonly #timers = new Set<NodeJS.Timeout>();
+  readonly timers = new Timers();
   readonly #resolved = new Map<string, Promise<unknown>>();
 
   /** Called once, when the worker has set itself up and waits for its first order. */
@@ -42,16 +43,7 @@ export abstract class Driver extends TestRunner {
     if (this.#environment) return;
     this.#environment = { ...process.env };
     this.#keepCallsLocal();
-    const timers = this.#timers;
-    for (const name of ['setTimeout', 'setInterval'] as const) {
-      globalThis[name] = new Proxy(globalThis[name], {
-        apply(target, self, args) {
-          const timer = Reflect.apply(target, self, args) as NodeJS.Timeout;
-          timers.add(timer);
-          return timer;
-        },
-      }) as never;
-    }
+    this.timers.watch();
   }
 
   /** Vitest would keep the fixtures of every collection until the worker ends, and walk them all for each test. */
@@ -140,8 +132,7 @@ export abstract class Driver extends TestRunner {
     vi.restoreAllMocks();
     vi.unstubAllEnvs();
     vi.unstubAllGlobals();
-    for (const timer of this.#timers) real.clearTimeout(timer);
-    this.#timers.clear();
+    this.timers.clear();
     for (const name of Object.keys(process.env)) if (!(name in this.#environment)) delete process.env[name];
     for (const [name, value] of Object.entries(this.#environment))
       if (process.env[name] !== value) process.env[name] = value;

@@ -252,6 +252,7 @@ export class MutantRunner {
     return {
       fuel: fuelLimitFor(fuel) + this.#input.loadFuel,
       waitMs: isMutated ? 100 + ms * 3 : undefined,
+      skipsTimers: this.#input.unsteady !== undefined,
       stuckMs: (isMutated ? 3000 : 20_000) + ms * 10,
     };
   }

@@ -36,6 +36,8 @@ export interface Limits {
   fuel: number;
   /** How long a test may wait on a promise. By default Vitest's own timeout applies. */
   waitMs?: number;
+  /** The test controls any clock that it reads, so a timer that only a mutant starts need not be waited for. */
+  skipsTimers?: boolean;
   stuckMs: number;
 }
 
@@ -132,7 +134,7 @@ export class Suite {
       },
       run: async (test, body) => {
         try {
-          await this.#withDeadline(() => byProcessorTime(test, body), limits.waitMs);
+          await this.#withDeadline(() => byProcessorTime(test, body), limits);
         } catch (error) {
           // Vitest would format a diff that nobody reads, which costs more than most tests.
           if (!options.bail || test.fails || (test.result as { pending?: boolean }).pending) throw error;
@@ -196,7 +198,7 @@ export class Suite {
   }
 
   /** Counts timer ticks, not the clock, so that a busy machine does not make a test look hung. */
-  async #withDeadline(body: () => unknown, waitMs: number | undefined): Promise<void> {
+  async #withDeadline(body: () => unknown, { waitMs, skipsTimers }: Limits): Promise<void> {
     if (waitMs === undefined) return void (await body());
     let ticks = waitMs / TICK_MS;
     let grace = TIMER_GRACE_MS / TICK_MS;
@@ -204,7 +206,10 @@ export class Suite {
     const deadline = new Promise<never>((_, reject) => {
       timer = real
         .setInterval(() => {
-          if (--ticks > 0 || (--grace > 0 && process.getActiveResourcesInfo().includes('Timeout'))) return;
+          if (--ticks > 0) return;
+          const skipped = skipsTimers && grace > 0 ? this.#driver.timers.skipAhead(grace * TICK_MS) : undefined;
+          if (skipped !== undefined) return void (grace -= 1 + skipped / TICK_MS);
+          if (--grace > 0 && process.getActiveResourcesInfo().includes('Timeout')) return;
           this.isSpoilt = true;
           reject(new Error('Test timed out'));
         }, TICK_MS)
