@@ -11,8 +11,8 @@ import { withSession, type Session, type SessionInput } from '../search/session.
 import { Stages } from './run/stages.ts';
 import { DRIVE_HOOK, type AppDraft } from './script.ts';
 
-/** A render or a request costs as much as a hundred plain calls. */
-const EFFORT_SHARE = 0.12;
+/** A render or a request costs far more than a plain call. */
+const EFFORT_SHARE = 0.25;
 
 /** A scenario holds all that happens in a test, so a program is one step. */
 class Scenarios extends Programs {
