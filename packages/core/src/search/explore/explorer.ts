@@ -242,9 +242,10 @@ export class Explorer {
       );
 
     this.#suspects.noteCrash(program, attempt);
-    for (const { subject } of program.steps.slice(0, handlings.length)) {
-      const outcome = subject === undefined ? undefined : this.#outcomes[subject]!;
-      if (!outcome) continue;
+    const called = new Set(program.steps.slice(0, handlings.length).flatMap(({ subject }) => subject ?? []));
+    // A failed run of several subjects does not say which of them is to blame.
+    for (const subject of attempt.recording || called.size === 1 ? called : []) {
+      const outcome = this.#outcomes[subject]!;
       if (attempt.recording) outcome.usable++;
       else if (effect) outcome.obstacle = { kind: 'effect', detail: effect };
       else
