@@ -39,6 +39,11 @@ export const runtime = {
 
 const outOfFuel = new OutOfFuel();
 
+/** How deep the stack goes depends on the optimiser, so a run that overflows it counts as having used all its fuel. */
+export function noteOverflow(message: string | undefined): void {
+  if (message === 'Maximum call stack size exceeded') runtime.fuel = -1;
+}
+
 /** Instrumented code of one file calls this. It switches the active mutant in, and traces what a run touched. */
 export class Probe {
   readonly path: string;

@@ -8,6 +8,8 @@ type Callable = (...args: unknown[]) => unknown;
 type Bindings = Record<string, unknown>;
 
 const MAX_RECORDED_CALLS = 20;
+/** A callback that keeps setting itself off is stopped at the same point on every run, well before the stack ends. */
+const MAX_REENTRIES = 30;
 
 /** The name of every callback made here. It shows in their text too, and a test's own callbacks have neither. */
 export const CALLBACK_TEXT = 'searchCallback';
@@ -96,7 +98,9 @@ export class Evaluator {
   #callback(node: ExprOf<'function'>, outer: Bindings | undefined): Callable {
     const calls: unknown[][] = [];
     const [body, fallback] = node.items;
+    let depth = 0;
     const run = (self: unknown, args: unknown[]): unknown => {
+      if (depth > MAX_REENTRIES) runtime.fuel = 0;
       if (--runtime.fuel < 0) throw new Error('The code ran on without end.');
       if (calls.length < MAX_RECORDED_CALLS) calls.push(args);
       if (!body) return node.returnsThis ? self : undefined;
@@ -105,7 +109,13 @@ export class Evaluator {
         ({ name }, index) =>
           (bindings[name] = index === 0 && fallback && args[0] === undefined ? this.value(fallback, {}) : args[index]),
       );
-      const result = this.value(body, bindings);
+      let result: unknown;
+      try {
+        depth++;
+        result = this.value(body, bindings);
+      } finally {
+        depth--;
+      }
       if (node.throws) throw typeof result === 'object' && result !== null ? asDeliberate(result) : result;
       return result;
     };

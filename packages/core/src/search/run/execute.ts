@@ -1,7 +1,7 @@
 import type { Edge } from '../../analyse/facts.ts';
 import { isBounded } from '../../app/run/bounded.ts';
 import { takeAttempt } from '../../sandbox/worker/attempts.ts';
-import { runtime } from '../../sandbox/worker/probe.ts';
+import { noteOverflow, runtime } from '../../sandbox/worker/probe.ts';
 import { guardPrototypes } from '../../sandbox/worker/pollution.ts';
 import { takeStrayError } from '../../sandbox/worker/stray-errors.ts';
 import { nextTurn, vi } from '../../sandbox/worker/vitest.ts';
@@ -101,7 +101,8 @@ export class Executor {
       const { draws } = this.#ambient.usage;
       try {
         act = step.expr.kind === 'wait' ? () => this.#wait(evaluator.value(step.expr)) : evaluator.prepare(step.expr);
-      } catch {
+      } catch (error) {
+        if (error instanceof RangeError) noteOverflow(error.message);
         execution.flaw = 'setup';
         break;
       }
@@ -144,6 +145,8 @@ export class Executor {
     await nextTurn();
     const [effect, stray] = [takeAttempt(), takeStrayError()];
     if (effect) return { ...execution, flaw: 'effect', effect };
+    noteOverflow(stray);
+    if (execution.thrown?.error instanceof RangeError) noteOverflow(execution.thrown.error.message);
     if (runtime.fuel < 0) execution.flaw = 'fuel';
     else if (stray !== undefined) execution.flaw ??= 'stray';
     return execution;

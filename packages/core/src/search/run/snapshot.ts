@@ -1,3 +1,4 @@
+import { noteOverflow } from '../../sandbox/worker/probe.ts';
 import type { Primitive } from '../program.ts';
 
 const MAX_DEPTH = 9;
@@ -78,6 +79,7 @@ export class Camera {
     this.#budget--;
     this.seen++;
     if (typeof value === 'number') return numberSnapshot(value);
+    if (typeof value === 'string') noteOverflow(value);
     if (typeof value === 'string' && value.length > MAX_TEXT)
       return { kind: 'longText', head: value.slice(0, TEXT_HEAD), length: value.length };
     if (typeof value === 'function') return { kind: 'function' };
