@@ -1,6 +1,7 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
+import { expectGolden } from '../support/golden.ts';
 import { npmInstall } from '../support/install.ts';
 import { inlineProject } from '../support/project.ts';
 
@@ -87,7 +88,7 @@ beforeAll(() => {
   ]);
 });
 
-test('components, hooks, routes, middleware and services get tests that catch a bug in each', async () => {
+test('components, hooks, routes, middleware and services get tests that catch a bug in each', async ({ expect }) => {
   const project = inlineProject(
     { 'tsconfig.json': TSCONFIG, 'src/counter.tsx': COUNTER, 'src/notes.ts': ROUTER, 'src/exporter.ts': SERVICE },
     withHelpers,
@@ -96,6 +97,7 @@ test('components, hooks, routes, middleware and services get tests that catch a 
   const env = { PATH: [...bins, process.env.PATH].join(':') };
 
   const report = await project.generate([], { env });
+  await expectGolden(expect, 'app', project, ['counter.gen.test.tsx', 'notes.gen.test.ts', 'exporter.gen.test.ts']);
   const counter = project.read('src/counter.gen.test.tsx');
   expect(counter).toMatch(/^\/\/ @vitest-\w+ happy-dom$/m);
   expect(counter).toMatch(/render\(<Counter max=/);

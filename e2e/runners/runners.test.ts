@@ -1,6 +1,7 @@
 import { mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
+import { expectGolden } from '../support/golden.ts';
 import { npmInstall } from '../support/install.ts';
 import { inlineProject } from '../support/project.ts';
 
@@ -20,7 +21,7 @@ beforeAll(() => {
   npmInstall(tools, ['jest@30', '@swc/jest', '@swc/core', '@types/jest@30', '@biomejs/biome@2']);
 });
 
-test.concurrent('a Jest project gets Jest tests, which its own Jest has proven', async () => {
+test.concurrent('a Jest project gets Jest tests, which its own Jest has proven', async ({ expect }) => {
   const project = within({
     'package.json': JSON.stringify({
       jest: {
@@ -52,10 +53,11 @@ test.concurrent('a Jest project gets Jest tests, which its own Jest has proven',
   expect(stamp.problem.reason).toContain('attempted fs.writeFileSync');
   expect(['stamped', 'set-up'].filter(project.exists)).toEqual([]);
   expect(project.read('src/notes.gen.spec.ts')).toContain("jest.mock('node:fs'");
+  await expectGolden(expect, 'jest', project, ['notes.gen.spec.ts']);
   expect((await project.run('jest', [])).code).toBe(0);
 });
 
-test.concurrent('a CommonJS node:test project gets its own dialect, once', async () => {
+test.concurrent('a CommonJS node:test project gets its own dialect, once', async ({ expect }) => {
   const project = within({
     'package.json': '{ "scripts": { "test": "node --test" } }',
     'tsconfig.json': null,
@@ -70,6 +72,7 @@ test.concurrent('a CommonJS node:test project gets its own dialect, once', async
   expect(file.rejected).toContainEqual(
     expect.objectContaining({ reason: expect.stringContaining('fails under node:test') }),
   );
+  await expectGolden(expect, 'node-test', project, ['price.gen.test.js']);
   const text = project.read('src/price.gen.test.js');
   expect(text).toContain("const assert = require('node:assert/strict');");
   expect((await project.run(process.execPath, ['--test'])).code).toBe(0);
