@@ -24,6 +24,11 @@ const SOURCES = {
     export function initials(names: string[]): string[] {
       return names.filter((name) => name !== '').map((name) => name[0].toUpperCase());
     }`,
+  table: `
+    export function deliveryDays(zone: 'city' | 'region' | 'island' | 'world'): number {
+      const days = { city: () => 1, region: () => 2, island: () => 5, world: () => 21 };
+      return days[zone]();
+    }`,
   class: `
     export class Stack {
       private readonly items: string[] = [];
