@@ -2,5 +2,5 @@ import type { Config } from 'testwright';
 
 export default {
   // Modules of pure functions. Most others need a real project, which the end-to-end tests give them.
-  include: ['packages/core/src/ci/check.ts', 'packages/core/src/init/templates.ts'],
+  include: ['packages/core/src/client/reports/check.ts', 'packages/core/src/client/init/templates.ts'],
 } satisfies Config;

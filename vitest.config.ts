@@ -5,7 +5,7 @@ export default defineConfig({
     // Most tests wait on processes of their own, so even two cores keep two files busy.
     maxWorkers: '100%',
     projects: [
-      { test: { name: 'unit', include: ['packages/*/src/**/*.test.ts'] } },
+      { test: { name: 'unit', include: ['packages/*/src/**/*.test.ts'], testTimeout: 30_000 } },
       {
         test: {
           name: 'e2e',

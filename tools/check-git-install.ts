@@ -5,7 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { GenerateReport } from '../packages/core/src/report.ts';
+import type { GenerateReport } from '@testwright/core';
 
 const repository = new URL('..', import.meta.url);
 const project = mkdtempSync(join(tmpdir(), 'testwright-git-'));

@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { TestwrightError } from '@testwright/core/errors';
+import { TestwrightError } from '@testwright/core/shared/errors';
 import { Command, CommanderError } from 'commander';
 import colors from 'picocolors';
 import { registerAnalyse } from './commands/analyse.ts';
-import { registerGenerate } from './commands/generate.ts';
-import { registerModel } from './commands/model.ts';
 import { registerCatch } from './commands/catch.ts';
+import { registerGenerate } from './commands/generate.ts';
 import { registerInit } from './commands/init.ts';
+import { registerModel } from './commands/model.ts';
 import { registerScore } from './commands/score.ts';
 import { registerUpdate } from './commands/update.ts';
 import { EXIT } from './exit-codes.ts';

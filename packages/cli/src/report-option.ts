@@ -5,7 +5,7 @@ import {
   digestOfGeneration,
   saveReports,
   type Digest,
-} from '@testwright/core/report-formats/index';
+} from '@testwright/core/client/reports/index';
 import type { Command } from 'commander';
 import type { CommonFlags } from './options.ts';
 

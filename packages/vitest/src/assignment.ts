@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
-import type { PluginSettings } from '@testwright/core/config/plugin-schema';
-import type { GenerateRequest } from '@testwright/core/generate/generate';
-import { projectRootOf } from '@testwright/core/project/paths';
+import type { PluginSettings } from '@testwright/core/shared/config/plugin-schema';
+import { projectRootOf } from '@testwright/core/shared/paths';
+import type { GenerateRequest } from '@testwright/core/shared/requests';
 import { splitOptions, type PluginOptions } from './options.ts';
+import { PluginLog, type HostLogger } from './plugin-log.ts';
 import { settingsFor } from './settings.ts';
 import { objectionTo, vetoIn, type Trigger } from './skip.ts';
-import { Voice, type HostLogger } from './voice.ts';
 
 /** A moment at which the plugin might generate. */
 export interface Occasion {
@@ -23,27 +23,27 @@ export interface Assignment {
   root: string;
   request: GenerateRequest;
   settings: PluginSettings;
-  voice: Voice;
+  log: PluginLog;
 }
 
 /** Decides whether to generate, and says why not if asked to. It never throws. */
 export async function assignmentFor(occasion: Occasion): Promise<Assignment | undefined> {
   const { env, argv } = process;
   const { options, folder, logger } = occasion;
-  const voice = new Voice(logger);
-  voice.isVerbose =
+  const log = new PluginLog(logger);
+  log.isVerbose =
     options?.debug === true || /testwright|^\*$/.test(env.DEBUG ?? '') || env.NX_VERBOSE_LOGGING === 'true';
   try {
     const veto = vetoIn({ env, argv, globals: globalThis }) ?? occasion.veto;
-    if (veto) return void voice.debug(`Skipped: ${veto}.`);
+    if (veto) return void log.debug(`Skipped: ${veto}.`);
     const root = projectRootOf(realpathSync(folder));
     const settings = await settingsFor(root, options);
-    voice.isVerbose ||= settings.debug;
+    log.isVerbose ||= settings.debug;
     const objection = objectionTo(occasion, settings, env);
-    if (objection) return void voice.debug(`Skipped: ${objection}.`);
+    if (objection) return void log.debug(`Skipped: ${objection}.`);
     const { config } = splitOptions(options);
-    return { root, settings, voice, request: { config, changed: settings.scope === 'changed', changedFirst: true } };
+    return { root, settings, log, request: { config, changed: settings.scope === 'changed', changedFirst: true } };
   } catch (error) {
-    return void voice.fail(error);
+    return void log.fail(error);
   }
 }

@@ -1,5 +1,5 @@
-import type { PluginConfig } from '@testwright/core/config/plugin-schema';
-import type { Config } from '@testwright/core/config/schema';
+import type { PluginConfig } from '@testwright/core/shared/config/plugin-schema';
+import type { Config } from '@testwright/core/shared/config/schema';
 
 export const PLUGIN_NAME = 'testwright';
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
-import { Engine } from '@testwright/core/engine/engine';
-import { relativePath, slash } from '@testwright/core/project/paths';
-import { CODE_FILE, CONFIG_FILE, OUTPUT_FOLDERS } from '@testwright/core/receipt/survey';
-import type { EngineEvent, FileReport } from '@testwright/core/report';
+import { Engine } from '@testwright/core/client/engine-handle';
+import { relativePath, slash } from '@testwright/core/shared/paths';
+import type { EngineEvent, FileReport } from '@testwright/core/shared/reports/generate';
+import { CODE_FILE, CONFIG_FILE, OUTPUT_FOLDERS } from '@testwright/core/shared/up-to-date/project-files';
 import type { FSWatcher } from 'vite';
 import { Agenda } from './agenda.ts';
 import type { Assignment } from './assignment.ts';
@@ -59,15 +59,15 @@ export class Watcher {
 
   /** Says whether a look at the whole project may follow. */
   async #pass(saved: string[] | undefined, signal: AbortSignal): Promise<boolean> {
-    const { root, request, voice } = this.#assignment;
+    const { root, request, log } = this.#assignment;
     const names = saved?.map((path) => relativePath(root, path)) ?? [];
     const worked = new Set<string>();
     const onEvent = (event: EngineEvent): void => {
-      if (event.type === 'warning') voice.warn(event.message, [event.message]);
+      if (event.type === 'warning') log.warn(event.message, [event.message]);
       if (event.type === 'file-started') worked.add(event.source);
       if (event.type !== 'file-finished' || !event.report) return;
       if (saved && event.report.problem?.code === 'SYNTAX_ERROR') this.#halfTyped.add(event.source);
-      if (worked.has(event.source) && !this.#isFleeting(event.report)) voice.findings(event.report);
+      if (worked.has(event.source) && !this.#isFleeting(event.report)) log.findings(event.report);
     };
     for (const name of names) this.#halfTyped.delete(name);
     this.#hasSeenSave ||= saved !== undefined;
@@ -77,14 +77,14 @@ export class Watcher {
       if (!staysWarm && (await engine.isUpToDate(request))) return true;
       const watch = { id: WATCH_ID, saved };
       await engine.run('generate', { ...request, watch }, { onEvent, signal });
-      voice.warn('failure', []);
+      log.warn('failure', []);
       if (!staysWarm) engine.release();
       const waitsFor = names.filter((name) => this.#halfTyped.has(name));
-      if (waitsFor.length > 0) voice.debug(`Waiting for ${waitsFor.join(', ')} to parse.`);
-      else voice.debug(saved ? `Answered the save of ${names.join(', ')}.` : 'Up to date.');
+      if (waitsFor.length > 0) log.debug(`Waiting for ${waitsFor.join(', ')} to parse.`);
+      else log.debug(saved ? `Answered the save of ${names.join(', ')}.` : 'Up to date.');
       return waitsFor.length === 0;
     } catch (error) {
-      if (!signal.aborted) voice.fail(error);
+      if (!signal.aborted) log.fail(error);
       return false;
     }
   }
@@ -101,7 +101,7 @@ export class Watcher {
       isBackground: true,
       onDrafts: (changes) => {
         for (const { testFile } of changes) this.#written.add(testFile);
-        this.#assignment.voice.drafts(changes);
+        this.#assignment.log.drafts(changes);
       },
     }));
   }

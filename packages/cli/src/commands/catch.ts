@@ -1,6 +1,6 @@
 import { catchRegressions, type Confidence } from '@testwright/core';
-import { CONFIDENCES } from '@testwright/core/catch/confidence';
-import { digestOfCatch } from '@testwright/core/catch/digest';
+import { digestOfCatch } from '@testwright/core/client/reports/catch-digest';
+import { CONFIDENCES } from '@testwright/core/shared/reports/confidence';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { EXIT } from '../exit-codes.ts';
 import { projectCommand, wholeNumber } from '../options.ts';

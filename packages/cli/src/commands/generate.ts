@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import { generate } from '@testwright/core';
-import { checkFailuresOf } from '@testwright/core/ci/check';
-import { checkPatchPath, savePatch } from '@testwright/core/ci/patch-file';
-import { parseShard, type Shard } from '@testwright/core/project/selection';
+import { checkFailuresOf } from '@testwright/core/client/reports/check';
+import { checkPatchPath, savePatch } from '@testwright/core/client/reports/patch-file';
+import type { Shard } from '@testwright/core/shared/requests';
+import { parseShard } from '@testwright/core/shared/shards';
 import type { Command } from 'commander';
 import { EXIT } from '../exit-codes.ts';
 import { projectCommand, seconds, wholeNumber, type CommonFlags } from '../options.ts';

@@ -1,8 +1,8 @@
-import { TestwrightError } from '@testwright/core/errors';
-import { checkConnection } from '@testwright/core/model/connection/check-connection';
-import { presets } from '@testwright/core/model/connection/presets';
-import { resolveModel } from '@testwright/core/model/connection/resolve-model';
-import { modelSchema, type ModelOptions } from '@testwright/core/model/settings';
+import { checkConnection } from '@testwright/core/client/model/check-connection';
+import { presets } from '@testwright/core/client/model/presets';
+import { modelSchema, type ModelOptions } from '@testwright/core/shared/config/model-schema';
+import { TestwrightError } from '@testwright/core/shared/errors';
+import { resolveModel } from '@testwright/core/shared/model/resolve-model';
 import type { CommonFlags } from '../options.ts';
 
 export interface InitFlags extends CommonFlags {

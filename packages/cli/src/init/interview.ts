@@ -1,7 +1,7 @@
 import * as prompts from '@clack/prompts';
-import { TestwrightError } from '@testwright/core/errors';
-import { presets } from '@testwright/core/model/connection/presets';
-import { modelSchema, type ModelOptions } from '@testwright/core/model/settings';
+import { presets } from '@testwright/core/client/model/presets';
+import { modelSchema, type ModelOptions } from '@testwright/core/shared/config/model-schema';
+import { TestwrightError } from '@testwright/core/shared/errors';
 import { connectionFaultOf, givenModel, namesModel, type Choices, type InitFlags } from './choices.ts';
 
 const NO_MODEL = 'none';

@@ -1,6 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { TestwrightError } from '@testwright/core/errors';
 import {
   configStep,
   describeManualStep,
@@ -10,10 +9,11 @@ import {
   usesVitest,
   viteConfigsOf,
   vitePluginSteps,
+  type InitStep,
   type Read,
-  type Step,
-} from '@testwright/core/init/steps';
-import { projectRootOf } from '@testwright/core/project/paths';
+} from '@testwright/core/client/init/steps';
+import { TestwrightError } from '@testwright/core/shared/errors';
+import { projectRootOf } from '@testwright/core/shared/paths';
 import { writeFileSync } from 'atomically';
 import colors from 'picocolors';
 import { printReport, section } from '../output/print.ts';
@@ -24,7 +24,7 @@ import { nextStepsFor, type NextSteps } from './next-steps.ts';
 interface InitReport extends NextSteps {
   root: string;
   dryRun: boolean;
-  steps: Step[];
+  steps: InitStep[];
 }
 
 export async function runInit(flags: InitFlags): Promise<void> {

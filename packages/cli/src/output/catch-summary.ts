@@ -1,6 +1,6 @@
 import type { Catch, CatchReport, ChangedFile } from '@testwright/core';
-import { detailOf, gapsOf, headlineOf, verdictOf } from '@testwright/core/catch/digest';
-import { placeOf } from '@testwright/core/report-formats/index';
+import { detailOf, gapsOf, headlineOf, verdictOf } from '@testwright/core/client/reports/catch-digest';
+import { placeOf } from '@testwright/core/client/reports/index';
 import colors from 'picocolors';
 import { count, plain, section } from './print.ts';
 

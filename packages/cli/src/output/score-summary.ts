@@ -1,4 +1,4 @@
-import { placeOf, type Digest, type Section } from '@testwright/core/report-formats/index';
+import { placeOf, type Digest, type Section } from '@testwright/core/client/reports/index';
 import colors from 'picocolors';
 import { plain, section } from './print.ts';
 

@@ -1,26 +1,16 @@
-import type { Config } from '../config/schema.ts';
-import type { GenerateRequest } from '../generate/generate.ts';
-import { Project } from '../project/project.ts';
-import { envFilesStampOf } from '../receipt/survey.ts';
-import type { EngineEvent } from '../report.ts';
-import { Drafts, type WatchPass } from '../watch/drafts.ts';
-import type { Workshop } from './workshop.ts';
-
-/** What every command takes. */
-export interface Request {
-  /** Files or folders to work on. By default, the whole project. */
-  paths?: string[];
-  /** What `paths` are relative to. By default, the project's root. */
-  cwd?: string;
-  /** Settings that take precedence over the config files. */
-  config?: Config;
-}
+import type { EngineEvent } from '../shared/reports/generate.ts';
+import type { GenerateRequest, Request } from '../shared/requests.ts';
+import { envFilesStampOf } from '../shared/up-to-date/project-files.ts';
+import { Drafts, type WatchPass } from './drafts.ts';
+import { Project } from './project/project.ts';
+import type { Registry } from './seams/registry.ts';
+import type { Toolchain } from './toolchain.ts';
 
 /** What a command works with. */
 export interface Context {
   project: Project;
   /** Loads the compiler and starts workers, so call it only when there is work. */
-  workshop(): Promise<Workshop>;
+  toolchain(): Promise<Toolchain>;
   emit(event: EngineEvent): void;
   signal: AbortSignal;
   /** Present when a watch process asks. */
@@ -33,10 +23,12 @@ type Line = Pick<Context, 'emit' | 'signal'> & Pick<WatchPass, 'announce'>;
 /** Keeps one project open and warm across commands, and in step with the disk. */
 export class Session {
   readonly #root: string;
-  #open: { key: string; project: Project; workshop?: Promise<Workshop> } | undefined;
+  readonly #registry: Registry;
+  #open: { key: string; project: Project; toolchain?: Promise<Toolchain> } | undefined;
   #drafts: Drafts | undefined;
 
-  constructor(root: string) {
+  constructor(root: string, registry: Registry) {
+    this.#registry = registry;
     this.#root = root;
   }
 
@@ -48,17 +40,17 @@ export class Session {
     // Vite, the model client and the list of secrets each read `.env` files just once.
     const key = JSON.stringify([config, envFilesStampOf(this.#root)]);
     if (this.#open && (this.#open.key !== key || this.#open.project.isOutdated)) await this.close();
-    const open = (this.#open ??= { key, project: await Project.open(this.#root, config) });
+    const open = (this.#open ??= { key, project: await Project.open(this.#root, config, this.#registry) });
     try {
       const changes = await open.project.refresh();
-      (await open.workshop)?.noteChanges(changes);
+      (await open.toolchain)?.noteChanges(changes);
     } catch (error) {
       // Some changes may have gone unheeded, so nothing that is warm can be trusted.
       await this.close();
       throw error;
     }
-    const workshop = (): Promise<Workshop> =>
-      (open.workshop ??= import('./workshop.ts').then(({ Workshop }) => Workshop.open(open.project)));
+    const toolchain = (): Promise<Toolchain> =>
+      (open.toolchain ??= import('./toolchain.ts').then(({ Toolchain }) => Toolchain.open(open.project)));
     if (watch && this.#drafts?.owner !== watch.id) this.#drafts = new Drafts(watch.id, open.project.store);
     const pass = watch && {
       drafts: this.#drafts!,
@@ -66,13 +58,13 @@ export class Session {
       unfinished: new Set<string>(),
       announce,
     };
-    return { project: open.project, workshop, emit, signal, watch: pass };
+    return { project: open.project, toolchain, emit, signal, watch: pass };
   }
 
   async close(): Promise<void> {
     const open = this.#open;
     this.#open = undefined;
-    (await open?.workshop?.catch(() => undefined))?.close();
+    (await open?.toolchain?.catch(() => undefined))?.close();
     await open?.project.close();
   }
 }

@@ -29,15 +29,16 @@ export default async function genTests(
 
 /** All the projects of a run in one process. Nx hears of each as soon as it is done. */
 export async function* batch(
-  { tasks: nxTasks, dependencies: edges }: TaskGraph,
+  { tasks: nxTasks, dependencies: mockTargets }: TaskGraph,
   optionsById: Record<string, GenTestsOptions>,
   _overrides: unknown,
   context: ExecutorContext,
 ): AsyncGenerator<BatchResult> {
   const tasks = Object.values(nxTasks).map(({ id, target }) => taskOf(id, target, optionsById[id]!, context));
   // Nx 22 lists ids, and Nx 24 edges.
-  const idOf = (edge: string | { id: string }): string => (typeof edge === 'string' ? edge : edge.id);
-  const dependencies = Object.fromEntries(Object.entries(edges).map(([id, each]) => [id, each.map(idOf)]));
+  const idOf = (mockTarget: string | { id: string }): string =>
+    typeof mockTarget === 'string' ? mockTarget : mockTarget.id;
+  const dependencies = Object.fromEntries(Object.entries(mockTargets).map(([id, each]) => [id, each.map(idOf)]));
   const stream = new PassThrough({ objectMode: true });
   const onFinished = (finished: Finished): void => void stream.write(finished);
   const results = withProgress((onEvent) =>

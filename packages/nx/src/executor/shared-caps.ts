@@ -1,5 +1,5 @@
-import { withDefaults, configSchema } from '@testwright/core/config/schema';
-import type { TurnKeeper } from '@testwright/core/engine/turns';
+import { configSchema, withDefaults } from '@testwright/core/shared/config/schema';
+import type { TurnKeeper } from '@testwright/core/shared/turns';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { GenTestsOptions } from './options.ts';
 

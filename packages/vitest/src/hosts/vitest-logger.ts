@@ -1,5 +1,5 @@
 import type { Vitest } from 'vitest/node';
-import type { HostLogger } from '../voice.ts';
+import type { HostLogger } from '../plugin-log.ts';
 
 const FOR_PEOPLE = ['default', 'verbose', 'dot', 'tree', 'agent', 'minimal', 'github-actions'];
 /** Our write starts a rerun well within this time. */

@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import type { CommandName, ReportOf, RequestOf } from '../main/engine/commands.ts';
+import type { Config } from '../shared/config/schema.ts';
+import { Engine, type Listening } from './engine-handle.ts';
+
+export type { Config } from '../shared/config/schema.ts';
+export { TestwrightError, type ErrorCode } from '../shared/errors.ts';
+export type * from '../shared/reports/generate.ts';
+export type * from '../shared/reports/catch.ts';
+export type * from '../shared/reports/model.ts';
+export type * from '../shared/reports/score.ts';
+export type * from '../shared/reports/update.ts';
+
+/** A command's request, with where to run it and how to follow it. */
+export type Options<Name extends CommandName> = Omit<RequestOf<Name>, 'cwd'> &
+  Listening & {
+    /** A folder of the project, to which `paths` are relative. By default, the working directory. */
+    root?: string;
+  };
+
+export type GenerateOptions = Options<'generate'> & {
+  /** First install the helper packages that the tests need. */
+  install?: boolean;
+};
+export type AnalyseOptions = Options<'analyse'>;
+export type UpdateOptions = Options<'update'>;
+export type ScoreOptions = Options<'score'>;
+export type CatchOptions = Options<'catch'>;
+
+/** Writes the tests that a project lacks. */
+export async function generate({ install, ...options }: GenerateOptions = {}): Promise<ReportOf<'generate'>> {
+  // In an engine of its own, since a process remembers which packages it could not find.
+  if (install && !options.dryRun && !options.promptOnly) await runOnce('install', options);
+  return runOnce('generate', options);
+}
+
+/** Reports the facts, the strategy and what is missing, per function. */
+export function analyse(options: AnalyseOptions = {}): Promise<ReportOf<'analyse'>> {
+  return runOnce('analyse', options);
+}
+
+/** Re-records the expected values of generated tests that fail. */
+export function update(options: UpdateOptions = {}): Promise<ReportOf<'update'>> {
+  return runOnce('update', options);
+}
+
+/** Measures the mutation score and the assertion quality of the project's tests. */
+export function score(options: ScoreOptions = {}): Promise<ReportOf<'score'>> {
+  return runOnce('score', options);
+}
+
+/** Looks for calls that behave differently after a change. */
+export function catchRegressions(options: CatchOptions = {}): Promise<ReportOf<'catch'>> {
+  return runOnce('catch', options);
+}
+
+/** Gives `testwright.config.ts` its types. */
+export function defineConfig(config: Config): Config {
+  return config;
+}
+
+async function runOnce<Name extends CommandName>(
+  command: Name,
+  { root = process.cwd(), onEvent, signal, ...request }: Options<Name>,
+): Promise<ReportOf<Name>> {
+  const cwd = resolve(root);
+  const engine = new Engine(cwd);
+  try {
+    return await engine.run(command, { ...request, cwd } as RequestOf<Name>, { onEvent, signal });
+  } finally {
+    await engine.close();
+  }
+}

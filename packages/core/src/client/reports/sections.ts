@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Lines } from '../../shared/lines.ts';
+import type { IgnoredTest, Problem } from '../../shared/reports/generate.ts';
+import type { MutatedFile, Section, ShownMutant } from './digest.ts';
+
+export function mutatedFile(root: string, source: string, mutants: ShownMutant[]): MutatedFile[] {
+  return mutants.length === 0 ? [] : [{ source, text: readFileSync(join(root, source), 'utf8'), mutants }];
+}
+
+export function mutantSections(files: MutatedFile[]): Section[] {
+  const kinds = [
+    { title: 'Mutants that survive', level: 'warning', status: 'survived', message: 'no test fails on this' },
+    { title: 'Mutants that no test reaches', level: 'notice', status: 'not covered', message: 'no test runs this' },
+  ] as const;
+  return kinds.map(({ title, level, status, message }) => ({
+    title,
+    level,
+    findings: files.flatMap(({ source, text, mutants }) => {
+      const lines = new Lines(text);
+      return mutants
+        .filter((mutant) => mutant.status === status)
+        .sort((a, b) => a.start - b.start)
+        .map((mutant) => ({
+          file: source,
+          ...lines.positionOf(mutant.start),
+          message: `${message} ${mutant.operator} mutant`,
+          detail: lines.diffOf(mutant),
+        }));
+    }),
+  }));
+}
+
+export function problemSection(files: { source: string; problem?: Problem }[]): Section {
+  return {
+    title: 'Files that could not be worked on',
+    level: 'warning',
+    findings: files.flatMap(({ source, problem }) =>
+      problem ? [{ file: source, message: `${problem.reason} ${problem.next} [${problem.code}]` }] : [],
+    ),
+  };
+}
+
+export function ignoredSection(tests: IgnoredTest[]): Section {
+  const findings = tests.map(({ file, name, reason }) => ({
+    file,
+    message: name === undefined ? reason : `"${name}" ${reason}`,
+  }));
+  return {
+    title: 'Tests that were left out',
+    level: 'warning',
+    findings: [...new Map(findings.map((finding) => [`${finding.file} ${finding.message}`, finding])).values()],
+  };
+}
+
+/** Rounded down, so that 100% means all. */
+export function share(part: number, whole: number): string {
+  return whole === 0 ? 'n/a' : `${Math.floor((1000 * part) / whole) / 10}%`;
+}

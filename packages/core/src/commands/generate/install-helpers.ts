@@ -1,0 +1,49 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import type { Context } from '../../engine/session.ts';
+import { installationOf, missingHelpers, type HelperPackage } from '../../frameworks/engine/helper-packages.ts';
+import { messageOf, TestwrightError } from '../../shared/errors.ts';
+import { isJavaScript } from '../../shared/paths.ts';
+import type { GenerateRequest } from '../../shared/requests.ts';
+import { scheduleOf } from './schedule.ts';
+
+/** Installs the helper packages that tests of the selected files need, and gives their names. */
+export async function installHelpers(
+  { project, toolchain, emit, signal }: Context,
+  request: GenerateRequest,
+): Promise<HelperPackage[]> {
+  const missing = new Set<HelperPackage>();
+  for (const source of await scheduleOf(project, request, [])) {
+    const test = project.testPaths.of(source);
+    const open = await toolchain();
+    try {
+      open.planOf(source);
+    } catch {
+      // Generating meets the same problem, and reports it.
+      continue;
+    }
+    for (const { drive } of test ? (await open.analyse(source)).facts.subjects : [])
+      for (const name of drive
+        ? missingHelpers(drive.kind, source, !isJavaScript(test!.path), project.host.runner)
+        : [])
+        missing.add(name);
+  }
+  if (missing.size === 0) return [];
+
+  const { words, cwd } = await installationOf([...missing], project.root);
+  emit({ type: 'warning', message: `Installing helper packages with \`${words.join(' ')}\`.` });
+  // On Windows a package manager is a script. Every word comes from our own lists.
+  await promisify(execFile)(words[0]!, words.slice(1), {
+    cwd,
+    signal,
+    shell: process.platform === 'win32',
+    maxBuffer: 2 ** 26,
+  }).catch((cause: unknown) => {
+    throw new TestwrightError(
+      'BAD_CONFIG',
+      `${messageOf(cause).trim()}\nRun it yourself in ${cwd}, and then generate again.`,
+      { cause },
+    );
+  });
+  return [...missing];
+}

@@ -1,0 +1,73 @@
+import type { Drafts } from '../../engine/drafts.ts';
+import type { Project } from '../../engine/project/project.ts';
+import type { FileReport, Problem } from '../../shared/reports/generate.ts';
+import { envFilesStampOf } from '../../shared/up-to-date/project-files.ts';
+
+interface CachedReport {
+  fingerprint: string;
+  report: FileReport;
+  /** The watch process that made it. */
+  by?: string;
+}
+
+/** Each source file's last outcome, good for as long as nothing that it depends on changes. */
+export class ReportCache {
+  readonly #project: Project;
+  readonly #authors: string;
+  readonly #drafts: Drafts | undefined;
+
+  /** `authors` identifies who writes the tests. */
+  constructor(project: Project, authors: string, drafts: Drafts | undefined) {
+    this.#project = project;
+    this.#authors = authors;
+    this.#drafts = drafts;
+  }
+
+  async recall(source: string): Promise<FileReport | undefined> {
+    const remembered = this.#project.store.read<CachedReport>(source);
+    // Any other process leaves a stale draft as it finds it.
+    if (!remembered || (this.#drafts?.of(source) && remembered.by !== this.#drafts.owner)) return undefined;
+    return remembered.fingerprint === (await this.#keyOf(source, remembered.report)) ? remembered.report : undefined;
+  }
+
+  /** Says whether running again would give nothing new, which is when the report is kept. */
+  async keep(source: string, report: FileReport): Promise<boolean> {
+    const { status, problem } = report;
+    if (status === 'proposed' || status === 'deferred' || (problem && !isLasting(problem))) return false;
+    const fingerprint = await this.#keyOf(source, report);
+    this.#project.store.write(source, { fingerprint, report: settled(report), by: this.#drafts?.owner });
+    return true;
+  }
+
+  async #keyOf(source: string, { problem }: FileReport): Promise<string> {
+    const project = this.#project;
+    const test = project.testPaths.of(source);
+    const tests = [test, ...(await project.handWrittenTestsOf(source))].flatMap((each) => each?.path ?? []);
+    // A problem may be mended away from the file: by renaming a rival for its test file, or in `.env`.
+    const remedies = problem && [test && project.testPaths.firstClaimantOf(test.path), envFilesStampOf(project.root)];
+    return this.#authors + (remedies?.join() ?? '') + (await project.fingerprintOf([source, ...tests]));
+  }
+}
+
+/** It comes from the code alone. A missing module may be installed or built, and a crash may be the machine's. */
+function isLasting({ code, reason }: Problem): boolean {
+  if (code === 'IMPORT_FAILED' || code === 'TEST_FILE_UNUSABLE')
+    return !/cannot find|failed to (load|resolve)|could not|ENOENT|did not finish|memory|ended the process/i.test(
+      reason,
+    );
+  return ['SYNTAX_ERROR', 'TOO_LARGE', 'NO_TEST_PATH', 'WORK_ON_IMPORT'].includes(code);
+}
+
+/** The report that running again would give. */
+export function settled(report: FileReport): FileReport {
+  return {
+    ...report,
+    status: report.problem ? 'failed' : 'unchanged',
+    tests: [],
+    patch: undefined,
+    mutants: { ...report.mutants, caughtBefore: report.mutants.caughtAfter },
+    functions: report.functions.map((each) =>
+      each.status === 'tested' ? { ...each, status: 'protected', newTests: 0 } : each,
+    ),
+  };
+}

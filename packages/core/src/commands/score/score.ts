@@ -1,0 +1,163 @@
+import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { killOf, runTrials, type MutantTrials } from '../../engine/mutation/scheduler.ts';
+import { ScoredSuite } from '../../engine/mutation/scored-suite.ts';
+import { passingOf } from '../../engine/mutation/trials.ts';
+import type { Project } from '../../engine/project/project.ts';
+import { Secrets } from '../../engine/project/secrets.ts';
+import type { Context } from '../../engine/session.ts';
+import { TestwrightError } from '../../shared/errors.ts';
+import type { MutantTrial } from '../../shared/jobs/kill.ts';
+import type { MutantTally, ScoredFile, ScoredMutant, ScoreReport, WeakTest } from '../../shared/reports/score.ts';
+import type { Selection } from '../../shared/requests.ts';
+import { casesOf, planOf, verdictsOf, type ScorePlan } from './cases.ts';
+import { sourcesToScore, testsFor } from './select.ts';
+import { weakTestsOf } from './weak-tests.ts';
+
+export interface ScoreRequest extends Omit<Selection, 'shard'> {
+  /** The percentage that the score must reach. */
+  min?: number;
+}
+
+/** Runs the project's tests against the mutants of the selected files, and judges each test's assertions. */
+export async function score(context: Context, request: ScoreRequest): Promise<ScoreReport> {
+  const { project, emit, signal } = context;
+  const { min } = request;
+  if (min !== undefined && !(min >= 0 && min <= 100))
+    throw new TestwrightError('BAD_USAGE', `A minimum of ${min} is no percentage. Give a number from 0 to 100.`);
+  const started = performance.now();
+  const sources = await sourcesToScore(project, request);
+  emit({ type: 'planned', files: sources.map((source) => project.nameOf(source)) });
+
+  const tests = await testsFor(project, sources);
+  const [suites, plans] = await Promise.all([
+    pLimit(project.settings.workers).map(tests, (test) => {
+      signal.throwIfAborted();
+      return ScoredSuite.open(context, test);
+    }),
+    pLimit(1).map(sources, async (source) => {
+      // Workers boot and ask for modules in between.
+      await setImmediate();
+      return planOf(context, source);
+    }),
+  ]);
+  const cases = new Map(plans.map((plan) => [plan, casesOf(plan, suites)]));
+  let weakTests: WeakTest[];
+  try {
+    await hear(context, cases);
+    weakTests = await findWeakTests(project, suites, cases);
+  } finally {
+    // An interrupted run keeps what it has found.
+    for (const suite of suites) suite.save();
+    project.graph.save();
+  }
+
+  const secrets = new Secrets([project.root, project.host.workspaceRoot]);
+  const blindSpots = await blindSpotsOf(project, suites);
+  const files = plans.map((plan): ScoredFile => {
+    const { source, problem } = plan;
+    const mutantResults = verdictsOf(
+      plan,
+      project.files.read(source) ?? '',
+      cases.get(plan)!,
+      suites,
+      blindSpots.get(source),
+    );
+    for (const result of mutantResults) result.reason &&= secrets.redact(result.reason);
+    const mutants = tallyOf(mutantResults);
+    return { source: project.nameOf(source), score: scoreOf(mutants), mutants, mutantResults, problem };
+  });
+  const mutants = tallyOf(files.flatMap(({ mutantResults }) => mutantResults));
+  const isMet = (percent: number): boolean =>
+    files.every(({ problem }) => !problem) && (mutants.killed + mutants.timeout) * 100 >= percent * mutants.total;
+  return {
+    root: project.root,
+    score: scoreOf(mutants),
+    mutants,
+    files,
+    passingTests: suites.reduce((sum, { known }) => sum + passingOf(known.baseline).length - known.unstable.length, 0),
+    weakTests,
+    ignoredTests: suites
+      .flatMap(({ ignored }) => ignored)
+      .map((test) => ({ ...test, reason: secrets.redact(test.reason) })),
+    reusedTestFiles: suites.filter(({ isReused }) => isReused).length,
+    minimum: min === undefined ? undefined : { percent: min, isMet: isMet(min) },
+    seconds: (performance.now() - started) / 1000,
+  };
+}
+
+async function hear({ project, emit }: Context, cases: Map<ScorePlan, MutantTrials[]>): Promise<void> {
+  const progress = new Map<MutantTrials, { source: string; left: number }>();
+  for (const [plan, all] of cases) {
+    const file = { source: project.nameOf(plan.source), left: all.length };
+    for (const each of all) progress.set(each, file);
+    if (file.left === 0) emit({ type: 'file-finished', source: file.source });
+  }
+  const started = new Set<string>();
+  await runTrials([...progress.keys()], project.settings.workers, {
+    onOpened(opened) {
+      const { source } = progress.get(opened)!;
+      if (!started.has(source)) emit({ type: 'file-started', source });
+      started.add(source);
+    },
+    onClosed(closed) {
+      const file = progress.get(closed)!;
+      if (--file.left === 0) emit({ type: 'file-finished', source: file.source });
+    },
+  });
+}
+
+async function findWeakTests(
+  project: Project,
+  suites: ScoredSuite[],
+  cases: Map<ScorePlan, MutantTrials[]>,
+): Promise<WeakTest[]> {
+  const scored = new Set([...cases.keys()].filter(({ problem }) => !problem).map(({ source }) => source));
+  const killable = new Map(suites.map((suite): [ScoredSuite, MutantTrial[]] => [suite, []]));
+  for (const suiteTrials of [...cases.values()].flat()) {
+    if (!killOf(suiteTrials)) continue;
+    for (const { suite, trial } of suiteTrials) {
+      const result = suite.resultOf(trial);
+      // A mutant that takes down the whole file says nothing about one test.
+      if (!result || (typeof result === 'object' && 'test' in result && result.test !== undefined))
+        killable.get(suite)!.push(trial);
+    }
+  }
+  const found = await pLimit(project.settings.workers).map(killable, ([suite, trials]) =>
+    weakTestsOf(suite, trials, scored),
+  );
+  return found.flat();
+}
+
+/** The sources whose live mutants prove nothing, each with the reason. */
+async function blindSpotsOf(project: Project, suites: ScoredSuite[]): Promise<Map<string, string>> {
+  const reasons = new Map<string, string>();
+  const working = suites.filter(({ known }) => passingOf(known.baseline).length > 0);
+  const tested = new Set(working.flatMap(({ known }) => known.baseline.inputs.files));
+  for (const suite of suites) {
+    if (working.includes(suite)) {
+      for (const source of suite.known.unmutable)
+        reasons.set(source, `${suite.name} loads it around Vite, by require() or as an external module`);
+    } else if (suite.ignored.length > 0) {
+      for (const source of await project.graph.closureOf([suite.text.path]))
+        if (!tested.has(source)) reasons.set(source, `every test that loads it was left out, as in ${suite.name}`);
+    }
+  }
+  return reasons;
+}
+
+function tallyOf(results: ScoredMutant[]): MutantTally {
+  const count = (wanted: ScoredMutant['status']): number => results.filter(({ status }) => status === wanted).length;
+  return {
+    total: results.length,
+    killed: count('killed'),
+    timeout: count('timeout'),
+    survived: count('survived'),
+    notCovered: count('not covered'),
+    notJudged: count('not judged'),
+  };
+}
+
+function scoreOf({ total, killed, timeout, notJudged }: MutantTally): number | null {
+  return total === notJudged ? null : Math.floor((1000 * (killed + timeout)) / (total - notJudged)) / 10;
+}

@@ -1,0 +1,106 @@
+import MagicString from 'magic-string';
+import { ts } from 'ts-morph';
+import { blocksIn, generatedBlocksOf, type Block } from '../../engine/emit/test-file.ts';
+import { printString } from '../../shared/print/literals.ts';
+import { hasIgnoreComment } from '../../shared/syntax/ignore.ts';
+import { isFunctionNode, parse, unwrap, walk } from '../../shared/syntax/nodes.ts';
+
+const MARK = '\u2063';
+
+/** One generated test. A row of `it.each` is unfolded into a test of its own. */
+export interface GeneratedTest {
+  titles: string[];
+  name: string;
+  /** One plain `it(...)` statement. */
+  code: string;
+  /** Where it stands in the file. The rows of a table share one. */
+  statement: ts.Statement;
+  row?: ts.ObjectLiteralExpression;
+}
+
+export interface PlainTest {
+  title: ts.StringLiteralLike;
+  body: ts.Block;
+}
+
+/** The generated tests of a file, but for those under an ignore comment and those in a form that no author writes. */
+export function casesOf(file: ts.SourceFile): GeneratedTest[] {
+  const within = ({ title, statement, body }: Block, outer: string[]): GeneratedTest[] => {
+    const titles = [...outer, title];
+    if (hasIgnoreComment(statement)) return [];
+    return body.statements.flatMap((each) => {
+      const [inner] = blocksIn([each]);
+      return inner ? within(inner, titles) : hasIgnoreComment(each) ? [] : casesIn(each, titles);
+    });
+  };
+  return generatedBlocksOf(file).flatMap((block) => within(block, []));
+}
+
+export function readTest(path: string, code: string): PlainTest {
+  const { expression } = parse(path, code).statements[0] as ts.ExpressionStatement;
+  const [title, callback] = (expression as ts.CallExpression).arguments;
+  return { title: title as ts.StringLiteralLike, body: (callback as ts.ArrowFunction).body as ts.Block };
+}
+
+/** The file with each case as `codeOf` gives it or else skipped, and named so that `caseIndexOf` can trace it. */
+export function withCases(
+  file: ts.SourceFile,
+  cases: GeneratedTest[],
+  codeOf: (each: GeneratedTest) => string | undefined,
+): MagicString {
+  const edited = new MagicString(file.text);
+  for (const statement of new Set(cases.map((each) => each.statement))) {
+    const codes = cases.flatMap((each, index) => {
+      if (each.statement !== statement) return [];
+      const code = codeOf(each) ?? `${/^\w+/.exec(each.code)![0]}.skip('', () => {})`;
+      return retitled(file.fileName, code, MARK + index);
+    });
+    edited.overwrite(statement.getStart(), statement.end, codes.join(';\n'));
+  }
+  return edited;
+}
+
+export function caseIndexOf(name: string): number {
+  return name.startsWith(MARK) ? Number(name.slice(1)) : -1;
+}
+
+function retitled(path: string, code: string, name: string): string {
+  const { title } = readTest(path, code);
+  return code.slice(0, title.getStart()) + printString(name) + code.slice(title.end);
+}
+
+function casesIn(statement: ts.Statement, titles: string[]): GeneratedTest[] {
+  if (!ts.isExpressionStatement(statement) || !ts.isCallExpression(statement.expression)) return [];
+  const { expression: callee, arguments: args } = statement.expression;
+  const [title, callback] = args;
+  if (!title || !ts.isStringLiteralLike(title) || !callback || !isFunctionNode(callback) || !ts.isBlock(callback.body))
+    return [];
+  if (/^(it|test)$/.test(callee.getText())) return [{ titles, name: title.text, code: statement.getText(), statement }];
+
+  const isTable = ts.isCallExpression(callee) && /^(it|test)\.each$/.test(callee.expression.getText());
+  const table = isTable && callee.arguments[0] && unwrap(callee.arguments[0]);
+  if (!table || !ts.isArrayLiteralExpression(table) || !table.elements.every(ts.isObjectLiteralExpression)) return [];
+  return table.elements.filter(ts.isObjectLiteralExpression).map((row) => {
+    const cells = cellsOf(row);
+    const name = title.text.replace(/\$(\w+)/g, (text, key: string) => cells.get(key)?.getText() ?? text);
+    const opening = `${callee.getFirstToken()!.getText()}(${printString(name)}, ${callback.modifiers ? 'async ' : ''}() => `;
+    return { titles, name, code: `${opening}${inlined(callback.body, cells)});`, statement, row };
+  });
+}
+
+export function cellsOf({ properties }: ts.ObjectLiteralExpression): Map<string, ts.Expression> {
+  return new Map(properties.filter(ts.isPropertyAssignment).map((cell) => [cell.name.getText(), cell.initializer]));
+}
+
+/** A table's body with one row's values in place of the parameters. */
+function inlined(body: ts.Node, cells: Map<string, ts.Expression>): string {
+  const edited = new MagicString(body.getSourceFile().text);
+  walk(body, (node) => {
+    const cell = ts.isIdentifier(node) && cells.get(node.text);
+    if (!cell) return;
+    if (ts.isShorthandPropertyAssignment(node.parent)) edited.appendLeft(node.end, `: ${cell.getText()}`);
+    else if ((node.parent as ts.NamedDeclaration).name !== node)
+      edited.overwrite(node.getStart(), node.end, cell.getText());
+  });
+  return edited.slice(body.getStart(), body.end);
+}

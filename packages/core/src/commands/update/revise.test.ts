@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import type { Mismatch } from '../../shared/jobs/record.ts';
+import { Snapshotter } from '../../worker/runtime/snapshotter.ts';
+import { revise } from './revise.ts';
+
+const snapshotter = new Snapshotter({});
+const saw = (statement: number, expected: unknown, value: unknown): Mismatch => ({
+  statement,
+  expected: snapshotter.capture(expected),
+  value: snapshotter.capture(value),
+  paths: [],
+});
+const threw = (statement: number, isFromTest = false): Mismatch => ({
+  statement,
+  thrown: { message: 'no', isCrash: false, isFromTest },
+});
+const revised = (name: string, body: string, ...mismatches: Mismatch[]) =>
+  revise('a.test.ts', 'fee', { name, code: `it('${name}', async () => { ${body} });`, changes: [] }, mismatches);
+
+const ROUTE =
+  'const response = await get(); expect(response.status).toBe(400); expect(response.body).toEqual({ error: "No id" });';
+
+test.each<[string, string, Mismatch[], string]>([
+  ['returns 5 for 5', 'expect(fee(5)).toBe(5);', [saw(0, 5, 6)], 'returns 6 for 5'],
+  ['returns "a for b" for 1', 'expect(fee(1)).toBe("a for b");', [saw(0, 'a for b', '$&')], 'returns "$&" for 1'],
+  ['returns the fee', 'expect(fee(1)).toBe(5);', [saw(0, 5, 6)], 'returns the fee'],
+  ['returns 5 for 2', 'expect(fee(1)).toBe(5); expect(fee(2)).toBe(5);', [saw(0, 5, 6)], 'returns 5 for 2'],
+  ['total returns 5 for 1', 'fee(1); expect(total()).toBe(5);', [threw(1)], 'total throws for 1'],
+  [
+    'returns a function that returns 5 for 1',
+    'const total = fee(); expect(total(1)).toBe(5);',
+    [threw(1)],
+    'returns a function that throws for 1',
+  ],
+  [
+    'GET / responds 400 with "No id"',
+    ROUTE,
+    [saw(1, 400, 422), saw(2, { error: 'No id' }, { error: 'Bad id' })],
+    'GET / responds 422 with "Bad id"',
+  ],
+])('the name %j', (name, body, mismatches, newName) => {
+  expect(revised(name, body, ...mismatches)).toMatchObject({ name: newName });
+});
+
+test.each<[string, string, Mismatch]>([
+  ['may be a crash', ROUTE, saw(1, 400, 500)],
+  ['cannot be recorded', 'expect(screen.getAllByText("Hi")).toHaveLength(1);', threw(0, true)],
+  ['set-up now throws', 'const cart = new Cart(); expect(cart.fee()).toBe(1);', threw(0)],
+  ['states no value', 'expect(fee(1)).toBeGreaterThan(5);', saw(0, 5, 1)],
+  ['no longer throws', 'expect(() => fee(null as never)).toThrow("no");', saw(0, 'no', 0)],
+])('a refusal: %s', (reason, body, mismatch) => {
+  expect(revised('works', body, mismatch)).toMatchObject({ reason: expect.stringContaining(reason) });
+});
+
+test('assertions on one result that now say the same become one', () => {
+  const body = 'const result = fee(1); expect(result).toHaveLength(2); expect(result).toContain(7);';
+  expect(revised('works', body, saw(1, 2, null), saw(2, 7, null))).toMatchObject({
+    code: "it('works', async () => { const result = fee(1); expect(result).toBeNull(); });",
+  });
+});

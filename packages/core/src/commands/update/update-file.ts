@@ -1,0 +1,167 @@
+import { ts } from 'ts-morph';
+import { environmentOf } from '../../engine/emit/environment.ts';
+import { formatterFor } from '../../engine/emit/formatter.ts';
+import { patchOf, saveTestFile } from '../../engine/emit/save.ts';
+import { newTypeFaults, typeFaultsOf } from '../../engine/gate/types.ts';
+import type { TestFile } from '../../engine/project/discover.ts';
+import type { Toolchain } from '../../engine/toolchain.ts';
+import { gistOf } from '../../shared/errors.ts';
+import { FileProblem } from '../../shared/file-problem.ts';
+import { relativePath } from '../../shared/paths.ts';
+import type { ObsoleteTest, UpdatedFile } from '../../shared/reports/update.ts';
+import { freeNamesIn, importedNames } from '../../shared/syntax/names.ts';
+import { parse, syntaxErrorOf } from '../../shared/syntax/nodes.ts';
+import { casesOf, withCases, type GeneratedTest } from './cases.ts';
+import { refusalsOf, type UpdateContext } from './prove.ts';
+import { rerecord, type SourceInfo } from './rerecord.ts';
+import { rewritten } from './rewrite.ts';
+
+export interface UpdateTarget extends TestFile {
+  /** The file that its generated tests are about, unless that is gone. */
+  source: string | undefined;
+}
+
+export interface UpdateFileOptions {
+  prune: boolean;
+  dryRun: boolean;
+  signal: AbortSignal;
+}
+
+type FileUpdate = Omit<UpdatedFile, 'testFile' | 'source'>;
+
+/** Re-records the failing generated tests of one file, from nothing but its text. */
+export async function updateFile(
+  toolchain: Toolchain,
+  target: UpdateTarget,
+  options: UpdateFileOptions,
+): Promise<FileUpdate> {
+  const { project, secrets } = toolchain;
+  const { path, source } = target;
+  const name = project.nameOf(path);
+  const file = parse(path, project.files.read(path)!);
+  const syntaxError = syntaxErrorOf(file);
+  if (syntaxError)
+    throw new FileProblem('TEST_FILE_UNUSABLE', `${name} does not parse: ${syntaxError}`, 'Fix its syntax.');
+
+  const lost = await lostModulesOf(target, file);
+  const updating = updateContextFor(toolchain, target, file, lost, options.signal);
+  const { revisions, refusals, obsolete, others } = await rerecord(
+    updating,
+    await surroundingsOf(updating, source, lost),
+  );
+  for (const [each, refusal] of revisions.size > 0 ? await refusalsOf(updating, revisions) : []) {
+    revisions.delete(each);
+    refusals.set(each, refusal);
+  }
+  for (const [each, reason] of options.prune ? [] : obsolete)
+    refusals.set(each, { reason, next: 'Run `testwright update --prune` to remove the test.' });
+  const pruned = options.prune ? [...obsolete] : [];
+
+  const about = (each: Pick<GeneratedTest, 'titles' | 'name'>, reason: string): ObsoleteTest => ({
+    subject: each.titles.join('.'),
+    name: each.name,
+    reason: secrets.redact(gistOf(reason)),
+  });
+  const outcome: FileUpdate = {
+    status: 'unchanged',
+    updated: [...revisions].map(([each, { name: newName, changes }]) => ({
+      subject: each.titles.join('.'),
+      name: each.name,
+      newName: newName === each.name ? undefined : newName,
+      changes,
+    })),
+    pruned: pruned.map(([each, reason]) => about(each, reason)),
+    left: [...refusals, ...others].map(([each, { reason, next }]) => ({ ...about(each, reason), next })),
+  };
+  if (revisions.size + pruned.length === 0) return outcome;
+
+  const format = await formatterFor(path, project.host.workspaceRoot, file.text);
+  const text = await rewritten(
+    file,
+    revisions,
+    pruned.map(([each]) => each),
+    format,
+  );
+  const [fault] =
+    text === undefined ? [] : newTypeFaults(updating.typeFaultsOf(file.text), updating.typeFaultsOf(text));
+  if (fault)
+    throw new FileProblem(
+      'TEST_FILE_UNUSABLE',
+      `The update would add a type error to ${name}: ${secrets.redact(fault.message)}`,
+      'Delete its failing tests, and run `testwright generate`.',
+    );
+  options.signal.throwIfAborted();
+  if (!options.dryRun) {
+    saveTestFile(path, name, file.text, text);
+    project.noteWritten(path);
+  }
+  return {
+    ...outcome,
+    status: options.dryRun ? 'proposed' : text === undefined ? 'deleted' : 'written',
+    patch: patchOf(relativePath(project.host.workspaceRoot, path), file.text, text),
+  };
+}
+
+/** The relative specifiers in a test file that lead nowhere. */
+async function lostModulesOf({ path, project }: TestFile, { text }: ts.SourceFile): Promise<string[]> {
+  const specifiers = ts.preProcessFile(text).importedFiles.map(({ fileName }) => fileName);
+  const { pluginContainer } = project.vite.environments.ssr;
+  const resolved = await Promise.all(specifiers.map((specifier) => pluginContainer.resolveId(specifier, path)));
+  return specifiers.filter((specifier, index) => specifier.startsWith('.') && !resolved[index]);
+}
+
+function updateContextFor(
+  toolchain: Toolchain,
+  target: UpdateTarget,
+  file: ts.SourceFile,
+  lost: string[],
+  signal: AbortSignal,
+): UpdateContext {
+  const { path, source, project } = target;
+  const cases = casesOf(file);
+  const tsconfig = toolchain.project.tsconfigs.ownerOfTest(path, source ?? path)?.path;
+  const globals = project.config.globals ? 'vitest/globals' : undefined;
+  const lostImports = file.statements
+    .filter(ts.isImportDeclaration)
+    .filter(({ moduleSpecifier }) => lost.includes((moduleSpecifier as ts.StringLiteral).text));
+  return {
+    toolchain,
+    file,
+    cases,
+    signal,
+    profile: { project, environment: environmentOf(project, file.text) },
+    typeFaultsOf: (text) => typeFaultsOf(toolchain.compiler, tsconfig, path, text, globals),
+    draft(codeOf) {
+      const edited = withCases(file, cases, codeOf);
+      for (const statement of lostImports) edited.remove(statement.getStart(), statement.end);
+      return edited.toString();
+    },
+  };
+}
+
+async function surroundingsOf(
+  updating: UpdateContext,
+  source: string | undefined,
+  lost: string[],
+): Promise<SourceInfo> {
+  const { toolchain, file } = updating;
+  const { graph, files } = toolchain.project;
+  if (source !== undefined) toolchain.planOf(source);
+  const analysis = source === undefined ? undefined : await toolchain.analyse(source);
+  const imports = [...importedNames(file)].filter(([, { specifier }]) => specifier.startsWith('.'));
+  const loaded = (await graph.closureOf([file.fileName])).slice(1).map((path) => files.read(path) ?? '');
+  return {
+    hiddenMembers: analysis?.facts.hiddenMembers ?? {},
+    functions: analysis?.functions.map(({ name }) => name.replace(/ \(setter\)$/, '')) ?? [],
+    imported: imports.filter(([, { specifier }]) => !lost.includes(specifier)).map(([local]) => local),
+    isMentioned: (word) => loaded.some((text) => text.includes(word)),
+    lostModuleOf: ({ code }) => {
+      const used = freeNamesIn(file.fileName, code);
+      const specifiers = [
+        ...imports.filter(([local]) => used.has(local)).map(([, { specifier }]) => specifier),
+        ...ts.preProcessFile(code).importedFiles.map(({ fileName }) => fileName),
+      ];
+      return specifiers.find((specifier) => lost.includes(specifier));
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import pLimit from 'p-limit';
+import type { Project } from '../../engine/project/project.ts';
+import type { Context } from '../../engine/session.ts';
+import { RUNNER_TITLES } from '../../runners/engine/runner.ts';
+import { TestwrightError } from '../../shared/errors.ts';
+import { problemOf } from '../../shared/file-problem.ts';
+import { BLOCK_MARK, isGeneratedFile } from '../../shared/marks.ts';
+import { isWithin, slash } from '../../shared/paths.ts';
+import type { UpdatedFile, UpdateReport } from '../../shared/reports/update.ts';
+import type { Request } from '../../shared/requests.ts';
+import type { UpdateTarget } from './update-file.ts';
+
+export interface UpdateRequest extends Request {
+  /** Also remove the generated tests whose subject is gone. */
+  prune?: boolean;
+  /** Do everything but write. */
+  dryRun?: boolean;
+}
+
+/** Re-records the expected values of the generated tests that fail. `paths` may name sources or test files. */
+export async function update(
+  { project, toolchain, emit, signal }: Context,
+  request: UpdateRequest,
+): Promise<UpdateReport> {
+  const { runner } = project.host;
+  if (runner)
+    throw new TestwrightError(
+      'BAD_USAGE',
+      `\`update\` re-records only Vitest tests, and this project uses ${RUNNER_TITLES[runner.name]}. Delete the generated tests that fail, and run \`testwright generate\`.`,
+    );
+  const { prune = false, dryRun = false } = request;
+  const targets = await targetsOf(project, request);
+  emit({ type: 'planned', files: targets.map(({ path }) => project.nameOf(path)) });
+
+  const files = await pLimit(project.settings.workers).map(targets, async (target): Promise<UpdatedFile> => {
+    const base = { testFile: project.nameOf(target.path), source: target.source && project.nameOf(target.source) };
+    emit({ type: 'file-started', source: base.testFile });
+    try {
+      const { updateFile } = await import('./update-file.ts');
+      return { ...base, ...(await updateFile(await toolchain(), target, { prune, dryRun, signal })) };
+    } catch (error) {
+      signal.throwIfAborted();
+      return { ...base, status: 'failed', problem: problemOf(error), updated: [], pruned: [], left: [] };
+    } finally {
+      emit({ type: 'file-finished', source: base.testFile });
+    }
+  });
+  const total = (key: 'updated' | 'pruned' | 'left'): number => files.reduce((sum, file) => sum + file[key].length, 0);
+  return {
+    root: project.root,
+    files,
+    testsUpdated: total('updated'),
+    testsPruned: total('pruned'),
+    testsLeftFailing: total('left'),
+  };
+}
+
+async function targetsOf(project: Project, { paths = [], cwd = project.root }: Request): Promise<UpdateTarget[]> {
+  const { sources } = project.inventory;
+  // A project may keep its generated tests out of git, and so out of the inventory.
+  const known = [...project.inventory.tests, ...sources.flatMap((source) => project.testPaths.of(source) ?? [])];
+  const tests = [...new Map(known.map((test) => [test.path, test])).values()];
+  const isTest = (path: string): boolean => tests.some((test) => test.path === slash(resolve(cwd, path)));
+  // Selecting checks the paths.
+  project.select(
+    paths.filter((path) => !isTest(path)),
+    cwd,
+  );
+  const places = paths.map((path) => slash(realpathSync(resolve(cwd, path))));
+  const isWanted = (path: string): boolean => paths.length === 0 || places.some((place) => isWithin(place, path));
+
+  const targets: UpdateTarget[] = [];
+  for (const test of tests) {
+    const text = project.files.read(test.path) ?? '';
+    if (!isGeneratedFile(text) && !text.includes(BLOCK_MARK)) continue;
+    const source =
+      project.testPaths.firstClaimantOf(test.path) ??
+      (await project.graph.importsOf(test.path)).find((path) => sources.includes(path));
+    if (isWanted(test.path) || (source !== undefined && isWanted(source))) targets.push({ ...test, source });
+  }
+  return targets;
+}

@@ -1,0 +1,155 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ts } from 'ts-morph';
+import type { WatchPass } from '../../engine/drafts.ts';
+import { saveTestFile } from '../../engine/emit/save.ts';
+import type { TestFile } from '../../engine/project/discover.ts';
+import type { Project } from '../../engine/project/project.ts';
+import type { Toolchain } from '../../engine/toolchain.ts';
+import { hashOf } from '../../shared/files.ts';
+import { Repository } from '../../shared/git.ts';
+import { ancestorsOf } from '../../shared/paths.ts';
+import type { DraftChange } from '../../shared/reports/drafts.ts';
+import { parse, syntaxErrorOf } from '../../shared/syntax/nodes.ts';
+import type { OutlineChange } from './outline.ts';
+import { keysOf, testsOf, type FilePart } from './parts.ts';
+import { withoutTests } from './remove-tests.ts';
+
+/** One change by a watch process to a test file: stale drafts come out, and new ones go in. */
+export class Revision {
+  /** The file without the drafts that were taken out. Undefined if nothing of it remains. */
+  text: string | undefined;
+  readonly #project: Project;
+  readonly #pass: WatchPass;
+  readonly #source: string;
+  readonly #path: string;
+  readonly #onDisk: string | undefined;
+  readonly #file: ts.SourceFile;
+  #own = new Set<string>();
+  #isWhollyOwn: boolean;
+
+  static async open(project: Project, pass: WatchPass, source: string, path: string): Promise<Revision> {
+    const revision = new Revision(project, pass, source, path);
+    await revision.#findDrafts();
+    return revision;
+  }
+
+  /** Removes the drafts of a source that is gone, or that has nothing left to test. */
+  static async dropAll(project: Project, pass: WatchPass, source: string): Promise<void> {
+    const record = pass.drafts.of(source);
+    if (!record) return;
+    const revision = await Revision.open(project, pass, source, record.testFile);
+    if (syntaxErrorOf(revision.#file)) return;
+    revision.#takeOut(() => true);
+    revision.save(revision.text);
+    pass.drafts.set(source, undefined);
+  }
+
+  private constructor(project: Project, pass: WatchPass, source: string, path: string) {
+    this.#project = project;
+    this.#pass = pass;
+    this.#source = source;
+    this.#path = path;
+    this.text = this.#onDisk = project.files.read(path);
+    this.#file = parse(path, this.#onDisk ?? '');
+    this.#isWhollyOwn = this.#onDisk === undefined;
+  }
+
+  /**
+   * Takes out the drafts of each subject that has a test which fails, has a type error, or runs edited code.
+   * Gives the functions that have thereby lost tests.
+   */
+  async takeOutStale(toolchain: Toolchain, test: TestFile, edit: OutlineChange): Promise<number[]> {
+    if (this.#own.size === 0) return [];
+    const text = this.#onDisk!;
+    const [{ loadFailure, tests }, faults] = await Promise.all([
+      toolchain.existingTests.baselineOf({ ...test, text }),
+      toolchain.typeFaultsOf(this.#source, test, text),
+    ]);
+    const ranStale = tests.filter(({ failure, reach }) => {
+      const entered = reach[this.#source]?.functions ?? [];
+      return failure || entered.some((fn) => edit.functions.includes(fn)) || (entered.length === 0 && edit.hasLoss);
+    });
+    const illTyped = testsOf(this.#file).filter(({ statement }) =>
+      faults.some(({ start }) => start >= statement.pos && start < statement.end),
+    );
+    const subjects = [...ranStale.map(({ titles }) => titles.slice(0, -1)), ...illTyped.map(({ titles }) => titles)];
+    const stale = new Set(subjects.map((titles) => titles.join('\0')));
+    this.#takeOut(({ titles }) => loadFailure !== undefined || stale.has(titles.join('\0')));
+    if (loadFailure) return toolchain.planOf(this.#source).functions.map(({ id }) => id);
+    return tests
+      .filter(({ titles }) => stale.has(titles.slice(0, -1).join('\0')))
+      .flatMap(({ reach }) => reach[this.#source]?.functions ?? []);
+  }
+
+  /** Writes `after`, or with none deletes the file, and announces it. False if the tests would be the same. */
+  save(after: string | undefined): boolean {
+    const name = this.#project.nameOf(this.#path);
+    const file = parse(this.#path, after ?? '');
+    const changes = changesBetween(testsOf(this.#file), testsOf(file), name);
+    if (changes.length === 0) return false;
+    if (after !== undefined) saveTestFile(this.#path, name, this.#onDisk, after);
+    else if (existsSync(this.#path) && readFileSync(this.#path, 'utf8') === this.#onDisk) rmSync(this.#path);
+    else return false;
+    this.#project.noteWritten(this.#path);
+
+    const before = keysOf(parse(this.#path, this.text ?? ''));
+    const keys = [...keysOf(file)].filter((key) => this.#own.has(key) || !before.has(key));
+    const wholeFile = this.#isWhollyOwn ? hashOf(after ?? '') : undefined;
+    this.#pass.drafts.set(this.#source, after === undefined ? undefined : { testFile: this.#path, keys, wholeFile });
+    this.#pass.announce(changes);
+    return true;
+  }
+
+  async #findDrafts(): Promise<void> {
+    const record = this.#pass.drafts.of(this.#source);
+    if (record?.testFile !== this.#path || this.#onDisk === undefined) return;
+    const committed = await committedText(this.#project.root, this.#path, this.#onDisk);
+    const settled = keysOf(parse(this.#path, committed ?? ''));
+    const present = keysOf(this.#file);
+    this.#own = new Set(record.keys.filter((key) => present.has(key) && !settled.has(key)));
+    this.#isWhollyOwn = committed === undefined && record.wholeFile === hashOf(this.#onDisk);
+  }
+
+  #takeOut(isStale: (test: FilePart) => boolean): void {
+    if (this.#own.size === 0) return;
+    const text = withoutTests(this.#file, this.#own, isStale);
+    this.text = this.#isWhollyOwn && testsOf(parse(this.#path, text)).length === 0 ? undefined : text;
+  }
+}
+
+async function committedText(root: string, path: string, onDisk: string): Promise<string | undefined> {
+  if (!ancestorsOf(root).some((folder) => existsSync(join(folder, '.git')))) return undefined;
+  try {
+    return await (await Repository.open(root)).textAt('HEAD', path);
+  } catch {
+    // Git cannot say, so all of it may be committed.
+    return onDisk;
+  }
+}
+
+function changesBetween(before: FilePart[], after: FilePart[], testFile: string): DraftChange[] {
+  const only = (these: FilePart[], those: FilePart[]): FilePart[] => {
+    const keys = new Set(those.map(({ key }) => key));
+    return these.filter(({ key }) => !keys.has(key));
+  };
+  const [gone, come] = [only(before, after), only(after, before)];
+  const subjectOf = ({ titles }: FilePart): string => titles.join('.');
+  const orderIn = (parts: FilePart[], subject: string): string =>
+    parts.flatMap((part) => (subjectOf(part) === subject ? part.key : [])).join();
+  const subjects = [...new Set([...before, ...after].map(subjectOf))];
+  return subjects
+    .filter((subject) => orderIn(before, subject) !== orderIn(after, subject))
+    .map((subject) => {
+      const namesIn = (parts: FilePart[]): string[] =>
+        parts.filter((part) => subjectOf(part) === subject).map(({ name }) => name!);
+      const [old, fresh] = [namesIn(gone), namesIn(come)];
+      return {
+        testFile,
+        subject,
+        added: fresh.filter((name) => !old.includes(name)),
+        rerecorded: fresh.filter((name) => old.includes(name)),
+        removed: old.filter((name) => !fresh.includes(name)),
+      };
+    });
+}

@@ -1,0 +1,120 @@
+import { ts } from 'ts-morph';
+import { get, imported, type Expr, type Import } from '../../shared/program.ts';
+import { hasModifier, isFunctionNode, unwrap } from '../../shared/syntax/nodes.ts';
+import { exportsOf, isFromLibrary, isHidden, resolveAlias, type Exported } from './exports.ts';
+
+/** An export that yields values of some type. */
+export interface Maker {
+  callee: Expr;
+  symbol: ts.Symbol;
+  use: 'new' | 'call' | 'value';
+  declaration: ts.Declaration;
+}
+
+/** What the whole project exports, indexed by the types that it can make. */
+export class Catalogue {
+  readonly hiddenMembers: Record<string, string[]> = Object.create(null);
+  readonly #checker: ts.TypeChecker;
+  readonly #imports = new Map<ts.Symbol, Import>();
+  readonly #byName = new Map<string, Exported[]>();
+  readonly #makers = new Map<ts.Symbol, Maker[]>();
+  readonly #classes: Maker[] = [];
+  readonly #packages = new Set<ts.Symbol>();
+
+  constructor(checker: ts.TypeChecker, files: ts.SourceFile[]) {
+    this.#checker = checker;
+    for (const file of files) {
+      for (const exported of exportsOf(checker, file)) this.#add(exported);
+      for (const node of file.statements) {
+        if (ts.isImportDeclaration(node)) this.#addEnums(node.moduleSpecifier as ts.StringLiteral);
+        if (!ts.isClassDeclaration(node) || !node.name) continue;
+        const members = checker.getTypeAtLocation(node).symbol?.members?.values() ?? [];
+        (this.hiddenMembers[node.name.text] ??= []).push(...[...members].filter(isHidden).map(({ name }) => name));
+      }
+    }
+  }
+
+  importOf(symbol: ts.Symbol): Import | undefined {
+    return this.#imports.get(symbol);
+  }
+
+  named(name: string): Exported[] {
+    return this.#byName.get(name) ?? [];
+  }
+
+  /** `mayMatchByShape` also offers classes that fit the type without saying so. */
+  makersOf(type: ts.Type, mayMatchByShape: boolean): Maker[] {
+    const declared = [type.aliasSymbol, type.symbol].flatMap((symbol) => (symbol && this.#makers.get(symbol)) ?? []);
+    const fitting = mayMatchByShape
+      ? this.#classes.filter(({ symbol }) =>
+          this.#checker.isTypeAssignableTo(this.#checker.getDeclaredTypeOfSymbol(symbol), type),
+        )
+      : [];
+    return [...new Set([...declared, ...fitting])];
+  }
+
+  #add(exported: Exported): void {
+    const { of, symbol, declaration } = exported;
+    const callee = imported(of);
+    this.#imports.set(symbol, of);
+    this.#byName.set(of.local, [...this.named(of.local), exported]);
+    if (symbol.flags & ts.SymbolFlags.Class) return this.#addClass(callee, symbol, declaration);
+    const value =
+      ts.isVariableDeclaration(declaration) && declaration.initializer ? unwrap(declaration.initializer) : declaration;
+    if (isFunctionNode(value)) this.#index(value.type, { callee, symbol, use: 'call', declaration });
+    else if (ts.isVariableDeclaration(declaration))
+      this.#index(declaration.type, { callee, symbol, use: 'value', declaration });
+  }
+
+  /** No literal stands in for a member of an enum, so a test must import a package's enums too. */
+  #addEnums(specifier: ts.StringLiteral): void {
+    const module = this.#checker.getSymbolAtLocation(specifier);
+    if (!module || specifier.text.startsWith('.') || !isFromLibrary(module) || this.#packages.has(module)) return;
+    this.#packages.add(module);
+    for (const exported of this.#checker.getExportsOfModule(module)) {
+      const symbol = resolveAlias(this.#checker, exported);
+      if (symbol.flags & ts.SymbolFlags.RegularEnum)
+        this.#imports.set(symbol, { from: specifier.text, name: exported.name, local: symbol.name });
+    }
+  }
+
+  #addClass(callee: Expr, symbol: ts.Symbol, declaration: ts.Declaration): void {
+    if (!hasModifier(declaration, ts.SyntaxKind.AbstractKeyword)) {
+      const maker: Maker = { callee, symbol, use: 'new', declaration };
+      this.#classes.push(maker);
+      for (const ancestor of this.#lineageOf(symbol, new Set())) this.#file(ancestor, maker);
+    }
+    for (const member of symbol.exports?.values() ?? []) {
+      const method = member.valueDeclaration;
+      if (!method || !ts.isMethodDeclaration(method) || isHidden(member)) continue;
+      const maker: Maker = { callee: get(callee, member.name), symbol: member, use: 'call', declaration: method };
+      const returned = this.#checker.getSignatureFromDeclaration(method)?.getReturnType().symbol;
+      if (returned === symbol) this.#file(symbol, maker);
+    }
+  }
+
+  #lineageOf(symbol: ts.Symbol, found: Set<ts.Symbol>): Set<ts.Symbol> {
+    if (found.has(symbol)) return found;
+    found.add(symbol);
+    for (const declaration of symbol.declarations ?? []) {
+      if (!ts.isClassLike(declaration) && !ts.isInterfaceDeclaration(declaration)) continue;
+      for (const parent of declaration.heritageClauses?.flatMap(({ types }) => types) ?? []) {
+        const ancestor = this.#checker.getTypeAtLocation(parent).symbol as ts.Symbol | undefined;
+        if (ancestor) this.#lineageOf(ancestor, found);
+      }
+    }
+    return found;
+  }
+
+  /** Only written annotations count: inferring every export's result would check the whole project. */
+  #index(annotation: ts.TypeNode | undefined, maker: Maker): void {
+    if (!annotation || !ts.isTypeReferenceNode(annotation)) return;
+    const type = this.#checker.getTypeFromTypeNode(annotation);
+    const made = type.aliasSymbol ?? (type.symbol as ts.Symbol | undefined);
+    if (made && !type.isTypeParameter()) this.#file(made, maker);
+  }
+
+  #file(made: ts.Symbol, maker: Maker): void {
+    this.#makers.set(made, [...(this.#makers.get(made) ?? []), maker]);
+  }
+}

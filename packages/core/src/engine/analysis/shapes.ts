@@ -1,0 +1,356 @@
+import { ts } from 'ts-morph';
+import {
+  ANY,
+  BOOLEAN,
+  FIXED_SHAPES,
+  GENERIC,
+  NEVER,
+  NUMBER,
+  STRING,
+  type ObjectShape,
+  type Producer,
+  type Shape,
+  type Signature,
+} from '../../shared/facts.ts';
+import type { Field, ShapeId } from '../../shared/field.ts';
+import { isJavaScript } from '../../shared/paths.ts';
+import { get, imported, literal, type Expr } from '../../shared/program.ts';
+import { BUILTINS } from '../../shared/samples/builtins.ts';
+import { isFunctionNode } from '../../shared/syntax/nodes.ts';
+import type { Catalogue, Maker } from './catalogue.ts';
+import { isFromLibrary, isHidden } from './exports.ts';
+import { isService } from './services.ts';
+import { guessShape, partialShape } from './usage.ts';
+
+/** Types nested deeper than this below a parameter or result are not built. */
+export const MAX_TYPE_DEPTH = 7;
+const MAX_SHAPES = 2500;
+const MAX_FIELDS = 80;
+const MAX_OPTIONS = 60;
+const MAX_PRODUCERS = 16;
+const MAX_OVERLOADS = 12;
+const MAX_BORROWED_MEMBERS = 5;
+const LISTS = new Set(['Iterable', 'ArrayLike', 'ReadonlyArray', 'ConcatArray']);
+const PLATFORM_TYPES = /\/node_modules\/(typescript|@types\/node|undici-types)\//;
+const { TypeFlags } = ts;
+
+/** Turns the checker's types into shapes, nearest first, so that the limits cut off only what is far from a call. */
+export class ShapeTable {
+  readonly shapes: Shape[] = FIXED_SHAPES.map((kind) => ({ kind }));
+  readonly checker: ts.TypeChecker;
+  readonly #catalogue: Catalogue;
+  readonly #mayUse: (maker: Maker) => boolean;
+  readonly #ids = new Map<ts.Type, ShapeId>();
+  readonly #pending: { type: ts.Type; id: ShapeId; depth: number }[] = [];
+  #depth = 0;
+
+  constructor(checker: ts.TypeChecker, catalogue: Catalogue, mayUse: (maker: Maker) => boolean) {
+    this.checker = checker;
+    this.#catalogue = catalogue;
+    this.#mayUse = mayUse;
+  }
+
+  add(shape: Shape): ShapeId {
+    return this.shapes.push(shape) - 1;
+  }
+
+  of(type: ts.Type): ShapeId {
+    const { flags } = type;
+    if (flags & (TypeFlags.Any | TypeFlags.Unknown)) return ANY;
+    if (flags & TypeFlags.Never) return NEVER;
+    if (flags & TypeFlags.Number) return NUMBER;
+    if (flags & (TypeFlags.String | TypeFlags.StringMapping)) return STRING;
+    if (flags & TypeFlags.Boolean) return BOOLEAN;
+    if (flags & TypeFlags.Instantiable && !(flags & TypeFlags.TemplateLiteral)) return this.#ofGeneric(type);
+    let id = this.#ids.get(type);
+    if (id !== undefined) return id;
+    if (this.#depth > MAX_TYPE_DEPTH || this.shapes.length > MAX_SHAPES) return NEVER;
+    this.#ids.set(type, (id = this.add({ kind: 'never' })));
+    this.#pending.push({ type, id, depth: this.#depth + 1 });
+    return id;
+  }
+
+  signatures(signatures: readonly ts.Signature[]): Signature[] {
+    return signatures.slice(0, MAX_OVERLOADS).map((signature) => ({
+      parameters: signature.parameters.flatMap((parameter) => this.#parameter(parameter)),
+      returns: this.of(signature.getReturnType()),
+      ...(this.#takesUnknown(signature) && { typeArgument: 'unknown' }),
+    }));
+  }
+
+  /** Builds every shape asked for so far. */
+  finish(): Shape[] {
+    for (const { type, id, depth } of this.#pending) {
+      this.#depth = depth;
+      this.shapes[id] = this.#build(type);
+    }
+    this.#pending.length = this.#depth = 0;
+    return this.shapes;
+  }
+
+  #takesUnknown({ typeParameters: [first, ...others] = [] }: ts.Signature): boolean {
+    return first !== undefined && !first.getConstraint() && others.every((other) => other.getDefault());
+  }
+
+  #ofGeneric(type: ts.Type): ShapeId {
+    const constraint = this.checker.getBaseConstraintOfType(type);
+    const isOpen = !constraint || constraint === type || constraint.flags & (TypeFlags.Any | TypeFlags.Unknown);
+    if (!isOpen) return this.of(constraint);
+    // Where nothing settles a type parameter, its default does.
+    const fallback = type.isTypeParameter() ? type.getDefault() : undefined;
+    return fallback && fallback.flags & TypeFlags.Object ? this.of(fallback) : GENERIC;
+  }
+
+  #parameter(symbol: ts.Symbol): Field[] {
+    const declaration =
+      symbol.valueDeclaration && ts.isParameter(symbol.valueDeclaration) ? symbol.valueDeclaration : undefined;
+    const type = this.checker.getTypeOfSymbol(symbol);
+    const name = symbol.name.startsWith('__') ? 'options' : symbol.name;
+    if (declaration?.dotDotDotToken) {
+      if (this.checker.isTupleType(type)) return this.#tupleItems(type as ts.TupleTypeReference);
+      const item = (this.checker.getBaseConstraintOfType(type) ?? type).getNumberIndexType();
+      return [{ name, shape: item ? this.of(item) : ANY, isOptional: true, isRest: true }];
+    }
+    const isUntyped =
+      type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive) ||
+      this.#isUntypedList(type) ||
+      this.#builtinName(type) === 'Function';
+    const guess = declaration && isUntyped ? guessShape(this, declaration, this.of(type)) : undefined;
+    // JavaScript does not say which untyped parameters may be left out.
+    const mayBeOmitted =
+      declaration &&
+      type.flags & TypeFlags.Any &&
+      isJavaScript(declaration.getSourceFile().fileName) &&
+      declaration.parent.parameters[0] !== declaration;
+    const isOptional = declaration && (this.checker.isOptionalParameter(declaration) || Boolean(mayBeOmitted));
+    const partial =
+      declaration && isFunctionNode(declaration.parent) && this.#needsStandIn(type)
+        ? partialShape(this, declaration)
+        : undefined;
+    return [{ name, shape: guess ?? partial ?? this.of(type), isOptional }];
+  }
+
+  /** A large type from a package, such as a request or a database client, or a class that nothing constructs. */
+  #needsStandIn(declared: ts.Type): boolean {
+    const type = this.checker.getNonNullableType(declared);
+    if (
+      !(type.flags & TypeFlags.Object) ||
+      !type.symbol ||
+      this.#builtinName(type) ||
+      this.checker.isArrayLikeType(type) ||
+      LISTS.has(type.symbol.name)
+    )
+      return false;
+    if (isService(this.checker, type)) return true;
+    const members = type.getProperties();
+    if (type.getCallSignatures().length > 0 && members.length === 0) return false;
+    const isNominal = Boolean(type.symbol.flags & ts.SymbolFlags.Class) && members.some(isHidden);
+    const borrowed = members.filter((member) => isFromLibrary(member) && !(member.flags & ts.SymbolFlags.Optional));
+    return (
+      (isNominal || borrowed.length > MAX_BORROWED_MEMBERS) && !this.#catalogue.makersOf(type, false).some(this.#mayUse)
+    );
+  }
+
+  #isUntypedList(type: ts.Type): boolean {
+    return this.checker.isArrayType(type) && Boolean(type.getNumberIndexType()!.flags & TypeFlags.Any);
+  }
+
+  #build(type: ts.Type): Shape {
+    const constant = this.#constantOf(type);
+    if (constant) return { kind: 'constant', value: constant };
+    if (type.flags & TypeFlags.BigInt) return { kind: 'bigint' };
+    if (type.flags & TypeFlags.ESSymbol) return { kind: 'symbol' };
+    if (type.flags & TypeFlags.NonPrimitive)
+      return { kind: 'object', fields: [], index: ANY, calls: [], producers: [] };
+    if (type.flags & TypeFlags.TemplateLiteral)
+      return { kind: 'constant', value: literal(sampleOf(type as ts.TemplateLiteralType)) };
+    if (type.isUnion()) return this.#union(type);
+    if (type.isIntersection()) {
+      const core = type.types.find(
+        (part) => !(part.flags & TypeFlags.Object) || this.#builtinName(part) || this.checker.isArrayType(part),
+      );
+      const bound = core && core.flags & TypeFlags.Instantiable ? this.checker.getBaseConstraintOfType(core) : core;
+      // No literal carries a brand. A primitive can be cast to it, as the project's own code must do somewhere.
+      const isBranded = type.types.some(
+        (part) =>
+          part !== core &&
+          part.flags & TypeFlags.Object &&
+          part
+            .getProperties()
+            .some((member) => !(member.flags & ts.SymbolFlags.Optional) && !core?.getProperty(member.name)) &&
+          !isFromLibrary(part.symbol) &&
+          !this.#builtinName(part),
+      );
+      if (core && isBranded && !(core.flags & TypeFlags.Instantiable))
+        return core.flags & TypeFlags.Object ? { kind: 'never' } : { kind: 'partial', of: this.of(core) };
+      const isBare = type.getProperties().every(({ flags }) => flags & ts.SymbolFlags.Optional);
+      if (
+        core &&
+        (isBare ||
+          (bound &&
+            (!(bound.flags & (TypeFlags.Object | TypeFlags.Unknown)) ||
+              this.checker.isArrayType(bound) ||
+              bound === core)))
+      )
+        return { kind: 'union', options: [this.of(core)] };
+    } else if (!(type.flags & TypeFlags.Object)) return { kind: 'never' };
+
+    if (this.checker.isTupleType(type))
+      return { kind: 'tuple', items: this.#tupleItems(type as ts.TupleTypeReference) };
+    const typeArguments = (): ShapeId[] =>
+      (type as ts.TypeReference).target
+        ? this.checker
+            .getTypeArguments(type as ts.TypeReference)
+            .slice(0, 2)
+            .map((argument) => this.of(argument))
+        : [];
+    if (this.checker.isArrayType(type) || (LISTS.has(type.symbol?.name) && isFromLibrary(type.symbol)))
+      return { kind: 'array', item: typeArguments()[0] ?? ANY };
+    const name = this.#builtinName(type);
+    if (name)
+      return {
+        kind: 'builtin',
+        name,
+        arguments: /^(Readonly|Weak)?(Map|Set)$|^Promise|Iter|Generator/.test(name) ? typeArguments() : [],
+      };
+    return this.#object(type);
+  }
+
+  #builtinName(type: ts.Type): string | undefined {
+    const symbol = type.symbol as ts.Symbol | undefined;
+    // A package may have a type of the same name, as Express has a Response.
+    const isPlatform = (node: ts.Node): boolean => PLATFORM_TYPES.test(node.getSourceFile().fileName);
+    return symbol && Object.hasOwn(BUILTINS, symbol.name) && symbol.declarations?.some(isPlatform)
+      ? symbol.name
+      : undefined;
+  }
+
+  #constantOf(type: ts.Type): Expr | undefined {
+    if (type.flags & (TypeFlags.Undefined | TypeFlags.Void)) return literal(undefined);
+    if (type.flags & TypeFlags.Null) return literal(null);
+    if (type.flags & TypeFlags.BooleanLiteral)
+      return literal(type === this.checker.getTrueType() || this.checker.typeToString(type) === 'true');
+    if (type.flags & TypeFlags.UniqueESSymbol) {
+      const of = this.#catalogue.importOf(type.symbol);
+      return of && imported(of);
+    }
+    if (!type.isLiteral()) return undefined;
+    if (type.flags & TypeFlags.EnumLiteral) {
+      const declaration = type.symbol.valueDeclaration;
+      const member =
+        declaration && ts.isEnumDeclaration(declaration)
+          ? declaration.members[0]
+          : (declaration as ts.EnumMember | undefined);
+      const owner = member && this.checker.getSymbolAtLocation(member.parent.name);
+      const of = owner && this.#catalogue.importOf(owner);
+      if (of) return get(imported(of), (member.name as ts.Identifier).text);
+    }
+    return literal(
+      typeof type.value === 'object' ? BigInt(type.value.base10Value) * (type.value.negative ? -1n : 1n) : type.value,
+    );
+  }
+
+  #union(type: ts.UnionType): Shape {
+    // A union adds no nesting to the values, so it does not count as depth.
+    this.#depth--;
+    return { kind: 'union', options: [...new Set(type.types.slice(0, MAX_OPTIONS).map((option) => this.of(option)))] };
+  }
+
+  #tupleItems(type: ts.TupleTypeReference): Field[] {
+    const { elementFlags, labeledElementDeclarations } = type.target;
+    return this.checker
+      .getTypeArguments(type)
+      .slice(0, elementFlags.length)
+      .map((item, index) => {
+        const flags = elementFlags[index]!;
+        const spread =
+          flags & ts.ElementFlags.Variadic ? this.checker.getBaseConstraintOfType(item)?.getNumberIndexType() : item;
+        const isRest = Boolean(flags & ts.ElementFlags.Variable);
+        return {
+          name: labeledElementDeclarations?.[index]?.name.getText() ?? 'value',
+          shape: spread ? this.of(spread) : ANY,
+          // A rest in the middle cannot be left out, since arguments are dropped from the end.
+          isOptional: isRest ? index === elementFlags.length - 1 : !(flags & ts.ElementFlags.Required),
+          isRest,
+        };
+      });
+  }
+
+  #object(type: ts.Type): ObjectShape {
+    const { checker } = this;
+    const members = checker.getPropertiesOfType(type);
+    const isClass = Boolean(type.symbol?.flags & ts.SymbolFlags.Class) && type.getConstructSignatures().length === 0;
+    const isOptional = (member: ts.Symbol): boolean => Boolean(member.flags & ts.SymbolFlags.Optional);
+    const visible = members.filter(
+      (member) =>
+        !member.name.startsWith('__@') &&
+        !(isClass ? isHidden(member) : member.name.startsWith('_') && isOptional(member)),
+    );
+    const fields = visible
+      .toSorted((a, b) => (visible.length > MAX_FIELDS ? Number(isOptional(a)) - Number(isOptional(b)) : 0))
+      .slice(0, MAX_FIELDS)
+      .map((member) => ({
+        name: member.name,
+        shape: this.of(checker.getTypeOfSymbol(member)),
+        isOptional: isOptional(member),
+        isReadonly: isReadonly(member),
+      }));
+    const index = type.getStringIndexType() ?? type.getNumberIndexType();
+    const calls = this.signatures(type.getCallSignatures());
+    const hasMethods = visible.some((member) => member.flags & ts.SymbolFlags.Method && !isOptional(member));
+    const makers = isFromLibrary(type.symbol)
+      ? []
+      : this.#catalogue
+          .makersOf(type, hasMethods && !isClass)
+          .filter(this.#mayUse)
+          // An interface is mocked, not filled with a real service that has collaborators of its own.
+          .filter(
+            ({ symbol, use }) =>
+              isClass || use !== 'new' || !isService(checker, checker.getDeclaredTypeOfSymbol(symbol)),
+          );
+    const name = type.aliasSymbol?.name ?? (type.symbol?.name as string | undefined);
+    return {
+      kind: 'object',
+      name: name?.startsWith('__')
+        ? undefined
+        : name === 'default'
+          ? this.#catalogue.importOf(type.symbol)?.local
+          : name,
+      fields,
+      index: index && this.of(index),
+      calls,
+      producers: makers
+        .toSorted((a, b) => Number(b.symbol === type.symbol) - Number(a.symbol === type.symbol))
+        .slice(0, MAX_PRODUCERS)
+        .flatMap((maker) => this.#producers(maker)),
+      isNominal:
+        members.some((member) => !visible.includes(member) && !isOptional(member)) ||
+        type.getConstructSignatures().length > 0,
+      isClass,
+    };
+  }
+
+  #producers({ callee, symbol, use }: Maker): Producer[] {
+    if (use === 'value') return [{ callee }];
+    const type = this.checker.getTypeOfSymbol(symbol);
+    const signatures = use === 'new' ? type.getConstructSignatures().filter(isPublic) : type.getCallSignatures();
+    return this.signatures(signatures).map((signature) => ({ callee, signature, isNew: use === 'new' }));
+  }
+}
+
+export function isPublic({ declaration }: ts.Signature): boolean {
+  return !declaration || !(ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.NonPublicAccessibilityModifier);
+}
+
+function isReadonly({ flags, valueDeclaration }: ts.Symbol): boolean {
+  if (flags & ts.SymbolFlags.Accessor) return !(flags & ts.SymbolFlags.SetAccessor);
+  return (
+    valueDeclaration !== undefined && Boolean(ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.Readonly)
+  );
+}
+
+function sampleOf({ texts, types }: ts.TemplateLiteralType): string {
+  return texts
+    .map((text, index) => text + (types[index] ? (types[index].flags & TypeFlags.String ? 'abc' : '1') : ''))
+    .join('');
+}

@@ -1,0 +1,275 @@
+import { ts } from 'ts-morph';
+import { isJavaScript } from '../../shared/paths.ts';
+import {
+  accessedKey,
+  functionName,
+  isAccess,
+  isAssignment,
+  isFunctionNode,
+  operatorOf,
+  walk,
+  wrapped,
+} from '../../shared/syntax/nodes.ts';
+import { isFromLibrary } from './exports.ts';
+import { isService } from './services.ts';
+
+const MAX_HOPS = 3;
+const TEXT_MEMBERS =
+  /^(char(Code)?At|codePointAt|trim\w*|to(Locale)?(Lower|Upper)Case|split|replace(All)?|match(All)?|(starts|ends)With|substr(ing)?|pad\w+|normalize|localeCompare)$/;
+const LIST_MEMBERS =
+  /^(map|filter|reduce(Right)?|forEach|push|pop|shift|unshift|join|sort|some|every|find(Index)?|flat(Map)?|reverse|splice)$/;
+const SEQUENCE_MEMBERS = /^(length|slice|indexOf|lastIndexOf|includes|concat|at)$/;
+const UNIVERSAL_MEMBERS = /^(toString|valueOf|constructor|hasOwnProperty|call|apply|bind|prototype|__proto__)$/;
+
+type Kind = 'number' | 'string' | 'boolean' | 'list' | 'function';
+
+/** What code does with a value. */
+export interface ValueUsage {
+  kinds: Set<Kind>;
+  members: Map<string, ValueUsage>;
+  item?: ValueUsage;
+  result?: ValueUsage;
+  arity: number;
+  instanceOf: ts.Type[];
+  /** A type that says it all: a primitive, or one of the project's own. */
+  declared?: ts.Type;
+  /** What it holds as JSON text. */
+  json?: ValueUsage;
+  isAwaited?: boolean;
+  /** Some code takes the value. If false, it is the result of calls that are made only for their effect. */
+  isTaken?: boolean;
+  /** Its type says that it is always there. Absent if no use of it has a type. */
+  isSure?: boolean;
+  returnsThis?: boolean;
+}
+
+export const blank = (): ValueUsage => ({ kinds: new Set(), members: new Map(), arity: 0, instanceOf: [] });
+
+/** Follows a value through the code, and notes what is done with it. */
+export class UsageReader {
+  readonly #checker: ts.TypeChecker;
+
+  readonly #followsReturns: boolean;
+
+  /** `followsReturns`: also read what callers in the same file do with the value, once it is returned to them. */
+  constructor(checker: ts.TypeChecker, followsReturns = false) {
+    this.#checker = checker;
+    this.#followsReturns = followsReturns;
+  }
+
+  follow(name: ts.BindingName, usage: ValueUsage, hops: number): void {
+    if (hops > MAX_HOPS) return;
+    if (!ts.isIdentifier(name)) {
+      for (const element of name.elements) {
+        if (!ts.isBindingElement(element) || element.dotDotDotToken) continue;
+        if (ts.isArrayBindingPattern(name)) usage.kinds.add('list');
+        const part = ts.isArrayBindingPattern(name)
+          ? (usage.item ??= blank())
+          : memberOf(usage, (element.propertyName ?? element.name).getText());
+        if (element.initializer) this.#sameAs(element.initializer, part);
+        this.follow(element.name, part, hops);
+      }
+      return;
+    }
+    if (ts.isParameterPropertyDeclaration(name.parent, name.parent.parent))
+      this.#followMember(name, name.text, usage, hops);
+    walk(ts.findAncestor(name, isFunctionNode) ?? name.getSourceFile(), (node) => {
+      if (!node.parent) return;
+      const isMemberName = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
+      if (node !== name && ts.isIdentifier(node) && node.text === name.text && !isMemberName)
+        this.read(node, usage, hops);
+    });
+  }
+
+  #followMember(from: ts.Node, key: string, usage: ValueUsage, hops: number): void {
+    const owner = hops < MAX_HOPS ? ts.findAncestor(from, ts.isClassLike) : undefined;
+    if (!owner) return;
+    walk(owner, (node) => {
+      if (isAccess(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword && accessedKey(node) === key)
+        this.read(node, usage, hops + 1);
+    });
+  }
+
+  #noteType(node: ts.Node, usage: ValueUsage): void {
+    const isTelling = (type: ts.Type | undefined): type is ts.Type => {
+      if (
+        !type ||
+        type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Instantiable | ts.TypeFlags.NonPrimitive)
+      )
+        return false;
+      if (isService(this.#checker, type)) return false;
+      if (type.isUnionOrIntersection()) return type.types.every(isTelling);
+      if (this.#checker.isArrayType(type)) return isTelling(type.getNumberIndexType());
+      return (
+        !(type.flags & ts.TypeFlags.Object) || (!isFromLibrary(type.symbol) && type.getCallSignatures().length === 0)
+      );
+    };
+    const own = this.#checker.getTypeAtLocation(node);
+    const expected =
+      (this.#checker.getAwaitedType(own) ?? own).flags & ts.TypeFlags.Any && ts.isExpression(node)
+        ? this.#checker.getContextualType(node)
+        : undefined;
+    usage.declared ??= [own, expected].map((type) => type && this.#checker.getAwaitedType(type)).find(isTelling);
+    usage.isAwaited ||= own.getProperty('then') !== undefined;
+    const isOpen = own.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown);
+    const mayBeAbsent = (own.isUnion() ? own.types : [own]).some(({ flags }) => flags & ts.TypeFlags.Undefined);
+    usage.isSure = (usage.isSure ?? true) && !isOpen && !mayBeAbsent && !isJavaScript(node.getSourceFile().fileName);
+  }
+
+  read(reference: ts.Node, usage: ValueUsage, hops: number): void {
+    const node = wrapped(reference);
+    const { parent } = node;
+    const operator = operatorOf(parent) ?? '';
+    this.#noteType(node, usage);
+    usage.isAwaited ||= ts.isAwaitExpression(parent);
+    usage.isTaken ||= !ts.isAwaitExpression(parent) && !ts.isExpressionStatement(parent);
+    if (operator === '=' && isAssignment(parent) && parent.right === node && isAccess(parent.left)) {
+      if (parent.left.expression.kind === ts.SyntaxKind.ThisKeyword)
+        this.#followMember(node, accessedKey(parent.left) ?? '', usage, hops);
+    }
+    if (isAccess(parent) && parent.expression === node) this.#access(parent, usage, hops);
+    else if (ts.isCallExpression(parent) && parent.expression === node) {
+      usage.kinds.add('function');
+      usage.arity = Math.max(usage.arity, parent.arguments.length);
+      this.read(parent, (usage.result ??= blank()), hops);
+    } else if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) this.#argument(parent, node, usage, hops);
+    else if (ts.isAwaitExpression(parent) || /^(\|\||\?\?)$/.test(operator)) {
+      if (ts.isBinaryExpression(parent) && parent.left === node) this.#sameAs(parent.right, usage);
+      this.read(parent, usage, hops);
+    } else if (ts.isVariableDeclaration(parent) && parent.initializer === node)
+      this.follow(parent.name, usage, hops + 1);
+    else if (ts.isForOfStatement(parent) && ts.isVariableDeclarationList(parent.initializer)) {
+      usage.kinds.add('list');
+      this.follow(parent.initializer.declarations[0]!.name, (usage.item ??= blank()), hops);
+    } else if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) this.#returned(parent, usage, hops);
+    else if (ts.isSpreadElement(parent)) usage.kinds.add('list');
+    else if (ts.isTypeOfExpression(parent)) this.#typeTest(parent, usage);
+    else if (ts.isTemplateSpan(parent)) usage.kinds.add('string');
+    else if (ts.isJsxExpression(parent)) usage.kinds.add(kindInJsx(parent));
+    else if (/^([-*/%<>&|^~]|\*\*|[<>]=|<<|>>>?|\+\+|--|[-*/]=)$/.test(operator)) usage.kinds.add('number');
+    else if (ts.isBinaryExpression(parent)) this.#binary(parent, node, usage);
+    else if (ts.isSwitchStatement(parent))
+      for (const clause of parent.caseBlock.clauses)
+        if (ts.isCaseClause(clause)) this.#sameAs(clause.expression, usage);
+  }
+
+  #returned(from: ts.Node, usage: ValueUsage, hops: number): void {
+    const owner = this.#followsReturns && hops < MAX_HOPS ? ts.findAncestor(from, isFunctionNode) : undefined;
+    const name = owner && functionName(owner);
+    if (!name) return;
+    walk(from.getSourceFile(), (node) => {
+      if (ts.isCallExpression(node) && (accessedKey(node.expression) ?? node.expression.getText()) === name)
+        this.read(node, usage, hops + 1);
+    });
+  }
+
+  #access(access: ts.PropertyAccessExpression | ts.ElementAccessExpression, usage: ValueUsage, hops: number): void {
+    const key = accessedKey(access);
+    const call = ts.isCallExpression(access.parent) && access.parent.expression === access ? access.parent : undefined;
+    const [callback] = call?.arguments ?? [];
+    const owner = this.#checker.getTypeAtLocation(access.expression);
+    if (call && key === 'then' && callback && isFunctionNode(callback)) {
+      usage.isAwaited = true;
+      if (callback.parameters[0]) this.follow(callback.parameters[0].name, usage, hops);
+    } else if (
+      call &&
+      key !== undefined &&
+      owner.symbol &&
+      !this.#checker.isArrayType(owner) &&
+      this.#checker.getTypeAtLocation(call).symbol === owner.symbol
+    ) {
+      // A fluent method: what is called on its result is called on the same object.
+      memberOf(usage, key).kinds.add('function');
+      memberOf(usage, key).returnsThis = true;
+      this.read(call, usage, hops);
+    } else if (key === undefined) {
+      usage.kinds.add('list');
+      this.read(access, (usage.item ??= blank()), hops);
+    } else if (TEXT_MEMBERS.test(key) && call) usage.kinds.add('string');
+    else if (key === 'toFixed') usage.kinds.add('number');
+    else if (SEQUENCE_MEMBERS.test(key)) usage.kinds.add('list').add('string');
+    else if (LIST_MEMBERS.test(key) && call && !this.#hasOwnApi(owner)) {
+      usage.kinds.add('list');
+      const item =
+        callback && isFunctionNode(callback) ? callback.parameters[key.startsWith('reduce') ? 1 : 0] : undefined;
+      if (item) this.follow(item.name, (usage.item ??= blank()), hops);
+    } else if (!UNIVERSAL_MEMBERS.test(key)) this.read(access, memberOf(usage, key), hops);
+  }
+
+  /** A typed object whose `find` or `filter` is its own, not an array's. */
+  #hasOwnApi(type: ts.Type): boolean {
+    return Boolean(type.flags & ts.TypeFlags.Object) && !this.#checker.isArrayLikeType(type);
+  }
+
+  #argument(call: ts.CallExpression | ts.NewExpression, node: ts.Node, usage: ValueUsage, hops: number): void {
+    const callee = call.expression.getText();
+    if (/^(Math\.\w+|Number|(Number\.)?is(NaN|Finite|Integer))$/.test(callee)) return void usage.kinds.add('number');
+    if (callee === 'JSON.parse') return this.read(call, (usage.json ??= blank()), hops);
+    if (/^(parse(Int|Float)|(en|de)codeURI\w*)$|\.(test|exec)$/.test(callee)) return void usage.kinds.add('string');
+    if (/(?<!\b(Date|URL|path))\.(safeParse|parse)(Async)?$/.test(callee)) {
+      // A schema's result has the shape that its input should have.
+      const result = this.#checker.getAwaitedType(this.#checker.getTypeAtLocation(call))!;
+      const data = callee.includes('.safe') ? result.getProperty('data') : undefined;
+      const parsed = this.#checker.getNonNullableType(data ? this.#checker.getTypeOfSymbol(data) : result);
+      if (parsed.flags & ts.TypeFlags.Object && /schema/i.test(callee)) return void (usage.declared = parsed);
+    }
+    if (callee === 'Array.isArray') return void usage.kinds.add('list');
+    const signatures = this.#checker.getTypeAtLocation(call.expression);
+    const declaration = (signatures.getCallSignatures()[0] ?? signatures.getConstructSignatures()[0])?.declaration;
+    const parameter =
+      declaration && isFunctionNode(declaration)
+        ? declaration.parameters[call.arguments?.indexOf(node as ts.Expression) ?? -1]
+        : undefined;
+    if (parameter && !parameter.dotDotDotToken) this.follow(parameter.name, usage, hops + 1);
+    else if (!declaration || isFromLibrary(signatures.symbol)) assumeHttpMessage(node.getText(), usage);
+  }
+
+  #typeTest(test: ts.TypeOfExpression, usage: ValueUsage): void {
+    const outer = wrapped(test).parent;
+    walk(ts.isSwitchStatement(outer) ? outer.caseBlock : outer, (node) => {
+      if (ts.isStringLiteral(node) && /^(number|string|boolean|function)$/.test(node.text))
+        usage.kinds.add(node.text as Kind);
+    });
+  }
+
+  #binary(parent: ts.BinaryExpression, node: ts.Node, usage: ValueUsage): void {
+    const other = parent.left === node ? parent.right : parent.left;
+    const operator = operatorOf(parent);
+    if (operator === 'instanceof' && parent.left === node) {
+      const [signature] = this.#checker.getTypeAtLocation(other).getConstructSignatures();
+      if (signature) usage.instanceOf.push(signature.getReturnType());
+    } else if (operator === 'in' && ts.isStringLiteral(other)) memberOf(usage, other.text);
+    else if (!this.#sameAs(other, usage) && operator?.startsWith('+') && !isAssignment(parent))
+      usage.kinds.add('number');
+  }
+
+  #sameAs(other: ts.Expression, usage: ValueUsage): boolean {
+    const kind = ts.isNumericLiteral(other)
+      ? 'number'
+      : ts.isStringLiteralLike(other)
+        ? 'string'
+        : /^(true|false)$/.test(other.getText())
+          ? 'boolean'
+          : ts.isArrayLiteralExpression(other)
+            ? 'list'
+            : undefined;
+    if (kind) usage.kinds.add(kind);
+    return kind !== undefined;
+  }
+}
+
+/** A package that is handed a request or a response will at least look at its headers. */
+function assumeHttpMessage(name: string, usage: ValueUsage): void {
+  if (name === 'req') memberOf(memberOf(usage, 'headers'), 'authorization');
+  if (name === 'res') for (const key of ['getHeader', 'setHeader']) memberOf(usage, key).kinds.add('function');
+}
+
+function kindInJsx({ parent }: ts.JsxExpression): Kind {
+  const attribute = ts.isJsxAttribute(parent) ? parent.name.getText() : '';
+  if (/^on[A-Z]/.test(attribute)) return 'function';
+  return /^(disabled|checked|hidden|open|required|readOnly)$/.test(attribute) ? 'boolean' : 'string';
+}
+
+export function memberOf(usage: ValueUsage, key: string): ValueUsage {
+  return usage.members.get(key) ?? usage.members.set(key, blank()).get(key)!;
+}

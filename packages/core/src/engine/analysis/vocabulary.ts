@@ -1,0 +1,94 @@
+import { ts } from 'ts-morph';
+import type { Vocabulary } from '../../shared/facts.ts';
+import { accessedKey, isAccess, operatorOf, walk } from '../../shared/syntax/nodes.ts';
+import { patternOf } from '../mutation/instrument/operators/regex.ts';
+
+const MAX_WORDS = 400;
+const MAX_WORD_LENGTH = 90;
+const TYPE_NAME = /^(string|number|object|function|undefined|boolean|symbol|bigint)$/;
+const QUOTED = /`([^`\n]{1,60})`|"([^"\n]{1,60})"|(?<!\w)'([^'\n]{1,60})'/g;
+const cache = new WeakMap<ts.SourceFile, Vocabulary>();
+
+/** The constants, keys and patterns of a file first, then those of the files that it imports. */
+export function vocabularyOf(
+  file: ts.SourceFile,
+  imported: ts.SourceFile[],
+  everythingImported: ts.SourceFile[],
+): Vocabulary {
+  const [own, ...others] = [file, ...imported].map(read) as [Vocabulary, ...Vocabulary[]];
+  const merge = <T>(pick: (vocabulary: Vocabulary) => T[]): T[] => {
+    const mine = pick(own);
+    // Borrowed words must not crowd out the file's own.
+    return [...new Set([...mine, ...others.flatMap(pick).slice(0, 20 + mine.length)])].slice(0, MAX_WORDS);
+  };
+  return {
+    numbers: merge(({ numbers }) => numbers),
+    strings: merge(({ strings }) => strings),
+    keys: merge(({ keys }) => keys),
+    patterns: merge(({ patterns }) => patterns),
+    env: [...new Set([file, ...everythingImported].flatMap((each) => read(each).env))],
+    hasTypeGuards: own.hasTypeGuards,
+  };
+}
+
+function read(file: ts.SourceFile): Vocabulary {
+  const known = cache.get(file);
+  if (known) return known;
+  const found: Vocabulary = { numbers: [], strings: [], keys: [], patterns: [], env: [], hasTypeGuards: false };
+  walk(file, (node) => {
+    if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return false;
+    for (const doc of (node as { jsDoc?: ts.JSDoc[] }).jsDoc ?? []) {
+      for (const match of doc.getText().matchAll(QUOTED)) found.strings.push((match[1] ?? match[2] ?? match[3])!);
+    }
+    if (ts.isThrowStatement(node)) {
+      found.hasTypeGuards ||=
+        ts.findAncestor(node, (outer) => ts.isIfStatement(outer) || ts.isDefaultClause(outer)) !== undefined;
+      return false;
+    }
+    readNode(node, found);
+    return true;
+  });
+  const unique = <T>(items: T[]): T[] => [...new Set(items)];
+  const strings = unique(found.strings).filter((text) => text.length <= MAX_WORD_LENGTH);
+  const vocabulary = { ...found, numbers: unique(found.numbers), strings, keys: unique(found.keys) };
+  cache.set(file, vocabulary);
+  return vocabulary;
+}
+
+function readNode(node: ts.Node, found: Vocabulary): void {
+  const pattern = node.parent && patternOf(node);
+  if (pattern) found.patterns.push(pattern);
+  else if (ts.isNumericLiteral(node))
+    found.numbers.push(
+      Number(node.text) * (operatorOf(node.parent) === '-' && ts.isPrefixUnaryExpression(node.parent) ? -1 : 1),
+    );
+  else if (
+    (ts.isStringLiteralLike(node) || ts.isTemplateLiteralToken(node)) &&
+    !TYPE_NAME.test(node.text) &&
+    !isAccess(node.parent)
+  )
+    found.strings.push(node.text);
+  else if (ts.isIdentifier(node) && /^(isNaN|NaN)$/.test(node.text)) found.numbers.push(Number.NaN);
+  else if (ts.isIdentifier(node) && /^(isFinite|Infinity|(POSITIVE|NEGATIVE)_INFINITY)$/.test(node.text))
+    found.numbers.push(Infinity, -Infinity);
+  else if (ts.isPropertyAssignment(node) && 'text' in node.name && !ts.findAncestor(node, ts.isFunctionLike))
+    found.strings.push(node.name.text);
+
+  const isEnv = (owner: ts.Node | undefined): boolean => /^(process|import\.meta)\.env$/.test(owner?.getText() ?? '');
+  if (
+    ts.isBindingElement(node) &&
+    ts.isVariableDeclaration(node.parent.parent) &&
+    isEnv(node.parent.parent.initializer)
+  ) {
+    found.env.push((node.propertyName ?? node.name).getText());
+  }
+  const key = accessedKey(node);
+  if (key === undefined || !isAccess(node)) return;
+  if (accessedKey(node.expression) === 'env' && isEnv(node.expression)) found.env.push(key);
+  else if (
+    !ts.isCallExpression(node.parent) &&
+    !/^(length|env|prototype|constructor|__proto__|[A-Z_]+)$/.test(key) &&
+    !key.startsWith('#')
+  )
+    found.keys.push(key);
+}

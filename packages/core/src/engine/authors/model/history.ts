@@ -1,0 +1,52 @@
+import { hashOf } from '../../../shared/files.ts';
+import type { Store } from '../../../shared/store.ts';
+import type { FileJob } from '../author.ts';
+import type { ModelTarget } from './targets.ts';
+
+const ASKED = 'asked';
+/** Any run of their code would notice these, so one that no test notices lies in code that no test reaches. */
+const PLAIN_OPERATORS = new Set(['body', 'boolean', 'string', 'array', 'object']);
+
+/**
+ * Tells from the tests generated earlier whether the model has had its turn on a function, although mutants survive.
+ * A fresh clone has no cached replies, and a second answer could differ from the first, so it must not ask again.
+ */
+export class History {
+  readonly #job: FileJob;
+  readonly #store: Store;
+  readonly #missing: Set<number>;
+
+  constructor(job: FileJob, store: Store) {
+    this.#job = job;
+    this.#store = store;
+    this.#missing = new Set(job.assessment.missing);
+  }
+
+  hasSurvivors({ aims }: ModelTarget): boolean {
+    return aims.some(({ id }) => this.#missing.has(id));
+  }
+
+  /** `killedBySearch` are the function's mutants that search's tests kill in this run. */
+  hasHadItsTurn(target: ModelTarget, killedBySearch: number[]): boolean {
+    const { covered } = this.#job.assessment.byGenerated;
+    const survivors = target.aims.filter(({ id }) => this.#missing.has(id));
+    const goesBeyondSearch = survivors.length < target.aims.length;
+    const hasNewCode =
+      killedBySearch.some((id) => this.#missing.has(id)) ||
+      survivors.some(({ id, operator }) => PLAIN_OPERATORS.has(operator) && !covered.has(id));
+    if (!goesBeyondSearch || hasNewCode) return false;
+    // From here on this checkout can see the function change. Once it has asked, its cached replies take over.
+    const text = hashOf(target.node.getText());
+    const seen = this.#store.read<string>(this.#keyOf(target));
+    if (seen === undefined) this.#store.write(this.#keyOf(target), text);
+    return (seen ?? text) === text;
+  }
+
+  noteAsked(target: ModelTarget): void {
+    this.#store.write(this.#keyOf(target), ASKED);
+  }
+
+  #keyOf({ facts }: ModelTarget): string {
+    return `model ${this.#job.name} ${facts.name}`;
+  }
+}

@@ -1,0 +1,24 @@
+import { parse } from '../../../shared/syntax/nodes.ts';
+import { ExampleReader } from '../../analysis/examples.ts';
+import type { Candidate } from '../../gate/candidate.ts';
+import type { Authored, FileJob } from '../author.ts';
+import { search } from '../search/author.ts';
+import type { TestScope } from './scope.ts';
+
+/** Search has had one full turn already, and now starts near the mutants that it is after. */
+const SHARE_OF_EFFORT = 0.25;
+
+/** Searches again from the inputs in the model's tests, which may be good even where the test was not. */
+export async function searchFrom(
+  tests: Candidate[],
+  mutants: number[],
+  job: FileJob,
+  scope: TestScope,
+): Promise<Authored | undefined> {
+  const { facts, skeleton, settings } = job;
+  const reader = new ExampleReader(facts.subjects, (name) => scope.bindings.get(name)?.of);
+  const seeds = tests.flatMap(({ code }) => reader.fromCode(parse(skeleton.testFile, code)));
+  if (seeds.length === 0 || mutants.length === 0) return undefined;
+  const effort = settings.effort * SHARE_OF_EFFORT;
+  return search({ ...job, alive: mutants, settings: { ...settings, effort } }, seeds);
+}

@@ -1,0 +1,167 @@
+import { gistOf } from '../../../shared/errors.ts';
+import type { Example } from '../../../shared/facts.ts';
+import { FileProblem } from '../../../shared/file-problem.ts';
+import { hashOf } from '../../../shared/files.ts';
+import { STUB_HOOK } from '../../../shared/fixtures.ts';
+import type { Failure } from '../../../shared/jobs/failure.ts';
+import type { Draft, Exploration, SearchInput } from '../../../shared/jobs/search.ts';
+import type { Program } from '../../../shared/program.ts';
+import { nameOf } from '../../analysis/functions.ts';
+import type { Candidate } from '../../gate/candidate.ts';
+import type { Author, Authored, FileJob } from '../author.ts';
+import { candidateOf, screen } from './candidates.ts';
+import { bugOf, obstacleOf } from './findings.ts';
+import type { Manner } from './manner.ts';
+import { findingsOf, partsOf } from './parts.ts';
+import { namesFor } from './render/names.ts';
+
+/** After the gate turns tests down, others are offered for their mutants, this many times in all. */
+const MAX_ROUNDS = 4;
+const MAX_SPARES = 200;
+/** With this many of a file's mutants left, and this share of them, the modules that use it are tried too. */
+const MIN_LEFT_FOR_CALLERS = 12;
+const SHARE_LEFT_FOR_CALLERS = 0.25;
+
+/** The embedded author: no model, no network, and the same tests for the same seed. */
+export const searchAuthor: Author = {
+  async write(job) {
+    const own = await search(job);
+    const claimed = new Set(own.candidates.flatMap(({ claims }) => claims));
+    const alive = job.alive.filter((mutant) => !claimed.has(mutant));
+    const isDriven = job.facts.subjects.some(({ drive }) => drive);
+    const isSuspect = own.suspectedBugs.some(({ kind }) => kind !== 'crash');
+    if (
+      isDriven ||
+      isSuspect ||
+      alive.length < MIN_LEFT_FOR_CALLERS ||
+      alive.length < job.plan.mutants.length * SHARE_LEFT_FOR_CALLERS
+    )
+      return own;
+    // An internal module may take state that only the rest of the package can build.
+    const borrowed = await search({ ...job, facts: job.throughCallers(), alive });
+    return {
+      ...own,
+      candidates: [...own.candidates, ...borrowed.candidates],
+      enteredFunctions: [...own.enteredFunctions, ...borrowed.enteredFunctions],
+    };
+  },
+};
+
+const CALLS: Manner = {
+  takes: ({ drive }) => !drive,
+  jobs: { explore: 'explore', refine: 'refine' },
+  word: (draft, facts, body) => ({
+    paragraphs: body.write(),
+    names: namesFor(draft, facts, body.scope),
+    isAsync:
+      draft.handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
+      draft.program.steps.some(({ expr }) => expr.kind === 'wait'),
+  }),
+};
+
+/** `seeds` are further programs to start from. */
+export async function search(job: FileJob, seeds: Example[] = [], manner: Manner = CALLS): Promise<Authored> {
+  const subjects = job.facts.subjects.filter(manner.takes);
+  const { sandbox, skeleton, gate, settings, signal } = job;
+  if (subjects.length === 0 && !job.facts.untyped)
+    return { candidates: [], suspectedBugs: [], obstacles: new Map(), enteredFunctions: [] };
+  const input: Omit<SearchInput, 'fatal'> = {
+    facts: { ...job.facts, subjects, examples: [...seeds, ...job.facts.examples] },
+    plan: job.plan,
+    testFile: skeleton.testFile,
+    entries: job.entries,
+    wanted: job.alive,
+    seed: Buffer.from(hashOf(`${settings.seed} ${job.name}`), 'base64url').readInt32LE(),
+  };
+  const overlay = new Map([
+    [skeleton.testFile, skeleton.mocksFor((mockTarget) => `(...args) => globalThis.${STUB_HOOK}(${mockTarget}, args)`)],
+  ]);
+  const refine = async (programs: Program[], wanted: number[], isCautious = false): Promise<Draft[]> =>
+    loaded(
+      await sandbox.run(
+        skeleton.profile,
+        manner.jobs.refine,
+        { ...input, programs, wanted, isCautious },
+        { overlay, signal },
+      ),
+      job,
+    );
+  const explore = async (wanted: number[]): Promise<Exploration> =>
+    loaded(
+      await sandbox.run(
+        skeleton.profile,
+        manner.jobs.explore,
+        { ...input, wanted, effort: settings.effort },
+        { overlay, signal },
+      ),
+      job,
+    );
+
+  const parts = await Promise.all(
+    partsOf(job.alive, job.plan).map(async (wanted) => {
+      const found = await explore(wanted);
+      const drafts = found.killers.length > 0 ? await refine(found.killers, found.killed) : [];
+      return { found, drafts, programs: [...found.killers, ...found.spares.slice(-MAX_SPARES)] };
+    }),
+  );
+  const exploration = findingsOf(parts.map(({ found }) => found));
+  skeleton.entry = parts[0]!.found.entry;
+
+  const kept: Candidate[] = [];
+  const names = new Set<string>();
+  for (let round = 1; parts.some(({ drafts }) => drafts.length > 0); round++) {
+    const drafts = parts.flatMap((part) => part.drafts);
+    const passed = await screen(
+      drafts,
+      (draft, retry) => candidateOf(draft, exploration.facts, job, retry ?? names, manner),
+      gate,
+    );
+    kept.push(...passed.values());
+    await Promise.all(
+      parts.map(async (part) => {
+        const failed = round < MAX_ROUNDS ? part.drafts.filter((draft) => !passed.has(draft)) : [];
+        // The first time, the fault may lie in how a program was shrunk.
+        if (round > 1)
+          part.programs = part.programs.filter((_, index) => !failed.some(({ origin }) => origin === index));
+        part.drafts =
+          failed.length > 0
+            ? await refine(
+                part.programs,
+                failed.flatMap(({ kills }) => kills),
+                true,
+              )
+            : [];
+      }),
+    );
+  }
+
+  const order = exploration.facts.subjects.map(({ titles }) => titles.join('.'));
+  return {
+    candidates: kept.sort((a, b) => order.indexOf(a.titles.join('.')) - order.indexOf(b.titles.join('.'))),
+    suspectedBugs: exploration.suspects.map((suspect) => bugOf(suspect, exploration)),
+    obstacles: new Map(
+      exploration.facts.subjects.flatMap((subject, index) =>
+        obstacleOf(exploration.outcomes[index]!).map((obstacle) => [nameOf(subject), obstacle] as const),
+      ),
+    ),
+    enteredFunctions: exploration.enteredFunctions,
+  };
+}
+
+function loaded<T extends object>(output: T | { loadFailure: Failure }, { loadEffects }: FileJob): T {
+  if (!('loadFailure' in output)) return output;
+  const { kind, message } = output.loadFailure;
+  if (kind === 'effect' || (kind === 'error' && loadEffects.length > 0)) {
+    const what = kind === 'effect' ? message : `it calls ${loadEffects.join(', ')}`;
+    throw new FileProblem(
+      'WORK_ON_IMPORT',
+      `While it is imported, ${what}.`,
+      'Move that work into a function, and call it from the entry point.',
+    );
+  }
+  throw new FileProblem(
+    'IMPORT_FAILED',
+    `It cannot be imported: ${gistOf(message)}`,
+    'Make it importable from a test, or exclude it.',
+  );
+}

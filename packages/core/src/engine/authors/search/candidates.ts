@@ -1,0 +1,118 @@
+import type { FileFacts } from '../../../shared/facts.ts';
+import type { Draft } from '../../../shared/jobs/search.ts';
+import type { Looseness } from '../../../shared/print/expressions.ts';
+import { printString } from '../../../shared/print/literals.ts';
+import type { Expr } from '../../../shared/program.ts';
+import type { Candidate } from '../../gate/candidate.ts';
+import type { Gate } from '../../gate/gate.ts';
+import type { FileJob } from '../author.ts';
+import type { Manner } from './manner.ts';
+import { leadOf } from './render/names.ts';
+import { rowOf } from './render/row.ts';
+import { TestBody } from './render/test-body.ts';
+
+/** Plainest first. `escapes` says which of the last call's arguments get a type escape. */
+const RETRIES: (Looseness & { escapes?: (position: number) => boolean })[] = [
+  { namesTypes: true },
+  { isLoose: true },
+  { isLoose: true, isUntyped: true },
+  { isLoose: true, isUntyped: true, namesTypes: true },
+  { escapes: (position) => position === 1 },
+  { escapes: (position) => position === 2 },
+  { escapes: () => true },
+  { isLoose: true, isUntyped: true, escapes: () => true },
+];
+
+/** How to write a test again that was ill-typed. */
+export interface Retry {
+  name: string;
+  looseness: Looseness;
+}
+
+/**
+ * The drafts that pass the gate, as candidates. One that is only ill-typed is tried again with looser types, and then,
+ * if it sets off a guard, with type escapes.
+ */
+export async function screen(
+  drafts: Draft[],
+  write: (draft: Draft, retry?: Retry) => Candidate,
+  gate: Gate,
+): Promise<Map<Draft, Candidate>> {
+  const candidates = new Map(drafts.map((draft) => [draft, write(draft)]));
+  await gate.screen([...candidates.values()]);
+  const tried = new Set<string>();
+  for (const { escapes, ...looseness } of RETRIES) {
+    const loosened: Candidate[] = [];
+    for (const [draft, strict] of candidates) {
+      const loose =
+        gate.rejections.get(strict)?.stage === 'types'
+          ? write(escapes ? withEscapes(draft, escapes) : draft, { name: strict.name, looseness })
+          : strict;
+      if (tried.add(strict.code).has(loose.code)) continue;
+      gate.rejections.delete(strict);
+      candidates.set(draft, loose);
+      loosened.push(loose);
+    }
+    await gate.screen(loosened);
+  }
+  return new Map([...candidates].filter(([, candidate]) => !gate.rejections.has(candidate)));
+}
+
+function withEscapes(draft: Draft, escapes: (position: number) => boolean): Draft {
+  const { program, thrown, usage } = draft;
+  const last = program.steps.at(-1)!;
+  if (last.expr.kind !== 'call' || !(thrown || usage.logs.has('warn') || usage.logs.has('error'))) return draft;
+  const isData = ({ kind }: Expr): boolean => kind === 'literal' || kind === 'array' || kind === 'object';
+  const items = last.expr.items.map((item, position): Expr =>
+    isData(item) && escapes(position) ? { kind: 'escape', items: [item] } : item,
+  );
+  return {
+    ...draft,
+    program: { ...program, steps: program.steps.with(-1, { ...last, expr: { ...last.expr, items } }) },
+  };
+}
+
+/** `naming` is the names taken so far, or how a test is to be written again. */
+export function candidateOf(
+  draft: Draft,
+  facts: FileFacts,
+  { skeleton }: FileJob,
+  naming: Set<string> | Retry,
+  manner: Manner,
+): Candidate {
+  const { titles } = facts.subjects[draft.subject]!;
+  const looseness = naming instanceof Set ? {} : naming.looseness;
+  const body = new TestBody(draft, facts, skeleton, looseness);
+  const { paragraphs, names, isAsync: awaits } = manner.word(draft, facts, body);
+  const text = textOf(paragraphs);
+  const name = naming instanceof Set ? claimName(names, titles, naming) : naming.name;
+  const isAsync = awaits || draft.needsFreshModules;
+  return {
+    author: 'search',
+    titles,
+    name,
+    code: `${skeleton.testFunction}(${printString(name)}, ${isAsync ? 'async ' : ''}() => {\n${text}\n});`,
+    claims: draft.kills,
+    needsMocks:
+      draft.usage.mockTargets.size > 0 ||
+      draft.program.steps.some(({ subject }) => subject !== undefined && facts.subjects[subject]!.hasEffects),
+    row:
+      name.includes(' when ') || facts.subjects[draft.subject]!.drive
+        ? undefined
+        : rowOf(draft, facts, body.scope, leadOf(draft, body.scope), (holes) =>
+            textOf(new TestBody(draft, facts, skeleton, looseness, holes).write()),
+          ),
+  };
+}
+
+function textOf(paragraphs: string[][]): string {
+  return paragraphs.map((lines) => lines.join('\n')).join('\n\n');
+}
+
+function claimName(options: string[], titles: string[], taken: Set<string>): string {
+  const keyOf = (name: string): string => [...titles, name].join('\0');
+  let name = options.find((option) => !taken.has(keyOf(option)));
+  for (let count = 2; name === undefined || taken.has(keyOf(name)); count++) name = `${options[0]} (case ${count})`;
+  taken.add(keyOf(name));
+  return name;
+}

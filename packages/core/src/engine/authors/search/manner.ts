@@ -1,0 +1,18 @@
+import type { FileFacts, Subject } from '../../../shared/facts.ts';
+import type { Draft } from '../../../shared/jobs/search.ts';
+import { TestBody } from './render/test-body.ts';
+
+/** What a draft says as a test. */
+export interface Wording {
+  paragraphs: string[][];
+  /** Best first. */
+  names: string[];
+  isAsync: boolean;
+}
+
+/** How one family of subjects is run and worded. */
+export interface Manner {
+  takes(subject: Subject): boolean;
+  jobs: { explore: 'explore' | 'exploreApp'; refine: 'refine' | 'refineApp' };
+  word(draft: Draft, facts: FileFacts, body: TestBody): Wording;
+}

@@ -1,0 +1,146 @@
+import { printPath, printPrimitive, printSnapshot, printString } from '../../../../shared/print/literals.ts';
+import { isWhole, type Path, type Snapshot } from '../../../../shared/snapshot.ts';
+
+/** Longer expected values are cut down to the part that matters. */
+const MAX_WHOLE_LENGTH = 260;
+const MAX_PART_LENGTH = 90;
+const LEADING_FIELDS = 4;
+const MAX_LISTED_CALLS = 2;
+const MAX_LISTED_PARTS = 4;
+
+type ObjectSnapshot = Snapshot & { kind: 'object' };
+
+/** What follows `expect(value)` to pin a snapshot, such as `.toBe(3)`. Of a large one, `paths` are pinned for sure. */
+export function matchersFor(snapshot: Snapshot, paths: Path[] = []): string[] {
+  if (snapshot.kind === 'primitive') {
+    const { value } = snapshot;
+    const named = value === undefined ? 'Undefined' : value === null ? 'Null' : Number.isNaN(value) ? 'NaN' : undefined;
+    return [named ? `.toBe${named}()` : `.toBe(${printPrimitive(value)})`];
+  }
+  if (snapshot.kind === 'close') return [`.toBeCloseTo(${snapshot.value}, ${snapshot.digits})`];
+  if (snapshot.kind === 'longText')
+    return [`.toContain(${printString(snapshot.head)})`, `.toHaveLength(${snapshot.length})`];
+  const whole = printSnapshot(snapshot);
+  if (snapshot.kind !== 'array' && snapshot.kind !== 'object') return [`.toEqual(${whole})`];
+  if (isWhole(snapshot) && whole.length <= MAX_WHOLE_LENGTH && !whole.includes('expect.any('))
+    return [`.toEqual(${whole})`];
+  return snapshot.kind === 'array' ? arrayParts(snapshot, paths) : objectParts(snapshot, paths);
+}
+
+/** What follows `expect(mock)` to pin its calls, given as a snapshot of their argument lists. */
+export function callMatchersFor(calls: Snapshot, paths: Path[]): string[] {
+  if (calls.kind !== 'array' || calls.length === 0) return ['.not.toHaveBeenCalled()'];
+  const argumentsOf = (index: number, needed: Path[]): string => {
+    const call = calls.items[index]!;
+    if (call.kind !== 'array') return '';
+    return call.items
+      .map((item, position) =>
+        printSnapshot(
+          pruned(
+            item,
+            needed.filter((path) => path[1] === position).map((path) => path.slice(2)),
+          ),
+        ),
+      )
+      .join(', ');
+  };
+  const inCall = (index: number): Path[] => paths.filter((path) => path[0] === index);
+  const telling = [...new Set(paths.flatMap(([index]) => (typeof index === 'number' ? [index] : [])))];
+  if (calls.length === 1) {
+    const listed = argumentsOf(0, paths);
+    return [
+      /^(expect\.any\w*\(\w*\)(, )?)*$/.test(listed) || (telling.length === 0 && listed.length > MAX_PART_LENGTH)
+        ? '.toHaveBeenCalledOnce()'
+        : `.toHaveBeenCalledExactlyOnceWith(${listed})`,
+    ];
+  }
+  return [
+    `.toHaveBeenCalledTimes(${calls.length})`,
+    ...telling
+      .slice(0, MAX_LISTED_CALLS)
+      .map((index) => `.toHaveBeenNthCalledWith(${index + 1}, ${argumentsOf(index, inCall(index))})`),
+  ];
+}
+
+function arrayParts(snapshot: Snapshot & { kind: 'array' }, paths: Path[]): string[] {
+  const subset = pruned(snapshot, paths);
+  const text = printSnapshot(subset, true);
+  const isListable =
+    snapshot.items.length === snapshot.length && snapshot.type === 'Array' && text.length <= MAX_WHOLE_LENGTH;
+  if (isListable) return [`.toMatchObject(${text})`, ...absences(snapshot, paths)];
+  const inside = paths.filter(([key]) => typeof key === 'number').slice(0, MAX_LISTED_PARTS);
+  return [
+    `.toHaveLength(${snapshot.length})`,
+    ...(inside.length > 0 ? inside : [[0]]).map((path) => propertyMatcher(snapshot, path)),
+  ];
+}
+
+function objectParts(snapshot: ObjectSnapshot, paths: Path[]): string[] {
+  const text = printSnapshot(pruned(snapshot, paths, true), true);
+  if (text.length > MAX_WHOLE_LENGTH * 1.5)
+    return paths
+      .filter((path) => path.length > 0)
+      .map((path) => propertyMatcher(snapshot, path))
+      .concat(paths.length === 0 ? [propertyMatcher(snapshot, [snapshot.keys[0]!])] : []);
+  const missing = absences(snapshot, paths);
+  if (text !== '{}') return [`.toMatchObject(${text})`, ...missing];
+  return missing.length > 0 ? missing : snapshot.keys.slice(0, 1).map((key) => propertyMatcher(snapshot, [key]));
+}
+
+/** A subset cannot say that something is not there. */
+function absences(snapshot: Snapshot, paths: Path[]): string[] {
+  return paths
+    .filter((path) => isAbsent(at(snapshot, path)) && path.at(-1) !== 'length')
+    .map((path) => propertyMatcher(snapshot, path));
+}
+
+function isAbsent(snapshot: Snapshot | undefined): boolean {
+  return !snapshot || (snapshot.kind === 'primitive' && snapshot.value === undefined);
+}
+
+function propertyMatcher(snapshot: Snapshot, path: Path): string {
+  const part = at(snapshot, path);
+  return part
+    ? `.toHaveProperty(${printPath(path)}, ${printSnapshot(pruned(part, []))})`
+    : `.not.toHaveProperty(${printPath(path)})`;
+}
+
+export function at(snapshot: Snapshot | undefined, [key, ...rest]: Path): Snapshot | undefined {
+  if (key === undefined || !snapshot) return snapshot;
+  if (snapshot.kind === 'array')
+    return key === 'length'
+      ? { kind: 'primitive', value: snapshot.length }
+      : typeof key === 'string'
+        ? at(snapshot.members, [key, ...rest])
+        : at(snapshot.items[key], rest);
+  return snapshot.kind === 'object' ? at(snapshot.items[snapshot.keys.indexOf(key as string)], rest) : undefined;
+}
+
+/** A snapshot with only `paths` and a few leading fields left in its large objects. */
+function pruned(snapshot: Snapshot, paths: Path[], isTop = false): Snapshot {
+  const under = (key: string | number): Path[] => paths.filter(([first]) => first === key).map((path) => path.slice(1));
+  const text = printSnapshot(snapshot);
+  if (!isTop && isWhole(snapshot) && text.length <= MAX_PART_LENGTH) return snapshot;
+  if (snapshot.kind === 'array') {
+    const items = snapshot.items.map((item, index) => pruned(item, under(index)));
+    return {
+      ...snapshot,
+      items:
+        paths.some(([key]) => typeof key === 'number') ||
+        printSnapshot({ ...snapshot, items }).length <= MAX_WHOLE_LENGTH
+          ? items
+          : [],
+    };
+  }
+  if (snapshot.kind !== 'object') return snapshot;
+  const isTelling = (item: Snapshot): boolean =>
+    ['primitive', 'close', 'date'].includes(item.kind) &&
+    !isAbsent(item) &&
+    printSnapshot(item).length <= MAX_PART_LENGTH;
+  const leading = snapshot.keys
+    .filter((_, index) => isTelling(snapshot.items[index]!))
+    .slice(0, isTop ? LEADING_FIELDS : paths.length > 0 ? 0 : 2);
+  const keys = snapshot.keys.filter((key) => leading.includes(key) || under(key).length > 0);
+  const items = keys.map((key) => pruned(snapshot.items[snapshot.keys.indexOf(key)]!, under(key)));
+  return { ...snapshot, keys, items, isPlain: false, isWhole: false };
+}

@@ -1,0 +1,51 @@
+import { ts } from 'ts-morph';
+import type { TestProject } from 'vitest/node';
+import { runnerOf } from '../../runners/engine/runner.ts';
+import type { TestEnvironment } from '../../shared/jobs/protocol.ts';
+import { isInstalled } from '../../shared/manifest.ts';
+import type { Import } from '../../shared/program.ts';
+import { contains } from '../../shared/syntax/nodes.ts';
+
+const DOM_GLOBALS = /^(document|window|localStorage|sessionStorage|HTML\w*Element|DOMParser|MutationObserver)$/;
+const REACT_CALLS = /^(React\.)?(use[A-Z]\w*|createElement)$/;
+
+/** The environment that Vitest would give a test file with this text. */
+export function environmentOf(project: TestProject, text: string): TestEnvironment {
+  const name = /@(?:vitest|jest)-environment\s+([\w-]+)\b/.exec(text)?.[1] ?? project.config.environment;
+  const options = /@(?:vitest|jest)-environment-options\s+(\{.*\})/.exec(text)?.[1];
+  return {
+    name,
+    options: options ? { [name === 'happy-dom' ? 'happyDOM' : name]: JSON.parse(options) as unknown } : null,
+  };
+}
+
+export function needsDom(file: ts.SourceFile): boolean {
+  return contains(file, (node) => {
+    if (ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node)) return true;
+    if (ts.isCallExpression(node) && REACT_CALLS.test(node.expression.getText())) return true;
+    const isUsed = ts.isPropertyAccessExpression(node) || ts.isNewExpression(node);
+    return (
+      isUsed &&
+      ts.isIdentifier(node.expression) &&
+      DOM_GLOBALS.test(node.expression.text) &&
+      !new RegExp(`\\b(const|let|var) ${node.expression.text}\\b|[(,]\\s*${node.expression.text}\\s*[:,)]`).test(
+        file.text,
+      )
+    );
+  });
+}
+
+/** The DOM that a new test file must ask for, if its source needs one that the project does not give by default. */
+export function domFor(file: ts.SourceFile, project: TestProject): string | undefined {
+  if (project.config.environment !== 'node' || !needsDom(file)) return undefined;
+  const runner = runnerOf(project);
+  if (runner)
+    return runner.name === 'jest' && isInstalled('jest-environment-jsdom', file.fileName) ? 'jsdom' : undefined;
+  return ['jsdom', 'happy-dom'].find((name) => isInstalled(name, file.fileName));
+}
+
+/** Testing Library unmounts by itself only where the runner's hooks are globals. */
+export function domCleanups(code: string, nameOf: (of: Import) => string): string[] {
+  const cleanup = { from: '@testing-library/react', name: 'cleanup', local: 'cleanup' };
+  return /(?<![.\w])(render\(\s*(<|createElement\()|renderHook\()/.test(code) ? [`${nameOf(cleanup)}();`] : [];
+}

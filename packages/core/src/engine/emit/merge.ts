@@ -1,0 +1,134 @@
+import MagicString from 'magic-string';
+import { ts } from 'ts-morph';
+import { BLOCK_COMMENT, isGeneratedFile } from '../../shared/marks.ts';
+import { printString } from '../../shared/print/literals.ts';
+import { parse } from '../../shared/syntax/nodes.ts';
+import type { Placed } from '../gate/candidate.ts';
+import type { Format } from './formatter.ts';
+import { extendImports, printImports, withImportsFormatted } from './imports.ts';
+import type { Skeleton } from './skeleton.ts';
+import { blocksIn, calledName, generatedBlocksOf, lineEndingOf, topLevelNamesOf, type Block } from './test-file.ts';
+
+const USE = '__testwrightUse';
+
+interface Group {
+  title: string;
+  tests: Placed[];
+  /** Its own tests and those of the groups within it. */
+  all: Placed[];
+  groups: Group[];
+}
+
+function groupsOf(tests: Placed[], depth = 0): Group[] {
+  const deeper = tests.filter(({ titles }) => titles.length > depth);
+  return [...new Set(deeper.map(({ titles }) => titles[depth]!))].map((title) => {
+    const all = deeper.filter(({ titles }) => titles[depth] === title);
+    return {
+      title,
+      all,
+      tests: all.filter(({ titles }) => titles.length === depth + 1),
+      groups: groupsOf(all, depth + 1),
+    };
+  });
+}
+
+function printGroup({ title, tests, groups }: Group, hooks: string[] = []): string {
+  const parts = [...hooks, ...tests.map(({ code }) => code), ...groups.map((group) => printGroup(group))];
+  return `describe(${printString(title)}, () => {\n${parts.join('\n\n')}\n});`;
+}
+
+/** The formatter indents and wraps by depth, so the code is formatted inside that many blocks. Gives its lines. */
+export async function formatNested(code: string, depth: number, format: Format): Promise<string[]> {
+  const nested = `${'describe("", () => {\n'.repeat(depth)}${code}${'\n});'.repeat(depth)}\n`;
+  const lines = (await format(nested)).trimEnd().split(/\r?\n/);
+  return lines.slice(depth, lines.length - depth);
+}
+
+/** A whole new test file, not yet formatted. */
+export function composeFile(tests: Placed[], skeleton: Skeleton): string {
+  const blocks = groupsOf(tests).map((group) =>
+    skeleton.translate(printGroup(group, skeleton.hooksFor(group.all, ''))),
+  );
+  const preamble = skeleton.preambleFor(tests, '').map((code) => skeleton.translate(code));
+  const imports = printImports(skeleton.importsFor([...preamble, ...blocks].join('\n')), skeleton.dialect.isCommonJs);
+  return `${[`${skeleton.header}\n${imports}`, ...preamble, ...blocks].join('\n\n')}\n`;
+}
+
+/** Adds tests to a file. Its text is only added to: nothing in it is moved or removed. */
+export async function mergeInto(
+  existing: string,
+  tests: Placed[],
+  skeleton: Skeleton,
+  format: Format,
+): Promise<string> {
+  const file = parse(skeleton.testFile, existing);
+  const edited = new MagicString(existing);
+  const eol = lineEndingOf(existing);
+  const added: string[] = [];
+
+  async function insert(position: number, written: string, depth: number, gap: string): Promise<void> {
+    const code = skeleton.translate(written);
+    added.push(code);
+    const lines = await formatNested(code, depth, format);
+    edited.appendLeft(position, gap.replaceAll('\n', eol) + lines.join(eol));
+  }
+
+  /** The end of the last line with text before `position`, which keeps a trailing comment with its statement. */
+  const before = (position: number): number =>
+    Math.max(existing.slice(0, position).trimEnd().length, existing.startsWith('\uFEFF') ? 1 : 0);
+
+  async function extend(block: Block, group: Group, depth: number, hooks: string[]): Promise<void> {
+    const inner = blocksIn(block.body.statements);
+    const fresh: string[] = [];
+    for (const child of group.groups) {
+      const known = inner.find(({ title }) => title === child.title);
+      if (known) await extend(known, child, depth + 1, []);
+      else fresh.push(printGroup(child));
+    }
+    const code = [...hooks, ...group.tests.map((test) => test.code), ...fresh].join('\n\n');
+    const end = before(block.body.end - 1);
+    if (code) await insert(end, code, depth, block.body.statements.length > 0 ? '\n\n' : '\n');
+    if (code && end === block.body.end - 1) edited.appendLeft(end, eol);
+  }
+
+  const blocks = generatedBlocksOf(file);
+  for (const group of groupsOf(tests)) {
+    const known = blocks.find(({ title }) => title === group.title);
+    const ownHooks =
+      known?.body.statements.filter((statement) => /^(before|after)Each$/.test(calledName(statement) ?? '')) ?? [];
+    const hooks = skeleton.hooksFor(group.all, ownHooks.map((statement) => statement.getText()).join('\n'));
+    if (known) await extend(known, group, 1, hooks);
+    else
+      await insert(
+        before(existing.length),
+        `${isGeneratedFile(existing) ? '' : `${BLOCK_COMMENT}\n`}${printGroup(group, hooks)}`,
+        0,
+        '\n\n',
+      );
+  }
+
+  const preamble = skeleton.preambleFor(tests, existing).map((code) => skeleton.translate(code));
+  const declared = topLevelNamesOf(file);
+  const wanted = skeleton
+    .importsFor([...preamble, ...added].join('\n'))
+    .filter(({ local }) => local === undefined || !declared.has(local));
+  const top = [printImports(extendImports(file, edited, wanted), skeleton.dialect.isCommonJs), ...preamble]
+    .filter(Boolean)
+    .join('\n\n');
+  const lastImport = file.statements.findLast(
+    (statement) =>
+      ts.isImportDeclaration(statement) || /^((vi|jest)\.mock|const [^=]+= require)\(/.test(statement.getText()),
+  );
+  if (top) {
+    // Some formatters drop imports that nothing uses, so these are formatted with a statement that uses them.
+    const lines = await formatNested(`${top}\n\n${USE}(${wanted.flatMap(({ local }) => local ?? [])});`, 0, format);
+    const text = lines.join(eol).split(USE)[0]!.trimEnd();
+    const start = file.statements[0]?.getStart();
+    if (lastImport) {
+      const end = ts.getTrailingCommentRanges(existing, lastImport.end)?.at(-1)?.end ?? lastImport.end;
+      edited.appendLeft(end, eol + text);
+    } else if (start === undefined) edited.prependLeft(before(existing.length), existing.trim() ? eol + text : text);
+    else edited.appendLeft(start, text + eol + eol);
+  }
+  return withImportsFormatted(file, edited.toString(), format);
+}

@@ -1,0 +1,61 @@
+import MagicString from 'magic-string';
+import { ts } from 'ts-morph';
+import { BLOCK_MARK, isGeneratedFile } from '../../shared/marks.ts';
+import { boundNames, isFunctionNode, parse, rootOf } from '../../shared/syntax/nodes.ts';
+
+/** A `describe` call with a plain title. */
+export interface Block {
+  title: string;
+  statement: ts.Statement;
+  body: ts.Block;
+}
+
+export function blocksIn(statements: readonly ts.Statement[]): Block[] {
+  return statements.flatMap((statement) => {
+    if (!ts.isExpressionStatement(statement) || !ts.isCallExpression(statement.expression)) return [];
+    const { expression: callee, arguments: args } = statement.expression;
+    const [title, factory] = [args[0], args.at(-1)];
+    const isBlock =
+      callee.getText() === 'describe' && title && ts.isStringLiteralLike(title) && factory && isFunctionNode(factory);
+    return isBlock && ts.isBlock(factory.body) ? [{ title: title.text, statement, body: factory.body }] : [];
+  });
+}
+
+/** The name that a statement's call starts with: `it` for `it.each(rows)(title, body)`. */
+export function calledName(statement: ts.Statement): string | undefined {
+  let node = ts.isExpressionStatement(statement) ? statement.expression : undefined;
+  while (node && ts.isCallExpression(node)) node = rootOf(node.expression);
+  return node && ts.isIdentifier(node) ? node.text : undefined;
+}
+
+/** The top-level `describe` blocks that Testwright wrote. */
+export function generatedBlocksOf(file: ts.SourceFile): Block[] {
+  const isMarked = ({ statement }: Block): boolean =>
+    file.text.slice(statement.pos, statement.getStart()).includes(BLOCK_MARK);
+  return blocksIn(file.statements).filter((block) => isGeneratedFile(file.text) || isMarked(block));
+}
+
+/** A hand-written test file without the generated blocks in it. */
+export function handWrittenPartOf(path: string, text: string): string {
+  if (!text.includes(BLOCK_MARK)) return text;
+  const edited = new MagicString(text);
+  for (const { statement } of generatedBlocksOf(parse(path, text))) edited.remove(statement.pos, statement.end);
+  return edited.toString();
+}
+
+export function topLevelNamesOf(file: ts.SourceFile): Set<string> {
+  const names = file.statements.flatMap((statement) => {
+    if (ts.isVariableStatement(statement))
+      return statement.declarationList.declarations.flatMap(({ name }) => boundNames(name));
+    if (ts.isFunctionDeclaration(statement) || ts.isClassDeclaration(statement) || ts.isEnumDeclaration(statement))
+      return statement.name?.text ?? [];
+    const { name, namedBindings } = (ts.isImportDeclaration(statement) && statement.importClause) || {};
+    const others = namedBindings && (ts.isNamespaceImport(namedBindings) ? [namedBindings] : namedBindings.elements);
+    return [...(name ? [name.text] : []), ...(others ?? []).map((element) => element.name.text)];
+  });
+  return new Set(names);
+}
+
+export function lineEndingOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}

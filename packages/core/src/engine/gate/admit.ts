@@ -1,0 +1,180 @@
+import { FileProblem } from '../../shared/file-problem.ts';
+import { isGeneratedFile } from '../../shared/marks.ts';
+import { printString } from '../../shared/print/literals.ts';
+import type { FileJob } from '../authors/author.ts';
+import { fold } from '../emit/fold.ts';
+import type { Format } from '../emit/formatter.ts';
+import { composeFile, mergeInto } from '../emit/merge.ts';
+import { titlesAt } from '../lint/blame.ts';
+import type { Lint } from '../lint/lint.ts';
+import type { LintFinding } from '../lint/linters.ts';
+import type { Assessment } from '../mutation/assess.ts';
+import type { Candidate, Placed } from './candidate.ts';
+import type { Sifted } from './gate.ts';
+
+const MAX_LINT_ROUNDS = 3;
+
+export interface Admitted extends Sifted {
+  /** The test file with the needed candidates in it, proven. */
+  text?: string;
+}
+
+/** The functions that get no new tests, since a failing test may mean that they have regressed. */
+export function suspendedFunctions({ byHand, byGenerated, functions, facts }: Assessment): Set<number> {
+  const named = (titles: string[]): number[] =>
+    functions.filter(({ name }) => `${titles.join('.')}.`.startsWith(`${name}.`)).map(({ fn }) => fn);
+  const isPublic = (fn: number): boolean =>
+    functions.some((each) => each.fn === fn && each.strategy !== 'through callers');
+  const entered = [...byHand.failing, ...byGenerated.failing].flatMap(({ titles, reach }) => {
+    const all = reach[facts.path]?.functions ?? [];
+    // A test names its subject, as a rule. Otherwise any function that it entered may be the cause.
+    const subjects = named(titles).filter((fn) => all.includes(fn));
+    return subjects.length > 0 ? subjects : all.some(isPublic) ? all.filter(isPublic) : all;
+  });
+  return new Set(entered);
+}
+
+/** Settles which screened candidates join the test file, given what it holds already. */
+export async function admit(
+  job: FileJob,
+  screened: Candidate[],
+  assessment: Assessment,
+  existing: string | undefined,
+  format: Format,
+  lint?: Lint,
+): Promise<Admitted> {
+  const { gate, skeleton, settings } = job;
+  const suspended = suspendedFunctions(assessment);
+  const isShared = existing !== undefined && !isGeneratedFile(existing);
+  for (const candidate of screened) {
+    if (gate.entered.get(candidate)?.some((fn) => suspended.has(fn)))
+      gate.reject(candidate, 'failing test', 'it runs a function that has a failing test');
+    else if (isShared && skeleton.preambleFor([candidate], '').some((code) => code.includes('vi.mock('))) {
+      gate.reject(
+        candidate,
+        'form',
+        'it needs a module mock, which would change the hand-written tests in the same file',
+      );
+    }
+  }
+
+  const render = (tests: Placed[]): Promise<string> =>
+    existing === undefined ? format(composeFile(tests, skeleton)) : mergeInto(existing, tests, skeleton, format);
+  const present = assessment.byGenerated.passing.map(({ titles }) => titles);
+  let lintRounds = 0;
+  // Dropping one test can make another needed again, so each drop starts the sifting over.
+  for (;;) {
+    const pool = screened.filter((candidate) => !gate.rejections.has(candidate));
+    const sifted = await gate.sift(pool, assessment.missing);
+    const excess = overCap(sifted.needed, present, settings.maxTestsPerFunction);
+    for (const candidate of excess)
+      gate.reject(candidate, 'cap', `the function already has ${settings.maxTestsPerFunction} generated tests`);
+    if (excess.length > 0) {
+      // Stand-ins for the tests that went would only be capped in their turn.
+      const isFull = ({ titles }: Candidate): boolean =>
+        excess.some((each) => each.titles.join('\0') === titles.join('\0'));
+      for (const candidate of pool)
+        if (isFull(candidate) && !sifted.needed.includes(candidate)) rejectAsRedundant(gate, candidate);
+      continue;
+    }
+
+    const tests = sifted.needed.map((candidate) => withFreeName(candidate, present));
+    let text: string | undefined;
+    let faults: Awaited<ReturnType<typeof gate.faultsOfFile>> = [];
+    let findings: LintFinding[] = [];
+    const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.testFunction, skeleton.isTyped) : tests;
+    for (const layout of tests.length === 0 ? [] : folded.length < tests.length ? [folded, tests] : [tests]) {
+      text = await render(layout);
+      if (lint) ({ text, findings } = await lint(text, existing));
+      if (findings.length > 0) continue;
+      if ((faults = await gate.faultsOfFile(text, existing)).length === 0) break;
+    }
+    if (findings.length > 0) {
+      rejectLinted(job, text!, findings, sifted.needed, tests);
+      // Each round costs a run of the linter, and a rule may object to every stand-in too.
+      if (++lintRounds >= MAX_LINT_ROUNDS)
+        for (const candidate of pool)
+          if (!sifted.needed.includes(candidate))
+            gate.reject(candidate, 'lint', `the tests before it broke ${findings[0]!.rule}`);
+      continue;
+    }
+    if (faults.length === 0) {
+      for (const candidate of pool) if (!sifted.needed.includes(candidate)) rejectAsRedundant(gate, candidate);
+      return { ...sifted, text };
+    }
+
+    const blamed = sifted.needed.flatMap((candidate, index) => {
+      const fault = faults.find(
+        ({ titles }) => titles?.join('\0') === [...candidate.titles, tests[index]!.name].join('\0'),
+      );
+      return fault ? [{ candidate, fault }] : [];
+    });
+    // When a file does not load under its own runner, mocks are the likeliest cause.
+    if (blamed.length === 0 && faults[0]!.isFromRunner)
+      blamed.push(
+        ...sifted.needed.filter(({ needsMocks }) => needsMocks).map((candidate) => ({ candidate, fault: faults[0]! })),
+      );
+    if (blamed.length === 0 && faults[0]!.isFromRunner)
+      throw new FileProblem(
+        'TEST_FILE_UNUSABLE',
+        `Its test file could not be proven, as ${faults[0]!.reason}`,
+        'Check that a hand-written test can import this file under that runner.',
+      );
+    if (blamed.length === 0)
+      throw new FileProblem(
+        'TEST_FILE_UNUSABLE',
+        `The new tests do not fit into the test file: ${faults[0]!.reason}`,
+        'Send them to a file of their own with the "testPath" setting.',
+      );
+    for (const { candidate, fault } of blamed)
+      gate.reject(
+        candidate,
+        'proof',
+        fault.isFromRunner ? fault.reason : `it fails beside the file's other tests: ${fault.reason}`,
+      );
+  }
+}
+
+function rejectAsRedundant(gate: FileJob['gate'], candidate: Candidate): void {
+  gate.reject(candidate, 'value', 'it kills no mutant that the other tests leave alive');
+}
+
+/** Rejects the tests that findings lie in. One outside any test counts against its block, or else the file. */
+function rejectLinted(
+  { gate, skeleton }: FileJob,
+  text: string,
+  findings: LintFinding[],
+  needed: Candidate[],
+  named: Candidate[],
+): void {
+  for (const { line, rule, message } of findings) {
+    const titles = titlesAt(skeleton.testFile, text, line);
+    // A linter's fix may have changed the case of a title.
+    const within = needed.filter((_, index) =>
+      titles.every(
+        (title, depth) => [...named[index]!.titles, named[index]!.name][depth]?.toLowerCase() === title.toLowerCase(),
+      ),
+    );
+    for (const candidate of within.length > 0 ? within : needed)
+      gate.reject(candidate, 'lint', `it breaks ${rule}: ${message}`);
+  }
+}
+
+/** The weakest candidates of each function that has too many. */
+function overCap(candidates: Candidate[], present: string[][], cap: number): Candidate[] {
+  const counts = new Map<string, number>();
+  const add = (titles: string[]): number =>
+    counts.set(titles.join('\0'), (counts.get(titles.join('\0')) ?? 0) + 1).get(titles.join('\0'))!;
+  for (const titles of present) add(titles.slice(0, -1));
+  return candidates
+    .toSorted((a, b) => b.claims.length - a.claims.length)
+    .filter(({ titles, isRequested }) => !isRequested && add(titles) > cap);
+}
+
+function withFreeName(candidate: Candidate, present: string[][]): Candidate {
+  const isTaken = (name: string): boolean =>
+    present.some((titles) => titles.join('\0') === [...candidate.titles, name].join('\0'));
+  let { name } = candidate;
+  for (let count = 2; isTaken(name); count++) name = `${candidate.name} (case ${count})`;
+  return { ...candidate, name, code: candidate.code.replace(printString(candidate.name), () => printString(name)) };
+}

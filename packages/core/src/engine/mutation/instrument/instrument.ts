@@ -1,0 +1,168 @@
+import MagicString from 'magic-string';
+import { ts } from 'ts-morph';
+import { COMPARISONS, PROBE, type ModulePlan, type Mutant } from '../../../shared/mutation-plan.ts';
+import { accessedKey, boundNames, isFunctionNode, walk, type FunctionNode } from '../../../shared/syntax/nodes.ts';
+import { comparisonOf, isTruthTested, mayHaveEffects } from './conditions.ts';
+import { lookupOf } from './lookups.ts';
+import { preambleLength } from './operators/body.ts';
+import { SharedWrites, type WriteOwner } from './shared-writes.ts';
+import { isInert, survey, type Site } from './survey.ts';
+
+const ALLOCATORS = /^(\w*Array|ArrayBuffer|alloc|allocUnsafe|repeat|padStart|padEnd)$/;
+
+export interface Instrumented {
+  plan: ModulePlan;
+  /** Still in the file's own language, so that the project's pipeline transforms it as usual. */
+  code: string;
+}
+
+/** Rewrites a module with every mutant behind a switch, and with probes for branches, fuel and shared state. */
+export function instrument(file: ts.SourceFile): Instrumented {
+  const { plan, sites } = survey(file);
+  return { plan, code: new Weaver(file, sites).weave() };
+}
+
+/** The `n` of `new Uint8Array(n)` and the like. */
+function isSizeOfAllocation(node: ts.Expression): boolean {
+  const { parent } = node;
+  if (!ts.isCallOrNewExpression(parent) || parent.arguments?.[0] !== node || ts.isSpreadElement(node)) return false;
+  const callee = parent.expression;
+  return ALLOCATORS.test(ts.isIdentifier(callee) ? callee.text : (accessedKey(callee) ?? ''));
+}
+
+class Weaver {
+  readonly #file: ts.SourceFile;
+  readonly #sites: Map<ts.Node, Site>;
+  readonly #text: MagicString;
+  readonly #writes = new Map<ts.Node, WriteOwner>();
+  readonly #writtenScopes: Set<WriteOwner>;
+  /** The wrappers that report what a lookup searches, and for what. */
+  readonly #lookups = new Map<ts.Node, [string, string]>();
+
+  constructor(file: ts.SourceFile, sites: Map<ts.Node, Site>) {
+    this.#file = file;
+    this.#sites = sites;
+    this.#text = new MagicString(file.text);
+    const shared = new SharedWrites();
+    walk(file, (node) => {
+      const owner = shared.ownerOf(node);
+      if (owner) this.#writes.set(node, owner);
+      this.#noteLookup(node);
+    });
+    this.#writtenScopes = new Set(this.#writes.values());
+  }
+
+  weave(): string {
+    this.#visit(this.#file);
+    return this.#text.toString();
+  }
+
+  #noteLookup(node: ts.Node): void {
+    const { within, sought } = lookupOf(node) ?? {};
+    if (!within || !sought) return;
+    // A plain name stays as it is, so that the engine's error messages still mention it.
+    const name = ts.isIdentifier(within) ? within.text : undefined;
+    if (!name) this.#lookups.set(within, [`${PROBE}.within((`, '))']);
+    this.#lookups.set(sought, [`${PROBE}.sought(${node.end},${name ?? `${PROBE}.searched`},(`, '))']);
+  }
+
+  #visit(node: ts.Node): void {
+    if (isInert(node)) return;
+    const closers: [number, string][] = [];
+    // Openers go in from the outside and closers from the inside, so wrappers on one position nest properly.
+    const wrap = (start: number, end: number, open: string, close: string): void => {
+      if (start === end) return void this.#text.appendLeft(start, open + close);
+      this.#text.appendRight(start, open);
+      closers.unshift([end, close]);
+    };
+    const around = (target: ts.Node, open: string, close: string): void =>
+      wrap(target.getStart(), target.end, open, close);
+
+    const { parent } = node;
+    if (parent && ts.isIterationStatement(parent, false) && parent.statement === node)
+      around(node, `{${PROBE}.tick();`, '}');
+    if (parent && isFunctionNode(parent) && parent.body === node) this.#enter(parent, wrap);
+    else this.#skippable(node, wrap);
+    if (ts.isExpression(node)) for (const [open, close] of this.#expressionWrappers(node)) around(node, open, close);
+    if (ts.isVariableStatement(node) && ts.isSourceFile(parent)) {
+      const names = node.declarationList.declarations.flatMap((declaration) => boundNames(declaration.name));
+      around(node, '', `;${PROBE}.share(${names.join(',')});`);
+    }
+
+    ts.forEachChild(node, (child) => this.#visit(child));
+    for (const [end, close] of closers) this.#text.appendLeft(end, close);
+  }
+
+  #mutantsAt(node: ts.Node, via: Site['mutants'][number]['via']): Mutant[] {
+    return (this.#sites.get(node)?.mutants ?? []).filter((entry) => entry.via === via).map((entry) => entry.mutant);
+  }
+
+  #enter(node: FunctionNode, wrap: (start: number, end: number, open: string, close: string) => void): void {
+    const { body } = node;
+    const id = this.#sites.get(node)!.fn!;
+    const [skip] = this.#mutantsAt(ts.isBlock(body) ? body : node, 'skip');
+    const enter = `${PROBE}.enter(${id},${skip?.id ?? -1})`;
+    const born = this.#writtenScopes.has(node) ? `var ${PROBE}_shared${id}=${PROBE}.isLoading();` : '';
+    if (!ts.isBlock(body)) return wrap(body.getStart(), body.end, `{${born}return ${enter}?undefined:(`, ')}');
+    const start = body.statements[preambleLength(body) - 1]?.end ?? body.getStart() + 1;
+    wrap(start, body.end - 1, `;${born}if(${enter})return;`, '');
+  }
+
+  #skippable(node: ts.Node, wrap: (start: number, end: number, open: string, close: string) => void): void {
+    const [skip] = ts.isArrowFunction(node) ? [] : this.#mutantsAt(node, 'skip');
+    if (!skip || !('statements' in node)) return;
+    const statements = node.statements as ts.NodeArray<ts.Statement>;
+    // A `case` shares its scope with the next ones, so its declarations cannot move into a block.
+    const sharesScope =
+      !ts.isBlock(node) && statements.some((s) => ts.isVariableStatement(s) || ts.isFunctionDeclaration(s));
+    const [open, close] = sharesScope
+      ? [`if(${PROBE}.on(${skip.id}))break;`, '']
+      : [`if(!${PROBE}.on(${skip.id})){`, '}'];
+    wrap(statements[0]!.getStart(), statements.at(-1)!.end, open, close);
+  }
+
+  /** Outermost first. Each begins with a name, since a leading bracket would join a previous line with no semicolon. */
+  *#expressionWrappers(node: ts.Expression): Iterable<[string, string]> {
+    const { parent } = node;
+    if (isSizeOfAllocation(node)) yield [`${PROBE}.allocate((`, '))'];
+    if (this.#lookups.has(node)) yield this.#lookups.get(node)!;
+    if (ts.isSwitchStatement(parent)) yield [`${PROBE}.switchOn((`, '))'];
+    if (ts.isCaseClause(parent)) yield [`${PROBE}.caseOf(${this.#sites.get(parent)!.branch},(`, '))'];
+
+    const forced = this.#mutantsAt(node, 'force');
+    const switches = [
+      ...this.#mutantsAt(node, undefined).map(
+        (mutant) => `${PROBE}.on(${mutant.id})?(${this.#applied(node, mutant)}):`,
+      ),
+      ...forced.map((mutant) => `${PROBE}.isOn(${mutant.id})?${mutant.replacement}:`),
+    ];
+    if (switches.length > 0) yield [`${PROBE}.pass(${switches.join('')}(`, '))'];
+    if (forced.length > 0) {
+      const [ifTrue, ifFalse] = ['true', 'false'].map((value) => forced.find((m) => m.replacement === value)?.id ?? -1);
+      yield [`${PROBE}.unforced(${ifTrue},${ifFalse},${isTruthTested(node)},${mayHaveEffects(node)},(`, '))'];
+    }
+
+    const branch = this.#sites.get(node)?.branch;
+    const comparison = comparisonOf(node);
+    if (comparison) {
+      const { operatorToken } = node as ts.BinaryExpression;
+      this.#text.update(operatorToken.getStart(), operatorToken.end, ',');
+      const firstMutant = this.#mutantsAt(node, 'compare')[0]?.id ?? -1;
+      yield [`${PROBE}.compare(${branch},${COMPARISONS.indexOf(comparison)},${firstMutant},`, ')'];
+    } else if (branch !== undefined) yield [`${PROBE}.test(${branch},(`, '))'];
+
+    const owner = this.#writes.get(node);
+    if (owner) yield [`${PROBE}.pass((${this.#noteWrite(owner)},`, '))'];
+  }
+
+  #noteWrite(owner: WriteOwner): string {
+    if (typeof owner === 'object' && 'holder' in owner) return `${PROBE}.writeTo(${owner.holder})`;
+    if (owner === 'this') return `${PROBE}.writeTo(this,true)`;
+    if (owner === 'import') return `${PROBE}.writeElsewhere()`;
+    return `${PROBE}.write(${ts.isSourceFile(owner) ? true : `${PROBE}_shared${this.#sites.get(owner)!.fn}`})`;
+  }
+
+  #applied(host: ts.Node, { start, end, replacement }: Mutant): string {
+    return this.#file.text.slice(host.getStart(), start) + replacement + this.#file.text.slice(end, host.end);
+  }
+}

@@ -1,0 +1,152 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { TestProject } from 'vitest/node';
+import type { VitestHost } from '../../host/engine/vitest-host.ts';
+import type { Settings } from '../../shared/config/schema.ts';
+import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
+import type { Activity, TestEnvironment } from '../../shared/jobs/protocol.ts';
+import { ZONES } from '../../shared/zones.ts';
+import type { Sources } from '../mutation/instrument/sources.ts';
+import type { Secrets } from '../project/secrets.ts';
+import { Pipeline } from './pipeline.ts';
+import { WorkerCrash, WorkerProcess } from './worker-process.ts';
+
+const DAY_MS = 86_400_000;
+
+const MAX_CRASHES_PER_JOB = 12;
+const PASSED_ON = /^(PATH|SystemRoot|TMPDIR|TEMP|TMP)$/i;
+
+/** Where a job runs. */
+export interface WorkerProfile {
+  project: TestProject;
+  environment: TestEnvironment;
+  /** Uninstrumented code in another zone, locale and year, for the final proof. */
+  isElsewhere?: boolean;
+}
+
+export interface JobOptions {
+  overlay?: ReadonlyMap<string, string>;
+  signal?: AbortSignal;
+}
+
+/** The one way to run the user's code: a pool of warm, confined workers. */
+export class Sandbox {
+  readonly #host: VitestHost;
+  readonly #pipeline: Pipeline;
+  readonly #settings: Settings;
+  readonly #secrets: Secrets;
+  readonly #all = new Map<WorkerProcess, string>();
+  /** However many jobs are asked for, no more workers run than memory was planned for. */
+  readonly #turns: LimitFunction;
+  readonly #proofTurns: LimitFunction;
+  #idle: { key: string; worker: WorkerProcess }[] = [];
+
+  constructor(host: VitestHost, sources: Sources, settings: Settings, secrets: Secrets) {
+    this.#host = host;
+    this.#pipeline = new Pipeline(host, sources);
+    this.#settings = settings;
+    this.#secrets = secrets;
+    this.#turns = pLimit(settings.workers);
+    this.#proofTurns = pLimit(Math.ceil(settings.workers / 4));
+  }
+
+  /** Starts a worker now, so that it boots while the engine does something else. The proof needs only one. */
+  warm(profile: WorkerProfile): void {
+    const key = keyOf(profile);
+    const running = [...this.#all].filter(([worker, each]) => each === key && worker.isUsable).length;
+    const isWaiting = this.#idle.some((entry) => entry.key === key && entry.worker.isUsable);
+    if (!isWaiting && running < (profile.isElsewhere ? 1 : this.#settings.workers))
+      this.#idle.push({ key, worker: this.#start(profile) });
+  }
+
+  /** Runs a job. If one mutant, test or program takes the worker down, the job runs again and is told to avoid it. */
+  async run<Name extends JobName>(
+    profile: WorkerProfile,
+    job: Name,
+    input: Omit<JobInput<Name>, 'fatal'>,
+    options: JobOptions = {},
+  ): Promise<JobOutput<Name>> {
+    const fatal: Activity[] = [];
+    for (;;) {
+      try {
+        const inTurn = profile.isElsewhere ? this.#proofTurns : this.#turns;
+        return (await inTurn(() => this.#runOnce(profile, job, { ...input, fatal }, options))) as JobOutput<Name>;
+      } catch (error) {
+        options.signal?.throwIfAborted();
+        if (!(error instanceof WorkerCrash) || fatal.length >= MAX_CRASHES_PER_JOB) throw error;
+        const { kind, id } = error.activity;
+        if (kind === 'load' || kind === 'other' || fatal.some((known) => known.kind === kind && known.id === id))
+          throw error;
+        fatal.push(error.activity);
+      }
+    }
+  }
+
+  invalidate(paths: string[]): void {
+    for (const worker of this.#all.keys()) for (const path of paths) worker.stale.add(path);
+  }
+
+  close(): void {
+    for (const worker of this.#all.keys()) worker.close();
+    this.#all.clear();
+    this.#idle = [];
+  }
+
+  async #runOnce(
+    profile: WorkerProfile,
+    job: string,
+    input: unknown,
+    { overlay = new Map(), signal }: JobOptions,
+  ): Promise<unknown> {
+    signal?.throwIfAborted();
+    const key = keyOf(profile);
+    this.#idle = this.#idle.filter(({ worker }) => worker.isUsable);
+    const position = this.#idle.findLastIndex((entry) => entry.key === key);
+    const worker = position === -1 ? this.#start(profile) : this.#idle.splice(position, 1)[0]!.worker;
+    const abandon = (): void => worker.close();
+    signal?.addEventListener('abort', abandon);
+    try {
+      return await worker.run(job, input, overlay);
+    } finally {
+      signal?.removeEventListener('abort', abandon);
+
+      if (worker.isUsable) this.#idle.push({ key, worker });
+      if (this.#idle.length > this.#settings.workers * 2 + 2) this.#idle.shift()!.worker.close();
+      for (const known of this.#all.keys()) if (!known.isUsable) this.#all.delete(known);
+    }
+  }
+
+  #start(profile: WorkerProfile): WorkerProcess {
+    const { project, environment, isElsewhere = false } = profile;
+    const locale = isElsewhere ? 'tr_TR.UTF-8' : 'en_US.UTF-8';
+    const worker = new WorkerProcess(this.#host, this.#pipeline, {
+      project,
+      environment,
+      isInstrumented: !isElsewhere,
+      env: {
+        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
+        NODE_ENV: 'test',
+        TEST: 'true',
+        VITEST: 'true',
+        VITEST_MODE: 'RUN',
+        NO_COLOR: '1',
+        LANG: locale,
+        LC_ALL: locale,
+        TZ: isElsewhere ? ZONES.farEast : (new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'),
+      },
+      testEnv: this.#secrets.removeFrom(project.serializedConfig.env),
+      setup: {
+        vitestUrl: this.#host.runtimeUrl,
+        readableRoots: [this.#host.workspaceRoot],
+        clockShiftMs: isElsewhere ? 1234.4 * DAY_MS : 0,
+      },
+      memoryMib: this.#settings.workerMemory,
+      allowAddons: this.#settings.allowAddons,
+    });
+    this.#all.set(worker, keyOf(profile));
+    return worker;
+  }
+}
+
+function keyOf({ project, environment, isElsewhere }: WorkerProfile): string {
+  return JSON.stringify([project.name, project.config.root, environment, Boolean(isElsewhere)]);
+}

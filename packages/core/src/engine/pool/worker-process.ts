@@ -1,0 +1,216 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { createBirpc } from 'birpc';
+import type { TestProject } from 'vitest/node';
+import type { VitestHost } from '../../host/engine/vitest-host.ts';
+import { TestwrightError } from '../../shared/errors.ts';
+import { FileProblem } from '../../shared/file-problem.ts';
+import {
+  CONFINING_FLAGS,
+  SETUP_VARIABLE,
+  type Activity,
+  type JobRequest,
+  type JobResponse,
+  type TestEnvironment,
+  type WorkerSetup,
+} from '../../shared/jobs/protocol.ts';
+import { bundledFile } from '../../shared/package.ts';
+import { slash } from '../../shared/paths.ts';
+import type { Pipeline } from './pipeline.ts';
+import { Watchdog, type Overrun } from './watchdog.ts';
+
+const MIB = 2 ** 20;
+const OFF_HEAP_MIB = 256;
+
+export interface WorkerOptions {
+  project: TestProject;
+  environment: TestEnvironment;
+  isInstrumented: boolean;
+  env: Record<string, string>;
+  /** The project's `test.env`, less its secrets. */
+  testEnv: Record<string, string>;
+  setup: WorkerSetup;
+  memoryMib: number;
+  allowAddons: boolean;
+}
+
+/** The worker died or was ended during a job. */
+export class WorkerCrash extends FileProblem {
+  readonly activity: Activity;
+
+  constructor(reason: Overrun | 'exit', activity: Activity, detail: string) {
+    const what = {
+      time: 'did not finish in time',
+      memory: 'used too much memory',
+      exit: `ended the process (${detail})`,
+    }[reason];
+    super(
+      'WORKER_CRASHED',
+      `${activity.kind === 'load' ? 'Importing' : 'Running'} it ${what}.`,
+      'Look for an endless loop or unbounded allocation, raise "workerMemory", or exclude the file.',
+    );
+    this.activity = activity;
+  }
+}
+
+/** One of Vitest's own fork workers, started under Node's permission model with our runner inside. */
+export class WorkerProcess {
+  /** Files that changed since this worker's last job. */
+  readonly stale = new Set<string>();
+  isUsable = true;
+  readonly #child: ChildProcess;
+  readonly #watchdog = new Watchdog();
+  readonly #memoryBytes: number;
+  readonly #ready: Promise<unknown>;
+  readonly #blankFile: string;
+  #overlay: ReadonlyMap<string, string> = new Map();
+  #waiting: { resolve(response: JobResponse): void; reject(error: Error): void } | undefined;
+  #overrun: Overrun | undefined;
+  #stderr = '';
+
+  constructor(host: VitestHost, pipeline: Pipeline, options: WorkerOptions) {
+    const { project, environment, isInstrumented } = options;
+    this.#memoryBytes = (options.memoryMib + OFF_HEAP_MIB) * MIB;
+    this.#blankFile = slash(join(project.config.root, 'testwright-blank.js'));
+    this.#child = fork(join(host.node.distDir, 'workers/forks.js'), [], {
+      cwd: host.root,
+      env: { ...options.env, ...options.testEnv, [SETUP_VARIABLE]: JSON.stringify(options.setup) },
+      execArgv: nodeFlags(options),
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc', this.#watchdog.fd],
+      serialization: 'advanced',
+    });
+    this.#child.stderr!.on('data', (chunk: Buffer) => (this.#stderr = (this.#stderr + chunk.toString()).slice(-4000)));
+    this.#child
+      .on('error', () => this.close())
+      .on('close', (code, signal) => this.#onExit(signal ?? `exit code ${code}`));
+
+    const runner = bundledFile('runner');
+    const runnerPath = slash(fileURLToPath(runner));
+    const methods = pipeline.methodsFor({
+      project,
+      isInstrumented,
+      overlay: () => new Map([...this.#overlay, [this.#blankFile, '']]),
+      native: new Map([[runnerPath, runner.href]]),
+    });
+    createBirpc(methods, {
+      post: (message: object) => this.#send(message),
+      on: (listener) => void this.#child.on('message', (message: object) => 't' in message && listener(message)),
+      timeout: -1,
+    });
+    this.#child.on('message', (message: Record<string, unknown>) => {
+      if (message.testwrightDone) this.#waiting?.resolve(message as unknown as JobResponse);
+      if (!message.__vitest_worker_response__) return;
+      // Vitest's loop never ends while our runner holds it, so `testfileFinished` means that the runner did not start.
+      if (message.error || message.type === 'testfileFinished')
+        return this.#waiting?.reject(startError(environment, message.error));
+      const context = {
+        files: [{ filepath: this.#blankFile }],
+        providedContext: project.getProvidedContext(),
+        workerId: 1,
+        environment,
+      };
+      if (message.type === 'started') this.#send({ __vitest_worker_request__: true, type: 'run', context });
+    });
+
+    const config = workerConfig(options, runnerPath);
+    const start = {
+      type: 'start',
+      poolId: 1,
+      workerId: 1,
+      options: {},
+      traces: {},
+      context: { environment, config, pool: 'forks' },
+    };
+    this.#ready = this.#exchange({ __vitest_worker_request__: true, ...start });
+    this.#ready.catch(() => this.close());
+  }
+
+  async run(job: string, input: unknown, overlay: ReadonlyMap<string, string>): Promise<unknown> {
+    await this.#ready.catch((error: unknown) => {
+      if (!(error instanceof WorkerCrash)) throw error;
+      throw new TestwrightError(
+        'NOT_CONFINED',
+        `A confined worker could not start, so no code was run: ${error.message}. Check the project's Vitest set-up files.\n${this.#stderr}`,
+      );
+    });
+    this.#overlay = overlay;
+    const request: JobRequest = { testwrightJob: job, input, stale: [...this.stale] };
+    this.stale.clear();
+    const { output, error, isPolluted } = await this.#exchange(request);
+    for (const path of overlay.keys()) this.stale.add(path);
+    if (isPolluted || error !== undefined) this.close();
+    if (error !== undefined) throw new Error(error);
+    return output;
+  }
+
+  close(): void {
+    this.isUsable = false;
+    this.#child.kill('SIGKILL');
+  }
+
+  async #exchange(message: object): Promise<JobResponse> {
+    if (!this.isUsable) throw new WorkerCrash('exit', { kind: 'other', id: 0 }, 'while idle');
+    const stopWatching = this.#watchdog.watch(this.#child.pid!, this.#memoryBytes, (overrun) => {
+      this.#overrun ??= overrun;
+      this.close();
+    });
+    return new Promise<JobResponse>((resolve, reject) => {
+      this.#waiting = { resolve, reject };
+      this.#send(message);
+    }).finally(stopWatching);
+  }
+
+  #send(message: object): void {
+    if (this.#child.connected) this.#child.send(message, () => {});
+  }
+
+  #onExit(detail: string): void {
+    this.isUsable = false;
+    const reason = this.#overrun ?? (/heap|allocation|invalid size/i.test(this.#stderr) ? 'memory' : 'exit');
+    this.#waiting?.reject(new WorkerCrash(reason, this.#watchdog.activity, detail));
+    this.#watchdog.close();
+  }
+}
+
+function nodeFlags({ project, memoryMib, allowAddons }: WorkerOptions): string[] {
+  const conditions = (project.vite.config.ssr.resolve?.conditions ?? []).map((name) => name.replace('|production', ''));
+  return [
+    ...CONFINING_FLAGS,
+    ...(allowAddons ? ['--allow-addons'] : []),
+    `--max-old-space-size=${memoryMib}`,
+    '--max-semi-space-size=32',
+    '--heap-growing-percent=50',
+    '--experimental-import-meta-resolve',
+    ...conditions.flatMap((name) => ['--conditions', name]),
+    `--import=${bundledFile('guard').href}`,
+  ];
+}
+
+function workerConfig({ project, testEnv }: WorkerOptions, runner: string): object {
+  const config = project.serializedConfig;
+  return {
+    ...config,
+    runner,
+    env: testEnv,
+    isolate: true,
+    bail: 0,
+    allowOnly: true,
+    passWithNoTests: true,
+    testNamePattern: undefined,
+    disableConsoleIntercept: true,
+    detectAsyncLeaks: false,
+    coverage: { ...config.coverage, enabled: false },
+    snapshotOptions: { ...config.snapshotOptions, updateSnapshot: 'new' },
+    experimental: { ...config.experimental, viteModuleRunner: true },
+  };
+}
+
+function startError(environment: TestEnvironment, cause: unknown): Error {
+  const detail = (cause as { message?: string } | undefined)?.message ?? 'no reason given';
+  return new FileProblem(
+    'IMPORT_FAILED',
+    `Vitest could not set up the "${environment.name}" environment: ${detail}`,
+    'Install the package of that environment, or choose another.',
+  );
+}

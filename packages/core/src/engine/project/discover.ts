@@ -1,0 +1,107 @@
+import { dirname, posix, resolve } from 'node:path';
+import { globby } from 'globby';
+import picomatch from 'picomatch';
+import type { TestProject } from 'vitest/node';
+import type { VitestHost } from '../../host/engine/vitest-host.ts';
+import { runnerOf } from '../../runners/engine/runner.ts';
+import type { Settings } from '../../shared/config/schema.ts';
+import type { Files } from '../../shared/files.ts';
+import { isWithin, relativePath, slash, VITE_CONFIGS } from '../../shared/paths.ts';
+import type { Tsconfigs } from './tsconfigs.ts';
+
+const CODE = '**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}';
+const NEVER_SOURCE = [
+  '**/*.d.{ts,mts,cts}',
+  '**/*.{test,spec,test-d,bench,cy,stories,story,config,conf,setup,min,gen,generated}.*',
+  '**/{__tests__,__mocks__,__fixtures__,__generated__}/**',
+];
+/** Left out unless the `include` setting names them. */
+const RARELY_SOURCE = [
+  '{dist,build,out,coverage,public,scripts,docs,examples,vendor,tmp}/**',
+  '*/*/{dist,coverage}/**',
+  '**/{test,tests,e2e,fixtures,generated,migrations}/**',
+  '**/{setupTests,test-setup,test-utils,vitest.workspace}.*',
+];
+const GENERATED_MARK = /^\s*(\/\/|\/?\*).*(@generated|do not edit|auto-?generated)/im;
+const HEADER_LENGTH = 500;
+
+export interface TestFile {
+  path: string;
+  project: TestProject;
+}
+
+export interface Inventory {
+  sources: string[];
+  tests: TestFile[];
+  /** Folders with a Vitest config of their own, which this project's does not list. */
+  foreignRoots: string[];
+}
+
+/** A pattern that starts with `!` takes away from what the others match. */
+function matcherOf(patterns: string[], ignore: string[] = []): (path: string) => boolean {
+  const isNegated = (pattern: string): boolean => /^!(?!\()/.test(pattern);
+  return picomatch(
+    patterns.filter((pattern) => !isNegated(pattern)),
+    { dot: true, ignore: [...ignore, ...patterns.filter(isNegated).map((pattern) => pattern.slice(1))] },
+  );
+}
+
+export function testMatcher(project: TestProject): (path: string) => boolean {
+  const runner = runnerOf(project);
+  if (runner) return runner.isTest;
+  const { config } = project;
+  const base = slash(config.dir || config.root);
+  const anchored = (patterns: string[]): string[] =>
+    patterns.map((pattern) => (isWithin(base, pattern) ? relativePath(base, pattern) : pattern));
+  const isMatch = matcherOf(anchored(config.include), anchored(config.exclude));
+  return (path) => isMatch(relativePath(base, path));
+}
+
+/** Finds the project's source files and test files. */
+export async function discover(
+  host: VitestHost,
+  settings: Settings,
+  tsconfigs: Tsconfigs,
+  files: Files,
+): Promise<Inventory> {
+  const { root, projects, vitest } = host;
+  const found = await globby(CODE, {
+    cwd: root,
+    gitignore: true,
+    ignore: ['**/node_modules'],
+    followSymbolicLinks: false,
+  });
+  const paths = found.sort().map((path) => posix.join(root, path));
+
+  const matchers = projects.map((project) => ({ project, isTest: testMatcher(project) }));
+  const tests = paths.flatMap((path) => {
+    const owner = matchers.find(({ isTest }) => isTest(path));
+    return owner ? [{ path, project: owner.project }] : [];
+  });
+
+  const support = projects.flatMap(({ config }) => [...config.setupFiles, config.globalSetup].flat());
+  const notSources = new Set([...tests.map(({ path }) => path), ...support.map((path) => slash(resolve(root, path)))]);
+  const projectRoots = new Set([root, ...vitest.projects.map(({ config }) => slash(config.root))]);
+  const foreignRoots = paths
+    .filter((path) => VITE_CONFIGS.includes(posix.basename(path)) && !projectRoots.has(dirname(path)))
+    .map(dirname);
+  const glob = (patterns: string[] | undefined): ((path: string) => boolean) | undefined => {
+    const isMatch = patterns?.length
+      ? matcherOf(patterns.flatMap((pattern) => [pattern, posix.join(pattern, '**')]))
+      : undefined;
+    return isMatch && ((path) => isMatch(relativePath(root, path)));
+  };
+  const isExcluded = glob([...NEVER_SOURCE, ...settings.exclude, ...(settings.include ? [] : RARELY_SOURCE)])!;
+  const candidates = paths.filter(
+    (path) => !notSources.has(path) && !isExcluded(path) && !foreignRoots.some((folder) => isWithin(folder, path)),
+  );
+
+  const isWanted = glob(settings.include) ?? glob((vitest.config.coverage as { include?: string[] }).include);
+  const listed = candidates.filter(isWanted ?? ((path) => tsconfigs.lists(path)));
+  const sources = listed.length > 0 || isWanted ? listed : candidates;
+  return {
+    tests,
+    foreignRoots,
+    sources: sources.filter((path) => !GENERATED_MARK.test(files.read(path)?.slice(0, HEADER_LENGTH) ?? '')),
+  };
+}

@@ -1,0 +1,195 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { invalidateFiles, openVitest, type VitestHost } from '../../host/engine/vitest-host.ts';
+import { detectRunner } from '../../runners/engine/detect.ts';
+import { loadConfig } from '../../shared/config/load.ts';
+import type { Config, Settings } from '../../shared/config/schema.ts';
+import { TestwrightError } from '../../shared/errors.ts';
+import { Files, hashOf } from '../../shared/files.ts';
+import { isGeneratedFile } from '../../shared/marks.ts';
+import { bundledFile } from '../../shared/package.ts';
+import { isWithin, relativePath, slash } from '../../shared/paths.ts';
+import { Store } from '../../shared/store.ts';
+import { LINTERS } from '../lint/linters.ts';
+import type { Framework } from '../seams/framework.ts';
+import type { Registry } from '../seams/registry.ts';
+import { discover, type Inventory, type TestFile } from './discover.ts';
+import { ImportGraph } from './import-graph.ts';
+import { TestPaths } from './test-paths.ts';
+import { Tsconfigs } from './tsconfigs.ts';
+
+const LOCKFILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
+
+export interface Changes {
+  files: string[];
+  /** Files came or went, or a tsconfig changed. */
+  isStructural: boolean;
+}
+
+/** What can be known about a project without the compiler and without running its code. */
+export class Project {
+  readonly files = new Files();
+  readonly store: Store;
+  readonly graph: ImportGraph;
+  readonly settings: Settings;
+  readonly host: VitestHost;
+  readonly frameworks: Framework[];
+  inventory: Inventory = { sources: [], tests: [], foreignRoots: [] };
+  tsconfigs!: Tsconfigs;
+  testPaths!: TestPaths;
+  readonly #configFiles: string[];
+  readonly #fingerprint: string;
+  #structure = '';
+  #closures = new Map<string, Promise<Set<string>>>();
+
+  static async open(root: string, overrides: Config, registry: Registry): Promise<Project> {
+    const { settings, files } = await loadConfig(root, overrides);
+    return new Project(
+      await openVitest(root, settings.vitestConfig, await detectRunner(root, settings)),
+      settings,
+      files,
+      registry.frameworks,
+    );
+  }
+
+  private constructor(host: VitestHost, settings: Settings, configFiles: string[], frameworks: Framework[]) {
+    this.frameworks = frameworks;
+    const { root, workspaceRoot, vitest } = host;
+    this.host = host;
+    this.settings = settings;
+    this.store = new Store(workspaceRoot, root);
+    this.graph = new ImportGraph(host, this.files, this.store);
+    const viteFiles = [vitest, ...vitest.projects]
+      .flatMap(({ vite }) => vite.config.configFileDependencies)
+      .map((path) => slash(resolve(root, path)));
+    const lintFiles = [root, workspaceRoot].flatMap((folder) =>
+      LINTERS.flatMap(({ configs }) => configs.map((name) => `${folder}/${name}`)),
+    );
+    const runnerFiles = host.runner ? [...host.runner.configFiles.map(slash), `${root}/package.json`] : [];
+    this.#configFiles = [
+      ...new Set([
+        ...configFiles,
+        ...viteFiles,
+        ...runnerFiles,
+        ...lintFiles,
+        ...LOCKFILES.map((name) => `${workspaceRoot}/${name}`),
+      ]),
+    ];
+    // Chunk names carry a hash of their content, so the listing identifies this build.
+    const build = readdirSync(dirname(fileURLToPath(bundledFile('engine'))));
+    this.#fingerprint = hashOf(
+      JSON.stringify([
+        build,
+        process.version,
+        { ...settings, workers: 0, model: null, plugin: null },
+        this.#configFiles.map((path) => this.files.hash(path)),
+      ]),
+    );
+  }
+
+  get root(): string {
+    return this.host.root;
+  }
+
+  /** A config file changed, so this project must be opened again. */
+  get isOutdated(): boolean {
+    return this.files.refresh(this.#configFiles).length > 0;
+  }
+
+  nameOf(path: string): string {
+    return relativePath(this.root, path);
+  }
+
+  /** Catches up with the disk. */
+  async refresh(): Promise<Changes> {
+    const changed = this.files.refresh();
+    this.tsconfigs = new Tsconfigs(this.host.workspaceRoot, this.settings.tsconfig);
+    this.inventory = await discover(this.host, this.settings, this.tsconfigs, this.files);
+    this.testPaths = new TestPaths(this.root, this.host.projects, this.inventory, this.settings.testPath);
+    const { sources } = this.inventory;
+    const structure = JSON.stringify([
+      sources,
+      [...new Set(sources.map((path) => this.tsconfigs.ownerOf(path)?.fingerprint))],
+    ]);
+    const isStructural = structure !== this.#structure;
+    this.#structure = structure;
+    this.#closures = new Map();
+    if (isStructural) this.graph.forgetResolutions();
+    invalidateFiles(this.host, changed);
+    return { files: changed, isStructural };
+  }
+
+  /** The sources at or under `paths`, which are relative to `cwd`. With no paths, all of them. */
+  select(paths: string[] = [], cwd: string = this.root): string[] {
+    if (paths.length === 0) return this.inventory.sources;
+    const selected = paths.flatMap((given) => {
+      const path = resolve(cwd, given);
+      if (!existsSync(path))
+        throw new TestwrightError(
+          'PATH_NOT_FOUND',
+          `${given} does not exist. Name a source file or a folder of the project.`,
+        );
+      const real = slash(realpathSync(path));
+      const sources = this.inventory.sources.filter((source) => isWithin(real, source));
+      const home = this.inventory.foreignRoots.findLast((folder) => isWithin(folder, real));
+      if (home)
+        throw new TestwrightError(
+          'BAD_USAGE',
+          `${given} belongs to the project in ${this.nameOf(home)}, which has a Vitest config of its own. Run the command there.`,
+        );
+      if (sources.length > 0 || (statSync(real).isDirectory() && isWithin(this.root, real))) return sources;
+      const why = isWithin(this.root, real)
+        ? 'is a test, a config or a declaration, or the "include" and "exclude" settings leave it out'
+        : `lies outside the project in ${this.root}`;
+      throw new TestwrightError('BAD_USAGE', `${given} is not a source file: it ${why}.`);
+    });
+    return [...new Set(selected)];
+  }
+
+  /** The test files that people wrote, and that load `source`. */
+  async handWrittenTestsOf(source: string): Promise<TestFile[]> {
+    const related: TestFile[] = [];
+    for (const test of this.inventory.tests) {
+      if (!isGeneratedFile(this.files.read(test.path) ?? '') && (await this.#closureOf(test.path)).has(source))
+        related.push(test);
+    }
+    return related;
+  }
+
+  async importersOf(source: string): Promise<string[]> {
+    const importers: string[] = [];
+    for (const path of this.inventory.sources)
+      if ((await this.graph.importsOf(path)).includes(source)) importers.push(path);
+    return importers;
+  }
+
+  /** Changes whenever `paths`, anything that they load, or the set-up of the project does. */
+  async fingerprintOf(paths: string[]): Promise<string> {
+    const setupFiles = this.host.projects.flatMap(({ config }) => config.setupFiles.map(slash));
+    const closures = await Promise.all([...paths, ...setupFiles].map((path) => this.#closureOf(path)));
+    const loaded = [...new Set(closures.flatMap((closure) => [...closure]))].sort();
+    const options = paths.map((path) => this.tsconfigs.ownerOf(path)?.fingerprint);
+    return hashOf(JSON.stringify([this.#fingerprint, options, loaded.map((path) => [path, this.files.hash(path)])]));
+  }
+
+  /** Call after writing a file, so that this run sees its new text. */
+  noteWritten(path: string): void {
+    this.files.refresh([path]);
+    this.#closures.delete(path);
+    invalidateFiles(this.host, [path]);
+  }
+
+  close(): Promise<void> {
+    return this.host.vitest.close();
+  }
+
+  #closureOf(path: string): Promise<Set<string>> {
+    if (!this.#closures.has(path))
+      this.#closures.set(
+        path,
+        this.graph.closureOf([path]).then((paths) => new Set(paths)),
+      );
+    return this.#closures.get(path)!;
+  }
+}

@@ -1,0 +1,28 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, expect, test } from 'vitest';
+import { printString } from '../../shared/print/literals.ts';
+import { Secrets } from './secrets.ts';
+
+const LONG = `made-up-${'0123456789'.repeat(50)}`;
+const folder = mkdtempSync(join(tmpdir(), 'my prôject '));
+writeFileSync(
+  join(folder, '.env.local'),
+  `\uFEFFDB_PASS="it's made up"\r\nSIGNING_KEY=${LONG}\r\nCOLOUR=turquoise\r\n`,
+);
+writeFileSync(join(folder, '.env.example'), 'API_KEY=your-key-here');
+const secrets = new Secrets([folder]);
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test.each([
+  ['a value with a quote', "it's made up", 'a secret'],
+  ['the start of a long value', LONG.slice(0, 60), 'a secret'],
+  ["the project's path", join(folder, 'src'), 'a path or name of this machine'],
+  ["the project's URL", pathToFileURL(folder).href, 'a path or name of this machine'],
+  ['an ordinary setting', 'turquoise', undefined],
+  ['a placeholder', 'your-key-here', undefined],
+])('%s in a test', (_, value, found) => {
+  expect(secrets.findIn(`expect(read()).toBe(${printString(value)});`)).toBe(found);
+});

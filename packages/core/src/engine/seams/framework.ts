@@ -1,0 +1,3 @@
+export interface Framework {
+  name: string;
+}

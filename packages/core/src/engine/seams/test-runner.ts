@@ -1,0 +1,3 @@
+export interface TestRunner {
+  name: string;
+}

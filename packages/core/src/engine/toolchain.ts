@@ -1,0 +1,104 @@
+import { runGlobalSetup } from '../host/engine/vitest-host.ts';
+import { FileProblem } from '../shared/file-problem.ts';
+import type { ModulePlan } from '../shared/mutation-plan.ts';
+import { isTooDeep } from '../shared/syntax/depth.ts';
+import { syntaxErrorOf } from '../shared/syntax/nodes.ts';
+import { Analyser, type Analysis } from './analysis/analyser.ts';
+import { Compiler } from './analysis/compiler.ts';
+import { handWrittenPartOf } from './emit/test-file.ts';
+import { typeFaultsOf, type TypeFault } from './gate/types.ts';
+import { modelKeysOf } from './model/settings.ts';
+import { ExistingTests, type SuiteText } from './mutation/existing-tests.ts';
+import { Sources } from './mutation/instrument/sources.ts';
+import { Sandbox } from './pool/sandbox.ts';
+import type { TestFile } from './project/discover.ts';
+import type { Changes, Project } from './project/project.ts';
+import { Secrets } from './project/secrets.ts';
+
+/** Far beyond any hand-written module. */
+export const MAX_SOURCE_BYTES = 2_000_000;
+export const MAX_MUTANTS = 20_000;
+
+/** The heavy, warm machinery for one project: compiler, instrumented sources and workers. It loads only if there is work. */
+export class Toolchain {
+  readonly project: Project;
+  readonly sources: Sources;
+  readonly compiler: Compiler;
+  readonly secrets: Secrets;
+  readonly sandbox: Sandbox;
+  readonly existingTests: ExistingTests;
+  /** Authors have run once, so each stage's code is loaded and its caches are filled. */
+  isWarm = false;
+  #analyser: Analyser | undefined;
+
+  static async open(project: Project): Promise<Toolchain> {
+    if (project.settings.globalSetup) await runGlobalSetup(project.host);
+    return new Toolchain(project);
+  }
+
+  private constructor(project: Project) {
+    const { host, files, settings } = project;
+    this.project = project;
+    this.sources = new Sources(files);
+    this.sources.paths = project.inventory.sources;
+    this.compiler = new Compiler(host.root, files);
+    this.secrets = new Secrets([host.root, host.workspaceRoot], modelKeysOf(project));
+    this.sandbox = new Sandbox(host, this.sources, settings, this.secrets);
+    this.existingTests = new ExistingTests(project, this.sandbox);
+  }
+
+  noteChanges({ files, isStructural }: Changes): void {
+    this.sources.paths = this.project.inventory.sources;
+    this.sandbox.invalidate(files);
+    if (isStructural) this.compiler.forgetResolutions();
+    if (isStructural || files.length > 0) this.#analyser = undefined;
+  }
+
+  /** The mutants of a source file. Refuses one that does not parse or is past the limits. */
+  planOf(source: string): ModulePlan {
+    const tooLarge = (what: string): FileProblem =>
+      new FileProblem(
+        'TOO_LARGE',
+        `It has more than ${what}.`,
+        'Split it, or exclude it if it is generated or bundled.',
+      );
+    if ((this.project.files.read(source)?.length ?? 0) > MAX_SOURCE_BYTES) throw tooLarge('2 MB of text');
+    if (isTooDeep(this.sources.parsed(source))) throw tooLarge('1,000 levels of nesting');
+    const syntaxError = syntaxErrorOf(this.sources.parsed(source));
+    if (syntaxError) throw new FileProblem('SYNTAX_ERROR', `It does not parse: ${syntaxError}`, 'Fix the syntax.');
+    const { plan } = this.sources.instrumented(source);
+    if (plan.mutants.length > MAX_MUTANTS) throw tooLarge('20,000 mutants');
+    return plan;
+  }
+
+  async handWrittenSuitesOf(source: string): Promise<SuiteText[]> {
+    const tests = await this.project.handWrittenTestsOf(source);
+    const stemOf = (path: string): string => path.replace(/^.*\/|\..*$/g, '');
+    // A file's own tests kill most of its mutants, which then need no other suite.
+    tests.sort((a, b) => Number(stemOf(b.path) === stemOf(source)) - Number(stemOf(a.path) === stemOf(source)));
+    return tests.map((test) => ({ ...test, text: handWrittenPartOf(test.path, this.project.files.read(test.path)!) }));
+  }
+
+  async analyse(source: string): Promise<Analysis> {
+    const { project } = this;
+    const [imports, closure, importers, suites] = await Promise.all([
+      project.graph.importsOf(source),
+      project.graph.closureOf([source]),
+      project.importersOf(source),
+      this.handWrittenSuitesOf(source),
+    ]);
+    this.#analyser ??= new Analyser(this.compiler, project.tsconfigs, this.sources, project.files);
+    const callers = [...suites, ...importers.map((path) => ({ path, text: project.files.read(path)! }))];
+    return this.#analyser.analyse(source, { imports, closure: closure.slice(1), callers });
+  }
+
+  /** The type errors of a test file of `source`, were it to hold `text`. */
+  typeFaultsOf(source: string, { path, project }: TestFile, text: string): TypeFault[] {
+    const tsconfig = this.project.tsconfigs.ownerOfTest(path, source)?.path;
+    return typeFaultsOf(this.compiler, tsconfig, path, text, project.config.globals ? 'vitest/globals' : undefined);
+  }
+
+  close(): void {
+    this.sandbox.close();
+  }
+}

@@ -1,0 +1,83 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { defaultLoaders } from 'cosmiconfig';
+import { resolveCommand } from 'package-manager-detector/commands';
+import { detect } from 'package-manager-detector/detect';
+import type { Runner } from '../../runners/engine/runner.ts';
+import type { Drive } from '../../shared/facts.ts';
+import { isInstalled, manifestIn } from '../../shared/manifest.ts';
+import { ancestorsOf } from '../../shared/paths.ts';
+
+/** Every package that Testwright may ever ask a user to install. */
+export const HELPER_PACKAGES = [
+  '@testing-library/react',
+  '@testing-library/dom',
+  'react-dom',
+  'jsdom',
+  'jest-environment-jsdom',
+  'supertest',
+  '@types/supertest',
+] as const;
+
+export type HelperPackage = (typeof HELPER_PACKAGES)[number];
+
+type Catalog = Record<string, string> | null;
+
+interface PnpmWorkspace {
+  catalog?: Catalog;
+  catalogs?: Record<string, Catalog>;
+}
+
+/** What tests of this kind of subject need, and cannot import from where `source` is. */
+export function missingHelpers(
+  kind: Drive['kind'],
+  source: string,
+  isTyped: boolean,
+  runner?: Runner,
+): HelperPackage[] {
+  const dom: HelperPackage[] =
+    runner?.name === 'jest' && runner.environment === 'node'
+      ? ['jest-environment-jsdom']
+      : isInstalled('happy-dom', source)
+        ? []
+        : ['jsdom'];
+  const needed: HelperPackage[] =
+    kind === 'component' || kind === 'hook'
+      ? ['@testing-library/react', '@testing-library/dom', 'react-dom', ...dom]
+      : ['supertest', ...(isTyped ? (['@types/supertest'] as const) : [])];
+  return needed.filter((name) => !isInstalled(name, source));
+}
+
+/** The command that adds them as development dependencies of the package around `folder`, and where to run it. */
+export async function installationOf(
+  packages: HelperPackage[],
+  folder: string,
+): Promise<{ words: string[]; cwd: string }> {
+  const cwd = ancestorsOf(folder).find((each) => existsSync(join(each, 'package.json'))) ?? folder;
+  const agent = (await detect({ cwd }))?.agent ?? 'npm';
+  const workspaceFile = agent.startsWith('pnpm')
+    ? ancestorsOf(cwd)
+        .map((each) => join(each, 'pnpm-workspace.yaml'))
+        .find((path) => existsSync(path))
+    : undefined;
+  const { catalog = {}, catalogs = {} }: PnpmWorkspace =
+    (workspaceFile && defaultLoaders['.yaml'](workspaceFile, readFileSync(workspaceFile, 'utf8'))) ?? {};
+  const named = Object.entries({ '': catalog, ...catalogs }).filter(([title]) => /^[\w.-]*$/.test(title));
+  const specs = packages.map((name) => {
+    const [title] = named.find(([, versions]) => versions?.[name]) ?? [];
+    return title === undefined ? name : `${name}@catalog:${title}`;
+  });
+  // Both refuse to add to a workspace's root unless told to.
+  const atRoot =
+    workspaceFile === join(cwd, 'pnpm-workspace.yaml')
+      ? ['-w']
+      : agent === 'yarn' && 'workspaces' in manifestIn(cwd)
+        ? ['-W']
+        : [];
+  const { command, args } = resolveCommand(agent, 'add', ['-D', ...atRoot, ...specs])!;
+  return { words: [command, ...args], cwd };
+}
+
+export async function installCommand(packages: HelperPackage[], source: string): Promise<string> {
+  return (await installationOf(packages, dirname(source))).words.join(' ');
+}

@@ -1,0 +1,71 @@
+import { hash } from 'node:crypto';
+import { numbersFor, stringsFor } from '../../shared/samples/plausible.ts';
+import type { Gesture } from '../drive.ts';
+import type { Query, UserEvent } from '../script.ts';
+import { browser, type Element } from './screen.ts';
+
+const FIELDS = 'textarea, select, input:not([type=checkbox], [type=radio], [type=submit], [type=button], [type=file])';
+const BUTTONS = 'button, input[type=checkbox], input[type=radio], input[type=submit]';
+const OTHER_EVENTS = ['doubleClick', 'blur', 'focus', 'mouseEnter', 'mouseLeave', 'mouseDown', 'transitionEnd'];
+const KEY_NAME = /^(Enter|Escape|Tab|Home|End|Backspace|Delete|Arrow\w+| )$/;
+
+/** Events on elements, which together make one gesture. */
+type Offer = [Element, UserEvent][];
+
+/** The events that a gesture comes down to on this screen. `words` are the strings in the source. */
+export function eventsFor({ pick, text }: Gesture, elements: [Element, Query][], words: string[]): Offer {
+  const keys = [...words.filter((word) => KEY_NAME.test(word)), 'a'];
+  const event = (element: Element, query: Query, type: string, value?: string): Offer[number] => [
+    element,
+    { kind: 'event', type, query, value },
+  ];
+  const usable = elements.filter(([element]) => !element.disabled);
+  const typing = (element: Element, query: Query, given?: string): Offer[number] =>
+    event(element, query, 'change', valueFor(element, query, given));
+
+  const offers = usable.flatMap(([element, query]): Offer[] => {
+    const handles = (type: string): boolean => hasHandler(element, type);
+    return [
+      ...(element.matches(BUTTONS) || handles('click') ? [[event(element, query, 'click')]] : []),
+      ...(element.matches(FIELDS) ? [[typing(element, query, text)]] : []),
+      ...OTHER_EVENTS.filter(handles).map((type) => [event(element, query, type)]),
+      ...(handles('keyDown') ? keys.map((key) => [event(element, query, 'keyDown', key)]) : []),
+    ];
+  });
+  if (words.includes('keydown'))
+    offers.push(...keys.map((key) => [event(browser.document.body, { by: 'body', text: '' }, 'keyDown', key)]));
+
+  // Chance alone would seldom fill in every field before it submits.
+  for (const form of browser.document.body.querySelectorAll('form')) {
+    const inside = elements.filter(([element]) => element.closest('form') === form);
+    const fields = inside.filter(([element]) => element.matches(FIELDS) && !element.disabled);
+    const button = inside.find(([element]) => element.type === 'submit');
+    const submit = button ? event(...button, 'click') : fields[0] && event(...fields[0], 'submit');
+    const filling = fields.filter(([element]) => !element.value).map(([element, query]) => typing(element, query));
+    if (submit) offers.push([...filling, submit]);
+  }
+
+  // Ranking by hash keeps a pick on its element when others come and go.
+  const rank = (offer: Offer): string => {
+    const { type, query, value } = offer.at(-1)![1];
+    return hash('md5', JSON.stringify([pick, type, query, type === 'keyDown' && value, offer.length > 1]));
+  };
+  return (
+    offers.map((offer) => ({ offer, rank: rank(offer) })).sort((a, b) => (a.rank < b.rank ? -1 : 1))[0]?.offer ?? []
+  );
+}
+
+function hasHandler(element: Element, type: string): boolean {
+  const props = Object.entries(element).find(([key]) => key.startsWith('__reactProps'))?.[1] as object | undefined;
+  return typeof Reflect.get(props ?? {}, `on${type[0]!.toUpperCase()}${type.slice(1)}`) === 'function';
+}
+
+function valueFor(element: Element, query: Query, given: string | undefined): string {
+  if (element.options) {
+    const others = [...element.options].map(({ value }) => value!).filter((value) => value !== element.value);
+    return others.find((value) => value === given) ?? others[(given?.length ?? 0) % others.length] ?? '';
+  }
+  const label = `${element.getAttribute('type') ?? ''} ${query.name ?? query.text}`.replace(/^text /, '').trim();
+  if (!/^(number|range)$/.test(element.type ?? '')) return given ?? stringsFor(label)[0]!;
+  return given === undefined || Number.isNaN(Number(given)) ? String(numbersFor(label)[1]) : given;
+}

@@ -1,0 +1,3 @@
+import type { Framework } from '../../engine/seams/framework.ts';
+
+export const FRAMEWORKS: Framework[] = [];

@@ -1,0 +1,3 @@
+import type { TestRunner } from '../../engine/seams/test-runner.ts';
+
+export const RUNNERS: TestRunner[] = [];

@@ -1,0 +1,22 @@
+import { APP_JOBS } from '../../frameworks/worker/jobs.ts';
+import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
+import { CATCH_JOBS } from '../../worker/differential/jobs.ts';
+import { baseline } from '../../worker/mutation/baseline.ts';
+import { kill } from '../../worker/mutation/kill.ts';
+import { SCORE_JOBS } from '../../worker/mutation/killing-tests.ts';
+import { stability } from '../../worker/mutation/stability.ts';
+import type { Driver } from '../../worker/runtime/driver.ts';
+import { exploreJob, refineJob } from '../../worker/search/jobs.ts';
+import { UPDATE_JOBS } from '../../worker/update/record.ts';
+
+export const JOBS: { [Name in JobName]: (driver: Driver, input: JobInput<Name>) => Promise<JobOutput<Name>> } = {
+  baseline,
+  stability,
+  kill,
+  explore: exploreJob,
+  refine: refineJob,
+  ...APP_JOBS,
+  ...CATCH_JOBS,
+  ...SCORE_JOBS,
+  ...UPDATE_JOBS,
+};

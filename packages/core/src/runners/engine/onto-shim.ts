@@ -1,0 +1,41 @@
+import MagicString from 'magic-string';
+import { ts } from 'ts-morph';
+import { isGeneratedFile } from '../../shared/marks.ts';
+import { slash } from '../../shared/paths.ts';
+import { isFunctionNode, parse, walk } from '../../shared/syntax/nodes.ts';
+
+const RUNNER_MODULE = /^(@jest\/globals|node:test)$/;
+
+/** Rewrites a Jest or node:test file, in memory, so that Vitest runs it against the shim of that runner's API. */
+export function ontoShim(path: string, text: string, shim: string): string {
+  const edited = new MagicString(text);
+  const replace = (node: ts.Node, code: string): void => void edited.update(node.getStart(), node.end, code);
+  const isGenerated = isGeneratedFile(text);
+
+  walk(parse(path, text), (node) => {
+    if (ts.isImportDeclaration(node) && RUNNER_MODULE.test((node.moduleSpecifier as ts.StringLiteral).text))
+      replace(node.moduleSpecifier, JSON.stringify(slash(shim)));
+    if (!ts.isCallExpression(node)) return;
+    const callee = node.expression.getText();
+    const [first, factory] = node.arguments;
+    if (!first || !ts.isStringLiteralLike(first)) return;
+
+    if (callee === 'require' && RUNNER_MODULE.test(first.text)) replace(node, 'globalThis.__testwrightShim');
+    // `require` goes around Vite, and so around the mutants and the mocks.
+    else if (callee === 'require' && isGenerated && !ts.findAncestor(node, isFunctionNode))
+      replace(node, `(await import(${first.getText()}).then((module) => module.default ?? module))`);
+    else if (
+      callee === 'jest.requireActual' &&
+      ts.findAncestor(node, isFunctionNode)?.parent.getText().startsWith('jest.mock(')
+    )
+      replace(node, `(await vi.importActual(${first.getText()}))`);
+    else if (/^jest\.(mock|unmock)$/.test(callee)) {
+      // Vitest hoists only what is spelt `vi`.
+      replace(node.expression, callee.replace('jest', 'vi'));
+      if (!factory || !isFunctionNode(factory)) return;
+      edited.appendLeft(factory.getStart(), 'async () => globalThis.__testwrightShim.asModule(await (async ');
+      edited.appendRight(factory.end, ')())');
+    }
+  });
+  return edited.toString();
+}

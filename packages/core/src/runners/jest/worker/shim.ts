@@ -1,0 +1,55 @@
+// Jest's API on top of Vitest's globals. A worker loads it as a set-up file, and in place of `@jest/globals`.
+import type * as Vitest from 'vitest';
+
+type JestBody = (...args: unknown[]) => unknown;
+
+const vitest = globalThis as unknown as typeof Vitest;
+const { vi } = vitest;
+const replaced: (() => void)[] = [];
+
+/** A body that takes a parameter waits for it to be called, where Vitest would pass a context. */
+function withDone(body: unknown): unknown {
+  if (typeof body !== 'function' || body.length === 0) return body;
+  return () =>
+    new Promise<void>((resolve, reject) => void body((error: unknown) => (error ? reject(error) : resolve())));
+}
+
+function adapted<T extends object>(api: T): T {
+  return new Proxy(api, {
+    apply: (target, self, args: unknown[]) => Reflect.apply(target as JestBody, self, args.map(withDone)),
+    get: (target, key) => Reflect.get(target, key === 'failing' ? 'fails' : key),
+  });
+}
+
+export const jest: object = {
+  ...vi,
+  setTimeout: (testTimeout: number): void => vi.setConfig({ testTimeout }),
+  replaceProperty(owner: Record<string, unknown>, key: string, value: unknown): { restore(): void } {
+    const original = owner[key];
+    const restore = (): void => void (owner[key] = original);
+    replaced.unshift(restore);
+    owner[key] = value;
+    return { restore };
+  },
+  restoreAllMocks(): void {
+    for (const restore of replaced.splice(0)) restore();
+    vi.restoreAllMocks();
+  },
+};
+
+export const { describe, expect }: typeof Vitest = vitest;
+export const it: typeof Vitest.it = adapted(vitest.it);
+export const test: typeof it = it;
+export const beforeAll: typeof Vitest.beforeAll = adapted(vitest.beforeAll);
+export const afterAll: typeof Vitest.afterAll = adapted(vitest.afterAll);
+export const beforeEach: typeof Vitest.beforeEach = adapted(vitest.beforeEach);
+export const afterEach: typeof Vitest.afterEach = adapted(vitest.afterEach);
+
+/** What a `jest.mock` factory gives is CommonJS unless it says otherwise. */
+function asModule(made: { __esModule?: boolean }): object {
+  return made.__esModule ? made : { default: made, ...made };
+}
+
+const api = { jest, describe, expect, it, test, beforeAll, afterAll, beforeEach, afterEach };
+const skips = { xit: it.skip, xtest: it.skip, xdescribe: describe.skip };
+Object.assign(globalThis, api, skips, { __testwrightShim: { ...api, asModule } });

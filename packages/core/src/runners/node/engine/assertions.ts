@@ -1,0 +1,130 @@
+import { ts } from 'ts-morph';
+import { methodCallOf, type Rewriter } from '../../../engine/emit/dialect.ts';
+import { printAccess, printString } from '../../../shared/print/literals.ts';
+import type { ExpectCall } from '../../../shared/syntax/assertions.ts';
+import { contains } from '../../../shared/syntax/nodes.ts';
+
+const CONSTANTS: Record<string, string> = { toBeNull: 'null', toBeUndefined: 'undefined', toBeNaN: 'NaN' };
+const COMPARISONS: Record<string, string> = {
+  toBeGreaterThan: '>',
+  toBeGreaterThanOrEqual: '>=',
+  toBeLessThan: '<',
+  toBeLessThanOrEqual: '<=',
+};
+
+/** An `expect` as calls of `node:assert/strict` that demand at least as much. */
+export function translateAssertion(assertion: ExpectCall, rewriter: Rewriter, isAwaited: boolean): string | undefined {
+  const { actual, modifiers, matcher, node } = assertion;
+  const { print, lack } = rewriter;
+  const [expected] = node.arguments;
+  // Matchers within an expected object are taken apart below.
+  const isTakenApart = /^to(Equal|StrictEqual|MatchObject)$/.test(matcher) && expected && hasMatcher(expected);
+  const args = isTakenApart ? [] : node.arguments.map(print);
+  const value = isAwaited ? `await ${print(actual)}` : print(actual);
+  const operand = !isAwaited && ts.isLeftHandSideExpression(actual) ? value : `(${value})`;
+  const calls = `${operand}.mock.calls.map((call) => call.arguments)`;
+  const unsaid = [...modifiers, matcher].join('.');
+
+  if (modifiers.includes('not')) {
+    if (unsaid === 'not.toHaveBeenCalled') return `assert.equal(${operand}.mock.callCount(), 0)`;
+    if (unsaid === 'not.toThrow' && !expected) return `assert.doesNotThrow(${value})`;
+    return unsaid === 'not.toBe' ? `assert.notEqual(${value}, ${args[0]})` : lack(unsaid);
+  }
+  if (modifiers.includes('resolves') && !isAwaited) return lack(unsaid);
+  const isRejection = modifiers.includes('rejects');
+  if (/^toThrow(Error)?$/.test(matcher)) {
+    const error = !expected
+      ? []
+      : ts.isStringLiteralLike(expected)
+        ? [`{ message: ${patternFor(expected.text)} }`]
+        : ts.isRegularExpressionLiteral(expected)
+          ? [`{ message: ${args[0]} }`]
+          : args;
+    return `assert.${isRejection ? 'rejects' : 'throws'}(${[value, ...error].join(', ')})`;
+  }
+  if (isRejection) return lack(unsaid);
+  if (matcher in CONSTANTS) return `assert.equal(${value}, ${CONSTANTS[matcher]})`;
+  if (matcher in COMPARISONS) return `assert.ok(${operand} ${COMPARISONS[matcher]} ${args[0]})`;
+
+  switch (matcher) {
+    case 'toBe':
+      return `assert.equal(${value}, ${args[0]})`;
+    case 'toBeCloseTo':
+      return closeTo(operand, args);
+    case 'toBeInstanceOf':
+      return `assert.ok(${operand} instanceof ${args[0]})`;
+    case 'toHaveLength':
+      return `assert.equal(${operand}.length, ${args[0]})`;
+    case 'toContain':
+      return `assert.ok(${operand}.includes(${args[0]}))`;
+    case 'toMatch':
+      return `assert.match(${value}, ${ts.isStringLiteralLike(expected!) ? patternFor(expected.text) : args[0]})`;
+    case 'toEqual':
+    case 'toStrictEqual':
+    case 'toMatchObject': {
+      const isPartial = matcher === 'toMatchObject';
+      if (!isPartial && !hasMatcher(expected!)) return `assert.deepEqual(${value}, ${args[0]})`;
+      const statement = isAwaited ? node.parent.parent : node.parent;
+      if (!ts.isExpressionStatement(statement)) return lack(matcher);
+      if (ts.isIdentifier(actual) && !isAwaited) return partsOf(value, expected!, isPartial, rewriter).join(';\n');
+      // Each earlier assertion of the block may have taken a name.
+      const earlier = (statement.parent as ts.Block).statements?.filter(
+        (each) => each.pos < statement.pos && /toMatchObject|expect\./.test(each.getText()),
+      );
+      const name = `actual${earlier?.length ? earlier.length + 1 : ''}`;
+      return [`const ${name} = ${value}`, ...partsOf(name, expected!, isPartial, rewriter)].join(';\n');
+    }
+    case 'toHaveBeenCalled':
+      return `assert.notEqual(${operand}.mock.callCount(), 0)`;
+    case 'toHaveBeenCalledOnce':
+    case 'toHaveBeenCalledTimes':
+      return `assert.equal(${operand}.mock.callCount(), ${args[0] ?? 1})`;
+    case 'toHaveBeenCalledExactlyOnceWith':
+      return `assert.deepEqual(${calls}, [[${args.join(', ')}]])`;
+    case 'toHaveBeenNthCalledWith':
+      return `assert.deepEqual(${operand}.mock.calls[${Number(args[0]) - 1}]?.arguments, [${args.slice(1).join(', ')}])`;
+    case 'toHaveBeenCalledWith':
+    case 'toHaveBeenLastCalledWith':
+      return `assert.deepEqual(${operand}.mock.calls.at(-1)?.arguments, [${args.join(', ')}])`;
+    default:
+      return lack(matcher);
+  }
+}
+
+function closeTo(value: string, [expected, digits]: string[]): string {
+  return `assert.ok(Math.abs(${value} - (${expected})) < 5e${-Number(digits ?? 2) - 1})`;
+}
+
+function hasMatcher(expected: ts.Node): boolean {
+  return contains(expected, (node) => methodCallOf(node)?.owner.getText() === 'expect');
+}
+
+/** One assertion for each part, where Node cannot compare the whole. */
+function partsOf(value: string, expected: ts.Expression, isPartial: boolean, rewriter: Rewriter): string[] {
+  const whole = (): string[] => [`assert.deepEqual(${value}, ${rewriter.print(expected)})`];
+  if (!isPartial && !hasMatcher(expected)) return whole();
+  const call = methodCallOf(expected);
+  if (call?.owner.getText() === 'expect' && call.method === 'closeTo')
+    return [closeTo(value, call.args.map(rewriter.print))];
+  if (ts.isArrayLiteralExpression(expected) && hasMatcher(expected))
+    return [
+      `assert.equal(${value}.length, ${expected.elements.length})`,
+      ...expected.elements.flatMap((element, index) => partsOf(`${value}[${index}]`, element, isPartial, rewriter)),
+    ];
+  const entries = (ts.isObjectLiteralExpression(expected) ? [...expected.properties] : []) as ts.PropertyAssignment[];
+  if (entries.length === 0 || !entries.every((entry) => ts.isPropertyAssignment(entry) && 'text' in entry.name))
+    return whole();
+  const keys = entries.map(({ name }) => (name as ts.Identifier).text);
+  return [
+    ...(isPartial
+      ? []
+      : [`assert.deepEqual(Object.keys(${value}), [${keys.map((key) => printString(key)).join(', ')}])`]),
+    ...entries.flatMap(({ initializer }, index) =>
+      partsOf(value + printAccess(keys[index]!), initializer, isPartial, rewriter),
+    ),
+  ];
+}
+
+function patternFor(text: string): string {
+  return String(new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')));
+}

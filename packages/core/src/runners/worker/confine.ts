@@ -1,0 +1,28 @@
+// The first import of a real runner's process. Any failure here stops it before user code runs.
+import fs from 'node:fs';
+import { EVENTS_FD, PROOF_VARIABLE, type ProofEvent, type ProofSetup } from '../../shared/jobs/proof-protocol.ts';
+import { refuse, takeAttempt } from '../../worker/runtime/guards/attempts.ts';
+import { guardEffects } from '../../worker/runtime/guards/effects.ts';
+import { intercept } from '../../worker/runtime/guards/patch.ts';
+
+/** Jest's resolver and SWC's compiler are native. */
+const TOOL_ADDON = /[\\/]node_modules[\\/](@unrs[\\/]resolver-|@swc[\\/]core|@parcel[\\/]watcher|fsevents)/;
+const { writeSync } = fs;
+
+export const setup = JSON.parse(fs.readFileSync(process.env[PROOF_VARIABLE]!, 'utf8')) as ProofSetup;
+delete process.env[PROOF_VARIABLE];
+
+guardEffects(setup.readableRoots, setup.scratch);
+intercept(process, /^dlopen$/, (_, [, path]) => {
+  if (!setup.allowAddons && !TOOL_ADDON.test(String(path))) refuse('a native addon');
+});
+
+export function report(event: ProofEvent): void {
+  writeSync(EVENTS_FD, `${JSON.stringify(event)}\n`);
+}
+
+// A runner's own tools look for files that they do without, so only a change counts against the tests.
+process.on('exit', () => {
+  const attempt = takeAttempt((effect) => !effect.startsWith('reading'));
+  if (attempt) report({ failure: `it attempted ${attempt}` });
+});

@@ -1,4 +1,0 @@
-import { SETUP_VARIABLE, type WorkerSetup } from '../protocol.ts';
-
-export const setup = JSON.parse(process.env[SETUP_VARIABLE]!) as WorkerSetup;
-delete process.env[SETUP_VARIABLE];

@@ -1,0 +1,151 @@
+import type { Field, ShapeId } from './field.ts';
+import type { Expr, Import, Program } from './program.ts';
+
+export interface Signature {
+  parameters: Field[];
+  returns: ShapeId;
+  /** A first type argument that takes any value. Giving it makes the others fall back on their defaults. */
+  typeArgument?: string;
+}
+
+/** A way to get a value from the project: a constant, or with `signature` a call. */
+export interface Producer {
+  callee: Expr;
+  signature?: Signature;
+  isNew?: boolean;
+}
+
+export interface ObjectShape {
+  kind: 'object';
+  name?: string;
+  fields: Field[];
+  /** The values under arbitrary keys. */
+  index?: ShapeId;
+  calls: Signature[];
+  producers: Producer[];
+  /** A literal cannot stand in for it, because it has private members. */
+  isNominal?: boolean;
+  isClass?: boolean;
+}
+
+/** A type, reduced to what it takes to make values of it. */
+export type Shape =
+  | { kind: 'any' | 'generic' | 'number' | 'string' | 'boolean' | 'bigint' | 'symbol' | 'never' | 'this' }
+  | { kind: 'constant'; value: Expr }
+  /** `isGuess`: inferred from how untyped code uses the value. */
+  | { kind: 'union'; options: ShapeId[]; isGuess?: boolean }
+  | { kind: 'array'; item: ShapeId }
+  | { kind: 'tuple'; items: Field[] }
+  | { kind: 'builtin'; name: string; arguments: ShapeId[] }
+  /** Only the members that the code uses, for a type that cannot be built whole. */
+  | { kind: 'partial'; of: ShapeId }
+  | ObjectShape;
+
+/** Every table of shapes starts with these. */
+export const FIXED_SHAPES = ['any', 'never', 'number', 'string', 'boolean', 'generic', 'this'] as const;
+export const [ANY, NEVER, NUMBER, STRING, BOOLEAN, GENERIC, THIS] = [0, 1, 2, 3, 4, 5, 6] as const;
+
+/** Something that a test can call or read from outside the module. */
+export interface Subject {
+  /** The titles of its `describe` blocks, such as `['Stack', 'push']`. */
+  titles: string[];
+  /** The function in the file's plan that implements it, or -1. */
+  fn: number;
+  use: 'call' | 'new' | 'get' | 'set';
+  /** What to call or read. For a member of instances, absent. */
+  target?: Expr;
+  /** The instances that it is a member of, under the last of its titles. */
+  receiver?: ShapeId;
+  signatures: Signature[];
+  /** It can reach a mock target, so its tests need the mocks whether or not they call them. */
+  hasEffects?: boolean;
+  /** A component, hook or router, which is driven and not called. These come last in a file's subjects. */
+  drive?: Drive;
+}
+
+/** It takes nothing and returns nothing, so all that it can do is change what later calls do. */
+export function isSwitch({ target, use, signatures: [signature], drive }: Subject, shapes: Shape[]): boolean {
+  const result = signature && shapes[signature.returns];
+  const isVoid = result?.kind === 'constant' && result.value.kind === 'literal' && result.value.value === undefined;
+  return target !== undefined && use === 'call' && !drive && isVoid && signature!.parameters.length === 0;
+}
+
+/** A function through which code leaves the process. Tests put a mock in its place. */
+export interface MockTarget {
+  /** The mock's name in a test. */
+  name: string;
+  /** Absent for a global. A required module cannot be replaced, only spied on. */
+  module?: { specifier: string; isRequired: boolean; needsOriginal: boolean };
+  /** From the module or `globalThis` to the function. `()` and `new` stand for what a call returns. */
+  path: string[];
+  /** The shape of a function that could stand in for it. */
+  shape: ShapeId;
+}
+
+export interface Example {
+  program: Program;
+  /** What the doc comment says that the last step gives. */
+  documented?: { value: Expr; text: string };
+}
+
+/** Values that the code itself suggests. */
+export interface Vocabulary {
+  numbers: number[];
+  strings: string[];
+  keys: string[];
+  patterns: { source: string; flags: string }[];
+  /** Environment variables that the file, or what it imports, reads. */
+  env: string[];
+  hasTypeGuards: boolean;
+}
+
+export type Strategy = 'direct' | 'with mocks' | 'through callers' | 'refactor first' | 'skip';
+
+export interface FunctionFacts {
+  name: string;
+  line: number;
+  /** The function in the file's plan, or -1 if another function made it. */
+  fn: number;
+  parameters: { name: string; type: string }[];
+  returns: string;
+  isAsync: boolean;
+  isGenerator: boolean;
+  doc?: string;
+  dependencies: { name: string; from: string; isMockable: boolean }[];
+  effects: string[];
+  strategy: Strategy;
+  /** Why it is skipped, or how to refactor it. */
+  advice?: string;
+}
+
+/** What the search needs to know about a file. Plain data, since it crosses into a worker. */
+export interface FileFacts {
+  path: string;
+  shapes: Shape[];
+  subjects: Subject[];
+  examples: Example[];
+  vocabulary: Vocabulary;
+  mockTargets: MockTarget[];
+  /** The error classes that the file tells apart. */
+  errors: ShapeId[];
+  /** Per class name, the members that are not for callers. */
+  hiddenMembers: Record<string, string[]>;
+  /** For JavaScript, whose exports may show only at run time: the default export, and a signature per function. */
+  untyped?: { exports: Import[]; signatures: Signature[]; offLimits: number[] };
+}
+
+/**
+ * How a test uses an export that is not simply called. The search sees it as a function with `signature`, whose one
+ * argument is a scenario: what to pass in, and what a user or a client then does.
+ */
+export interface Drive {
+  kind: 'component' | 'hook' | 'router' | 'app';
+  signature: Signature;
+  /** The names of its parameters. Absent for a router or an app that is exported ready-made. */
+  parameters?: string[];
+  /** The component that gives a hook its context. */
+  provider?: Expr;
+  /** React and jsdom read the clock on every event, so a run cannot tell whether the code itself does. */
+  readsClock: boolean;
+  usesStorage: boolean;
+}

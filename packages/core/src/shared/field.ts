@@ -1,0 +1,11 @@
+/** An index into `FileFacts.shapes`, which lets shapes refer to themselves. */
+export type ShapeId = number;
+
+/** A parameter, a property or an element. */
+export interface Field {
+  name: string;
+  shape: ShapeId;
+  isOptional?: boolean;
+  isRest?: boolean;
+  isReadonly?: boolean;
+}

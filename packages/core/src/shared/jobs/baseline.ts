@@ -1,0 +1,58 @@
+import type { Failure } from './failure.ts';
+import type { Activity } from './protocol.ts';
+
+/** Instrumented text for the sources that tests load with `require()`, which goes around Vite. */
+export type CommonJsSources = Record<string, string>;
+
+/** What a test file's run rested on, outside `node_modules`. */
+export interface Inputs {
+  /** Every module that it loaded, and every file or folder that it read. */
+  files: string[];
+  /** The modules that went around Vite: by `require()`, and because Vitest is set to leave them to Node. */
+  required: string[];
+  external: string[];
+}
+
+/** Per source file: the mutants that could have changed a run, and the functions that it entered. */
+export type Reach = Record<string, { mutants: number[]; functions: number[] }>;
+
+/** What a file's tests have in common: nothing, some state, or state that makes their order matter. */
+export type Sharing = 'nothing' | 'state' | 'order';
+
+export interface TestBaseline {
+  index: number;
+  titles: string[];
+  failure?: Failure;
+  fuel: number;
+  ms: number;
+  /** How many times it called `expect`. */
+  assertions: number;
+  reach: Reach;
+}
+
+export interface Baseline {
+  loadFailure?: Failure;
+  loadFuel: number;
+  /** Reached while modules loaded, so only a fresh collection shows these mutants. */
+  loadReach: Reach;
+  /** Reached in `beforeAll` and `afterAll`, on behalf of any test. */
+  hookReach: Reach;
+  /** Per source file: every mutant whose code ran, even if it would have given the same value there. */
+  executed: Record<string, number[]>;
+  tests: TestBaseline[];
+  /** Skipped ones included. */
+  testCount: number;
+  changesModuleState: boolean;
+  /** For generated tests that still pass on the state that they leave: the sources whose code then runs differently. */
+  unsteady?: string[];
+  sharing: Sharing;
+  inputs: Inputs;
+}
+
+export interface BaselineInput {
+  testFile: string;
+  /** Its text suggests that one test can leave something behind for the next. */
+  sharesState?: boolean;
+  commonJs?: CommonJsSources;
+  fatal: Activity[];
+}

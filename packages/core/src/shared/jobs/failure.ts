@@ -1,0 +1,4 @@
+export interface Failure {
+  kind: 'error' | 'effect' | 'timeout';
+  message: string;
+}

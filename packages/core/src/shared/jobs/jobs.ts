@@ -1,0 +1,28 @@
+import type { Baseline, BaselineInput } from './baseline.ts';
+import type { DifferentialFailure, DifferentialInput, DifferentialOutput } from './differential.ts';
+import type { Failure } from './failure.ts';
+import type { KillInput, KillOutput, MutantRunnerInput } from './kill.ts';
+import type { RecordInput, SuiteObservation } from './record.ts';
+import type { Draft, Exploration, ExploreInput, RefineInput } from './search.ts';
+import type { StabilityInput, StabilityOutput } from './stability.ts';
+
+type Loaded<Output> = Output | { loadFailure: Failure };
+
+/** Everything that the engine can ask of a worker. Inputs and outputs are plain data. */
+export interface Jobs {
+  baseline(input: BaselineInput): Baseline;
+  stability(input: StabilityInput): StabilityOutput;
+  kill(input: KillInput): KillOutput;
+  findKillingTests(input: MutantRunnerInput): number[];
+  explore(input: ExploreInput): Loaded<Exploration>;
+  refine(input: RefineInput): Loaded<Draft[]>;
+  exploreApp(input: ExploreInput): Loaded<Exploration>;
+  refineApp(input: RefineInput): Loaded<Draft[]>;
+  differential(input: DifferentialInput): DifferentialOutput | (DifferentialFailure & { isBroken?: boolean });
+  baselineWithFormer(input: BaselineInput & Pick<DifferentialInput, 'required'>): Baseline;
+  record(input: RecordInput): SuiteObservation;
+}
+
+export type JobName = keyof Jobs;
+export type JobInput<Name extends JobName> = Parameters<Jobs[Name]>[0];
+export type JobOutput<Name extends JobName> = ReturnType<Jobs[Name]>;

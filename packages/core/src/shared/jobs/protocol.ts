@@ -1,0 +1,47 @@
+/** What the engine and a confined worker agree on, besides the jobs themselves. */
+
+/** An open file that the worker overwrites before each run, so that a hang or a crash can be blamed on something. */
+export const HEARTBEAT_FD = 4;
+export const HEARTBEAT_BYTES = 16;
+
+export const ACTIVITIES = ['other', 'load', 'program', 'mutant', 'test'] as const;
+
+export interface Activity {
+  kind: (typeof ACTIVITIES)[number];
+  id: number;
+}
+
+export interface WorkerSetup {
+  /** The entry of the project's own copy of Vitest. */
+  vitestUrl: string;
+  readableRoots: string[];
+  clockShiftMs: number;
+}
+
+export const SETUP_VARIABLE = 'TESTWRIGHT_WORKER';
+
+export interface JobRequest {
+  testwrightJob: string;
+  input: unknown;
+  /** Files that changed since this worker last loaded them. */
+  stale: string[];
+}
+
+export interface JobResponse {
+  testwrightDone: true;
+  output?: unknown;
+  error?: string;
+  /** The job changed globals, so the worker would judge the next one unfairly. */
+  isPolluted: boolean;
+}
+
+export interface TestEnvironment {
+  name: string;
+  options: Record<string, unknown> | null;
+}
+
+export const CONFINING_FLAGS = [
+  process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
+  '--allow-fs-read=*',
+  '--no-warnings',
+];

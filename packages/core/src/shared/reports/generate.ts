@@ -1,0 +1,135 @@
+import type { FunctionFacts } from '../facts.ts';
+import type { ModelReport } from './model.ts';
+
+/** Paths in reports are relative to the project's root, with forward slashes. */
+
+export type ProblemCode =
+  | 'SYNTAX_ERROR'
+  | 'TOO_LARGE'
+  | 'NO_TEST_PATH'
+  | 'IMPORT_FAILED'
+  | 'WORK_ON_IMPORT'
+  | 'WORKER_CRASHED'
+  | 'TEST_FILE_UNUSABLE'
+  | 'FORMATTER_FAILED'
+  | 'LINTER_FAILED'
+  | 'CONCURRENT_EDIT'
+  | 'INTERNAL';
+
+/** Why a whole file got no tests. */
+export interface Problem {
+  code: ProblemCode;
+  reason: string;
+  next: string;
+}
+
+export interface WrittenTest {
+  subject: string;
+  name: string;
+  author: string;
+}
+
+export type RejectionStage =
+  'form' | 'dialect' | 'lint' | 'types' | 'run' | 'stability' | 'proof' | 'value' | 'cap' | 'failing test';
+
+/** A candidate that the gate turned down. */
+export interface Rejection extends WrittenTest {
+  stage: RejectionStage;
+  reason: string;
+  code: string;
+}
+
+export interface SuspectedBug {
+  subject: string;
+  kind: 'crash' | 'contradicts docs' | 'contradicts model';
+  input: string;
+  expected?: string;
+  actual: string;
+}
+
+/** An existing test that does not count as protection. */
+export interface IgnoredTest {
+  file: string;
+  /** Absent when the whole file is left out. */
+  name?: string;
+  reason: string;
+}
+
+export interface FunctionReport {
+  name: string;
+  line: number;
+  /** `protected`: it needed no new test, or is tested through its callers. */
+  status: 'tested' | 'protected' | 'skipped';
+  newTests: number;
+  reason?: string;
+  next?: string;
+}
+
+export interface MutantResult {
+  operator: string;
+  /** Offsets into the source text. */
+  start: number;
+  end: number;
+  replacement: string;
+  status: 'killed' | 'timeout' | 'survived' | 'not covered';
+  /** The test that killed it, as `file > titles`. */
+  killedBy?: string;
+}
+
+export interface MutantCounts {
+  total: number;
+  caughtBefore: number;
+  caughtAfter: number;
+}
+
+export interface FileReport {
+  source: string;
+  testFile?: string;
+  /** `proposed`: a dry run would write it. `deferred`: the deadline came first, and the next run carries on. */
+  status: 'written' | 'proposed' | 'unchanged' | 'failed' | 'deferred';
+  problem?: Problem;
+  tests: WrittenTest[];
+  /** The change to the test file, as a unified diff. */
+  patch?: string;
+  mutants: MutantCounts;
+  mutantResults: MutantResult[];
+  functions: FunctionReport[];
+  rejected: Rejection[];
+  suspectedBugs: SuspectedBug[];
+  ignoredTests: IgnoredTest[];
+}
+
+export interface GenerateReport {
+  root: string;
+  files: FileReport[];
+  testsWritten: number;
+  mutants: MutantCounts;
+  model?: ModelReport;
+  seconds: number;
+}
+
+export interface AnalysedFunction extends Omit<FunctionFacts, 'fn'> {
+  mutants: number;
+  /** Its mutants that no existing test kills. */
+  unprotected: number;
+}
+
+export interface AnalysedFile {
+  source: string;
+  testFile?: string;
+  problem?: Problem;
+  functions: AnalysedFunction[];
+  ignoredTests: IgnoredTest[];
+}
+
+export interface AnalyseReport {
+  root: string;
+  files: AnalysedFile[];
+}
+
+export type EngineEvent =
+  | { type: 'planned'; files: string[] }
+  | { type: 'file-started'; source: string }
+  /** `report` comes with `generate`. */
+  | { type: 'file-finished'; source: string; report?: FileReport }
+  | { type: 'warning'; message: string };

@@ -1,0 +1,192 @@
+import type { Resigned } from '../../shared/jobs/differential.ts';
+import type { ModulePlan } from '../../shared/mutation-plan.ts';
+import { hasNode, type Expr, type Program } from '../../shared/program.ts';
+import type { CatchRule } from '../../shared/reports/catch.ts';
+import { isLikelyReal, weightOf } from '../../shared/reports/confidence.ts';
+import { costOf } from '../search/cost.ts';
+import type { Attempt } from '../search/run/program-runner.ts';
+import { differencesBetween, isSameDifference, type Difference } from './differences.ts';
+import { ruleFor } from './rules.ts';
+import type { Side } from './side.ts';
+
+/** A coin toss in the code agrees with itself this often about once in four billion tries. */
+const REPEATS = 16;
+const OTHER_RANDOMS = [0.07, 0.41, 0.93];
+/** A place that proved unstable, or an earlier step's doing, this often is no longer checked. */
+const MAX_FALSE_ALARMS = 8;
+
+export interface Ranked {
+  difference: Difference;
+  rule: CatchRule;
+}
+
+/** A difference that shows on every run. */
+export interface ConfirmedDifference extends Ranked {
+  program: Program;
+  subject: number;
+  /** The watched functions that it runs. */
+  causes: number[];
+}
+
+/** Sees each program's two runs, and keeps the best confirmed difference per subject and cause. */
+export class DifferenceCollector {
+  compared = 0;
+  /** Every watched function has a likely regression to its name. */
+  isSatisfied = false;
+  /** The watched functions that some compared call ran. */
+  readonly reached = new Set<number>();
+  readonly #before: Side;
+  readonly #after: Side;
+  readonly #watched: number[];
+  /** Such a function bears on every call, through what it built. */
+  readonly #runAtLoad: number[];
+  readonly #resigned: Resigned[];
+  readonly #findings = new Map<string, ConfirmedDifference>();
+  readonly #falseAlarms = new Map<string, number>();
+  #pending: ConfirmedDifference | undefined;
+
+  constructor(before: Side, after: Side, plan: ModulePlan, watched: number[], resigned: Resigned[]) {
+    const atLoad = new Set([...after.runner.loader.staticMutants].map((mutant) => plan.mutants[mutant]!.fn));
+    this.#runAtLoad = watched.filter((fn) => atLoad.has(fn));
+    this.#before = before;
+    this.#after = after;
+    this.#watched = watched;
+    this.#resigned = resigned;
+  }
+
+  /** The likeliest and simplest first. One that runs all the causes of another, and more, shows nothing new. */
+  get findings(): ConfirmedDifference[] {
+    const all = [...this.#findings.values()];
+    const explains = (narrow: ConfirmedDifference, { causes }: ConfirmedDifference): boolean =>
+      isLikelyReal(narrow) &&
+      narrow.causes.length > 0 &&
+      narrow.causes.length < causes.length &&
+      narrow.causes.every((fn) => causes.includes(fn));
+    return all
+      .filter((finding) => !all.some((other) => explains(other, finding)))
+      .sort((a, b) => weightOf(b) - weightOf(a) || costOf(a.program) - costOf(b.program));
+  }
+
+  nextIsFatal(): boolean {
+    return [this.#before.nextIsFatal(), this.#after.nextIsFatal()].includes(true);
+  }
+
+  /** Call right after both runs. It runs nothing, so their traces stay as they are. */
+  note(program: Program, before: Attempt, after: Attempt): void {
+    if (before.execution.flaw || !this.#isComparable(program)) return;
+    const causes = this.#causes();
+    this.compared++;
+    for (const fn of causes) this.reached.add(fn);
+    for (const ranked of this.#rank(program, before, after)) {
+      const finding = findingOf(program, ranked, causes);
+      if (!finding || (this.#falseAlarms.get(placeOf(finding)) ?? 0) >= MAX_FALSE_ALARMS) continue;
+      if (this.#isBetter(finding)) this.#pending = finding;
+      return;
+    }
+  }
+
+  /** Checks the last noted difference. */
+  async settle(): Promise<void> {
+    const pending = this.#pending;
+    if (!pending) return;
+    this.#pending = undefined;
+    const confirmed = await this.confirm(pending.program);
+    if (confirmed && this.#isBetter(confirmed)) {
+      this.#findings.set(keyOf(confirmed), confirmed);
+      const real = this.findings.filter(isLikelyReal);
+      this.isSatisfied = real.length > 0 && this.#watched.every((fn) => real.some(({ causes }) => causes.includes(fn)));
+    }
+    if (!confirmed || weightOf(confirmed) < weightOf(pending) || keyOf(confirmed) !== keyOf(pending))
+      this.#falseAlarms.set(placeOf(pending), (this.#falseAlarms.get(placeOf(pending)) ?? 0) + 1);
+  }
+
+  /** The differences on fresh module state, likeliest first. */
+  async compare(program: Program): Promise<{ ranked: Ranked[]; before: Attempt; after: Attempt }> {
+    const before = await this.#before.recordFresh(program);
+    const after = await this.#after.recordFresh(program);
+    return { ranked: this.#isComparable(program) ? this.#rank(program, before, after) : [], before, after };
+  }
+
+  /** The first step that differs is the one to blame, since later ones may only pass its result on. */
+  async confirm(program: Program): Promise<ConfirmedDifference | undefined> {
+    let best: ConfirmedDifference | undefined;
+    for (let length = 1; length <= program.steps.length; length++) {
+      const found = await this.#confirmWhole({ ...program, steps: program.steps.slice(0, length) });
+      if (found && isLikelyReal(found)) return found;
+      if (found && (!best || weightOf(found) > weightOf(best))) best = found;
+    }
+    return best;
+  }
+
+  /** The likeliest difference that shows again on another load and on every repeat, with the same two values. */
+  async #confirmWhole(program: Program): Promise<ConfirmedDifference | undefined> {
+    const { before, after, ...first } = await this.compare(program);
+    const causes = this.#causes();
+    const among = (list: Ranked[], others: Ranked[]): Ranked[] =>
+      list.filter(({ difference }) => others.some((other) => isSameDifference(difference, other.difference)));
+    if (first.ranked.length === 0) return undefined;
+    const elsewhere = [
+      await this.#before.recordOnSecondLoad(program),
+      await this.#after.recordOnSecondLoad(program),
+    ] as const;
+    let ranked = among(first.ranked, this.#rank(program, ...elsewhere));
+    // Repeats on fresh state each cost a load.
+    const repeats = before.recording?.changesModuleState ? REPEATS / 2 : REPEATS;
+    for (let count = 0; count < repeats && ranked.length > 0; count++)
+      ranked = among(ranked, (await this.compare(program)).ranked);
+
+    let steady = ranked;
+    for (const random of before.usage.random || after.usage.random ? OTHER_RANDOMS : [])
+      steady = among(steady, (await this.compare({ ...program, random })).ranked);
+    const best = steady[0] ?? (ranked[0] && { ...ranked[0], rule: 'random value' as const });
+    return best && findingOf(program, best, causes);
+  }
+
+  /** The watched functions that the new code's last run depended on. */
+  #causes(): number[] {
+    const entered = this.#watched.filter((fn) => this.#after.runner.probe.entered.has(fn));
+    return entered.length > 0 ? entered : this.#runAtLoad;
+  }
+
+  #rank(program: Program, before: Attempt, after: Attempt): Ranked[] {
+    return differencesBetween(before, after)
+      .map((difference) => ({ difference, rule: ruleFor(difference, program) }))
+      .sort((a, b) => weightOf(b) - weightOf(a));
+  }
+
+  #isBetter(finding: ConfirmedDifference): boolean {
+    const known = this.#findings.get(keyOf(finding));
+    return (
+      !known ||
+      weightOf(finding) > weightOf(known) ||
+      (weightOf(finding) === weightOf(known) && costOf(finding.program) < costOf(known.program) * 0.7)
+    );
+  }
+
+  #isComparable(program: Program): boolean {
+    const isResigned = ({ kind, items }: Expr): boolean => {
+      const [callee] = kind === 'call' || kind === 'new' ? items : [];
+      const called = callee?.kind === 'import' ? callee.of.local : callee?.kind === 'get' ? callee.key : undefined;
+      return this.#resigned.some(({ name, arity }) => name === called && items.length - 1 > arity);
+    };
+    return this.#resigned.length === 0 || !hasNode(program, isResigned);
+  }
+}
+
+function findingOf(whole: Program, ranked: Ranked, causes: number[]): ConfirmedDifference | undefined {
+  const steps = whole.steps.slice(0, ranked.difference.step + 1);
+  const subject = (
+    steps.findLast((step) => step.subject !== undefined) ?? whole.steps.find((step) => step.subject !== undefined)
+  )?.subject;
+  // A recording needs a call of a subject, even when an earlier step already differs.
+  const program = steps.some((step) => step.subject !== undefined) ? { ...whole, steps } : whole;
+  return subject === undefined ? undefined : { ...ranked, program, subject, causes };
+}
+
+function keyOf({ subject, causes }: ConfirmedDifference): string {
+  return `${subject} ${causes.join()}`;
+}
+
+function placeOf(finding: ConfirmedDifference): string {
+  return `${keyOf(finding)} ${finding.difference.key}`;
+}

@@ -1,0 +1,193 @@
+import type { FileFacts } from '../../shared/facts.ts';
+import type {
+  Caught,
+  DifferentialFailure,
+  DifferentialInput,
+  DifferentialOutput,
+} from '../../shared/jobs/differential.ts';
+import { placesOf, replaced, type Program } from '../../shared/program.ts';
+import { isLikelyReal, weightOf } from '../../shared/reports/confidence.ts';
+import type { Driver } from '../runtime/driver.ts';
+import { Explorer } from '../search/explore/explorer.ts';
+import { RegexMutantSearch } from '../search/explore/regex-mutants.ts';
+import { isFree } from '../search/inputs/vary.ts';
+import { shrink } from '../search/refine/shrink.ts';
+import { ownersOf, type SearchSession } from '../search/session.ts';
+import { describe } from './describe.ts';
+import { DifferenceCollector, type ConfirmedDifference } from './difference-collector.ts';
+import { DifferentialRunner, Satisfied } from './differential-runner.ts';
+import { draftOf } from './draft.ts';
+import { Side } from './side.ts';
+
+const MAX_FINDINGS_PER_CAUSE = 3;
+/** The search spends effort per mutant, so with more than this many it is scaled down. */
+const FULL_EFFORT_MUTANTS = 12;
+/** Some mutants change nothing, so not all can be killed. */
+const THOROUGH_SHARE = 0.75;
+const MAX_SEEDS = 60;
+const TRIES_PER_PATTERN = 150;
+
+export function locatorFor({ formers }: DifferentialInput): (path: string) => string | undefined {
+  return (path) => (path in formers ? (formers[path] ?? undefined) : path);
+}
+
+/** Searches for programs on which the old and the new code differ. */
+export async function differential(
+  driver: Driver,
+  session: SearchSession,
+  input: DifferentialInput,
+): Promise<DifferentialOutput | DifferentialFailure> {
+  const { traced, entries, fatal } = input;
+  const shared = { traced, entries, fatal, imported: [...new Set([session.facts.path, ...session.rig.imported])] };
+  const before = await Side.open(driver, session, { ...shared, locate: locatorFor(input) });
+  if ('failure' in before) return { loadFailure: before.failure, isFormer: true };
+  const after = await Side.open(driver, session, { ...shared, locate: (path) => path });
+  if ('failure' in after) return { loadFailure: after.failure };
+
+  const search = new Duel(session, input, before, after);
+  const isThorough = await search.run().catch((error: unknown) => {
+    if (error instanceof Satisfied) return true;
+    throw error;
+  });
+  const { collector } = search;
+  await collector.settle();
+  const caught: Caught[] = [];
+  for (const rough of selected(collector.findings, session.facts)) {
+    const finding = await shrunk(session, collector, rough);
+    const { program, difference, subject, causes, rule } = finding;
+    const description = describe(program, difference, session.facts);
+    // Shrinking can take away the step that set two findings apart.
+    if (caught.some((each) => each.subject === subject && each.causes.join() === causes.join())) continue;
+    const { recording } = await before.recordFresh(program);
+    caught.push({ ...description, subject, causes, rule, draft: recording && draftOf(finding, recording) });
+  }
+  const { compared, reached } = collector;
+  return {
+    facts: session.facts,
+    entry: session.runner.loader.entry,
+    caught,
+    compared,
+    reached: [...reached],
+    isThorough,
+  };
+}
+
+/** Steers the ordinary search at the changed code, first in the new version and then in the old. */
+class Duel {
+  readonly collector: DifferenceCollector;
+  readonly #session: SearchSession;
+  readonly #input: DifferentialInput;
+  readonly #sides: Record<'before' | 'after', Side>;
+  #seeds: Program[] = [];
+
+  constructor(session: SearchSession, input: DifferentialInput, before: Side, after: Side) {
+    this.#session = session;
+    this.#input = input;
+    this.#sides = { before, after };
+    this.collector = new DifferenceCollector(before, after, input.after.plan, input.watched, input.resigned);
+  }
+
+  /** Says whether most mutants of the changed code were killed. */
+  async run(): Promise<boolean> {
+    const { before, after, isBrief } = this.#input;
+    const killedNear = await this.#explore('after', after.near, 1);
+    await this.#searchPatterns();
+    await this.#explore('before', before.near, 1);
+    const killedAround = isBrief && after.near.length > 0 ? [] : await this.#explore('after', after.around, 0.5);
+    if (!isBrief) {
+      await this.#explore('after', after.near, 0.4, true);
+      await this.#explore('before', before.near, 0.4, true);
+    }
+    const [killed, wanted] = after.near.length > 0 ? [killedNear, after.near] : [killedAround, after.around];
+    return wanted.length > 0 && killed.length >= wanted.length * THOROUGH_SHARE;
+  }
+
+  async #explore(version: 'before' | 'after', wanted: number[], share: number, isInsistent = false): Promise<number[]> {
+    const session = this.#sessionOn(version, isInsistent);
+    const scale = this.#input.effort * share * Math.min(1, Math.sqrt(FULL_EFFORT_MUTANTS / wanted.length));
+    const { killers, killed } = await new Explorer(session, wanted, scale).run();
+    this.#seeds = [...this.#seeds, ...killers].slice(0, MAX_SEEDS);
+    return killed;
+  }
+
+  /** Feeds the code strings on which an old and a new regular expression disagree. */
+  async #searchPatterns(): Promise<void> {
+    const session = this.#sessionOn('after', false);
+    const mutants = this.#input.patterns.map((pattern, id) => ({
+      id,
+      operator: 'regex',
+      start: 0,
+      end: 0,
+      replacement: '',
+      fn: -1,
+      pattern,
+    }));
+    const regexSearch = new RegexMutantSearch({ ...session, plan: { ...session.plan, mutants } });
+    for (const { id } of this.#seeds.length > 0 ? mutants : []) {
+      for (let tries = 0; tries < TRIES_PER_PATTERN; tries++) {
+        const program = regexSearch.aimAny(this.#seeds, id);
+        if (program && !session.runner.skipIfFatal()) await session.runner.record(program);
+      }
+    }
+  }
+
+  #sessionOn(version: 'before' | 'after', isInsistent: boolean): SearchSession {
+    const { facts } = this.#session;
+    const { after, successors, traced } = this.#input;
+    const { plan } = this.#input[version];
+    const isFormer = version === 'before';
+    const [own, other] = [this.#sides[version], this.#sides[isFormer ? 'after' : 'before']];
+    const mutants = plan.mutants.map((mutant) => ({
+      ...mutant,
+      fn: traced !== facts.path ? -1 : isFormer ? (successors[mutant.fn] ?? -1) : mutant.fn,
+    }));
+    return {
+      ...this.#session,
+      plan,
+      facts: { ...facts, examples: [...this.#seeds.map((program) => ({ program })), ...facts.examples] },
+      runner: new DifferentialRunner({ own, other, isFormer, collector: this.collector, isInsistent }),
+      owners: ownersOf({ ...after.plan, mutants, functions: traced === facts.path ? after.plan.functions : [] }, facts),
+    };
+  }
+}
+
+/** One fault shows through many calls. A few per cause are enough, and a call of the changed function itself comes first. */
+function selected(findings: ConfirmedDifference[], { subjects }: FileFacts): ConfirmedDifference[] {
+  const isDirect = ({ subject, causes }: ConfirmedDifference): boolean => causes.includes(subjects[subject]!.fn);
+  const chosen: ConfirmedDifference[] = [];
+  const worth = (finding: ConfirmedDifference): number => Number(isLikelyReal(finding)) * 2 + Number(isDirect(finding));
+  for (const finding of findings.toSorted((a, b) => worth(b) - worth(a))) {
+    const isExplained = (fn: number): boolean =>
+      chosen.some((each) => each.causes.includes(fn) && (isDirect(each) || each.subject === finding.subject)) ||
+      chosen.filter(({ causes }) => causes.includes(fn)).length >= MAX_FINDINGS_PER_CAUSE;
+    const isNews =
+      finding.causes.length > 0
+        ? !finding.causes.every(isExplained)
+        : chosen.length < MAX_FINDINGS_PER_CAUSE && !chosen.some(({ subject }) => subject === finding.subject);
+    if (isNews) chosen.push(finding);
+  }
+  return chosen;
+}
+
+async function shrunk(
+  session: SearchSession,
+  collector: DifferenceCollector,
+  finding: ConfirmedDifference,
+): Promise<ConfirmedDifference> {
+  const program = await shrink(session, loosened(finding.program), async (candidate) => {
+    if (collector.nextIsFatal()) return false;
+    const { ranked } = await collector.compare(candidate);
+    return ranked.some((each) => each.rule === finding.rule || weightOf(each) > weightOf(finding));
+  });
+  const confirmed = await collector.confirm(program);
+  return confirmed && weightOf(confirmed) >= weightOf(finding) ? confirmed : finding;
+}
+
+/** A test keeps a natural-looking value whole, but a catch is clearest with the least that shows it. */
+function loosened(program: Program): Program {
+  return placesOf(program).reduce((each, _, index) => {
+    const place = placesOf(each)[index]!;
+    const { node } = place;
+    return isFree(node, 'string') ? replaced(each, place, { ...node, isOdd: true }) : each;
+  }, program);
+}

@@ -1,0 +1,135 @@
+import type { Baseline, BaselineInput, Reach, Sharing } from '../../shared/jobs/baseline.ts';
+import type { Failure } from '../../shared/jobs/failure.ts';
+import { withCommonJs } from '../runtime/commonjs.ts';
+import type { Driver } from '../runtime/driver.ts';
+import { countLoaded, takeInputs, watchInputs } from '../runtime/inputs.ts';
+import { probes, runtime } from '../runtime/probe.ts';
+import { LOAD_FUEL, Suite, type Limits, type TestRun } from '../runtime/suite.ts';
+
+export const PATIENT: Limits = { fuel: LOAD_FUEL, stuckMs: 20_000 };
+
+/** Runs a test file unmutated, and traces what each test reaches. */
+export function baseline(driver: Driver, input: BaselineInput): Promise<Baseline> {
+  return withCommonJs(input.commonJs, () => trace(driver, input));
+}
+
+async function trace(driver: Driver, { testFile, sharesState, fatal }: BaselineInput): Promise<Baseline> {
+  driver.forget([testFile]);
+  watchInputs();
+  const tracer = new Tracer();
+  const suite = await tracer.collect(driver, testFile);
+  const loadFuel = LOAD_FUEL - runtime.fuel;
+  const deadly = fatal.filter(({ kind }) => kind === 'test').map(({ id }) => id);
+  const safe = suite.loadFailure ? [] : suite.runnable.filter((index) => !deadly.includes(index));
+  const runs = (await tracer.run(suite, safe)).filter(({ isSkipped }) => !isSkipped);
+  const changesModuleState = runtime.dirty.size > 0;
+  const inputs = takeInputs();
+
+  const unsteady =
+    sharesState !== undefined ? undefined : changesModuleState ? await unsteadyIn(suite, runs, tracer) : [];
+  let sharing: Sharing = sharesState ? 'state' : 'nothing';
+  const passing = runs.filter(({ failure }) => !failure).map(({ index }) => index);
+  if (sharesState !== undefined && (sharesState || changesModuleState) && passing.length > 1) {
+    // Backwards, every test runs before each one that it might lean on.
+    const again = await tracer.collect(driver, testFile);
+    const backwards = again.loadFailure ? [] : await tracer.run(again, passing.toReversed());
+    if (backwards.some(({ failure }) => failure)) sharing = 'order';
+  }
+
+  const crash: Failure = { kind: 'timeout', message: 'it hung or ran out of memory' };
+  const tests = [...runs, ...deadly.map((index) => ({ index, failure: crash, fuel: 0, ms: 0, assertions: 0 }))]
+    .map(({ index, failure, fuel, ms, assertions }) => ({
+      index,
+      titles: suite.titlesOf(index),
+      failure,
+      fuel,
+      ms,
+      assertions,
+      reach: tracer.reaches.get(index) ?? {},
+    }))
+    .sort((a, b) => a.index - b.index);
+  return {
+    loadFailure: suite.loadFailure,
+    loadFuel,
+    loadReach: tracer.atLoad,
+    hookReach: tracer.inHooks,
+    executed: Object.fromEntries([...tracer.executed].map(([source, mutants]) => [source, [...mutants]])),
+    tests,
+    testCount: suite.tests.length,
+    changesModuleState,
+    unsteady,
+    sharing,
+    inputs,
+  };
+}
+
+async function unsteadyIn(suite: Suite, runs: TestRun[], first: Tracer): Promise<string[] | undefined> {
+  const passing = runs.filter(({ failure }) => !failure).map(({ index }) => index);
+  const second = new Tracer();
+  if (suite.isSpoilt || (await second.run(suite, passing)).some(({ failure }) => failure)) return undefined;
+  const keyOf = (reach: Reach, source: string): string => String(reach[source]?.mutants.toSorted((a, b) => a - b));
+  const unsteady = passing.flatMap((test) => {
+    const [before, after] = [first, second].map(({ reaches }) => reaches.get(test) ?? {}) as [Reach, Reach];
+    return Object.keys({ ...before, ...after }).filter((source) => keyOf(before, source) !== keyOf(after, source));
+  });
+  return [...new Set(unsteady)];
+}
+
+/** Sorts what the probes saw by when it happened. */
+class Tracer {
+  readonly atLoad: Reach = {};
+  readonly inHooks: Reach = {};
+  readonly reaches = new Map<number, Reach>();
+  readonly executed = new Map<string, Set<number>>();
+  #loaded = 0;
+
+  constructor() {
+    runtime.tracesAll = true;
+    for (const probe of probes.values()) probe.isTracing = true;
+  }
+
+  async collect(driver: Driver, testFile: string): Promise<Suite> {
+    const suite = await Suite.collect(driver, testFile);
+    this.#harvest(this.atLoad);
+    return suite;
+  }
+
+  async run(suite: Suite, tests: number[]): Promise<TestRun[]> {
+    const runs = await suite.run(tests, {
+      limits: () => PATIENT,
+      onStart: () => this.#harvest(this.inHooks),
+      onEnd: ({ index, failure }) => {
+        if (!this.reaches.has(index)) this.reaches.set(index, {});
+        this.#harvest(this.reaches.get(index)!, !failure);
+      },
+    });
+    this.#harvest(this.inHooks);
+    return runs;
+  }
+
+  #harvest(into: Reach, hasPassed = true): void {
+    const touched = [...probes.values()].filter((probe) => probe.touchedMutants.length > 0 || probe.entered.size > 0);
+    if (touched.length === 0 && into !== this.atLoad) return;
+    // A module that a test imports late is loaded once, for all the tests after it.
+    const loaded = countLoaded();
+    const targets = new Set(loaded > this.#loaded ? [into, this.atLoad] : [into]);
+    this.#loaded = loaded;
+    for (const probe of touched) {
+      for (const target of targets) {
+        const known = target[probe.path];
+        target[probe.path] = {
+          mutants: union(known?.mutants, probe.infected()),
+          functions: union(known?.functions, [...probe.entered]),
+        };
+      }
+      if (!this.executed.has(probe.path)) this.executed.set(probe.path, new Set());
+      const executed = this.executed.get(probe.path)!;
+      if (hasPassed || targets.has(this.atLoad)) for (const mutant of probe.touchedMutants) executed.add(mutant);
+      probe.clear();
+    }
+  }
+}
+
+function union(known: number[] | undefined, added: number[]): number[] {
+  return known ? [...new Set([...known, ...added])] : added;
+}

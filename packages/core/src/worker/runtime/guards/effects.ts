@@ -1,0 +1,33 @@
+import childProcess from 'node:child_process';
+import { syncBuiltinESMExports } from 'node:module';
+import workerThreads from 'node:worker_threads';
+import { refuse } from './attempts.ts';
+import { guardFiles } from './files.ts';
+import { guardNetwork } from './network.ts';
+import { forbid } from './patch.ts';
+
+/** Closes what Node's permission model leaves open, and logs each attempt. Only a real runner has a `scratch` folder. */
+export function guardEffects(readableRoots: string[], scratch?: string): void {
+  const { permission } = process as { permission?: { has(scope: string): boolean } };
+  const denied = ['fs.write', 'child', ...(scratch ? [] : ['worker'])];
+  if (!permission || denied.some((scope) => permission.has(scope))) {
+    throw new Error("Node's permission model is not in force.");
+  }
+  guardFiles(readableRoots, scratch);
+  guardNetwork();
+  forbid(childProcess, 'child_process', /^(spawn|exec|fork)/);
+  forbid(workerThreads, 'worker_threads', /^Worker$/);
+  forbid(process, 'process', /^(kill|_kill|chdir|abort|execve|setuid|setgid|loadEnvFile)$/);
+  guardSqlite();
+  syncBuiltinESMExports();
+}
+
+function guardSqlite(): void {
+  const sqlite = process.getBuiltinModule('node:sqlite') as { DatabaseSync: new (path: unknown) => object } | undefined;
+  if (!sqlite) return;
+  sqlite.DatabaseSync = new Proxy(sqlite.DatabaseSync, {
+    construct: (target, args, newTarget) =>
+      args[0] === ':memory:' ? Reflect.construct(target, args, newTarget) : refuse('opening a SQLite file'),
+  });
+  forbid(sqlite, 'sqlite', /^backup$/);
+}

@@ -1,0 +1,48 @@
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { workerState } from '../../host/worker/vitest.ts';
+import type { Inputs } from '../../shared/jobs/baseline.ts';
+import { requiredFiles } from './commonjs.ts';
+import { intercept } from './guards/patch.ts';
+
+const READS = /^(readFile|createReadStream|open|readdir|exists)(Sync)?$/;
+
+let reads: Set<string> | undefined;
+
+export function watchInputs(): void {
+  if (!reads) {
+    for (const api of [fs, fs.promises]) {
+      intercept(api, READS, (_, [target]) => {
+        if (typeof target === 'string') reads!.add(resolve(target).replaceAll(sep, '/'));
+        else if (target instanceof URL) reads!.add(pathOf(target.href));
+      });
+    }
+    syncBuiltinESMExports();
+  }
+  reads = new Set();
+}
+
+/** Grows whenever a module is evaluated. */
+export function countLoaded(): number {
+  let count = requiredFiles().length;
+  for (const { promise } of workerState().evaluatedModules.idToModuleMap.values()) if (promise) count++;
+  return count;
+}
+
+export function takeInputs(): Inputs {
+  const loaded = [...workerState().evaluatedModules.idToModuleMap.values()].filter(({ promise }) => promise);
+  const urls = loaded.flatMap((module) => (module as { meta?: { externalize?: string } }).meta?.externalize ?? []);
+  const [required, external] = [requiredFiles(), urls.map(pathOf).filter(isOwn)];
+  const files = [...loaded.map(({ file }) => file), ...reads!, ...required, ...external].filter(isOwn);
+  return { files: [...new Set(files)], required, external };
+}
+
+function pathOf(url: string): string {
+  return url.startsWith('file:') ? fileURLToPath(url).replaceAll(sep, '/') : url;
+}
+
+function isOwn(path: string): boolean {
+  return /^(\w:)?\/[^\0]*$/.test(path) && !path.includes('/node_modules/');
+}

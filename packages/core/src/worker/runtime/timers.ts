@@ -1,0 +1,43 @@
+import { real } from '../../host/worker/vitest.ts';
+
+/** The real timers that tests have started. */
+export class Timers {
+  readonly #started = new Map<NodeJS.Timeout, { dueAt: number; fire?: () => void }>();
+  #skippedMs = 0;
+
+  watch(): void {
+    for (const name of ['setTimeout', 'setInterval'] as const) {
+      globalThis[name] = new Proxy(globalThis[name], {
+        apply: (target, self, args: [(...rest: unknown[]) => void, number?, ...unknown[]]) => {
+          const timer = Reflect.apply(target, self, args) as NodeJS.Timeout;
+          const [callback, ms, ...rest] = args;
+          const fire = name === 'setTimeout' ? () => callback.apply(timer, rest) : undefined;
+          this.#started.set(timer, { dueAt: this.#now() + (Number(ms) || 0), fire });
+          return timer;
+        },
+      }) as never;
+    }
+  }
+
+  /** Fires the next timeout now, if it is due within `withinMs`. Gives the time skipped, or nothing if it must be waited for. */
+  skipAhead(withinMs: number): number | undefined {
+    const pending = [...this.#started].filter(([timer]) => !(timer as { _destroyed?: boolean })._destroyed);
+    const [timer, next] = pending.sort(([, a], [, b]) => a.dueAt - b.dueAt)[0] ?? [];
+    if (!next?.fire) return undefined;
+    const ms = Math.max(0, next.dueAt - this.#now());
+    if (ms > withinMs) return withinMs;
+    this.#skippedMs += ms;
+    real.clearTimeout(timer);
+    next.fire();
+    return ms;
+  }
+
+  clear(): void {
+    for (const timer of this.#started.keys()) real.clearTimeout(timer);
+    this.#started.clear();
+  }
+
+  #now(): number {
+    return real.now() + this.#skippedMs;
+  }
+}

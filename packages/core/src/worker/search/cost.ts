@@ -1,0 +1,78 @@
+import { ANY, GENERIC } from '../../shared/facts.ts';
+import { hasNode, placesOf, rootsOf, type Expr, type Program } from '../../shared/program.ts';
+
+const STEP_COST = 3;
+
+/** How much a program asks of its reader. Every choice between two programs prefers the lower cost. */
+export function costOf(program: Program): number {
+  const surroundings = Object.keys(program.env ?? {}).length + (program.random === undefined ? 0 : 0.5);
+  return (
+    rootsOf(program).reduce((sum, root) => sum + STEP_COST + exprCost(root), surroundings) +
+    program.steps.filter(({ isDetached }) => isDetached).length +
+    (mixesGenerics(program) ? 3 : 0)
+  );
+}
+
+/** From an empty list or record TypeScript may infer a type that nothing fits. */
+export function countEmpties(program: Program): number {
+  return placesOf(program).filter(
+    ({ node }) => (node.kind === 'array' || node.kind === 'object') && node.items.length === 0,
+  ).length;
+}
+
+/** It gives type parameters values of several kinds, which is as a rule a type error. */
+export function mixesGenerics(program: Program): boolean {
+  let first: string | undefined;
+  return hasNode(program, (node) => {
+    if (node.slot?.shape !== GENERIC || node.kind === 'parameter' || node.kind === 'operator') return false;
+    const kind = node.kind === 'literal' ? typeof node.value : node.kind;
+    return (first ??= kind) !== kind;
+  });
+}
+
+function exprCost(expr: Expr): number {
+  return expr.items.reduce((sum, item) => sum + exprCost(item), ownCost(expr) + (expr.isWild ? 3 : 0));
+}
+
+function ownCost(expr: Expr): number {
+  switch (expr.kind) {
+    case 'literal':
+      if (typeof expr.value === 'number') return expr.isOdd ? numberCost(expr.value) : 1;
+      if (typeof expr.value === 'string') return expr.isOdd ? textCost(expr.value) : 1 + expr.value.length * 0.03;
+      return 1;
+    case 'array':
+      // TypeScript infers `never[]` from an empty one, and one element reads as well.
+      return expr.items.length === 0 ? 2.6 : 1;
+    case 'escape':
+      return 6;
+    case 'snippet':
+      return 1 + expr.print.length / 12;
+    case 'function':
+      return expr.throws ? 3 : expr.slot?.shape === ANY ? 1.5 : expr.isUnused ? 0.5 : 1;
+    case 'object':
+      return 1 + expr.keys.length * 0.5;
+    case 'variable':
+      // Where any value would do, a plain one says so.
+      return expr.slot?.shape === ANY ? 2 : 0.5;
+    case 'parameter':
+      return 0.5;
+    default:
+      return 1;
+  }
+}
+
+function numberCost(value: number): number {
+  if (!Number.isFinite(value)) return 3.5;
+  return (
+    1.1 +
+    String(Math.abs(value)).length * 0.3 +
+    (value < 0 ? 0.4 : 0) +
+    (Number.isInteger(value) ? 0 : 0.8) +
+    Math.min(Math.abs(value), 100) / 1000
+  );
+}
+
+function textCost(text: string): number {
+  const strange = text.replace(/[ -~]/g, '').length;
+  return 1.6 + text.length * 0.2 + text.replace(/[a-z\d]/g, '').length * 0.1 + strange;
+}

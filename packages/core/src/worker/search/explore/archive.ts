@@ -1,0 +1,142 @@
+import { DIFFERS, EQUAL, FALSE, TRUE, type Lookup, type Probe } from '../../runtime/probe.ts';
+import type { Operands } from '../inputs/steer.ts';
+import type { Parent } from '../inputs/vary.ts';
+import type { SearchSession } from '../session.ts';
+
+const POOL_SIZE = 6;
+const MODEST_SIZE = 30;
+const MAX_ENTRIES = 600;
+
+export interface ArchiveEntry extends Parent {
+  /** Per branch that it reached, the closest pair of values compared there. */
+  operands: Map<number, Operands>;
+  lookups: Map<number, Lookup>;
+  size: number;
+}
+
+/** A branch or a lookup that a program was the first to reach. */
+export type Lead = { entry: ArchiveEntry; branch?: number; lookup?: number };
+
+/** The programs worth varying: those that went somewhere new, or came closest to doing so. */
+export class Archive {
+  readonly entries: ArchiveEntry[] = [];
+  /** Those not yet followed up. */
+  readonly leads: Lead[] = [];
+  /** By position, programs that reach each lookup. */
+  readonly byLookup = new Map<number, ArchiveEntry[]>();
+  readonly #session: SearchSession;
+  readonly #outcomes: Uint8Array;
+  readonly #patterns: Set<number> = new Set();
+  readonly #gaps: Float64Array;
+  readonly #closest: (ArchiveEntry | undefined)[] = [];
+  readonly #byBranch: ArchiveEntry[][];
+  readonly #byFunction: ArchiveEntry[][];
+  readonly #byMutant: ArchiveEntry[][];
+
+  constructor(session: SearchSession) {
+    const { branches, functions, mutants } = session.plan;
+    this.#session = session;
+    this.#outcomes = new Uint8Array(branches.length);
+    this.#gaps = new Float64Array(branches.length).fill(Infinity);
+    this.#byBranch = branches.map(() => []);
+    this.#byFunction = functions.map(() => []);
+    this.#byMutant = mutants.map(() => []);
+  }
+
+  /** Files the run that `probe` traced, if it is of interest. Says whether it took a branch in a new way. */
+  consider(probe: Probe, alive: ReadonlySet<number>, size: number, makeParent: () => Parent): boolean {
+    const { random } = this.#session;
+    let entry: ArchiveEntry | undefined;
+    const self = (): ArchiveEntry =>
+      (entry ??= { ...makeParent(), operands: operandsOf(probe), lookups: new Map(probe.lookups), size });
+    // A full pool still takes a newcomer now and then, so that the search does not settle on its first finds.
+    // Its first place goes to the smallest program, in which a change is likeliest to hit what matters.
+    const offer = (pool: ArchiveEntry[], odds: number): void => {
+      if (pool.length < POOL_SIZE) pool.push(self());
+      else if (size < pool[0]!.size) pool[0] = self();
+      else if (random.chance(odds * Math.min(1, MODEST_SIZE / size) ** 2))
+        pool[random.between(1, POOL_SIZE - 1)] = self();
+    };
+
+    let isNew = false;
+    for (const branch of probe.touchedBranches) {
+      const outcome = probe.outcomes[branch]!;
+      const pattern = branch * 64 + outcome * 8 + Math.min(7, Math.floor(Math.log2(probe.hits[branch]!)));
+      if (!this.#patterns.has(pattern)) isNew = Boolean(this.#patterns.add(pattern));
+      const isFirst = this.#outcomes[branch] === 0;
+      this.#outcomes[branch]! |= outcome;
+      if (!this.#isOpen(branch)) continue;
+      if (isFirst) this.leads.push({ entry: self(), branch });
+      offer(this.#byBranch[branch]!, 0.01);
+      if (probe.gaps[branch]! >= this.#gaps[branch]!) continue;
+      this.#gaps[branch] = probe.gaps[branch]!;
+      this.#closest[branch] = self();
+    }
+    for (const lookup of probe.lookups.keys()) {
+      if (!this.byLookup.has(lookup)) {
+        this.byLookup.set(lookup, []);
+        this.leads.push({ entry: self(), lookup });
+      }
+      offer(this.byLookup.get(lookup)!, isNew ? 0.5 : 0.005);
+    }
+    for (const fn of probe.entered) {
+      isNew ||= this.#byFunction[fn]!.length === 0;
+      offer(this.#byFunction[fn]!, 0.002);
+    }
+    for (const mutant of probe.touchedMutants) {
+      if (probe.levels[mutant] !== DIFFERS || !alive.has(mutant)) continue;
+      isNew ||= this.#byMutant[mutant]!.length === 0;
+      offer(this.#byMutant[mutant]!, isNew ? 0.5 : 0.01);
+    }
+    if (isNew || this.entries.length < POOL_SIZE)
+      this.entries[this.entries.length < MAX_ENTRIES ? this.entries.length : random.between(0, MAX_ENTRIES - 1)] =
+        self();
+    return isNew;
+  }
+
+  /** The branches that were reached, but have not gone every way. */
+  openBranches(): number[] {
+    return this.#session.plan.branches.flatMap(({ id }) => (this.#outcomes[id] && this.#isOpen(id) ? [id] : []));
+  }
+
+  /** One of some entries. A bloated one gives way to a smaller. */
+  pick(entries: ArchiveEntry[] = this.entries): ArchiveEntry | undefined {
+    const { random } = this.#session;
+    const first = random.pick(entries) as ArchiveEntry | undefined;
+    if (!first || random.chance(MODEST_SIZE / first.size)) return first;
+    const second = random.pick(entries);
+    return second.size < first.size ? second : first;
+  }
+
+  nearBranch(branch: number): ArchiveEntry | undefined {
+    const { random } = this.#session;
+    return (random.chance(0.5) ? this.#closest[branch] : undefined) ?? this.pick(this.#byBranch[branch]!);
+  }
+
+  infecting(mutant: number): ArchiveEntry | undefined {
+    return this.pick(this.#byMutant[mutant]!);
+  }
+
+  /** A program that enters the function, or else the nearest function around it. */
+  entering(fn: number): ArchiveEntry | undefined {
+    if (fn < 0) return undefined;
+    return this.pick(this.#byFunction[fn]!) ?? this.entering(this.#session.plan.functions[fn]!.parent);
+  }
+
+  get enteredFunctions(): number[] {
+    return this.#byFunction.flatMap((pool, fn) => (pool.length > 0 ? [fn] : []));
+  }
+
+  #isOpen(branch: number): boolean {
+    return this.#outcomes[branch] !== (TRUE | FALSE | (this.#session.plan.branches[branch]!.whenEqual ? EQUAL : 0));
+  }
+}
+
+function operandsOf(probe: Probe): ArchiveEntry['operands'] {
+  const found: ArchiveEntry['operands'] = new Map();
+  for (const branch of probe.touchedBranches) {
+    const pair = probe.operandsOf(branch);
+    if (pair) found.set(branch, pair);
+  }
+  return found;
+}

@@ -1,0 +1,295 @@
+import type { Exploration, SubjectOutcome } from '../../../shared/jobs/search.ts';
+import { placesOf, replaced, sizeOf, type Program } from '../../../shared/program.ts';
+import type { Recording } from '../../../shared/recording.ts';
+import { DIFFERS } from '../../runtime/probe.ts';
+import { BEST_GRADE, gradeOf } from '../grade.ts';
+import type { Parent } from '../inputs/vary.ts';
+import { isAdmissible, wasCalled } from '../refine/assertions.ts';
+import { effortOf, type Attempt } from '../run/program-runner.ts';
+import { callableMembers } from '../run/reflect.ts';
+import type { SearchSession } from '../session.ts';
+import { Archive } from './archive.ts';
+import { InputFeedback } from './input-feedback.ts';
+import { NeighbourArchive } from './neighbour-archive.ts';
+import { RegexMutantSearch } from './regex-mutants.ts';
+import { StaticMutantSearch } from './static-mutants.ts';
+import { SubjectBudgets } from './subject-budgets.ts';
+import { Suspects } from './suspects.ts';
+import { Targeting } from './targeting.ts';
+
+/** Budgets count effort, roughly one unit per run, so they end the same way on every machine. */
+const BASE_EFFORT = 2500;
+const EFFORT_PER_MUTANT = 500;
+/** The search stops once it has found nothing for this long, per mutant that is still alive. */
+const PATIENCE_PER_SURVIVOR = 250;
+const PATIENCE_PER_POOR_KILL = 50;
+const BASE_PATIENCE = 1200;
+/** However many are alive, it waits only in proportion to how long it has kept finding kills. */
+const PATIENCE_PER_EFFORT = 1;
+const MIN_EARNED_PATIENCE = 20_000;
+const OPENING_CALLS = 6;
+/** A mutant that has been missed more often than this is tried less and less. */
+const FREE_MISSES = 10;
+/** A program that does something new is worth trying on a mutant with this many times the misses. */
+const PROMISE = 8;
+
+/** A miss counts once for each this much effort that it took. */
+const EFFORT_PER_MISS = 4;
+const SAMPLE_SIZE = 120;
+
+/** The search proper: runs programs, keeps the ones that get further, and tries each on the mutants that it infects. */
+export class Explorer {
+  readonly #session: SearchSession;
+  readonly #archive: Archive;
+  readonly #neighbourArchive: NeighbourArchive;
+  readonly #budgets: SubjectBudgets;
+  readonly #feedback: InputFeedback;
+  readonly #aim: Targeting;
+  readonly #suspects: Suspects;
+  readonly #regexSearch: RegexMutantSearch;
+  readonly #scale: number;
+  readonly #alive: Set<number>;
+  readonly #aliveStatic: number[];
+  /** The best grade of each mutant's kills. It stays alive, with a low priority, while a better one could be had. */
+  readonly #grades = new Map<number, number>();
+
+  readonly #misses: Uint32Array;
+
+  readonly #triedByView = new Map<string, Set<number>>();
+  readonly #killers: Recording[] = [];
+  readonly #sample: Recording[] = [];
+  readonly #confirmed = new WeakMap<Recording, Recording | undefined>();
+  readonly #outcomes: SubjectOutcome[];
+  #lastProgress = 0;
+
+  constructor(session: SearchSession, wanted: number[], scale: number) {
+    const { staticMutants } = session.runner.loader;
+    this.#session = session;
+    this.#scale = scale;
+    this.#budgets = new SubjectBudgets(session.random);
+    this.#feedback = new InputFeedback(session.values);
+    this.#archive = new Archive(session);
+
+    this.#suspects = new Suspects(session);
+    this.#regexSearch = new RegexMutantSearch(session);
+    this.#neighbourArchive = new NeighbourArchive(session.runner.loader.neighbours, session.random);
+    this.#aim = new Targeting(session, this.#archive, this.#neighbourArchive, this.#regexSearch);
+    this.#alive = new Set(wanted.filter((mutant) => !staticMutants.has(mutant)));
+    this.#aliveStatic = wanted.filter((mutant) => staticMutants.has(mutant));
+    this.#misses = new Uint32Array(session.plan.mutants.length);
+
+    this.#outcomes = session.facts.subjects.map(() => ({ usable: 0 }));
+  }
+
+  async run(): Promise<Exploration> {
+    const { facts, runner } = this.#session;
+    if (facts.subjects.length > 0) {
+      const budget =
+        (BASE_EFFORT + EFFORT_PER_MUTANT * this.#alive.size + PATIENCE_PER_POOR_KILL * this.#aliveStatic.length) *
+        this.#scale;
+      await this.#open();
+      await this.#roam(runner.effort + budget);
+      await new StaticMutantSearch(this.#session, this.#aim, this.#regexSearch, this.#scale, {
+        record: async (program) => (await this.#record(program))?.recording,
+        evaluate: (program) => this.#evaluate(program),
+        tryOn: (recording, mutant) => this.#tryOn(recording, mutant),
+        isKilled: (mutant) => (this.#grades.get(mutant) ?? 0) > 0,
+      }).search(this.#aliveStatic, [...this.#killers, ...this.#sample]);
+    }
+    for (const subject of this.#aim.unbuildable) this.#outcomes[subject]!.obstacle ??= { kind: 'unbuildable' };
+    const isSound = (program: Program): boolean =>
+      !program.steps.some(({ subject }) => subject !== undefined && this.#suspects.contradictsDocs(subject));
+    return {
+      facts,
+      entry: runner.loader.entry,
+      killers: this.#killers.map(({ program }) => program).filter(isSound),
+      spares: [...this.#archive.entries, ...this.#sample].map(({ program }) => program).filter(isSound),
+      killed: [...this.#grades.keys()].sort((a, b) => a - b),
+      enteredFunctions: this.#archive.enteredFunctions,
+      outcomes: this.#outcomes,
+      suspects: this.#suspects.all,
+      effort: runner.effort,
+    };
+  }
+
+  /** What people wrote comes first, then natural-looking calls, since the first killer of a mutant tends to stay. */
+  async #open(): Promise<void> {
+    const { facts, programs, runner, values } = this.#session;
+    for (const example of facts.examples) {
+      const program = programs.fitted(example.program);
+      for (const { node } of placesOf(program))
+        if (node.kind === 'literal' && typeof node.value === 'string') values.scalars.learn(node.value);
+      await runner.refresh();
+      if (example.documented && !runner.skipIfFatal())
+        this.#suspects.checkExample(example, await runner.record(program));
+    }
+    for (const example of facts.examples) await this.#evaluate(programs.fitted(example.program));
+    for (let round = 0; round < OPENING_CALLS; round++) {
+      for (const subject of facts.subjects.keys()) await this.#evaluate(this.#aim.fresh(subject, round < 3));
+    }
+    // Even where every mutant is dead by now, an empty input may show a crash.
+    for (const subject of facts.subjects.keys()) {
+      const plain = this.#aim.fresh(subject, true);
+      const lists = plain
+        ? placesOf(plain).filter(({ node, parent }) => node.kind === 'array' && node.item && !parent?.parent)
+        : [];
+      for (const place of lists) await this.#evaluate(replaced(plain!, place, { ...place.node, items: [] }));
+    }
+  }
+
+  async #roam(limit: number): Promise<void> {
+    const { runner, owners } = this.#session;
+    const start = (this.#lastProgress = runner.effort);
+    for (let round = 0; runner.effort < limit; round++) {
+      if (round % 32 === 0) {
+        const targets = [...this.#alive].filter((mutant) => !runner.doomed.has(mutant));
+        const survivors = targets.filter((mutant) => !this.#grades.has(mutant)).length;
+        // Mutants that act at load are hunted afterwards, with the programs found here.
+        const patience =
+          (survivors + this.#aliveStatic.length === 0 ? 0 : BASE_PATIENCE) +
+          PATIENCE_PER_SURVIVOR * survivors +
+          PATIENCE_PER_POOR_KILL * (targets.length - survivors + this.#aliveStatic.length);
+        const earned = MIN_EARNED_PATIENCE * this.#scale + (this.#lastProgress - start) * PATIENCE_PER_EFFORT;
+        if (runner.effort - this.#lastProgress >= Math.min(patience * this.#scale, earned)) return;
+        this.#aim.focusOn(targets, this.#grades);
+      }
+      const { program, target } = this.#aim.next();
+      if (program && this.#budgets.allows(program, target === undefined ? undefined : owners[target]))
+        await this.#evaluate(program, target);
+      // A round that runs nothing must still bring the end nearer.
+      runner.effort += 0.5;
+    }
+  }
+
+  async #evaluate(program: Program | undefined, target?: number): Promise<Recording | undefined> {
+    const { runner, random } = this.#session;
+    const attempt = program && (await this.#record(program));
+    if (!attempt) return undefined;
+    const { recording, execution } = attempt;
+    this.#feedback.noteKinds(attempt.program, attempt);
+    this.#budgets.note(attempt.program, effortOf(attempt.fuel));
+    // A run that failed may still have got somewhere new, and a small change may mend it.
+    if (!recording && (execution.flaw === 'setup' || execution.flaw === 'fuel' || execution.flaw === 'effect'))
+      return undefined;
+    const isUsable = recording !== undefined && isAdmissible(recording);
+    const makeParent = (): Parent => this.#parentOf(recording?.program ?? attempt.program, attempt);
+    const size = sizeOf(attempt.program);
+    const isNew = this.#archive.consider(runner.probe, isUsable ? this.#alive : NOBODY, size, makeParent);
+    const isNewNearby = this.#neighbourArchive.consider(size, makeParent);
+    if (isNew || (isUsable && this.#feedback.isRareSuccess(recording))) this.#feedback.learnFrom(attempt);
+    if (!isUsable) return undefined;
+    if (this.#sample.length < SAMPLE_SIZE) this.#sample.push(recording);
+    else if (random.chance(isNew ? 1 : 0.01)) this.#sample[random.between(0, SAMPLE_SIZE - 1)] = recording;
+
+    const view = viewOf(recording);
+    const triedInView = this.#triedByView.get(view) ?? this.#triedByView.set(view, new Set()).get(view)!;
+    const worthTrying = runner.probe.touchedMutants.filter((mutant) => {
+      if (!this.#alive.has(mutant) || !runner.infects(mutant)) return false;
+      if (gradeOf(this.#session, recording, mutant) <= (this.#grades.get(mutant) ?? -1)) return false;
+      if (mutant === target || this.#misses[mutant] === 0) return true;
+      const isPromising = isNew || isNewNearby || (runner.probe.levels[mutant] === DIFFERS && !triedInView.has(mutant));
+      const allowance = FREE_MISSES * (isPromising ? PROMISE : runner.probe.levels[mutant] === DIFFERS ? 1 : 0.2);
+      return random.chance(Math.min(1, allowance / this.#misses[mutant]!) * this.#budgets.oddsFor(recording));
+    });
+    let cut: number | undefined;
+    for (const mutant of worthTrying) {
+      triedInView.add(mutant);
+      if (!(await this.#tryOn(recording, mutant)) && !this.#grades.has(mutant)) cut ??= runner.showsEarlierAt;
+    }
+    if (cut !== undefined)
+      await this.#evaluate({ ...recording.program, steps: recording.program.steps.slice(0, cut + 1) }, target);
+    return recording;
+  }
+
+  /** Runs a program, and mends what it lacks to run at all: a reply for a mock target, or not waiting for a promise. */
+  async #record(program: Program, mayMend = true): Promise<(Attempt & { program: Program }) | undefined> {
+    const { runner, programs, values } = this.#session;
+    if (this.#budgets.isBanned(program)) return undefined;
+    if (runner.skipIfFatal()) return void this.#budgets.noteFatal(program);
+    await runner.freshen();
+    const attempt = await runner.record(program, true);
+    const { flaw, effect, handlings } = attempt.execution;
+    const unanswered = [...attempt.usage.mockTargets].find((mockTarget) => !program.stubs?.[mockTarget]);
+    if (mayMend && unanswered !== undefined) {
+      const stubbed = values.attempt(() => programs.withStub(program, unanswered));
+      if (stubbed) return this.#record(stubbed);
+    }
+    const stuck = handlings.length - 1;
+    if (mayMend && flaw === 'hang')
+      return this.#record(
+        { ...program, steps: program.steps.with(stuck, { ...program.steps[stuck]!, isDetached: true }) },
+        false,
+      );
+
+    this.#suspects.noteCrash(program, attempt);
+    const called = new Set(program.steps.slice(0, handlings.length).flatMap(({ subject }) => subject ?? []));
+    // A failed run of several subjects does not say which of them is to blame.
+    for (const subject of attempt.recording || called.size === 1 ? called : []) {
+      const outcome = this.#outcomes[subject]!;
+      if (attempt.recording) outcome.usable++;
+      else if (effect) outcome.obstacle = { kind: 'effect', detail: effect };
+      else
+        outcome.obstacle ??=
+          flaw === 'fuel'
+            ? { kind: 'endless' }
+            : flaw === 'stray'
+              ? { kind: 'pending' }
+              : attempt.crash
+                ? { kind: 'crash', detail: attempt.crash }
+                : undefined;
+    }
+    return { ...attempt, program };
+  }
+
+  async #tryOn(recording: Recording, mutant: number): Promise<boolean> {
+    const { runner } = this.#session;
+    const before = runner.effort;
+    const stable = (await runner.compare(recording, mutant, false)) ? await this.#confirm(recording) : undefined;
+    const evidence = stable && (await runner.compare(stable, mutant, true));
+    const grade = evidence ? gradeOf(this.#session, stable, mutant, evidence) : -1;
+    if (!stable || grade <= (this.#grades.get(mutant) ?? -1)) {
+      this.#misses[mutant]! += Math.ceil((runner.effort - before) / EFFORT_PER_MISS);
+      return false;
+    }
+    if (!this.#killers.includes(stable)) this.#killers.push(stable);
+    if (!this.#grades.has(mutant)) this.#lastProgress = runner.effort;
+    this.#grades.set(mutant, grade);
+    if (grade === BEST_GRADE) this.#alive.delete(mutant);
+    return true;
+  }
+
+  /** The recording as a test would make it: on fresh module state, and with only what is stable. */
+  async #confirm(recording: Recording): Promise<Recording | undefined> {
+    if (this.#confirmed.has(recording)) return this.#confirmed.get(recording);
+    const { runner } = this.#session;
+    await runner.refresh();
+    const fresh = (await runner.record(recording.program)).recording;
+    if (fresh?.thrown?.message !== recording.thrown?.message) runner.isStateBenign = false;
+    const stable = fresh && (await runner.stabilise(fresh));
+    const usable = stable && isAdmissible(stable) ? stable : undefined;
+    const { subject } = recording.program.steps.findLast((step) => step.subject !== undefined)!;
+    if (!usable) this.#outcomes[subject!]!.obstacle = { kind: 'unstable' };
+    this.#confirmed.set(recording, usable);
+    if (usable) this.#confirmed.set(usable, usable);
+    return usable;
+  }
+
+  #parentOf(program: Program, { execution, usage }: Attempt): Parent {
+    const members: Parent['members'] = new Map();
+    for (const [step, value] of execution.evaluator.variables) {
+      const callable = callableMembers(value, this.#session.snapshotter);
+      if (callable.length > 0) members.set(step, callable);
+    }
+    return { program, members, usage };
+  }
+}
+
+/** What a recording looks at: its last call, and the callbacks that it heard. A mutant that one view misses may show in another. */
+function viewOf({ program, observations, thrown }: Recording): string {
+  const { expr, subject } = program.steps.at(-1)!;
+  const [callee] = expr.items;
+  const heard = observations.findLast((each) => each && wasCalled(each))?.target;
+  return `${subject} ${callee?.kind === 'get' && callee.key} ${!thrown} ${heard && 'node' in heard ? heard.node.slot?.name : heard?.on}`;
+}
+
+const NOBODY: ReadonlySet<number> = new Set();

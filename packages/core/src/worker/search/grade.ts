@@ -1,0 +1,99 @@
+import { hasNode, someNode, type Program, type Step } from '../../shared/program.ts';
+import type { Evidence, Recording } from '../../shared/recording.ts';
+import { isWholeNumberName } from '../../shared/samples/plausible.ts';
+import type { Snapshot } from '../../shared/snapshot.ts';
+import { mixesGenerics } from './cost.ts';
+import { callsOwner, type SearchSession } from './session.ts';
+
+export const BEST_GRADE = 4;
+const MAX_NATURAL_LENGTH = 64;
+const natural = new WeakMap<Recording, boolean>();
+
+/**
+ * How good a reason a kill gives for a test to exist. At best, a sensible call of the very function that the mutant
+ * lies in gives another outcome. At worst, the mutant merely breaks the test's set-up.
+ */
+export function gradeOf(session: SearchSession, recording: Recording, mutant: number, evidence?: Evidence): number {
+  if (evidence === 'breaks set-up') return 0;
+  return 1 + (isNatural(recording) ? 2 : 0) + (callsOwner(session, recording.program, mutant) ? 1 : 0);
+}
+
+/** Someone could have meant this call: its inputs are of the kind that the code expects, and its outcome is no nonsense. */
+export function isNatural(recording: Recording): boolean {
+  if (!natural.has(recording)) {
+    const { program, observations, thrown } = recording;
+    const isForced = hasNode(
+      program,
+      (node) =>
+        node.isWild === true ||
+        node.kind === 'escape' ||
+        (node.kind === 'literal' && typeof node.value === 'number' && isFreakNumber(node.value, node.slot?.name ?? '')),
+    );
+    // A value object is clearer made outright than reached through a chain of operations.
+    const typeOf = (step: number): string | undefined => {
+      const snapshot = observations.find((each) => each?.target.on === 'result' && each.target.step === step)?.snapshot;
+      return snapshot?.kind === 'object' ? snapshot.type : undefined;
+    };
+    const isRoundabout = program.steps.some(
+      (_, step) =>
+        step > 0 &&
+        step < program.steps.length - 1 &&
+        typeOf(step) !== undefined &&
+        typeOf(step) === typeOf(0) &&
+        program.steps[step]!.expr.kind === 'call',
+    );
+    natural.set(
+      recording,
+      !isRoundabout &&
+        hasSensibleOutcome(recording) &&
+        !isForced &&
+        !mixesGenerics(program) &&
+        !/NaN/.test(thrown?.message ?? ''),
+    );
+  }
+  return natural.get(recording)!;
+}
+
+export function hasSensibleOutcome({ observations }: Recording): boolean {
+  return !observations.some(
+    (each) => each && each.target.on !== 'calls' && looksWrong(each.snapshot, each.target.on === 'result'),
+  );
+}
+
+function isFreakNumber(value: number, name: string): boolean {
+  return !(Math.abs(value) < 1e15) || (!Number.isInteger(value) && isWholeNumberName(name));
+}
+
+function looksWrong(snapshot: Snapshot, isResult: boolean): boolean {
+  if (snapshot.kind === 'primitive') {
+    const { value } = snapshot;
+    return typeof value === 'number'
+      ? !(Math.abs(value) < 1e18) && (isResult || Number.isNaN(value))
+      : typeof value === 'string' && /NaN|undefined|\[object /.test(value);
+  }
+  if (snapshot.kind === 'date') return Number.isNaN(snapshot.time);
+  if (
+    snapshot.kind === 'array' &&
+    (snapshot.length > MAX_NATURAL_LENGTH ||
+      snapshot.items.some((item) => item.kind === 'primitive' && item.value === undefined))
+  )
+    return true;
+  return 'items' in snapshot && snapshot.items.some((item) => looksWrong(item, false));
+}
+
+/** Every step bears on the last: through a value that they share or, with `isStateful`, through the module's own state. */
+export function isCoherent({ steps }: Program, isStateful: boolean): boolean {
+  if (steps.length === 1) return true;
+  const uses = (user: number, used: number): boolean =>
+    someNode(steps[user]!.expr, (node) => node.kind === 'variable' && node.step === steps[used]!.id);
+  const last = steps.findLastIndex(({ expr }) => expr.kind !== 'wait');
+  const isOnModule = ({ expr, subject }: Step): boolean =>
+    subject !== undefined && expr.kind !== 'new' && !someNode(expr.items[0] ?? expr, ({ kind }) => kind === 'variable');
+  const linked = new Set([
+    last,
+    ...(isStateful ? steps.flatMap((step, index) => (isOnModule(step) ? [index] : [])) : []),
+  ]);
+  for (const index of linked)
+    for (const other of steps.keys()) if (uses(index, other) || uses(other, index)) linked.add(other);
+  return steps.every(({ expr }, index) => linked.has(index) || expr.kind === 'wait');
+}

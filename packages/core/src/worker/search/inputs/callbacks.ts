@@ -1,0 +1,179 @@
+import { ANY, NUMBER, THIS, type Shape, type Signature } from '../../../shared/facts.ts';
+import type { Field, ShapeId } from '../../../shared/field.ts';
+import { construct, free, get, literal, parameter, type Expr } from '../../../shared/program.ts';
+import type { Random } from '../../../shared/random.ts';
+import { LEAN_DEPTH, MAX_DEPTH, type ValueContext } from './context.ts';
+import type { Values } from './values.ts';
+
+const editsOf = (...edits: string[]): { run: string; print: string }[] =>
+  edits.map((edit) => ({ run: `($0, $1) => void (${edit})`, print: `void (${edit})` }));
+
+const EDITS: Partial<Record<ValueContext['flavour'], ReturnType<typeof editsOf>>> = {
+  object: editsOf('$0.id = $1'),
+  nested: editsOf(
+    '$0.id = $1',
+    '$0.inner.count = $1',
+    '$0.inner = { count: $1 }',
+    '$0.rows[0].count = $1',
+    '$0.rows.push($0.inner)',
+    '$0.list.push($1)',
+    '$0.list.pop()',
+    '$0.list[0] = $1',
+    '$0.list.length = 0',
+    "Reflect.deleteProperty($0, 'id')",
+    "$0.map.set('b', { count: $1 })",
+    '$0.map.forEach((row) => (row.count = $1))',
+    "$0.map.delete('a')",
+    '$0.map.clear()',
+    '$0.set.add($1)',
+    '$0.set.delete($1)',
+    '$0.set.clear()',
+    'Object.assign($0, { extra: $1 })',
+  ),
+  any: editsOf('$0.a = $1', '$0.push($1)', '$0[0] = $1'),
+};
+
+/** Builds the functions that tests pass in: ones that return, compute, call back, change their argument or throw. */
+export class Callbacks {
+  readonly #values: Values;
+  readonly #random: Random;
+  readonly #errors: ShapeId[];
+
+  constructor(values: Values, random: Random, errors: ShapeId[]) {
+    this.#values = values;
+    this.#random = random;
+    this.#errors = errors;
+  }
+
+  for({ parameters: declared, returns }: Signature, context: ValueContext): Expr {
+    const random = this.#random;
+    const taken = new Set(context.scope.flatMap(({ expr }) => (expr.kind === 'parameter' ? [expr.name] : [])));
+    const parameters = declared.slice(0, 3).map((field, index) => ({
+      ...field,
+      name:
+        taken.has(field.name) || !/^[a-z]\w*$/i.test(field.name)
+          ? `${field.name.replace(/\W/g, '')}${taken.size + index}`
+          : field.name,
+    }));
+    const base = { kind: 'function' as const, parameters };
+    if (context.depth > LEAN_DEPTH + 2 && returns > THIS) return { ...base, items: [] };
+    if (returns === THIS) return { ...base, returnsThis: true, items: [] };
+    const promised = this.#values
+      .optionsOf(returns)
+      .find((option) => option.kind === 'builtin' && option.name.startsWith('Promise'));
+    const isAsync = promised !== undefined && (this.#values.shapeOf(returns) === promised || random.chance(0.6));
+    if (!context.isPlain && random.chance(isAsync ? 0.15 : 0.05))
+      return { ...base, isAsync, throws: true, items: [this.error(context)] };
+
+    const result: Field = {
+      name: 'result',
+      shape: isAsync && promised.kind === 'builtin' ? (promised.arguments[0] ?? ANY) : returns,
+    };
+    const inner = {
+      ...context,
+      scope: [...context.scope, ...parameters.map(({ name, shape }) => ({ expr: parameter(name), shape }))],
+    };
+    const body = this.#values.attempt(
+      () =>
+        (!context.isPlain && (this.#edit(parameters[0], returns, inner) ?? this.#computed(result, inner))) ||
+        this.#values.for(result, inner),
+    );
+    if (!body || (body.kind === 'literal' && body.value === undefined)) return { ...base, isAsync, items: [] };
+    const [first] = parameters;
+    const mayBeAbsent =
+      first &&
+      this.#values
+        .optionsOf(first.shape)
+        .some(
+          (option) =>
+            option.kind === 'any' ||
+            (option.kind === 'constant' && option.value.kind === 'literal' && option.value.value === undefined),
+        );
+    const fallback =
+      mayBeAbsent && random.chance(0.5)
+        ? this.#values.attempt(() =>
+            this.#values.for({ name: first.name, shape: result.shape }, { ...context, scope: [], isPlain: true }),
+          )
+        : undefined;
+    return { ...base, isAsync, items: fallback ? [body, fallback] : [body] };
+  }
+
+  /** A function that does nothing, if the slot takes one whose result is not used. */
+  listenerFor(slot: Field): Expr | undefined {
+    const [signature] = this.#values
+      .optionsOf(slot.shape)
+      .flatMap((shape) => (shape.kind === 'object' ? shape.calls : []));
+    const isVoid = (shape: Shape): boolean =>
+      shape.kind === 'constant' && shape.value.kind === 'literal' && shape.value.value === undefined;
+    const isListener = signature && (/^on[A-Z]/.test(slot.name) || isVoid(this.#values.shapeOf(signature.returns)));
+    return isListener ? { kind: 'function', parameters: [], items: [], slot } : undefined;
+  }
+
+  error(context: ValueContext): Expr {
+    const errors = this.#errors;
+    const shape = errors.length > 0 && this.#random.chance(0.7) ? this.#random.pick(errors) : undefined;
+    const made =
+      shape &&
+      this.#values.attempt(() => this.#values.for({ name: 'error', shape }, { ...context, scope: [], depth: 2 }));
+    return made || construct('Error', literal('boom'));
+  }
+
+  /** A callback that returns nothing may be there to change what it is given, like a visitor or a recipe. */
+  #edit(target: Field | undefined, returns: ShapeId, context: ValueContext): Expr | undefined {
+    const random = this.#random;
+    const edits = EDITS[context.flavour];
+    if (!target || !edits || !random.chance(context.flavour === 'nested' ? 0.7 : 0.25)) return undefined;
+    const kinds = (id: ShapeId): string[] => this.#values.optionsOf(id).map(({ kind }) => kind);
+    if (
+      !kinds(returns).some((kind) => kind === 'constant' || kind === 'any') ||
+      !kinds(target.shape).some((kind) => kind === 'any' || kind === 'generic')
+    )
+      return undefined;
+    const value = this.#values.for({ name: 'value', shape: NUMBER }, { ...context, scope: [] });
+    return { kind: 'snippet', items: [parameter(target.name), value], ...random.pick(edits) };
+  }
+
+  /** A result worked out from what is in scope: arithmetic on a parameter, one of its fields, or a call. */
+  #computed(result: Field, context: ValueContext): Expr | undefined {
+    const random = this.#random;
+    if (context.scope.length === 0 || context.depth > MAX_DEPTH - 2 || random.chance(0.4)) return undefined;
+    const isNumeric = (id: ShapeId): boolean =>
+      this.#values
+        .optionsOf(id)
+        .some(
+          ({ kind }) =>
+            kind === 'number' ||
+            (kind === 'generic' && context.flavour === 'number') ||
+            (kind === 'any' && context.flavour === 'number'),
+        );
+    const numbers = context.scope.filter(({ expr, shape }) => expr.kind === 'parameter' && isNumeric(shape));
+    const isTest = this.#values.shapeOf(result.shape).kind === 'boolean';
+    if (numbers.length > 0 && (isTest || isNumeric(result.shape)) && random.chance(0.7)) {
+      const right = numbers[1] && random.chance(0.7) ? numbers[1].expr : free(random.between(1, 4));
+      return {
+        kind: 'operator',
+        operator: random.pick(isTest ? (['>', '==='] as const) : (['+', '+', '-', '*'] as const)),
+        items: [{ ...numbers[0]!.expr }, { ...right }],
+        slot: result,
+      };
+    }
+    const { expr, shape: id } = random.pick(context.scope);
+    const shape = this.#values.shapeOf(id);
+    if (shape.kind !== 'object') return undefined;
+    const field = shape.calls.length === 0 && shape.fields.length > 0 ? random.pick(shape.fields) : undefined;
+    const [target, member] = field
+      ? [get({ ...expr }, field.name), this.#values.shapeOf(field.shape)]
+      : [{ ...expr }, shape];
+    const signature = member.kind === 'object' ? member.calls[0] : undefined;
+    const isWanted = (have: ShapeId): boolean =>
+      this.#values.fits(have, result.shape) ||
+      this.#values
+        .optionsOf(result.shape)
+        .some(({ kind }) => kind === 'any' || kind === 'generic' || kind === 'constant');
+    if (!signature)
+      return field && !field.isOptional && isWanted(field.shape) ? { ...target, slot: result } : undefined;
+    return isWanted(signature.returns) || this.#values.shapeOf(result.shape).kind === 'object'
+      ? { ...this.#values.invoke(target, signature, false, context), slot: result }
+      : undefined;
+  }
+}

@@ -1,0 +1,27 @@
+import type { ShapeId } from '../../../shared/field.ts';
+import type { Expr, Program } from '../../../shared/program.ts';
+
+/** Below this depth only what is required gets built. */
+export const LEAN_DEPTH = 3;
+export const MAX_DEPTH = 7;
+
+/** A value that is at hand where a new one is needed. */
+export interface InScope {
+  expr: Expr;
+  shape: ShapeId;
+}
+
+export interface ValueContext {
+  scope: InScope[];
+  flavour: Program['flavour'];
+  depth: number;
+  /** Only natural-looking values, and nothing optional. */
+  isPlain?: boolean;
+  /** Shared by one program's lists, since parallel lists often must agree in length. */
+  lengths?: { last?: number };
+  /** Inputs of earlier steps. What was stored under a key is found only under the same key. */
+  earlier?: Expr[];
+}
+
+/** No value fits a shape. Thrown often, so there is one instance and no stack. */
+export const UNBUILDABLE = new Error('No value fits this type.');

@@ -1,0 +1,343 @@
+import { ANY, isSwitch, NEVER, type FileFacts, type ObjectShape, type Signature } from '../../../shared/facts.ts';
+import type { Field, ShapeId } from '../../../shared/field.ts';
+import {
+  free,
+  get,
+  isClosed,
+  nextStepId,
+  placesOf,
+  replaced,
+  rootIndexOf,
+  variable,
+  type Expr,
+  type Place,
+  type Program,
+  type Step,
+} from '../../../shared/program.ts';
+import type { Random } from '../../../shared/random.ts';
+import type { Member } from '../run/reflect.ts';
+import { UNBUILDABLE, type ValueContext } from './context.ts';
+import type { Values } from './values.ts';
+
+export const MAX_STEPS = 8;
+export const FLAVOURS = ['number', 'number', 'number', 'number', 'string', 'object', 'nested', 'any'] as const;
+const UNTYPED: Signature = {
+  parameters: [
+    { name: 'value', shape: ANY },
+    { name: 'other', shape: ANY, isOptional: true },
+  ],
+  returns: ANY,
+};
+
+/** What a step's result turned out to offer: the empty key for a function, else its methods. */
+export type Members = Map<number, Member[]>;
+
+/** Builds whole programs, and the steps that extend them. */
+export class Programs {
+  readonly #facts: FileFacts;
+  readonly #values: Values;
+  readonly #random: Random;
+  readonly #switches: number[];
+  readonly #memberSubjects = new Map<string, number>();
+
+  constructor(facts: FileFacts, values: Values, random: Random) {
+    this.#facts = facts;
+    this.#values = values;
+    this.#random = random;
+    this.#switches = facts.subjects.flatMap((subject, index) => (isSwitch(subject, facts.shapes) ? [index] : []));
+    facts.subjects.forEach(({ receiver, titles, use }, index) => {
+      if (receiver !== undefined)
+        this.#memberSubjects.set(`${this.#objectOf(receiver)?.name}.${titles.at(-1)}.${use}`, index);
+    });
+  }
+
+  contextAt({ steps, flavour }: Program, position: number, isPlain = false): ValueContext {
+    const scope = steps.slice(0, position).flatMap((step) => {
+      const shape = this.resultOf(step);
+      // A plain result is easier to read as a literal, and the search learns those.
+      const isPlainData =
+        shape === undefined ||
+        this.#values.optionsOf(shape).every(({ kind }) => ['constant', 'number', 'string', 'boolean'].includes(kind));
+      return isPlainData ? [] : [{ expr: variable(step.id), shape }];
+    });
+    const inputsOf = (expr: Expr): Expr[] =>
+      expr.items.flatMap((item) => (item.kind === 'function' ? [] : [item, ...inputsOf(item)]));
+    const earlier = steps
+      .slice(0, position)
+      .flatMap(({ expr }) => inputsOf(expr))
+      .filter((expr) => expr.slot && isClosed(expr));
+    return { scope, earlier, flavour, depth: 0, isPlain, lengths: {} };
+  }
+
+  resultOf({ expr, isDetached }: Step): ShapeId | undefined {
+    const id = (expr.kind === 'call' || expr.kind === 'new' ? expr.returns : undefined) ?? expr.slot?.shape;
+    const shape = id === undefined ? undefined : this.#values.shapeOf(id);
+    return shape?.kind === 'builtin' && shape.name.startsWith('Promise') && !isDetached ? shape.arguments[0] : id;
+  }
+
+  /** Whether two steps yield values that can stand in for each other. */
+  isSameKind(a: Step, b: Step): boolean {
+    const [first, second] = [a, b].map((step) => this.#objectOf(this.resultOf(step) ?? NEVER));
+    return first?.name !== undefined ? first.name === second?.name : a.subject !== undefined && a.subject === b.subject;
+  }
+
+  /** Names an object that was made inline, so that other steps can use it too. */
+  hoisted(program: Program, place: Place): Program | undefined {
+    const position = rootIndexOf(place);
+    if (position >= program.steps.length || program.steps.length >= MAX_STEPS || !this.isCollaborator(place))
+      return undefined;
+    const id = nextStepId(program.steps);
+    const { steps, ...rest } = replaced(program, place, variable(id));
+    return { ...rest, steps: steps.toSpliced(position, 0, { id, expr: place.node }) };
+  }
+
+  /** An object of the project's own that is made inline, outside any callback. */
+  isCollaborator({ node, parent }: Place): boolean {
+    const isInCallback = (place: Place | undefined): boolean =>
+      place !== undefined && (place.node.kind === 'function' || isInCallback(place.parent));
+    const made = (node.kind === 'new' || node.kind === 'call') && node.slot ? node.returns : undefined;
+    return made !== undefined && parent !== undefined && !isInCallback(parent) && this.#objectOf(made) !== undefined;
+  }
+
+  /** A new program that ends in a call of the subject. */
+  fresh(subject: number, isPlain = false): Program {
+    const random = this.#random;
+    // A switch shows only in the calls after it.
+    const isForSwitch = !isPlain && this.#switches.includes(subject) && random.chance(0.9);
+    const index = isForSwitch ? random.between(0, this.#facts.subjects.length - 1) : subject;
+    const { receiver } = this.#facts.subjects[index]!;
+    let program: Program = { steps: [], flavour: isPlain ? 'number' : random.pick(FLAVOURS) };
+    const first = isForSwitch ? subject : isPlain || random.chance(0.6) ? undefined : random.pick(this.#switches);
+    if (first !== undefined && first !== index) program = this.withCall(program, first, 0);
+    if (receiver === undefined) {
+      const sibling = isPlain || random.chance(0.85) ? undefined : this.#siblingOf(index);
+      if (sibling !== undefined) program = this.withCall(program, sibling, program.steps.length);
+      program = this.withCall(program, index, program.steps.length, isPlain);
+      const shared = isPlain ? program : this.#withCollaboratorNamed(program);
+      if (shared === program) return program;
+      // The object that a function is given may need preparing, and may be where its work shows.
+      return this.withFollowUp(shared, shared.steps.length - random.between(0, 1), new Map()) ?? program;
+    }
+    const shape = this.#objectOf(receiver);
+    if (!shape || shape.producers.length === 0) throw UNBUILDABLE;
+    const producer = isPlain || random.chance(0.5) ? shape.producers[0]! : random.pick(shape.producers);
+    const made = this.#values.produce(producer, this.contextAt(program, 0, isPlain));
+    program = {
+      ...program,
+      steps: [
+        ...program.steps,
+        { id: program.steps.length, expr: { ...made, slot: { name: shape.name ?? 'instance', shape: receiver } } },
+      ],
+    };
+    if (!isPlain) program = this.#withCollaboratorNamed(program);
+    for (let count = isPlain ? 0 : random.pick([0, 0, 0, 1, 1, 2]); count > 0; count--)
+      program = this.withFollowUp(program, program.steps.length, new Map()) ?? program;
+    program = this.withCall(program, index, program.steps.length, isPlain);
+    // What a method did shows in what the next one returns.
+    const isSilent = this.#values.shapeOf(this.resultOf(program.steps.at(-1)!) ?? NEVER).kind === 'constant';
+    return (
+      (!isPlain && isSilent && random.chance(0.6) && this.withFollowUp(program, program.steps.length, new Map())) ||
+      program
+    );
+  }
+
+  /** Inserts a call of a subject. A member needs an instance among the earlier steps. */
+  withCall(program: Program, index: number, position: number, isPlain = false): Program {
+    const { target, receiver, titles, use, signatures } = this.#facts.subjects[index]!;
+    const context = this.contextAt(program, position, isPlain);
+    const owner = target
+      ? undefined
+      : program.steps
+          .slice(0, position)
+          .find((step) =>
+            [step.expr.slot?.shape === receiver ? receiver : undefined, this.resultOf(step)].some(
+              (shape) => shape !== undefined && this.#objectOf(shape)?.name === this.#objectOf(receiver!)?.name,
+            ),
+          );
+    if (!target && !owner) throw UNBUILDABLE;
+    const callee = target ?? get(variable(owner!.id), titles.at(-1)!);
+    const signature = this.#random.pick(signatures);
+    const expr: Expr =
+      use === 'get'
+        ? { ...callee }
+        : use === 'set'
+          ? this.#assignment(callee.items[0]!, signature.parameters[0]!, context)
+          : this.#values.invoke(callee, signature, use === 'new', context);
+    return insert(program, position, { expr, subject: index });
+  }
+
+  /** Inserts a call on, or of, what an earlier step returned. */
+  withFollowUp(program: Program, position: number, members: Members): Program | undefined {
+    const random = this.#random;
+    const offers = program.steps
+      .slice(0, position)
+      .filter(
+        (step) => (members.get(step.id)?.length && this.#isOpenToAnyCall(step)) || this.#usableFields(step).length > 0,
+      );
+    if (offers.length === 0) return undefined;
+    const step = random.chance(0.35) ? offers.at(-1)! : random.pick(offers);
+    const context = this.contextAt(program, position);
+    const shapeId = this.resultOf(step);
+    const shape = shapeId === undefined ? undefined : this.#objectOf(shapeId);
+    const isOptional = shapeId !== undefined && this.#values.optionsOf(shapeId).some(({ kind }) => kind === 'constant');
+    const member = (key: string): Expr => ({ ...get(variable(step.id), key), isOptional }) as Expr;
+    const fields = this.#usableFields(step);
+
+    return this.#values.attempt(() => {
+      if (fields.length === 0) {
+        const { key, fn, takesArguments } = random.pick(members.get(step.id)!);
+        const field = shape?.fields.find(({ name }) => name === key);
+        const declared = key === '' ? shape : field && this.#objectOf(field.shape);
+        const signature =
+          random.pick(declared?.calls ?? []) ??
+          this.#facts.untyped?.signatures[fn] ??
+          (takesArguments ? UNTYPED : { parameters: [], returns: ANY });
+        const subject = this.#facts.subjects.findIndex(
+          (each) => fn >= 0 && each.fn === fn && each.receiver !== undefined,
+        );
+        const expr = this.#values.invoke(
+          key === '' ? variable(step.id) : member(key),
+          withFirstArgument(signature),
+          false,
+          context,
+        );
+        return insert(program, position, { expr, subject: subject === -1 ? undefined : subject });
+      }
+      const field = random.pick(fields);
+      const calls = this.#objectOf(field.shape)?.calls ?? [];
+      const use = calls.length > 0 ? 'call' : 'set';
+      const expr =
+        use === 'call'
+          ? this.#values.invoke(member(field.name), random.pick(calls), false, context)
+          : this.#assignment(variable(step.id), field, context);
+      return insert(program, position, {
+        expr,
+        subject: this.#memberSubjects.get(`${shape?.name}.${field.name}.${use}`),
+      });
+    });
+  }
+
+  withWait(program: Program, position: number): Program {
+    const numbers = this.#facts.vocabulary.numbers.filter((value) => value >= 10 && Number.isSafeInteger(value));
+    const ms = this.#random.pick(
+      numbers.length > 0 && this.#random.chance(0.3) ? numbers : [0, 1, 100, 500, 1000, 5000, 60_000],
+    );
+    return insert(program, position, { expr: { kind: 'wait', items: [free(ms)] } });
+  }
+
+  withStub(program: Program, mockTarget: number): Program {
+    const { name, shape } = this.#facts.mockTargets[mockTarget]!;
+    return {
+      ...program,
+      stubs: {
+        ...program.stubs,
+        [mockTarget]: this.#values.for({ name, shape }, { ...this.contextAt(program, 0), depth: 2 }),
+      },
+    };
+  }
+
+  /** Gives the values in a program that came from source text their slots, so that they can be varied. */
+  fitted(program: Program): Program {
+    const steps = program.steps.map((step) => {
+      const { signatures = [] } = step.subject === undefined ? {} : this.#facts.subjects[step.subject]!;
+      const [callee, ...args] = step.expr.items;
+      const signature = signatures.find(({ parameters }) => parameters.length >= args.length) ?? signatures[0];
+      if (!signature) return step;
+      const items = [
+        callee!,
+        ...args.map((arg, index) => this.#fit(arg, signature.parameters[index] ?? signature.parameters.at(-1))),
+      ];
+      return { ...step, expr: { ...step.expr, ...signature, items } };
+    });
+    return { ...program, steps };
+  }
+
+  #withCollaboratorNamed(program: Program): Program {
+    const places = this.#random.chance(0.5) ? placesOf(program).filter((place) => this.isCollaborator(place)) : [];
+    return (places.length > 0 && this.hoisted(program, this.#random.pick(places))) || program;
+  }
+
+  #fit(expr: Expr, slot: Field | undefined): Expr {
+    if (!slot) return expr;
+    const options = this.#values.optionsOf(slot.shape);
+    if (expr.kind === 'literal')
+      return { ...expr, slot, isFree: expr.isFree && options.some(({ kind }) => kind !== 'constant') };
+    const list = options.find((option) => option.kind === 'array');
+    if (expr.kind === 'array' && list) {
+      const item = { name: slot.name, shape: list.item };
+      return { ...expr, slot, item, items: expr.items.map((each) => this.#fit(each, item)) };
+    }
+    const fields = this.#objectOf(slot.shape)?.fields ?? [];
+    if (expr.kind === 'object')
+      return {
+        ...expr,
+        slot,
+        items: expr.items.map((each, index) =>
+          this.#fit(
+            each,
+            fields.find(({ name }) => name === expr.keys[index]),
+          ),
+        ),
+      };
+    return { ...expr, slot };
+  }
+
+  #assignment(owner: Expr, field: Field, context: ValueContext): Expr {
+    return { kind: 'set', key: field.name, items: [owner, this.#values.for(field, { ...context, depth: 1 })] };
+  }
+
+  /** No type stands in the way of calling what the value turned out to have. */
+  #isOpenToAnyCall(step: Step): boolean {
+    const id = this.resultOf(step);
+    if (this.#facts.untyped || id === undefined) return this.#facts.untyped !== undefined || step.expr.kind === 'call';
+    return this.#values
+      .optionsOf(id)
+      .some((shape) =>
+        shape.kind === 'object'
+          ? shape.calls.length > 0
+          : shape.kind === 'any' || shape.kind === 'generic' || shape.kind === 'builtin',
+      );
+  }
+
+  #usableFields(step: Step): Field[] {
+    const id = this.resultOf(step);
+    const shape = id === undefined ? undefined : this.#objectOf(id);
+    if (!shape || shape.calls.length > 0) return [];
+    return shape.fields.filter(
+      (field) =>
+        (!field.isOptional && this.#objectOf(field.shape)?.calls.length) ||
+        this.#memberSubjects.has(`${shape.name}.${field.name}.set`),
+    );
+  }
+
+  #objectOf(id: ShapeId): ObjectShape | undefined {
+    return this.#values.optionsOf(id).find((option) => option.kind === 'object');
+  }
+
+  /** Another subject whose call may prepare this one's: its result, or the state of the object that they share. */
+  #siblingOf(index: number): number | undefined {
+    const { subjects } = this.#facts;
+    const { titles } = subjects[index]!;
+    const callable = subjects.flatMap((other, at) => (other.target && other.use !== 'get' ? [at] : []));
+    const related = callable.filter((at) => titles.length > 1 && subjects[at]!.titles[0] === titles[0]);
+    return this.#random.pick(related.length > 0 ? related : callable);
+  }
+}
+
+/** A returned function typed `(...args)` usually has the parameters of one that was passed in, and needs the first. */
+function withFirstArgument(signature: Signature): Signature {
+  const [first] = signature.parameters;
+  if (!first?.isRest) return signature;
+  const shape = first.shape === NEVER ? ANY : first.shape;
+  return {
+    ...signature,
+    parameters: [
+      { name: 'value', shape },
+      { ...first, shape },
+    ],
+  };
+}
+
+function insert(program: Program, position: number, step: Omit<Step, 'id'>): Program {
+  return { ...program, steps: program.steps.toSpliced(position, 0, { ...step, id: nextStepId(program.steps) }) };
+}

@@ -1,0 +1,154 @@
+import type { Vocabulary } from '../../../shared/facts.ts';
+import { free, type Expr } from '../../../shared/program.ts';
+import type { Random } from '../../../shared/random.ts';
+import {
+  CHARACTERS,
+  EDGE_NUMBERS,
+  isTellingNumberName,
+  isTellingStringName,
+  numbersFor,
+  stringsFor,
+} from '../../../shared/samples/plausible.ts';
+import { FORMATS, MAX_PLAIN_LENGTH } from './formats.ts';
+import { PatternSampler } from './patterns.ts';
+
+export const MAX_TEXT_LENGTH = 130;
+const MAX_LEARNED = 200;
+
+/** Makes and varies numbers and strings, from their names, the code's constants and what earlier runs showed. */
+export class Scalars {
+  readonly #random: Random;
+  readonly #numbers: number[];
+  readonly #words: string[];
+  readonly #samplers: PatternSampler[];
+  /** Whole strings that the code produced or accepted. */
+  readonly #learned: string[] = [];
+  readonly #odd = new Set<string>();
+  /** Pieces that the code compared its input with. */
+  readonly #tokens: string[];
+
+  /** Each format, with how often one of its texts has led somewhere new. */
+  readonly #formats = Object.values(FORMATS).map((texts) => ({ texts, finds: 0 }));
+  constructor(random: Random, { numbers, strings, patterns }: Vocabulary) {
+    this.#random = random;
+    this.#numbers = numbers;
+    this.#words = strings;
+    this.#tokens = strings.filter((text) => text.length > 0 && text.length <= 16);
+    this.#samplers = patterns.flatMap(({ source, flags }) => PatternSampler.of(source, flags));
+  }
+
+  learn(text: string, isOdd = false): void {
+    if (isOdd && !this.#learned.includes(text)) this.#odd.add(text);
+    if (text.length > 0 && text.length <= MAX_TEXT_LENGTH) this.#remember(this.#learned, text);
+  }
+
+  credit(text: string): void {
+    for (const format of this.#formats) if (format.texts.includes(text)) format.finds++;
+  }
+
+  learnToken(token: string): void {
+    if (token.length > 0 && token.length <= 20) this.#remember(this.#tokens, token);
+  }
+
+  number(name: string, isPlain: boolean): Expr {
+    const random = this.#random;
+    if (isPlain || random.chance(isTellingNumberName(name) ? 0.75 : 0.6)) return free(random.pick(numbersFor(name)));
+    if (this.#numbers.length > 0 && random.chance(0.4))
+      return free(tidy(random.pick(this.#numbers) + random.pick([0, 0, 0, 1, -1])), true);
+    return free(random.pick(EDGE_NUMBERS), true);
+  }
+
+  string(name: string, isPlain: boolean): Expr {
+    const random = this.#random;
+    if (isPlain || random.chance(isTellingStringName(name) ? 0.65 : 0.2)) return free(random.pick(stringsFor(name)));
+    if (random.chance(0.07)) return free('');
+    if (random.chance(0.25)) return this.#formatted();
+    if (this.#samplers.length > 0 && random.chance(0.4)) return free(random.pick(this.#samplers).sample(random), true);
+    if (this.#learned.length > 0 && random.chance(0.4)) {
+      const text = random.pick(this.#learned);
+      return free(text, this.#odd.has(text) || /\d{7}|\\|.{33}/.test(text));
+    }
+    if (this.#words.length > 0 && random.chance(0.6)) return free(random.pick(this.#words));
+    return free(Array.from({ length: random.between(1, 4) }, () => this.#token()).join(''), true);
+  }
+
+  varyNumber(value: number): number {
+    const random = this.#random;
+    const sign = random.pick([1, -1]);
+    switch (random.between(0, 7)) {
+      case 0:
+      case 1:
+        return tidy(value + sign);
+      case 2:
+        return tidy(value + sign * random.between(2, 12));
+      case 3:
+        return -value || 0;
+      case 4:
+        return tidy(value * random.pick([2, 10, 0.5, 0.1]));
+      case 5:
+        return tidy(value + sign * random.pick([0.5, 0.1, 0.25, 0.01]));
+      case 6:
+        return tidy(value + sign * random.between(1, Math.max(30, Math.min(Math.abs(value), 1e9))));
+      default:
+        return random.pick(this.#numbers.length > 0 && random.chance(0.6) ? this.#numbers : EDGE_NUMBERS);
+    }
+  }
+
+  varyString(text: string): string {
+    const random = this.#random;
+    const characters = [...text];
+    const at = random.chance(0.25) ? characters.length : random.between(0, characters.length);
+    const splice = (count: number, insert = ''): string =>
+      characters.toSpliced(at, count, insert).join('').slice(0, MAX_TEXT_LENGTH);
+    switch (random.between(0, 9)) {
+      case 0:
+        return splice(random.between(1, 3));
+      case 1:
+        return characters.slice(0, at).join('');
+      case 2:
+        return splice(1, this.#token());
+      case 3:
+        return splice(0, this.#learned.length > 0 ? random.pick(this.#learned) : text);
+      case 4:
+        return random.chance(0.6) ? text.toUpperCase() : splice(1, characters[at]?.toUpperCase());
+      case 5:
+        return replaceOne(text, /\d+/g, random, (digits) =>
+          String(Math.abs(Math.round(this.varyNumber(Number(digits))))).padStart(digits.length, '0'),
+        );
+      case 6:
+        return replaceOne(text, /[a-z][\w-]*/gi, random, () => this.#token());
+      default:
+        return splice(0, this.#token());
+    }
+  }
+
+  /** A long one may be in a grammar that the code only happens to get through, so it is left open to shrinking. */
+  #formatted(): Expr {
+    const text = this.#random.pick(this.#random.weighted(this.#formats, ({ finds }) => 1 + finds * 3).texts);
+    return free(text, text.length > MAX_PLAIN_LENGTH);
+  }
+
+  #token(): string {
+    const random = this.#random;
+    if (this.#samplers.length > 0 && random.chance(0.1)) return random.pick(this.#samplers).sample(random);
+    return random.pick(this.#tokens.length > 0 && random.chance(0.65) ? this.#tokens : CHARACTERS);
+  }
+
+  #remember(list: string[], text: string): void {
+    if (list.includes(text)) return;
+    if (list.length < MAX_LEARNED) list.push(text);
+    else list[this.#random.between(0, list.length - 1)] = text;
+  }
+}
+
+/** Rids a number of the noise that float arithmetic adds. */
+export function tidy(value: number): number {
+  return (Number.isInteger(value) ? value : Number(value.toPrecision(12))) || (Number.isNaN(value) ? value : 0);
+}
+
+function replaceOne(text: string, pattern: RegExp, random: Random, replace: (match: string) => string): string {
+  const matches = [...text.matchAll(pattern)];
+  if (matches.length === 0) return text;
+  const { 0: match, index } = random.pick(matches);
+  return text.slice(0, index) + replace(match) + text.slice(index + match.length);
+}

@@ -1,0 +1,420 @@
+import {
+  ANY,
+  NEVER,
+  NUMBER,
+  STRING,
+  THIS,
+  type FileFacts,
+  type ObjectShape,
+  type Producer,
+  type Shape,
+  type Signature,
+} from '../../../shared/facts.ts';
+import type { Field, ShapeId } from '../../../shared/field.ts';
+import { call, construct, copyOf, free, get, globalName, literal, object, type Expr } from '../../../shared/program.ts';
+import type { Random } from '../../../shared/random.ts';
+import { BUILTINS, type BuiltinKit } from '../../../shared/samples/builtins.ts';
+import { KEYS, numbersFor } from '../../../shared/samples/plausible.ts';
+import { Callbacks } from './callbacks.ts';
+import { LEAN_DEPTH, MAX_DEPTH, UNBUILDABLE, type ValueContext } from './context.ts';
+import { Kinds } from './kinds.ts';
+import type { Scalars } from './scalars.ts';
+
+/** Types whose methods return each other branch without end, so one value may take only this many tries. */
+const MAX_NODES = 250;
+const POOL_SIZE = 24;
+
+/** What type checks on untyped values exist to tell apart. */
+const ODDITIES: Expr[] = [
+  call(get(globalName('Object'), 'create'), literal(null)),
+  call(get(globalName('Object'), 'create'), object([])),
+  call(globalName('Symbol'), literal('id')),
+  construct('WeakMap'),
+  construct('WeakSet'),
+  { kind: 'snippet', run: '() => new (class Point {})()', print: 'new (class Point {})()', items: [] },
+];
+
+/** Builds well-typed expressions for shapes. */
+export class Values {
+  readonly scalars: Scalars;
+  readonly kinds = new Kinds();
+  readonly #facts: FileFacts;
+  readonly #random: Random;
+  readonly #pool = new Map<string | ShapeId, Expr[]>();
+  /** Classes found at run time, whose instances an untyped parameter may well want. */
+  readonly #classes: Producer[];
+  readonly #callbacks: Callbacks;
+  #nesting = 0;
+  #nodes = 0;
+
+  constructor(facts: FileFacts, random: Random, scalars: Scalars) {
+    this.#facts = facts;
+    this.#random = random;
+    this.scalars = scalars;
+    this.#callbacks = new Callbacks(this, random, facts.errors);
+    this.#classes = facts.untyped
+      ? facts.subjects
+          .filter(({ use }) => use === 'new')
+          .map(({ target, signatures }) => ({ callee: target!, signature: signatures[0], isNew: true }))
+      : [];
+  }
+
+  shapeOf(id: ShapeId): Shape {
+    return this.#facts.shapes[id]!;
+  }
+
+  /** Every shape that a value of `id` may have. */
+  optionsOf(id: ShapeId): Shape[] {
+    const shape = this.shapeOf(id);
+    return shape.kind === 'union' ? shape.options.flatMap((option) => this.optionsOf(option)) : [shape];
+  }
+
+  isUntyped({ shape: id }: Field): boolean {
+    const shape = this.shapeOf(id);
+    return id === ANY || (shape.kind === 'union' && shape.isGuess === true);
+  }
+
+  /** Keeps a value that proved useful, for other calls that take the same type. */
+  remember(expr: Expr, shape: ShapeId): void {
+    const key = this.#poolKey(shape);
+    const kept = this.#pool.get(key) ?? this.#pool.set(key, []).get(key)!;
+    kept[kept.length < POOL_SIZE ? kept.length : this.#random.between(0, POOL_SIZE - 1)] = expr;
+  }
+
+  for(slot: Field, context: ValueContext): Expr {
+    if (this.#nesting === 0) this.#nodes = 0;
+    if (++this.#nodes > MAX_NODES) throw UNBUILDABLE;
+    this.#nesting++;
+    try {
+      let value = this.#fill(slot, context);
+      for (
+        let tries = 0;
+        tries < 3 && this.isUntyped(slot) && !this.#random.chance(this.kinds.oddsOf(slot, value));
+        tries++
+      )
+        value = this.#fill(slot, context);
+      return value;
+    } finally {
+      this.#nesting--;
+    }
+  }
+
+  #fill(slot: Field, context: ValueContext): Expr {
+    const random = this.#random;
+    if (!context.isPlain && context.depth <= 1 && this.#facts.vocabulary.hasTypeGuards && random.chance(0.025)) {
+      return { kind: 'escape', items: [this.anything(slot.name, { ...context, depth: LEAN_DEPTH })], slot };
+    }
+    const alike = context.earlier?.filter((expr) => this.#isAlike(expr, slot)) ?? [];
+    if (alike.length > 0 && random.chance(0.55)) return { ...copyOf(random.pick(alike)), slot };
+    const kept = context.isPlain || slot.shape <= THIS ? undefined : this.#pool.get(this.#poolKey(slot.shape));
+    const expr = kept && random.chance(0.2) ? copyOf(random.pick(kept)) : this.#build(slot.shape, slot.name, context);
+    return { ...expr, slot };
+  }
+
+  invoke(callee: Expr, { parameters, returns, typeArgument }: Signature, isNew: boolean, context: ValueContext): Expr {
+    const random = this.#random;
+    const inner = { ...context, depth: context.depth + 1 };
+    const args: Expr[] = [];
+    for (const slot of parameters) {
+      const odds = context.isPlain ? 0 : context.depth >= LEAN_DEPTH ? 0.1 : slot.isRest ? 0.85 : 0.6;
+      if (slot.isOptional && !random.chance(odds)) break;
+      // Functions that compare or combine two values are at their most interesting when those are nearly the same.
+      const previous = args.at(-1);
+      if (
+        previous?.slot?.shape === slot.shape &&
+        !context.isPlain &&
+        random.chance(previous.items.length > 0 ? 0.3 : 0.08)
+      ) {
+        args.push({ ...copyOf(previous), slot });
+        continue;
+      }
+      const count = slot.isRest ? random.between(1, 3) : 1;
+      const make = (): Expr[] => Array.from({ length: count }, () => this.for(slot, inner));
+      const made = slot.isOptional ? this.attempt(make) : make();
+      if (!made) break;
+      args.push(...made);
+    }
+    return { kind: isNew ? 'new' : 'call', items: [callee, ...args], parameters, returns, typeArgument };
+  }
+
+  produce({ callee, signature, isNew }: Producer, context: ValueContext): Expr {
+    return signature ? this.invoke(callee, signature, isNew ?? false, context) : callee;
+  }
+
+  /** The result of `make`, or nothing if it needs a value that cannot be built. */
+  attempt<T>(make: () => T): T | undefined {
+    try {
+      return make();
+    } catch (error) {
+      if (error === UNBUILDABLE) return undefined;
+      throw error;
+    }
+  }
+
+  /** For a typed record any key will do. Untyped code more likely wants one that it names. */
+  key(odds = 0.4): string {
+    const { keys } = this.#facts.vocabulary;
+    return this.#random.pick(keys.length > 0 && this.#random.chance(odds) ? keys : KEYS);
+  }
+
+  anything(name: string, context: ValueContext): Expr {
+    const random = this.#random;
+    const inner = { ...context, depth: context.depth + 1 };
+    const any = (key: string): Expr => this.for({ name: key, shape: ANY }, inner);
+    if (this.#classes.length > 0 && context.depth <= 1 && random.chance(0.25))
+      return this.produce(random.pick(this.#classes), inner);
+    // Untyped values of one call tend to be of one kind.
+    if (context.flavour === 'number' && random.chance(0.5)) return this.scalars.number(name, context.isPlain ?? false);
+    const roll = random.between(0, context.isPlain ? 9 : context.depth > LEAN_DEPTH ? 13 : 26);
+    if (roll <= 4) return this.scalars.number(name, context.isPlain ?? false);
+    if (roll <= 9) return this.scalars.string(name, context.isPlain ?? false);
+    if (roll <= 13) return literal([true, false, null, undefined][roll - 10]);
+    if (roll <= 18) {
+      const keys = new Set(Array.from({ length: random.between(0, 3) }, () => this.key()));
+      return object([...keys].map((key) => [key, any(key)]));
+    }
+    if (roll <= 21) return this.#list({ name, shape: random.pick([NUMBER, STRING, ANY]) }, context);
+    if (roll === 26) return random.pick(ODDITIES);
+    if (roll <= 23) return { kind: 'function', parameters: [], items: random.chance(0.5) ? [any('result')] : [] };
+    return this.#builtin(
+      random.pick(['Date', 'Date', 'Error', 'Error', 'Map', 'Set', 'RegExp', 'Promise', 'Uint8Array']),
+      [],
+      name,
+      context,
+    );
+  }
+
+  #isAlike({ slot: other, kind, items }: Expr, slot: Field): boolean {
+    if (!other || kind === 'function' || kind === 'new' || kind === 'escape') return false;
+    if (other.name === slot.name)
+      return (
+        this.fits(other.shape, slot.shape) ||
+        (kind === 'array' &&
+          items.length > 0 &&
+          items.every((item) => item.kind === 'literal') &&
+          this.optionsOf(slot.shape).some((option) => option.kind === 'array'))
+      );
+    return other.shape === slot.shape && slot.shape > THIS;
+  }
+
+  #poolKey(id: ShapeId): string | ShapeId {
+    const shape = this.shapeOf(id);
+    return shape.kind === 'builtin' && shape.arguments.length === 0 ? shape.name : id;
+  }
+
+  fits(have: ShapeId, want: ShapeId): boolean {
+    if (have === want) return true;
+    const [from, to] = [this.shapeOf(have), this.shapeOf(want)];
+    if (to.kind === 'union') return to.options.some((option) => this.fits(have, option));
+    if (from.kind === 'union') return from.options.every((option) => this.fits(option, want));
+    if (from.kind === 'builtin' && to.kind === 'builtin') return from.name === to.name;
+    if (from.kind !== 'object' || to.kind !== 'object' || from.name === undefined) return false;
+    return (
+      from.name === to.name ||
+      to.producers.some(({ callee, isNew }) => isNew && callee.kind === 'import' && callee.of.local === from.name)
+    );
+  }
+
+  #fromScope(id: ShapeId, context: ValueContext): Expr | undefined {
+    const random = this.#random;
+    const isLoose = this.shapeOf(id).kind === 'any' || this.shapeOf(id).kind === 'generic';
+    const fitting = context.scope.filter(
+      ({ expr, shape }) =>
+        this.fits(shape, id) || (isLoose && (expr.kind === 'parameter' || random.chance(id === ANY ? 0.1 : 0.03))),
+    );
+    return fitting.length > 0 && random.chance(id <= THIS && !isLoose ? 0.25 : 0.55)
+      ? { ...random.pick(fitting).expr }
+      : undefined;
+  }
+
+  #build(id: ShapeId, name: string, context: ValueContext): Expr {
+    if (context.depth > MAX_DEPTH) throw UNBUILDABLE;
+    const known = context.scope.length > 0 ? this.#fromScope(id, context) : undefined;
+    if (known) return known;
+    const random = this.#random;
+    const shape = this.shapeOf(id);
+    const inner = { ...context, depth: context.depth + 1 };
+    switch (shape.kind) {
+      case 'number':
+        return this.scalars.number(name, context.isPlain ?? false);
+      case 'string':
+        return this.scalars.string(name, context.isPlain ?? false);
+      case 'boolean':
+        return literal(random.chance(0.5));
+      case 'bigint':
+        return free(BigInt(random.pick([0, 1, 2, 10, 255, -1, 1000])));
+      case 'symbol':
+        return call(globalName('Symbol'), literal(name));
+      case 'constant':
+        return shape.value;
+      case 'any':
+        return this.anything(name, context);
+      case 'generic':
+        if (context.flavour === 'any') return this.anything(name, context);
+        if (context.flavour === 'nested') return this.#nested(inner);
+        return context.flavour === 'object'
+          ? object([['id', this.for({ name: 'id', shape: NUMBER }, inner)]])
+          : this.#build(context.flavour === 'number' ? NUMBER : STRING, name, context);
+      case 'union':
+        return this.#option(shape, name, context);
+      case 'array':
+        return this.#list({ name, shape: shape.item }, context);
+      case 'tuple': {
+        const required = shape.items.findLastIndex(({ isOptional }) => !isOptional) + 1;
+        const length = context.isPlain ? required : random.between(required, shape.items.length);
+        return { kind: 'array', items: shape.items.slice(0, length).map((item) => this.for({ ...item, name }, inner)) };
+      }
+      case 'builtin':
+        return this.#builtin(shape.name, shape.arguments, name, context);
+      case 'partial':
+        return { kind: 'partial', items: [this.for({ name, shape: shape.of }, { ...context, scope: [] })] };
+      case 'object':
+        return this.#object(shape, id, context);
+      default:
+        throw UNBUILDABLE;
+    }
+  }
+
+  /** Data with some of everything, for code that copies, compares or tracks whatever it is given. `EDITS` know its keys. */
+  #nested(context: ValueContext): Expr {
+    const number = (name: string): Expr => this.for({ name, shape: NUMBER }, { ...context, scope: [] });
+    const list = (...items: Expr[]): Expr => ({ kind: 'array', items });
+    const record = (): Expr => object([['count', number('count')]]);
+    const entries: [string, Expr][] = [
+      ['id', number('id')],
+      ['list', list(number('value'), number('value'))],
+      ['inner', record()],
+      ['rows', list(record())],
+      ['map', construct('Map', list({ kind: 'array', isTuple: true, items: [literal('a'), record()] }))],
+      ['set', construct('Set', list(number('value')))],
+    ];
+    // The slot marks an entry as one that shrinking may drop, and no value can be built for it.
+    return object(
+      entries.map(([name, value]) => [name, value.slot ? value : { ...value, slot: { name, shape: NEVER } }]),
+    );
+  }
+
+  #option({ options, isGuess }: Shape & { kind: 'union' }, name: string, context: ValueContext): Expr {
+    const isEmpty = (id: ShapeId): boolean => {
+      const shape = this.shapeOf(id);
+      return shape.kind === 'constant' && shape.value.kind === 'literal' && (shape.value.value ?? null) === null;
+    };
+    for (let tries = 0; tries < 4; tries++) {
+      const id = this.#random.weighted(options, (option) =>
+        isGuess && option === ANY && context.isPlain
+          ? 0
+          : !isEmpty(option)
+            ? 1
+            : context.depth > LEAN_DEPTH + 1
+              ? 3
+              : 0.25,
+      );
+      const made = this.attempt(() => this.#build(id, name, context));
+      if (made) return isGuess && id === ANY ? { ...made, isWild: true } : made;
+    }
+    throw UNBUILDABLE;
+  }
+
+  #length(context: ValueContext, isCheap: boolean): number {
+    const random = this.#random;
+    if (context.isPlain) return isCheap ? 3 : 1;
+    if (context.depth > LEAN_DEPTH + 1) return random.between(0, isCheap ? 2 : 1);
+    if (!isCheap) return random.pick([0, 1, 1, 1, 2, 2, 3]);
+    const { lengths = {} } = context;
+    if (lengths.last === undefined || random.chance(0.35))
+      lengths.last = random.pick([0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 8, 12]);
+    return lengths.last;
+  }
+
+  #list(item: Field, context: ValueContext): Expr {
+    const inner = { ...context, depth: context.depth + 1 };
+    const shape = this.shapeOf(item.shape);
+    const isCheap = item.shape <= THIS || (shape.kind === 'array' && shape.item === NUMBER);
+    const length = this.#length(context, isCheap);
+    // Rows of a matrix agree with each other, not with the number of rows.
+    if (shape.kind === 'array') inner.lengths = { last: this.#random.between(1, 3) };
+    const items = this.attempt(() => Array.from({ length }, () => this.for(item, inner))) ?? [];
+    const valueOf = (expr: Expr): number => (expr.kind === 'literal' ? Number(expr.value) : 0);
+    if (item.shape === NUMBER && (/sorted/i.test(item.name) || this.#random.chance(0.3)))
+      items.sort((a, b) => valueOf(a) - valueOf(b));
+    return { kind: 'array', items, item };
+  }
+
+  #builtin(type: string, typeArguments: ShapeId[], name: string, context: ValueContext): Expr {
+    if (type === 'Error' && this.#facts.errors.length > 0) return this.#callbacks.error(context);
+    const random = this.#random;
+    const inner = { ...context, depth: context.depth + 1 };
+    const item = (index: number, label = name): Field => ({ name: label, shape: typeArguments[index] ?? NUMBER });
+    const kit: BuiltinKit = {
+      random,
+      isPlain: context.isPlain,
+      item,
+      argument: (index, label) => this.for(item(index, label), inner),
+      listOf: (make) => ({
+        kind: 'array',
+        items: Array.from({ length: this.#length(context, !/Map/.test(type)) }, make),
+      }),
+      of: (kind) => {
+        if (kind === 'url') return free(random.pick(['https://example.com', 'https://example.com/docs?page=2#top']));
+        return free(
+          kind === 'byte' ? random.pick([0, 1, 2, 3, 16, 72, 105, 127, 128, 255]) : random.pick(numbersFor(name)),
+        );
+      },
+    };
+    const build = BUILTINS[type];
+    if (!build) throw UNBUILDABLE;
+    return build(kit);
+  }
+
+  #object(shape: ObjectShape, id: ShapeId, context: ValueContext): Expr {
+    const random = this.#random;
+    const inner = { ...context, depth: context.depth + 1 };
+    const hasBehaviour =
+      shape.isClass ||
+      shape.fields.some(
+        (field) =>
+          !field.isOptional &&
+          this.optionsOf(field.shape).some((option) => option.kind === 'object' && option.calls.length > 0),
+      );
+    if (shape.producers.length > 0 && (shape.isNominal || shape.isClass || random.chance(hasBehaviour ? 0.8 : 0.15))) {
+      const producer =
+        context.isPlain || (shape.isClass && random.chance(0.5)) ? shape.producers[0]! : random.pick(shape.producers);
+      return this.produce(producer, inner);
+    }
+    if (shape.isNominal) throw UNBUILDABLE;
+    if (shape.calls.length > 0 && shape.fields.some(({ isOptional }) => !isOptional)) {
+      if (shape.producers.length === 0) throw UNBUILDABLE;
+      return this.produce(random.pick(shape.producers), inner);
+    }
+    if (shape.calls.length > 0) return this.#callbacks.for(random.pick(shape.calls), inner);
+
+    const optional = shape.fields.filter(({ isOptional }) => isOptional).length;
+    const odds = context.isPlain ? 0 : Math.min(0.5, 2.5 / optional) * (context.depth > LEAN_DEPTH ? 0.3 : 1);
+    const { keys } = this.#facts.vocabulary;
+    // With every listener in place, whatever the code reports is seen. Shrinking drops those that hear nothing.
+    const listens = odds > 0 && context.depth <= LEAN_DEPTH && random.chance(0.35);
+    const entries = shape.fields.flatMap((field): [string, Expr][] => {
+      if (!field.isOptional) return [[field.name, this.for(field, inner)]];
+      const listener = listens ? this.#callbacks.listenerFor(field) : undefined;
+      if (listener) return [[field.name, listener]];
+      const value = random.chance(odds * (keys.includes(field.name) ? 1.4 : 0.4))
+        ? this.attempt(() => this.for(field, inner))
+        : undefined;
+      return value ? [[field.name, value]] : [];
+    });
+    const extraKeys =
+      shape.index === undefined || context.depth > LEAN_DEPTH + 1
+        ? []
+        : Array.from({ length: random.pick(shape.fields.length > 0 ? [0, 0, 1] : [0, 1, 1, 2, 2]) }, () =>
+            this.key(shape.index === ANY ? 0.4 : 0.05),
+          );
+    for (const key of new Set(extraKeys)) {
+      const value = entries.some(([known]) => known === key)
+        ? undefined
+        : this.attempt(() => this.for({ name: key, shape: shape.index!, isOptional: true }, inner));
+      if (value) entries.push([key, value]);
+    }
+    // A hand-made likeness is second best where the project has the real thing.
+    return { ...object(entries, id), ...(hasBehaviour && shape.producers.length > 0 && { isWild: true }) };
+  }
+}

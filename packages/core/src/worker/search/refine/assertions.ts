@@ -1,0 +1,73 @@
+import type { Assertion } from '../../../shared/jobs/search.ts';
+import { hasNode } from '../../../shared/program.ts';
+import type { Evidence, Observation, Recording } from '../../../shared/recording.ts';
+import type { Path, Snapshot } from '../../../shared/snapshot.ts';
+import { hasSensibleOutcome, isCoherent } from '../grade.ts';
+
+const PREFERENCE: Observation['target']['on'][] = [
+  'result',
+  'state',
+  'argument',
+  'mockTarget',
+  'console',
+  'calls',
+  'identity',
+];
+
+function isUndefined(snapshot: Snapshot): boolean {
+  return snapshot.kind === 'primitive' && snapshot.value === undefined;
+}
+
+export function wasCalled({ target, snapshot }: Observation): boolean {
+  return (
+    (target.on === 'calls' || target.on === 'console' || target.on === 'mockTarget') &&
+    snapshot.kind === 'array' &&
+    snapshot.length > 0
+  );
+}
+
+function lastResultOf({ observations, program }: Recording): number {
+  return observations.findIndex(
+    (each) => each?.target.on === 'result' && each.target.step === program.steps.length - 1,
+  );
+}
+
+/** It has something to assert, and uses a wrong type only to make a guard speak up. */
+export function isAdmissible(recording: Recording): boolean {
+  const { thrown, observations, program } = recording;
+  if (!isCoherent(program, recording.changesModuleState)) return false;
+  if (thrown) return true;
+  // Nonsense that comes of a made-up object is nothing to pin.
+  if (hasNode(program, ({ kind, isWild }) => kind === 'object' && isWild === true) && !hasSensibleOutcome(recording))
+    return false;
+  if (hasNode(program, ({ kind }) => kind === 'escape'))
+    return (
+      !recording.usage.isLazy &&
+      program.steps.length <= 2 &&
+      observations.some((each) => each?.target.on === 'console' && wasCalled(each))
+    );
+  return lastResultOf(recording) !== -1 || observations.some((each) => each && wasCalled(each));
+}
+
+/** The last result, and as little else as it takes to notice every mutant. */
+export function chooseAssertions(recording: Recording, evidence: Evidence[]): Assertion[] {
+  const { observations, thrown } = recording;
+  const chosen = new Map<number, Path[]>();
+  const last = lastResultOf(recording);
+  const isVoid = last === -1 || isUndefined(observations[last]!.snapshot);
+  if (!isVoid) chosen.set(last, []);
+
+  const rank = (index: number): number => PREFERENCE.indexOf(observations[index]!.target.on) * 100 - index;
+  for (const differences of evidence.filter((each) => typeof each !== 'string').sort((a, b) => a.length - b.length)) {
+    const { observation, path } =
+      differences.find((each) => chosen.has(each.observation)) ??
+      differences.toSorted((a, b) => rank(a.observation) - rank(b.observation))[0]!;
+    const paths = chosen.get(observation) ?? [];
+    chosen.set(observation, paths.some((known) => known.join() === path.join()) ? paths : [...paths, path]);
+  }
+  if (chosen.size === 0 && !thrown) {
+    const call = observations.findLastIndex((each) => each && wasCalled(each));
+    chosen.set(call === -1 ? last : call, []);
+  }
+  return [...chosen].sort(([a], [b]) => a - b).map(([index, paths]) => ({ ...observations[index]!, paths }));
+}

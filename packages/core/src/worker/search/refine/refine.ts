@@ -1,0 +1,83 @@
+import type { Draft } from '../../../shared/jobs/search.ts';
+import type { Program } from '../../../shared/program.ts';
+import { costOf } from '../cost.ts';
+import { isNatural } from '../grade.ts';
+import type { SearchSession } from '../session.ts';
+import { chooseAssertions } from './assertions.ts';
+import { conditionsOf } from './conditions.ts';
+import { testsToIsolate } from './isolation.ts';
+import { judgeAll, labelsOf, type Judged } from './judge.ts';
+import { select } from './select.ts';
+
+/** Covers the wanted mutants with few and simple programs, and settles what each asserts. */
+export async function refine(session: SearchSession, programs: Program[], wanted: number[]): Promise<Draft[]> {
+  const selected = await select(session, await judgeAll(session, [...programs.entries()], wanted, false));
+  const tests = [];
+  for (const [chosen, duties] of selected) {
+    const test = (await inPrint(session, chosen, duties)) ?? chosen;
+    tests.push({ test, duties, subject: subjectOf(session, test.recording.program, duties) });
+  }
+  // A reader meets each function's ordinary use first and its failures last.
+  const rankOf = ({ recording }: Judged): number =>
+    (recording.thrown ? 2000 : isNatural(recording) ? 0 : 1000) + costOf(recording.program);
+  tests.sort((a, b) => a.subject - b.subject || rankOf(a.test) - rankOf(b.test));
+  const conditions = conditionsOf(
+    tests.map(({ test: { outcomes, lastBranch, recording }, duties, subject }) => {
+      const functions = recording.program.steps.flatMap((step) =>
+        step.subject === undefined ? [] : [session.facts.subjects[step.subject]!.fn],
+      );
+      return { subject, functions, outcomes, lastBranch, kills: duties, throws: recording.thrown !== undefined };
+    }),
+    session.plan,
+  );
+
+  const isolated = await testsToIsolate(
+    session.runner,
+    tests.map(({ test }) => test.recording),
+  );
+  const drafts: Draft[] = [];
+  for (const [index, { test, duties, subject }] of tests.entries()) {
+    const { program, handlings, thrown, usage, tracked } = test.recording;
+    drafts.push({
+      program,
+      handlings,
+      thrown,
+      usage,
+      tracked,
+      subject,
+      origin: test.origin,
+      assertions: chooseAssertions(
+        test.recording,
+        duties.map((mutant) => test.kills.get(mutant)!),
+      ),
+      condition: conditions[index],
+      labels: await labelsOf(session, program),
+      kills: duties,
+      needsFreshModules: isolated.has(test.recording),
+    });
+  }
+  return drafts;
+}
+
+/** Of the subjects that a program calls, the one whose code most of its kills lie in. The last call counts double. */
+function subjectOf({ owners }: SearchSession, { steps }: Program, kills: number[]): number {
+  const called = steps.flatMap(({ subject }) => subject ?? []).reverse();
+  const share = (subject: number): number =>
+    kills.filter((mutant) => owners[mutant] === subject).length * (subject === called[0] ? 2 : 1);
+  return called.reduce((best, subject) => (share(subject) > share(best) ? subject : best));
+}
+
+/** The same test on how its result prints itself, if that shows as much. The fields behind the text may then be refactored. */
+async function inPrint(session: SearchSession, test: Judged, duties: number[]): Promise<Judged | undefined> {
+  const { program, thrown, handlings } = test.recording;
+  const last = program.steps.at(-1)!;
+  const shape = session.programs.resultOf(last);
+  const mayBeAbsent = shape !== undefined && session.values.optionsOf(shape).some(({ kind }) => kind === 'constant');
+  if (thrown || mayBeAbsent || handlings.at(-1)!.as !== 'value' || !(await labelsOf(session, program)).isResultExact)
+    return undefined;
+  const printed = { ...program, steps: program.steps.with(-1, { ...last, isPrinted: true }) };
+  const [judged] = await judgeAll(session, [[test.origin, printed]], duties);
+  return judged?.kills.size === duties.length
+    ? { ...judged, outcomes: test.outcomes, lastBranch: test.lastBranch }
+    : undefined;
+}

@@ -1,0 +1,170 @@
+import {
+  free,
+  hasNode,
+  isSameExpr,
+  placesOf,
+  replaced,
+  replacedEverywhere,
+  withoutItem,
+  withoutStep,
+  type Expr,
+  type Place,
+  type Program,
+} from '../../../shared/program.ts';
+import { costOf, countEmpties } from '../cost.ts';
+import { formattedLike } from '../inputs/formats.ts';
+import { isFree, isResizable } from '../inputs/vary.ts';
+import type { SearchSession } from '../session.ts';
+
+/** Only failed tries count, so a large program is never left half shrunk. */
+const MAX_TRIES = 260;
+const MAX_EFFORT = 12_000;
+const PLAIN_TRIES = 3;
+
+/** The cheapest program found that `isAsGood` accepts. */
+export async function shrink(
+  session: SearchSession,
+  start: Program,
+  isAsGood: (program: Program) => Promise<boolean>,
+): Promise<Program> {
+  let program = start;
+  let tries = 0;
+  const limit = session.runner.effort + MAX_EFFORT;
+  const accepts = async (candidate: Program | undefined): Promise<boolean> => {
+    if (!candidate || tries >= MAX_TRIES || costOf(candidate) >= costOf(program) - 1e-6) return false;
+    if (session.isCautious && countEmpties(candidate) > countEmpties(program)) return false;
+    const isAccepted = await isAsGood(candidate);
+    if (isAccepted) program = candidate;
+    else tries = session.runner.effort > limit ? MAX_TRIES : tries + 1;
+    return isAccepted;
+  };
+  const acceptsAny = async (candidates: Iterable<Program | undefined>): Promise<boolean> => {
+    for (const candidate of candidates) if (await accepts(candidate)) return true;
+    return false;
+  };
+
+  for (let before: Program | undefined; before !== program && tries < MAX_TRIES;) {
+    before = program;
+    while ((await acceptsAny(withLessAround(program))) || (await acceptsAny(withShortcuts(session, program))));
+    // Places are listed outermost first, so whole values go before their parts are polished.
+    for (let index = 0, places = placesOf(program); index < places.length; places = placesOf(program)) {
+      const place = places[index]!;
+      if (
+        !(await acceptsAny(inUnison(session, program, place))) &&
+        !(await acceptsAny(simplifications(session, program, place)))
+      )
+        index++;
+    }
+  }
+  return program;
+}
+
+function* withLessAround(program: Program): Iterable<Program | undefined> {
+  const { steps, env = {}, stubs = {} } = program;
+  for (const index of steps.keys()) yield withoutStep(program, index);
+  for (const [index, step] of steps.entries())
+    if (step.isDetached) yield { ...program, steps: steps.with(index, { ...step, isDetached: false }) };
+  const without = <T>(record: Record<string, T>, key: string): Record<string, T> =>
+    Object.fromEntries(Object.entries(record).filter(([other]) => other !== key));
+  for (const name of Object.keys(env)) yield { ...program, env: without(env, name) };
+  for (const mockTarget of Object.keys(stubs)) yield { ...program, stubs: without(stubs, mockTarget) };
+  if (program.random !== undefined) yield { ...program, random: undefined };
+}
+
+/** A value that several calls arrive at may as well be made directly. */
+function* withShortcuts({ values, programs }: SearchSession, program: Program): Iterable<Program | undefined> {
+  for (const [index, step] of program.steps.slice(0, -1).entries()) {
+    const shape = step.expr.kind === 'call' ? programs.resultOf(step) : undefined;
+    for (let attempt = 0; shape !== undefined && attempt < PLAIN_TRIES; attempt++) {
+      const expr = values.attempt(() => values.for({ name: 'value', shape }, programs.contextAt(program, 0, true)));
+      if (expr?.kind !== 'new') break;
+      let shorter: Program = { ...program, steps: program.steps.with(index, { id: step.id, expr }) };
+      for (let earlier = index - 1; earlier >= 0; earlier--) shorter = withoutStep(shorter, earlier) ?? shorter;
+      if (shorter.steps.some(({ subject }) => subject !== undefined)) yield shorter;
+    }
+  }
+}
+
+/** Two inputs may have to be equal, as a key that is stored and then looked up, and so can only shrink together. */
+function* inUnison(session: SearchSession, program: Program, place: Place): Iterable<Program | undefined> {
+  const { values, variations } = session;
+  const { node } = place;
+  const isTwin = (other: Expr): boolean => other.slot?.name === node.slot!.name && isSameExpr(other, node);
+  const isPlain =
+    node.kind === 'function' || (node.kind === 'literal' && !node.isOdd && String(node.value).length <= 5);
+  if (!node.slot || !place.parent || isPlain || !hasNode(program, (other) => other !== node && isTwin(other))) return;
+  const plain = values.attempt(() =>
+    values.for(node.slot!, { ...variations.contextOf(program, place, true), scope: [], earlier: [] }),
+  );
+  for (const simpler of [...(plain ? [plain] : []), ...smallerThan(session, node)])
+    yield replacedEverywhere(program, isTwin, simpler);
+}
+
+function* simplifications(session: SearchSession, program: Program, place: Place): Iterable<Program | undefined> {
+  const { values, variations } = session;
+  const { node } = place;
+  // A mock needs only the members that this one test makes the code use.
+  if (node.kind === 'object' && [place.parent, place.parent?.parent].some((outer) => outer?.node.kind === 'partial'))
+    for (const index of node.items.keys()) yield replaced(program, place, withoutItem(node, index));
+  const { item } = node.kind === 'array' && node.items.length === 0 ? node : {};
+  if (item)
+    yield values.attempt(() =>
+      replaced(program, place, {
+        ...node,
+        items: [values.for(item, { ...variations.contextOf(program, place, true), scope: [] })],
+      }),
+    );
+  for (const smaller of smallerThan(session, node)) yield replaced(program, place, smaller);
+  for (let attempt = 0; node.slot && attempt < (node.kind === 'literal' || node.isWild ? PLAIN_TRIES : 1); attempt++) {
+    yield values.attempt(() =>
+      replaced(program, place, values.for(node.slot!, { ...variations.contextOf(program, place, true), scope: [] })),
+    );
+  }
+  if (isFree(node, 'number') && (node.isOdd || !Number.isInteger(node.value)))
+    for (const value of simplerNumbers(node.value as number)) yield replaced(program, place, free(value, true));
+  if (!isFree(node, 'string') || !node.isOdd) return;
+  for (const text of formattedLike(node.value as string)) yield replaced(program, place, free(text));
+  for (const text of simplerTexts(node.value as string)) yield replaced(program, place, free(text, true));
+}
+
+function* smallerThan({ values }: SearchSession, node: Expr): Iterable<Expr> {
+  const { items } = node;
+  if (node.slot && values.isUntyped(node.slot)) {
+    if (node.kind === 'array' && items.length === 1) yield items[0]!;
+    if (isFree(node, 'string') && String(Number(node.value)) === node.value) yield free(Number(node.value));
+  }
+  if (node.kind === 'array' && isResizable(node, values)) {
+    if (items.length > 3)
+      yield* [items.slice(0, items.length / 2), items.slice(items.length / 2)].map((half) => ({
+        ...node,
+        items: half,
+      }));
+    for (const index of items.keys()) yield withoutItem(node, index);
+  }
+  if (node.kind === 'object') {
+    for (const [index, { slot }] of items.entries())
+      if (slot && (slot.isOptional || node.shape === undefined)) yield withoutItem(node, index);
+  }
+  if ((node.kind === 'call' || node.kind === 'new') && items.length > 1 && items.at(-1)!.slot?.isOptional)
+    yield withoutItem(node, items.length - 1);
+  if (node.kind !== 'function') return;
+  // A mock that is called must go on replying as its type says.
+  if (!node.isUnused) yield { kind: 'function', parameters: node.parameters, isUnused: true, items: [] };
+  if (items.length > 1) yield { ...node, items: items.slice(0, 1) };
+}
+
+function simplerNumbers(value: number): number[] {
+  const rounded = [1, 2, 3].map((digits) => Number(value.toPrecision(digits)));
+  return [...new Set([1, 2, 0, -1, Math.abs(value), Math.round(value) || 0, ...rounded, Math.trunc(value / 2) || 0])];
+}
+
+function* simplerTexts(text: string): Iterable<string> {
+  const characters = [...text];
+  for (let size = Math.floor(characters.length / 2); size >= 1; size = Math.floor(size / 2)) {
+    for (let at = 0; at < characters.length; at += size) yield characters.toSpliced(at, size).join('');
+  }
+  for (const [at, character] of characters.entries()) {
+    if (!/[a-z\d]/.test(character))
+      yield characters.with(at, /[A-Z]/.test(character) ? character.toLowerCase() : 'a').join('');
+  }
+}

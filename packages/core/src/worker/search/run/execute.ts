@@ -1,0 +1,227 @@
+import { nextTurn, vi } from '../../../host/worker/vitest.ts';
+import type { MockTarget } from '../../../shared/facts.ts';
+import { CONSOLE_METHODS, FIXED_NOW, STUB_HOOK } from '../../../shared/fixtures.ts';
+import type { Program, Step } from '../../../shared/program.ts';
+import type { Handling, Observable } from '../../../shared/recording.ts';
+import { takeAttempt } from '../../runtime/guards/attempts.ts';
+import { guardPrototypes } from '../../runtime/pollution.ts';
+import { noteOverflow, runtime } from '../../runtime/probe.ts';
+import { takeStrayError } from '../../runtime/stray-errors.ts';
+import type { Ambient } from './ambient.ts';
+import { isBounded } from './bounded.ts';
+import { Evaluator } from './evaluate.ts';
+import type { ModuleSet } from './module-loader.ts';
+
+const MAX_TIMERS_PER_STEP = 12;
+const MAX_YIELDS = 20;
+
+export interface Execution {
+  /** One for each step that ran. */
+  handlings: Handling[];
+  /** What the last of them threw. */
+  thrown?: { error: unknown };
+  /** Why the run cannot become a test. */
+  flaw?: 'setup' | 'fuel' | 'effect' | 'stray' | 'hang';
+  effect?: string;
+  evaluator: Evaluator;
+}
+
+/** Sees every observable value of a run, in an order that depends only on the program. */
+export type Observer = (target: Observable, value: unknown) => void;
+
+/** Runs programs in the way that their tests would. */
+export class Executor {
+  readonly #ambient: Ambient;
+  readonly #mockTargets: MockTarget[];
+  #stubs = new Map<number, (...args: unknown[]) => unknown>();
+  #mockCalls: unknown[][][];
+  #cleanPrototypes: (() => boolean) | undefined;
+  readonly #undo: (() => void)[] = [];
+
+  constructor(ambient: Ambient, mockTargets: MockTarget[], requireModule: (specifier: string) => unknown) {
+    this.#ambient = ambient;
+    this.#mockTargets = mockTargets;
+    this.#mockCalls = mockTargets.map(() => []);
+    const callMock = (mockTarget: number, args: unknown[]): unknown => {
+      if (runtime.isLoading) return undefined;
+      ambient.usage.mockTargets.add(mockTarget);
+      this.#mockCalls[mockTarget]!.push(args);
+      return this.#stubs.get(mockTarget)?.(...args);
+    };
+    Object.assign(globalThis, { [STUB_HOOK]: callMock });
+    mockTargets.forEach(({ module, path }, mockTarget) => {
+      if (module && !module.isRequired) return;
+      const owner = path
+        .slice(0, -1)
+        .reduce(
+          (each, key) => (each as Record<string, unknown>)[key],
+          module ? requireModule(module.specifier) : globalThis,
+        ) as Record<string, unknown>;
+      const [key, original] = [path.at(-1)!, owner[path.at(-1)!]];
+      owner[key] = (...args: unknown[]) => callMock(mockTarget, args);
+      this.#undo.push(() => (owner[key] = original));
+    });
+  }
+
+  restore(): void {
+    for (const undo of this.#undo) undo();
+    Reflect.deleteProperty(globalThis, STUB_HOOK);
+  }
+
+  /** With `script`, the steps are handled as they were in an earlier run, as a written test would handle them. */
+  async run(
+    program: Program,
+    moduleSet: ModuleSet,
+    fuel: number,
+    observe: Observer,
+    script?: Handling[],
+  ): Promise<Execution> {
+    this.#cleanPrototypes ??= guardPrototypes();
+    this.#ambient.begin(program);
+    runtime.fuel = fuel;
+    const evaluator = new Evaluator(moduleSet);
+    const execution: Execution = { handlings: [], evaluator };
+    if (this.#mockTargets.length > 0) {
+      this.#mockCalls = this.#mockTargets.map(() => []);
+      this.#stubs = new Map(
+        Object.entries(program.stubs ?? {}).map(([mockTarget, stub]) => [
+          Number(mockTarget),
+          evaluator.value(stub, {}) as () => unknown,
+        ]),
+      );
+    }
+
+    for (const [index, step] of program.steps.entries()) {
+      let act: () => unknown;
+      const { draws } = this.#ambient.usage;
+      try {
+        act = step.expr.kind === 'wait' ? () => this.#wait(evaluator.value(step.expr)) : evaluator.prepare(step.expr);
+      } catch (error) {
+        if (error instanceof RangeError) noteOverflow(error.message);
+        execution.flaw = 'setup';
+        break;
+      }
+      // A test with a random input would pass or fail by luck.
+      const hasDrawn = (): boolean => !script && this.#ambient.usage.draws > draws;
+      if (hasDrawn()) {
+        execution.flaw = 'setup';
+        break;
+      }
+      const handling: Handling = { as: 'value' };
+      execution.handlings.push(handling);
+      try {
+        let value = act();
+        if (step.expr.kind === 'wait') value = void (await value);
+        else if (script ? script[index]!.as === 'pending' : step.isDetached && isThenable(value)) {
+          this.#ambient.usage.isLazy = true;
+          handling.as = 'pending';
+        } else if (isLazy(value) || (script && script[index]!.as !== 'value'))
+          [value] = await this.#resolve([value], step, handling, script?.[index], execution);
+        const isRandomInput =
+          index < program.steps.length - 1 && hasDrawn() && (ArrayBuffer.isView(value) || typeof value === 'number');
+        if (isRandomInput) execution.flaw = 'setup';
+        if (execution.flaw) break;
+        if (step.isPrinted) value = (value as object).toString();
+        const same =
+          typeof value === 'object' && value !== null
+            ? evaluator.tracked.findIndex((input) => input.value === value)
+            : -1;
+        evaluator.variables.set(step.id, value);
+        observe({ on: 'result', step: index }, value);
+        observe({ on: 'identity', step: index }, same);
+      } catch (error) {
+        execution.thrown = { error };
+        break;
+      }
+    }
+    if (this.#cleanPrototypes()) Object.assign(execution, { flaw: 'effect', effect: 'adding to a built-in prototype' });
+    if (!execution.flaw) this.#observeAfterwards(program, execution, observe);
+
+    await nextTurn();
+    const [effect, stray] = [takeAttempt(), takeStrayError()];
+    if (effect) return { ...execution, flaw: 'effect', effect };
+    noteOverflow(stray);
+    if (execution.thrown?.error instanceof RangeError) noteOverflow(execution.thrown.error.message);
+    if (runtime.fuel < 0) execution.flaw = 'fuel';
+    else if (stray !== undefined) execution.flaw ??= 'stray';
+    return execution;
+  }
+
+  #observeAfterwards({ steps }: Program, { handlings, evaluator }: Execution, observe: Observer): void {
+    for (let step = 0; step < handlings.length - 1; step++)
+      observe({ on: 'state', step }, evaluator.variables.get(steps[step]!.id));
+    for (const { node, value, calls } of evaluator.tracked)
+      observe({ on: calls ? 'calls' : 'argument', node }, calls ?? value);
+    CONSOLE_METHODS.forEach((method, index) => observe({ on: 'console', method }, this.#ambient.logs[index]));
+    this.#mockCalls.forEach((calls, mockTarget) => observe({ on: 'mockTarget', mockTarget }, calls));
+  }
+
+  #wait(ms: unknown): Promise<unknown> {
+    this.#ambient.usage.timers = true;
+    if (typeof ms !== 'number' || !(ms >= 0 && ms < 1e10)) throw new RangeError('Not a time to wait.');
+    return vi.advanceTimersByTimeAsync(ms);
+  }
+
+  /** Values travel boxed, since returning a promise from here would await it. */
+  async #resolve(
+    [value]: [unknown],
+    step: Step,
+    handling: Handling,
+    scripted: Handling | undefined,
+    execution: Execution,
+  ): Promise<[unknown]> {
+    this.#ambient.usage.isLazy = true;
+    const natural = isThenable(value) ? 'promise' : Symbol.asyncIterator in Object(value) ? 'asyncList' : 'list';
+    handling.as = scripted?.as ?? (step.isDetached ? 'value' : natural);
+    if (handling.as === 'value') return [value];
+    if (handling.as === 'list') return [take(value as Iterable<unknown>)];
+
+    let outcome: PromiseSettledResult<unknown> | undefined;
+    const settling = Promise.allSettled([
+      handling.as === 'asyncList' ? takeAsync(value as AsyncIterable<unknown>) : value,
+    ]).then(([settled]) => (outcome = settled));
+    await (isBounded(value) ? settling : nextTurn());
+    if (scripted?.as === 'promise' && scripted.afterMs !== undefined) await this.#wait(scripted.afterMs);
+    else if (!scripted && !outcome && this.#ambient.usage.timers && handling.as === 'promise') {
+      const elapsed = (): number => vi.getMockedSystemTime()!.getTime() - FIXED_NOW;
+      const start = elapsed();
+      for (let count = 0; count < MAX_TIMERS_PER_STEP && !outcome && vi.getTimerCount() > 0; count++)
+        await vi.advanceTimersToNextTimerAsync();
+      (handling as { afterMs?: number }).afterMs = elapsed() - start;
+    }
+    if (outcome?.status === 'rejected') throw outcome.reason;
+    if (!outcome) execution.flaw = 'hang';
+    return [outcome?.value];
+  }
+}
+
+function isThenable(value: unknown): boolean {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
+}
+
+function isLazy(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return (
+    isThenable(value) ||
+    (typeof (value as Iterator<unknown>).next === 'function' &&
+      (Symbol.iterator in value || Symbol.asyncIterator in value))
+  );
+}
+
+function gather(items: unknown[], item: unknown): void {
+  if (items.push(item) <= MAX_YIELDS) return;
+  runtime.fuel = -1;
+  throw new RangeError('The iterator does not end.');
+}
+
+function take(iterable: Iterable<unknown>): unknown[] {
+  const items: unknown[] = [];
+  for (const item of iterable) gather(items, item);
+  return items;
+}
+
+async function takeAsync(iterable: AsyncIterable<unknown>): Promise<unknown[]> {
+  const items: unknown[] = [];
+  for await (const item of iterable) gather(items, item);
+  return items;
+}

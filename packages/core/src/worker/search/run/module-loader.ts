@@ -1,0 +1,135 @@
+import type { Failure } from '../../../shared/jobs/failure.ts';
+import { fuelLimitFor } from '../../mutation/mutant-runner.ts';
+import type { Driver } from '../../runtime/driver.ts';
+import { heartbeat } from '../../runtime/heartbeat.ts';
+import { allModules, dependentsOf, loadedSources, setAside } from '../../runtime/modules.ts';
+import { probes, runtime, type Probe } from '../../runtime/probe.ts';
+import { failureOf, LOAD_FUEL, LOAD_LIMIT_MS } from '../../runtime/suite.ts';
+import type { Ambient } from './ambient.ts';
+
+const EFFORT_PER_MODULE = 7;
+const MUTANTS_PER_EFFORT = 150;
+
+/** What to load again, with all that imports it: the source, also what runs have changed, or everything. */
+export type ReloadScope = 'source' | 'changed' | 'all';
+
+/** One load of the file under test, and of the project files that programs import. Several can be alive at once. */
+export interface ModuleSet {
+  modules: Map<string, Record<string, unknown>>;
+  /** The files whose state a run has changed since the load. */
+  dirty: Set<string>;
+  failure?: Failure;
+}
+
+/** Loads module sets, re-evaluating only the file under test, what it dirtied, and what imports those. */
+export class ModuleLoader {
+  readonly #driver: Driver;
+  readonly #ambient: Ambient;
+  readonly #source: string;
+  #helpers: string[];
+  /** A module that must load first, because the source is part of an import cycle. */
+  entry: string | undefined;
+  /** Mutants that act while the modules load. */
+  staticMutants = new Set<number>();
+  /** The probes of the other modules that were loaded with the source. */
+  neighbours: Probe[] = [];
+  /** What all loads so far have cost, in runs of a small program. */
+  effort = 0;
+  /** A second load of the source alone fails, as when it registers itself with another module. */
+  #needsCompleteLoads = false;
+  #loadFuel = 0;
+  readonly #everDirty = new Set<string>();
+
+  constructor(driver: Driver, ambient: Ambient, source: string, helpers: string[]) {
+    this.#driver = driver;
+    this.#ambient = ambient;
+    this.#source = source;
+    this.#helpers = helpers.filter((path) => path !== source);
+  }
+
+  get probe(): Probe {
+    return probes.get(this.#source)!;
+  }
+
+  /** The first load. It settles how the file can be loaded, and which helpers are of no use. */
+  async open(entries: string[]): Promise<ModuleSet> {
+    const helpers = this.#helpers;
+    this.#helpers = [];
+    let moduleSet = await this.load();
+    const { failure } = moduleSet;
+    for (const entry of failure?.kind === 'error' ? entries : []) {
+      this.entry = entry;
+      if (!(moduleSet = await this.load(-1, 0, 'all')).failure) break;
+    }
+    if (moduleSet.failure) return { ...moduleSet, failure };
+    for (const helper of helpers) {
+      this.#helpers.push(helper);
+      if (await this.#guarded(-1, () => this.#driver.importModule(helper))) this.#helpers.pop();
+    }
+    this.probe.isTracing = true;
+    moduleSet = await this.load();
+    if (moduleSet.failure) {
+      this.#needsCompleteLoads = true;
+      moduleSet = await this.load();
+    }
+    this.#loadFuel = LOAD_FUEL - runtime.fuel;
+    this.staticMutants = new Set(this.probe.infected());
+    this.probe.isTracing = false;
+    this.probe.clear();
+    this.neighbours = loadedSources().flatMap(({ file }) => (file === this.#source ? [] : probes.get(file)!));
+    return moduleSet;
+  }
+
+  noteDirty(moduleSet: ModuleSet): boolean {
+    if (runtime.dirty.size === 0) return false;
+    for (const path of runtime.dirty) {
+      moduleSet.dirty.add(path);
+      this.#everDirty.add(path);
+    }
+    runtime.dirty.clear();
+    return true;
+  }
+
+  /** Sets of different `variant` get different random numbers and times while they load. */
+  async load(mutant = -1, variant = 0, scope: ReloadScope = 'changed'): Promise<ModuleSet> {
+    // A module that the source imports may vary by load too, so such a set gets its own copy of every module.
+    const isApart = variant !== 0 && this.#ambient.variesByLoad;
+    const restore = setAside(isApart ? allModules() : []);
+    const changed = scope === 'source' ? [] : [...this.#everDirty];
+    const isComplete = scope === 'all' || isApart || this.#needsCompleteLoads || changed.includes('*');
+    this.#reset(isComplete ? [...probes.keys()] : [this.#source, ...changed]);
+    this.#ambient.beginLoad(variant);
+    const modules: ModuleSet['modules'] = new Map();
+    const failure = await this.#guarded(mutant, async () => {
+      for (const path of [...(this.entry ? [this.entry] : []), this.#source, ...this.#helpers])
+        modules.set(path, await this.#driver.importModule(path));
+    });
+    restore();
+    return { modules, dirty: new Set(), failure };
+  }
+
+  async #guarded(mutant: number, load: () => Promise<unknown>): Promise<Failure | undefined> {
+    heartbeat(mutant < 0 ? 'load' : 'mutant', Math.max(mutant, 0), LOAD_LIMIT_MS);
+    const probe = probes.get(this.#source);
+    if (probe) probe.active = mutant;
+    Object.assign(runtime, {
+      isLoading: true,
+      fuel: mutant < 0 ? LOAD_FUEL : fuelLimitFor(this.#loadFuel),
+    });
+    const error = await load().then(
+      () => undefined,
+      (thrown: unknown) => thrown ?? 'it threw',
+    );
+    runtime.isLoading = false;
+    if (probe) probe.active = -1;
+    return failureOf(error);
+  }
+
+  #reset(paths: string[]): void {
+    for (const module of dependentsOf(paths)) {
+      if (module.promise)
+        this.effort += EFFORT_PER_MODULE + (probes.get(module.file)?.levels.length ?? 0) / MUTANTS_PER_EFFORT;
+      Object.assign(module, { promise: undefined, exports: undefined, evaluated: false });
+    }
+  }
+}
