@@ -3,6 +3,22 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import type * as Vite from 'vite';
 import { TestwrightError } from './errors.ts';
 
+export interface VitestPackage {
+  manifest: string;
+  version: string;
+}
+
+/** The Vitest that code in `folder` gets, of whatever version. */
+export function installedVitest(folder: string): VitestPackage | undefined {
+  const require = createRequire(import.meta.url);
+  try {
+    const manifest = require.resolve('vitest/package.json', { paths: [folder] });
+    return { manifest, version: (require(manifest) as VitestPackage).version };
+  } catch {
+    return undefined;
+  }
+}
+
 /** The manifest of the project's Vitest, or of the one beside this package when the project has none. */
 export function vitestManifest(root: string): string {
   try {

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { invalidateFiles, openVitest, type VitestHost } from '../../host/engine/vitest-host.ts';
 import { detectRunner } from '../../runners/engine/detect.ts';
+import { standIn, type Runner } from '../../runners/engine/runner.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import type { Config, Settings } from '../../shared/config/schema.ts';
 import { TestwrightError } from '../../shared/errors.ts';
@@ -33,7 +34,7 @@ export class Project {
   readonly store: Store;
   readonly graph: ImportGraph;
   readonly settings: Settings;
-  readonly host: VitestHost;
+  readonly host: VitestHost & { runner?: Runner };
   readonly frameworks: Framework[];
   inventory: Inventory = { sources: [], tests: [], foreignRoots: [] };
   tsconfigs!: Tsconfigs;
@@ -45,15 +46,14 @@ export class Project {
 
   static async open(root: string, overrides: Config, registry: Registry): Promise<Project> {
     const { settings, files } = await loadConfig(root, overrides);
-    return new Project(
-      await openVitest(root, settings.vitestConfig, await detectRunner(root, settings)),
-      settings,
-      files,
-      registry.frameworks,
-    );
+    const runner = await detectRunner(root, settings);
+    const pipeline = runner && (await import('../../runners/engine/pipeline.ts')).defaultPipeline(root, runner);
+    const host = await openVitest(root, settings.vitestConfig, pipeline);
+    if (runner) standIn(host.projects[0]!, runner);
+    return new Project(Object.assign(host, { runner }), settings, files, registry.frameworks);
   }
 
-  private constructor(host: VitestHost, settings: Settings, configFiles: string[], frameworks: Framework[]) {
+  private constructor(host: Project['host'], settings: Settings, configFiles: string[], frameworks: Framework[]) {
     this.frameworks = frameworks;
     const { root, workspaceRoot, vitest } = host;
     this.host = host;

@@ -2,11 +2,11 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
+import type { Plugin } from 'vite';
 import type * as VitestNode from 'vitest/node';
-import { standIn, type Runner } from '../../runners/engine/runner.ts';
 import { messageOf, TestwrightError } from '../../shared/errors.ts';
 import { workspaceRootOf } from '../../shared/paths.ts';
-import { vitestManifest } from '../../shared/vitest-package.ts';
+import { installedVitest, vitestManifest } from '../../shared/vitest-package.ts';
 
 const QUIET = { watch: false, api: false, ui: false, reporters: [{}], coverage: { enabled: false } };
 /** A module from Vitest's disk cache reaches a worker as a file name, so no mutant could be put in it. */
@@ -21,11 +21,21 @@ export interface VitestHost {
   /** The projects whose tests run in Node. */
   projects: VitestNode.TestProject[];
   runtimeUrl: string;
-  /** The runner that the project really uses, if that is not Vitest. */
-  runner?: Runner;
+  /** This is the very copy of Vitest that the project resolves. */
+  isProjectsOwn: boolean;
 }
 
-export async function openVitest(root: string, configFile: string | undefined, runner?: Runner): Promise<VitestHost> {
+/** What to load a project with that has no Vitest configuration. */
+export interface HostOverrides {
+  options: object;
+  plugins: Plugin[];
+}
+
+export async function openVitest(
+  root: string,
+  configFile: string | undefined,
+  pipeline?: HostOverrides,
+): Promise<VitestHost> {
   const manifest = vitestManifest(root);
   const { version } = createRequire(manifest)(manifest) as { version: string };
   if (!/^(4\.[1-9]|5\.)/.test(version)) {
@@ -37,7 +47,6 @@ export async function openVitest(root: string, configFile: string | undefined, r
   const distUrl = (file: string): string => pathToFileURL(join(dirname(manifest), 'dist', file)).href;
   const node = (await import(distUrl('node.js'))) as typeof VitestNode;
   const silence = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const pipeline = runner && (await import('../../runners/engine/pipeline.ts')).defaultPipeline(root, runner);
   try {
     const vitest = await node.createVitest(
       'test',
@@ -52,11 +61,10 @@ export async function openVitest(root: string, configFile: string | undefined, r
       { stdout: silence, stderr: silence },
     );
     const projects = vitest.projects.filter((project) => !project.config.browser.enabled);
-    if (runner) standIn(projects[0]!, runner);
     return {
       root,
       workspaceRoot: workspaceRootOf(root),
-      runner,
+      isProjectsOwn: manifest === installedVitest(root)?.manifest,
       node,
       vitest,
       projects,
