@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { TestwrightError } from '@testwright/core/shared/errors';
+import { TestwrightError } from '@testwright/core/client';
 import { Command, CommanderError } from 'commander';
 import colors from 'picocolors';
 import { registerAnalyse } from './commands/analyse.ts';

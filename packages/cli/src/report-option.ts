@@ -1,11 +1,5 @@
 import type { GenerateReport } from '@testwright/core';
-import {
-  annotationsOf,
-  checkReportPath,
-  digestOfGeneration,
-  saveReports,
-  type Digest,
-} from '@testwright/core/client/reports/index';
+import { annotationsOf, checkReportPath, digestOfGeneration, saveReports, type Digest } from '@testwright/core/reports';
 import type { Command } from 'commander';
 import type { CommonFlags } from './options.ts';
 

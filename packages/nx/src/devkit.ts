@@ -1,5 +1,5 @@
 import type * as Devkit from '@nx/devkit';
-import { TestwrightError } from '@testwright/core/shared/errors';
+import { TestwrightError } from '@testwright/core/client';
 
 /** It is an optional peer, which a workspace made by `nx init` may lack. */
 export function importDevkit(): Promise<typeof Devkit> {

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import type { CreateNodes, TargetConfiguration } from '@nx/devkit';
-import { PATCH_FOLDER } from '@testwright/core/client/init/names';
-import { JEST_CONFIGS, VITE_CONFIGS } from '@testwright/core/shared/paths';
+import { JEST_CONFIGS, PATCH_FOLDER, VITE_CONFIGS } from '@testwright/core/client';
 import { projectTester } from './real-projects.ts';
 
 export interface PluginOptions {

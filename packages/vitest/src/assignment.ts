@@ -1,7 +1,6 @@
 import { realpathSync } from 'node:fs';
-import type { PluginSettings } from '@testwright/core/shared/config/plugin-schema';
-import { projectRootOf } from '@testwright/core/shared/paths';
-import type { GenerateRequest } from '@testwright/core/shared/requests';
+import { projectRootOf, type GenerateRequest } from '@testwright/core/client';
+import type { PluginSettings } from '@testwright/core/config';
 import { splitOptions, type PluginOptions } from './options.ts';
 import { PluginLog, type HostLogger } from './plugin-log.ts';
 import { settingsFor } from './settings.ts';

@@ -1,7 +1,6 @@
-import { Engine } from '@testwright/core/client/engine-handle';
-import type { EngineEvent } from '@testwright/core/shared/reports/generate';
+import type { EngineEvent } from '@testwright/core';
+import { count, Engine, oneLine } from '@testwright/core/client';
 import type { Assignment } from './assignment.ts';
-import { count, oneLine } from './plugin-log.ts';
 
 /** Generates until all is done or the deadline comes, which counts from `started`. It never throws. */
 export async function generateOnce(assignment: Assignment, started = performance.now()): Promise<void> {

@@ -1,6 +1,5 @@
-import { loadConfig } from '@testwright/core/shared/config/load';
-import { pluginSchema, type PluginSettings } from '@testwright/core/shared/config/plugin-schema';
-import { TestwrightError } from '@testwright/core/shared/errors';
+import { TestwrightError } from '@testwright/core/client';
+import { loadConfig, pluginSchema, type PluginSettings } from '@testwright/core/config';
 import { splitOptions, type PluginOptions } from './options.ts';
 
 /** Checks all the options, and layers the plugin's own over the config file's. */

@@ -1,5 +1,4 @@
-import type { PluginConfig } from '@testwright/core/shared/config/plugin-schema';
-import type { Config } from '@testwright/core/shared/config/schema';
+import type { Config, PluginConfig } from '@testwright/core/config';
 
 export const PLUGIN_NAME = 'testwright';
 

@@ -1,6 +1,13 @@
-import { messageOf, TestwrightError } from '@testwright/core/shared/errors';
-import type { DraftChange } from '@testwright/core/shared/reports/drafts';
-import type { FileReport } from '@testwright/core/shared/reports/generate';
+import type { FileReport } from '@testwright/core';
+import {
+  count,
+  describeBug,
+  describeProblem,
+  messageOf,
+  oneLine,
+  TestwrightError,
+  type DraftChange,
+} from '@testwright/core/client';
 
 export interface HostLogger {
   info(message: string): void;
@@ -41,11 +48,10 @@ export class PluginLog {
   /** What the user should know about a file, apart from what was written. */
   findings({ source, problem, suspectedBugs, functions }: FileReport): void {
     this.warn(source, [
-      ...(problem ? [`${oneLine(`${source}: ${problem.reason}`)} ${problem.next} [${problem.code}]`] : []),
-      ...suspectedBugs.map(({ subject, input, expected, actual }) => {
-        const finding = expected === undefined ? `crashes: ${actual}` : `gives ${actual} where ${expected} is expected`;
-        return oneLine(`Suspected bug in ${subject} (${source}), not pinned: ${input} ${finding}`);
-      }),
+      ...(problem ? [oneLine(`${source}: ${describeProblem(problem)}`)] : []),
+      ...suspectedBugs.map((bug) =>
+        oneLine(`Suspected bug in ${bug.subject} (${source}), not pinned: ${bug.input} ${describeBug(bug)}`),
+      ),
     ]);
     for (const { name, line, reason, next } of functions.filter(({ status }) => status === 'skipped'))
       this.debug(oneLine(`No test for ${name} (${source}:${line}): ${reason} ${next}`));
@@ -67,14 +73,6 @@ export class PluginLog {
       this.say([oneLine(`${testFile} > ${subject}: ${summary || 'reordered the drafts'}`), ...details].join('\n'));
     }
   }
-}
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s*\n\s*/g, ' ');
 }
 
 /** Text from the user's code must not drive the terminal. */

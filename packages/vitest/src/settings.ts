@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
-import type { PluginSettings } from '@testwright/core/shared/config/plugin-schema';
-import { workspaceRootOf } from '@testwright/core/shared/paths';
-import { Store } from '@testwright/core/shared/store';
 import {
   configFilesAround,
   digestOf,
   OWN_CONFIG_FILE,
+  Store,
   variablesNamedIn,
-} from '@testwright/core/shared/up-to-date/project-files';
+  workspaceRootOf,
+} from '@testwright/core/client';
+import type { PluginSettings } from '@testwright/core/config';
 import type { PluginOptions } from './options.ts';
 
 /** A config file that imports another can change while its own text does not. */

@@ -1,4 +1,4 @@
-import { pluginSchema } from '@testwright/core/shared/config/plugin-schema';
+import { pluginSchema } from '@testwright/core/config';
 import { expect, test } from 'vitest';
 import { objectionTo, vetoIn } from './skip.ts';
 

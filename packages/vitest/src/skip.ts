@@ -1,5 +1,5 @@
-import type { PluginSettings } from '@testwright/core/shared/config/plugin-schema';
-import { INNER_RUN_VARIABLE } from '@testwright/core/shared/messages';
+import { INNER_RUN_VARIABLE } from '@testwright/core/client';
+import type { PluginSettings } from '@testwright/core/config';
 
 export type Trigger = PluginSettings['triggers'][number];
 

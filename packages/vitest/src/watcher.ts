@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
-import { Engine } from '@testwright/core/client/engine-handle';
-import { relativePath, slash } from '@testwright/core/shared/paths';
-import type { EngineEvent, FileReport } from '@testwright/core/shared/reports/generate';
-import { CODE_FILE, CONFIG_FILE, OUTPUT_FOLDERS } from '@testwright/core/shared/up-to-date/project-files';
+import type { EngineEvent, FileReport } from '@testwright/core';
+import { CODE_FILE, CONFIG_FILE, Engine, OUTPUT_FOLDERS, relativePath, slash } from '@testwright/core/client';
 import type { FSWatcher } from 'vite';
 import { Agenda } from './agenda.ts';
 import type { Assignment } from './assignment.ts';

@@ -1,6 +1,5 @@
 import { catchRegressions, type Confidence } from '@testwright/core';
-import { digestOfCatch } from '@testwright/core/client/reports/catch-digest';
-import { CONFIDENCES } from '@testwright/core/shared/reports/confidence';
+import { CONFIDENCES, digestOfCatch } from '@testwright/core/reports';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { EXIT } from '../exit-codes.ts';
 import { projectCommand, wholeNumber } from '../options.ts';

@@ -1,9 +1,7 @@
 import { resolve } from 'node:path';
 import { generate } from '@testwright/core';
-import { checkFailuresOf } from '@testwright/core/client/reports/check';
-import { checkPatchPath, savePatch } from '@testwright/core/client/reports/patch-file';
-import type { Shard } from '@testwright/core/shared/requests';
-import { parseShard } from '@testwright/core/shared/shards';
+import { parseShard, type Shard } from '@testwright/core/client';
+import { checkFailuresOf, checkPatchPath, savePatch } from '@testwright/core/reports';
 import type { Command } from 'commander';
 import { EXIT } from '../exit-codes.ts';
 import { projectCommand, seconds, wholeNumber, type CommonFlags } from '../options.ts';

@@ -1,4 +1,4 @@
-import { presets } from '@testwright/core/client/model/presets';
+import { presets } from '@testwright/core/client';
 import { Option, type Command } from 'commander';
 import type { InitFlags } from '../init/choices.ts';
 

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { createInterface } from 'node:readline';
-import { chooseModel, listModels, thisMachine, type ListedModel } from '@testwright/core/client/model/catalogue';
-import type { LocalModelOptions } from '@testwright/core/client/model/chat';
-import { TestwrightError } from '@testwright/core/shared/errors';
+import { chooseModel, listModels, TestwrightError, thisMachine, type ListedModel } from '@testwright/core/client';
+import type { LocalModelOptions } from '@testwright/core/model';
 import { InvalidArgumentError, type Command } from 'commander';
 import pc from 'picocolors';
 
@@ -89,7 +88,7 @@ async function fetchOnly(id: string | undefined, flags: OutputFlags): Promise<vo
 async function ensureFetched(model: ListedModel, { verbose }: OutputFlags): Promise<void> {
   if (!model.fits) console.error(pc.yellow(`${model.id} needs about ${model.memoryGb} GB of memory to run well.`));
   if (model.fetched) return;
-  const { downloadUrl, fetchModel } = await import('@testwright/core/client/model/fetch-model');
+  const { downloadUrl, fetchModel } = await import('@testwright/core/model');
   const url = downloadUrl(model);
   console.error(`Fetching ${model.id} (${model.downloadGb} GB)${verbose ? ` from ${url}` : ''}`);
   let shown = '';
@@ -116,7 +115,7 @@ function serve(id: string | undefined, flags: ServerFlags): Promise<void> {
 
 function chat(id: string | undefined, flags: ServerFlags): Promise<void> {
   return withServer(id, flags, async (options, signal) => {
-    const { startChat } = await import('@testwright/core/client/model/chat');
+    const { startChat } = await import('@testwright/core/model');
     const say = startChat(options);
     const prompt = (): unknown => process.stdin.isTTY && process.stderr.write('> ');
     console.error(`Talking to ${options.name}. Press Ctrl+C to leave.`);
@@ -133,7 +132,7 @@ function chat(id: string | undefined, flags: ServerFlags): Promise<void> {
 
 /** Runs `task` beside a server, which is stopped however the task ends. */
 async function withServer(id: string | undefined, flags: ServerFlags, task: ServerTask): Promise<void> {
-  const { requireLlamaServer, startLlamaServer } = await import('@testwright/core/client/model/llama-server');
+  const { requireLlamaServer, startLlamaServer } = await import('@testwright/core/model');
   await requireLlamaServer(flags.llamaServer);
   const { name, path } = await modelFile(id, flags);
 

@@ -1,5 +1,5 @@
 import { score } from '@testwright/core';
-import { digestOfScore } from '@testwright/core/client/reports/index';
+import { digestOfScore } from '@testwright/core/reports';
 import { InvalidArgumentError, type Command } from 'commander';
 import { EXIT } from '../exit-codes.ts';
 import { projectCommand } from '../options.ts';

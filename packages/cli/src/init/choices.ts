@@ -1,8 +1,6 @@
-import { checkConnection } from '@testwright/core/client/model/check-connection';
-import { presets } from '@testwright/core/client/model/presets';
-import { modelSchema, type ModelOptions } from '@testwright/core/shared/config/model-schema';
-import { TestwrightError } from '@testwright/core/shared/errors';
-import { resolveModel } from '@testwright/core/shared/model/resolve-model';
+import { presets, TestwrightError } from '@testwright/core/client';
+import { modelSchema, type ModelOptions } from '@testwright/core/config';
+import { checkConnection, resolveModel } from '@testwright/core/model';
 import type { CommonFlags } from '../options.ts';
 
 export interface InitFlags extends CommonFlags {

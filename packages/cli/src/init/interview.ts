@@ -1,7 +1,6 @@
 import * as prompts from '@clack/prompts';
-import { presets } from '@testwright/core/client/model/presets';
-import { modelSchema, type ModelOptions } from '@testwright/core/shared/config/model-schema';
-import { TestwrightError } from '@testwright/core/shared/errors';
+import { presets, TestwrightError } from '@testwright/core/client';
+import { modelSchema, type ModelOptions } from '@testwright/core/config';
 import { connectionFaultOf, givenModel, namesModel, type Choices, type InitFlags } from './choices.ts';
 
 const NO_MODEL = 'none';

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { projectRootOf, TestwrightError } from '@testwright/core/client';
 import {
   configStep,
   describeManualStep,
@@ -11,9 +12,7 @@ import {
   vitePluginSteps,
   type InitStep,
   type Read,
-} from '@testwright/core/client/init/steps';
-import { TestwrightError } from '@testwright/core/shared/errors';
-import { projectRootOf } from '@testwright/core/shared/paths';
+} from '@testwright/core/init';
 import { writeFileSync } from 'atomically';
 import colors from 'picocolors';
 import { printReport, section } from '../output/print.ts';

@@ -1,7 +1,8 @@
 import type { AnalysedFunction, AnalyseReport } from '@testwright/core';
+import { count, plain } from '@testwright/core/client';
 import colors from 'picocolors';
 import { describeIgnoredTests, describeProblems } from './generate-summary.ts';
-import { count, plain, section } from './print.ts';
+import { section } from './print.ts';
 
 export function describeAnalysis({ files }: AnalyseReport, isVerbose: boolean): string[] {
   const functions = files.flatMap((file) => file.functions);

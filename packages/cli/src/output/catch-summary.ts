@@ -1,8 +1,8 @@
 import type { Catch, CatchReport, ChangedFile } from '@testwright/core';
-import { detailOf, gapsOf, headlineOf, verdictOf } from '@testwright/core/client/reports/catch-digest';
-import { placeOf } from '@testwright/core/client/reports/index';
+import { count, plain } from '@testwright/core/client';
+import { detailOf, gapsOf, headlineOf, placeOf, verdictOf } from '@testwright/core/reports';
 import colors from 'picocolors';
-import { count, plain, section } from './print.ts';
+import { section } from './print.ts';
 
 const MAX_CALLERS = 5;
 

@@ -1,6 +1,7 @@
 import type { GenerateReport } from '@testwright/core';
+import { plain } from '@testwright/core/client';
 import colors from 'picocolors';
-import { plain, section } from './print.ts';
+import { section } from './print.ts';
 
 export function describePatch({ testsWritten }: GenerateReport, path: string): string[] {
   return [

@@ -1,7 +1,8 @@
-import type { FileReport, GenerateReport, IgnoredTest, Problem, SuspectedBug } from '@testwright/core';
+import type { FileReport, GenerateReport, IgnoredTest, Problem } from '@testwright/core';
+import { count, describeBug, percent, plain, summaryOf } from '@testwright/core/client';
 import colors from 'picocolors';
 import { describeModelWork } from './model-summary.ts';
-import { count, percent, plain, section } from './print.ts';
+import { section } from './print.ts';
 
 /** The flags that may rightly leave a run with no file. */
 interface Narrowing {
@@ -9,17 +10,12 @@ interface Narrowing {
   shard?: unknown;
 }
 
-export function describeGeneration(
-  { files, testsWritten, mutants, model, seconds }: GenerateReport,
-  isVerbose: boolean,
-  narrowing: Narrowing,
-): string[] {
+export function describeGeneration(report: GenerateReport, isVerbose: boolean, narrowing: Narrowing): string[] {
+  const { files, testsWritten, model, seconds } = report;
   if (files.length === 0 && !model) return [describeNoFiles(narrowing)];
   const changed = files.filter(({ tests }) => tests.length > 0);
-  const deferred = files.filter(({ status }) => status === 'deferred');
   const rejected = files.flatMap((file) => file.rejected.map((rejection) => ({ file, ...rejection })));
-  const verb = files.some(({ status }) => status === 'proposed') ? 'Would write' : 'Wrote';
-  const caught = (amount: number): string => `${amount} (${percent(amount, mutants.total)})`;
+  const [outcome, ...totals] = summaryOf(report);
   return [
     ...changed.flatMap((file) => [
       describeFile(file),
@@ -27,7 +23,12 @@ export function describeGeneration(
     ]),
     ...section(
       colors.yellow('Suspected bugs, not pinned'),
-      files.flatMap((file) => file.suspectedBugs.flatMap((bug) => describeBug(file, bug))),
+      files.flatMap((file) =>
+        file.suspectedBugs.flatMap((bug) => [
+          plain(`${bug.subject} (${file.source}) ${describeBug(bug)}`),
+          colors.dim(`  ${plain(bug.input)}`),
+        ]),
+      ),
     ),
     ...describeProblems(files),
     ...section(
@@ -51,20 +52,9 @@ export function describeGeneration(
         : [],
     ),
     '',
-    colors.bold(
-      testsWritten === 0
-        ? `${describeIdleRun(files, verb)} (${seconds.toFixed(1)} s).`
-        : `${verb} ${count(testsWritten, 'test')} in ${count(changed.length, 'file')} (${seconds.toFixed(1)} s).`,
-    ),
-    ...(mutants.total > 0
-      ? [
-          `Mutants caught, of ${mutants.total}: ${caught(mutants.caughtBefore)} before, ${caught(mutants.caughtAfter)} after.`,
-        ]
-      : []),
+    colors.bold(`${outcome!.slice(0, -1)} (${seconds.toFixed(1)} s).`),
+    ...totals,
     ...describeModelWork(model, isVerbose),
-    ...(deferred.length > 0
-      ? [`The time ran out with ${count(deferred.length, 'file')} to go. Run again to carry on.`]
-      : []),
     ...(testsWritten > 0 && rejected.length > 0 && !isVerbose
       ? [colors.dim(`${count(rejected.length, 'candidate')} rejected; --verbose shows why.`)]
       : []),
@@ -85,15 +75,6 @@ export function describeIgnoredTests(tests: IgnoredTest[]): string[] {
   return section('Existing tests that were left out', [...new Set(lines)]);
 }
 
-function describeIdleRun(files: FileReport[], verb: string): string {
-  const finished = files.filter(({ status }) => status !== 'deferred');
-  const withTodos = files.filter(({ patch }) => patch);
-  if (withTodos.length > 0) return `${verb} todos in ${count(withTodos.length, 'file')}, and no tests`;
-  return finished.length === 0
-    ? 'No file was finished in time'
-    : `No tests to write for ${count(finished.length, 'file')}`;
-}
-
 function describeNoFiles({ changed, shard }: Narrowing): string {
   if (shard) return 'No source file falls to this shard.';
   if (changed) return 'No source file has changed.';
@@ -103,12 +84,4 @@ function describeNoFiles({ changed, shard }: Narrowing): string {
 function describeFile({ testFile, tests, mutants }: FileReport): string {
   const gain = `${percent(mutants.caughtBefore, mutants.total)} to ${percent(mutants.caughtAfter, mutants.total)} of ${count(mutants.total, 'mutant')}`;
   return `${colors.green('+')} ${plain(testFile!)}  ${count(tests.length, 'test')}  ${colors.dim(gain)}`;
-}
-
-function describeBug({ source }: FileReport, { subject, kind, input, expected, actual }: SuspectedBug): string[] {
-  const finding =
-    kind === 'crash'
-      ? `crashes: ${actual}`
-      : `gives ${actual}, but ${kind === 'contradicts docs' ? 'its doc comment says' : 'the model expected'} ${expected}`;
-  return [plain(`${subject} (${source}) ${finding}`), colors.dim(`  ${plain(input)}`)];
 }

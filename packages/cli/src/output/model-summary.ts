@@ -1,6 +1,7 @@
 import type { ModelReport, ScenarioResult, ShownPrompt } from '@testwright/core';
+import { count, plain } from '@testwright/core/client';
 import colors from 'picocolors';
-import { count, plain, section } from './print.ts';
+import { section } from './print.ts';
 
 export function describeModelWork(model: ModelReport | undefined, isVerbose: boolean): string[] {
   if (!model) return [];

@@ -1,6 +1,6 @@
 import type { EngineEvent } from '@testwright/core';
+import { plain } from '@testwright/core/client';
 import colors from 'picocolors';
-import { plain } from './print.ts';
 
 const REDRAW_MS = 250;
 /** Without a terminal, a line at this interval shows that the work goes on. */

@@ -1,6 +1,7 @@
-import { placeOf, type Digest, type Section } from '@testwright/core/client/reports/index';
+import { plain } from '@testwright/core/client';
+import { placeOf, type Digest, type Section } from '@testwright/core/reports';
 import colors from 'picocolors';
-import { plain, section } from './print.ts';
+import { section } from './print.ts';
 
 const MAX_FINDINGS = 20;
 

@@ -1,7 +1,8 @@
 import type { UpdatedFile, UpdateReport } from '@testwright/core';
+import { count, plain } from '@testwright/core/client';
 import colors from 'picocolors';
 import { describeProblems } from './generate-summary.ts';
-import { count, plain, section } from './print.ts';
+import { section } from './print.ts';
 
 export function describeUpdate({ files, testsUpdated, testsPruned, testsLeftFailing }: UpdateReport): string[] {
   const isDryRun = files.some(({ status }) => status === 'proposed');

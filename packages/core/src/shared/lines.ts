@@ -1,4 +1,5 @@
 import type { Mutant } from './mutation-plan.ts';
+import { oneLine } from './text.ts';
 
 const CONTEXT = 50;
 const MAX_CHANGE = 70;
@@ -46,8 +47,4 @@ export class Lines {
       (tail.length > CONTEXT ? `${tail.slice(0, CONTEXT)}…` : tail);
     return [`- ${show(original)}`, `+ ${show(changed)}`];
   }
-}
-
-export function oneLine(text: string): string {
-  return text.replace(/\s*[\n\r\u2028\u2029]\s*/g, ' ');
 }

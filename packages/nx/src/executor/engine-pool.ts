@@ -1,6 +1,5 @@
 import type { GenerateReport } from '@testwright/core';
-import { Engine } from '@testwright/core/client/engine-handle';
-import type { TurnKeeper } from '@testwright/core/shared/turns';
+import { Engine, type TurnKeeper } from '@testwright/core/client';
 
 /** Hands engines on from project to project, since starting one costs more than a small project's tests. */
 export class EnginePool {

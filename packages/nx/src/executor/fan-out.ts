@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { EngineEvent } from '@testwright/core';
-import { TestwrightError } from '@testwright/core/shared/errors';
+import { TestwrightError } from '@testwright/core/client';
 import pLimit from 'p-limit';
 import { EnginePool } from './engine-pool.ts';
 import { optionsSchema } from './options.ts';

@@ -3,11 +3,16 @@ import { describeCheck, describePatch } from '@testwright/cli/output/ci-summary'
 import { describeGeneration } from '@testwright/cli/output/generate-summary';
 import { isModelUnusable } from '@testwright/cli/output/model-summary';
 import type { EngineEvent, GenerateReport } from '@testwright/core';
-import { checkFailuresOf } from '@testwright/core/client/reports/check';
-import { annotationsOf, checkReportPath, digestOfGeneration, saveReports } from '@testwright/core/client/reports/index';
-import { checkPatchPath, savePatch } from '@testwright/core/client/reports/patch-file';
-import { TestwrightError } from '@testwright/core/shared/errors';
-import { parseShard } from '@testwright/core/shared/shards';
+import { parseShard, TestwrightError } from '@testwright/core/client';
+import {
+  annotationsOf,
+  checkFailuresOf,
+  checkPatchPath,
+  checkReportPath,
+  digestOfGeneration,
+  savePatch,
+  saveReports,
+} from '@testwright/core/reports';
 import type { EnginePool } from './engine-pool.ts';
 import type { GenTestsOptions } from './options.ts';
 import { projectEnv } from './project-env.ts';

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Resource } from '@testwright/core/shared/turns';
+import type { Resource } from '@testwright/core/client';
 import { expect, test } from 'vitest';
 import type { GenTestsOptions } from './options.ts';
 import { sharedCaps } from './shared-caps.ts';

@@ -1,5 +1,5 @@
-import { configSchema, withDefaults } from '@testwright/core/shared/config/schema';
-import type { TurnKeeper } from '@testwright/core/shared/turns';
+import type { TurnKeeper } from '@testwright/core/client';
+import { configSchema, withDefaults } from '@testwright/core/config';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { GenTestsOptions } from './options.ts';
 

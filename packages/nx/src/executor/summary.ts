@@ -1,4 +1,4 @@
-import { count, percent, plain } from '@testwright/cli/output/print';
+import { count, percent, plain } from '@testwright/core/client';
 import type { Finished } from './fan-out.ts';
 
 const HEADINGS = ['Project', 'Files', 'New tests', 'Mutants caught', 'Time', 'Result'];

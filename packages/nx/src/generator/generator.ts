@@ -1,11 +1,5 @@
 import type { Tree } from '@nx/devkit';
-import {
-  configStep,
-  describeManualStep,
-  nxSteps,
-  vitePluginSteps,
-  type Read,
-} from '@testwright/core/client/init/steps';
+import { configStep, describeManualStep, nxSteps, vitePluginSteps, type Read } from '@testwright/core/init';
 import { importDevkit } from '../devkit.ts';
 import type { InitOptions } from './options.ts';
 

@@ -1,7 +1,7 @@
 /// <reference types="vitest/config" />
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import { isWithin, slash, VITE_CONFIGS } from '@testwright/core/shared/paths';
+import { isWithin, slash, VITE_CONFIGS } from '@testwright/core/client';
 import type { Plugin } from 'vite';
 import type { TestProject, Vitest } from 'vitest/node';
 import { assignmentFor, type Assignment, type Occasion } from '../assignment.ts';

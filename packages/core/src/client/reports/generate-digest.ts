@@ -1,20 +1,16 @@
 import type { GenerateReport } from '../../shared/reports/generate.ts';
+import { percent } from '../../shared/text.ts';
 import type { Digest } from './digest.ts';
-import { ignoredSection, mutantSections, mutatedFile, problemSection, share } from './sections.ts';
+import { describeBug, summaryOf } from './generate-wording.ts';
+import { ignoredSection, mutantSections, mutatedFile, problemSection } from './sections.ts';
 
-export function digestOfGeneration({ root, files, testsWritten, mutants }: GenerateReport): Digest {
+export function digestOfGeneration(report: GenerateReport): Digest {
+  const { root, files } = report;
   const mutated = files.flatMap(({ source, mutantResults }) => mutatedFile(root, source, mutantResults));
-  const isProposal = files.some(({ status }) => status === 'proposed');
-  const deferred = files.filter(({ status }) => status === 'deferred').length;
-  const { total, caughtBefore, caughtAfter } = mutants;
   return {
     command: 'generate',
     root,
-    summary: [
-      `Tests ${isProposal ? 'proposed' : 'written'}: ${testsWritten}.`,
-      `Mutants caught, of ${total}: ${caughtBefore} (${share(caughtBefore, total)}) before, ${caughtAfter} (${share(caughtAfter, total)}) after.`,
-      ...(deferred > 0 ? [`Files left for the next run: ${deferred}.`] : []),
-    ],
+    summary: summaryOf(report),
     table: {
       columns: ['File', 'New tests', 'Mutants', 'Caught before', 'Caught after'],
       rows: files
@@ -24,8 +20,8 @@ export function digestOfGeneration({ root, files, testsWritten, mutants }: Gener
           source,
           String(tests.length),
           String(counts.total),
-          share(counts.caughtBefore, counts.total),
-          share(counts.caughtAfter, counts.total),
+          percent(counts.caughtBefore, counts.total),
+          percent(counts.caughtAfter, counts.total),
         ]),
     },
     sections: [
@@ -33,11 +29,11 @@ export function digestOfGeneration({ root, files, testsWritten, mutants }: Gener
         title: 'Suspected bugs, not pinned',
         level: 'warning',
         findings: files.flatMap(({ source, suspectedBugs, functions }) =>
-          suspectedBugs.map(({ subject, kind, input, expected, actual }) => ({
+          suspectedBugs.map((bug) => ({
             file: source,
-            line: functions.find(({ name }) => name === subject)?.line,
-            message: `${subject}: ${kind}`,
-            detail: [`  ${input}`, ...(expected === undefined ? [] : [`- ${expected}`]), `+ ${actual}`],
+            line: functions.find(({ name }) => name === bug.subject)?.line,
+            message: `${bug.subject} ${describeBug(bug)}`,
+            detail: [`  ${bug.input}`],
           })),
         ),
       },

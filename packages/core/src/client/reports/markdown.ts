@@ -1,4 +1,4 @@
-import { oneLine } from '../../shared/lines.ts';
+import { oneLine } from '../../shared/text.ts';
 import { placeOf, type Digest, type Section } from './digest.ts';
 
 /** Lets a workflow find its earlier comment. */

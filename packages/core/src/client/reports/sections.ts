@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Lines } from '../../shared/lines.ts';
 import type { IgnoredTest, Problem } from '../../shared/reports/generate.ts';
 import type { MutatedFile, Section, ShownMutant } from './digest.ts';
+import { describeProblem } from './generate-wording.ts';
 
 export function mutatedFile(root: string, source: string, mutants: ShownMutant[]): MutatedFile[] {
   return mutants.length === 0 ? [] : [{ source, text: readFileSync(join(root, source), 'utf8'), mutants }];
@@ -36,7 +37,7 @@ export function problemSection(files: { source: string; problem?: Problem }[]): 
     title: 'Files that could not be worked on',
     level: 'warning',
     findings: files.flatMap(({ source, problem }) =>
-      problem ? [{ file: source, message: `${problem.reason} ${problem.next} [${problem.code}]` }] : [],
+      problem ? [{ file: source, message: describeProblem(problem) }] : [],
     ),
   };
 }
@@ -51,9 +52,4 @@ export function ignoredSection(tests: IgnoredTest[]): Section {
     level: 'warning',
     findings: [...new Map(findings.map((finding) => [`${finding.file} ${finding.message}`, finding])).values()],
   };
-}
-
-/** Rounded down, so that 100% means all. */
-export function share(part: number, whole: number): string {
-  return whole === 0 ? 'n/a' : `${Math.floor((1000 * part) / whole) / 10}%`;
 }
