@@ -8,6 +8,7 @@ import { importedNames } from '../../shared/syntax/names.ts';
 import { isFunctionNode, parse } from '../../shared/syntax/nodes.ts';
 import type { Sources } from '../mutation/instrument/sources.ts';
 import type { Tsconfigs } from '../project/tsconfigs.ts';
+import type { FrameworkAdapter } from '../seams/framework.ts';
 import { Catalogue } from './catalogue.ts';
 import type { Compiler } from './compiler.ts';
 import { Effects, type EffectUse } from './effects.ts';
@@ -58,7 +59,13 @@ export class Analyser {
   readonly #files: Files;
   readonly #checked = new Map<string | undefined, Checked>();
 
-  constructor(compiler: Compiler, tsconfigs: Tsconfigs, sources: Sources, files: Files) {
+  constructor(
+    compiler: Compiler,
+    tsconfigs: Tsconfigs,
+    sources: Sources,
+    files: Files,
+    _frameworks: FrameworkAdapter[] = [],
+  ) {
     this.#compiler = compiler;
     this.#tsconfigs = tsconfigs;
     this.#sources = sources;
