@@ -14,6 +14,7 @@ import { Sandbox } from './pool/sandbox.ts';
 import type { TestFile } from './project/discover.ts';
 import type { Changes, Project } from './project/project.ts';
 import { Secrets } from './project/secrets.ts';
+import { loadAdapters, type FrameworkAdapter } from './seams/framework.ts';
 
 /** Far beyond any hand-written module. */
 export const MAX_SOURCE_BYTES = 2_000_000;
@@ -22,6 +23,7 @@ export const MAX_MUTANTS = 20_000;
 /** The heavy, warm machinery for one project: compiler, instrumented sources and workers. It loads only if there is work. */
 export class Toolchain {
   readonly project: Project;
+  readonly frameworks: FrameworkAdapter[];
   readonly sources: Sources;
   readonly compiler: Compiler;
   readonly secrets: Secrets;
@@ -33,12 +35,13 @@ export class Toolchain {
 
   static async open(project: Project): Promise<Toolchain> {
     if (project.settings.globalSetup) await runGlobalSetup(project.host);
-    return new Toolchain(project);
+    return new Toolchain(project, await loadAdapters(project.frameworks));
   }
 
-  private constructor(project: Project) {
+  private constructor(project: Project, frameworks: FrameworkAdapter[]) {
     const { host, files, settings } = project;
     this.project = project;
+    this.frameworks = frameworks;
     this.sources = new Sources(files);
     this.sources.paths = project.inventory.sources;
     this.compiler = new Compiler(host.root, files);
@@ -87,7 +90,7 @@ export class Toolchain {
       project.importersOf(source),
       this.handWrittenSuitesOf(source),
     ]);
-    this.#analyser ??= new Analyser(this.compiler, project.tsconfigs, this.sources, project.files);
+    this.#analyser ??= new Analyser(this.compiler, project.tsconfigs, this.sources, project.files, this.frameworks);
     const callers = [...suites, ...importers.map((path) => ({ path, text: project.files.read(path)! }))];
     return this.#analyser.analyse(source, { imports, closure: closure.slice(1), callers });
   }
