@@ -4,7 +4,7 @@ import { gistOf } from '../../shared/errors.ts';
 import { FileProblem, problemOf } from '../../shared/file-problem.ts';
 import { hashOf } from '../../shared/files.ts';
 import { STUB_HOOK } from '../../shared/fixtures.ts';
-import type { DifferentialOutput, Resigned } from '../../shared/jobs/differential.ts';
+import type { DifferentialOutput, ChangedSignature } from '../../shared/jobs/differential.ts';
 import type { Catch } from '../../shared/reports/catch.ts';
 import { CONFIDENCE_OF, isLikelyReal } from '../../shared/reports/confidence.ts';
 import type { Problem } from '../../shared/reports/generate.ts';
@@ -106,7 +106,7 @@ export class ChangeSearch {
         isBrief: caller.path !== path && this.ran.size > 0,
         traced,
         formers: change.formers,
-        resigned: change.files.flatMap(resignedIn),
+        changedSignatures: change.files.flatMap(changedSignaturesIn),
         required: requirableIn(change.overlay),
       },
       { overlay: new Map([...change.overlay, [skeleton.testFile, mocks]]), signal },
@@ -181,7 +181,7 @@ function untraced(output: DifferentialOutput, { watched }: Guidance): Differenti
   return { ...output, reached: [], caught: caught.map((each) => ({ ...each, causes: [] })) };
 }
 
-function resignedIn({ edit }: FileChange): Resigned[] {
+function changedSignaturesIn({ edit }: FileChange): ChangedSignature[] {
   return (edit?.functions ?? [])
     .filter(({ arity }) => arity !== Infinity)
     .map(({ name, arity }) => ({ name: name.split('.').findLast((part) => part !== 'constructor')!, arity }));

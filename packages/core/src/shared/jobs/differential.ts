@@ -7,7 +7,7 @@ import type { Draft, SearchInput } from './search.ts';
 export type Description = Pick<Catch, 'call' | 'observed' | 'before' | 'after'>;
 
 /** A function that calls may not use as they did: only with up to `arity` arguments, and not at all if that is -1. */
-export interface Resigned {
+export interface ChangedSignature {
   name: string;
   arity: number;
 }
@@ -30,7 +30,7 @@ export interface DifferentialInput extends SearchInput {
   successors: number[];
   /** The changed functions, in the new plan. */
   watched: number[];
-  resigned: Resigned[];
+  changedSignatures: ChangedSignature[];
   /** Regular expressions that the change rewrote. */
   patterns: { source: string; variant: string; flags: string }[];
   formers: Record<string, string | null>;

@@ -1,4 +1,4 @@
-import type { Resigned } from '../../shared/jobs/differential.ts';
+import type { ChangedSignature } from '../../shared/jobs/differential.ts';
 import type { ModulePlan } from '../../shared/mutation-plan.ts';
 import { hasNode, type Expr, type Program } from '../../shared/program.ts';
 import type { CatchRule } from '../../shared/reports/catch.ts';
@@ -7,7 +7,7 @@ import { costOf } from '../search/cost.ts';
 import type { Attempt } from '../search/run/program-runner.ts';
 import { differencesBetween, isSameDifference, type Difference } from './differences.ts';
 import { ruleFor } from './rules.ts';
-import type { Side } from './side.ts';
+import type { LoadedVersion } from './loaded-version.ts';
 
 /** A coin toss in the code agrees with itself this often about once in four billion tries. */
 const REPEATS = 16;
@@ -32,26 +32,32 @@ export interface ConfirmedDifference extends Ranked {
 export class DifferenceCollector {
   compared = 0;
   /** Every watched function has a likely regression to its name. */
-  isSatisfied = false;
+  hasCaughtAll = false;
   /** The watched functions that some compared call ran. */
   readonly reached = new Set<number>();
-  readonly #before: Side;
-  readonly #after: Side;
+  readonly #before: LoadedVersion;
+  readonly #after: LoadedVersion;
   readonly #watched: number[];
   /** Such a function bears on every call, through what it built. */
   readonly #runAtLoad: number[];
-  readonly #resigned: Resigned[];
+  readonly #changedSignatures: ChangedSignature[];
   readonly #findings = new Map<string, ConfirmedDifference>();
   readonly #falseAlarms = new Map<string, number>();
   #pending: ConfirmedDifference | undefined;
 
-  constructor(before: Side, after: Side, plan: ModulePlan, watched: number[], resigned: Resigned[]) {
+  constructor(
+    before: LoadedVersion,
+    after: LoadedVersion,
+    plan: ModulePlan,
+    watched: number[],
+    changedSignatures: ChangedSignature[],
+  ) {
     const atLoad = new Set([...after.runner.loader.staticMutants].map((mutant) => plan.mutants[mutant]!.fn));
     this.#runAtLoad = watched.filter((fn) => atLoad.has(fn));
     this.#before = before;
     this.#after = after;
     this.#watched = watched;
-    this.#resigned = resigned;
+    this.#changedSignatures = changedSignatures;
   }
 
   /** The likeliest and simplest first. One that runs all the causes of another, and more, shows nothing new. */
@@ -65,10 +71,6 @@ export class DifferenceCollector {
     return all
       .filter((finding) => !all.some((other) => explains(other, finding)))
       .sort((a, b) => weightOf(b) - weightOf(a) || costOf(a.program) - costOf(b.program));
-  }
-
-  nextIsFatal(): boolean {
-    return [this.#before.nextIsFatal(), this.#after.nextIsFatal()].includes(true);
   }
 
   /** Call right after both runs. It runs nothing, so their traces stay as they are. */
@@ -85,8 +87,8 @@ export class DifferenceCollector {
     }
   }
 
-  /** Checks the last noted difference. */
-  async settle(): Promise<void> {
+  /** Reruns the last noted difference, and keeps it if it is stable. */
+  async confirmPending(): Promise<void> {
     const pending = this.#pending;
     if (!pending) return;
     this.#pending = undefined;
@@ -94,7 +96,8 @@ export class DifferenceCollector {
     if (confirmed && this.#isBetter(confirmed)) {
       this.#findings.set(keyOf(confirmed), confirmed);
       const real = this.findings.filter(isLikelyReal);
-      this.isSatisfied = real.length > 0 && this.#watched.every((fn) => real.some(({ causes }) => causes.includes(fn)));
+      this.hasCaughtAll =
+        real.length > 0 && this.#watched.every((fn) => real.some(({ causes }) => causes.includes(fn)));
     }
     if (!confirmed || weightOf(confirmed) < weightOf(pending) || keyOf(confirmed) !== keyOf(pending))
       this.#falseAlarms.set(placeOf(pending), (this.#falseAlarms.get(placeOf(pending)) ?? 0) + 1);
@@ -164,12 +167,12 @@ export class DifferenceCollector {
   }
 
   #isComparable(program: Program): boolean {
-    const isResigned = ({ kind, items }: Expr): boolean => {
+    const usesChangedSignature = ({ kind, items }: Expr): boolean => {
       const [callee] = kind === 'call' || kind === 'new' ? items : [];
       const called = callee?.kind === 'import' ? callee.of.local : callee?.kind === 'get' ? callee.key : undefined;
-      return this.#resigned.some(({ name, arity }) => name === called && items.length - 1 > arity);
+      return this.#changedSignatures.some(({ name, arity }) => name === called && items.length - 1 > arity);
     };
-    return this.#resigned.length === 0 || !hasNode(program, isResigned);
+    return this.#changedSignatures.length === 0 || !hasNode(program, usesChangedSignature);
   }
 }
 

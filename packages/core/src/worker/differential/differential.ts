@@ -12,12 +12,13 @@ import { Explorer } from '../search/explore/explorer.ts';
 import { RegexMutantSearch } from '../search/explore/regex-mutants.ts';
 import { isFree } from '../search/inputs/vary.ts';
 import { shrink } from '../search/refine/shrink.ts';
+import { RunCounter } from '../search/run/run-counter.ts';
 import { ownersOf, type SearchSession } from '../search/session.ts';
+import { ComparingObserver } from './comparing-observer.ts';
 import { describe } from './describe.ts';
 import { DifferenceCollector, type ConfirmedDifference } from './difference-collector.ts';
-import { DifferentialRunner, Satisfied } from './differential-runner.ts';
 import { draftOf } from './draft.ts';
-import { Side } from './side.ts';
+import { LoadedVersion } from './loaded-version.ts';
 
 const MAX_FINDINGS_PER_CAUSE = 3;
 /** The search spends effort per mutant, so with more than this many it is scaled down. */
@@ -38,22 +39,26 @@ export async function differential(
   input: DifferentialInput,
 ): Promise<DifferentialOutput | DifferentialFailure> {
   const { traced, entries, fatal } = input;
-  const shared = { traced, entries, fatal, imported: [...new Set([session.facts.path, ...session.rig.imported])] };
-  const before = await Side.open(driver, session, { ...shared, locate: locatorFor(input) });
+  const counter = new RunCounter(fatal);
+  const shared = {
+    traced,
+    entries,
+    fatal,
+    counter,
+    imported: [...new Set([session.facts.path, ...session.rig.imported])],
+  };
+  const before = await LoadedVersion.open(driver, session, { ...shared, locate: locatorFor(input) });
   if ('failure' in before) return { loadFailure: before.failure, isFormer: true };
-  const after = await Side.open(driver, session, { ...shared, locate: (path) => path });
+  const after = await LoadedVersion.open(driver, session, { ...shared, locate: (path) => path });
   if ('failure' in after) return { loadFailure: after.failure };
 
-  const search = new Duel(session, input, before, after);
-  const isThorough = await search.run().catch((error: unknown) => {
-    if (error instanceof Satisfied) return true;
-    throw error;
-  });
+  const search = new DifferentialSearch(session, input, before, after);
+  const isThorough = await search.run();
   const { collector } = search;
-  await collector.settle();
+  await collector.confirmPending();
   const caught: Caught[] = [];
   for (const rough of selected(collector.findings, session.facts)) {
-    const finding = await shrunk(session, collector, rough);
+    const finding = await shrunk(session, collector, counter, rough);
     const { program, difference, subject, causes, rule } = finding;
     const description = describe(program, difference, session.facts);
     // Shrinking can take away the step that set two findings apart.
@@ -73,21 +78,27 @@ export async function differential(
 }
 
 /** Steers the ordinary search at the changed code, first in the new version and then in the old. */
-class Duel {
+class DifferentialSearch {
   readonly collector: DifferenceCollector;
   readonly #session: SearchSession;
   readonly #input: DifferentialInput;
-  readonly #sides: Record<'before' | 'after', Side>;
+  readonly #versions: Record<'before' | 'after', LoadedVersion>;
   #seeds: Program[] = [];
+  /** That of the current phase. Once it is done, the remaining phases are skipped. */
+  #observer: ComparingObserver | undefined;
 
-  constructor(session: SearchSession, input: DifferentialInput, before: Side, after: Side) {
+  constructor(session: SearchSession, input: DifferentialInput, before: LoadedVersion, after: LoadedVersion) {
     this.#session = session;
     this.#input = input;
-    this.#sides = { before, after };
-    this.collector = new DifferenceCollector(before, after, input.after.plan, input.watched, input.resigned);
+    this.#versions = { before, after };
+    this.collector = new DifferenceCollector(before, after, input.after.plan, input.watched, input.changedSignatures);
   }
 
-  /** Says whether most mutants of the changed code were killed. */
+  get #isDone(): boolean {
+    return this.#observer?.isDone ?? false;
+  }
+
+  /** Says whether it caught every changed function, or else killed most mutants of the changed code. */
   async run(): Promise<boolean> {
     const { before, after, isBrief } = this.#input;
     const killedNear = await this.#explore('after', after.near, 1);
@@ -95,24 +106,29 @@ class Duel {
     await this.#explore('before', before.near, 1);
     const killedAround = isBrief && after.near.length > 0 ? [] : await this.#explore('after', after.around, 0.5);
     if (!isBrief) {
-      await this.#explore('after', after.near, 0.4, true);
-      await this.#explore('before', before.near, 0.4, true);
+      await this.#explore('after', after.near, 0.4, false);
+      await this.#explore('before', before.near, 0.4, false);
     }
     const [killed, wanted] = after.near.length > 0 ? [killedNear, after.near] : [killedAround, after.around];
-    return wanted.length > 0 && killed.length >= wanted.length * THOROUGH_SHARE;
+    return this.#isDone || (wanted.length > 0 && killed.length >= wanted.length * THOROUGH_SHARE);
   }
 
-  async #explore(version: 'before' | 'after', wanted: number[], share: number, isInsistent = false): Promise<number[]> {
-    const session = this.#sessionOn(version, isInsistent);
+  async #explore(version: 'before' | 'after', wanted: number[], share: number, runsMutants = true): Promise<number[]> {
+    if (this.#isDone) return [];
+    const session = this.#startPhase(version);
     const scale = this.#input.effort * share * Math.min(1, Math.sqrt(FULL_EFFORT_MUTANTS / wanted.length));
-    const { killers, killed } = await new Explorer(session, wanted, scale).run();
+    const { killers, killed } = await new Explorer(session, wanted, scale, {
+      shouldStop: () => this.#isDone,
+      runsMutants,
+    }).run();
     this.#seeds = [...this.#seeds, ...killers].slice(0, MAX_SEEDS);
     return killed;
   }
 
   /** Feeds the code strings on which an old and a new regular expression disagree. */
   async #searchPatterns(): Promise<void> {
-    const session = this.#sessionOn('after', false);
+    if (this.#isDone) return;
+    const session = this.#startPhase('after');
     const mutants = this.#input.patterns.map((pattern, id) => ({
       id,
       operator: 'regex',
@@ -124,28 +140,30 @@ class Duel {
     }));
     const regexSearch = new RegexMutantSearch({ ...session, plan: { ...session.plan, mutants } });
     for (const { id } of this.#seeds.length > 0 ? mutants : []) {
-      for (let tries = 0; tries < TRIES_PER_PATTERN; tries++) {
+      for (let tries = 0; tries < TRIES_PER_PATTERN && !this.#isDone; tries++) {
         const program = regexSearch.aimAny(this.#seeds, id);
         if (program && !session.runner.skipIfFatal()) await session.runner.record(program);
       }
     }
   }
 
-  #sessionOn(version: 'before' | 'after', isInsistent: boolean): SearchSession {
+  /** A session that searches one version, and whose runs are compared with the other. */
+  #startPhase(version: 'before' | 'after'): SearchSession {
     const { facts } = this.#session;
     const { after, successors, traced } = this.#input;
     const { plan } = this.#input[version];
     const isFormer = version === 'before';
-    const [own, other] = [this.#sides[version], this.#sides[isFormer ? 'after' : 'before']];
+    const [own, other] = [this.#versions[version], this.#versions[isFormer ? 'after' : 'before']];
     const mutants = plan.mutants.map((mutant) => ({
       ...mutant,
       fn: traced !== facts.path ? -1 : isFormer ? (successors[mutant.fn] ?? -1) : mutant.fn,
     }));
+    this.#observer = new ComparingObserver(version, other.runner, this.collector);
     return {
       ...this.#session,
       plan,
       facts: { ...facts, examples: [...this.#seeds.map((program) => ({ program })), ...facts.examples] },
-      runner: new DifferentialRunner({ own, other, isFormer, collector: this.collector, isInsistent }),
+      runner: own.observedRunner(this.#observer),
       owners: ownersOf({ ...after.plan, mutants, functions: traced === facts.path ? after.plan.functions : [] }, facts),
     };
   }
@@ -172,10 +190,11 @@ function selected(findings: ConfirmedDifference[], { subjects }: FileFacts): Con
 async function shrunk(
   session: SearchSession,
   collector: DifferenceCollector,
+  counter: RunCounter,
   finding: ConfirmedDifference,
 ): Promise<ConfirmedDifference> {
   const program = await shrink(session, loosened(finding.program), async (candidate) => {
-    if (collector.nextIsFatal()) return false;
+    if (counter.nextIsFatal()) return false;
     const { ranked } = await collector.compare(candidate);
     return ranked.some((each) => each.rule === finding.rule || weightOf(each) > weightOf(finding));
   });

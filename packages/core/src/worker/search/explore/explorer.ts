@@ -37,6 +37,13 @@ const PROMISE = 8;
 const EFFORT_PER_MISS = 4;
 const SAMPLE_SIZE = 120;
 
+export interface ExplorerOptions {
+  /** Asked after each run. Once it says yes, the search ends with what it has. */
+  shouldStop?: () => boolean;
+  /** With `false` no mutant is run, so none dies, and the search keeps to the inputs that infect them. */
+  runsMutants?: boolean;
+}
+
 /** The search proper: runs programs, keeps the ones that get further, and tries each on the mutants that it infects. */
 export class Explorer {
   readonly #session: SearchSession;
@@ -48,6 +55,8 @@ export class Explorer {
   readonly #suspects: Suspects;
   readonly #regexSearch: RegexMutantSearch;
   readonly #scale: number;
+  readonly #shouldStop: () => boolean;
+  readonly #runsMutants: boolean;
   readonly #alive: Set<number>;
   readonly #aliveStatic: number[];
   /** The best grade of each mutant's kills. It stays alive, with a low priority, while a better one could be had. */
@@ -62,10 +71,12 @@ export class Explorer {
   readonly #outcomes: SubjectOutcome[];
   #lastProgress = 0;
 
-  constructor(session: SearchSession, wanted: number[], scale: number) {
+  constructor(session: SearchSession, wanted: number[], scale: number, options: ExplorerOptions = {}) {
     const { staticMutants } = session.runner.loader;
     this.#session = session;
     this.#scale = scale;
+    this.#shouldStop = options.shouldStop ?? (() => false);
+    this.#runsMutants = options.runsMutants ?? true;
     this.#budgets = new SubjectBudgets(session.random);
     this.#feedback = new InputFeedback(session.values);
     this.#archive = new Archive(session);
@@ -87,13 +98,14 @@ export class Explorer {
       const budget =
         (BASE_EFFORT + EFFORT_PER_MUTANT * this.#alive.size + PATIENCE_PER_POOR_KILL * this.#aliveStatic.length) *
         this.#scale;
-      await this.#open();
-      await this.#roam(runner.effort + budget);
+      await this.#runSeeds();
+      await this.#evolve(runner.effort + budget);
       await new StaticMutantSearch(this.#session, this.#aim, this.#regexSearch, this.#scale, {
         record: async (program) => (await this.#record(program))?.recording,
         evaluate: (program) => this.#evaluate(program),
         tryOn: (recording, mutant) => this.#tryOn(recording, mutant),
         isKilled: (mutant) => (this.#grades.get(mutant) ?? 0) > 0,
+        shouldStop: this.#shouldStop,
       }).search(this.#aliveStatic, [...this.#killers, ...this.#sample]);
     }
     for (const subject of this.#aim.unbuildable) this.#outcomes[subject]!.obstacle ??= { kind: 'unbuildable' };
@@ -112,8 +124,8 @@ export class Explorer {
     };
   }
 
-  /** What people wrote comes first, then natural-looking calls, since the first killer of a mutant tends to stay. */
-  async #open(): Promise<void> {
+  /** Examples come first, then natural-looking calls, since the first killer of a mutant tends to stay. */
+  async #runSeeds(): Promise<void> {
     const { facts, programs, runner, values } = this.#session;
     for (const example of facts.examples) {
       const program = programs.fitted(example.program);
@@ -122,10 +134,20 @@ export class Explorer {
       await runner.refresh();
       if (example.documented && !runner.skipIfFatal())
         this.#suspects.checkExample(example, await runner.record(program));
+      if (this.#shouldStop()) return;
     }
-    for (const example of facts.examples) await this.#evaluate(programs.fitted(example.program));
+    for (const program of this.#seeds()) {
+      await this.#evaluate(program);
+      if (this.#shouldStop()) return;
+    }
+  }
+
+  /** Lazy, so that each program draws on what the runs before it taught. */
+  *#seeds(): Iterable<Program | undefined> {
+    const { facts, programs } = this.#session;
+    for (const example of facts.examples) yield programs.fitted(example.program);
     for (let round = 0; round < OPENING_CALLS; round++) {
-      for (const subject of facts.subjects.keys()) await this.#evaluate(this.#aim.fresh(subject, round < 3));
+      for (const subject of facts.subjects.keys()) yield this.#aim.fresh(subject, round < 3);
     }
     // Even where every mutant is dead by now, an empty input may show a crash.
     for (const subject of facts.subjects.keys()) {
@@ -133,14 +155,14 @@ export class Explorer {
       const lists = plain
         ? placesOf(plain).filter(({ node, parent }) => node.kind === 'array' && node.item && !parent?.parent)
         : [];
-      for (const place of lists) await this.#evaluate(replaced(plain!, place, { ...place.node, items: [] }));
+      for (const place of lists) yield replaced(plain!, place, { ...place.node, items: [] });
     }
   }
 
-  async #roam(limit: number): Promise<void> {
+  async #evolve(limit: number): Promise<void> {
     const { runner, owners } = this.#session;
     const start = (this.#lastProgress = runner.effort);
-    for (let round = 0; runner.effort < limit; round++) {
+    for (let round = 0; runner.effort < limit && !this.#shouldStop(); round++) {
       if (round % 32 === 0) {
         const targets = [...this.#alive].filter((mutant) => !runner.doomed.has(mutant));
         const survivors = targets.filter((mutant) => !this.#grades.has(mutant)).length;
@@ -196,7 +218,7 @@ export class Explorer {
       triedInView.add(mutant);
       if (!(await this.#tryOn(recording, mutant)) && !this.#grades.has(mutant)) cut ??= runner.showsEarlierAt;
     }
-    if (cut !== undefined)
+    if (cut !== undefined && !this.#shouldStop())
       await this.#evaluate({ ...recording.program, steps: recording.program.steps.slice(0, cut + 1) }, target);
     return recording;
   }
@@ -208,6 +230,7 @@ export class Explorer {
     if (runner.skipIfFatal()) return void this.#budgets.noteFatal(program);
     await runner.freshen();
     const attempt = await runner.record(program, true);
+    if (this.#shouldStop()) return undefined;
     const { flaw, effect, handlings } = attempt.execution;
     const unanswered = [...attempt.usage.mockTargets].find((mockTarget) => !program.stubs?.[mockTarget]);
     if (mayMend && unanswered !== undefined) {
@@ -243,6 +266,7 @@ export class Explorer {
 
   async #tryOn(recording: Recording, mutant: number): Promise<boolean> {
     const { runner } = this.#session;
+    if (!this.#runsMutants || this.#shouldStop()) return false;
     const before = runner.effort;
     const stable = (await runner.compare(recording, mutant, false)) ? await this.#confirm(recording) : undefined;
     const evidence = stable && (await runner.compare(stable, mutant, true));

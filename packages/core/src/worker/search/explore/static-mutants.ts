@@ -17,6 +17,7 @@ interface Search {
   evaluate(program: Program): Promise<Recording | undefined>;
   tryOn(recording: Recording, mutant: number): Promise<boolean>;
   isKilled(mutant: number): boolean;
+  shouldStop(): boolean;
 }
 
 /** Aims at the mutants that act while the module loads, for which no trace tells what programs might notice them. */
@@ -41,7 +42,10 @@ export class StaticMutantSearch {
     for (const mutant of mutants) {
       const limit = runner.effort - runner.loader.effort + EFFORT_PER_STATIC_MUTANT * this.#scale;
       const isDone = (): boolean =>
-        this.#search.isKilled(mutant) || runner.doomed.has(mutant) || runner.effort - runner.loader.effort > limit;
+        this.#search.shouldStop() ||
+        this.#search.isKilled(mutant) ||
+        runner.doomed.has(mutant) ||
+        runner.effort - runner.loader.effort > limit;
       // Neighbouring mutants tend to fall to the same program.
       if (known[0]) await this.#search.tryOn(known[0], mutant);
       known.unshift(...(await this.#searchInTable(mutant, isDone)));

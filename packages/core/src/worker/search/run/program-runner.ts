@@ -14,6 +14,7 @@ import { CALLBACK_TEXT } from './evaluate.ts';
 import type { Execution, Executor } from './execute.ts';
 import type { ModuleLoader, ModuleSet } from './module-loader.ts';
 import { earlierCallIn, isWorthKeeping, ofLastCall } from './relevance.ts';
+import { RunCounter } from './run-counter.ts';
 
 /** No reviewer wants a test that takes longer than this many calls and loop rounds. */
 const PROGRAM_FUEL = 60_000;
@@ -44,6 +45,28 @@ export interface Attempt {
   fuel: number;
 }
 
+/** Follows the runs of unmutated code that a search makes. */
+export interface RunObserver {
+  /** It may run code itself. */
+  beforeRun(program: Program): Promise<void>;
+  /** It must run no code, since the search is about to read the run's trace. */
+  afterRun(program: Program, attempt: Attempt): void;
+  /** The search wants fresh module state. */
+  beforeRefresh(): Promise<void>;
+}
+
+export interface ProgramRunnerParts {
+  loader: ModuleLoader;
+  home: ModuleSet;
+  executor: Executor;
+  ambient: Ambient;
+  snapshotter: Snapshotter;
+  fatal: Activity[];
+  /** For a job with several runners, which must number its programs alike. */
+  counter?: RunCounter;
+  observer?: RunObserver;
+}
+
 export function effortOf(fuel: number): number {
   return 1 + fuel / FUEL_PER_EFFORT;
 }
@@ -55,13 +78,13 @@ export class ProgramRunner {
   readonly #executor: Executor;
   readonly #ambient: Ambient;
   readonly #snapshotter: Snapshotter;
-  readonly #fatalRuns: Set<number>;
+  readonly #counter: RunCounter;
+  readonly #observer: RunObserver | undefined;
   /** Mutants that take down the worker or the module's load, which any test would notice. */
   readonly doomed: Set<number>;
   readonly #mutated = new Map<number, ModuleSet>();
   #home: ModuleSet;
   #other: ModuleSet | undefined;
-  #runs = 0;
   /** So far, no state that a run left in a module has changed what another shows: it is a cache, or it balances out. */
   isStateBenign = true;
   /** The step before the last at which the latest mutant to be compared already showed. */
@@ -74,23 +97,15 @@ export class ProgramRunner {
   #reloadEffort = 0;
   readonly #endlessRuns = new Map<number, number>();
 
-  constructor(parts: {
-    loader: ModuleLoader;
-    home: ModuleSet;
-    executor: Executor;
-    ambient: Ambient;
-    snapshotter: Snapshotter;
-    fatal: Activity[];
-  }) {
+  constructor(parts: ProgramRunnerParts) {
     this.loader = parts.loader;
     this.#home = parts.home;
     this.#executor = parts.executor;
     this.#ambient = parts.ambient;
     this.#snapshotter = parts.snapshotter;
-    const idsOf = (kind: Activity['kind']): Set<number> =>
-      new Set(parts.fatal.filter((each) => each.kind === kind).map(({ id }) => id));
-    this.#fatalRuns = idsOf('program');
-    this.doomed = idsOf('mutant');
+    this.#counter = parts.counter ?? new RunCounter(parts.fatal);
+    this.#observer = parts.observer;
+    this.doomed = new Set(parts.fatal.filter(({ kind }) => kind === 'mutant').map(({ id }) => id));
     parts.ambient.zone = HOME_ZONE;
   }
 
@@ -102,13 +117,14 @@ export class ProgramRunner {
     return this.#home.dirty.size > 0;
   }
 
-  /** The next run is one that took down an earlier worker. */
+  /** Call before each program. Says whether it ended an earlier worker, and so must not run. */
   skipIfFatal(): boolean {
-    return this.#fatalRuns.has(++this.#runs);
+    return this.#counter.nextIsFatal();
   }
 
   /** Gives the unmutated code fresh module state, if a run changed it. */
   async refresh(): Promise<void> {
+    if (this.#observer) await this.#observer.beforeRefresh();
     if (!this.isDirty) return;
     const before = this.effort;
     this.#home = await this.#load(-1, 0);
@@ -123,10 +139,17 @@ export class ProgramRunner {
 
   /** Runs a program unmutated. Afterwards the probe holds its trace, and with `isExploring` so do its neighbours. */
   async record(program: Program, isExploring = false): Promise<Attempt> {
+    if (this.#observer) await this.#observer.beforeRun(program);
+    const attempt = await this.#record(program, isExploring);
+    this.#observer?.afterRun(program, attempt);
+    return attempt;
+  }
+
+  async #record(program: Program, isExploring: boolean): Promise<Attempt> {
     const { probe } = this;
     const observations: Recording['observations'] = [];
     const seenBefore = this.#snapshotter.seen;
-    heartbeat('program', this.#runs, STUCK_MS);
+    heartbeat('program', this.#counter.current, STUCK_MS);
     const traced = isExploring ? [probe, ...this.loader.neighbours] : [probe];
     for (const each of traced) {
       each.clear();
@@ -203,7 +226,7 @@ export class ProgramRunner {
     if (isHidden) this.#hiddenByState.add(mutant);
     if (isHidden || (isInDoubt && isStrict && evidence && !(await this.isRepeatable(recording)))) {
       await this.refresh();
-      return ProgramRunner.prototype.compare.call(this, recording, mutant, true);
+      return this.compare(recording, mutant, true);
     }
     this.showsEarlierAt = typeof evidence === 'object' ? earlierCallIn(evidence, recording) : undefined;
     return typeof evidence === 'object' ? ofLastCall(evidence, recording) : evidence;
@@ -220,7 +243,7 @@ export class ProgramRunner {
 
   /** Replays a recording in the current module state, however dirty. */
   async isRepeatable(recording: Recording): Promise<boolean> {
-    heartbeat('program', this.#runs, STUCK_MS);
+    heartbeat('program', this.#counter.current, STUCK_MS);
     const evidence = await this.#replay(recording, this.#home);
     this.loader.noteDirty(this.#home);
     return evidence === undefined;
@@ -238,7 +261,7 @@ export class ProgramRunner {
       )
         this.#other = await this.#load(-1, 1);
       if (this.#other.failure) return undefined;
-      heartbeat('program', this.#runs, STUCK_MS);
+      heartbeat('program', this.#counter.current, STUCK_MS);
       this.#ambient.zone = zones[trial % zones.length]!;
       const evidence = await this.#replay(stable, this.#other);
       this.#ambient.zone = HOME_ZONE;
