@@ -1,8 +1,8 @@
 import { hasNode, someNode, type Program, type Step } from '../../shared/program.ts';
 import type { Evidence, Recording } from '../../shared/recording.ts';
-import { isWholeNumberName } from '../../shared/samples/plausible.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
 import { mixesGenerics } from './cost.ts';
+import { isWholeNumberName } from './samples/by-name.ts';
 import { callsOwner, type SearchSession } from './session.ts';
 
 export const BEST_GRADE = 4;

@@ -2,44 +2,26 @@ import { ANY, NUMBER, THIS, type Shape, type Signature } from '../../../shared/f
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import { construct, free, get, literal, parameter, type Expr } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
+import { EDITS } from '../samples/objects.ts';
 import { LEAN_DEPTH, MAX_DEPTH, type ValueContext } from './context.ts';
-import type { Values } from './values.ts';
 
-const editsOf = (...edits: string[]): { run: string; print: string }[] =>
-  edits.map((edit) => ({ run: `($0, $1) => void (${edit})`, print: `void (${edit})` }));
-
-const EDITS: Partial<Record<ValueContext['flavour'], ReturnType<typeof editsOf>>> = {
-  object: editsOf('$0.id = $1'),
-  nested: editsOf(
-    '$0.id = $1',
-    '$0.inner.count = $1',
-    '$0.inner = { count: $1 }',
-    '$0.rows[0].count = $1',
-    '$0.rows.push($0.inner)',
-    '$0.list.push($1)',
-    '$0.list.pop()',
-    '$0.list[0] = $1',
-    '$0.list.length = 0',
-    "Reflect.deleteProperty($0, 'id')",
-    "$0.map.set('b', { count: $1 })",
-    '$0.map.forEach((row) => (row.count = $1))',
-    "$0.map.delete('a')",
-    '$0.map.clear()',
-    '$0.set.add($1)',
-    '$0.set.delete($1)',
-    '$0.set.clear()',
-    'Object.assign($0, { extra: $1 })',
-  ),
-  any: editsOf('$0.a = $1', '$0.push($1)', '$0[0] = $1'),
-};
+/** What a callback's body needs of the generator of values, which in turn asks for callbacks. */
+export interface ValueBuilder {
+  shapeOf(id: ShapeId): Shape;
+  optionsOf(id: ShapeId): Shape[];
+  fits(have: ShapeId, want: ShapeId): boolean;
+  for(slot: Field, context: ValueContext): Expr;
+  invoke(callee: Expr, signature: Signature, isNew: boolean, context: ValueContext): Expr;
+  attempt<T>(make: () => T): T | undefined;
+}
 
 /** Builds the functions that tests pass in: ones that return, compute, call back, change their argument or throw. */
 export class Callbacks {
-  readonly #values: Values;
+  readonly #values: ValueBuilder;
   readonly #random: Random;
   readonly #errors: ShapeId[];
 
-  constructor(values: Values, random: Random, errors: ShapeId[]) {
+  constructor(values: ValueBuilder, random: Random, errors: ShapeId[]) {
     this.#values = values;
     this.#random = random;
     this.#errors = errors;

@@ -1,7 +1,7 @@
 import { RegExpParser, type AST } from '@eslint-community/regexpp';
 import type { Random } from '../../../shared/random.ts';
+import { CLASS_CHARACTERS } from '../samples/scalars.ts';
 
-const POOL = [...'abcxyzABCXYZ0123456789 -_.:/+,#@!'];
 const MAX_EXTRA_REPEATS = 2;
 
 /** Makes strings that follow a regular expression. Lookarounds are ignored, so a sample may now and then not match. */
@@ -73,8 +73,8 @@ export class PatternSampler {
       const test = new RegExp(`^${node.raw}$`, this.#flags);
       this.#members.set(
         node,
-        [...new Set([...POOL, ...listed.map(({ value }) => String.fromCodePoint(value))])].filter((character) =>
-          test.test(character),
+        [...new Set([...CLASS_CHARACTERS, ...listed.map(({ value }) => String.fromCodePoint(value))])].filter(
+          (character) => test.test(character),
         ),
       );
     }

@@ -16,6 +16,7 @@ import {
 } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
 import type { Member } from '../run/reflect.ts';
+import { WAITS_MS } from '../samples/scalars.ts';
 import { UNBUILDABLE, type ValueContext } from './context.ts';
 import type { Values } from './values.ts';
 
@@ -219,9 +220,7 @@ export class Programs {
 
   withWait(program: Program, position: number): Program {
     const numbers = this.#facts.vocabulary.numbers.filter((value) => value >= 10 && Number.isSafeInteger(value));
-    const ms = this.#random.pick(
-      numbers.length > 0 && this.#random.chance(0.3) ? numbers : [0, 1, 100, 500, 1000, 5000, 60_000],
-    );
+    const ms = this.#random.pick(numbers.length > 0 && this.#random.chance(0.3) ? numbers : WAITS_MS);
     return insert(program, position, { expr: { kind: 'wait', items: [free(ms)] } });
   }
 

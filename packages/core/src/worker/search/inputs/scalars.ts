@@ -1,15 +1,10 @@
 import type { Vocabulary } from '../../../shared/facts.ts';
+import { numberMeaningOf, stringMeaningOf } from '../../../shared/name-meanings.ts';
 import { free, type Expr } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
-import {
-  CHARACTERS,
-  EDGE_NUMBERS,
-  isTellingNumberName,
-  isTellingStringName,
-  numbersFor,
-  stringsFor,
-} from '../../../shared/samples/plausible.ts';
-import { FORMATS, MAX_PLAIN_LENGTH } from './formats.ts';
+import { numbersFor, stringsFor } from '../samples/by-name.ts';
+import { FORMATS, MAX_PLAIN_LENGTH } from '../samples/formats.ts';
+import { CHARACTERS, EDGE_NUMBERS } from '../samples/scalars.ts';
 import { PatternSampler } from './patterns.ts';
 
 export const MAX_TEXT_LENGTH = 130;
@@ -52,7 +47,7 @@ export class Scalars {
 
   number(name: string, isPlain: boolean): Expr {
     const random = this.#random;
-    if (isPlain || random.chance(isTellingNumberName(name) ? 0.75 : 0.6)) return free(random.pick(numbersFor(name)));
+    if (isPlain || random.chance(numberMeaningOf(name) ? 0.75 : 0.6)) return free(random.pick(numbersFor(name)));
     if (this.#numbers.length > 0 && random.chance(0.4))
       return free(tidy(random.pick(this.#numbers) + random.pick([0, 0, 0, 1, -1])), true);
     return free(random.pick(EDGE_NUMBERS), true);
@@ -60,7 +55,7 @@ export class Scalars {
 
   string(name: string, isPlain: boolean): Expr {
     const random = this.#random;
-    if (isPlain || random.chance(isTellingStringName(name) ? 0.65 : 0.2)) return free(random.pick(stringsFor(name)));
+    if (isPlain || random.chance(stringMeaningOf(name) ? 0.65 : 0.2)) return free(random.pick(stringsFor(name)));
     if (random.chance(0.07)) return free('');
     if (random.chance(0.25)) return this.#formatted();
     if (this.#samplers.length > 0 && random.chance(0.4)) return free(random.pick(this.#samplers).sample(random), true);

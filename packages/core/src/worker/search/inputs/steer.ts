@@ -4,7 +4,6 @@ import {
   free,
   get,
   literal,
-  object,
   placesOf,
   replaced,
   type Expr,
@@ -13,6 +12,8 @@ import {
   type Program,
 } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
+import { SAMPLE_OF_TYPE } from '../samples/objects.ts';
+import { UNIT_FACTORS } from '../samples/scalars.ts';
 import { MAX_TEXT_LENGTH, tidy } from './scalars.ts';
 import type { Values } from './values.ts';
 import { isFree, type Variations } from './vary.ts';
@@ -20,15 +21,6 @@ import { isFree, type Variations } from './vary.ts';
 const MAX_GROWTH = 24;
 const MAX_WRITTEN_LENGTH = 32;
 const MAX_BULK_LENGTH = 200_000;
-const SAMPLE_OF_TYPE: Record<string, () => Expr> = {
-  number: () => free(1),
-  string: () => free('abc'),
-  boolean: () => literal(true),
-  undefined: () => literal(undefined),
-  bigint: () => free(1n),
-  object: () => object([]),
-  function: () => ({ kind: 'function', parameters: [], items: [] }),
-};
 
 /** The two values that a branch compared. */
 export type Operands = readonly [unknown, unknown];
@@ -114,7 +106,7 @@ export class Steering {
       value + (to - from),
       value - (to - from),
       (value * to) / from,
-      value + Math.round((to - from) / random.pick([2, 7, 12, 60, 365, 1000])),
+      value + Math.round((to - from) / random.pick(UNIT_FACTORS)),
     ]);
     return Number.isFinite(next)
       ? replaced(

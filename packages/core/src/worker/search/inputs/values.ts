@@ -1,6 +1,6 @@
+import type { BuiltinType } from '../../../shared/builtin-types.ts';
 import {
   ANY,
-  NEVER,
   NUMBER,
   STRING,
   THIS,
@@ -11,10 +11,12 @@ import {
   type Signature,
 } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
-import { call, construct, copyOf, free, get, globalName, literal, object, type Expr } from '../../../shared/program.ts';
+import { call, copyOf, free, globalName, literal, object, type Expr } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
-import { BUILTINS, type BuiltinKit } from '../../../shared/samples/builtins.ts';
-import { KEYS, numbersFor } from '../../../shared/samples/plausible.ts';
+import { BUILTINS, type BuiltinKit } from '../samples/builtins.ts';
+import { numbersFor } from '../samples/by-name.ts';
+import { nestedData, UNUSUAL_VALUES } from '../samples/objects.ts';
+import { BIGINTS, BYTES, COMMON_BUILTINS, KEYS, URLS } from '../samples/scalars.ts';
 import { Callbacks } from './callbacks.ts';
 import { LEAN_DEPTH, MAX_DEPTH, UNBUILDABLE, type ValueContext } from './context.ts';
 import { Kinds } from './kinds.ts';
@@ -23,16 +25,6 @@ import type { Scalars } from './scalars.ts';
 /** Types whose methods return each other branch without end, so one value may take only this many tries. */
 const MAX_NODES = 250;
 const POOL_SIZE = 24;
-
-/** What type checks on untyped values exist to tell apart. */
-const ODDITIES: Expr[] = [
-  call(get(globalName('Object'), 'create'), literal(null)),
-  call(get(globalName('Object'), 'create'), object([])),
-  call(globalName('Symbol'), literal('id')),
-  construct('WeakMap'),
-  construct('WeakSet'),
-  { kind: 'snippet', run: '() => new (class Point {})()', print: 'new (class Point {})()', items: [] },
-];
 
 /** Builds well-typed expressions for shapes. */
 export class Values {
@@ -174,14 +166,9 @@ export class Values {
       return object([...keys].map((key) => [key, any(key)]));
     }
     if (roll <= 21) return this.#list({ name, shape: random.pick([NUMBER, STRING, ANY]) }, context);
-    if (roll === 26) return random.pick(ODDITIES);
+    if (roll === 26) return random.pick(UNUSUAL_VALUES);
     if (roll <= 23) return { kind: 'function', parameters: [], items: random.chance(0.5) ? [any('result')] : [] };
-    return this.#builtin(
-      random.pick(['Date', 'Date', 'Error', 'Error', 'Map', 'Set', 'RegExp', 'Promise', 'Uint8Array']),
-      [],
-      name,
-      context,
-    );
+    return this.#builtin(random.pick(COMMON_BUILTINS), [], name, context);
   }
 
   #isAlike({ slot: other, kind, items }: Expr, slot: Field): boolean {
@@ -242,7 +229,7 @@ export class Values {
       case 'boolean':
         return literal(random.chance(0.5));
       case 'bigint':
-        return free(BigInt(random.pick([0, 1, 2, 10, 255, -1, 1000])));
+        return free(BigInt(random.pick(BIGINTS)));
       case 'symbol':
         return call(globalName('Symbol'), literal(name));
       case 'constant':
@@ -251,7 +238,8 @@ export class Values {
         return this.anything(name, context);
       case 'generic':
         if (context.flavour === 'any') return this.anything(name, context);
-        if (context.flavour === 'nested') return this.#nested(inner);
+        if (context.flavour === 'nested')
+          return nestedData((key) => this.for({ name: key, shape: NUMBER }, { ...inner, scope: [] }));
         return context.flavour === 'object'
           ? object([['id', this.for({ name: 'id', shape: NUMBER }, inner)]])
           : this.#build(context.flavour === 'number' ? NUMBER : STRING, name, context);
@@ -273,25 +261,6 @@ export class Values {
       default:
         throw UNBUILDABLE;
     }
-  }
-
-  /** Data with some of everything, for code that copies, compares or tracks whatever it is given. `EDITS` know its keys. */
-  #nested(context: ValueContext): Expr {
-    const number = (name: string): Expr => this.for({ name, shape: NUMBER }, { ...context, scope: [] });
-    const list = (...items: Expr[]): Expr => ({ kind: 'array', items });
-    const record = (): Expr => object([['count', number('count')]]);
-    const entries: [string, Expr][] = [
-      ['id', number('id')],
-      ['list', list(number('value'), number('value'))],
-      ['inner', record()],
-      ['rows', list(record())],
-      ['map', construct('Map', list({ kind: 'array', isTuple: true, items: [literal('a'), record()] }))],
-      ['set', construct('Set', list(number('value')))],
-    ];
-    // The slot marks an entry as one that shrinking may drop, and no value can be built for it.
-    return object(
-      entries.map(([name, value]) => [name, value.slot ? value : { ...value, slot: { name, shape: NEVER } }]),
-    );
   }
 
   #option({ options, isGuess }: Shape & { kind: 'union' }, name: string, context: ValueContext): Expr {
@@ -355,13 +324,11 @@ export class Values {
         items: Array.from({ length: this.#length(context, !/Map/.test(type)) }, make),
       }),
       of: (kind) => {
-        if (kind === 'url') return free(random.pick(['https://example.com', 'https://example.com/docs?page=2#top']));
-        return free(
-          kind === 'byte' ? random.pick([0, 1, 2, 3, 16, 72, 105, 127, 128, 255]) : random.pick(numbersFor(name)),
-        );
+        if (kind === 'url') return free(random.pick(URLS));
+        return free(kind === 'byte' ? random.pick(BYTES) : random.pick(numbersFor(name)));
       },
     };
-    const build = BUILTINS[type];
+    const build = BUILTINS[type as BuiltinType];
     if (!build) throw UNBUILDABLE;
     return build(kit);
   }

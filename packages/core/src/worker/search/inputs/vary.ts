@@ -19,6 +19,7 @@ import {
 } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
 import type { AmbientUsage } from '../../../shared/recording.ts';
+import { ENV_VALUES, NODE_ENVS, RANDOM_RESULTS } from '../samples/scalars.ts';
 import type { ValueContext } from './context.ts';
 import { FLAVOURS, MAX_STEPS, type Members, type Programs } from './programs.ts';
 import type { Values } from './values.ts';
@@ -280,7 +281,7 @@ export class Variations {
     if (usage.mockTargets.size > 0 && random.chance(0.7))
       return this.#programs.withStub(program, random.pick([...usage.mockTargets]));
     if (usage.env.size === 0 || (usage.random && random.chance(0.5)))
-      return { ...program, random: random.pick([0, 0.1, 0.25, 0.5, 0.75, 0.99]) };
+      return { ...program, random: random.pick(RANDOM_RESULTS) };
     const name = random.pick([...usage.env]);
     const { value } = this.#values.scalars.string(name, false) as ExprOf<'literal'>;
     return {
@@ -288,9 +289,7 @@ export class Variations {
       env: {
         ...program.env,
         [name]:
-          name === 'NODE_ENV'
-            ? random.pick(['production', 'development'])
-            : random.pick([String(value), String(value), '10', 'true']),
+          name === 'NODE_ENV' ? random.pick(NODE_ENVS) : random.pick([String(value), String(value), ...ENV_VALUES]),
       },
     };
   }

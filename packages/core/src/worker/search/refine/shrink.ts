@@ -12,8 +12,8 @@ import {
   type Program,
 } from '../../../shared/program.ts';
 import { costOf, countEmpties } from '../cost.ts';
-import { formattedLike } from '../inputs/formats.ts';
 import { isFree, isResizable } from '../inputs/vary.ts';
+import { formattedLike } from '../samples/formats.ts';
 import type { SearchSession } from '../session.ts';
 
 /** Only failed tries count, so a large program is never left half shrunk. */
