@@ -1,6 +1,8 @@
 // What `testwright init` and `nx g testwright:init` do. Each step is only worked out here, and the caller applies it.
 import { posix } from 'node:path';
-import { runnerNameOf } from '../../runners/engine/detect.ts';
+import { detectRunner } from '../../engine/project/choose-runner.ts';
+import { RUNNERS } from '../../main/engine/runners.ts';
+import { vitest } from '../../runners/vitest/engine/runner.ts';
 import { SEARCH_PLACES } from '../../shared/config/load.ts';
 import type { ModelOptions } from '../../shared/config/model-schema.ts';
 import { messageOf, TestwrightError } from '../../shared/errors.ts';
@@ -70,7 +72,9 @@ export function viteConfigsOf(read: Read, folder = '.'): string[] {
 }
 
 export function usesVitest(read: Read, folder = '.'): boolean {
-  return runnerNameOf(manifestOf(read, folder), (file) => read(posix.join(folder, file)) !== undefined) === 'vitest';
+  return (
+    detectRunner(RUNNERS, manifestOf(read, folder), (file) => read(posix.join(folder, file)) !== undefined) === vitest
+  );
 }
 
 /** Vitest reads only its own config and a build only Vite's, so a project with both needs the plugin in both. */

@@ -151,19 +151,8 @@ function refuseIfEdited({ project }: Toolchain, source: string): void {
 
 function testFileOf({ project }: Toolchain, source: string): TestFile {
   const test = project.testPaths.of(source);
-  const { runner } = project.host;
-  if (!test && runner)
-    throw new FileProblem(
-      'NO_TEST_PATH',
-      'No place for its tests is one where the test runner looks.',
-      `Widen ${runner.name === 'jest' ? "Jest's `testMatch`" : 'the patterns in the test script'}, or set "testPath" to a place that matches.`,
-    );
-  if (!test)
-    throw new FileProblem(
-      'NO_TEST_PATH',
-      "No place for its tests matches the project's Vitest `include`.",
-      'Widen `test.include`, or set "testPath" to a place that it matches.',
-    );
+  const { reason, next } = project.runner.noTestPath;
+  if (!test) throw new FileProblem('NO_TEST_PATH', reason, next);
   const name = project.nameOf(test.path);
   const rival = project.testPaths.firstClaimantOf(test.path);
   if (rival !== source)

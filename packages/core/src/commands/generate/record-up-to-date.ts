@@ -60,7 +60,7 @@ export async function recordUpToDate(
 
   // The digest shows any change from here on. An earlier one shows as a difference from what the run saw.
   const tsconfigs = new Tsconfigs(host.workspaceRoot, settings.tsconfig);
-  const found = pathsIn(await discover(host, settings, tsconfigs, files));
+  const found = pathsIn(await discover(host, project.runner, settings, tsconfigs, files));
   const isOwn = new Set(testFiles);
   const others = (paths: string[]): string => paths.filter((path) => !isOwn.has(path)).join('\0');
   const isAsSeen =

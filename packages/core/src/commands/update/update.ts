@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import type { Project } from '../../engine/project/project.ts';
 import type { Context } from '../../engine/session.ts';
-import { RUNNER_TITLES } from '../../runners/engine/runner.ts';
 import { TestwrightError } from '../../shared/errors.ts';
 import { problemOf } from '../../shared/file-problem.ts';
 import { BLOCK_MARK, isGeneratedFile } from '../../shared/marks.ts';
@@ -24,11 +23,11 @@ export async function update(
   { project, toolchain, emit, signal }: Context,
   request: UpdateRequest,
 ): Promise<UpdateReport> {
-  const { runner } = project.host;
-  if (runner)
+  const { runner } = project;
+  if (!runner.canUpdate)
     throw new TestwrightError(
       'BAD_USAGE',
-      `\`update\` re-records only Vitest tests, and this project uses ${RUNNER_TITLES[runner.name]}. Delete the generated tests that fail, and run \`testwright generate\`.`,
+      `\`update\` re-records only Vitest tests, and this project uses ${runner.title}. Delete the generated tests that fail, and run \`testwright generate\`.`,
     );
   const { prune = false, dryRun = false } = request;
   const targets = await targetsOf(project, request);

@@ -1,26 +1,30 @@
 import { posix } from 'node:path';
-import { dialectFor } from '../../runners/engine/choose-dialect.ts';
-import { vitestDialect } from '../emit/dialect.ts';
-import { domFor, environmentOf } from '../emit/environment.ts';
+import { stripVTControlCharacters } from 'node:util';
+import { environmentOf, needsDom } from '../emit/environment.ts';
 import { Skeleton } from '../emit/skeleton.ts';
 import { styleOf } from '../emit/style.ts';
-import { Gate } from '../gate/gate.ts';
+import { Gate, type FileFault } from '../gate/gate.ts';
 import { typeFaultsOf } from '../gate/types.ts';
 import type { Assessment } from '../mutation/assess.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
 import type { TestFile } from '../project/discover.ts';
+import type { ProjectRunner } from '../seams/test-runner.ts';
 import type { Toolchain } from '../toolchain.ts';
 import type { FileJob } from './author.ts';
 
 const MAX_ENTRIES = 3;
+const MAX_FAULT_LINES = 4;
 
 export function profileFor(
-  { sources }: Toolchain,
+  { project, sources }: Toolchain,
   source: string,
   test: TestFile,
   existing: string | undefined,
 ): WorkerProfile {
-  const dom = existing === undefined ? domFor(sources.parsed(source), test.project) : undefined;
+  // A new test file asks for a DOM if its source needs one that the project does not give by default.
+  const lacksDom =
+    existing === undefined && test.project.config.environment === 'node' && needsDom(sources.parsed(source));
+  const dom = lacksDom ? project.runner.domFor(source) : undefined;
   return {
     project: test.project,
     environment: dom ? { name: dom, options: null } : environmentOf(test.project, existing ?? ''),
@@ -34,21 +38,24 @@ export async function prepareJob(
   existing: string | undefined,
   assessment: Assessment,
   signal: AbortSignal,
-): Promise<FileJob> {
+): Promise<FileJob & { runner: ProjectRunner }> {
   const { project, compiler, sandbox, secrets } = toolchain;
   const { facts, functions, plan, alive, loadEffects } = assessment;
   const source = facts.path;
   const tsconfig = project.tsconfigs.ownerOfTest(test.path, source)?.path;
   const textsOf = (paths: string[]): string[] => paths.map((path) => project.files.read(path) ?? '');
   const siblings = project.inventory.tests.filter((each) => each.project === test.project).map(({ path }) => path);
-  const { runner } = project.host;
-  const style = styleOf(
-    textsOf(siblings),
-    textsOf([source, ...project.inventory.sources]),
-    !runner && test.project.config.globals,
-    compiler.optionsOf(tsconfig),
-  );
-  if (runner?.name === 'node' && !runner.hasLoader) style.extension = 'ts';
+  const { runner } = project;
+  const tests = textsOf(siblings);
+  const style = styleOf(tests, textsOf([source, ...project.inventory.sources]), compiler.optionsOf(tsconfig));
+  if (runner.needsRealExtensions) style.extension = 'ts';
+  const dialect = await runner.dialectFor({
+    testFile: test.path,
+    project: test.project,
+    source: toolchain.sources.parsed(source),
+    tests,
+    existing,
+  });
   const profile = profileFor(toolchain, source, test, existing);
   const skeleton = new Skeleton({
     source,
@@ -56,9 +63,7 @@ export async function prepareJob(
     existing,
     profile,
     style,
-    dialect: runner
-      ? dialectFor(runner, test.path, toolchain.sources.parsed(source), textsOf(siblings), existing)
-      : vitestDialect(style.usesGlobals),
+    dialect,
     mockTargets: facts.mockTargets,
     alwaysMocks: loadEffects.length > 0,
   });
@@ -67,12 +72,8 @@ export async function prepareJob(
     sandbox,
     secrets,
     signal,
-    faultsUnderRunner:
-      runner &&
-      (async (text) =>
-        (await import('../../runners/engine/prove.ts')).faultsUnder(runner, toolchain, test, text, signal)),
-    typeFaultsOf: (text) =>
-      typeFaultsOf(compiler, tsconfig, test.path, text, style.usesGlobals ? 'vitest/globals' : undefined),
+    faultsUnderRunner: (text) => faultsUnderRunner(toolchain, test, text, signal),
+    typeFaultsOf: (text) => typeFaultsOf(compiler, tsconfig, test.path, text, dialect.globalTypes),
   });
 
   // Only a module that the source itself loads can be part of a cycle with it, or else the package's index.
@@ -99,7 +100,38 @@ export async function prepareJob(
     skeleton,
     gate,
     sandbox,
+    runner,
     settings: project.settings,
     signal,
   };
+}
+
+/** What fails when the project's own runner runs a test file with this text. */
+export async function faultsUnderRunner(
+  { project, compiler }: Toolchain,
+  test: TestFile,
+  text: string,
+  signal: AbortSignal,
+): Promise<FileFault[]> {
+  const { runner, host, settings } = project;
+  const faults = await runner.verify({
+    testFile: test.path,
+    text,
+    project: test.project,
+    host,
+    settings,
+    read: (path) => project.files.read(path),
+    compilerOptionsOf: (path) => compiler.optionsOf(project.tsconfigs.ownerOf(path)?.path),
+    signal,
+  });
+  return faults.map(({ titles, message }) => {
+    const lines = stripVTControlCharacters(message)
+      .trim()
+      .split(/\s*\n\s*/);
+    return {
+      titles,
+      isFromRunner: true,
+      reason: `it fails under ${runner.title}: ${lines.slice(0, MAX_FAULT_LINES).join(' ')}`,
+    };
+  });
 }

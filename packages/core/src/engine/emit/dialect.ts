@@ -16,6 +16,8 @@ export interface Dialect {
   importsFor(used: Set<string>): ImportLine[];
   /** The comment by which a file asks for a test environment. */
   pragmaFor(environment: string): string;
+  /** The type library that declares the runner's names, if the file uses them as globals and a tsconfig may lack it. */
+  globalTypes?: string;
   isVitest?: true;
   hasTables: boolean;
   /** Its files load modules with `require`. */
@@ -33,6 +35,7 @@ export function vitestDialect(usesGlobals: boolean): Dialect {
     translate: (code) => ({ code }),
     importsFor: (used) => (usesGlobals ? [] : namedImports('vitest', [...TEST_NAMES, 'expect', 'vi'], used)),
     pragmaFor: (environment) => `// @vitest-environment ${environment}`,
+    globalTypes: usesGlobals ? 'vitest/globals' : undefined,
     isVitest: true,
     hasTables: true,
     isCommonJs: false,

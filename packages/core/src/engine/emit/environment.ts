@@ -1,8 +1,6 @@
 import { ts } from 'ts-morph';
 import type { TestProject } from 'vitest/node';
-import { runnerOf } from '../../runners/engine/runner.ts';
 import type { TestEnvironment } from '../../shared/jobs/protocol.ts';
-import { isInstalled } from '../../shared/manifest.ts';
 import type { Import } from '../../shared/program.ts';
 import { contains } from '../../shared/syntax/nodes.ts';
 
@@ -33,15 +31,6 @@ export function needsDom(file: ts.SourceFile): boolean {
       )
     );
   });
-}
-
-/** The DOM that a new test file must ask for, if its source needs one that the project does not give by default. */
-export function domFor(file: ts.SourceFile, project: TestProject): string | undefined {
-  if (project.config.environment !== 'node' || !needsDom(file)) return undefined;
-  const runner = runnerOf(project);
-  if (runner)
-    return runner.name === 'jest' && isInstalled('jest-environment-jsdom', file.fileName) ? 'jsdom' : undefined;
-  return ['jsdom', 'happy-dom'].find((name) => isInstalled(name, file.fileName));
 }
 
 /** Testing Library unmounts by itself only where the runner's hooks are globals. */

@@ -9,13 +9,17 @@ const MAX_SAMPLES = 20;
 /** How the project writes its tests and its imports. */
 export interface Style {
   testFunction: 'it' | 'test';
-  usesGlobals: boolean;
+  usesGlobals?: boolean;
   /** What a relative import of a TypeScript file ends in. */
   extension: 'none' | 'js' | 'ts';
 }
 
-export function styleOf(tests: string[], sources: string[], hasGlobals: boolean, options: ts.CompilerOptions): Style {
-  const written = tests.filter((text) => !isGeneratedFile(text)).slice(0, MAX_SAMPLES);
+export function handWrittenSamples(tests: string[]): string[] {
+  return tests.filter((text) => !isGeneratedFile(text)).slice(0, MAX_SAMPLES);
+}
+
+export function styleOf(tests: string[], sources: string[], options: ts.CompilerOptions): Style {
+  const written = handWrittenSamples(tests);
   const count = (pattern: RegExp): number => written.filter((text) => pattern.test(text)).length;
   const endings = [...written, ...sources.slice(0, MAX_SAMPLES)].flatMap((text) =>
     [...text.matchAll(RELATIVE_IMPORT)].map(([, path]) => posix.extname(path!)),
@@ -26,7 +30,6 @@ export function styleOf(tests: string[], sources: string[], hasGlobals: boolean,
     options.module !== undefined && options.module >= ts.ModuleKind.Node16 && options.module <= ts.ModuleKind.NodeNext;
   return {
     testFunction: count(/^\s*test[.(]/m) > count(/^\s*it[.(]/m) ? 'test' : 'it',
-    usesGlobals: hasGlobals && count(/^\s*(it|test)[.(]/m) > 2 * count(/\b(it|test|expect)\b[^;]*from ['"]vitest['"]/),
     extension: share(/^\.[cm]?tsx?$/) > 0.5 ? 'ts' : isNodeStyle || share(/^\.[cm]?jsx?$/) > 0.5 ? 'js' : 'none',
   };
 }

@@ -1,12 +1,12 @@
 import { dirname, posix, resolve } from 'node:path';
 import { globby } from 'globby';
-import picomatch from 'picomatch';
 import type { TestProject } from 'vitest/node';
 import type { VitestHost } from '../../host/engine/vitest-host.ts';
-import { runnerOf } from '../../runners/engine/runner.ts';
 import type { Settings } from '../../shared/config/schema.ts';
 import type { Files } from '../../shared/files.ts';
+import { matcherOf } from '../../shared/globs.ts';
 import { isWithin, relativePath, slash, VITE_CONFIGS } from '../../shared/paths.ts';
+import type { ProjectRunner } from '../seams/test-runner.ts';
 import type { Tsconfigs } from './tsconfigs.ts';
 
 const CODE = '**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}';
@@ -37,29 +37,10 @@ export interface Inventory {
   foreignRoots: string[];
 }
 
-/** A pattern that starts with `!` takes away from what the others match. */
-function matcherOf(patterns: string[], ignore: string[] = []): (path: string) => boolean {
-  const isNegated = (pattern: string): boolean => /^!(?!\()/.test(pattern);
-  return picomatch(
-    patterns.filter((pattern) => !isNegated(pattern)),
-    { dot: true, ignore: [...ignore, ...patterns.filter(isNegated).map((pattern) => pattern.slice(1))] },
-  );
-}
-
-export function testMatcher(project: TestProject): (path: string) => boolean {
-  const runner = runnerOf(project);
-  if (runner) return runner.isTest;
-  const { config } = project;
-  const base = slash(config.dir || config.root);
-  const anchored = (patterns: string[]): string[] =>
-    patterns.map((pattern) => (isWithin(base, pattern) ? relativePath(base, pattern) : pattern));
-  const isMatch = matcherOf(anchored(config.include), anchored(config.exclude));
-  return (path) => isMatch(relativePath(base, path));
-}
-
 /** Finds the project's source files and test files. */
 export async function discover(
   host: VitestHost,
+  runner: ProjectRunner,
   settings: Settings,
   tsconfigs: Tsconfigs,
   files: Files,
@@ -73,7 +54,7 @@ export async function discover(
   });
   const paths = found.sort().map((path) => posix.join(root, path));
 
-  const matchers = projects.map((project) => ({ project, isTest: testMatcher(project) }));
+  const matchers = projects.map((project) => ({ project, isTest: runner.testMatcher(project) }));
   const tests = paths.flatMap((path) => {
     const owner = matchers.find(({ isTest }) => isTest(path));
     return owner ? [{ path, project: owner.project }] : [];

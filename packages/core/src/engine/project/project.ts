@@ -2,7 +2,6 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { invalidateFiles, openVitest, type VitestHost } from '../../host/engine/vitest-host.ts';
-import { detectRunner } from '../../runners/engine/detect.ts';
 import { standIn, type Runner } from '../../runners/engine/runner.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import type { Config, Settings } from '../../shared/config/schema.ts';
@@ -15,6 +14,8 @@ import { Store } from '../../shared/store.ts';
 import { LINTERS } from '../lint/linters.ts';
 import type { Framework } from '../seams/framework.ts';
 import type { Registry } from '../seams/registry.ts';
+import type { ProjectRunner } from '../seams/test-runner.ts';
+import { openRunner } from './choose-runner.ts';
 import { discover, type Inventory, type TestFile } from './discover.ts';
 import { ImportGraph } from './import-graph.ts';
 import { TestPaths } from './test-paths.ts';
@@ -35,6 +36,7 @@ export class Project {
   readonly graph: ImportGraph;
   readonly settings: Settings;
   readonly host: VitestHost & { runner?: Runner };
+  readonly runner: ProjectRunner;
   readonly frameworks: Framework[];
   inventory: Inventory = { sources: [], tests: [], foreignRoots: [] };
   tsconfigs!: Tsconfigs;
@@ -46,14 +48,20 @@ export class Project {
 
   static async open(root: string, overrides: Config, registry: Registry): Promise<Project> {
     const { settings, files } = await loadConfig(root, overrides);
-    const runner = await detectRunner(root, settings);
-    const pipeline = runner && (await import('../../runners/engine/pipeline.ts')).defaultPipeline(root, runner);
-    const host = await openVitest(root, settings.vitestConfig, pipeline);
-    if (runner) standIn(host.projects[0]!, runner);
-    return new Project(Object.assign(host, { runner }), settings, files, registry.frameworks);
+    const runner = await openRunner(registry.runners, root, settings);
+    const host = await openVitest(root, settings.vitestConfig, runner.pipeline);
+    if (runner.pipeline) standIn(host.projects[0]!, runner.pipeline);
+    return new Project(Object.assign(host, { runner: runner.pipeline }), runner, settings, files, registry.frameworks);
   }
 
-  private constructor(host: Project['host'], settings: Settings, configFiles: string[], frameworks: Framework[]) {
+  private constructor(
+    host: VitestHost,
+    runner: ProjectRunner,
+    settings: Settings,
+    configFiles: string[],
+    frameworks: Framework[],
+  ) {
+    this.runner = runner;
     this.frameworks = frameworks;
     const { root, workspaceRoot, vitest } = host;
     this.host = host;
@@ -66,12 +74,11 @@ export class Project {
     const lintFiles = [root, workspaceRoot].flatMap((folder) =>
       LINTERS.flatMap(({ configs }) => configs.map((name) => `${folder}/${name}`)),
     );
-    const runnerFiles = host.runner ? [...host.runner.configFiles.map(slash), `${root}/package.json`] : [];
     this.#configFiles = [
       ...new Set([
         ...configFiles,
         ...viteFiles,
-        ...runnerFiles,
+        ...runner.configFiles.map(slash),
         ...lintFiles,
         ...LOCKFILES.map((name) => `${workspaceRoot}/${name}`),
       ]),
@@ -105,8 +112,8 @@ export class Project {
   async refresh(): Promise<Changes> {
     const changed = this.files.refresh();
     this.tsconfigs = new Tsconfigs(this.host.workspaceRoot, this.settings.tsconfig);
-    this.inventory = await discover(this.host, this.settings, this.tsconfigs, this.files);
-    this.testPaths = new TestPaths(this.root, this.host.projects, this.inventory, this.settings.testPath);
+    this.inventory = await discover(this.host, this.runner, this.settings, this.tsconfigs, this.files);
+    this.testPaths = new TestPaths(this.root, this.host.projects, this.runner, this.inventory, this.settings.testPath);
     const { sources } = this.inventory;
     const structure = JSON.stringify([
       sources,
@@ -180,8 +187,8 @@ export class Project {
     invalidateFiles(this.host, [path]);
   }
 
-  close(): Promise<void> {
-    return this.host.vitest.close();
+  async close(): Promise<void> {
+    await Promise.all([this.runner.close?.(), this.host.vitest.close()]);
   }
 
   #closureOf(path: string): Promise<Set<string>> {

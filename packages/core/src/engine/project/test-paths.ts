@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { TestProject } from 'vitest/node';
 import { isWithin, relativePath, slash } from '../../shared/paths.ts';
-import { testMatcher, type Inventory, type TestFile } from './discover.ts';
+import type { ProjectRunner } from '../seams/test-runner.ts';
+import type { Inventory, TestFile } from './discover.ts';
 
 /** Where a source file's tests live, given its folder. */
 type TestFolder = (folder: string) => string;
@@ -23,7 +24,7 @@ export function isGeneratedPath(path: string): boolean {
   return /\.gen[._-][^/]+\.\w+$/.test(posix.basename(path));
 }
 
-/** Chooses each source file's test file: where the project keeps its tests, and where its Vitest will find it. */
+/** Chooses each source file's test file: where the project keeps its tests, and where its runner will find it. */
 export class TestPaths {
   readonly #root: string;
   readonly #pattern: string | undefined;
@@ -37,7 +38,13 @@ export class TestPaths {
     suffixes: string[];
   }[];
 
-  constructor(root: string, projects: TestProject[], inventory: Inventory, pattern: string | undefined) {
+  constructor(
+    root: string,
+    projects: TestProject[],
+    runner: ProjectRunner,
+    inventory: Inventory,
+    pattern: string | undefined,
+  ) {
     this.#root = root;
     this.#pattern = pattern;
     this.#sources = inventory.sources;
@@ -51,7 +58,7 @@ export class TestPaths {
           .map(({ path }) => path);
         return {
           project,
-          isTest: testMatcher(project),
+          isTest: runner.testMatcher(project),
           layouts: layoutsOf(project, tests, sourceFolders),
           suffixes: suffixesOf(project, tests),
         };

@@ -1,3 +1,84 @@
+import type { ts } from 'ts-morph';
+import type { TestProject } from 'vitest/node';
+import type { HostOverrides, VitestHost } from '../../host/engine/vitest-host.ts';
+import type { Settings } from '../../shared/config/schema.ts';
+import type { Manifest } from '../../shared/manifest.ts';
+import type { Dialect } from '../emit/dialect.ts';
+
+/** A test runner that tests can be written for. Every run loads all of these, so they import the rest lazily. */
 export interface TestRunner {
+  /** Its value of the `runner` setting. */
   name: string;
+  /** Matches a script that runs it. */
+  command: RegExp;
+  detect(clues: RunnerClues): Evidence | undefined;
+  /** Reads its config. `script` is the test script that runs it, or empty. */
+  open(root: string, script: string): Promise<ProjectRunner>;
+}
+
+/** From the strongest down: the project runs it, is set up for it, or would get it for want of another. */
+export const EVIDENCE = ['used', 'set up', 'default'] as const;
+export type Evidence = (typeof EVIDENCE)[number];
+
+export interface RunnerClues {
+  manifest: Manifest;
+  settings: Partial<Settings>;
+  /** One of the project's test scripts matches `command`. */
+  isScripted: boolean;
+  /** The project's root has one of these files. */
+  hasFile(names: string[]): boolean;
+  dependsOn(name: string): boolean;
+}
+
+/** A runner as one project has configured it. */
+export interface ProjectRunner {
+  /** Its name in messages. */
+  title: string;
+  /** Files whose change calls for opening the project again, beyond those that the host loads. */
+  configFiles: string[];
+  /** What lets the host load the project, in place of a Vitest config. */
+  pipeline?: HostOverrides;
+  testMatcher(project: TestProject): (path: string) => boolean;
+  /** What to tell a user when `testMatcher` accepts no place for a file's tests. */
+  noTestPath: { reason: string; next: string };
+  /** `update` can re-record its tests. */
+  canUpdate: boolean;
+  /** Its imports must name a TypeScript file by its real extension. */
+  needsRealExtensions: boolean;
+  /** An installed DOM environment that a test of `source` can ask for. */
+  domFor(source: string): string | undefined;
+  /** The packages that a test of `source` needs in order to have a DOM, installed or not. */
+  domPackagesFor(source: string): string[];
+  dialectFor(file: DialectRequest): Promise<Dialect>;
+  /** The final run: what fails when the project's own runner, confined, runs a test file with this text. */
+  verify(request: VerifyRequest): Promise<RunnerFault[]>;
+  /** Ends whatever `verify` keeps running. */
+  close?(): Promise<void>;
+}
+
+export interface DialectRequest {
+  testFile: string;
+  project: TestProject;
+  source: ts.SourceFile;
+  /** The texts of the project's test files. */
+  tests: string[];
+  /** The text of this test file, if it exists. */
+  existing: string | undefined;
+}
+
+export interface VerifyRequest {
+  testFile: string;
+  text: string;
+  project: TestProject;
+  host: VitestHost;
+  settings: Settings;
+  read(path: string): string | undefined;
+  compilerOptionsOf(path: string): ts.CompilerOptions;
+  signal: AbortSignal;
+}
+
+export interface RunnerFault {
+  /** The test that failed. Without it, the whole file did. */
+  titles?: string[];
+  message: string;
 }

@@ -5,8 +5,19 @@ import { promisify } from 'node:util';
 import picomatch from 'picomatch';
 import { gistOf, messageOf, TestwrightError } from '../../../shared/errors.ts';
 import { isWithin, JEST_CONFIGS, slash } from '../../../shared/paths.ts';
-import { wordsOf } from '../../engine/detect.ts';
-import type { JestRunner } from '../../engine/runner.ts';
+import type { TestLayout } from '../../engine/pipeline.ts';
+import { wordsOf } from '../../engine/script.ts';
+
+export interface JestConfig extends TestLayout {
+  program: string;
+  /** What selects the project's config on Jest's command line. */
+  args: string[];
+  configFiles: string[];
+  hasGlobals: boolean;
+  isEsm: boolean;
+  /** The options that reset mocks before each test. */
+  mockOptions: { clearMocks: boolean; mockReset: boolean; restoreMocks: boolean };
+}
 
 interface ProjectConfig {
   rootDir: string;
@@ -26,7 +37,7 @@ interface ProjectConfig {
 }
 
 /** Asks the project's Jest for its configuration, with presets and defaults filled in. */
-export async function readJest(root: string, script: string): Promise<JestRunner> {
+export async function readJest(root: string, script: string): Promise<JestConfig> {
   const words = wordsOf(script, /\bjest\b/).flatMap((word) => word.split(/(?<=^--config)=/));
   const configFile = words.find((_, index) => /^(-c|--config)$/.test(words[index - 1] ?? ''));
   const args = configFile ? ['--config', resolve(root, configFile)] : [];
@@ -42,7 +53,6 @@ export async function readJest(root: string, script: string): Promise<JestRunner
   const matches = (patterns: string[], path: string): boolean =>
     patterns.some((pattern) => new RegExp(pattern).test(resolve(path)));
   return {
-    name: 'jest',
     program,
     args,
     include: [...globs.filter((glob) => !glob.startsWith('*')), ...roots.map((folder) => `${folder}/**/*.test.*`)],
@@ -54,7 +64,7 @@ export async function readJest(root: string, script: string): Promise<JestRunner
     setupFiles: [...config.setupFiles, ...config.setupFilesAfterEnv],
     aliases: config.moduleNameMapper.map(([pattern, targets]) => [pattern, [targets].flat()]),
     modulePaths: config.modulePaths ?? [],
-    configFiles: [...args.slice(1), ...JEST_CONFIGS.map((name) => join(root, name))],
+    configFiles: [...args.slice(1), ...[...JEST_CONFIGS, 'package.json'].map((name) => join(root, name))],
     hasGlobals: config.injectGlobals,
     isEsm: `${script} ${process.env.NODE_OPTIONS}`.includes('--experimental-vm-modules'),
     mockOptions: { clearMocks: config.clearMocks, mockReset: config.resetMocks, restoreMocks: config.restoreMocks },

@@ -1,18 +1,19 @@
 import { fileURLToPath } from 'node:url';
+import type { VerifyRequest } from '../../../engine/seams/test-runner.ts';
 import { bundledFile } from '../../../shared/package.ts';
-import type { Launch } from '../../engine/launch.ts';
-import type { JestRunner } from '../../engine/runner.ts';
+import type { Launch } from '../../engine/run-confined.ts';
+import type { JestConfig } from './config.ts';
 
 /** One file in one process, without the parts of the project's config that have effects. */
-export function launchJest(runner: JestRunner, testFile: string, text: string, scratch: string): Launch {
+export function launchJest(config: JestConfig, { testFile, text }: VerifyRequest, scratch: string): Launch {
   const preload = bundledFile('jest-proof');
   return {
     args: [
       '--allow-addons',
-      ...(runner.isEsm ? ['--experimental-vm-modules'] : []),
+      ...(config.isEsm ? ['--experimental-vm-modules'] : []),
       `--import=${preload.href}`,
-      runner.program,
-      ...runner.args,
+      config.program,
+      ...config.args,
       `--cacheDirectory=${scratch}`,
       `--reporters=${fileURLToPath(preload)}`,
       '--haste={"forceNodeFilesystemAPI":true}',

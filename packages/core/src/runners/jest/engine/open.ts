@@ -1,0 +1,30 @@
+import type { ProjectRunner } from '../../../engine/seams/test-runner.ts';
+import { isInstalled } from '../../../shared/manifest.ts';
+import { bundledFile } from '../../../shared/package.ts';
+import { domPackagesFor } from '../../engine/dom.ts';
+import { shimPipeline } from '../../engine/pipeline.ts';
+import { runConfined } from '../../engine/run-confined.ts';
+import { readJest } from './config.ts';
+import { launchJest } from './launch.ts';
+
+const DOM_PACKAGE = 'jest-environment-jsdom';
+
+export async function openJest(root: string, script: string): Promise<ProjectRunner> {
+  const config = await readJest(root, script);
+  return {
+    title: 'Jest',
+    configFiles: config.configFiles,
+    pipeline: shimPipeline(root, bundledFile('jest-shim'), config, config.mockOptions),
+    testMatcher: () => config.isTest,
+    noTestPath: {
+      reason: 'No place for its tests is one where the test runner looks.',
+      next: 'Widen Jest\'s `testMatch`, or set "testPath" to a place that matches.',
+    },
+    canUpdate: false,
+    needsRealExtensions: false,
+    domFor: (source) => (isInstalled(DOM_PACKAGE, source) ? 'jsdom' : undefined),
+    domPackagesFor: (source) => (config.environment === 'node' ? [DOM_PACKAGE] : domPackagesFor(source)),
+    dialectFor: async (file) => (await import('./dialect.ts')).jestDialectFor(config, file),
+    verify: (request) => runConfined(request, (scratch) => launchJest(config, request, scratch)),
+  };
+}

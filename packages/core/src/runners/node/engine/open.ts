@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import type { ProjectRunner } from '../../../engine/seams/test-runner.ts';
+import { bundledFile } from '../../../shared/package.ts';
+import { domPackagesFor } from '../../engine/dom.ts';
+import { mayRequire } from '../../engine/module-format.ts';
+import { shimPipeline } from '../../engine/pipeline.ts';
+import { runConfined } from '../../engine/run-confined.ts';
+import { readNode } from './config.ts';
+
+export function openNodeTest(root: string, script: string): ProjectRunner {
+  const config = readNode(root, script);
+  return {
+    title: 'node:test',
+    configFiles: [join(root, 'package.json')],
+    pipeline: shimPipeline(root, bundledFile('node-shim'), config),
+    testMatcher: () => config.isTest,
+    noTestPath: {
+      reason: 'No place for its tests is one where the test runner looks.',
+      next: 'Widen the patterns in the test script, or set "testPath" to a place that matches.',
+    },
+    canUpdate: false,
+    needsRealExtensions: !config.hasLoader,
+    domFor: () => undefined,
+    domPackagesFor,
+    dialectFor: async ({ testFile }) => (await import('./dialect.ts')).nodeDialect(testFile, mayRequire(testFile)),
+    verify: (request) => runConfined(request, async () => (await import('./launch.ts')).launchNode(config, request)),
+  };
+}

@@ -1,0 +1,33 @@
+import type { TestProject } from 'vitest/node';
+import type { ProjectRunner } from '../../../engine/seams/test-runner.ts';
+import { matcherOf } from '../../../shared/globs.ts';
+import { isInstalled } from '../../../shared/manifest.ts';
+import { isWithin, relativePath, slash } from '../../../shared/paths.ts';
+import { domPackagesFor } from '../../engine/dom.ts';
+
+/** The host loads a Vitest config by itself, so there is none to read here. */
+export function openVitestRunner(): ProjectRunner {
+  return {
+    title: 'Vitest',
+    configFiles: [],
+    testMatcher,
+    noTestPath: {
+      reason: "No place for its tests matches the project's Vitest `include`.",
+      next: 'Widen `test.include`, or set "testPath" to a place that it matches.',
+    },
+    canUpdate: true,
+    needsRealExtensions: false,
+    domFor: (source) => ['jsdom', 'happy-dom'].find((name) => isInstalled(name, source)),
+    domPackagesFor,
+    dialectFor: async (file) => (await import('./dialect.ts')).vitestDialectFor(file),
+    verify: async () => [],
+  };
+}
+
+function testMatcher({ config }: TestProject): (path: string) => boolean {
+  const base = slash(config.dir || config.root);
+  const anchored = (patterns: string[]): string[] =>
+    patterns.map((pattern) => (isWithin(base, pattern) ? relativePath(base, pattern) : pattern));
+  const isMatch = matcherOf(anchored(config.include), anchored(config.exclude));
+  return (path) => isMatch(relativePath(base, path));
+}
