@@ -1,38 +1,21 @@
 import type { FileJob } from '../../engine/authors/author.ts';
-import { namesFor } from '../../engine/authors/search/render/names.ts';
-import { TestBody } from '../../engine/authors/search/render/test-body.ts';
+import { candidateOf } from '../../engine/authors/search/candidates.ts';
+import { wordCalls } from '../../engine/authors/search/render/wording.ts';
 import { formatterFor } from '../../engine/emit/formatter.ts';
 import { composeFile, mergeInto } from '../../engine/emit/merge.ts';
 import { saveTestFile } from '../../engine/emit/save.ts';
 import type { Skeleton } from '../../engine/emit/skeleton.ts';
-import type { Placed } from '../../engine/gate/candidate.ts';
 import type { FileFacts } from '../../shared/facts.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { Draft } from '../../shared/jobs/search.ts';
 import { isGeneratedFile } from '../../shared/marks.ts';
-import { printString } from '../../shared/print/literals.ts';
 import type { Catch } from '../../shared/reports/catch.ts';
+import type { TestCase } from '../../shared/test-case.ts';
 import type { FoundCatch } from './found.ts';
 import type { VersionRunner } from './version-runner.ts';
 
-export function testOf(draft: Draft, facts: FileFacts, skeleton: Skeleton): Placed {
-  const { program, handlings, usage, needsFreshModules } = draft;
-  const body = new TestBody(draft, facts, skeleton);
-  const text = body
-    .write()
-    .map((lines) => lines.join('\n'))
-    .join('\n\n');
-  const isAsync =
-    needsFreshModules ||
-    handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
-    program.steps.some(({ expr }) => expr.kind === 'wait');
-  const [name] = namesFor(draft, facts, body.scope);
-  return {
-    titles: facts.subjects[draft.subject]!.titles,
-    code: `${skeleton.testFunction}(${printString(name!)}, ${isAsync ? 'async ' : ''}() => {\n${text}\n});`,
-    needsMocks:
-      usage.mockTargets.size > 0 || program.steps.some(({ subject }) => facts.subjects[subject ?? -1]?.hasEffects),
-  };
+export function testOf(draft: Draft, facts: FileFacts, skeleton: Skeleton): TestCase {
+  return candidateOf(draft, facts, { skeleton }, new Set(), { word: wordCalls });
 }
 
 /** Adds a catch to its source's test file, once it has been seen to pass on the old code and to fail on the new. */
@@ -55,7 +38,7 @@ export async function keep(versions: VersionRunner, { test }: FoundCatch): Promi
   );
   const squeezed = (code: string): string => code.replace(/[\s;,()]/g, '').replaceAll('"', "'");
   // The same test may be there under another name.
-  const body = placed.code.slice(placed.code.indexOf('() => {\n'));
+  const body = skeleton.print({ ...placed, name: '' }).slice(`${skeleton.testFunction}(''`.length);
   if (squeezed(existing ?? '').includes(squeezed(body))) return { testFile };
   const text =
     existing === undefined
@@ -74,14 +57,14 @@ export async function keep(versions: VersionRunner, { test }: FoundCatch): Promi
 async function objectionTo(
   versions: VersionRunner,
   job: FileJob,
-  placed: Placed,
+  placed: TestCase,
   existing: string | undefined,
 ): Promise<string | undefined> {
   const { skeleton } = job;
-  const leak = versions.toolchain.secrets.findIn(placed.code);
+  const leak = versions.toolchain.secrets.findIn(skeleton.print(placed));
   if (leak) return `it holds ${leak}`;
   const isShared = existing !== undefined && !isGeneratedFile(existing);
-  if (isShared && skeleton.preambleFor([placed], '').some((code) => code.includes('vi.mock(')))
+  if (isShared && skeleton.needsModuleMock(placed))
     return 'it needs a module mock, which would change the hand-written tests in the same file';
   const text = composeFile([placed], skeleton);
   const old = await versions.runOnOld(job, text);

@@ -1,54 +1,64 @@
 import { expect, test } from 'vitest';
-import { holeFor } from '../gate/candidate.ts';
+import { NO_STEPS, type TestCase, type TestSteps } from '../../shared/test-case.ts';
 import { fold } from './fold.ts';
+import { printTest } from './print-test.ts';
 
-const candidateOf = ([unit, size, expected], type = 'literal') => ({
-  author: 'search',
-  titles: ['label'],
-  name: unit,
-  code: `it(${unit})`,
-  claims: [],
-  row: {
-    outcome: 'returns $expected',
-    body: `expect(label({ unit: ${holeFor(0)} }, ${holeFor(1)})).toBe(${holeFor(2)});`,
-    cells: [
-      { name: 'unit', type, code: unit },
-      { name: 'size', type: 'string', code: size },
-      { name: 'expected', type: 'any', code: expected },
-    ],
-  },
-});
 const ROWS = [
   ["'kg'", "'$&'", "'a'"],
   ["'lb'", "'$&'", "'b'"],
   ["'oz'", "'$&'", "'c'"],
 ];
 
-test('a table has a column for each value that varies, and keeps the others as text in its body', () => {
-  const [table, ...others] = fold(
-    ROWS.map((row) => candidateOf(row)),
-    'it',
-    true,
-  );
+const stepsWith = ([unit, size, expected]: string[]): TestSteps => ({
+  ...NO_STEPS,
+  fixtures: [{ kind: 'random', value: 0.5 }],
+  assertions: [`expect(label(${unit}, ${size})).toBe(${expected});`],
+});
 
-  expect(others).toEqual([]);
-  expect(table.code).toContain("{ unit: 'lb', expected: 'b' },");
-  expect(table.code).toContain("] as const)('returns $expected for $unit', ({ unit, expected }) => {");
-  expect(table.code).toContain("expect(label({ unit }, '$&')).toBe(expected);");
+function testOf(codes: string[], type = 'literal'): TestCase {
+  const [unit, size, expected] = codes as [string, string, string];
+  const cells = [
+    { name: 'unit', type, code: unit },
+    { name: 'size', type: 'string', code: size },
+    { name: 'expected', type: 'any', code: expected },
+  ];
+  return {
+    ...stepsWith(codes),
+    titles: ['label'],
+    name: unit,
+    needsMocks: unit === "'oz'",
+    row: { outcome: 'returns $expected', cells, stepsWith },
+  };
+}
+
+const TESTS = ROWS.map((row) => testOf(row));
+
+test('a table has a column for each value that varies, and keeps the others in its body', () => {
+  expect(fold(TESTS, true).map((each) => printTest(each, 'it'))).toEqual([
+    `it.each([
+{ unit: 'kg', expected: 'a' },
+{ unit: 'lb', expected: 'b' },
+{ unit: 'oz', expected: 'c' },
+] as const)('returns $expected for $unit', ({ unit, expected }) => {
+vi.spyOn(Math, 'random').mockReturnValue(0.5);
+
+expect(label(unit, '$&')).toBe(expected);
+});`,
+  ]);
+});
+
+test('a table needs the mocks if any row does', () => {
+  expect(fold(TESTS, true)).toMatchObject([{ needsMocks: true }]);
 });
 
 test('JavaScript gets no type syntax', () => {
-  expect(
-    fold(
-      ROWS.map((row) => candidateOf(row)),
-      'it',
-      false,
-    )[0].code,
-  ).not.toContain('as const');
+  expect(fold(TESTS, false)).toMatchObject([{ table: { isConstant: false } }]);
 });
 
-test('rows of different types stay tests of their own', () => {
-  const candidates = ROWS.map((row, index) => candidateOf(row, index === 0 ? 'string' : 'literal'));
+test('rows of different types, or of different blocks, stay tests of their own', () => {
+  const mixed = TESTS.with(0, testOf(ROWS[0]!, 'string'));
+  const apart = TESTS.with(0, { ...TESTS[0]!, titles: ['other'] });
 
-  expect(fold(candidates, 'it', true)).toEqual(candidates);
+  expect(fold(mixed, true)).toEqual(mixed);
+  expect(fold(apart, true)).toEqual(apart);
 });

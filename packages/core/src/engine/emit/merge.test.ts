@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { casesOf } from '../../commands/update/cases.ts';
 import { rewritten } from '../../commands/update/rewrite.ts';
 import { parse, syntaxErrorOf } from '../../shared/syntax/nodes.ts';
-import type { Placed } from '../gate/candidate.ts';
+import { NO_STEPS, type TestCase } from '../../shared/test-case.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
 import { vitestDialect } from './dialect.ts';
 import type { Format } from './formatter.ts';
@@ -42,9 +42,15 @@ async function merged(existing: string, places: string[][], label: string): Prom
     mockTargets: [],
     alwaysMocks: false,
   });
-  const tests = places.map((titles, index): Placed => {
+  const tests = places.map((titles, index): TestCase => {
     const callee = skeleton.nameOf({ from: '/shop/cart.ts', name: titles.at(-1)!, local: titles.at(-1)! });
-    return { titles, code: `it('${label} ${index}', () => { expect(${callee}()).toBe(${index}); });` };
+    return {
+      ...NO_STEPS,
+      titles,
+      name: `${label} ${index}`,
+      assertions: [`expect(${callee}()).toBe(${index});`],
+      needsMocks: false,
+    };
   });
   return mergeInto(existing, tests, skeleton, prettier);
 }

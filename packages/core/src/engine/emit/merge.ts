@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { BLOCK_COMMENT, isGeneratedFile } from '../../shared/marks.ts';
 import { printString } from '../../shared/print/literals.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
-import type { Placed } from '../gate/candidate.ts';
+import type { TestCase } from '../../shared/test-case.ts';
 import type { Format } from './formatter.ts';
 import { extendImports, printImports, withImportsFormatted } from './imports.ts';
 import type { Skeleton } from './skeleton.ts';
@@ -13,13 +13,13 @@ const USE = '__testwrightUse';
 
 interface Group {
   title: string;
-  tests: Placed[];
+  tests: TestCase[];
   /** Its own tests and those of the groups within it. */
-  all: Placed[];
+  all: TestCase[];
   groups: Group[];
 }
 
-function groupsOf(tests: Placed[], depth = 0): Group[] {
+function groupsOf(tests: TestCase[], depth = 0): Group[] {
   const deeper = tests.filter(({ titles }) => titles.length > depth);
   return [...new Set(deeper.map(({ titles }) => titles[depth]!))].map((title) => {
     const all = deeper.filter(({ titles }) => titles[depth] === title);
@@ -32,8 +32,12 @@ function groupsOf(tests: Placed[], depth = 0): Group[] {
   });
 }
 
-function printGroup({ title, tests, groups }: Group, hooks: string[] = []): string {
-  const parts = [...hooks, ...tests.map(({ code }) => code), ...groups.map((group) => printGroup(group))];
+function printGroup({ title, tests, groups }: Group, skeleton: Skeleton, hooks: string[] = []): string {
+  const parts = [
+    ...hooks,
+    ...tests.map((test) => skeleton.print(test)),
+    ...groups.map((group) => printGroup(group, skeleton)),
+  ];
   return `describe(${printString(title)}, () => {\n${parts.join('\n\n')}\n});`;
 }
 
@@ -45,9 +49,9 @@ export async function formatNested(code: string, depth: number, format: Format):
 }
 
 /** A whole new test file, not yet formatted. */
-export function composeFile(tests: Placed[], skeleton: Skeleton): string {
+export function composeFile(tests: TestCase[], skeleton: Skeleton): string {
   const blocks = groupsOf(tests).map((group) =>
-    skeleton.translate(printGroup(group, skeleton.hooksFor(group.all, ''))),
+    skeleton.translate(printGroup(group, skeleton, skeleton.hooksFor(group.all, ''))),
   );
   const preamble = skeleton.preambleFor(tests, '').map((code) => skeleton.translate(code));
   const imports = printImports(skeleton.importsFor([...preamble, ...blocks].join('\n')), skeleton.dialect.isCommonJs);
@@ -57,7 +61,7 @@ export function composeFile(tests: Placed[], skeleton: Skeleton): string {
 /** Adds tests to a file. Its text is only added to: nothing in it is moved or removed. */
 export async function mergeInto(
   existing: string,
-  tests: Placed[],
+  tests: TestCase[],
   skeleton: Skeleton,
   format: Format,
 ): Promise<string> {
@@ -83,9 +87,9 @@ export async function mergeInto(
     for (const child of group.groups) {
       const known = inner.find(({ title }) => title === child.title);
       if (known) await extend(known, child, depth + 1, []);
-      else fresh.push(printGroup(child));
+      else fresh.push(printGroup(child, skeleton));
     }
-    const code = [...hooks, ...group.tests.map((test) => test.code), ...fresh].join('\n\n');
+    const code = [...hooks, ...group.tests.map((test) => skeleton.print(test)), ...fresh].join('\n\n');
     const end = before(block.body.end - 1);
     if (code) await insert(end, code, depth, block.body.statements.length > 0 ? '\n\n' : '\n');
     if (code && end === block.body.end - 1) edited.appendLeft(end, eol);
@@ -101,7 +105,7 @@ export async function mergeInto(
     else
       await insert(
         before(existing.length),
-        `${isGeneratedFile(existing) ? '' : `${BLOCK_COMMENT}\n`}${printGroup(group, hooks)}`,
+        `${isGeneratedFile(existing) ? '' : `${BLOCK_COMMENT}\n`}${printGroup(group, skeleton, hooks)}`,
         0,
         '\n\n',
       );

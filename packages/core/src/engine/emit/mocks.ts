@@ -1,11 +1,17 @@
 import { isBuiltin } from 'node:module';
 import type { MockTarget } from '../../shared/facts.ts';
+import type { Fixture } from '../../shared/print/fixtures.ts';
 import { printAccess, printKey, printString } from '../../shared/print/literals.ts';
 import { PROMISIFIED } from '../analysis/mock-targets.ts';
 
 interface MockMember {
   mock?: string;
   members: Map<string, MockMember>;
+}
+
+/** It is put in place by `vi.mock`, and so for every test in the file. */
+export function isModuleMock({ module }: Pick<MockTarget, 'module'>): boolean {
+  return module !== undefined && !module.isRequired;
 }
 
 /** A `vi.mock` call for each imported module that has mock targets. `mockOf` gives the code that stands for one. */
@@ -51,13 +57,14 @@ function printMember({ mock, members }: MockMember): string {
   return !callable ? object : named.length === 0 ? callable : `Object.assign(${callable}, ${object})`;
 }
 
-/** The statement that puts a mock target's mock in place for one test, if `vi.mock` cannot. */
+/** The fixture that puts a mock target's mock in place for one test, if `vi.mock` cannot. */
 export function installation(
   { name, module, path }: MockTarget,
   localOf: (specifier: string) => string,
-): string | undefined {
-  if (module && !module.isRequired) return undefined;
-  if (!module && path.length === 1) return `vi.stubGlobal(${printString(path[0]!)}, ${name});`;
+  isTyped: boolean,
+): Fixture | undefined {
+  if (isModuleMock({ module })) return undefined;
+  if (!module && path.length === 1) return { kind: 'global', name: path[0]!, value: name };
   const owner = module
     ? localOf(module.specifier)
     : path[0] +
@@ -65,5 +72,5 @@ export function installation(
         .slice(1, -1)
         .map((key) => printAccess(key))
         .join('');
-  return `vi.spyOn(${owner}, ${printString(path.at(-1)!)}).mockImplementation(${name} as never);`;
+  return { kind: 'method', owner, name: path.at(-1)!, implementation: isTyped ? `${name} as never` : name };
 }

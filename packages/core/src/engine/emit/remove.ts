@@ -3,9 +3,10 @@ import { ts } from 'ts-morph';
 import { BLOCK_MARK } from '../../shared/marks.ts';
 import { freeNamesIn } from '../../shared/syntax/names.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
+import { HELPER_NAMES } from './helpers.ts';
 
 /** What the skeleton declares for generated tests. */
-const HELPER = /^collect$|Mock\d*$/;
+const HELPER = new RegExp(`^(${HELPER_NAMES.join('|')})$|Mock\\d*$`);
 
 /** Takes a statement out with our mark above it, and leaves people's comments. `gone` are the others that go too. */
 export function removeStatement(edited: MagicString, statement: ts.Statement, gone: Set<ts.Statement>): void {

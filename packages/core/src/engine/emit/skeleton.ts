@@ -2,28 +2,23 @@ import { posix } from 'node:path';
 import type { MockTarget } from '../../shared/facts.ts';
 import { headerFor } from '../../shared/marks.ts';
 import { isJavaScript } from '../../shared/paths.ts';
-import { printString } from '../../shared/print/literals.ts';
+import { printSetUp, printUndos, type FreshImport } from '../../shared/print/fixtures.ts';
 import type { Import } from '../../shared/program.ts';
 import { freeNamesIn, importedNames } from '../../shared/syntax/names.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
+import type { TestCase } from '../../shared/test-case.ts';
 import { identifierFor } from '../analysis/exports.ts';
-import type { Placed } from '../gate/candidate.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
 import type { Dialect } from './dialect.ts';
 import { domCleanups } from './environment.ts';
+import { HELPER_NAMES, printHelper } from './helpers.ts';
 import type { ImportLine } from './imports.ts';
-import { installation, moduleMocks } from './mocks.ts';
+import { installation, isModuleMock, moduleMocks } from './mocks.ts';
+import { printTest } from './print-test.ts';
 import { specifierFor, type Style } from './style.ts';
 import { topLevelNamesOf } from './test-file.ts';
 
 const VITEST_NAMES = ['afterEach', 'beforeEach', 'describe', 'expect', 'it', 'test', 'vi'];
-/** What a test may change, and the call that undoes it. */
-const CLEANUPS = [
-  [/\bvi\.(useFakeTimers|setSystemTime)\(/, 'vi.useRealTimers();'],
-  [/\bvi\.spyOn\(/, 'vi.restoreAllMocks();'],
-  [/\bvi\.stubEnv\(/, 'vi.unstubAllEnvs();'],
-  [/\bvi\.stubGlobal\(/, 'vi.unstubAllGlobals();'],
-] as const;
 
 export interface SkeletonParts {
   source: string;
@@ -65,7 +60,7 @@ export class Skeleton {
     this.#taken = new Set([
       ...VITEST_NAMES,
       ...parts.dialect.importsFor(new Set(['assert', 'jest', 'mock'])).map(({ local }) => local!),
-      'collect',
+      ...HELPER_NAMES,
       ...topLevelNamesOf(file),
       ...parts.mockTargets.map(({ name }) => name),
     ]);
@@ -87,15 +82,20 @@ export class Skeleton {
     return (pragma.startsWith('/**') ? lines.reverse() : lines).join('\n');
   }
 
+  /** A test's statement as written for Vitest, not yet formatted. */
+  print(test: TestCase): string {
+    return printTest(test, this.testFunction);
+  }
+
   /** Code written for Vitest, as the project's runner takes it. */
   translate(code: string): string {
     return this.dialect.translate(code, this.#mockNames).code;
   }
 
-  /** What the project's runner cannot say of a test, or of the set-up that it needs. */
-  lackFor(test: Placed): string | undefined {
+  /** The first feature that a test or its set-up uses and the project's runner lacks. */
+  lackFor(test: TestCase): string | undefined {
     if (this.dialect.isVitest) return undefined;
-    const code = [...this.preambleFor([test], ''), ...this.hooksFor([test], ''), test.code].join('\n');
+    const code = [...this.preambleFor([test], ''), ...this.hooksFor([test], ''), this.print(test)].join('\n');
     return this.dialect.translate(code, this.#mockNames).lacks;
   }
 
@@ -126,18 +126,16 @@ export class Skeleton {
     );
   }
 
-  /** Statements that import afresh, for a test that changes module state. */
-  dynamicImports(imports: Import[]): string[] {
+  /** What a test that changes module state must import afresh. */
+  freshImports(imports: Import[]): FreshImport[] {
     const files = [...new Set(imports.map(({ from }) => from))].sort(
       (a, b) => Number(b === this.source) - Number(a === this.source),
     );
-    const statements = files.map((file) => {
-      const names = imports
-        .filter(({ from }) => from === file)
-        .map((of) => (of.name === this.nameOf(of) ? of.name : `${of.name}: ${this.nameOf(of)}`));
-      return `const { ${names.join(', ')} } = await import(${printString(this.#specifierOf(file))});`;
-    });
-    return this.entry ? [`await import(${printString(this.#specifierOf(this.entry))});`, ...statements] : statements;
+    const modules = files.map((file) => ({
+      specifier: this.#specifierOf(file),
+      names: imports.filter(({ from }) => from === file).map((of) => ({ name: of.name, local: this.nameOf(of) })),
+    }));
+    return this.entry ? [{ specifier: this.#specifierOf(this.entry), names: [] }, ...modules] : modules;
   }
 
   importsFor(code: string): ImportLine[] {
@@ -159,39 +157,43 @@ export class Skeleton {
     return ["import { vi } from 'vitest';", ...moduleMocks(this.mockTargets, mockOf)].join('\n');
   }
 
+  /** The test would bring a `vi.mock` into its file. */
+  needsModuleMock(test: TestCase): boolean {
+    return this.#needsMocks([test]) && this.mockTargets.some(isModuleMock);
+  }
+
   /** The top-level statements that `tests` need and that `existing` text lacks. */
-  preambleFor(tests: Placed[], existing: string): string[] {
+  preambleFor(tests: TestCase[], existing: string): string[] {
     const squeezed = (code: string): string => code.replace(/[\s;,()]/g, '').replaceAll('"', "'");
     const isMissing = (code: string): boolean => !squeezed(existing).includes(squeezed(this.translate(code)));
     const mocks = this.#needsMocks(tests)
       ? this.mockTargets.map(
-          ({ name, module }) =>
-            `const ${name} = ${module && !module.isRequired ? 'vi.hoisted(() => vi.fn())' : 'vi.fn()'};`,
+          (target) => `const ${target.name} = ${isModuleMock(target) ? 'vi.hoisted(() => vi.fn())' : 'vi.fn()'};`,
         )
       : [];
     const modules = mocks.length > 0 ? moduleMocks(this.mockTargets, (index) => this.mockTargets[index]!.name) : [];
-    const collect =
-      tests.some(({ code }) => /(?<![.\w])collect\(/.test(code)) && !/function collect\b/.test(existing)
-        ? this.#collectHelper()
-        : '';
-    return [[...mocks, ...modules].filter(isMissing).join('\n'), collect].filter(Boolean);
+    const helpers = HELPER_NAMES.filter((name) => tests.some((test) => test.helpers.includes(name)))
+      .filter((name) => !topLevelNamesOf(parse(this.testFile, existing)).has(name))
+      .map((name) => printHelper(name, this.isTyped));
+    return [[...mocks, ...modules].filter(isMissing).join('\n'), ...helpers].filter(Boolean);
   }
 
   /** The hooks that a `describe` around `tests` needs, beyond the `existing` ones. */
-  hooksFor(tests: Placed[], existing: string): string[] {
+  hooksFor(tests: TestCase[], existing: string): string[] {
     const localOf = (specifier: string): string =>
       this.nameOf({ from: specifier, name: 'default', local: identifierFor(specifier.replace('node:', '')) });
     const hasMocks = this.#needsMocks(tests);
-    const setUp = hasMocks
-      ? this.mockTargets.flatMap(
-          (mockTarget) => installation(mockTarget, localOf)?.replace(this.isTyped ? '' : ' as never', '') ?? [],
-        )
+    const shared = hasMocks
+      ? this.mockTargets.flatMap((target) => installation(target, localOf, this.isTyped) ?? [])
       : [];
-    const code = [...setUp, ...tests.map((test) => test.code)].join('\n');
     const cleanUp = [
-      ...domCleanups(code, (of) => this.nameOf(of)),
+      ...domCleanups(tests.map((test) => test.raw?.code ?? '').join('\n'), (of) => this.nameOf(of)),
+      ...tests.flatMap(({ cleanUps }) => cleanUps),
       ...(hasMocks ? ['vi.resetAllMocks();'] : []),
-      ...CLEANUPS.filter(([change]) => change.test(code)).map(([, undo]) => undo),
+      ...printUndos([
+        ...[...shared, ...tests.flatMap(({ fixtures }) => fixtures)].map(({ kind }) => kind),
+        ...tests.flatMap(({ raw }) => raw?.fixtures ?? []),
+      ]),
     ];
     const hook = (name: string, lines: string[]): string[] => {
       const said = lines.map((line) => this.translate(line));
@@ -201,18 +203,11 @@ export class Skeleton {
       );
       return missing.length > 0 ? [`${name}(() => {\n${missing.join('\n')}\n});`] : [];
     };
-    return [...hook('beforeEach', setUp), ...hook('afterEach', cleanUp)];
+    return [...hook('beforeEach', shared.flatMap(printSetUp)), ...hook('afterEach', cleanUp)];
   }
 
-  #needsMocks(tests: Placed[]): boolean {
+  #needsMocks(tests: TestCase[]): boolean {
     return this.mockTargets.length > 0 && (this.#parts.alwaysMocks || tests.some(({ needsMocks }) => needsMocks));
-  }
-
-  #collectHelper(): string {
-    const [generic, parameter, result, list] = this.isTyped
-      ? ['<T>', ': AsyncIterable<T>', ': Promise<T[]>', ': T[]']
-      : ['', '', '', ''];
-    return `async function collect${generic}(source${parameter})${result} {\nconst items${list} = [];\nfor await (const item of source) items.push(item);\nreturn items;\n}`;
   }
 
   #specifierOf(from: string): string {

@@ -1,6 +1,6 @@
 import { FileProblem } from '../../shared/file-problem.ts';
 import { isGeneratedFile } from '../../shared/marks.ts';
-import { printString } from '../../shared/print/literals.ts';
+import { freeName, keyOf, type TestCase } from '../../shared/test-case.ts';
 import type { FileJob } from '../authors/author.ts';
 import { fold } from '../emit/fold.ts';
 import type { Format } from '../emit/formatter.ts';
@@ -9,7 +9,7 @@ import { titlesAt } from '../lint/blame.ts';
 import type { Lint } from '../lint/lint.ts';
 import type { LintFinding } from '../lint/linters.ts';
 import type { Assessment } from '../mutation/assess.ts';
-import type { Candidate, Placed } from './candidate.ts';
+import type { Candidate } from './candidate.ts';
 import type { Sifted } from './gate.ts';
 
 const MAX_LINT_ROUNDS = 3;
@@ -49,7 +49,7 @@ export async function admit(
   for (const candidate of screened) {
     if (gate.entered.get(candidate)?.some((fn) => suspended.has(fn)))
       gate.reject(candidate, 'failing test', 'it runs a function that has a failing test');
-    else if (isShared && skeleton.preambleFor([candidate], '').some((code) => code.includes('vi.mock('))) {
+    else if (isShared && skeleton.needsModuleMock(candidate)) {
       gate.reject(
         candidate,
         'form',
@@ -58,9 +58,10 @@ export async function admit(
     }
   }
 
-  const render = (tests: Placed[]): Promise<string> =>
+  const render = (tests: TestCase[]): Promise<string> =>
     existing === undefined ? format(composeFile(tests, skeleton)) : mergeInto(existing, tests, skeleton, format);
   const present = assessment.byGenerated.passing.map(({ titles }) => titles);
+  const taken = new Set(present.map((titles) => keyOf(titles.slice(0, -1), titles.at(-1))));
   let lintRounds = 0;
   // Dropping one test can make another needed again, so each drop starts the sifting over.
   for (;;) {
@@ -78,11 +79,14 @@ export async function admit(
       continue;
     }
 
-    const tests = sifted.needed.map((candidate) => withFreeName(candidate, present));
+    const tests = sifted.needed.map((candidate) => ({
+      ...candidate,
+      name: freeName([candidate.name], candidate.titles, taken),
+    }));
     let text: string | undefined;
     let faults: Awaited<ReturnType<typeof gate.faultsOfFile>> = [];
     let findings: LintFinding[] = [];
-    const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.testFunction, skeleton.isTyped) : tests;
+    const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.isTyped) : tests;
     for (const layout of tests.length === 0 ? [] : folded.length < tests.length ? [folded, tests] : [tests]) {
       text = await render(layout);
       if (lint) ({ text, findings } = await lint(text, existing));
@@ -169,12 +173,4 @@ function overCap(candidates: Candidate[], present: string[][], cap: number): Can
   return candidates
     .toSorted((a, b) => b.claims.length - a.claims.length)
     .filter(({ titles, isRequested }) => !isRequested && add(titles) > cap);
-}
-
-function withFreeName(candidate: Candidate, present: string[][]): Candidate {
-  const isTaken = (name: string): boolean =>
-    present.some((titles) => titles.join('\0') === [...candidate.titles, name].join('\0'));
-  let { name } = candidate;
-  for (let count = 2; isTaken(name); count++) name = `${candidate.name} (case ${count})`;
-  return { ...candidate, name, code: candidate.code.replace(printString(candidate.name), () => printString(name)) };
 }

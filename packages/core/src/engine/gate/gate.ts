@@ -1,9 +1,11 @@
+import { ts } from 'ts-morph';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { Baseline, TestBaseline } from '../../shared/jobs/baseline.ts';
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Kill } from '../../shared/jobs/kill.ts';
 import type { StabilityOutput, StabilityTrial } from '../../shared/jobs/stability.ts';
 import type { Rejection, RejectionStage } from '../../shared/reports/generate.ts';
+import { parse, walk } from '../../shared/syntax/nodes.ts';
 import { ZONES } from '../../shared/zones.ts';
 import { composeFile } from '../emit/merge.ts';
 import type { Skeleton } from '../emit/skeleton.ts';
@@ -47,11 +49,10 @@ export interface Sifted {
   covered: Set<number>;
 }
 
-/** A file of candidates, each in a `describe` of its own so that results can be traced back to it. */
+/** A file of candidates, each named by its index so that results can be traced back to it. */
 interface CandidateFile {
   candidates: Candidate[];
   text: string;
-  at(position: number): Candidate | undefined;
   of(titles: string[]): Candidate;
 }
 
@@ -68,15 +69,15 @@ export class Gate {
   }
 
   reject(candidate: Candidate, stage: RejectionStage, reason: string): void {
-    const { author, name, titles, code } = candidate;
-    const { secrets } = this.#parts;
+    const { author, name, titles } = candidate;
+    const { secrets, skeleton } = this.#parts;
     this.rejections.set(candidate, {
       author,
       subject: titles.join('.'),
       name: secrets.redact(name),
       stage,
       reason: secrets.redact(reason),
-      code: secrets.redact(code),
+      code: secrets.redact(skeleton.print(candidate)),
     });
   }
 
@@ -154,10 +155,9 @@ export class Gate {
   #checkForm({ candidates }: CandidateFile): void {
     const { skeleton, secrets } = this.#parts;
     for (const candidate of candidates) {
-      const leak = secrets.findIn(candidate.code);
-      const fault = leak
-        ? `it holds ${leak}`
-        : faultInForm(skeleton.testFile, candidate.code, candidate.titles.slice(-1));
+      const code = skeleton.print(candidate);
+      const leak = secrets.findIn(code);
+      const fault = leak ? `it holds ${leak}` : faultInForm(skeleton.testFile, code, candidate.titles.slice(-1));
       if (fault) this.reject(candidate, 'form', fault);
       const lack = fault ? undefined : skeleton.lackFor(candidate);
       if (lack) this.reject(candidate, 'dialect', `the project's runner has no equal of ${lack}`);
@@ -165,8 +165,10 @@ export class Gate {
   }
 
   #checkTypes(draft: CandidateFile): void {
-    for (const { start, message } of this.#parts.typeFaultsOf(draft.text)) {
-      const blamed = draft.at(start);
+    const faults = this.#parts.typeFaultsOf(draft.text);
+    const file = faults.length > 0 ? parse(this.#parts.skeleton.testFile, draft.text) : undefined;
+    for (const { start, message } of faults) {
+      const blamed = draft.candidates[indexAt(file!, start)];
       for (const candidate of blamed ? [blamed] : draft.candidates)
         if (!this.rejections.has(candidate)) this.reject(candidate, 'types', message);
     }
@@ -240,25 +242,31 @@ export class Gate {
   }
 
   #draft(candidates: Candidate[]): CandidateFile {
-    const wrapped = candidates.map(({ code }, index) => `describe('${MARK}${index}', () => {\n${code}\n});`);
+    const { skeleton } = this.#parts;
+    const numbered = candidates.map((candidate, index) => ({ ...candidate, name: MARK + index }));
     let text: string | undefined;
-    const compose = (): string =>
-      (text ??= composeFile(
-        candidates.map((candidate, index) => ({ ...candidate, code: wrapped[index]! })),
-        this.#parts.skeleton,
-      ));
     return {
       candidates,
       get text() {
-        return compose();
+        return (text ??= composeFile(numbered, skeleton));
       },
-      at: (position) => {
-        const start = compose().lastIndexOf(`describe('${MARK}`, position);
-        const index = start === -1 ? -1 : parseInt(compose().slice(compose().indexOf(MARK, start) + 1));
-        const isInside = index >= 0 && position < start + this.#parts.skeleton.translate(wrapped[index]!).length;
-        return isInside ? candidates[index] : undefined;
-      },
-      of: (titles) => candidates[Number(titles.find((title) => title.startsWith(MARK))?.slice(1))]!,
+      of: (titles) => candidates[indexOf(titles.at(-1))]!,
     };
   }
+}
+
+function indexOf(name: string | undefined): number {
+  return name?.startsWith(MARK) ? Number(name.slice(MARK.length)) : -1;
+}
+
+/** The index of the candidate whose test holds `position`, or -1. */
+function indexAt(file: ts.SourceFile, position: number): number {
+  let index = -1;
+  walk(file, (node) => {
+    const isAround = node.pos <= position && position < node.end;
+    const title = isAround && ts.isCallExpression(node) ? node.arguments[0] : undefined;
+    if (index === -1 && title && ts.isStringLiteralLike(title)) index = indexOf(title.text);
+    return isAround;
+  });
+  return index;
 }

@@ -122,7 +122,7 @@ export class Reviewer {
         source: job.name,
         subject: fn.name,
         cause: { source: job.name, name: fn.name, line: changedLineIn(edit!.after, [fn.after!]) ?? fn.line },
-        call: candidate.code,
+        call: job.skeleton.print(candidate),
         before: 'passed',
         after: `now fails: ${gistOf(failure.message)}`,
         rule: failure.rule,

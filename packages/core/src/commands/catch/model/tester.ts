@@ -90,7 +90,7 @@ export class Tester {
     const { project, compiler } = this.#versions.toolchain;
     const { skeleton } = this.#job;
     const { testFile, source, profile } = skeleton;
-    const form = faultInForm(testFile, candidate.code, candidate.titles.slice(-1));
+    const form = faultInForm(testFile, skeleton.print(candidate), candidate.titles.slice(-1));
     if (form) return form;
     const text = composeFile([candidate], skeleton);
     const tsconfig = project.tsconfigs.ownerOfTest(testFile, source)?.path;

@@ -1,7 +1,7 @@
 import { modelSchema, type ModelSettings } from '../../../shared/config/model-schema.ts';
 import type { ResolvedModel } from '../../../shared/model/resolve-model.ts';
-import { printString } from '../../../shared/print/literals.ts';
 import type { SuspectedBug } from '../../../shared/reports/generate.ts';
+import { freeName, keyOf } from '../../../shared/test-case.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { FileEntry, Ledger } from '../../model/ledger.ts';
 import { modelClientOf } from '../../model/session.ts';
@@ -134,11 +134,11 @@ function isInDoubt({ target, disputes, faults, kept }: Thread): boolean {
 }
 
 /** Takes back the tests that record a result which the model holds to be wrong. */
-function unpin(threads: Thread[], { earlier, gate }: FileJob): void {
+function unpin(threads: Thread[], { earlier, gate, skeleton }: FileJob): void {
   const squeezed = (code: string): string => code.replace(/\s/g, '').replaceAll('"', "'");
   const calls = threads.flatMap(({ disputes }) => disputes.map(({ observed }) => `expect(${squeezed(observed)})`));
   for (const candidate of [...earlier, ...threads.flatMap(({ kept }) => kept)])
-    if (calls.some((call) => call.endsWith('))') && squeezed(candidate.code).includes(call)))
+    if (calls.some((call) => call.endsWith('))') && squeezed(skeleton.print(candidate)).includes(call)))
       gate.reject(candidate, 'value', 'it would pin a suspected bug');
 }
 
@@ -179,12 +179,8 @@ function merged(parts: Authored[]): Authored {
 function withDistinctNames(candidates: Candidate[]): Candidate[] {
   const taken = new Set<string>();
   for (const candidate of candidates.toSorted((a, b) => Number(b.isRequested ?? 0) - Number(a.isRequested ?? 0))) {
-    const keyOf = (name: string): string => [...candidate.titles, name].join('\0');
-    let { name } = candidate;
-    for (let count = 2; taken.has(keyOf(name)); count++) name = `${candidate.name} (case ${count})`;
-    taken.add(keyOf(name));
-    candidate.code = candidate.code.replace(printString(candidate.name), () => printString(name));
-    candidate.name = name;
+    candidate.name = freeName([candidate.name], candidate.titles, taken);
+    taken.add(keyOf(candidate.titles, candidate.name));
   }
   return candidates;
 }

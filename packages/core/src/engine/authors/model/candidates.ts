@@ -4,6 +4,7 @@ import { printString } from '../../../shared/print/literals.ts';
 import type { Import } from '../../../shared/program.ts';
 import { freeNamesIn, importedNames } from '../../../shared/syntax/names.ts';
 import { hasModifier, isFunctionNode, parse, walk } from '../../../shared/syntax/nodes.ts';
+import { readRawTest } from '../../emit/read-test.ts';
 import type { Skeleton } from '../../emit/skeleton.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import { MODEL_AUTHOR } from '../../model/ledger.ts';
@@ -13,7 +14,7 @@ import { codeIn, declaredNames, statementsIn, testsIn, type RepliedTest } from '
 import type { Binding, TestScope } from './scope.ts';
 
 export interface Setting {
-  job: Pick<FileJob, 'skeleton' | 'facts' | 'functions'>;
+  job: Pick<FileJob, 'skeleton' | 'facts' | 'functions' | 'earlier'>;
   scope: TestScope;
   /** The `describe` blocks that the tests belong in. */
   titles: string[];
@@ -34,13 +35,17 @@ export function candidatesIn(reply: string, setting: Setting): Candidate[] {
       .filter(({ isAsync, isGenerator, returns }) => !isGenerator && (isAsync || returns.startsWith('Promise<')))
       .map(({ name }) => name.split('.').at(-1)!),
   );
+  // A model drives a subject with the tools that search's tests use, which need the same clean-ups.
+  const isDriven = job.facts.subjects.some((subject) => subject.drive && subject.titles[0] === titles[0]);
+  const cleanUps = isDriven ? [...new Set(job.earlier.flatMap((test) => test.cleanUps))] : [];
   return testsIn(reply, path).map((test) => {
     const { name, code } = standingAlone(test, setting);
     return {
+      ...readRawTest(path, withAwaits(path, withImports(code, imports, setting), promising)),
+      cleanUps,
       author: MODEL_AUTHOR,
       titles,
       name,
-      code: withAwaits(path, withImports(code, imports, setting), promising),
       claims: [],
       needsMocks: needsMocks(namesIn(path, code), setting),
     };

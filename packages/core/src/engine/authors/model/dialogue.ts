@@ -96,7 +96,8 @@ export class Dialogue {
 
   /** A scenario's function was only guessed from its words, so its test goes under one that it really calls. */
   #placed(candidate: Candidate): Candidate {
-    const names = namesIn(this.#parts.job.skeleton.testFile, candidate.code);
+    const { skeleton } = this.#parts.job;
+    const names = namesIn(skeleton.testFile, skeleton.print(candidate));
     const called = [candidate, ...this.#parts.entries].find(({ titles }) => names.has(titles.at(-1)!));
     return { ...candidate, titles: (called ?? candidate).titles };
   }

@@ -3,6 +3,7 @@ import { ts } from 'ts-morph';
 import { expectCallOf, type ExpectCall } from '../../../shared/syntax/assertions.ts';
 import { contains, parse, walk } from '../../../shared/syntax/nodes.ts';
 import { composeFile } from '../../emit/merge.ts';
+import { readRawTest } from '../../emit/read-test.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { FileJob } from '../author.ts';
 
@@ -30,6 +31,7 @@ export interface ValueMismatch {
 /** A rejected test, with what a repair needs to know. */
 export interface Fault {
   candidate: Candidate;
+  code: string;
   reason: string;
   mismatch?: ValueMismatch;
 }
@@ -48,6 +50,7 @@ export async function faultsOf(rejected: Candidate[], job: FileJob): Promise<Fau
   );
   return rejected.map((candidate) => ({
     candidate,
+    code: job.skeleton.print(candidate),
     reason: rejections.get(candidate)!.reason.slice(0, LONGEST_DIAGNOSTIC),
     mismatch: mismatches.get(candidate),
   }));
@@ -57,14 +60,14 @@ async function mismatchesOf(failed: Candidate[], job: FileJob): Promise<Map<Cand
   const { skeleton, sandbox, signal } = job;
   if (failed.length === 0) return new Map();
   const { testFile } = skeleton;
-  const assertions = failed.map(({ code }) => assertionsIn(parse(testFile, code)));
+  const assertions = failed.map((candidate) => assertionsIn(parse(testFile, skeleton.print(candidate))));
   const watched = failed.map((candidate, test) => {
-    const edited = new MagicString(candidate.code);
+    const edited = new MagicString(skeleton.print(candidate));
     for (const [index, { statement }] of assertions[test]!.entries())
       edited
         .prependRight(statement.getStart(), 'try { ')
         .appendLeft(statement.end, ` } catch (error) { throw __mismatch(${test}, ${index}, error); }`);
-    return { ...candidate, code: edited.toString() };
+    return { ...candidate, raw: readRawTest(testFile, edited.toString()).raw };
   });
   const overlay = new Map([[testFile, composeFile(watched, skeleton) + REPORTER]]);
   const { tests } = await sandbox.run(skeleton.profile, 'baseline', { testFile }, { overlay, signal });

@@ -5,6 +5,7 @@ import { estimateTokens } from '../../../shared/model/estimate-tokens.ts';
 import type { Mutant } from '../../../shared/mutation-plan.ts';
 import { lineOf } from '../../../shared/syntax/nodes.ts';
 import { composeFile } from '../../emit/merge.ts';
+import { readRawTest } from '../../emit/read-test.ts';
 import type { FileJob } from '../author.ts';
 import { describeMutant, excerptAround, excerptOf } from './excerpts.ts';
 import type { Fault } from './faults.ts';
@@ -100,7 +101,12 @@ function skeletonText({ job: { skeleton }, scope, target }: PromptParts, helpers
   const drivers = target.subject ? driversOf(target.subject) : [];
   const names = [...[...shown].slice(0, MAX_SHOWN_IMPORTS), ...drivers].map((of) => skeleton.nameOf(of));
   const standIn = `void [${[skeleton.testFunction, 'expect', 'vi', ...names].join(', ')}];`;
-  const test = { titles: target.titles, code: standIn, needsMocks: target.facts.effects.length > 0 };
+  const test = {
+    ...readRawTest(skeleton.testFile, standIn),
+    titles: target.titles,
+    name: '',
+    needsMocks: target.facts.effects.length > 0,
+  };
   return composeFile([test], skeleton).replace(skeleton.header, '').replace(standIn, MARKED_AREA).trim();
 }
 
@@ -130,9 +136,9 @@ function repairTask(faults: Fault[], { scenario }: ModelTarget): string {
     ? `the behaviour asked for (${scenario})`
     : "the function's doc comment or its evident purpose";
   return [
-    ...faults.map(({ candidate, reason, mismatch }, index) => {
+    ...faults.map(({ code, reason, mismatch }, index) => {
       const values = mismatch ? `\nIt expected ${mismatch.expected}, and the code gives ${mismatch.actual}.` : '';
-      return `Test ${index + 1} was rejected: ${reason}${values}\n${fenced(candidate.code)}`;
+      return `Test ${index + 1} was rejected: ${reason}${values}\n${fenced(code)}`;
     }),
     'For each test, state the root cause in a one-line comment, then give the whole corrected test.',
     ...(faults.some(({ mismatch }) => mismatch)

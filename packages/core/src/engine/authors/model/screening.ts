@@ -1,3 +1,4 @@
+import { NO_STEPS } from '../../../shared/test-case.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { Gate } from '../../gate/gate.ts';
 import { MODEL_AUTHOR } from '../../model/ledger.ts';
@@ -12,9 +13,10 @@ export async function screenEach(candidates: Candidate[], job: FileJob, scope: T
   const { gate, functions, skeleton } = job;
   const offLimits = functions.filter(({ advice }) => advice).map(({ name }) => name.split('.'));
   for (const candidate of candidates) {
-    const names = namesIn(skeleton.testFile, candidate.code);
+    const code = skeleton.print(candidate);
+    const names = namesIn(skeleton.testFile, code);
     const barred = offLimits.find((titles) => titles.every((title) => names.has(title)));
-    const crash = PINNED_CRASH.exec(candidate.code)?.[2];
+    const crash = PINNED_CRASH.exec(code)?.[2];
     if (barred) gate.reject(candidate, 'form', `it calls ${barred.join('.')}, which is not to be tested`);
     else if (crash && !scope.file.text.includes(crash)) gate.reject(candidate, 'form', 'it expects a crash');
   }
@@ -49,10 +51,12 @@ export async function faultInEnvironment(
   const subject = [...scope.bindings.values()].find(({ of, isType }) => !isType && of.from === skeleton.source);
   if (earlier.length > 0 || !subject) return undefined;
   const canary: Candidate = {
+    ...NO_STEPS,
     author: MODEL_AUTHOR,
     titles: ['environment'],
     name: 'loads',
-    code: `${skeleton.testFunction}('loads', () => {\nexpect([${skeleton.nameOf(subject.of)}]).toHaveLength(1);\n});`,
+    assertions: [`expect([${skeleton.nameOf(subject.of)}]).toHaveLength(1);`],
+    needsMocks: false,
     claims: [],
   };
   await gate.screen([canary]);

@@ -17,7 +17,7 @@ export async function searchFrom(
 ): Promise<Authored | undefined> {
   const { facts, skeleton, settings } = job;
   const reader = new ExampleReader(facts.subjects, (name) => scope.bindings.get(name)?.of);
-  const seeds = tests.flatMap(({ code }) => reader.fromCode(parse(skeleton.testFile, code)));
+  const seeds = tests.flatMap((test) => reader.fromCode(parse(skeleton.testFile, skeleton.print(test))));
   if (seeds.length === 0 || mutants.length === 0) return undefined;
   const effort = settings.effort * SHARE_OF_EFFORT;
   return search({ ...job, alive: mutants, settings: { ...settings, effort } }, seeds);

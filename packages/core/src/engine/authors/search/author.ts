@@ -13,7 +13,7 @@ import { candidateOf, screen } from './candidates.ts';
 import { bugOf, obstacleOf } from './findings.ts';
 import type { Manner } from './manner.ts';
 import { findingsOf, partsOf } from './parts.ts';
-import { namesFor } from './render/names.ts';
+import { wordCalls } from './render/wording.ts';
 
 /** After the gate turns tests down, others are offered for their mutants, this many times in all. */
 const MAX_ROUNDS = 4;
@@ -50,13 +50,7 @@ export const searchAuthor: Author = {
 const CALLS: Manner = {
   takes: ({ drive }) => !drive,
   jobs: { explore: 'explore', refine: 'refine' },
-  word: (draft, facts, body) => ({
-    paragraphs: body.write(),
-    names: namesFor(draft, facts, body.scope),
-    isAsync:
-      draft.handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
-      draft.program.steps.some(({ expr }) => expr.kind === 'wait'),
-  }),
+  word: wordCalls,
 };
 
 /** `seeds` are further programs to start from. */

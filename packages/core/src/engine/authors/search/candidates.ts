@@ -3,11 +3,13 @@ import type { Draft } from '../../../shared/jobs/search.ts';
 import type { Looseness } from '../../../shared/print/expressions.ts';
 import { printString } from '../../../shared/print/literals.ts';
 import type { Expr } from '../../../shared/program.ts';
+import { freeName, keyOf } from '../../../shared/test-case.ts';
+import { printTest } from '../../emit/print-test.ts';
+import { readRawTest } from '../../emit/read-test.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { Gate } from '../../gate/gate.ts';
 import type { FileJob } from '../author.ts';
 import type { Manner } from './manner.ts';
-import { leadOf } from './render/names.ts';
 import { rowOf } from './render/row.ts';
 import { TestBody } from './render/test-body.ts';
 
@@ -48,7 +50,7 @@ export async function screen(
         gate.rejections.get(strict)?.stage === 'types'
           ? write(escapes ? withEscapes(draft, escapes) : draft, { name: strict.name, looseness })
           : strict;
-      if (tried.add(strict.code).has(loose.code)) continue;
+      if (tried.add(printTest(strict, 'it')).has(printTest(loose, 'it'))) continue;
       gate.rejections.delete(strict);
       candidates.set(draft, loose);
       loosened.push(loose);
@@ -76,43 +78,38 @@ function withEscapes(draft: Draft, escapes: (position: number) => boolean): Draf
 export function candidateOf(
   draft: Draft,
   facts: FileFacts,
-  { skeleton }: FileJob,
+  { skeleton }: Pick<FileJob, 'skeleton'>,
   naming: Set<string> | Retry,
-  manner: Manner,
+  manner: Pick<Manner, 'word'>,
 ): Candidate {
-  const { titles } = facts.subjects[draft.subject]!;
+  const { titles, drive } = facts.subjects[draft.subject]!;
   const looseness = naming instanceof Set ? {} : naming.looseness;
   const body = new TestBody(draft, facts, skeleton, looseness);
-  const { paragraphs, names, isAsync: awaits } = manner.word(draft, facts, body);
-  const text = textOf(paragraphs);
-  const name = naming instanceof Set ? claimName(names, titles, naming) : naming.name;
-  const isAsync = awaits || draft.needsFreshModules;
+  const wording = manner.word(draft, facts, body);
+  const name = naming instanceof Set ? freeName(wording.names, titles, naming) : naming.name;
+  if (naming instanceof Set) naming.add(keyOf(titles, name));
+  const steps =
+    'steps' in wording
+      ? wording.steps
+      : readRawTest(
+          skeleton.testFile,
+          `${skeleton.testFunction}(${printString(name)}, ${wording.isAsync || draft.needsFreshModules ? 'async ' : ''}() => {\n${wording.paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n});`,
+        );
   return {
+    ...steps,
     author: 'search',
     titles,
     name,
-    code: `${skeleton.testFunction}(${printString(name)}, ${isAsync ? 'async ' : ''}() => {\n${text}\n});`,
     claims: draft.kills,
     needsMocks:
       draft.usage.mockTargets.size > 0 ||
       draft.program.steps.some(({ subject }) => subject !== undefined && facts.subjects[subject]!.hasEffects),
+    // A table's title has no room for a condition.
     row:
-      name.includes(' when ') || facts.subjects[draft.subject]!.drive
+      name.includes(' when ') || drive
         ? undefined
-        : rowOf(draft, facts, body.scope, leadOf(draft, body.scope), (holes) =>
-            textOf(new TestBody(draft, facts, skeleton, looseness, holes).write()),
+        : rowOf(draft, facts, body, steps, (substitutes) =>
+            new TestBody(draft, facts, skeleton, looseness, substitutes).calls(),
           ),
   };
-}
-
-function textOf(paragraphs: string[][]): string {
-  return paragraphs.map((lines) => lines.join('\n')).join('\n\n');
-}
-
-function claimName(options: string[], titles: string[], taken: Set<string>): string {
-  const keyOf = (name: string): string => [...titles, name].join('\0');
-  let name = options.find((option) => !taken.has(keyOf(option)));
-  for (let count = 2; name === undefined || taken.has(keyOf(name)); count++) name = `${options[0]} (case ${count})`;
-  taken.add(keyOf(name));
-  return name;
 }

@@ -1,6 +1,7 @@
 import type { FileFacts, Subject } from '../../../shared/facts.ts';
 import type { Draft } from '../../../shared/jobs/search.ts';
-import { TestBody } from './render/test-body.ts';
+import type { TestBody } from './render/test-body.ts';
+import type { Wording as StepsWording } from './render/wording.ts';
 
 /** What a draft says as a test. */
 export interface Wording {
@@ -14,5 +15,5 @@ export interface Wording {
 export interface Manner {
   takes(subject: Subject): boolean;
   jobs: { explore: 'explore' | 'exploreApp'; refine: 'refine' | 'refineApp' };
-  word(draft: Draft, facts: FileFacts, body: TestBody): Wording;
+  word(draft: Draft, facts: FileFacts, body: TestBody): Wording | StepsWording;
 }

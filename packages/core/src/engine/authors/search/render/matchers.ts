@@ -10,14 +10,17 @@ const MAX_LISTED_PARTS = 4;
 
 type ObjectSnapshot = Snapshot & { kind: 'object' };
 
+/** Gives the code to write for an expected value that a table's cell could hold. */
+export type PlainValue = (code: string, isApproximate?: boolean) => string;
+
 /** What follows `expect(value)` to pin a snapshot, such as `.toBe(3)`. Of a large one, `paths` are pinned for sure. */
-export function matchersFor(snapshot: Snapshot, paths: Path[] = []): string[] {
+export function matchersFor(snapshot: Snapshot, paths: Path[] = [], plain: PlainValue = (code) => code): string[] {
   if (snapshot.kind === 'primitive') {
     const { value } = snapshot;
     const named = value === undefined ? 'Undefined' : value === null ? 'Null' : Number.isNaN(value) ? 'NaN' : undefined;
-    return [named ? `.toBe${named}()` : `.toBe(${printPrimitive(value)})`];
+    return [named ? `.toBe${named}()` : `.toBe(${plain(printPrimitive(value))})`];
   }
-  if (snapshot.kind === 'close') return [`.toBeCloseTo(${snapshot.value}, ${snapshot.digits})`];
+  if (snapshot.kind === 'close') return [`.toBeCloseTo(${plain(String(snapshot.value), true)}, ${snapshot.digits})`];
   if (snapshot.kind === 'longText')
     return [`.toContain(${printString(snapshot.head)})`, `.toHaveLength(${snapshot.length})`];
   const whole = printSnapshot(snapshot);

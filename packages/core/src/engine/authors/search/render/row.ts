@@ -1,46 +1,63 @@
+import { ts } from 'ts-morph';
 import type { FileFacts } from '../../../../shared/facts.ts';
 import type { Draft } from '../../../../shared/jobs/search.ts';
-import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
+import { printExpr } from '../../../../shared/print/expressions.ts';
 import { isBindable } from '../../../../shared/print/literals.ts';
 import type { Expr } from '../../../../shared/program.ts';
-import { holeFor, type Cell, type Row } from '../../../gate/candidate.ts';
+import { parse, walk } from '../../../../shared/syntax/nodes.ts';
+import type { Cell, Row, TestSteps } from '../../../../shared/test-case.ts';
+import { printSteps, setUpOf } from '../../../emit/print-test.ts';
+import { leadOf } from './names.ts';
+import type { Substitutes, TestBody } from './test-body.ts';
 
 const MAX_ROW_LENGTH = 110;
-const MAX_STATEMENTS = 4;
-const CHECK = /^((?:await )?expect\(.*\)\.(?:rejects\.)?)(?:(toBe|toThrow)\((.+)\)|(toBeCloseTo)\((.+)(, -?\d+)\));$/;
+/** Before the assertion. */
+const MAX_STATEMENTS = 3;
 
 /**
  * A test as a row of `it.each`, if it is short and has one plain outcome. Its cells are the plain inputs of its last
- * call. `write` gives its body with some inputs under other names, and `lead` is what its name says before the outcome.
+ * call. `body` is what wrote `steps`, and `rewrite` writes them again.
  */
 export function rowOf(
   draft: Draft,
   facts: FileFacts,
-  scope: PrintScope,
-  lead: string,
-  write: (holes: Map<Expr, string>) => string,
+  body: TestBody,
+  steps: TestSteps,
+  rewrite: (substitutes: Substitutes) => TestSteps,
 ): Row | undefined {
   const { program, thrown, handlings, needsFreshModules } = draft;
   const { expr } = program.steps.at(-1)!;
-  if (expr.kind !== 'call' || handlings.some(({ as }) => as !== 'value') || needsFreshModules) return undefined;
-  if (program.steps.some((step) => step.expr.kind === 'wait')) return undefined;
-  const inputs = expr.items.slice(1).flatMap((argument) => plainPartsOf(argument, argument.slot?.name, facts));
-  const lines = write(new Map(inputs.map(({ node }, index) => [node, holeFor(index)]))).split('\n');
-  const [, opening, exact, value, close, about, digits = ''] = CHECK.exec(lines.pop()!) ?? [];
-  const setUp = lines.join('\n');
-  if (!opening || inputs.length === 0 || lines.filter(Boolean).length >= MAX_STATEMENTS || setUp.includes('expect('))
+  if (expr.kind !== 'call' || steps.isAsync || needsFreshModules || handlings.some(({ as }) => as !== 'value'))
     return undefined;
+  const inputs = expr.items.slice(1).flatMap((argument) => plainPartsOf(argument, argument.slot?.name, facts));
+  const [expected] = body.plainValues;
+  const endsInItsOnlyCheck = body.checkCount === 1 && steps.assertions.length === 1;
+  if (!expected || !endsInItsOnlyCheck || inputs.length === 0) return undefined;
+  if (setUpOf(steps).length + steps.act.length > MAX_STATEMENTS) return undefined;
 
-  const cells: Cell[] = inputs.map(({ node, name, type }) => ({ name, type, code: printExpr(node, scope) }));
-  cells.push({ name: 'expected', type: 'any', code: (value ?? about)! });
-  const body = `${setUp}\n${opening}${exact ?? close}(${holeFor(inputs.length)}${digits});`.trim();
-  const code = body.replace(/'(?:\\.|[^'\\])*'|[\w$]+:|\.[\w$]+/g, '');
-  const isFree = (name: string): boolean =>
-    /^[a-z]\w*$/i.test(name) && !new RegExp(`\\b${name}\\b`).test(code) && isBindable(name);
-  const names = cells.map(({ name }) => name);
-  if (!names.every(isFree) || new Set(names).size < names.length) return undefined;
+  const cells: Cell[] = inputs.map(({ node, name, type }) => ({ name, type, code: printExpr(node, body.scope) }));
+  cells.push({ name: 'expected', type: 'any', code: expected.code });
   if (cells.map((cell) => cell.name + cell.code).join().length > MAX_ROW_LENGTH) return undefined;
-  return { outcome: `${lead}${thrown ? 'throws' : digits ? 'returns about' : 'returns'} $expected`, body, cells };
+  const stepsWith = (codes: string[]): TestSteps =>
+    rewrite({ inputs: new Map(inputs.map(({ node }, index) => [node, codes[index]!])), expected: codes.at(-1)! });
+  const taken = variablesIn(stepsWith(cells.map(() => 'null')));
+  const names = cells.map(({ name }) => name);
+  const isFree = (name: string): boolean => /^[a-z]\w*$/i.test(name) && !taken.has(name) && isBindable(name);
+  if (!names.every(isFree) || new Set(names).size < names.length) return undefined;
+  const verb = thrown ? 'throws' : expected.isApproximate ? 'returns about' : 'returns';
+  return { outcome: `${leadOf(draft, body.scope)}${verb} $expected`, cells, stepsWith };
+}
+
+/** The names that steps declare or refer to, which a column must not hide. */
+function variablesIn(steps: TestSteps): Set<string> {
+  const names = new Set<string>();
+  walk(parse('steps.ts', printSteps(steps)), (node) => {
+    if (!ts.isIdentifier(node)) return;
+    const { parent } = node;
+    const isMember = (ts.isPropertyAccessExpression(parent) || ts.isPropertyAssignment(parent)) && parent.name === node;
+    if (!isMember) names.add(node.text);
+  });
+  return names;
 }
 
 /** The values in an argument that could stand in a table. A tag decides the type of its object, so it cannot. */

@@ -8,16 +8,36 @@ import {
   type Looseness,
   type PrintScope,
 } from '../../../../shared/print/expressions.ts';
-import { isBindable, printPrimitive, printString } from '../../../../shared/print/literals.ts';
+import type { Fixture } from '../../../../shared/print/fixtures.ts';
+import { isBindable, printString } from '../../../../shared/print/literals.ts';
 import { hasNode, placesOf, type Expr, type ExprOf, type Import, type Step } from '../../../../shared/program.ts';
+import type { TestSteps } from '../../../../shared/test-case.ts';
+import { setUpOf } from '../../../emit/print-test.ts';
 import type { Skeleton } from '../../../emit/skeleton.ts';
-import { callMatchersFor, matchersFor } from './matchers.ts';
+import { callMatchersFor, matchersFor, type PlainValue } from './matchers.ts';
 
 const MAX_INLINE_LENGTH = 40;
 
-/** Writes the statements of one test: arrange, act, assert. */
+/** Code to write in place of some of a test's values, for a table. */
+export interface Substitutes {
+  inputs: ReadonlyMap<Expr, string>;
+  expected: string;
+}
+
+/** The statements of one step of a program, and the assertions on its result that follow them. */
+interface StepCode {
+  statements: string[];
+  checks: string[];
+}
+
+/** Writes the steps of one draft's test. It names variables as it goes, so it serves for one writing only. */
 export class TestBody {
   readonly scope: PrintScope;
+  /** The expected values written so far that a table's cell could hold. */
+  readonly plainValues: { code: string; isApproximate: boolean }[] = [];
+  /** The number of assertions written so far. */
+  checkCount = 0;
+  readonly #plain: PlainValue;
   readonly #draft: Draft;
   readonly #facts: FileFacts;
   readonly #skeleton: Skeleton;
@@ -26,17 +46,20 @@ export class TestBody {
   readonly #named = new Map<Expr, string>();
   readonly #imports = new Map<string, Import>();
 
-  /** `holes` are inputs to leave open, for a table to fill. */
   constructor(
     draft: Draft,
     facts: FileFacts,
     skeleton: Skeleton,
     looseness: Looseness = {},
-    holes?: ReadonlyMap<Expr, string>,
+    substitutes?: Substitutes,
   ) {
     this.#draft = draft;
     this.#facts = facts;
     this.#skeleton = skeleton;
+    this.#plain = (code, isApproximate = false) => {
+      this.plainValues.push({ code, isApproximate });
+      return substitutes?.expected ?? code;
+    };
     for (const { node } of placesOf(draft.program)) {
       if (node.kind === 'import') this.#imports.set(skeleton.nameOf(node.of), node.of);
       if (node.kind === 'function')
@@ -48,7 +71,7 @@ export class TestBody {
       isTyped: skeleton.isTyped,
       ...looseness,
       named: this.#named,
-      holes,
+      holes: substitutes?.inputs,
       nameOfImport: (of) => skeleton.nameOf(of),
       nameOfStep: (id) =>
         this.#stepNames.get(id) ??
@@ -71,67 +94,94 @@ export class TestBody {
     }
   }
 
-  /** Paragraphs of statements. */
-  write(): string[][] {
-    const { program, assertions } = this.#draft;
-    const last = program.steps.length - 1;
-    const arrange = this.#surroundings();
+  /** The draft's program as plain calls. */
+  calls(): TestSteps {
+    const { program, assertions, handlings } = this.#draft;
+    const [fixtures, mocks] = [this.#fixtures(), this.#mocks()];
+    const arrange: string[] = [];
     const act: string[] = [];
+    const checked: string[] = [];
+    // Statements keep their order, so each goes into the last paragraph that has begun.
+    const current = (): string[] => [checked, act].find((lines) => lines.length > 0) ?? arrange;
     program.steps.forEach((step, index) => {
       const isSetUp =
-        index < last &&
-        act.length === 0 &&
+        index < program.steps.length - 1 &&
+        current() === arrange &&
         !assertions.some(({ target }) => target.on === 'result' && target.step === index);
-      (act.length === 0 ? arrange : act).push(...this.#definitionsIn(step.expr));
-      (isSetUp ? arrange : act).push(...this.#step(step, index));
+      current().push(...this.#definitionsIn(step.expr));
+      const { statements, checks } = this.#step(step, index);
+      (isSetUp ? arrange : checked.length > 0 ? checked : act).push(...statements);
+      (isSetUp ? arrange : checked).push(...checks);
+      this.checkCount += checks.length;
     });
-    const afterwards = assertions
-      .filter(({ target }) => target.on !== 'result' && target.on !== 'identity')
-      .flatMap((assertion) => this.#afterwards(assertion));
-    const firstCheck = act.findIndex((line) => /^(await )?expect\(/.test(line));
-    const checks = firstCheck === -1 ? [] : act.splice(firstCheck);
-    const paragraphs = [arrange, act, [...checks, ...afterwards]].filter((lines) => lines.length > 0);
-    return paragraphs.flat().length <= 2 ? [paragraphs.flat()] : paragraphs;
+    return {
+      fixtures,
+      mocks,
+      arrange,
+      act,
+      assertions: [...checked, ...this.#finalChecks()],
+      cleanUps: [],
+      helpers: handlings.some(({ as }) => as === 'asyncList') ? ['collect'] : [],
+      isAsync:
+        handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
+        program.steps.some(({ expr }) => expr.kind === 'wait'),
+      mayBeCompact: true,
+    };
+  }
+
+  /** For an author that words the act itself: adds the draft's fixtures, mocks, named inputs and assertions on calls. */
+  around(
+    own: Pick<TestSteps, 'act' | 'assertions' | 'isAsync'> & Partial<Pick<TestSteps, 'fixtures' | 'cleanUps'>>,
+  ): TestSteps {
+    return {
+      fixtures: [...(own.fixtures ?? []), ...this.#fixtures()],
+      mocks: this.#mocks(),
+      arrange: this.#draft.program.steps.flatMap(({ expr }) => this.#definitionsIn(expr)),
+      act: own.act,
+      assertions: [...own.assertions, ...this.#finalChecks()],
+      cleanUps: own.cleanUps ?? [],
+      helpers: [],
+      isAsync: own.isAsync,
+    };
   }
 
   /** What goes before and after the steps, for an author that words the steps itself. */
   frame(): { arrange: string[]; afterwards: string[] } {
-    const { program, assertions } = this.#draft;
-    return {
-      arrange: [...this.#surroundings(), ...program.steps.flatMap(({ expr }) => this.#definitionsIn(expr))],
-      afterwards: assertions
-        .filter(({ target }) => target.on !== 'result' && target.on !== 'identity')
-        .flatMap((assertion) => this.#afterwards(assertion)),
-    };
+    const steps = this.around({ act: [], assertions: [], isAsync: false });
+    return { arrange: setUpOf(steps), afterwards: steps.assertions };
   }
 
-  #surroundings(): string[] {
+  #fixtures(): Fixture[] {
     const { program, usage, assertions, needsFreshModules } = this.#draft;
-    const lines: string[] = [];
+    const fixtures: Fixture[] = [];
     if (needsFreshModules)
-      lines.push('vi.resetModules();', ...this.#skeleton.dynamicImports([...this.#imports.values()]));
-    if (usage.clock || usage.timers)
-      lines.push(`vi.useFakeTimers(${usage.clock ? `{ now: new Date(${printString(FIXED_DATE)}) }` : ''});`);
-    if (usage.random) lines.push(`vi.spyOn(Math, 'random').mockReturnValue(${program.random ?? DEFAULT_RANDOM});`);
+      fixtures.push({ kind: 'freshModules', imports: this.#skeleton.freshImports([...this.#imports.values()]) });
+    if (usage.clock || usage.timers) fixtures.push({ kind: 'clock', now: usage.clock ? FIXED_DATE : undefined });
+    if (usage.random) fixtures.push({ kind: 'random', value: program.random ?? DEFAULT_RANDOM });
     for (const name of [...usage.env].sort()) {
       const value = program.env?.[name];
-      if (value !== undefined || !this.#skeleton.setsVariable(name))
-        lines.push(`vi.stubEnv(${printString(name)}, ${printPrimitive(value)});`);
+      if (value !== undefined || !this.#skeleton.setsVariable(name)) fixtures.push({ kind: 'variable', name, value });
     }
-    for (const method of new Set([
-      ...usage.logs,
-      ...assertions.flatMap(({ target }) => (target.on === 'console' ? [target.method] : [])),
-    ])) {
-      const isAsserted = assertions.some(({ target }) => target.on === 'console' && target.method === method);
-      lines.push(
-        `${isAsserted ? `const ${consoleSpy(method)} = ` : ''}vi.spyOn(console, '${method}').mockReturnValue();`,
-      );
-    }
-    for (const [mockTarget, stub] of Object.entries(program.stubs ?? {})) {
+    const asserted = assertions.flatMap(({ target }): string[] => (target.on === 'console' ? [target.method] : []));
+    for (const method of new Set([...usage.logs, ...asserted]))
+      fixtures.push({ kind: 'console', method, local: asserted.includes(method) ? consoleSpy(method) : undefined });
+    return fixtures;
+  }
+
+  #mocks(): TestSteps['mocks'] {
+    return Object.entries(this.#draft.program.stubs ?? {}).flatMap(([mockTarget, stub]) => {
       const behaviour = stub.kind === 'function' ? printBehaviour(stub, this.scope) : '';
-      if (behaviour) lines.push(`${this.#facts.mockTargets[Number(mockTarget)]!.name}${behaviour};`);
-    }
-    return lines;
+      return behaviour ? [{ name: this.#facts.mockTargets[Number(mockTarget)]!.name, behaviour }] : [];
+    });
+  }
+
+  /** The assertions on arguments, state and calls, which come after the last step. */
+  #finalChecks(): string[] {
+    const checks = this.#draft.assertions
+      .filter(({ target }) => target.on !== 'result' && target.on !== 'identity')
+      .flatMap((assertion) => this.#finalCheck(assertion));
+    this.checkCount += checks.length;
+    return checks;
   }
 
   /** Declares the named inputs within an expression, innermost first. */
@@ -159,13 +209,13 @@ export class TestBody {
     return `: ${call.kind === 'new' ? 'ConstructorParameters' : 'Parameters'}<typeof ${callee}>[${call.items.indexOf(argument) - 1}] & {}`;
   }
 
-  #step(step: Step, index: number): string[] {
+  #step(step: Step, index: number): StepCode {
     const { program, handlings, assertions, thrown, tracked } = this.#draft;
     const handling = handlings[index]!;
     const text = printExpr(step.expr, this.scope) + (step.isPrinted ? '.toString()' : '');
     if (this.#isOnlyCalledNext(step, index, text)) {
       this.#stepNames.set(step.id, text);
-      return [];
+      return { statements: [], checks: [] };
     }
     const waited =
       handling.as === 'promise' && handling.afterMs !== undefined
@@ -175,18 +225,23 @@ export class TestBody {
     const isAwaited = handling.as === 'promise' || handling.as === 'asyncList' || step.expr.kind === 'wait';
 
     if (thrown && index === program.steps.length - 1) {
-      const matcher = `toThrow(${thrown.message ? printString(thrown.message) : /^(Type|Range|Syntax)?Error$/.test(thrown.type) ? thrown.type : 'Error'})`;
-      if (!isAwaited)
-        return [`expect(() => ${step.expr.kind === 'set' ? `{ ${collected}; }` : collected}).${matcher};`];
-      return waited
-        ? [`const rejection = expect(${text}).rejects.${matcher};`, waited, 'await rejection;']
-        : [`await expect(${collected}).rejects.${matcher};`];
+      const type = /^(Type|Range|Syntax)?Error$/.test(thrown.type) ? thrown.type : 'Error';
+      const matcher = `toThrow(${this.#plain(thrown.message ? printString(thrown.message) : type)})`;
+      if (isAwaited && waited)
+        return {
+          statements: [`const rejection = expect(${text}).rejects.${matcher};`, waited, 'await rejection;'],
+          checks: [],
+        };
+      const check = isAwaited
+        ? `await expect(${collected}).rejects.${matcher};`
+        : `expect(() => ${step.expr.kind === 'set' ? `{ ${collected}; }` : collected}).${matcher};`;
+      return { statements: [], checks: [check] };
     }
 
     const matchers = assertions.flatMap(({ target, snapshot, paths }) => {
-      if (target.on === 'result' && target.step === index) return matchersFor(snapshot, paths);
+      if (target.on === 'result' && target.step === index) return matchersFor(snapshot, paths, this.#plain);
       return target.on === 'identity' && target.step === index && snapshot.kind === 'primitive'
-        ? [`.toBe(${this.#named.get(tracked[snapshot.value as number]!)})`]
+        ? [`.toBe(${this.#plain(this.#named.get(tracked[snapshot.value as number]!)!)})`]
         : [];
     });
     const isUsedLater =
@@ -195,14 +250,13 @@ export class TestBody {
     const pending = waited && this.#unique('pending');
     const before = waited ? [`const ${pending} = ${text};`, waited] : [];
     const value = isAwaited ? `await ${pending ?? collected}` : collected;
-    if (!isUsedLater && matchers.length === 0)
-      return [
-        ...before,
-        `${handling.as === 'pending' || step.expr.kind === 'get' || handling.as === 'list' ? 'void ' : ''}${value};`,
-      ];
-    if (!isUsedLater && matchers.length === 1) return [...before, `expect(${value})${matchers[0]};`];
+    if (!isUsedLater && matchers.length === 0) {
+      const needsVoid = handling.as === 'pending' || step.expr.kind === 'get' || handling.as === 'list';
+      return { statements: [...before, `${needsVoid ? 'void ' : ''}${value};`], checks: [] };
+    }
+    if (!isUsedLater && matchers.length === 1) return { statements: before, checks: expectations(value, matchers) };
     const name = this.scope.nameOfStep(step.id);
-    return [...before, `const ${name} = ${value};`, ...matchers.map((matcher) => `expect(${name})${matcher};`)];
+    return { statements: [...before, `const ${name} = ${value};`], checks: expectations(name, matchers) };
   }
 
   /** A short call whose result has no better name than `result`, and serves only the last call, is written inside that. */
@@ -224,20 +278,21 @@ export class TestBody {
     );
   }
 
-  #afterwards({ target, snapshot, paths }: Assertion): string[] {
-    const check = (subject: string, matchers: string[]): string[] =>
-      matchers.map((matcher) => `expect(${subject})${matcher};`);
+  #finalCheck({ target, snapshot, paths }: Assertion): string[] {
     switch (target.on) {
       case 'argument':
-        return check(this.#named.get(target.node)!, matchersFor(snapshot, paths));
+        return expectations(this.#named.get(target.node)!, matchersFor(snapshot, paths, this.#plain));
       case 'calls':
-        return check(this.#named.get(target.node)!, callMatchersFor(snapshot, paths));
+        return expectations(this.#named.get(target.node)!, callMatchersFor(snapshot, paths));
       case 'console':
-        return check(consoleSpy(target.method), callMatchersFor(snapshot, paths));
+        return expectations(consoleSpy(target.method), callMatchersFor(snapshot, paths));
       case 'mockTarget':
-        return check(this.#facts.mockTargets[target.mockTarget]!.name, callMatchersFor(snapshot, paths));
+        return expectations(this.#facts.mockTargets[target.mockTarget]!.name, callMatchersFor(snapshot, paths));
       default:
-        return check(this.scope.nameOfStep(this.#draft.program.steps[target.step]!.id), matchersFor(snapshot, paths));
+        return expectations(
+          this.scope.nameOfStep(this.#draft.program.steps[target.step]!.id),
+          matchersFor(snapshot, paths, this.#plain),
+        );
     }
   }
 
@@ -271,6 +326,10 @@ export class TestBody {
     this.#taken.add(name);
     return name;
   }
+}
+
+function expectations(actual: string, matchers: string[]): string[] {
+  return matchers.map((matcher) => `expect(${actual})${matcher};`);
 }
 
 function consoleSpy(method: string): string {

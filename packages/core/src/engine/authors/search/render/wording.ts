@@ -1,0 +1,17 @@
+import type { FileFacts } from '../../../../shared/facts.ts';
+import type { Draft } from '../../../../shared/jobs/search.ts';
+import type { TestSteps } from '../../../../shared/test-case.ts';
+import { namesFor } from './names.ts';
+import type { TestBody } from './test-body.ts';
+
+/** What a draft says as a test. */
+export interface Wording {
+  steps: TestSteps;
+  /** Best first. */
+  names: string[];
+}
+
+/** Words a draft as the plain calls that it is made of. */
+export function wordCalls(draft: Draft, facts: FileFacts, body: TestBody): Wording {
+  return { steps: body.calls(), names: namesFor(draft, facts, body.scope) };
+}
