@@ -59,7 +59,7 @@ export interface Subject {
   signatures: Signature[];
   /** It can reach a mock target, so its tests need the mocks whether or not they call them. */
   hasEffects?: boolean;
-  /** A component, hook or router, which is driven and not called. These come last in a file's subjects. */
+  /** It is driven through a framework and not called, as a component or a router is. These come last in a file's subjects. */
   drive?: Drive;
 }
 
@@ -135,17 +135,33 @@ export interface FileFacts {
 }
 
 /**
- * How a test uses an export that is not simply called. The search sees it as a function with `signature`, whose one
- * argument is a scenario: what to pass in, and what a user or a client then does.
+ * How a test uses an export that is not simply called. The search sees it as a function whose one argument is
+ * a scenario: what to pass in, and what a user or a client then does.
  */
-export interface Drive {
-  kind: 'component' | 'hook' | 'router' | 'app';
-  signature: Signature;
-  /** The names of its parameters. Absent for a router or an app that is exported ready-made. */
+export interface Drive<Details = unknown> {
+  /** Its name in the engine's registry and in the worker's. */
+  framework: string;
+  /** Which sort of subject it is, in the framework's own terms. */
+  kind: string;
+  scenario: ShapeId;
+  /** The names of its parameters, if it is a function whose arguments the scenario holds. */
   parameters?: string[];
-  /** The component that gives a hook its context. */
-  provider?: Expr;
-  /** React and jsdom read the clock on every event, so a run cannot tell whether the code itself does. */
+  /** Other exports that the driver needs, such as a component to put around the subject. */
+  collaborators?: Expr[];
+  needs: DriveNeeds;
+  /** Judged from the text: frameworks read the clock all the time, so a run cannot tell whether the code itself does. */
   readsClock: boolean;
-  usesStorage: boolean;
+  /** Plain data that only the framework reads. */
+  details?: Details;
+}
+
+/** What a test of a driven subject depends on, beyond the framework itself. */
+export interface DriveNeeds {
+  /** `generate` may install these, so they are constants and never come from the user's code. */
+  packages: string[];
+  /** Further packages, for a test in TypeScript. */
+  typings?: string[];
+  dom?: boolean;
+  /** What a test usually takes from those packages. A model is offered these names. */
+  imports: Import[];
 }

@@ -35,7 +35,7 @@ export function authoringFor(context: Context, request: AuthoringRequest & Selec
     return {
       fingerprint: '',
       isInsistent: false,
-      authors: embeddedAuthors,
+      authors: () => embeddedAuthors(context),
       isFinished: () => true,
       report: () => undefined,
     };
@@ -47,7 +47,7 @@ export function authoringFor(context: Context, request: AuthoringRequest & Selec
     const sources = scenarios.length > 0 ? await selectSources(project, request) : [];
     for (const text of scenarios) homes.set(text, homeOf(text, sources, project));
     const { withModel } = await import('../../engine/authors/model/author.ts');
-    return [await withModel(await embeddedAuthors(), { context, model, ledger, homes, promptOnly })];
+    return [await withModel(await embeddedAuthors(context), { context, model, ledger, homes, promptOnly })];
   };
   return {
     fingerprint: model && !promptOnly && scenarios.length === 0 ? fingerprintOf(model) : undefined,
@@ -62,10 +62,10 @@ export function authoringFor(context: Context, request: AuthoringRequest & Selec
   };
 }
 
-async function embeddedAuthors(): Promise<Author[]> {
+async function embeddedAuthors({ toolchain }: Context): Promise<Author[]> {
   return [
     (await import('../../engine/authors/search/author.ts')).searchAuthor,
-    (await import('../../frameworks/engine/author.ts')).appAuthor,
+    (await import('../../engine/authors/scenarios/author.ts')).scenarioAuthor((await toolchain()).frameworks),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { installationOf, missingHelpers } from '../../engine/project/helper-packages.ts';
 import type { Context } from '../../engine/session.ts';
-import { installationOf, missingHelpers, type HelperPackage } from '../../frameworks/engine/helper-packages.ts';
 import { messageOf, TestwrightError } from '../../shared/errors.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import type { GenerateRequest } from '../../shared/requests.ts';
@@ -11,8 +11,8 @@ import { scheduleOf } from './schedule.ts';
 export async function installHelpers(
   { project, toolchain, emit, signal }: Context,
   request: GenerateRequest,
-): Promise<HelperPackage[]> {
-  const missing = new Set<HelperPackage>();
+): Promise<string[]> {
+  const missing = new Set<string>();
   for (const source of await scheduleOf(project, request, [])) {
     const test = project.testPaths.of(source);
     const open = await toolchain();
@@ -24,7 +24,7 @@ export async function installHelpers(
     }
     for (const { drive } of test ? (await open.analyse(source)).facts.subjects : [])
       for (const name of drive
-        ? missingHelpers(drive.kind, source, !isJavaScript(test!.path), project.host.runner)
+        ? missingHelpers(drive.needs, source, !isJavaScript(test!.path), project.host.runner)
         : [])
         missing.add(name);
   }

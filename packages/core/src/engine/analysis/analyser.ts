@@ -1,5 +1,4 @@
 import { ts } from 'ts-morph';
-import { adaptToFrameworks } from '../../frameworks/engine/analyse/adapt.ts';
 import { isSwitch, type Example, type FileFacts, type FunctionFacts, type Subject } from '../../shared/facts.ts';
 import type { Files } from '../../shared/files.ts';
 import { isJavaScript } from '../../shared/paths.ts';
@@ -11,6 +10,7 @@ import type { Tsconfigs } from '../project/tsconfigs.ts';
 import type { FrameworkAdapter } from '../seams/framework.ts';
 import { Catalogue } from './catalogue.ts';
 import type { Compiler } from './compiler.ts';
+import { withDrives } from './driven-subjects.ts';
 import { Effects, type EffectUse } from './effects.ts';
 import { ExampleReader } from './examples.ts';
 import { exportsOf, identifierFor, isCommonJs } from './exports.ts';
@@ -57,6 +57,7 @@ export class Analyser {
   readonly #tsconfigs: Tsconfigs;
   readonly #sources: Sources;
   readonly #files: Files;
+  readonly #frameworks: FrameworkAdapter[];
   readonly #checked = new Map<string | undefined, Checked>();
 
   constructor(
@@ -64,12 +65,13 @@ export class Analyser {
     tsconfigs: Tsconfigs,
     sources: Sources,
     files: Files,
-    _frameworks: FrameworkAdapter[] = [],
+    frameworks: FrameworkAdapter[],
   ) {
     this.#compiler = compiler;
     this.#tsconfigs = tsconfigs;
     this.#sources = sources;
     this.#files = files;
+    this.#frameworks = frameworks;
   }
 
   analyse(path: string, neighbours: Neighbours): Analysis {
@@ -93,7 +95,7 @@ export class Analyser {
     const finder = new SubjectFinder(table, file, plan);
     const exported = exportsOf(checker, file);
     for (const each of exported) finder.addExport(each, typed.find(({ of }) => of.name === each.of.name)?.symbol);
-    adaptToFrameworks(table, finder.found, plan, loaded);
+    const found = withDrives(this.#frameworks, { table, found: finder.found, loaded }, plan);
     const errors = caughtErrors(table, file);
 
     const nodes = functionNodesOf(file, plan);
@@ -103,7 +105,7 @@ export class Analyser {
     const mockTargets = mockTargetsOf(table, uses, loaded);
     const effectsOf = (node: ts.Node): EffectUse[] => (uses.length > 0 ? effects.reachableFrom(node) : []);
     const context: FunctionContext = { checker, file, plan, shapes: table.finish(), effectsOf };
-    const subjects = finder.found
+    const subjects = found
       .filter((each) => !strategyFor(each, context).advice)
       .map(({ subject, declaration }): Subject => ({ ...subject, hasEffects: effectsOf(declaration).length > 0 }));
 
@@ -137,7 +139,7 @@ export class Analyser {
     return {
       facts,
       throughCallers: () => this.#throughCallers(facts),
-      functions: describeFunctions(finder.found, context),
+      functions: describeFunctions(found, context),
       loadEffects: [
         ...new Set(uses.filter(({ node }) => !ts.findAncestor(node, isFunctionNode)).map(({ label }) => label)),
       ],

@@ -2,10 +2,9 @@ import { ts } from 'ts-morph';
 import { ANY, BOOLEAN, NEVER, NUMBER, STRING, THIS, type Shape } from '../../shared/facts.ts';
 import type { Field, ShapeId } from '../../shared/field.ts';
 import { literal } from '../../shared/program.ts';
-import { isTellingNumberName, isTellingStringName } from '../../shared/samples/plausible.ts';
 import { isFunctionNode, operatorOf, walk, type FunctionNode } from '../../shared/syntax/nodes.ts';
 import { isFromLibrary } from './exports.ts';
-import { blank, memberOf, UsageReader, type ValueUsage } from './usage-reader.ts';
+import { blank, UsageReader, type ValueUsage } from './usage-reader.ts';
 
 export interface ShapeSink {
   checker: ts.TypeChecker;
@@ -90,47 +89,6 @@ export function membersUsed(table: ShapeSink, parameter: ts.BindingName | undefi
   return fieldsFor(table, usage.members);
 }
 
-/** The parts of an HTTP request that these handlers read: its query, headers and body. */
-export function requestFields(table: ShapeSink, handlers: FunctionNode[]): Field[] {
-  const request = blank();
-  const reader = new UsageReader(table.checker);
-  for (const { parameters, body } of handlers) {
-    if (!parameters[0]) continue;
-    reader.follow(parameters[0].name, request, 0);
-    const getter = new Set(['get', 'header'].map((key) => `${parameters[0]!.name.getText()}.${key}`));
-    walk(body, (node) => {
-      const [name] = ts.isCallExpression(node) && getter.has(node.expression.getText()) ? node.arguments : [];
-      if (name && ts.isStringLiteralLike(name)) memberOf(memberOf(request, 'headers'), name.text);
-    });
-  }
-  const union = (options: ShapeId[]): ShapeId => table.add({ kind: 'union', options, isGuess: true });
-  const record = (fields: Field[]): ShapeId => table.add({ kind: 'object', fields, calls: [], producers: [] });
-  return ['query', 'headers', 'body'].flatMap((name) => {
-    const part = request.members.get(name);
-    if (!part) return [];
-    const fields = [...part.members].map(([key, member]) => {
-      const byName = isTellingNumberName(key) && !isTellingStringName(key) ? NUMBER : STRING;
-      const [likeliest = byName, ...others] =
-        name === 'body'
-          ? optionsFor(table, member)
-          : [/^authorization$/i.test(key) ? authorizationShape(table) : byName];
-      // A value of another type is worth sending only to code that inspects the field.
-      const isInspected = member.kinds.size > 0 || byName === NUMBER;
-      const odd = name !== 'headers' && isInspected ? [...others, union([STRING, NUMBER])] : [];
-      return { name: key, shape: union([likeliest, likeliest, likeliest, ...odd]), isOptional: true };
-    });
-    const declared = name !== 'headers' && part.declared ? [table.of(part.declared)] : [];
-    // Validation is passed by a request that has everything, and shown by one that lacks something.
-    const complete = table.add({
-      kind: 'partial',
-      of: record(fields.map((field) => ({ ...field, isOptional: false }))),
-    });
-    return [
-      { name, shape: union([...declared, ...declared, ...(fields.length > 0 ? [complete] : []), record(fields)]) },
-    ];
-  });
-}
-
 /** The error classes that a file tells apart, which a failing mock should therefore throw. */
 export function caughtErrors(table: ShapeSink, file: ts.SourceFile): ShapeId[] {
   const found = new Set<ShapeId>();
@@ -142,7 +100,7 @@ export function caughtErrors(table: ShapeSink, file: ts.SourceFile): ShapeId[] {
   return [...found];
 }
 
-function authorizationShape(table: ShapeSink): ShapeId {
+export function authorizationShape(table: ShapeSink): ShapeId {
   const samples = ['Bearer abc', `Basic ${btoa('a:b')}`].map((text) =>
     table.add({ kind: 'constant', value: literal(text) }),
   );
@@ -156,7 +114,8 @@ function shapeFor(table: ShapeSink, usage: ValueUsage | undefined): ShapeId {
   return usage?.isAwaited ? table.add({ kind: 'builtin', name: 'Promise', arguments: [shape] }) : shape;
 }
 
-function optionsFor(table: ShapeSink, usage: ValueUsage): ShapeId[] {
+/** The shapes that fit what code does with a value, likeliest first. */
+export function optionsFor(table: ShapeSink, usage: ValueUsage): ShapeId[] {
   const { kinds, members, item, result, arity, instanceOf } = usage;
   if (usage.json) return [table.add({ kind: 'builtin', name: 'JSON', arguments: [shapeFor(table, usage.json)] })];
   if (usage.declared) return [table.of(usage.declared)];

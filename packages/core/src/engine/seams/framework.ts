@@ -1,10 +1,45 @@
+import type { ts } from 'ts-morph';
+import type { Drive } from '../../shared/facts.ts';
+import type { Import } from '../../shared/program.ts';
+import type { ShapeTable } from '../analysis/shapes.ts';
+import type { FoundSubject } from '../analysis/subjects.ts';
+import type { ScenarioPrinter, ScenarioTest } from '../authors/scenarios/printer.ts';
+
 /** A line in the registry. Its adapter loads the compiler, which a run with nothing to do must not. */
 export interface Framework {
   load(): Promise<{ adapter: FrameworkAdapter }>;
 }
 
+/** The engine's half of a framework. The worker's half, a `WorkerFramework` of the same name, runs the scenarios. */
 export interface FrameworkAdapter {
   name: string;
+  /** Called once for each source file. */
+  detectorFor(file: DetectionContext): Detector;
+  /** Turns a run of one of its subjects into a test. */
+  testFor(printer: ScenarioPrinter): ScenarioTest;
+  /** Whether a file uses the framework in a way that works only with a DOM. */
+  needsDom?(file: ts.SourceFile): boolean;
+  /** The statements that must run after each test of `code`, whoever wrote it. */
+  cleanUpsFor?(code: string, nameOf: (of: Import) => string): string[];
+}
+
+export interface DetectionContext {
+  table: ShapeTable;
+  found: readonly FoundSubject[];
+  /** The file, and all that loading it loads. */
+  loaded: ts.SourceFile[];
+}
+
+export interface Detector {
+  /** How to drive a subject, if it is this framework's. The first framework in the registry to answer gets it. */
+  detect(found: FoundSubject): Detection | undefined;
+  /** Better signatures for a subject that is called like any function, but with the framework's objects. */
+  signaturesOf?(found: FoundSubject): FoundSubject['subject']['signatures'] | undefined;
+}
+
+export interface Detection extends Omit<Drive, 'framework' | 'readsClock'> {
+  /** The function, class or whole file that runs when the subject is driven, if that is not its declaration. */
+  code?: ts.Node;
 }
 
 export function loadAdapters(frameworks: Framework[]): Promise<FrameworkAdapter[]> {

@@ -1,3 +1,6 @@
 import type { Framework } from '../../engine/seams/framework.ts';
 
-export const FRAMEWORKS: Framework[] = [];
+export const FRAMEWORKS: Framework[] = [
+  { load: () => import('../../frameworks/react/engine/adapter.ts') },
+  { load: () => import('../../frameworks/express/engine/adapter.ts') },
+];

@@ -1,4 +1,3 @@
-import { APP_JOBS } from '../../frameworks/worker/jobs.ts';
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import { CATCH_JOBS } from '../../worker/differential/jobs.ts';
 import { baseline } from '../../worker/mutation/baseline.ts';
@@ -6,8 +5,10 @@ import { kill } from '../../worker/mutation/kill.ts';
 import { SCORE_JOBS } from '../../worker/mutation/killing-tests.ts';
 import { stability } from '../../worker/mutation/stability.ts';
 import type { Driver } from '../../worker/runtime/driver.ts';
+import { scenarioJobs } from '../../worker/scenarios/jobs.ts';
 import { exploreJob, refineJob } from '../../worker/search/jobs.ts';
 import { UPDATE_JOBS } from '../../worker/update/record.ts';
+import { WORKER_FRAMEWORKS } from './frameworks.ts';
 
 export const JOBS: { [Name in JobName]: (driver: Driver, input: JobInput<Name>) => Promise<JobOutput<Name>> } = {
   baseline,
@@ -15,7 +16,7 @@ export const JOBS: { [Name in JobName]: (driver: Driver, input: JobInput<Name>) 
   kill,
   explore: exploreJob,
   refine: refineJob,
-  ...APP_JOBS,
+  ...scenarioJobs(WORKER_FRAMEWORKS),
   ...CATCH_JOBS,
   ...SCORE_JOBS,
   ...UPDATE_JOBS,

@@ -1,3 +1,4 @@
+import type { ScenarioDraft } from '../scenarios.ts';
 import type { Baseline, BaselineInput } from './baseline.ts';
 import type { DifferentialFailure, DifferentialInput, DifferentialOutput } from './differential.ts';
 import type { Failure } from './failure.ts';
@@ -16,8 +17,8 @@ export interface Jobs {
   findKillingTests(input: MutantRunnerInput): number[];
   explore(input: ExploreInput): Loaded<Exploration>;
   refine(input: RefineInput): Loaded<Draft[]>;
-  exploreApp(input: ExploreInput): Loaded<Exploration>;
-  refineApp(input: RefineInput): Loaded<Draft[]>;
+  exploreScenarios(input: ExploreInput): Loaded<Exploration>;
+  refineScenarios(input: RefineInput): Loaded<ScenarioDraft[]>;
   differential(input: DifferentialInput): DifferentialOutput | (DifferentialFailure & { isBroken?: boolean });
   baselineWithFormer(input: BaselineInput & Pick<DifferentialInput, 'required'>): Baseline;
   record(input: RecordInput): SuiteObservation;

@@ -1,9 +1,9 @@
 import type { ts } from 'ts-morph';
-import { missingHelpers } from '../../../frameworks/engine/helper-packages.ts';
 import { runnerOf } from '../../../runners/engine/runner.ts';
 import type { FunctionFacts, Subject } from '../../../shared/facts.ts';
 import type { Mutant } from '../../../shared/mutation-plan.ts';
 import { nameOf } from '../../analysis/functions.ts';
+import { missingHelpers } from '../../project/helper-packages.ts';
 import type { FileJob } from '../author.ts';
 import { encloses, type TestScope } from './scope.ts';
 
@@ -31,7 +31,7 @@ export function entriesOf(
   return functions.flatMap((facts): TargetEntry[] => {
     const subject = subjects.find((each) => nameOf(each) === facts.name);
     const lacking = subject?.drive
-      ? missingHelpers(subject.drive.kind, skeleton.source, skeleton.isTyped, runnerOf(skeleton.profile.project))
+      ? missingHelpers(subject.drive.needs, skeleton.source, skeleton.isTyped, runnerOf(skeleton.profile.project))
       : [];
     if (facts.advice || lacking.length > 0) return [];
     const own = facts.name.replace(/ \(setter\)$/, '').split('.');

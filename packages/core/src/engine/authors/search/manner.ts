@@ -14,6 +14,6 @@ export interface Wording {
 /** How one family of subjects is run and worded. */
 export interface Manner {
   takes(subject: Subject): boolean;
-  jobs: { explore: 'explore' | 'exploreApp'; refine: 'refine' | 'refineApp' };
+  jobs: { explore: 'explore' | 'exploreScenarios'; refine: 'refine' | 'refineScenarios' };
   word(draft: Draft, facts: FileFacts, body: TestBody): Wording | StepsWording;
 }

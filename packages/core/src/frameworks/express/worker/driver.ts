@@ -2,12 +2,14 @@ import { createServer, request as httpRequest, type IncomingMessage, type Reques
 import { createRequire } from 'node:module';
 import { duplexPair } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
-import { nextTurn, real } from '../../host/worker/vitest.ts';
-import { isCrash } from '../../worker/runtime/crashes.ts';
-import { ROUTE_PARAMETER, type RouteRequest, type RouteScenario } from '../drive.ts';
-import type { SentRequest } from '../script.ts';
+import { nextTurn, real } from '../../../host/worker/vitest.ts';
+import { inOrder } from '../../../shared/scenarios.ts';
+import { isCrash } from '../../../worker/runtime/crashes.ts';
+import type { DrivenValue, ScenarioDriver, WorkerFramework } from '../../../worker/seams/framework.ts';
+import { EXPRESS, ROUTE_PARAMETER, type RouteRequest, type RouteScenario, type SentRequest } from '../scenario.ts';
 
 type App = RequestListener & { use(...handlers: unknown[]): App };
+type Factory = (...args: unknown[]) => unknown;
 type Middleware = (request: unknown, response: unknown, next: (error: unknown) => void) => unknown;
 
 interface Express {
@@ -17,7 +19,7 @@ interface Express {
 }
 
 /** What a test could assert about a response. */
-export interface RouteResponse {
+interface RouteResponse {
   status: number;
   body?: unknown;
   text?: string;
@@ -29,9 +31,12 @@ const MAX_TURNS = 15;
 const ROUTINE_HEADERS =
   /^(date|etag|content-(length|type|security-policy)|connection|keep-alive|transfer-encoding|vary|x-content-type-options)$/;
 
+export const express: WorkerFramework = { name: EXPRESS, open: ({ path }) => new ExpressDriver(path) };
+
 /** Sends requests to routers and apps: real HTTP, but through streams in memory, which is far quicker than a socket. */
-export class ExpressStage {
-  script: SentRequest[] = [];
+class ExpressDriver implements ScenarioDriver<SentRequest[]> {
+  readonly needsRealTimers = true;
+  trace: SentRequest[] = [];
   readonly #express: Express;
   readonly #layer: Record<string, Middleware>;
 
@@ -40,8 +45,10 @@ export class ExpressStage {
     this.#layer = Object.getPrototypeOf(this.#express.Router().use(() => {}).stack[0]) as Record<string, Middleware>;
   }
 
-  async play(subject: unknown, isApp: boolean, { earlier = [], request }: RouteScenario): Promise<RouteResponse> {
-    this.script = [...earlier, request].map(concrete);
+  async run({ drive, value }: DrivenValue, { args, earlier = [], request }: RouteScenario): Promise<RouteResponse> {
+    this.trace = [];
+    const subject = drive.parameters ? (value as Factory)(...inOrder(drive.parameters, args)) : value;
+    this.trace = [...earlier, request].map(concrete);
     // An error handler would turn a crash into a tidy 500, which must not be recorded as intended.
     let crash: unknown;
     const key = 'handleRequest' in this.#layer ? 'handleRequest' : 'handle_request';
@@ -54,9 +61,9 @@ export class ExpressStage {
     };
     globalThis.setImmediate = real.setImmediate;
     try {
-      const app = isApp ? (subject as App) : this.#express().use(this.#express.json(), subject);
+      const app = drive.kind === 'app' ? (subject as App) : this.#express().use(this.#express.json(), subject);
       let reply!: RouteResponse;
-      for (const each of this.script) {
+      for (const each of this.trace) {
         crash = undefined;
         reply = await send(app, each);
       }
@@ -80,7 +87,6 @@ function concrete({ route, params = {}, query = {}, headers = {}, body }: RouteR
   const path = pattern.replace(/[{}]/g, '').replace(ROUTE_PARAMETER, (_, name: string) => segment(name));
   const search = String(new URLSearchParams(texts(query)));
   return {
-    kind: 'request',
     method,
     url: search ? `${path}?${search}` : path,
     headers: texts(headers),

@@ -1,82 +1,16 @@
 import { ts } from 'ts-morph';
 import { isFromLibrary } from '../../../engine/analysis/exports.ts';
+import { argumentsOf, constant, listOf, oneOf, optional, record } from '../../../engine/analysis/scenario-shapes.ts';
 import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
-import { implementationOf, type FoundSubject } from '../../../engine/analysis/subjects.ts';
+import type { FoundSubject } from '../../../engine/analysis/subjects.ts';
 import { NUMBER, STRING } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import { isJavaScript } from '../../../shared/paths.ts';
-import { importedNames } from '../../../shared/syntax/names.ts';
-import { contains, isFunctionNode, unwrap, type FunctionNode } from '../../../shared/syntax/nodes.ts';
-import { argumentsOf, constant, listOf, oneOf, optional, record } from './scenario-shapes.ts';
+import { contains, isFunctionNode } from '../../../shared/syntax/nodes.ts';
 import { untypedProps } from './untyped-props.ts';
-
-const HOOK_NAME = /^use[A-Z]/;
-const WRAPPERS = /^(React\.)?(memo|forwardRef)$/;
-/** JSX and hooks look the same in these, but Testing Library for React cannot drive them. */
-const OTHER_FRAMEWORKS = /^(vue|@vue\/|solid-js|preact|svelte|hono|@builder\.io\/qwik|react-native|ink$)/;
-
-function isReact(file: ts.SourceFile): boolean {
-  return ![...importedNames(file).values()].some(({ specifier }) => OTHER_FRAMEWORKS.test(specifier));
-}
-
-function callsHook(code: ts.Node): boolean {
-  return contains(
-    code,
-    (node) => ts.isCallExpression(node) && /^(React\.)?use[A-Z]\w*$/.test(node.expression.getText()),
-  );
-}
-
-function renders(code: ts.Node): boolean {
-  return contains(
-    code,
-    (node) =>
-      ts.isJsxOpeningLikeElement(node) ||
-      ts.isJsxFragment(node) ||
-      (ts.isCallExpression(node) && /^(React\.)?createElement$/.test(node.expression.getText())),
-  );
-}
 
 function startsTimers(file: ts.SourceFile): boolean {
   return /\bset(Timeout|Interval)\b|\buse\w*(Debounce|Throttle|Timer|Timeout|Interval)/.test(file.text);
-}
-
-/** The function inside `memo(forwardRef(...))`. */
-function wrappedFunction(checker: ts.TypeChecker, given: ts.Expression): FunctionNode | undefined {
-  const value = unwrap(given);
-  if (isFunctionNode(value)) return value;
-  if (ts.isCallExpression(value) && WRAPPERS.test(value.expression.getText()) && value.arguments[0])
-    return wrappedFunction(checker, value.arguments[0]);
-  const symbol = ts.isIdentifier(value) ? checker.getSymbolAtLocation(value) : undefined;
-  return symbol && implementationOf(checker, symbol);
-}
-
-/** The function or class that renders, if the subject is a component. */
-export function componentOf(
-  checker: ts.TypeChecker,
-  { subject, symbol, declaration }: FoundSubject,
-): ts.Node | undefined {
-  const name = subject.use === 'new' ? subject.titles[0]! : subject.titles.at(-1)!;
-  if (!subject.target || !isReact(declaration.getSourceFile())) return undefined;
-  if (subject.use === 'new') {
-    const owner = symbol.valueDeclaration;
-    const parent = owner && ts.isClassLike(owner) ? owner.heritageClauses?.[0]?.types[0] : undefined;
-    return parent && /^(React\.)?(Pure)?Component$/.test(parent.expression.getText()) ? owner : undefined;
-  }
-  const value = ts.isExportAssignment(declaration)
-    ? declaration.expression
-    : (declaration as Partial<ts.HasExpressionInitializer>).initializer;
-  const code = isFunctionNode(declaration) ? declaration : value && wrappedFunction(checker, value);
-  return code && /^[A-Z]/.test(name) && (renders(code) || callsHook(code)) ? code : undefined;
-}
-
-export function isHook({ subject, declaration }: FoundSubject): boolean {
-  return (
-    subject.use === 'call' &&
-    subject.target?.kind === 'import' &&
-    HOOK_NAME.test(subject.titles[0]!) &&
-    isReact(declaration.getSourceFile()) &&
-    callsHook(declaration)
-  );
 }
 
 export function propsOf(table: ShapeTable, { signature, subject }: FoundSubject, code: ts.Node): ShapeId {
@@ -119,18 +53,20 @@ function waits(table: ShapeTable, code: ts.Node): ShapeId[] {
   return startsTimers(code.getSourceFile()) ? [record(table, [{ name: 'ms', shape: NUMBER }])] : [];
 }
 
+/** The shape of a `ComponentScenario`. */
 export function componentScenario(table: ShapeTable, found: FoundSubject, code: ts.Node): ShapeId {
   const props = propsOf(table, found, code);
-  const gesture = record(table, [{ name: 'pick', shape: NUMBER }, optional('text', STRING)]);
+  const interaction = record(table, [{ name: 'pick', shape: NUMBER }, optional('text', STRING)]);
   const remembers = /(Effect|Memo|Callback|DidUpdate)\b/.test(code.getText());
   return record(table, [
     { name: 'props', shape: props },
-    { name: 'gestures', shape: listOf(table, oneOf(table, [gesture, gesture, ...waits(table, code)])) },
+    { name: 'interactions', shape: listOf(table, oneOf(table, [interaction, interaction, ...waits(table, code)])) },
     ...(remembers ? [optional('nextProps', props)] : []),
     ...timing(table, code),
   ]);
 }
 
+/** The shape of a `HookScenario`. `provider` is the shape of the provider's props. */
 export function hookScenario(
   table: ShapeTable,
   { subject, signature, declaration }: FoundSubject,
@@ -166,10 +102,10 @@ export function hookScenario(
   const own = subject.signatures[0]!;
   const args = argumentsOf(table, own);
   const rerenders = own.parameters.length > 0 ? [record(table, [{ name: 'nextArgs', shape: args }])] : [];
-  const moves = [...calls, ...rerenders, ...waits(table, declaration)];
+  const updates = [...calls, ...rerenders, ...waits(table, declaration)];
   return record(table, [
     { name: 'args', shape: args },
-    { name: 'moves', shape: listOf(table, oneOf(table, moves)) },
+    { name: 'updates', shape: listOf(table, oneOf(table, updates)) },
     ...(provider === undefined ? [] : [optional('provider', provider)]),
     ...timing(table, declaration),
   ]);

@@ -1,7 +1,7 @@
-import type { ShapeSink } from '../../../engine/analysis/usage.ts';
-import { BOOLEAN, type Signature } from '../../../shared/facts.ts';
-import type { Field, ShapeId } from '../../../shared/field.ts';
-import { literal, type Primitive } from '../../../shared/program.ts';
+import { BOOLEAN, type Signature } from '../../shared/facts.ts';
+import type { Field, ShapeId } from '../../shared/field.ts';
+import { literal, type Primitive } from '../../shared/program.ts';
+import type { ShapeSink } from './usage.ts';
 
 export function record(table: ShapeSink, fields: Field[]): ShapeId {
   return table.add({ kind: 'object', fields, calls: [], producers: [] });

@@ -1,13 +1,9 @@
 import { ts } from 'ts-morph';
 import { resolveAlias } from '../../../engine/analysis/exports.ts';
 import { implementationOf } from '../../../engine/analysis/subjects.ts';
-import { requestFields, type ShapeSink } from '../../../engine/analysis/usage.ts';
-import { STRING, type Signature } from '../../../shared/facts.ts';
-import type { ShapeId } from '../../../shared/field.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
 import {
   accessedKey,
-  contains,
   isAccess,
   isAssignment,
   isFunctionNode,
@@ -15,9 +11,7 @@ import {
   walk,
   type FunctionNode,
 } from '../../../shared/syntax/nodes.ts';
-import { ROUTE_PARAMETER } from '../../drive.ts';
 import { returnedBy } from './returns.ts';
-import { argumentsOf, constant, listOf, oneOf, optional, record } from './scenario-shapes.ts';
 
 const METHODS = /^(get|post|put|patch|delete|all)$/;
 const MAX_HOPS = 6;
@@ -135,27 +129,4 @@ export function kindOf(call: ts.CallExpression | ts.NewExpression): 'app' | 'rou
   const from = importedNames(call.getSourceFile()).get(text.split('.')[0]!);
   if (from?.specifier !== 'express') return undefined;
   return isAccess(callee) || from.name === 'Router' ? 'router' : from.name === 'default' ? 'app' : undefined;
-}
-
-export function routeScenario(table: ShapeSink, routes: Route[], factory: Signature | undefined): ShapeId {
-  const requestFor = ({ method, path, handlers }: Route): ShapeId => {
-    const params = [...path.matchAll(ROUTE_PARAMETER)].map(([, name]) => ({ name: name!, shape: STRING }));
-    return record(table, [
-      { name: 'route', shape: constant(table, `${method.toUpperCase()} ${path}`) },
-      ...(params.length > 0 ? [{ name: 'params', shape: record(table, params) }] : []),
-      ...requestFields(table, handlers).filter(({ name }) => name !== 'body' || method !== 'get'),
-    ]);
-  };
-  const requests = routes.map(requestFor);
-  // A write that waits for something goes to a mock, and so leaves nothing behind for a later request.
-  const isRemembered = ({ method, handlers }: Route): boolean =>
-    method !== 'get' &&
-    !(factory?.parameters.length && handlers.some((handler) => contains(handler, ts.isAwaitExpression)));
-  const writes = requests.filter((_, index) => isRemembered(routes[index]!));
-  const unknown = requestFor({ method: 'get', path: '/no/such/route', handlers: [] });
-  return record(table, [
-    ...(factory ? [{ name: 'args', shape: argumentsOf(table, factory) }] : []),
-    ...(writes.length > 0 ? [optional('earlier', listOf(table, oneOf(table, writes)))] : []),
-    { name: 'request', shape: oneOf(table, [...requests, ...requests, unknown]) },
-  ]);
 }

@@ -4,22 +4,9 @@ import { defaultLoaders } from 'cosmiconfig';
 import { resolveCommand } from 'package-manager-detector/commands';
 import { detect } from 'package-manager-detector/detect';
 import type { Runner } from '../../runners/engine/runner.ts';
-import type { Drive } from '../../shared/facts.ts';
+import type { DriveNeeds } from '../../shared/facts.ts';
 import { isInstalled, manifestIn } from '../../shared/manifest.ts';
 import { ancestorsOf } from '../../shared/paths.ts';
-
-/** Every package that Testwright may ever ask a user to install. */
-export const HELPER_PACKAGES = [
-  '@testing-library/react',
-  '@testing-library/dom',
-  'react-dom',
-  'jsdom',
-  'jest-environment-jsdom',
-  'supertest',
-  '@types/supertest',
-] as const;
-
-export type HelperPackage = (typeof HELPER_PACKAGES)[number];
 
 type Catalog = Record<string, string> | null;
 
@@ -28,31 +15,20 @@ interface PnpmWorkspace {
   catalogs?: Record<string, Catalog>;
 }
 
-/** What tests of this kind of subject need, and cannot import from where `source` is. */
-export function missingHelpers(
-  kind: Drive['kind'],
-  source: string,
-  isTyped: boolean,
-  runner?: Runner,
-): HelperPackage[] {
-  const dom: HelperPackage[] =
+/** What tests of a driven subject need, and cannot import from where `source` is. */
+export function missingHelpers(needs: DriveNeeds, source: string, isTyped: boolean, runner?: Runner): string[] {
+  const dom: string[] =
     runner?.name === 'jest' && runner.environment === 'node'
       ? ['jest-environment-jsdom']
       : isInstalled('happy-dom', source)
         ? []
         : ['jsdom'];
-  const needed: HelperPackage[] =
-    kind === 'component' || kind === 'hook'
-      ? ['@testing-library/react', '@testing-library/dom', 'react-dom', ...dom]
-      : ['supertest', ...(isTyped ? (['@types/supertest'] as const) : [])];
+  const needed = [...needs.packages, ...(isTyped ? (needs.typings ?? []) : []), ...(needs.dom ? dom : [])];
   return needed.filter((name) => !isInstalled(name, source));
 }
 
 /** The command that adds them as development dependencies of the package around `folder`, and where to run it. */
-export async function installationOf(
-  packages: HelperPackage[],
-  folder: string,
-): Promise<{ words: string[]; cwd: string }> {
+export async function installationOf(packages: string[], folder: string): Promise<{ words: string[]; cwd: string }> {
   const cwd = ancestorsOf(folder).find((each) => existsSync(join(each, 'package.json'))) ?? folder;
   const agent = (await detect({ cwd }))?.agent ?? 'npm';
   const workspaceFile = agent.startsWith('pnpm')
@@ -78,6 +54,6 @@ export async function installationOf(
   return { words: [command, ...args], cwd };
 }
 
-export async function installCommand(packages: HelperPackage[], source: string): Promise<string> {
+export async function installCommand(packages: string[], source: string): Promise<string> {
   return (await installationOf(packages, dirname(source))).words.join(' ');
 }

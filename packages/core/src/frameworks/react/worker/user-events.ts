@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
-import { numbersFor, stringsFor } from '../../shared/samples/plausible.ts';
-import type { Gesture } from '../drive.ts';
-import type { Query, UserEvent } from '../script.ts';
+import { numbersFor, stringsFor } from '../../../shared/samples/plausible.ts';
+import type { Interaction, Query, UserEvent } from '../scenario.ts';
 import { browser, type Element } from './screen.ts';
 
 const FIELDS = 'textarea, select, input:not([type=checkbox], [type=radio], [type=submit], [type=button], [type=file])';
@@ -9,21 +8,21 @@ const BUTTONS = 'button, input[type=checkbox], input[type=radio], input[type=sub
 const OTHER_EVENTS = ['doubleClick', 'blur', 'focus', 'mouseEnter', 'mouseLeave', 'mouseDown', 'transitionEnd'];
 const KEY_NAME = /^(Enter|Escape|Tab|Home|End|Backspace|Delete|Arrow\w+| )$/;
 
-/** Events on elements, which together make one gesture. */
-type Offer = [Element, UserEvent][];
+/** Events on elements, which together make one interaction. */
+type EventSequence = [Element, UserEvent][];
 
-/** The events that a gesture comes down to on this screen. `words` are the strings in the source. */
-export function eventsFor({ pick, text }: Gesture, elements: [Element, Query][], words: string[]): Offer {
+/** The events that an interaction comes down to on this screen. `words` are the strings in the source. */
+export function eventsFor({ pick, text }: Interaction, elements: [Element, Query][], words: string[]): EventSequence {
   const keys = [...words.filter((word) => KEY_NAME.test(word)), 'a'];
-  const event = (element: Element, query: Query, type: string, value?: string): Offer[number] => [
+  const event = (element: Element, query: Query, type: string, value?: string): EventSequence[number] => [
     element,
     { kind: 'event', type, query, value },
   ];
   const usable = elements.filter(([element]) => !element.disabled);
-  const typing = (element: Element, query: Query, given?: string): Offer[number] =>
+  const typing = (element: Element, query: Query, given?: string): EventSequence[number] =>
     event(element, query, 'change', valueFor(element, query, given));
 
-  const offers = usable.flatMap(([element, query]): Offer[] => {
+  const sequences = usable.flatMap(([element, query]): EventSequence[] => {
     const handles = (type: string): boolean => hasHandler(element, type);
     return [
       ...(element.matches(BUTTONS) || handles('click') ? [[event(element, query, 'click')]] : []),
@@ -33,7 +32,7 @@ export function eventsFor({ pick, text }: Gesture, elements: [Element, Query][],
     ];
   });
   if (words.includes('keydown'))
-    offers.push(...keys.map((key) => [event(browser.document.body, { by: 'body', text: '' }, 'keyDown', key)]));
+    sequences.push(...keys.map((key) => [event(browser.document.body, { by: 'body', text: '' }, 'keyDown', key)]));
 
   // Chance alone would seldom fill in every field before it submits.
   for (const form of browser.document.body.querySelectorAll('form')) {
@@ -42,16 +41,17 @@ export function eventsFor({ pick, text }: Gesture, elements: [Element, Query][],
     const button = inside.find(([element]) => element.type === 'submit');
     const submit = button ? event(...button, 'click') : fields[0] && event(...fields[0], 'submit');
     const filling = fields.filter(([element]) => !element.value).map(([element, query]) => typing(element, query));
-    if (submit) offers.push([...filling, submit]);
+    if (submit) sequences.push([...filling, submit]);
   }
 
   // Ranking by hash keeps a pick on its element when others come and go.
-  const rank = (offer: Offer): string => {
-    const { type, query, value } = offer.at(-1)![1];
-    return hash('md5', JSON.stringify([pick, type, query, type === 'keyDown' && value, offer.length > 1]));
+  const rank = (sequence: EventSequence): string => {
+    const { type, query, value } = sequence.at(-1)![1];
+    return hash('md5', JSON.stringify([pick, type, query, type === 'keyDown' && value, sequence.length > 1]));
   };
   return (
-    offers.map((offer) => ({ offer, rank: rank(offer) })).sort((a, b) => (a.rank < b.rank ? -1 : 1))[0]?.offer ?? []
+    sequences.map((sequence) => ({ sequence, rank: rank(sequence) })).sort((a, b) => (a.rank < b.rank ? -1 : 1))[0]
+      ?.sequence ?? []
   );
 }
 

@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
+import { constant, listOf, oneOf, record } from '../../../engine/analysis/scenario-shapes.ts';
 import { membersUsed, type ShapeSink } from '../../../engine/analysis/usage.ts';
 import { ANY, BOOLEAN, NUMBER, STRING } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import { accessedKey, isAccess, isAssignment, isFunctionNode, walk } from '../../../shared/syntax/nodes.ts';
-import { constant, listOf, oneOf, record } from './scenario-shapes.ts';
 
 const SIMPLE_PROP_TYPES: Record<string, ShapeId> = { string: STRING, node: STRING, number: NUMBER, bool: BOOLEAN };
 

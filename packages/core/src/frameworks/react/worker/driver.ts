@@ -1,8 +1,16 @@
 import { createRequire } from 'node:module';
-import { vi } from '../../host/worker/vitest.ts';
-import type { ComponentScenario, HookScenario, NamedValues } from '../drive.ts';
-import type { Move } from '../script.ts';
-import { eventsFor } from './gestures.ts';
+import { vi } from '../../../host/worker/vitest.ts';
+import { inOrder, type NamedValues } from '../../../shared/scenarios.ts';
+import type { DrivenValue, ScenarioDriver, WorkerFramework } from '../../../worker/seams/framework.ts';
+import {
+  REACT,
+  TESTING_LIBRARY,
+  type Action,
+  type ComponentScenario,
+  type HookScenario,
+  type ReactTrace,
+} from '../scenario.ts';
+import { eventsFor } from './user-events.ts';
 import { browser, pageStates, Screen, type Accessibility, type Element, type View } from './screen.ts';
 
 type Callable = (...args: unknown[]) => unknown;
@@ -25,11 +33,20 @@ const MAX_WAIT_MS = 600_000;
 /** A test can say that a handler got an event, but nothing in the event is the code's own work. */
 const SOME_EVENT = Symbol('event');
 
-/** Plays scenarios on components and hooks with the project's own React and Testing Library. */
-export class ReactStage {
-  script: Move[] = [];
-  /** The keys of what was on the screen before the last move. */
-  before = new Set<string>();
+export const react: WorkerFramework = {
+  name: REACT,
+  // Testing Library sets this flag around everything that it does.
+  volatileGlobals: ['IS_REACT_ACT_ENVIRONMENT'],
+  async open({ path, vocabulary }) {
+    const driver = new ReactDriver(path, vocabulary.strings);
+    await driver.warmUp();
+    return driver;
+  },
+};
+
+/** Runs scenarios on components and hooks with the project's own React and Testing Library. */
+class ReactDriver implements ScenarioDriver<ReactTrace> {
+  trace: ReactTrace = { actions: [], shownBefore: new Set() };
   readonly #library: TestingLibrary;
   readonly #createElement: Callable;
   readonly #screen: Screen;
@@ -40,8 +57,8 @@ export class ReactStage {
 
   constructor(source: string, words: string[]) {
     const require = createRequire(source);
-    const fromLibrary = createRequire(require.resolve('@testing-library/react'));
-    this.#library = require('@testing-library/react') as TestingLibrary;
+    const fromLibrary = createRequire(require.resolve(TESTING_LIBRARY));
+    this.#library = require(TESTING_LIBRARY) as TestingLibrary;
     this.#createElement = (require('react') as { createElement: Callable }).createElement;
     this.#screen = new Screen(
       createRequire(fromLibrary.resolve('@testing-library/dom'))('dom-accessibility-api') as Accessibility,
@@ -54,19 +71,25 @@ export class ReactStage {
     await this.#library.act(async () => {});
   }
 
-  playComponent(component: unknown, scenario: ComponentScenario): Promise<View> {
+  run(subject: DrivenValue, scenario: unknown): Promise<object> {
+    return subject.drive.kind === 'hook'
+      ? this.#runHook(subject, scenario as HookScenario)
+      : this.#runComponent(subject.value, scenario as ComponentScenario);
+  }
+
+  #runComponent(component: unknown, scenario: ComponentScenario): Promise<View> {
     const { render, fireEvent } = this.#library;
     const elementFor = (props: NamedValues): unknown => this.#createElement(component, this.#watched(props));
-    return this.#play(
+    return this.#observe(
       scenario,
-      () => this.#screen.view(this.before),
+      () => this.#screen.view(this.trace.shownBefore),
       async (perform) => {
         let mounted!: Mounted;
         await perform({ kind: 'render' }, () => (mounted = render(elementFor(scenario.props))));
-        for (const gesture of scenario.gestures) {
-          if (gesture.ms !== undefined) await this.#wait(gesture.ms, perform);
+        for (const interaction of scenario.interactions) {
+          if (interaction.ms !== undefined) await this.#wait(interaction.ms, perform);
           else
-            for (const [element, event] of eventsFor(gesture, this.#screen.elements(), this.#words)) {
+            for (const [element, event] of eventsFor(interaction, this.#screen.elements(), this.#words)) {
               const init = event.type === 'keyDown' ? { key: event.value } : { target: { value: event.value } };
               await perform(event, () => fireEvent[event.type]!(element, event.value === undefined ? undefined : init));
             }
@@ -78,19 +101,15 @@ export class ReactStage {
     );
   }
 
-  playHook(
-    hook: Callable,
-    listed: (args: NamedValues) => unknown[],
-    provider: unknown,
-    scenario: HookScenario,
-  ): Promise<object> {
+  #runHook({ drive, value, collaborators: [provider] }: DrivenValue, scenario: HookScenario): Promise<object> {
+    const hook = value as Callable;
     const { renderHook, act } = this.#library;
-    const argsFor = (args: NamedValues): unknown[] => listed(this.#watched(args));
+    const argsFor = (args: NamedValues): unknown[] => inOrder(drive.parameters, this.#watched(args));
     const wrapper =
       scenario.provider &&
       (({ children }: NamedValues): unknown => this.#createElement(provider, { ...scenario.provider, children }));
     let mounted!: Mounted;
-    return this.#play(
+    return this.#observe(
       scenario,
       () => ({ current: mounted.result.current, states: pageStates() }),
       async (perform) => {
@@ -99,7 +118,7 @@ export class ReactStage {
           { kind: 'render' },
           () => (mounted = renderHook(counted, { initialProps: argsFor(scenario.args), wrapper })),
         );
-        for (const [at, { member, args, nextArgs, ms }] of scenario.moves.entries()) {
+        for (const [at, { member, args, nextArgs, ms }] of scenario.updates.entries()) {
           if (ms !== undefined) await this.#wait(ms, perform);
           else if (nextArgs) await perform({ kind: 'rerender', at }, () => mounted.rerender(argsFor(nextArgs)));
           else
@@ -114,29 +133,29 @@ export class ReactStage {
     );
   }
 
-  /** Promises get to settle after each move, except that an early look comes before the last move's do. */
-  async #play<T>(
+  /** Promises get to settle after each action, except that with `isEarly` the result is read before the last action's do. */
+  async #observe<T>(
     { isEarly }: { isEarly?: boolean },
-    look: () => T,
-    moves: (perform: Perform) => Promise<void>,
+    read: () => T,
+    actions: (perform: Perform) => Promise<void>,
   ): Promise<T> {
-    this.script = [];
+    this.trace = { actions: [], shownBefore: new Set() };
     this.#isOver = false;
     let early: T | undefined;
     try {
-      await moves(async (move, work) => {
-        this.script.push(move);
-        this.before = this.#screen.keys();
+      await actions(async (action, work) => {
+        this.trace.actions.push(action);
+        this.trace.shownBefore = this.#screen.keys();
         work();
-        if (isEarly) early = look();
+        if (isEarly) early = read();
         const before = this.#fingerprint();
         await this.#library.act(async () => {});
-        move.settles = this.#fingerprint() !== before;
+        action.settles = this.#fingerprint() !== before;
       });
-      const last = this.script.at(-1)!;
-      if (!early || !last.settles) return look();
+      const last = this.trace.actions.at(-1)!;
+      if (!early || !last.settles) return read();
       last.settles = false;
-      this.script.push({ kind: 'settle' });
+      this.trace.actions.push({ kind: 'settle' });
       return early;
     } finally {
       this.#isOver = true;
@@ -175,4 +194,4 @@ export class ReactStage {
   }
 }
 
-type Perform = (move: Move, work: () => unknown) => Promise<void>;
+type Perform = (action: Action, work: () => unknown) => Promise<void>;

@@ -1,16 +1,20 @@
-import type { Wording } from '../../../engine/authors/search/manner.ts';
-import type { TestBody } from '../../../engine/authors/search/render/test-body.ts';
 import type { Drive, FileFacts } from '../../../shared/facts.ts';
+import { FIXED_DATE } from '../../../shared/fixtures.ts';
 import type { Assertion } from '../../../shared/jobs/search.ts';
 import { printExpr } from '../../../shared/print/expressions.ts';
+import { printString } from '../../../shared/print/literals.ts';
 import { placesOf, type Expr } from '../../../shared/program.ts';
+import { inOrder, type ScenarioDraft } from '../../../shared/scenarios.ts';
 import type { Path, Snapshot } from '../../../shared/snapshot.ts';
-import { inOrder } from '../../drive.ts';
-import type { AppDraft } from '../../script.ts';
+import type { FileJob } from '../author.ts';
+import type { Wording } from '../search/manner.ts';
+import type { TestBody } from '../search/render/test-body.ts';
 
 const MAX_DETAIL_LENGTH = 24;
+const MAX_QUOTED_LENGTH = 48;
 
-export interface Parts {
+/** A framework's part of a test. Fixtures, mocks and the assertions on their calls are added around it. */
+export interface ScenarioTest {
   setUp?: string[];
   act: string[];
   checks: string[];
@@ -33,21 +37,28 @@ export function valueOf(snapshot: Snapshot | undefined): unknown {
   return snapshot?.kind === 'primitive' ? snapshot.value : undefined;
 }
 
-/** One draft, with what every kind of driven test needs in order to be printed and named. */
-export class Scene {
-  readonly draft: AppDraft;
-  readonly drive: Drive;
+export function quoted(text: string): string {
+  return `"${text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH).trimEnd()}…` : text}"`;
+}
+
+/** One draft, with what every framework needs in order to print and name its test. */
+export class ScenarioPrinter<Trace = unknown, Details = unknown> {
+  readonly draft: ScenarioDraft<Trace>;
+  readonly drive: Drive<Details>;
   readonly scenario: Record<string, Expr>;
-  readonly allowsJsx: boolean;
+  readonly testFile: string;
+  /** Why the gate turned down earlier tests of this file. */
+  readonly rejections: string[];
   readonly isTyped: boolean;
   readonly #facts: FileFacts;
   readonly #body: TestBody;
 
-  constructor(draft: AppDraft, facts: FileFacts, body: TestBody, allowsJsx: boolean) {
+  constructor(draft: ScenarioDraft<Trace>, facts: FileFacts, body: TestBody, { skeleton, gate }: FileJob) {
     this.draft = draft;
-    this.drive = facts.subjects[draft.subject]!.drive!;
+    this.drive = facts.subjects[draft.subject]!.drive as Drive<Details>;
     this.scenario = fieldsOf(draft.program.steps[0]!.expr.items[1]);
-    this.allowsJsx = allowsJsx;
+    this.testFile = skeleton.testFile;
+    this.rejections = [...gate.rejections.values()].map(({ reason }) => reason);
     this.isTyped = body.scope.isTyped;
     this.#facts = facts;
     this.#body = body;
@@ -80,7 +91,7 @@ export class Scene {
   }
 
   argumentsIn(args: Expr | undefined): string {
-    return inOrder(this.drive.parameters ?? [], fieldsOf(args))
+    return inOrder(this.drive.parameters, fieldsOf(args))
       .map((arg) => this.print(arg))
       .join(', ');
   }
@@ -120,9 +131,12 @@ export class Scene {
     return told.length > 0 ? `with ${told.slice(0, 2).join(' and ')}` : undefined;
   }
 
-  word({ setUp = [], act, checks, outcomes, circumstances }: Parts): Wording {
+  complete({ setUp = [], act, checks, outcomes, circumstances }: ScenarioTest): Wording {
     const { arrange, afterwards } = this.#body.frame();
-    const paragraphs = [[...setUp, ...arrange], act, [...checks, ...afterwards]].filter((lines) => lines.length > 0);
+    const date = this.draft.setsDate ? [`vi.setSystemTime(new Date(${printString(FIXED_DATE)}));`] : [];
+    const paragraphs = [[...date, ...setUp, ...arrange], act, [...checks, ...afterwards]].filter(
+      (lines) => lines.length > 0,
+    );
     const known = circumstances.filter((each) => each !== undefined);
     const tails = [...known.slice(0, 1), ...known.slice(1).map((each) => `${known[0]} ${each}`)];
     const names = (tails.length > 0 ? tails : ['']).flatMap((tail) =>

@@ -1,4 +1,4 @@
-import type { Query } from '../script.ts';
+import type { Query } from '../scenario.ts';
 
 /** The little of the DOM that is needed here, since the engine is compiled without its types. */
 export interface Element {
@@ -41,7 +41,7 @@ const NAMED_ROLES =
 const UNNAMED_ROLES = /^(alert|status|list|listitem|table|row|tablist|menu|listbox|tooltip|separator)$/;
 const HIDDEN = '[hidden], [aria-hidden="true"], [style*="display: none"]';
 /** Ids are often generated, and so differ from one render to the next. */
-const TELLING_ATTRIBUTES =
+const ASSERTED_ATTRIBUTES =
   /^(class|style|href|src|type|title|placeholder|target|rel|min|max|tabindex|data-(?!testid).*|aria-(?!label|describedby|controls|owns|activedescendant).*)$/;
 const MAX_NAME_LENGTH = 60;
 const MAX_LAYOUTS = 2000;
@@ -89,7 +89,7 @@ export class Screen {
       if (element.matches('[type=checkbox], [type=radio]')) note(query, '.checked', element.checked);
       else if (element.matches('input, textarea, select')) note(query, '.value', element.value);
       for (const name of element.getAttributeNames())
-        if (TELLING_ATTRIBUTES.test(name)) note(query, name, element.getAttribute(name));
+        if (ASSERTED_ATTRIBUTES.test(name)) note(query, name, element.getAttribute(name));
     }
     return { texts: newFirst(texts), roles: newFirst(roles), states: { ...states, ...pageStates() } };
   }
@@ -97,12 +97,12 @@ export class Screen {
   #layout(): ScreenLayout {
     const html = browser.document.body.innerHTML;
     if (this.#layouts.size > MAX_LAYOUTS) this.#layouts.clear();
-    return this.#layouts.get(html) ?? this.#layouts.set(html, this.#survey()).get(html)!;
+    return this.#layouts.get(html) ?? this.#layouts.set(html, this.#readLayout()).get(html)!;
   }
 
-  #survey(): ScreenLayout {
+  #readLayout(): ScreenLayout {
     const elements = allElements();
-    const ways = elements.map((element) => this.#waysTo(element));
+    const ways = elements.map((element) => this.#queriesFor(element));
     const matches = new Map<string, number[]>();
     ways.forEach((queries, at) => {
       for (const key of queries.map((query) => JSON.stringify(query)))
@@ -122,7 +122,7 @@ export class Screen {
     return { queries, texts: counts('Text'), roles: counts('Role') };
   }
 
-  #waysTo(element: Element): Query[] {
+  #queriesFor(element: Element): Query[] {
     const role = element.closest(HIDDEN) ? '' : (this.#accessibility.getRole(element) ?? '');
     const hasRole = (NAMED_ROLES.test(role) || UNNAMED_ROLES.test(role)) && element.type !== 'password';
     const name = hasRole && NAMED_ROLES.test(role) ? this.#nameOf(element) : '';

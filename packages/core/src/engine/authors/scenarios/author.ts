@@ -1,0 +1,83 @@
+import { runnerOf } from '../../../runners/engine/runner.ts';
+import { ANY, type Subject } from '../../../shared/facts.ts';
+import type { Expr } from '../../../shared/program.ts';
+import { DRIVE_HOOK, type ScenarioDraft } from '../../../shared/scenarios.ts';
+import { nameOf } from '../../analysis/functions.ts';
+import { installCommand, missingHelpers } from '../../project/helper-packages.ts';
+import type { FrameworkAdapter } from '../../seams/framework.ts';
+import type { Author, Authored, FileJob } from '../author.ts';
+import { search } from '../search/author.ts';
+import type { Manner } from '../search/manner.ts';
+import { ScenarioPrinter } from './printer.ts';
+
+/** The search for subjects that a test drives through a framework. */
+export function scenarioAuthor(frameworks: FrameworkAdapter[]): Author {
+  return { write: (job) => write(job, frameworks) };
+}
+
+async function write(job: FileJob, frameworks: FrameworkAdapter[]): Promise<Authored> {
+  const { facts, skeleton } = job;
+  const obstacles: Authored['obstacles'] = new Map();
+  const ready: Subject[] = [];
+  for (const subject of facts.subjects) {
+    if (!subject.drive) continue;
+    const missing = missingHelpers(
+      subject.drive.needs,
+      facts.path,
+      skeleton.isTyped,
+      runnerOf(skeleton.profile.project),
+    );
+    if (missing.length === 0) ready.push(subject);
+    else
+      obstacles.set(nameOf(subject), {
+        reason: `Its tests need ${missing.join(', ')}, which the project lacks.`,
+        next: `Run \`${await installCommand(missing, facts.path)}\`.`,
+      });
+  }
+
+  const driven = {
+    ...facts,
+    subjects: ready.map(asCallable),
+    examples: [],
+    untyped: undefined,
+    vocabulary: { ...facts.vocabulary, hasTypeGuards: false },
+  };
+  const claimed = new Set(job.earlier.flatMap(({ claims }) => claims));
+  const alive = job.alive.filter((mutant) => !claimed.has(mutant));
+  const authored = await search({ ...job, facts: driven, alive }, [], mannerFor(job, frameworks));
+  // A subject that never ran well lacks a provider or a router around it, which is no bug of its own.
+  const isTested = (name: string): boolean => authored.candidates.some(({ titles }) => titles.join('.') === name);
+  return {
+    ...authored,
+    suspectedBugs: authored.suspectedBugs.filter(({ subject }) => isTested(subject)),
+    obstacles: new Map([...authored.obstacles, ...obstacles]),
+  };
+}
+
+/** The subject as a function of a scenario, which the search can treat like any other. */
+function asCallable(subject: Subject, index: number): Subject {
+  const { scenario, collaborators = [] } = subject.drive!;
+  const target: Expr = {
+    kind: 'snippet',
+    run: `(subject, ...collaborators) => (scenario) => globalThis.${DRIVE_HOOK}(${index}, subject, collaborators, scenario)`,
+    print: '$0',
+    items: [subject.target!, ...collaborators],
+  };
+  return {
+    ...subject,
+    use: 'call',
+    target,
+    signatures: [{ parameters: [{ name: 'scenario', shape: scenario }], returns: ANY }],
+  };
+}
+
+function mannerFor(job: FileJob, frameworks: FrameworkAdapter[]): Manner {
+  return {
+    takes: () => true,
+    jobs: { explore: 'exploreScenarios', refine: 'refineScenarios' },
+    word(draft, facts, body) {
+      const printer = new ScenarioPrinter(draft as ScenarioDraft, facts, body, job);
+      return printer.complete(frameworks.find(({ name }) => name === printer.drive.framework)!.testFor(printer));
+    },
+  };
+}

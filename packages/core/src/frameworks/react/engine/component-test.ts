@@ -1,0 +1,115 @@
+import { partOf, quoted, valueOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
+import { printString } from '../../../shared/print/literals.ts';
+import type { Action, Query, UserEvent } from '../scenario.ts';
+import {
+  describeLastAction,
+  describeQuery,
+  fromLibrary,
+  printActions,
+  printElement,
+  printQuery,
+  printSettling,
+  printStorageReset,
+  printTarget,
+  stateChecks,
+  type Check,
+  type ReactPrinter,
+} from './print.ts';
+
+const GERUNDS: Record<string, string> = {
+  click: 'clicking',
+  doubleClick: 'double-clicking',
+  submit: 'submitting',
+  blur: 'leaving',
+  focus: 'focusing',
+  mouseEnter: 'hovering over',
+  mouseLeave: 'moving off',
+  mouseDown: 'pressing',
+  transitionEnd: 'the transition of',
+};
+
+/** Render with props, act as a user, and assert by role and text. */
+export function componentTest(printer: ReactPrinter): ScenarioTest {
+  const { props, nextProps } = printer.scenario;
+  const needed = [...presenceChecks(printer, 'texts'), ...presenceChecks(printer, 'roles'), ...stateChecks(printer)];
+  const checks = needed.length > 0 || printer.checksCalls || printer.draft.thrown ? needed : [fallbackCheck(printer)];
+  const events = printer.draft.trace.actions.filter((action) => action.kind === 'event');
+  const usesRoot =
+    checks.some(({ line }) => line.startsWith('expect(container')) || events.some(({ query }) => query.by === 'root');
+  const act = printActions(printer, usesRoot ? ['container'] : [], (action) => {
+    if (action.kind === 'event') return printEvent(printer, action);
+    const element = printElement(printer, printer.subject, action.kind === 'render' ? props : nextProps);
+    return `${action.kind === 'render' ? fromLibrary(printer, 'render') : 'rerender'}(${element})`;
+  });
+  const outcomesOf = (isNew: boolean): string[] =>
+    checks.filter((check) => (check.isNew ?? false) === isNew).map(({ outcome }) => outcome);
+  const isMinor = (outcome: string): number => Number(/^(does not|gives)/.test(outcome));
+  const others = [...printer.callOutcomes(), ...outcomesOf(false)].sort((a, b) => isMinor(a) - isMinor(b));
+  const handled =
+    events.length > 0 && printer.draft.usage.mockTargets.size === 0
+      ? printer.callOutcomes().filter((each) => !isMinor(each))
+      : [];
+  return {
+    setUp: printStorageReset(printer),
+    act,
+    checks: [...checks.map(({ line }) => line), ...printSettling(printer)],
+    outcomes: printer.draft.thrown ? ['throws'] : [...handled, ...outcomesOf(true), ...others, 'renders'],
+    circumstances: [
+      printer.failure(),
+      describeLastAction(printer, describeEvent),
+      printer.condition(),
+      printer.details(props),
+    ],
+  };
+}
+
+function printEvent(printer: ReactPrinter, { type, query, value }: UserEvent): string {
+  const init =
+    value === undefined
+      ? ''
+      : type === 'keyDown'
+        ? `, { key: ${printString(value)} }`
+        : `, { target: { value: ${printString(value)} } }`;
+  return `${fromLibrary(printer, 'fireEvent')}.${type}(${printTarget(printer, query)}${init})`;
+}
+
+function describeEvent(action: Action): string {
+  const { type, query, value = '' } = action as UserEvent;
+  if (type === 'keyDown') return `pressing ${quoted(value)}`;
+  const what = query.name === undefined ? describeQuery(query) : quoted(query.name);
+  return type === 'change' ? `entering ${quoted(value)} in ${what}` : `${GERUNDS[type]} ${what}`;
+}
+
+function presenceChecks(
+  printer: ReactPrinter,
+  part: string,
+  keys = printer.pathsIn(part).flatMap(([key]) => key ?? []),
+): Check[] {
+  const counts = partOf(printer.result?.snapshot, part);
+  return [...new Set(keys.map(String))].map((key) => {
+    const query = JSON.parse(key) as Query;
+    const count = (valueOf(partOf(counts, key)) as number | undefined) ?? 0;
+    const what = describeQuery(query);
+    const wasThere = printer.draft.trace.shownBefore.has(key);
+    return count === 0
+      ? {
+          line: `expect(${printQuery(printer, 'query', query)}).toBeNull();`,
+          outcome: `does not show ${what}`,
+          isNew: wasThere,
+        }
+      : {
+          line: `expect(${printQuery(printer, 'getAll', query)}).toHaveLength(${count});`,
+          outcome: `shows ${what}${count > 1 ? ` ${count} times` : ''}`,
+          isNew: !wasThere,
+        };
+  });
+}
+
+/** For a test whose mutants make it crash, and which so needs no assertion in particular. */
+function fallbackCheck(printer: ReactPrinter): Check {
+  const [first] = ['texts', 'roles'].flatMap((part) => {
+    const counts = partOf(printer.result?.snapshot, part);
+    return presenceChecks(printer, part, counts?.kind === 'object' ? counts.keys.slice(0, 1) : []);
+  });
+  return first ?? { line: "expect(container.textContent).toBe('');", outcome: 'shows no text' };
+}

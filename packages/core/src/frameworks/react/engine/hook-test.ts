@@ -1,0 +1,96 @@
+import { fieldsOf, partOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
+import { matchersFor } from '../../../engine/authors/search/render/matchers.ts';
+import { describe } from '../../../engine/authors/search/render/values-in-words.ts';
+import { printAccess } from '../../../shared/print/literals.ts';
+import type { Path, Snapshot } from '../../../shared/snapshot.ts';
+import type { Action } from '../scenario.ts';
+import {
+  describeLastAction,
+  fromLibrary,
+  printActions,
+  printElement,
+  printSettling,
+  printStorageReset,
+  stateChecks,
+  type Check,
+  type ReactPrinter,
+} from './print.ts';
+
+/** Render the hook, call what it returns, and assert on its latest result. */
+export function hookTest(printer: ReactPrinter): ScenarioTest {
+  const { args, updates } = printer.scenario;
+  const {
+    thrown,
+    trace: { actions },
+  } = printer.draft;
+  const checks = [...resultChecks(printer), ...stateChecks(printer)];
+  const usesResult =
+    checks.some(({ line }) => line.startsWith('expect(result')) || actions.some(({ kind }) => kind === 'call');
+  const act = printActions(printer, usesResult ? ['result'] : [], (action) => {
+    const given = fieldsOf('at' in action ? updates!.items[action.at!] : undefined);
+    if (action.kind === 'rerender') return `rerender([${printer.argumentsIn(given.nextArgs)}])`;
+    if (action.kind !== 'call') return printRender(printer);
+    const list = (given.args?.items ?? []).map((arg) => printer.print(arg)).join(', ');
+    return `result.current${action.member === null ? '' : printAccess(action.member)}(${list})`;
+  });
+  const describeCall = (action: Action): string =>
+    action.kind === 'call' && typeof action.member === 'string'
+      ? action.member
+      : 'calling the function that it returns';
+  return {
+    setUp: printStorageReset(printer),
+    act,
+    checks: [...checks.map(({ line }) => line), ...printSettling(printer)],
+    outcomes: thrown ? ['throws'] : [...checks.map(({ outcome }) => outcome), ...printer.callOutcomes(), 'runs'],
+    circumstances: [
+      printer.failure(),
+      describeLastAction(printer, describeCall),
+      printer.condition(),
+      printer.details(args),
+    ],
+  };
+}
+
+function printRender(printer: ReactPrinter): string {
+  const { subject, scenario, drive } = printer;
+  const list = printer.argumentsIn(scenario.args);
+  const rerenders = printer.draft.trace.actions.some(({ kind }) => kind === 'rerender');
+  const provider =
+    scenario.provider && printElement(printer, printer.print(drive.collaborators![0]!), scenario.provider, 'children');
+  const options = [
+    ...(rerenders ? [`initialProps: [${list}]`] : []),
+    ...(provider ? [`wrapper: ({ children }) => ${provider}`] : []),
+  ];
+  const callback = rerenders
+    ? `(args${printer.isTyped ? `: Parameters<typeof ${subject}>` : ''}) => ${subject}(...args)`
+    : `() => ${subject}(${list})`;
+  return `${fromLibrary(printer, 'renderHook')}(${callback}${options.length > 0 ? `, { ${options.join(', ')} }` : ''})`;
+}
+
+/** A result that mixes state and functions is asserted one member at a time. */
+function resultChecks(printer: ReactPrinter): Check[] {
+  const current = partOf(printer.result?.snapshot, 'current');
+  const paths = printer.pathsIn('current');
+  if (!current || (paths.length === 0 && (printer.checksCalls || printer.pathsIn('states').length > 0))) return [];
+  const check = (key: string | number | undefined, snapshot: Snapshot, within: Path[]): Check[] =>
+    matchersFor(snapshot, within).map((matcher) => ({
+      line: `expect(result.current${key === undefined ? '' : printAccess(key)})${matcher};`,
+      outcome: typeof key === 'string' ? `has ${key} ${describe(snapshot)}` : `returns ${describe(snapshot)}`,
+    }));
+  const isMixed =
+    (current.kind === 'object' || current.kind === 'array') && current.items.some(({ kind }) => kind === 'function');
+  const members = isMixed
+    ? current.items
+        .map((item, at) => ({ item, key: current.kind === 'object' ? current.keys[at]! : at }))
+        .filter(({ item }) => item.kind !== 'function' && item.kind !== 'opaque')
+    : [];
+  const differing = members.filter(({ key }) => paths.some(([first]) => first === key));
+  if (members.length === 0) return check(undefined, current, paths);
+  return (differing.length > 0 ? differing : members.slice(0, 1)).flatMap(({ item, key }) =>
+    check(
+      key,
+      item,
+      paths.filter(([first]) => first === key).map((path) => path.slice(1)),
+    ),
+  );
+}

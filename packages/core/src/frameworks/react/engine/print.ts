@@ -1,0 +1,165 @@
+import { fieldsOf, partOf, quoted, valueOf, type ScenarioPrinter } from '../../../engine/authors/scenarios/printer.ts';
+import { printEntries, printPrimitive, printString } from '../../../shared/print/literals.ts';
+import type { Expr, Primitive } from '../../../shared/program.ts';
+import { TESTING_LIBRARY, type Action, type Query, type ReactDetails, type ReactTrace } from '../scenario.ts';
+
+const PLAIN_TEXT = /^[\w.,!?@:/#-]+( [\w.,!?@:/#-]+)*$/;
+const NEEDS_REACT_IN_SCOPE = /\bReact\b.*(is not defined|UMD global|in scope)/;
+
+export type ReactPrinter = ScenarioPrinter<ReactTrace, ReactDetails>;
+
+/** An assertion, and how a test's name would put it. */
+export interface Check {
+  line: string;
+  outcome: string;
+  /** The last action brought it about. */
+  isNew?: boolean;
+}
+
+export function fromLibrary(printer: ReactPrinter, name: string): string {
+  return printer.importOf(TESTING_LIBRARY, name);
+}
+
+/** Under the classic JSX runtime the first round of tests fails, and the next is written without JSX. */
+function allowsJsx({ testFile, rejections }: ReactPrinter): boolean {
+  return /\.[jt]sx$/.test(testFile) && !rejections.some((reason) => NEEDS_REACT_IN_SCOPE.test(reason));
+}
+
+/** `children` is code that replaces the prop of that name. */
+export function printElement(printer: ReactPrinter, type: string, props: Expr | undefined, children?: string): string {
+  const { children: own, ...rest } = fieldsOf(props);
+  const inner = children ?? (own && printer.print(own));
+  const entries = Object.entries(rest);
+  if (!allowsJsx(printer) || !/^[A-Z]|\./.test(type) || entries.some(([key]) => !/^[a-z][\w-]*$/i.test(key))) {
+    const all = entries.map(([key, value]): [string, string] => [key, printer.print(value)]);
+    return `${printer.importOf('react', 'createElement')}(${type}, ${printEntries(inner ? [...all, ['children', inner]] : all)})`;
+  }
+  const plain = (value: Expr | undefined): string | undefined =>
+    value?.kind === 'literal' && typeof value.value === 'string' && PLAIN_TEXT.test(value.value)
+      ? value.value
+      : undefined;
+  const attributes = entries.map(([key, value]) => {
+    const code = printer.print(value);
+    return code === 'true' ? ` ${key}` : plain(value) ? ` ${key}="${plain(value)}"` : ` ${key}={${code}}`;
+  });
+  const opening = `<${type}${attributes.join('')}`;
+  return inner ? `${opening}>${(!children && plain(own)) || `{${inner}}`}</${type}>` : `${opening} />`;
+}
+
+/** The statements for a run's actions. `codeOf` gives each action's expression, and `names` what to take from the render. */
+export function printActions(printer: ReactPrinter, names: string[], codeOf: (action: Action) => string): string[] {
+  const {
+    thrown,
+    usage,
+    trace: { actions: all },
+  } = printer.draft;
+  const act = (): string => fromLibrary(printer, 'act');
+  const actions = all.filter(({ kind }) => kind !== 'settle');
+  const taken = [
+    ...names,
+    ...(['rerender', 'unmount'] as const).filter((name) => actions.some(({ kind }) => kind === name)),
+  ];
+  return actions.map((action, index) => {
+    const isLast = index === all.length - 1;
+    const code =
+      action.kind === 'wait'
+        ? `vi.advanceTimersByTime(${action.ms})`
+        : action.kind === 'unmount'
+          ? 'unmount()'
+          : codeOf(action);
+    const needsAct = action.kind === 'wait' || action.kind === 'call';
+    const direct = needsAct ? `${act()}(() => { ${code}; })` : code;
+    if (thrown && isLast) return `expect(() => ${direct}).toThrow(${printString(thrown.message)});`;
+    const binding = action.kind === 'render' && taken.length > 0 ? `const { ${taken.join(', ')} } = ` : '';
+    // A mocked module may be called after an await with nothing to show for it on the screen.
+    const waits = action.settles || (isLast && usage.mockTargets.size > 0);
+    return `${binding}${waits ? `await ${act()}(async () => ${needsAct ? `{ ${code}; }` : code})` : direct};`;
+  });
+}
+
+/** After asserting early, the test lets pending work finish before it ends. */
+export function printSettling(printer: ReactPrinter): string[] {
+  return printer.draft.trace.actions.at(-1)?.kind === 'settle'
+    ? [`await ${fromLibrary(printer, 'act')}(async () => {});`]
+    : [];
+}
+
+export function printStorageReset({ drive }: ReactPrinter): string[] {
+  return drive.details!.usesStorage ? ['localStorage.clear();'] : [];
+}
+
+export function printQuery(printer: ReactPrinter, verb: string, { by, text, name }: Query): string {
+  const options = name === undefined ? '' : `, { name: ${printString(name)} }`;
+  return `${fromLibrary(printer, 'screen')}.${verb}By${by}(${printString(text)}${options})`;
+}
+
+export function printTarget(printer: ReactPrinter, query: Query): string {
+  const sure = printer.isTyped ? '!' : '';
+  if (query.by === 'root') return `container.firstElementChild${sure}`;
+  if (query.by === 'class') {
+    const selector = printString(`.${query.text}`);
+    return query.index === undefined
+      ? `document.querySelector(${selector})${sure}`
+      : `document.querySelectorAll(${selector})[${query.index}]${sure}`;
+  }
+  if (query.by === 'body') return 'document.body';
+  if (query.by === 'document') return 'document';
+  return query.index === undefined
+    ? printQuery(printer, 'get', query)
+    : `${printQuery(printer, 'getAll', query)}[${query.index}]${sure}`;
+}
+
+export function describeQuery({ by, text, name }: Query): string {
+  if (by === 'Role') return `the ${name === undefined ? '' : `${quoted(name)} `}${text}`;
+  if (by === 'class') return `.${text}`;
+  return by === 'root' ? 'its root element' : by === 'body' || by === 'document' ? 'the page' : quoted(text);
+}
+
+/** Assertions on the properties, attributes and stored values at which mutants show. */
+export function stateChecks(printer: ReactPrinter): Check[] {
+  const states = partOf(printer.result?.snapshot, 'states');
+  return [...new Set(printer.pathsIn('states').flatMap(([key]) => key ?? []))].map((key) => {
+    const [query, name] = JSON.parse(String(key)) as [Query, string];
+    const value = valueOf(partOf(states, String(key))) as Primitive;
+    const matcher = value === undefined ? 'toBeNull()' : `toBe(${printPrimitive(value)})`;
+    if (query.by === 'storage')
+      return {
+        line: `expect(localStorage.getItem(${printString(name)})).${matcher};`,
+        outcome: `${value === undefined ? 'does not store' : 'stores'} ${quoted(name)}`,
+      };
+    const [target, what] = [printTarget(printer, query), describeQuery(query)];
+    if (!name.startsWith('.'))
+      return {
+        line: `expect(${target}.getAttribute(${printString(name)})).${matcher};`,
+        outcome: value === undefined ? `gives ${what} no ${name}` : `gives ${what} ${name} ${quoted(String(value))}`,
+      };
+    const property = name.slice(1);
+    const shown = value ?? (property === 'disabled' ? false : '');
+    const verb = { disabled: shown ? 'disables' : 'enables', checked: shown ? 'checks' : 'unchecks' }[property];
+    return {
+      line: `expect(${target}).toHaveProperty('${property}', ${printPrimitive(shown)});`,
+      outcome: verb
+        ? `${verb} ${what}`
+        : shown === ''
+          ? `leaves ${what} empty`
+          : `shows ${quoted(String(shown))} in ${what}`,
+    };
+  });
+}
+
+/** Such as `after 300 ms`, for the actions that components and hooks share. */
+export function describeLastAction(printer: ReactPrinter, describeOwn: (action: Action) => string): string | undefined {
+  const { actions } = printer.draft.trace;
+  const isEarly = actions.at(-1)?.kind === 'settle';
+  const action = actions.at(isEarly ? -2 : -1);
+  if (!action || action.kind === 'render') return isEarly ? 'at first' : undefined;
+  const what =
+    action.kind === 'wait'
+      ? `${action.ms} ms`
+      : action.kind === 'unmount'
+        ? 'unmounting'
+        : action.kind === 'rerender'
+          ? 'its input changes'
+          : describeOwn(action);
+  return `${isEarly ? 'right ' : ''}after ${what}`;
+}

@@ -1,0 +1,5 @@
+import { express } from '../../frameworks/express/worker/driver.ts';
+import { react } from '../../frameworks/react/worker/driver.ts';
+import type { WorkerFramework } from '../../worker/seams/framework.ts';
+
+export const WORKER_FRAMEWORKS: WorkerFramework[] = [react, express];

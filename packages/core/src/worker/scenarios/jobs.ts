@@ -1,0 +1,111 @@
+import type { Failure } from '../../shared/jobs/failure.ts';
+import type { JobInput, JobOutput } from '../../shared/jobs/jobs.ts';
+import type { SearchInput } from '../../shared/jobs/search.ts';
+import type { Program } from '../../shared/program.ts';
+import { DRIVE_HOOK, type ScenarioDraft } from '../../shared/scenarios.ts';
+import type { Driver } from '../runtime/driver.ts';
+import { heartbeat } from '../runtime/heartbeat.ts';
+import { LOAD_LIMIT_MS } from '../runtime/suite.ts';
+import type { ScenarioDriver, WorkerFramework } from '../seams/framework.ts';
+import { Explorer } from '../search/explore/explorer.ts';
+import { UNBUILDABLE } from '../search/inputs/context.ts';
+import { Programs } from '../search/inputs/programs.ts';
+import { Variations } from '../search/inputs/vary.ts';
+import { refine } from '../search/refine/refine.ts';
+import { bounded } from '../search/run/bounded.ts';
+import { withSession, type SearchSession } from '../search/session.ts';
+
+/** A render or a request costs far more than a plain call. */
+const EFFORT_SHARE = 0.25;
+
+/** A scenario holds all that happens in a test, so a program is one step. */
+class ScenarioPrograms extends Programs {
+  override fresh(index: number, isPlain = false): Program {
+    return super.withCall({ steps: [], flavour: isPlain ? 'number' : 'string' }, index, 0, isPlain);
+  }
+
+  override withCall(): Program {
+    throw UNBUILDABLE;
+  }
+
+  override withWait(): Program {
+    throw UNBUILDABLE;
+  }
+
+  override withFollowUp(): undefined {
+    return undefined;
+  }
+}
+
+class ScenarioVariations extends Variations {
+  override of(parent: Parameters<Variations['of']>[0]): Program {
+    const varied = super.of(parent);
+    return { ...varied, steps: varied.steps.slice(-1).map((step) => ({ ...step, isDetached: false })) };
+  }
+}
+
+type ScenarioJobs = {
+  [Name in 'exploreScenarios' | 'refineScenarios']: (driver: Driver, input: JobInput<Name>) => Promise<JobOutput<Name>>;
+};
+
+/** The search's two jobs, for the subjects that any of `frameworks` drives. */
+export function scenarioJobs(frameworks: WorkerFramework[]): ScenarioJobs {
+  return {
+    exploreScenarios: (driver, input) =>
+      withScenarios(frameworks, driver, input, (session) =>
+        new Explorer(session, input.wanted, input.effort * EFFORT_SHARE).run(),
+      ),
+    refineScenarios: (driver, input) =>
+      withScenarios(frameworks, driver, input, async (session, drivers) => {
+        const drafts: ScenarioDraft[] = [];
+        for (const draft of await refine(session, input.programs, input.wanted)) {
+          // A driver keeps the trace of its latest run alone.
+          await session.runner.refresh();
+          await session.runner.record(draft.program);
+          const { framework, readsClock } = session.facts.subjects[draft.subject]!.drive!;
+          const { trace, needsRealTimers = false } = drivers.get(framework)!;
+          const clock = draft.usage.clock && readsClock;
+          drafts.push({
+            ...draft,
+            trace,
+            setsDate: needsRealTimers && clock,
+            usage: { ...draft.usage, ...(needsRealTimers ? { clock: false, timers: false } : { clock }) },
+          });
+        }
+        return drafts;
+      }),
+  };
+}
+
+async function withScenarios<T>(
+  frameworks: WorkerFramework[],
+  driver: Driver,
+  input: SearchInput,
+  work: (session: SearchSession, drivers: Map<string, ScenarioDriver>) => Promise<T>,
+): Promise<T | { loadFailure: Failure }> {
+  driver.tidy();
+  heartbeat('load', 0, LOAD_LIMIT_MS);
+  const drives = input.facts.subjects.map(({ drive }) => drive!);
+  const drivers = new Map<string, ScenarioDriver>();
+  for (const { framework } of drives) {
+    if (drivers.has(framework)) continue;
+    const found = frameworks.find(({ name }) => name === framework);
+    if (!found) throw new Error(`The framework ${framework} is in the engine's registry but not in the worker's.`);
+    drivers.set(framework, await found.open(input.facts));
+  }
+  const run = (index: number, value: unknown, collaborators: unknown[], scenario: unknown): Promise<object> => {
+    const drive = drives[index]!;
+    return bounded(drivers.get(drive.framework)!.run({ drive, value, collaborators }, scenario));
+  };
+  Object.assign(globalThis, { [DRIVE_HOOK]: run });
+  try {
+    return await withSession(driver, input, (session) => {
+      const { facts, values, random } = session;
+      const programs = new ScenarioPrograms(facts, values, random);
+      const variations = new ScenarioVariations(facts, values, programs, random);
+      return work({ ...session, programs, variations }, drivers);
+    });
+  } finally {
+    Reflect.deleteProperty(globalThis, DRIVE_HOOK);
+  }
+}

@@ -1,0 +1,28 @@
+import type { Drive, FileFacts } from '../../shared/facts.ts';
+
+/** The worker's half of a framework. The engine's half is the `FrameworkAdapter` of the same name. */
+export interface WorkerFramework {
+  name: string;
+  /** Globals that its libraries set anew each time, and whose change therefore pollutes no later test. */
+  volatileGlobals?: string[];
+  /** Loads the project's own copy of the framework. Called before the source loads, and with real timers. */
+  open(facts: FileFacts): ScenarioDriver | Promise<ScenarioDriver>;
+}
+
+/** Runs scenarios on the subjects of one file. */
+export interface ScenarioDriver<Trace = unknown> {
+  /** A server needs them, so its tests may set the date but never fake the timers. */
+  readonly needsRealTimers?: boolean;
+  /** What the latest run did, even if it threw. Plain data, from which the adapter prints the test. */
+  readonly trace: Trace;
+  /** Gives all that a test could assert afterwards, and leaves nothing behind for the next run. */
+  run(subject: DrivenValue, scenario: unknown): Promise<object>;
+}
+
+/** A subject as loaded. */
+export interface DrivenValue {
+  drive: Drive;
+  value: unknown;
+  /** The values of `drive.collaborators`. */
+  collaborators: unknown[];
+}
