@@ -15,7 +15,7 @@ import {
 import type { Field, ShapeId } from '../../shared/field.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import { get, imported, literal, type Expr } from '../../shared/program.ts';
-import { BUILTINS } from '../../shared/samples/builtins.ts';
+import { isBuiltinType } from '../../shared/builtin-types.ts';
 import { isFunctionNode } from '../../shared/syntax/nodes.ts';
 import type { Catalogue, Maker } from './catalogue.ts';
 import { isFromLibrary, isHidden } from './exports.ts';
@@ -218,11 +218,9 @@ export class ShapeTable {
 
   #builtinName(type: ts.Type): string | undefined {
     const symbol = type.symbol as ts.Symbol | undefined;
-    // A package may have a type of the same name, as Express has a Response.
+    // A package may declare its own type under a built-in's name, such as Response.
     const isPlatform = (node: ts.Node): boolean => PLATFORM_TYPES.test(node.getSourceFile().fileName);
-    return symbol && Object.hasOwn(BUILTINS, symbol.name) && symbol.declarations?.some(isPlatform)
-      ? symbol.name
-      : undefined;
+    return symbol && isBuiltinType(symbol.name) && symbol.declarations?.some(isPlatform) ? symbol.name : undefined;
   }
 
   #constantOf(type: ts.Type): Expr | undefined {

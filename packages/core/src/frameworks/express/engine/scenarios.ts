@@ -4,7 +4,7 @@ import { blank, memberOf, UsageReader } from '../../../engine/analysis/usage-rea
 import { authorizationShape, optionsFor, type ShapeSink } from '../../../engine/analysis/usage.ts';
 import { NUMBER, STRING, type Signature } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
-import { isTellingNumberName, isTellingStringName } from '../../../shared/samples/plausible.ts';
+import { numberMeaningOf, stringMeaningOf } from '../../../shared/name-meanings.ts';
 import { contains, walk, type FunctionNode } from '../../../shared/syntax/nodes.ts';
 import { ROUTE_PARAMETER } from '../scenario.ts';
 import type { Route } from './routes.ts';
@@ -51,7 +51,7 @@ function requestFields(table: ShapeSink, handlers: FunctionNode[]): Field[] {
     const part = request.members.get(name);
     if (!part) return [];
     const fields = [...part.members].map(([key, member]) => {
-      const byName = isTellingNumberName(key) && !isTellingStringName(key) ? NUMBER : STRING;
+      const byName = numberMeaningOf(key) && !stringMeaningOf(key) ? NUMBER : STRING;
       const [likeliest = byName, ...others] =
         name === 'body'
           ? optionsFor(table, member)

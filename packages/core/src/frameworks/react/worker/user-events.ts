@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { numbersFor, stringsFor } from '../../../shared/samples/plausible.ts';
+import { numbersFor, stringsFor } from '../../../worker/search/samples/by-name.ts';
 import type { Interaction, Query, UserEvent } from '../scenario.ts';
 import { browser, type Element } from './screen.ts';
 

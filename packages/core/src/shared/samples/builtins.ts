@@ -1,1 +1,0 @@
-export { BUILTINS } from '../../worker/search/samples/builtins.ts';
