@@ -42,7 +42,7 @@ export class Sandbox {
 
   constructor(host: VitestHost, sources: Sources, settings: Settings, secrets: Secrets) {
     this.#host = host;
-    this.#pipeline = new Pipeline(host, sources);
+    this.#pipeline = new Pipeline(sources);
     this.#settings = settings;
     this.#secrets = secrets;
     this.#turns = pLimit(settings.workers);

@@ -1,8 +1,6 @@
-import { fork, type ChildProcess } from 'node:child_process';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { createBirpc } from 'birpc';
+import type { ChildProcess } from 'node:child_process';
 import type { TestProject } from 'vitest/node';
+import { startWorker } from '../../host/engine/start-worker.ts';
 import type { VitestHost } from '../../host/engine/vitest-host.ts';
 import { TestwrightError } from '../../shared/errors.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
@@ -16,7 +14,6 @@ import {
   type WorkerSetup,
 } from '../../shared/jobs/protocol.ts';
 import { bundledFile } from '../../shared/package.ts';
-import { slash } from '../../shared/paths.ts';
 import type { Pipeline } from './pipeline.ts';
 import { Watchdog, type Overrun } from './watchdog.ts';
 
@@ -54,7 +51,7 @@ export class WorkerCrash extends FileProblem {
   }
 }
 
-/** One of Vitest's own fork workers, started under Node's permission model with our runner inside. */
+/** One of the host's workers, started under Node's permission model, which serves jobs. */
 export class WorkerProcess {
   /** Files that changed since this worker's last job. */
   readonly stale = new Set<string>();
@@ -63,7 +60,6 @@ export class WorkerProcess {
   readonly #watchdog = new Watchdog();
   readonly #memoryBytes: number;
   readonly #ready: Promise<unknown>;
-  readonly #blankFile: string;
   #overlay: ReadonlyMap<string, string> = new Map();
   #waiting: { resolve(response: JobResponse): void; reject(error: Error): void } | undefined;
   #overrun: Overrun | undefined;
@@ -72,57 +68,25 @@ export class WorkerProcess {
   constructor(host: VitestHost, pipeline: Pipeline, options: WorkerOptions) {
     const { project, environment, isInstrumented } = options;
     this.#memoryBytes = (options.memoryMib + OFF_HEAP_MIB) * MIB;
-    this.#blankFile = slash(join(project.config.root, 'testwright-blank.js'));
-    this.#child = fork(join(host.node.distDir, 'workers/forks.js'), [], {
-      cwd: host.root,
-      env: { ...options.env, ...options.testEnv, [SETUP_VARIABLE]: JSON.stringify(options.setup) },
-      execArgv: nodeFlags(options),
+    this.#child = startWorker(host, {
+      project,
+      environment,
+      entry: bundledFile('runner'),
+      modules: pipeline.modulesFor({ project, isInstrumented, overlay: () => this.#overlay }),
+      env: { ...options.env, [SETUP_VARIABLE]: JSON.stringify(options.setup) },
+      testEnv: options.testEnv,
+      nodeFlags: nodeFlags(options),
       stdio: ['ignore', 'ignore', 'pipe', 'ipc', this.#watchdog.fd],
-      serialization: 'advanced',
+      onFailure: (cause) => this.#waiting?.reject(startError(environment, cause)),
     });
     this.#child.stderr!.on('data', (chunk: Buffer) => (this.#stderr = (this.#stderr + chunk.toString()).slice(-4000)));
     this.#child
       .on('error', () => this.close())
       .on('close', (code, signal) => this.#onExit(signal ?? `exit code ${code}`));
-
-    const runner = bundledFile('runner');
-    const runnerPath = slash(fileURLToPath(runner));
-    const methods = pipeline.methodsFor({
-      project,
-      isInstrumented,
-      overlay: () => new Map([...this.#overlay, [this.#blankFile, '']]),
-      native: new Map([[runnerPath, runner.href]]),
+    this.#child.on('message', (message: Partial<JobResponse>) => {
+      if (message.testwrightDone) this.#waiting?.resolve(message as JobResponse);
     });
-    createBirpc(methods, {
-      post: (message: object) => this.#send(message),
-      on: (listener) => void this.#child.on('message', (message: object) => 't' in message && listener(message)),
-      timeout: -1,
-    });
-    this.#child.on('message', (message: Record<string, unknown>) => {
-      if (message.testwrightDone) this.#waiting?.resolve(message as unknown as JobResponse);
-      if (!message.__vitest_worker_response__) return;
-      // Vitest's loop never ends while our runner holds it, so `testfileFinished` means that the runner did not start.
-      if (message.error || message.type === 'testfileFinished')
-        return this.#waiting?.reject(startError(environment, message.error));
-      const context = {
-        files: [{ filepath: this.#blankFile }],
-        providedContext: project.getProvidedContext(),
-        workerId: 1,
-        environment,
-      };
-      if (message.type === 'started') this.#send({ __vitest_worker_request__: true, type: 'run', context });
-    });
-
-    const config = workerConfig(options, runnerPath);
-    const start = {
-      type: 'start',
-      poolId: 1,
-      workerId: 1,
-      options: {},
-      traces: {},
-      context: { environment, config, pool: 'forks' },
-    };
-    this.#ready = this.#exchange({ __vitest_worker_request__: true, ...start });
+    this.#ready = this.#exchange();
     this.#ready.catch(() => this.close());
   }
 
@@ -149,7 +113,8 @@ export class WorkerProcess {
     this.#child.kill('SIGKILL');
   }
 
-  async #exchange(message: object): Promise<JobResponse> {
+  /** Waits for the answer to `request`, or with none for the worker to start. */
+  async #exchange(request?: JobRequest): Promise<JobResponse> {
     if (!this.isUsable) throw new WorkerCrash('exit', { kind: 'other', id: 0 }, 'while idle');
     const stopWatching = this.#watchdog.watch(this.#child.pid!, this.#memoryBytes, (overrun) => {
       this.#overrun ??= overrun;
@@ -157,12 +122,8 @@ export class WorkerProcess {
     });
     return new Promise<JobResponse>((resolve, reject) => {
       this.#waiting = { resolve, reject };
-      this.#send(message);
+      if (request && this.#child.connected) this.#child.send(request, () => {});
     }).finally(stopWatching);
-  }
-
-  #send(message: object): void {
-    if (this.#child.connected) this.#child.send(message, () => {});
   }
 
   #onExit(detail: string): void {
@@ -173,37 +134,15 @@ export class WorkerProcess {
   }
 }
 
-function nodeFlags({ project, memoryMib, allowAddons }: WorkerOptions): string[] {
-  const conditions = (project.vite.config.ssr.resolve?.conditions ?? []).map((name) => name.replace('|production', ''));
+function nodeFlags({ memoryMib, allowAddons }: WorkerOptions): string[] {
   return [
     ...CONFINING_FLAGS,
     ...(allowAddons ? ['--allow-addons'] : []),
     `--max-old-space-size=${memoryMib}`,
     '--max-semi-space-size=32',
     '--heap-growing-percent=50',
-    '--experimental-import-meta-resolve',
-    ...conditions.flatMap((name) => ['--conditions', name]),
     `--import=${bundledFile('guard').href}`,
   ];
-}
-
-function workerConfig({ project, testEnv }: WorkerOptions, runner: string): object {
-  const config = project.serializedConfig;
-  return {
-    ...config,
-    runner,
-    env: testEnv,
-    isolate: true,
-    bail: 0,
-    allowOnly: true,
-    passWithNoTests: true,
-    testNamePattern: undefined,
-    disableConsoleIntercept: true,
-    detectAsyncLeaks: false,
-    coverage: { ...config.coverage, enabled: false },
-    snapshotOptions: { ...config.snapshotOptions, updateSnapshot: 'new' },
-    experimental: { ...config.experimental, viteModuleRunner: true },
-  };
 }
 
 function startError(environment: TestEnvironment, cause: unknown): Error {

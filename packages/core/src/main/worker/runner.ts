@@ -1,7 +1,7 @@
 // The worker's entry: Vitest loads this as its custom runner, and it then serves the engine's jobs.
+import { hostEntry } from '../../host/worker/runner.ts';
 import type { JobName } from '../../shared/jobs/jobs.ts';
 import type { JobRequest, JobResponse } from '../../shared/jobs/protocol.ts';
-import { compileModulesOnce } from '../../worker/runtime/compile-once.ts';
 import { Driver } from '../../worker/runtime/driver.ts';
 import { refuse } from '../../worker/runtime/guards/attempts.ts';
 import { heartbeat } from '../../worker/runtime/heartbeat.ts';
@@ -12,51 +12,49 @@ import { JOBS } from './jobs.ts';
 
 const send = process.send!.bind(process) as (response: JobResponse) => void;
 
-compileModulesOnce();
 registerProbes();
 catchStrayErrors();
 process.exit = () => refuse('process.exit');
 
-export default class JobRunner extends Driver {
-  #beforeSetupFiles: Map<string, unknown> | undefined;
+export default hostEntry((host) => {
+  let driver: Driver;
+  let beforeSetupFiles: Map<string, unknown>;
+  let clean: Map<string, unknown>;
+  return {
+    onEnvironment() {
+      driver = new Driver(host, () => dropOwnGlobals(clean));
+      beforeSetupFiles = surveyGlobals();
+    },
+    onReady() {
+      // Set-up files run again before every collection, so what they change cannot leak between jobs.
+      const renewed = new Set(changedGlobals(beforeSetupFiles));
+      clean = surveyGlobals();
+      const isHarmless = (key: string): boolean => renewed.has(key) || (!clean.has(key) && isPrivateGlobal(key));
+      process.on('message', async (request: JobRequest) => {
+        if (!request.testwrightJob) return;
+        const outcome = await serve(driver, request);
+        driver.tidy();
+        dropOwnGlobals(clean);
+        send({ testwrightDone: true, ...outcome, isPolluted: !changedGlobals(clean).every(isHarmless) });
+      });
+      send({ testwrightDone: true, isPolluted: false });
+    },
+  };
+});
 
-  #clean: Map<string, unknown> | undefined;
-
-  protected onFreshStart(): void {
-    if (this.#clean) dropOwnGlobals(this.#clean);
-  }
-
-  override onBeforeCollect(): void {
-    super.onBeforeCollect();
-    this.#beforeSetupFiles ??= surveyGlobals();
-  }
-
-  protected onReady(): void {
-    // Set-up files run again before every collection, so what they change cannot leak between jobs.
-    const renewed = new Set(changedGlobals(this.#beforeSetupFiles!));
-    const clean = (this.#clean = surveyGlobals());
-    const isHarmless = (key: string): boolean => renewed.has(key) || (!clean.has(key) && isPrivateGlobal(key));
-    process.on('message', async (request: JobRequest) => {
-      if (!request.testwrightJob) return;
-      const outcome = await this.#serve(request);
-      this.tidy();
-      this.onFreshStart();
-      send({ testwrightDone: true, ...outcome, isPolluted: !changedGlobals(clean).every(isHarmless) });
-    });
-    send({ testwrightDone: true, isPolluted: false });
-  }
-
-  async #serve({ testwrightJob, input, stale }: JobRequest): Promise<Pick<JobResponse, 'output' | 'error'>> {
-    this.forget(stale);
-    try {
-      return { output: await JOBS[testwrightJob as JobName](this, input as never) };
-    } catch (error) {
-      return { error: error instanceof Error ? (error.stack ?? error.message) : String(error) };
-    } finally {
-      heartbeat('other', 0, 30_000);
-      runtime.fuel = Infinity;
-      runtime.tracesAll = false;
-      for (const probe of probes.values()) Object.assign(probe, { active: -1, isTracing: false }).clear();
-    }
+async function serve(
+  driver: Driver,
+  { testwrightJob, input, stale }: JobRequest,
+): Promise<Pick<JobResponse, 'output' | 'error'>> {
+  driver.forget(stale);
+  try {
+    return { output: await JOBS[testwrightJob as JobName](driver, input as never) };
+  } catch (error) {
+    return { error: error instanceof Error ? (error.stack ?? error.message) : String(error) };
+  } finally {
+    heartbeat('other', 0, 30_000);
+    runtime.fuel = Infinity;
+    runtime.tracesAll = false;
+    for (const probe of probes.values()) Object.assign(probe, { active: -1, isTracing: false }).clear();
   }
 }

@@ -12,7 +12,7 @@ export interface Activity {
 }
 
 export interface WorkerSetup {
-  /** The entry of the project's own copy of Vitest. */
+  /** The entry of the copy of Vitest that runs the worker. */
   vitestUrl: string;
   readableRoots: string[];
   clockShiftMs: number;

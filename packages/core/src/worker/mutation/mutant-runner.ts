@@ -108,11 +108,11 @@ export class MutantRunner {
     const tests = isOrdered ? await this.#stableSequence() : usual;
     if (trial.tests.every((test) => this.unstable.has(test))) return { missed: [] };
 
-    const only = trial.isStatic && (await this.#canRenewAlone()) ? trial.source : undefined;
+    const stale = trial.isStatic && (await this.#canRenewAlone()) ? [trial.source] : 'all';
     this.#suite = undefined;
     const { testFile, loadFuel, testCount } = this.#input;
     const suite = await switched(trial, () =>
-      Suite.collect(this.#driver, testFile, trial.activity, fuelLimitFor(loadFuel), only),
+      Suite.collect(this.#driver, testFile, trial.activity, fuelLimitFor(loadFuel), stale),
     );
     if (suite.loadFailure) return { kill: { how: 'load' }, missed: [] };
     if (suite.tests.length !== testCount) return this.#tryReshaped(suite, trial);
@@ -156,7 +156,7 @@ export class MutantRunner {
       return (this.#keepsOthers = false);
     this.#suite = undefined;
     await this.#cleanSuite();
-    const again = await Suite.collect(this.#driver, testFile, undefined, undefined, this.#steadySource);
+    const again = await Suite.collect(this.#driver, testFile, undefined, undefined, [this.#steadySource]);
     return (this.#keepsOthers = !again.loadFailure && !(await this.#run(again, [...this.#costs.keys()])).failed);
   }
 

@@ -1,129 +1,48 @@
-import type { RunnerTestCase, RunnerTestFile, RunnerTestSuite } from 'vitest';
-import { TestRunner, vi, workerState } from '../../host/worker/vitest.ts';
-import { allModules, dependentsOf, loadedSources, setAside } from './modules.ts';
+import type { CollectedFile, Host } from '../../host/worker/host.ts';
+import { loadedModules } from '../../host/worker/modules.ts';
+import { vi } from '../../host/worker/vitest.ts';
+import { survivorsOf, type StaleSources } from './modules.ts';
 import { runtime } from './probe.ts';
 import { Timers } from './timers.ts';
 
-export interface TestHooks {
-  before(test: RunnerTestCase): void;
-  /** Stands around the test's body. */
-  run(test: RunnerTestCase, body: () => unknown): Promise<void>;
-  after(test: RunnerTestCase): void;
-}
-
-/** Calls that only inform Vitest's reporters, which nobody reads here. */
-const REPORTS = /^(on(Queued|Collected|TaskUpdate|AfterSuiteRun|UserConsoleLog|TestModuleDependencies)|snapshotSaved)$/;
-
-/**
- * Turns Vitest's own worker loop into a service. Vitest walks two arrays, the files to collect and the files to run;
- * this runner pauses inside both loops and appends to them on demand. So every collection and every run is Vitest's
- * real one, with set-up files, mocks, fixtures and snapshots, and none costs a process.
- */
-export abstract class Driver extends TestRunner {
-  #hooks: TestHooks | undefined;
-  #toRun: RunnerTestFile[] = [];
-  #resume: () => void = () => {};
-  #paused: (() => void) | undefined;
-  #dropFixtures: () => unknown = () => {};
-  #restoreKept: (() => void) | undefined;
-  #file!: RunnerTestFile;
-  #blankFile!: string;
-  #environment!: NodeJS.ProcessEnv;
+/** What a job loads and runs code through. It clears what one collection would leave to the next. */
+export class Driver {
   readonly timers = new Timers();
-  readonly #resolved = new Map<string, Promise<unknown>>();
+  readonly #host: Host;
+  readonly #onFreshStart: () => void;
+  readonly #environment = { ...process.env };
 
-  /** Called once, when the worker has set itself up and waits for its first order. */
-  protected abstract onReady(): void;
-
-  /** Called when every module is about to be loaded anew. */
-  protected abstract onFreshStart(): void;
-
-  onBeforeCollect(): void {
-    this.#restoreKept?.();
-    if (this.#environment) return;
-    this.#environment = { ...process.env };
-    this.#keepCallsLocal();
+  /** Make it before the set-up files run. `onFreshStart` is called when every module is about to be loaded anew. */
+  constructor(host: Host, onFreshStart: () => void) {
+    this.#host = host;
+    this.#onFreshStart = onFreshStart;
     this.timers.watch();
-  }
-
-  /** Vitest would keep the fixtures of every collection until the worker ends, and walk them all for each test. */
-  override onCleanupWorkerContext(listener: () => unknown): void {
-    this.#dropFixtures = listener;
-  }
-
-  async onBeforeRunFiles(files: RunnerTestFile[]): Promise<void> {
-    this.#toRun = files;
-    this.#file = files.pop()!;
-    if (this.#paused) return this.#pause();
-    this.#blankFile = this.#file.filepath;
-    const paused = this.#pause();
-    this.onReady();
-    return paused;
-  }
-
-  override async onAfterRunSuite(suite: RunnerTestSuite): Promise<void> {
-    if (suite === this.#file) await this.#pause();
-  }
-
-  override async onBeforeRunTask(test: RunnerTestCase): Promise<void> {
-    this.#hooks!.before(test);
-    return super.onBeforeRunTask(test);
-  }
-
-  runTask(test: RunnerTestCase): Promise<void> {
-    return this.#hooks!.run(test, TestRunner.getTestFn(test));
-  }
-
-  override onAfterRunTask(test: RunnerTestCase): void {
-    this.#hooks!.after(test);
-    super.onAfterRunTask(test);
   }
 
   /** Sources can outlive a collection only if no set-up file or mock has had a hand in them. */
   get mayKeepSources(): boolean {
-    return (
-      this.config.setupFiles.length === 0 && !allModules().some(({ id, promise }) => promise && id.startsWith('mock:'))
-    );
+    return !this.#host.hasSetupFiles && !loadedModules().some(({ isMock }) => isMock);
   }
 
-  /**
-   * Collects a test file afresh: new module state, set-up files run again. With no path, only the set-up files. With
-   * `only`, the sources that do not import that one stay as they are.
-   */
-  async collect(path: string = this.#blankFile, only?: string): Promise<RunnerTestFile> {
-    await Promise.resolve(this.#dropFixtures()).catch(() => {});
+  /** Runs the set-up files again, and collects a test file. */
+  async collect(path: string, stale: StaleSources = 'all'): Promise<CollectedFile> {
+    await this.#host.dropFixtures();
     this.tidy();
-    const renewed = only === undefined ? undefined : dependentsOf([only]);
-    this.#restoreKept = renewed && setAside(loadedSources().filter((module) => !renewed.has(module)));
-    if (!renewed) {
-      this.onFreshStart();
-      // A package's objects outlive a collection, and what an earlier job noted of them must not sway this one.
-      runtime.shared = new WeakMap();
-    }
     runtime.dirty.clear();
-    workerState().ctx.files.push({ filepath: path });
-    await this.#proceed();
-    return this.#file;
-  }
-
-  /** Runs what the collected file now holds. */
-  run(hooks: TestHooks): Promise<void> {
-    this.#hooks = hooks;
-    this.#toRun.push(this.#file);
-    return this.#proceed();
+    if (stale !== 'all') return this.#host.collect(path, survivorsOf(stale));
+    this.#onFreshStart();
+    // A package's objects outlive a collection, and what an earlier job noted of them must not sway this one.
+    runtime.shared = new WeakMap();
+    return this.#host.collect(path);
   }
 
   importModule(path: string): Promise<Record<string, unknown>> {
-    return this.importFile(path, 'collect') as Promise<Record<string, unknown>>;
+    return this.#host.importModule(path);
   }
 
   /** Makes the next import of these files fetch their text again. */
   forget(paths: string[]): void {
-    const { evaluatedModules } = workerState();
-    for (const path of paths) {
-      for (const module of evaluatedModules.fileToModulesMap.get(path) ?? []) evaluatedModules.invalidateModule(module);
-    }
-    if (paths.length > 0) this.#resolved.clear();
+    this.#host.forget(paths);
   }
 
   /** Undoes what tests leave behind in the process. */
@@ -148,37 +67,5 @@ export abstract class Driver extends TestRunner {
     } finally {
       process.env.TZ = this.#environment.TZ = home;
     }
-  }
-
-  #proceed(): Promise<void> {
-    return new Promise((resolve) => {
-      this.#paused = resolve;
-      this.#resume();
-    });
-  }
-
-  #pause(): Promise<void> {
-    return new Promise((resolve) => {
-      this.#resume = resolve;
-      this.#paused?.();
-    });
-  }
-
-  /** The engine may be busy type-checking, so nothing on the path of a mutant waits for it. */
-  #keepCallsLocal(): void {
-    const state = workerState();
-    const remote = state.rpc;
-    const resolved = this.#resolved;
-    state.rpc = new Proxy(remote, {
-      get(_, name: string) {
-        if (REPORTS.test(name)) return () => Promise.resolve();
-        if (name !== 'resolve' && name !== 'resolveSnapshotPath') return remote[name];
-        return (...args: unknown[]) => {
-          const key = JSON.stringify([name, args]);
-          if (!resolved.has(key)) resolved.set(key, remote[name]!(...args));
-          return resolved.get(key);
-        };
-      },
-    });
   }
 }

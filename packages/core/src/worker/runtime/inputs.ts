@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { workerState } from '../../host/worker/vitest.ts';
+import { loadedModules } from '../../host/worker/modules.ts';
 import type { Inputs } from '../../shared/jobs/baseline.ts';
 import { requiredFiles } from './commonjs.ts';
 import { intercept } from './guards/patch.ts';
@@ -26,14 +26,12 @@ export function watchInputs(): void {
 
 /** Grows whenever a module is evaluated. */
 export function countLoaded(): number {
-  let count = requiredFiles().length;
-  for (const { promise } of workerState().evaluatedModules.idToModuleMap.values()) if (promise) count++;
-  return count;
+  return requiredFiles().length + loadedModules().length;
 }
 
 export function takeInputs(): Inputs {
-  const loaded = [...workerState().evaluatedModules.idToModuleMap.values()].filter(({ promise }) => promise);
-  const urls = loaded.flatMap((module) => (module as { meta?: { externalize?: string } }).meta?.externalize ?? []);
+  const loaded = loadedModules();
+  const urls = loaded.flatMap(({ externalUrl }) => externalUrl ?? []);
   const [required, external] = [requiredFiles(), urls.map(pathOf).filter(isOwn)];
   const files = [...loaded.map(({ file }) => file), ...reads!, ...required, ...external].filter(isOwn);
   return { files: [...new Set(files)], required, external };

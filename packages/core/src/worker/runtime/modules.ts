@@ -1,33 +1,25 @@
-import { workerState, type EvaluatedModule } from '../../host/worker/vitest.ts';
+// The one policy for reloading: a changed source is evaluated anew with all that import it, and other sources stay.
+import type { ModuleState } from '../../host/worker/host.ts';
+import { loadedModules, resetModules, saveModules, type LoadedModule } from '../../host/worker/modules.ts';
 import { probes } from './probe.ts';
 
-export function allModules(): EvaluatedModule[] {
-  return [...workerState().evaluatedModules.idToModuleMap.values()];
-}
+/** The sources whose state cannot be used again. */
+export type StaleSources = string[] | 'all';
 
 /** The instrumented modules that have been evaluated since the last collection, in an order that is always the same. */
-export function loadedSources(): EvaluatedModule[] {
-  return allModules()
-    .filter(({ id, file, evaluated }) => evaluated && id === file && probes.has(file))
-    .sort((a, b) => (a.id < b.id ? -1 : 1));
+export function loadedSources(): LoadedModule[] {
+  return loadedModules()
+    .filter(({ file, isWholeFile }) => isWholeFile && probes.has(file))
+    .sort((a, b) => (a.file < b.file ? -1 : 1));
 }
 
-/** The modules of these files, and all that import them. */
-export function dependentsOf(paths: string[]): Set<EvaluatedModule> {
-  const { fileToModulesMap, idToModuleMap } = workerState().evaluatedModules;
-  const found = new Set(paths.flatMap((path) => [...(fileToModulesMap.get(path) ?? [])]));
-  for (const { importers } of found)
-    for (const id of importers) if (idToModuleMap.has(id)) found.add(idToModuleMap.get(id)!);
-  return found;
+/** Gives the files that the next import will evaluate again. */
+export function unload(stale: StaleSources): string[] {
+  return resetModules(stale === 'all' ? [...probes.keys()] : stale);
 }
 
-/** Gives a function that puts these modules back as they are now. */
-export function setAside(modules: EvaluatedModule[]): () => void {
-  const states = modules.map(({ promise, exports, evaluated, importers }) => ({
-    promise,
-    exports,
-    evaluated,
-    importers: new Set(importers),
-  }));
-  return () => modules.forEach((module, index) => Object.assign(module, states[index]));
+/** The sources that outlive `unload`, for a collection to keep. */
+export function survivorsOf(stale: StaleSources): ModuleState {
+  unload(stale);
+  return saveModules((file) => probes.has(file));
 }

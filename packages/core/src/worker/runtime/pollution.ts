@@ -1,4 +1,5 @@
-import { isInCompiledCode } from './compile-once.ts';
+import { isInCompiledCode } from '../../host/worker/compile-once.ts';
+import { isHostGlobal } from '../../host/worker/state.ts';
 
 const WATCHED = [
   globalThis,
@@ -15,6 +16,12 @@ const WATCHED = [
   Function.prototype,
 ];
 const ownGlobals = new Set<string>();
+const unwatched = new Set<string>();
+
+/** For globals that a library sets anew around everything that it does, so that no test can inherit their value. */
+export function leaveUnwatched(names: string[]): void {
+  for (const name of names) unwatched.add(name);
+}
 
 /** Globals and built-ins as they stand. Accessors are left unread, since Node loads much of itself through them. */
 export function surveyGlobals(): Map<string, unknown> {
@@ -68,5 +75,5 @@ export function isPrivateGlobal(key: string): boolean {
 
 /** Testing Library sets React's flag anew around everything that it does. */
 function isWatched(name: string): boolean {
-  return !name.startsWith('__vi') && name !== 'IS_REACT_ACT_ENVIRONMENT';
+  return !isHostGlobal(name) && !unwatched.has(name) && name !== 'IS_REACT_ACT_ENVIRONMENT';
 }

@@ -1,5 +1,5 @@
-import type { RunnerTask, RunnerTestCase, RunnerTestFile, RunnerTestSuite } from 'vitest';
-import { expect, nextTurn, real } from '../../host/worker/vitest.ts';
+import type { CollectedFile, CollectedTest, SuiteError } from '../../host/worker/host.ts';
+import { nextTurn, real } from '../../host/worker/vitest.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { Activity } from '../../shared/jobs/protocol.ts';
@@ -7,6 +7,7 @@ import { dropRequired } from './commonjs.ts';
 import type { Driver } from './driver.ts';
 import { takeAttempt } from './guards/attempts.ts';
 import { heartbeat } from './heartbeat.ts';
+import type { StaleSources } from './modules.ts';
 import { runtime } from './probe.ts';
 import { takeStrayError } from './stray-errors.ts';
 
@@ -48,60 +49,49 @@ export interface RunOptions {
 
 /** A collected test file, any of whose tests can be run again and again, in any order. */
 export class Suite {
-  readonly tests: RunnerTestCase[] = [];
+  readonly tests: CollectedTest[];
   readonly loadFailure: Failure | undefined;
   /** A test was abandoned while it waited, so this collection must not be used again. */
   isSpoilt = false;
   readonly #driver: Driver;
-  readonly #file: RunnerTestFile;
-  readonly #runnable = new Set<RunnerTestCase>();
+  readonly #file: CollectedFile;
 
   static async collect(
     driver: Driver,
     path: string,
     activity: Activity = { kind: 'load', id: 0 },
     fuel = LOAD_FUEL,
-    only?: string,
+    stale?: StaleSources,
   ): Promise<Suite> {
     heartbeat(activity.kind, activity.id, LOAD_LIMIT_MS);
     dropRequired();
     takeAttempt();
     takeStrayError();
     Object.assign(runtime, { fuel, isLoading: true });
-    const file = await driver.collect(path, only);
+    const file = await driver.collect(path, stale);
     runtime.isLoading = false;
     return new Suite(driver, file);
   }
 
-  private constructor(driver: Driver, file: RunnerTestFile) {
+  private constructor(driver: Driver, file: CollectedFile) {
     this.#driver = driver;
     this.#file = file;
-    this.loadFailure = failureOf(file.result?.errors?.[0]);
-    const gather = (task: RunnerTask, isEnabled: boolean): void => {
-      isEnabled &&= task.mode === 'run' || task.mode === 'queued';
-      Object.assign(task, { concurrent: false, shuffle: false, repeats: 0 });
-      if (task.type === 'suite') return task.tasks.forEach((child) => gather(child, isEnabled));
-      this.tests.push(task);
-      if (isEnabled) this.#runnable.add(task);
-    };
-    gather(file, true);
+    this.tests = file.tests;
+    this.loadFailure = failureOf(file.loadError);
   }
 
   /** The indices of the tests that are not skipped. */
   get runnable(): number[] {
-    return this.tests.flatMap((test, index) => (this.#runnable.has(test) ? [index] : []));
+    return this.tests.flatMap(({ index, isRunnable }) => (isRunnable ? [index] : []));
   }
 
   titlesOf(index: number): string[] {
-    const titles = [];
-    for (let task: RunnerTask | undefined = this.tests[index]; task; task = task.suite) titles.unshift(task.name);
-    return titles;
+    return this.tests[index]?.titles ?? [];
   }
 
   async run(indices: number[], options: RunOptions): Promise<TestRun[]> {
     if (indices.length === 0) return [];
-    const positions = new Map(indices.map((index) => [this.tests[index]!, index]));
-    const suites = this.#arrange([...positions.keys()]);
+    const tests = indices.map((index) => this.tests[index]!);
     const runs: TestRun[] = [];
     let hasFailed = false;
     let limits = options.limits(indices[0]!);
@@ -118,34 +108,34 @@ export class Suite {
     };
 
     begin(indices[0]!);
-    await this.#driver.run({
+    const suiteErrors = await this.#file.run(tests, {
       before: (test) => {
-        if (hasFailed && options.bail) return void (test.mode = 'skip');
+        if (hasFailed && options.bail) return test.skip();
         noteSkipped();
         options.onStart?.();
-        begin((current = positions.get(test)!));
+        begin((current = test.index));
         thrown = undefined;
         started = real.now();
-        if (options.bail) test.retry = 0;
+        if (options.bail) test.dropRetries();
       },
       run: async (test, body) => {
         try {
           await this.#withDeadline(() => byProcessorTime(test, body), limits);
         } catch (error) {
           // Vitest would format a diff that nobody reads, which costs more than most tests.
-          if (!options.bail || test.fails || (test.result as { pending?: boolean }).pending) throw error;
+          if (!options.bail || test.expectsThrow) throw error;
           thrown = error ?? 'failed';
         }
       },
       after: (test) => {
-        const isSkipped = test.result?.state === 'skip';
-        const failure = failureOf(thrown ?? (test.result?.state === 'fail' ? test.result.errors?.[0] : undefined));
+        const { isSkipped, error } = test.result;
+        const failure = failureOf(thrown ?? error);
         const run = {
-          index: positions.get(test)!,
+          index: test.index,
           failure,
           isSkipped,
           isAbandoned: this.isSpoilt,
-          assertions: options.bail ? 0 : assertionsOf(test),
+          assertions: options.bail ? 0 : test.countAssertions(),
           fuel: limits.fuel - runtime.fuel,
           ms: real.now() - started,
         };
@@ -158,39 +148,20 @@ export class Suite {
     });
     noteSkipped();
     await nextTurn();
-    return this.#withOuterFailures(runs, positions, suites);
+    return this.#withOuterFailures(runs, suiteErrors);
   }
 
   /** A failed `beforeAll` or `afterAll`, or an error that surfaces late, fails no test by itself. */
-  #withOuterFailures(runs: TestRun[], positions: Map<RunnerTestCase, number>, suites: Set<RunnerTestSuite>): TestRun[] {
+  #withOuterFailures(runs: TestRun[], suiteErrors: SuiteError[]): TestRun[] {
     const late = failureOf(undefined);
     if (late && runs.length > 0) runs.at(-1)!.failure ??= late;
-    for (const suite of suites) {
-      const [error] = suite.result?.errors ?? [];
-      if (!error) continue;
-      for (const [test, index] of positions) {
-        if (!ancestorsOf(test).includes(suite)) continue;
+    for (const { error, tests } of suiteErrors) {
+      for (const { index } of tests) {
         const run = runs.find((known) => known.index === index) ?? runs[runs.push(blankRun(index)) - 1]!;
         run.failure ??= late ?? { kind: 'error', message: messageOf(error) };
       }
     }
     return runs;
-  }
-
-  /** Leaves only `tests` in the tree, in that order, as if they had never run. */
-  #arrange(tests: RunnerTestCase[]): Set<RunnerTestSuite> {
-    const suites = new Set<RunnerTestSuite>();
-    for (const test of tests) {
-      let child: RunnerTask = Object.assign(test, { mode: 'run', result: undefined });
-      for (const suite of ancestorsOf(test)) {
-        const isKnown = suites.has(suite);
-        if (!isKnown) suites.add(Object.assign(suite, { mode: 'run', result: undefined, tasks: [] }));
-        suite.tasks.push(child);
-        if (isKnown) break;
-        child = suite;
-      }
-    }
-    return suites.add(this.#file);
   }
 
   /** Counts timer ticks, not the clock, so that a busy machine does not make a test look hung. */
@@ -216,7 +187,7 @@ export class Suite {
 }
 
 /** Vitest fails a test that finished, but late by the clock. On a busy machine that says nothing about the code. */
-async function byProcessorTime({ timeout }: RunnerTestCase, body: () => unknown): Promise<void> {
+async function byProcessorTime({ timeoutMs }: CollectedTest, body: () => unknown): Promise<void> {
   let hasWaited = false;
   real.setImmediate(() => (hasWaited = true));
   const before = cpuUsage();
@@ -224,25 +195,13 @@ async function byProcessorTime({ timeout }: RunnerTestCase, body: () => unknown)
     await body();
   } catch (error) {
     const { user, system } = cpuUsage(before);
-    if (hasWaited || (user + system) / 1000 >= timeout || !messageOf(error).startsWith('Test timed out in'))
+    if (hasWaited || (user + system) / 1000 >= timeoutMs || !messageOf(error).startsWith('Test timed out in'))
       throw error;
   }
 }
 
 function blankRun(index: number): TestRun {
   return { index, isSkipped: false, isAbandoned: false, assertions: 0, fuel: 0, ms: 0 };
-}
-
-/** A test may use the global `expect`, the one of its context, or both. */
-function assertionsOf({ context }: RunnerTestCase): number {
-  const own = (context as { _local?: boolean })._local ? context.expect.getState().assertionCalls : 0;
-  return own + expect.getState().assertionCalls;
-}
-
-function ancestorsOf(test: RunnerTestCase): RunnerTestSuite[] {
-  const ancestors = [];
-  for (let suite = test.suite; suite && suite !== test.file; suite = suite.suite) ancestors.push(suite);
-  return [...ancestors, test.file];
 }
 
 /** What went wrong since the last look: `error` if given, or something that the code may have swallowed. */

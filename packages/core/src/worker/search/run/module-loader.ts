@@ -1,8 +1,9 @@
+import { saveModules } from '../../../host/worker/modules.ts';
 import type { Failure } from '../../../shared/jobs/failure.ts';
 import { fuelLimitFor } from '../../mutation/mutant-runner.ts';
 import type { Driver } from '../../runtime/driver.ts';
 import { heartbeat } from '../../runtime/heartbeat.ts';
-import { allModules, dependentsOf, loadedSources, setAside } from '../../runtime/modules.ts';
+import { loadedSources, unload } from '../../runtime/modules.ts';
 import { probes, runtime, type Probe } from '../../runtime/probe.ts';
 import { failureOf, LOAD_FUEL, LOAD_LIMIT_MS } from '../../runtime/suite.ts';
 import type { Ambient } from './ambient.ts';
@@ -94,17 +95,18 @@ export class ModuleLoader {
   async load(mutant = -1, variant = 0, scope: ReloadScope = 'changed'): Promise<ModuleSet> {
     // A module that the source imports may vary by load too, so such a set gets its own copy of every module.
     const isApart = variant !== 0 && this.#ambient.variesByLoad;
-    const restore = setAside(isApart ? allModules() : []);
+    const saved = isApart ? saveModules() : undefined;
     const changed = scope === 'source' ? [] : [...this.#everDirty];
     const isComplete = scope === 'all' || isApart || this.#needsCompleteLoads || changed.includes('*');
-    this.#reset(isComplete ? [...probes.keys()] : [this.#source, ...changed]);
+    for (const file of unload(isComplete ? 'all' : [this.#source, ...changed]))
+      this.effort += EFFORT_PER_MODULE + (probes.get(file)?.levels.length ?? 0) / MUTANTS_PER_EFFORT;
     this.#ambient.beginLoad(variant);
     const modules: ModuleSet['modules'] = new Map();
     const failure = await this.#guarded(mutant, async () => {
       for (const path of [...(this.entry ? [this.entry] : []), this.#source, ...this.#helpers])
         modules.set(path, await this.#driver.importModule(path));
     });
-    restore();
+    saved?.restore();
     return { modules, dirty: new Set(), failure };
   }
 
@@ -123,13 +125,5 @@ export class ModuleLoader {
     runtime.isLoading = false;
     if (probe) probe.active = -1;
     return failureOf(error);
-  }
-
-  #reset(paths: string[]): void {
-    for (const module of dependentsOf(paths)) {
-      if (module.promise)
-        this.effort += EFFORT_PER_MODULE + (probes.get(module.file)?.levels.length ?? 0) / MUTANTS_PER_EFFORT;
-      Object.assign(module, { promise: undefined, exports: undefined, evaluated: false });
-    }
   }
 }
