@@ -164,4 +164,6 @@ export interface DriveNeeds {
   dom?: boolean;
   /** What a test usually takes from those packages. A model is offered these names. */
   imports: Import[];
+  /** Functions to call after each test, whoever wrote it. */
+  cleanUps?: Import[];
 }

@@ -23,9 +23,7 @@ export async function installHelpers(
       continue;
     }
     for (const { drive } of test ? (await open.analyse(source)).facts.subjects : [])
-      for (const name of drive
-        ? missingHelpers(drive.needs, source, !isJavaScript(test!.path), project.host.runner)
-        : [])
+      for (const name of drive ? missingHelpers(drive.needs, source, !isJavaScript(test!.path), project.runner) : [])
         missing.add(name);
   }
   if (missing.size === 0) return [];

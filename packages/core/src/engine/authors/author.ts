@@ -7,6 +7,7 @@ import type { Candidate } from '../gate/candidate.ts';
 import type { Gate } from '../gate/gate.ts';
 import type { Assessment } from '../mutation/assess.ts';
 import type { Sandbox } from '../pool/sandbox.ts';
+import type { ProjectRunner } from '../seams/test-runner.ts';
 
 /** What an author gets for one source file. None of it depends on tests generated earlier, so a rerun repeats itself. */
 export interface FileJob {
@@ -29,6 +30,7 @@ export interface FileJob {
   skeleton: Skeleton;
   gate: Gate;
   sandbox: Sandbox;
+  runner: ProjectRunner;
   settings: Settings;
   signal: AbortSignal;
 }

@@ -8,7 +8,6 @@ import { typeFaultsOf } from '../gate/types.ts';
 import type { Assessment } from '../mutation/assess.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
 import type { TestFile } from '../project/discover.ts';
-import type { ProjectRunner } from '../seams/test-runner.ts';
 import type { Toolchain } from '../toolchain.ts';
 import type { FileJob } from './author.ts';
 
@@ -16,14 +15,16 @@ const MAX_ENTRIES = 3;
 const MAX_FAULT_LINES = 4;
 
 export function profileFor(
-  { project, sources }: Toolchain,
+  { project, sources, frameworks }: Toolchain,
   source: string,
   test: TestFile,
   existing: string | undefined,
 ): WorkerProfile {
   // A new test file asks for a DOM if its source needs one that the project does not give by default.
   const lacksDom =
-    existing === undefined && test.project.config.environment === 'node' && needsDom(sources.parsed(source));
+    existing === undefined &&
+    test.project.config.environment === 'node' &&
+    needsDom(sources.parsed(source), frameworks);
   const dom = lacksDom ? project.runner.domFor(source) : undefined;
   return {
     project: test.project,
@@ -38,7 +39,7 @@ export async function prepareJob(
   existing: string | undefined,
   assessment: Assessment,
   signal: AbortSignal,
-): Promise<FileJob & { runner: ProjectRunner }> {
+): Promise<FileJob> {
   const { project, compiler, sandbox, secrets } = toolchain;
   const { facts, functions, plan, alive, loadEffects } = assessment;
   const source = facts.path;

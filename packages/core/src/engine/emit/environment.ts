@@ -3,9 +3,9 @@ import type { TestProject } from 'vitest/node';
 import type { TestEnvironment } from '../../shared/jobs/protocol.ts';
 import type { Import } from '../../shared/program.ts';
 import { contains } from '../../shared/syntax/nodes.ts';
+import type { FrameworkAdapter } from '../seams/framework.ts';
 
 const DOM_GLOBALS = /^(document|window|localStorage|sessionStorage|HTML\w*Element|DOMParser|MutationObserver)$/;
-const REACT_CALLS = /^(React\.)?(use[A-Z]\w*|createElement)$/;
 
 /** The environment that Vitest would give a test file with this text. */
 export function environmentOf(project: TestProject, text: string): TestEnvironment {
@@ -17,10 +17,12 @@ export function environmentOf(project: TestProject, text: string): TestEnvironme
   };
 }
 
-export function needsDom(file: ts.SourceFile): boolean {
+export function needsDom(file: ts.SourceFile, frameworks: FrameworkAdapter[]): boolean {
+  return frameworks.some((framework) => framework.needsDom?.(file)) || usesDomGlobals(file);
+}
+
+function usesDomGlobals(file: ts.SourceFile): boolean {
   return contains(file, (node) => {
-    if (ts.isJsxOpeningLikeElement(node) || ts.isJsxFragment(node)) return true;
-    if (ts.isCallExpression(node) && REACT_CALLS.test(node.expression.getText())) return true;
     const isUsed = ts.isPropertyAccessExpression(node) || ts.isNewExpression(node);
     return (
       isUsed &&

@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import { defaultLoaders } from 'cosmiconfig';
 import { resolveCommand } from 'package-manager-detector/commands';
 import { detect } from 'package-manager-detector/detect';
-import type { Runner } from '../../runners/engine/runner.ts';
 import type { DriveNeeds } from '../../shared/facts.ts';
 import { isInstalled, manifestIn } from '../../shared/manifest.ts';
 import { ancestorsOf } from '../../shared/paths.ts';
+import type { ProjectRunner } from '../seams/test-runner.ts';
 
 type Catalog = Record<string, string> | null;
 
@@ -16,14 +16,12 @@ interface PnpmWorkspace {
 }
 
 /** What tests of a driven subject need, and cannot import from where `source` is. */
-export function missingHelpers(needs: DriveNeeds, source: string, isTyped: boolean, runner?: Runner): string[] {
-  const dom: string[] =
-    runner?.name === 'jest' && runner.environment === 'node'
-      ? ['jest-environment-jsdom']
-      : isInstalled('happy-dom', source)
-        ? []
-        : ['jsdom'];
-  const needed = [...needs.packages, ...(isTyped ? (needs.typings ?? []) : []), ...(needs.dom ? dom : [])];
+export function missingHelpers(needs: DriveNeeds, source: string, isTyped: boolean, runner: ProjectRunner): string[] {
+  const needed = [
+    ...needs.packages,
+    ...(isTyped ? (needs.typings ?? []) : []),
+    ...(needs.dom ? runner.domPackagesFor(source) : []),
+  ];
   return needed.filter((name) => !isInstalled(name, source));
 }
 

@@ -1,6 +1,5 @@
 import type { ts } from 'ts-morph';
-import type { Drive } from '../../shared/facts.ts';
-import type { Import } from '../../shared/program.ts';
+import type { Drive, Signature } from '../../shared/facts.ts';
 import type { ShapeTable } from '../analysis/shapes.ts';
 import type { FoundSubject } from '../analysis/subjects.ts';
 import type { ScenarioPrinter, ScenarioTest } from '../authors/scenarios/printer.ts';
@@ -19,8 +18,6 @@ export interface FrameworkAdapter {
   testFor(printer: ScenarioPrinter): ScenarioTest;
   /** Whether a file uses the framework in a way that works only with a DOM. */
   needsDom?(file: ts.SourceFile): boolean;
-  /** The statements that must run after each test of `code`, whoever wrote it. */
-  cleanUpsFor?(code: string, nameOf: (of: Import) => string): string[];
 }
 
 export interface DetectionContext {
@@ -34,7 +31,7 @@ export interface Detector {
   /** How to drive a subject, if it is this framework's. The first framework in the registry to answer gets it. */
   detect(found: FoundSubject): Detection | undefined;
   /** Better signatures for a subject that is called like any function, but with the framework's objects. */
-  signaturesOf?(found: FoundSubject): FoundSubject['subject']['signatures'] | undefined;
+  signaturesOf?(found: FoundSubject): Signature[] | undefined;
 }
 
 export interface Detection extends Omit<Drive, 'framework' | 'readsClock'> {

@@ -1,5 +1,4 @@
 import type { ts } from 'ts-morph';
-import { runnerOf } from '../../../runners/engine/runner.ts';
 import type { FunctionFacts, Subject } from '../../../shared/facts.ts';
 import type { Mutant } from '../../../shared/mutation-plan.ts';
 import { nameOf } from '../../analysis/functions.ts';
@@ -25,13 +24,13 @@ export interface ModelTarget extends TargetEntry {
 }
 
 export function entriesOf(
-  { functions, earlier, skeleton, facts: { subjects } }: FileJob,
+  { functions, earlier, skeleton, runner, facts: { subjects } }: FileJob,
   scope: TestScope,
 ): TargetEntry[] {
   return functions.flatMap((facts): TargetEntry[] => {
     const subject = subjects.find((each) => nameOf(each) === facts.name);
     const lacking = subject?.drive
-      ? missingHelpers(subject.drive.needs, skeleton.source, skeleton.isTyped, runnerOf(skeleton.profile.project))
+      ? missingHelpers(subject.drive.needs, skeleton.source, skeleton.isTyped, runner)
       : [];
     if (facts.advice || lacking.length > 0) return [];
     const own = facts.name.replace(/ \(setter\)$/, '').split('.');

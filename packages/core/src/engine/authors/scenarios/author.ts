@@ -1,4 +1,3 @@
-import { runnerOf } from '../../../runners/engine/runner.ts';
 import { ANY, type Subject } from '../../../shared/facts.ts';
 import type { Expr } from '../../../shared/program.ts';
 import { DRIVE_HOOK, type ScenarioDraft } from '../../../shared/scenarios.ts';
@@ -7,7 +6,7 @@ import { installCommand, missingHelpers } from '../../project/helper-packages.ts
 import type { FrameworkAdapter } from '../../seams/framework.ts';
 import type { Author, Authored, FileJob } from '../author.ts';
 import { search } from '../search/author.ts';
-import type { Manner } from '../search/manner.ts';
+import type { SearchMode } from '../search/mode.ts';
 import { ScenarioPrinter } from './printer.ts';
 
 /** The search for subjects that a test drives through a framework. */
@@ -16,17 +15,12 @@ export function scenarioAuthor(frameworks: FrameworkAdapter[]): Author {
 }
 
 async function write(job: FileJob, frameworks: FrameworkAdapter[]): Promise<Authored> {
-  const { facts, skeleton } = job;
+  const { facts, skeleton, runner } = job;
   const obstacles: Authored['obstacles'] = new Map();
   const ready: Subject[] = [];
   for (const subject of facts.subjects) {
     if (!subject.drive) continue;
-    const missing = missingHelpers(
-      subject.drive.needs,
-      facts.path,
-      skeleton.isTyped,
-      runnerOf(skeleton.profile.project),
-    );
+    const missing = missingHelpers(subject.drive.needs, facts.path, skeleton.isTyped, runner);
     if (missing.length === 0) ready.push(subject);
     else
       obstacles.set(nameOf(subject), {
@@ -44,7 +38,7 @@ async function write(job: FileJob, frameworks: FrameworkAdapter[]): Promise<Auth
   };
   const claimed = new Set(job.earlier.flatMap(({ claims }) => claims));
   const alive = job.alive.filter((mutant) => !claimed.has(mutant));
-  const authored = await search({ ...job, facts: driven, alive }, [], mannerFor(job, frameworks));
+  const authored = await search({ ...job, facts: driven, alive }, [], modeFor(job, frameworks));
   // A subject that never ran well lacks a provider or a router around it, which is no bug of its own.
   const isTested = (name: string): boolean => authored.candidates.some(({ titles }) => titles.join('.') === name);
   return {
@@ -71,7 +65,7 @@ function asCallable(subject: Subject, index: number): Subject {
   };
 }
 
-function mannerFor(job: FileJob, frameworks: FrameworkAdapter[]): Manner {
+function modeFor(job: FileJob, frameworks: FrameworkAdapter[]): SearchMode {
   return {
     takes: () => true,
     jobs: { explore: 'exploreScenarios', refine: 'refineScenarios' },

@@ -2,22 +2,21 @@ import type { Drive, FileFacts } from '../../../shared/facts.ts';
 import { FIXED_DATE } from '../../../shared/fixtures.ts';
 import type { Assertion } from '../../../shared/jobs/search.ts';
 import { printExpr } from '../../../shared/print/expressions.ts';
-import { printString } from '../../../shared/print/literals.ts';
-import { placesOf, type Expr } from '../../../shared/program.ts';
+import type { Fixture } from '../../../shared/print/fixtures.ts';
+import { placesOf, type Expr, type Import } from '../../../shared/program.ts';
 import { inOrder, type ScenarioDraft } from '../../../shared/scenarios.ts';
 import type { Path, Snapshot } from '../../../shared/snapshot.ts';
+import type { TestSteps } from '../../../shared/test-case.ts';
 import type { FileJob } from '../author.ts';
-import type { Wording } from '../search/manner.ts';
 import type { TestBody } from '../search/render/test-body.ts';
+import type { Wording } from '../search/render/wording.ts';
 
 const MAX_DETAIL_LENGTH = 24;
 const MAX_QUOTED_LENGTH = 48;
 
 /** A framework's part of a test. Fixtures, mocks and the assertions on their calls are added around it. */
-export interface ScenarioTest {
-  setUp?: string[];
-  act: string[];
-  checks: string[];
+export interface ScenarioTest extends Pick<TestSteps, 'act' | 'assertions' | 'isAsync'> {
+  fixtures?: Fixture[];
   /** What the test shows, best first. */
   outcomes: string[];
   /** What may set it apart from others with that outcome, best first. */
@@ -86,8 +85,9 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
     return printExpr(expr, this.#body.scope);
   }
 
-  importOf(from: string, name: string, local = name): string {
-    return this.#body.scope.nameOfImport({ from, name, local });
+  /** The name under which the test may use an export. */
+  nameOf(of: Import): string {
+    return this.#body.scope.nameOfImport(of);
   }
 
   argumentsIn(args: Expr | undefined): string {
@@ -131,21 +131,19 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
     return told.length > 0 ? `with ${told.slice(0, 2).join(' and ')}` : undefined;
   }
 
-  complete({ setUp = [], act, checks, outcomes, circumstances }: ScenarioTest): Wording {
-    const { arrange, afterwards } = this.#body.frame();
-    const date = this.draft.setsDate ? [`vi.setSystemTime(new Date(${printString(FIXED_DATE)}));`] : [];
-    const paragraphs = [[...date, ...setUp, ...arrange], act, [...checks, ...afterwards]].filter(
-      (lines) => lines.length > 0,
-    );
+  complete({ fixtures = [], act, assertions, isAsync, outcomes, circumstances }: ScenarioTest): Wording {
+    const steps = this.#body.around({
+      fixtures: this.draft.setsDate ? [{ kind: 'date', now: FIXED_DATE }, ...fixtures] : fixtures,
+      act,
+      assertions,
+      cleanUps: this.drive.needs.cleanUps?.map((of) => `${this.nameOf(of)}();`),
+      isAsync,
+    });
     const known = circumstances.filter((each) => each !== undefined);
     const tails = [...known.slice(0, 1), ...known.slice(1).map((each) => `${known[0]} ${each}`)];
     const names = (tails.length > 0 ? tails : ['']).flatMap((tail) =>
       outcomes.map((outcome) => `${outcome} ${tail}`.trim()),
     );
-    return {
-      paragraphs,
-      names: names.map((name) => name.replaceAll("'", '"')),
-      isAsync: paragraphs.flat().some((line) => /^(const [^=]+ = )?await /.test(line)),
-    };
+    return { steps, names: names.map((name) => name.replaceAll("'", '"')) };
   }
 }

@@ -11,7 +11,7 @@ import type { Candidate } from '../../gate/candidate.ts';
 import type { Author, Authored, FileJob } from '../author.ts';
 import { candidateOf, screen } from './candidates.ts';
 import { bugOf, obstacleOf } from './findings.ts';
-import type { Manner } from './manner.ts';
+import type { SearchMode } from './mode.ts';
 import { findingsOf, partsOf } from './parts.ts';
 import { wordCalls } from './render/wording.ts';
 
@@ -47,15 +47,15 @@ export const searchAuthor: Author = {
   },
 };
 
-const CALLS: Manner = {
+const CALLS: SearchMode = {
   takes: ({ drive }) => !drive,
   jobs: { explore: 'explore', refine: 'refine' },
   word: wordCalls,
 };
 
 /** `seeds` are further programs to start from. */
-export async function search(job: FileJob, seeds: Example[] = [], manner: Manner = CALLS): Promise<Authored> {
-  const subjects = job.facts.subjects.filter(manner.takes);
+export async function search(job: FileJob, seeds: Example[] = [], mode: SearchMode = CALLS): Promise<Authored> {
+  const subjects = job.facts.subjects.filter(mode.takes);
   const { sandbox, skeleton, gate, settings, signal } = job;
   if (subjects.length === 0 && !job.facts.untyped)
     return { candidates: [], suspectedBugs: [], obstacles: new Map(), enteredFunctions: [] };
@@ -74,7 +74,7 @@ export async function search(job: FileJob, seeds: Example[] = [], manner: Manner
     loaded(
       await sandbox.run(
         skeleton.profile,
-        manner.jobs.refine,
+        mode.jobs.refine,
         { ...input, programs, wanted, isCautious },
         { overlay, signal },
       ),
@@ -84,7 +84,7 @@ export async function search(job: FileJob, seeds: Example[] = [], manner: Manner
     loaded(
       await sandbox.run(
         skeleton.profile,
-        manner.jobs.explore,
+        mode.jobs.explore,
         { ...input, wanted, effort: settings.effort },
         { overlay, signal },
       ),
@@ -107,7 +107,7 @@ export async function search(job: FileJob, seeds: Example[] = [], manner: Manner
     const drafts = parts.flatMap((part) => part.drafts);
     const passed = await screen(
       drafts,
-      (draft, retry) => candidateOf(draft, exploration.facts, job, retry ?? names, manner),
+      (draft, retry) => candidateOf(draft, exploration.facts, job, retry ?? names, mode),
       gate,
     );
     kept.push(...passed.values());

@@ -1,15 +1,13 @@
 import type { FileFacts } from '../../../shared/facts.ts';
 import type { Draft } from '../../../shared/jobs/search.ts';
 import type { Looseness } from '../../../shared/print/expressions.ts';
-import { printString } from '../../../shared/print/literals.ts';
 import type { Expr } from '../../../shared/program.ts';
 import { freeName, keyOf } from '../../../shared/test-case.ts';
 import { printTest } from '../../emit/print-test.ts';
-import { readRawTest } from '../../emit/read-test.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { Gate } from '../../gate/gate.ts';
 import type { FileJob } from '../author.ts';
-import type { Manner } from './manner.ts';
+import type { SearchMode } from './mode.ts';
 import { rowOf } from './render/row.ts';
 import { TestBody } from './render/test-body.ts';
 
@@ -80,21 +78,14 @@ export function candidateOf(
   facts: FileFacts,
   { skeleton }: Pick<FileJob, 'skeleton'>,
   naming: Set<string> | Retry,
-  manner: Pick<Manner, 'word'>,
+  mode: Pick<SearchMode, 'word'>,
 ): Candidate {
   const { titles, drive } = facts.subjects[draft.subject]!;
   const looseness = naming instanceof Set ? {} : naming.looseness;
   const body = new TestBody(draft, facts, skeleton, looseness);
-  const wording = manner.word(draft, facts, body);
-  const name = naming instanceof Set ? freeName(wording.names, titles, naming) : naming.name;
+  const { steps, names } = mode.word(draft, facts, body);
+  const name = naming instanceof Set ? freeName(names, titles, naming) : naming.name;
   if (naming instanceof Set) naming.add(keyOf(titles, name));
-  const steps =
-    'steps' in wording
-      ? wording.steps
-      : readRawTest(
-          skeleton.testFile,
-          `${skeleton.testFunction}(${printString(name)}, ${wording.isAsync || draft.needsFreshModules ? 'async ' : ''}() => {\n${wording.paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n});`,
-        );
   return {
     ...steps,
     author: 'search',

@@ -19,16 +19,17 @@ export function routeTest(printer: RoutePrinter): ScenarioTest {
   const { drive, draft, scenario } = printer;
   const made = drive.parameters ? `${printer.subject}(${printer.argumentsIn(scenario.args)})` : printer.subject;
   if (draft.thrown) {
-    const checks = [`expect(() => ${made}).toThrow(${printString(draft.thrown.message)});`];
+    const assertions = [`expect(() => ${made}).toThrow(${printString(draft.thrown.message)});`];
     return {
       act: [],
-      checks,
+      assertions,
+      isAsync: false,
       outcomes: ['throws'],
       circumstances: [printer.condition(), printer.details(scenario.args)],
     };
   }
 
-  const express = (): string => printer.importOf('express', 'default', 'express');
+  const express = (): string => printer.nameOf({ from: 'express', name: 'default', local: 'express' });
   const definition = drive.kind === 'app' ? made : `${express()}().use(${express()}.json(), ${made})`;
   const app = definition === printer.subject ? definition : printer.subject === 'app' ? 'server' : 'app';
   const requests = draft.trace.map((request) => printRequest(printer, app, request));
@@ -49,7 +50,8 @@ export function routeTest(printer: RoutePrinter): ScenarioTest {
   const cause = printer.failure() ?? printer.condition();
   return {
     act,
-    checks: responseChecks(printer),
+    assertions: responseChecks(printer),
+    isAsync: true,
     outcomes: [[outcome, ...printer.callOutcomes().slice(0, 1)].join(' and ')],
     circumstances: [
       cause ?? (message ? `with ${quoted(message)}` : undefined),
@@ -61,7 +63,7 @@ export function routeTest(printer: RoutePrinter): ScenarioTest {
 
 function printRequest(printer: RoutePrinter, app: string, { method, url, headers, body }: SentRequest): string {
   return [
-    `${printer.importOf(SUPERTEST.from, SUPERTEST.name, SUPERTEST.local)}(${app})`,
+    `${printer.nameOf(SUPERTEST)}(${app})`,
     `${method.toLowerCase()}(${printString(url)})`,
     ...Object.entries(headers).map(([name, value]) => `set(${printString(name)}, ${printString(value)})`),
     ...(body === undefined ? [] : [`send(${printJson(body)})`]),

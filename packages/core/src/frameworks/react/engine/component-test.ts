@@ -5,13 +5,11 @@ import {
   describeLastAction,
   describeQuery,
   fromLibrary,
-  printActions,
   printElement,
   printQuery,
-  printSettling,
-  printStorageReset,
   printTarget,
   stateChecks,
+  stepsFor,
   type Check,
   type ReactPrinter,
 } from './print.ts';
@@ -36,11 +34,11 @@ export function componentTest(printer: ReactPrinter): ScenarioTest {
   const events = printer.draft.trace.actions.filter((action) => action.kind === 'event');
   const usesRoot =
     checks.some(({ line }) => line.startsWith('expect(container')) || events.some(({ query }) => query.by === 'root');
-  const act = printActions(printer, usesRoot ? ['container'] : [], (action) => {
+  const codeOf = (action: Action): string => {
     if (action.kind === 'event') return printEvent(printer, action);
     const element = printElement(printer, printer.subject, action.kind === 'render' ? props : nextProps);
     return `${action.kind === 'render' ? fromLibrary(printer, 'render') : 'rerender'}(${element})`;
-  });
+  };
   const outcomesOf = (isNew: boolean): string[] =>
     checks.filter((check) => (check.isNew ?? false) === isNew).map(({ outcome }) => outcome);
   const isMinor = (outcome: string): number => Number(/^(does not|gives)/.test(outcome));
@@ -50,9 +48,7 @@ export function componentTest(printer: ReactPrinter): ScenarioTest {
       ? printer.callOutcomes().filter((each) => !isMinor(each))
       : [];
   return {
-    setUp: printStorageReset(printer),
-    act,
-    checks: [...checks.map(({ line }) => line), ...printSettling(printer)],
+    ...stepsFor(printer, usesRoot ? ['container'] : [], codeOf, checks),
     outcomes: printer.draft.thrown ? ['throws'] : [...handled, ...outcomesOf(true), ...others, 'renders'],
     circumstances: [
       printer.failure(),

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { implementationOf, type FoundSubject } from '../../../engine/analysis/subjects.ts';
 import type { Detection, DetectionContext, Detector } from '../../../engine/seams/framework.ts';
+import type { Import } from '../../../shared/program.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
 import { contains, isFunctionNode, unwrap, type FunctionNode } from '../../../shared/syntax/nodes.ts';
 import { TESTING_LIBRARY, type ReactDetails } from '../scenario.ts';
@@ -19,7 +20,9 @@ export function detectorFor({ table, found, loaded }: DetectionContext): Detecto
     needs: {
       packages: [TESTING_LIBRARY, '@testing-library/dom', 'react-dom'],
       dom: true,
-      imports: imports.map((name) => ({ from: TESTING_LIBRARY, name, local: name })),
+      imports: imports.map(libraryImport),
+      // Testing Library unmounts by itself only where the runner's hooks are globals.
+      cleanUps: [libraryImport('cleanup')],
     },
     details: { usesStorage: loaded.some(({ text }) => /\blocalStorage\b/.test(text)) } satisfies ReactDetails,
   });
@@ -43,6 +46,10 @@ export function detectorFor({ table, found, loaded }: DetectionContext): Detecto
       };
     },
   };
+}
+
+export function libraryImport(name: string): Import {
+  return { from: TESTING_LIBRARY, name, local: name };
 }
 
 export function usesReact(file: ts.SourceFile): boolean {

@@ -7,11 +7,9 @@ import type { Action } from '../scenario.ts';
 import {
   describeLastAction,
   fromLibrary,
-  printActions,
   printElement,
-  printSettling,
-  printStorageReset,
   stateChecks,
+  stepsFor,
   type Check,
   type ReactPrinter,
 } from './print.ts';
@@ -26,21 +24,19 @@ export function hookTest(printer: ReactPrinter): ScenarioTest {
   const checks = [...resultChecks(printer), ...stateChecks(printer)];
   const usesResult =
     checks.some(({ line }) => line.startsWith('expect(result')) || actions.some(({ kind }) => kind === 'call');
-  const act = printActions(printer, usesResult ? ['result'] : [], (action) => {
+  const codeOf = (action: Action): string => {
     const given = fieldsOf('at' in action ? updates!.items[action.at!] : undefined);
     if (action.kind === 'rerender') return `rerender([${printer.argumentsIn(given.nextArgs)}])`;
     if (action.kind !== 'call') return printRender(printer);
     const list = (given.args?.items ?? []).map((arg) => printer.print(arg)).join(', ');
     return `result.current${action.member === null ? '' : printAccess(action.member)}(${list})`;
-  });
+  };
   const describeCall = (action: Action): string =>
     action.kind === 'call' && typeof action.member === 'string'
       ? action.member
       : 'calling the function that it returns';
   return {
-    setUp: printStorageReset(printer),
-    act,
-    checks: [...checks.map(({ line }) => line), ...printSettling(printer)],
+    ...stepsFor(printer, usesResult ? ['result'] : [], codeOf, checks),
     outcomes: thrown ? ['throws'] : [...checks.map(({ outcome }) => outcome), ...printer.callOutcomes(), 'runs'],
     circumstances: [
       printer.failure(),

@@ -1,9 +1,18 @@
-import { fieldsOf, partOf, quoted, valueOf, type ScenarioPrinter } from '../../../engine/authors/scenarios/printer.ts';
+import {
+  fieldsOf,
+  partOf,
+  quoted,
+  valueOf,
+  type ScenarioPrinter,
+  type ScenarioTest,
+} from '../../../engine/authors/scenarios/printer.ts';
 import { printEntries, printPrimitive, printString } from '../../../shared/print/literals.ts';
 import type { Expr, Primitive } from '../../../shared/program.ts';
-import { TESTING_LIBRARY, type Action, type Query, type ReactDetails, type ReactTrace } from '../scenario.ts';
+import type { Action, Query, ReactDetails, ReactTrace } from '../scenario.ts';
+import { libraryImport } from './detect.ts';
 
 const PLAIN_TEXT = /^[\w.,!?@:/#-]+( [\w.,!?@:/#-]+)*$/;
+const CREATE_ELEMENT = { from: 'react', name: 'createElement', local: 'createElement' };
 const NEEDS_REACT_IN_SCOPE = /\bReact\b.*(is not defined|UMD global|in scope)/;
 
 export type ReactPrinter = ScenarioPrinter<ReactTrace, ReactDetails>;
@@ -17,7 +26,7 @@ export interface Check {
 }
 
 export function fromLibrary(printer: ReactPrinter, name: string): string {
-  return printer.importOf(TESTING_LIBRARY, name);
+  return printer.nameOf(libraryImport(name));
 }
 
 /** Under the classic JSX runtime the first round of tests fails, and the next is written without JSX. */
@@ -32,7 +41,7 @@ export function printElement(printer: ReactPrinter, type: string, props: Expr | 
   const entries = Object.entries(rest);
   if (!allowsJsx(printer) || !/^[A-Z]|\./.test(type) || entries.some(([key]) => !/^[a-z][\w-]*$/i.test(key))) {
     const all = entries.map(([key, value]): [string, string] => [key, printer.print(value)]);
-    return `${printer.importOf('react', 'createElement')}(${type}, ${printEntries(inner ? [...all, ['children', inner]] : all)})`;
+    return `${printer.nameOf(CREATE_ELEMENT)}(${type}, ${printEntries(inner ? [...all, ['children', inner]] : all)})`;
   }
   const plain = (value: Expr | undefined): string | undefined =>
     value?.kind === 'literal' && typeof value.value === 'string' && PLAIN_TEXT.test(value.value)
@@ -46,21 +55,23 @@ export function printElement(printer: ReactPrinter, type: string, props: Expr | 
   return inner ? `${opening}>${(!children && plain(own)) || `{${inner}}`}</${type}>` : `${opening} />`;
 }
 
-/** The statements for a run's actions. `codeOf` gives each action's expression, and `names` what to take from the render. */
-export function printActions(printer: ReactPrinter, names: string[], codeOf: (action: Action) => string): string[] {
-  const {
-    thrown,
-    usage,
-    trace: { actions: all },
-  } = printer.draft;
+/** Repeats a run's actions, then checks. `codeOf` gives each action's expression, and `names` what to take from the render. */
+export function stepsFor(
+  printer: ReactPrinter,
+  names: string[],
+  codeOf: (action: Action) => string,
+  checks: Check[],
+): Omit<ScenarioTest, 'outcomes' | 'circumstances'> {
+  const { thrown, usage, trace } = printer.draft;
   const act = (): string => fromLibrary(printer, 'act');
-  const actions = all.filter(({ kind }) => kind !== 'settle');
+  const actions = trace.actions.filter(({ kind }) => kind !== 'settle');
+  const isEarly = actions.length < trace.actions.length;
   const taken = [
     ...names,
     ...(['rerender', 'unmount'] as const).filter((name) => actions.some(({ kind }) => kind === name)),
   ];
-  return actions.map((action, index) => {
-    const isLast = index === all.length - 1;
+  const statements = actions.map((action, index) => {
+    const isLast = index === trace.actions.length - 1;
     const code =
       action.kind === 'wait'
         ? `vi.advanceTimersByTime(${action.ms})`
@@ -69,23 +80,22 @@ export function printActions(printer: ReactPrinter, names: string[], codeOf: (ac
           : codeOf(action);
     const needsAct = action.kind === 'wait' || action.kind === 'call';
     const direct = needsAct ? `${act()}(() => { ${code}; })` : code;
-    if (thrown && isLast) return `expect(() => ${direct}).toThrow(${printString(thrown.message)});`;
+    if (thrown && isLast) return { line: `expect(() => ${direct}).toThrow(${printString(thrown.message)});` };
     const binding = action.kind === 'render' && taken.length > 0 ? `const { ${taken.join(', ')} } = ` : '';
     // A mocked module may be called after an await with nothing to show for it on the screen.
     const waits = action.settles || (isLast && usage.mockTargets.size > 0);
-    return `${binding}${waits ? `await ${act()}(async () => ${needsAct ? `{ ${code}; }` : code})` : direct};`;
+    return {
+      line: `${binding}${waits ? `await ${act()}(async () => ${needsAct ? `{ ${code}; }` : code})` : direct};`,
+      waits,
+    };
   });
-}
-
-/** After asserting early, the test lets pending work finish before it ends. */
-export function printSettling(printer: ReactPrinter): string[] {
-  return printer.draft.trace.actions.at(-1)?.kind === 'settle'
-    ? [`await ${fromLibrary(printer, 'act')}(async () => {});`]
-    : [];
-}
-
-export function printStorageReset({ drive }: ReactPrinter): string[] {
-  return drive.details!.usesStorage ? ['localStorage.clear();'] : [];
+  return {
+    fixtures: printer.drive.details!.usesStorage ? [{ kind: 'storage' }] : [],
+    act: statements.map(({ line }) => line),
+    // After asserting early, the test lets pending work finish before it ends.
+    assertions: [...checks.map(({ line }) => line), ...(isEarly ? [`await ${act()}(async () => {});`] : [])],
+    isAsync: isEarly || statements.some(({ waits }) => waits),
+  };
 }
 
 export function printQuery(printer: ReactPrinter, verb: string, { by, text, name }: Query): string {

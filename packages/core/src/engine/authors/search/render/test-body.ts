@@ -12,7 +12,6 @@ import type { Fixture } from '../../../../shared/print/fixtures.ts';
 import { isBindable, printString } from '../../../../shared/print/literals.ts';
 import { hasNode, placesOf, type Expr, type ExprOf, type Import, type Step } from '../../../../shared/program.ts';
 import type { TestSteps } from '../../../../shared/test-case.ts';
-import { setUpOf } from '../../../emit/print-test.ts';
 import type { Skeleton } from '../../../emit/skeleton.ts';
 import { callMatchersFor, matchersFor, type PlainValue } from './matchers.ts';
 
@@ -143,12 +142,6 @@ export class TestBody {
       helpers: [],
       isAsync: own.isAsync,
     };
-  }
-
-  /** What goes before and after the steps, for an author that words the steps itself. */
-  frame(): { arrange: string[]; afterwards: string[] } {
-    const steps = this.around({ act: [], assertions: [], isAsync: false });
-    return { arrange: setUpOf(steps), afterwards: steps.assertions };
   }
 
   #fixtures(): Fixture[] {
