@@ -1,42 +1,43 @@
-import Module, { createRequire } from 'node:module';
-import { sep } from 'node:path';
+import { createRequire } from 'node:module';
+import { normalize } from 'node:path';
 import type { CommonJsSources } from '../../shared/jobs/baseline.ts';
-
-interface Compiling {
-  _compile(text: string, path: string, ...rest: unknown[]): unknown;
-}
+import { slash } from '../../shared/paths.ts';
+import { hookRequire } from './require-hooks.ts';
 
 const { cache } = createRequire(import.meta.url);
-const prototype = Module.prototype as unknown as Compiling;
-const compile = prototype._compile;
-const compiled = new Set<string>();
+const required = new Set<string>();
 
 /** The project's files that `require()` has loaded since they were last dropped. */
 export function requiredFiles(): string[] {
-  return [...compiled].map((path) => path.replaceAll(sep, '/'));
+  return [...required];
 }
 
-/** Gives the next `require()` of each of those files fresh module state. */
+/** Gives the next `require()` of each of `paths` fresh module state. */
+export function uncache(paths: Iterable<string>): void {
+  for (const path of paths) delete cache[normalize(path)];
+}
+
 export function dropRequired(): void {
-  for (const path of compiled) delete cache[path];
-  compiled.clear();
+  uncache(required);
+  required.clear();
 }
 
+/** Runs `work` while `require()` serves `sources` and notes which of the project's files it loads. */
 export async function withCommonJs<T>(sources: CommonJsSources = {}, work: () => Promise<T>): Promise<T> {
-  // Another kind of job may have left plain copies behind.
-  for (const path of Object.keys(cache)) if (isOwn(path)) delete cache[path];
-  prototype._compile = function (text, path, ...rest) {
-    if (isOwn(path)) compiled.add(path);
-    return compile.call(this, sources[path.replaceAll(sep, '/')] ?? text, path, ...rest);
-  };
+  // Another kind of job may have left uninstrumented copies behind.
+  uncache(Object.keys(cache).map(slash).filter(isOwn));
+  const unhook = hookRequire({
+    textOf: (path) => sources[path],
+    onLoad: (path) => void (isOwn(path) && required.add(path)),
+  });
   try {
     return await work();
   } finally {
-    prototype._compile = compile;
+    unhook();
     dropRequired();
   }
 }
 
 function isOwn(path: string): boolean {
-  return !path.includes(`${sep}node_modules${sep}`) && !path.endsWith('.node');
+  return !path.includes('/node_modules/') && !path.endsWith('.node');
 }

@@ -1,25 +1,16 @@
 // The main module of a node:test run. `node --test` would start a process for the file, and this is that process.
-import Module, { createRequire, register } from 'node:module';
+import { createRequire, register } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { bundledFile } from '../../../shared/package.ts';
+import { hookRequire } from '../../../worker/runtime/require-hooks.ts';
 import { report, setup } from '../../worker/confine.ts';
 
-type ExtensionLoader = (module: { _compile(text: string, path: string): void }, path: string) => void;
-
-const internals = Module as unknown as {
-  _resolveFilename(specifier: string, parent?: { filename?: string }, ...rest: unknown[]): string;
-  _extensions: Record<string, ExtensionLoader>;
-};
 const { texts, resolutions, esModules, entries } = setup;
-const slash = (path = ''): string => path.replaceAll('\\', '/');
-const { _resolveFilename: resolveFilename, _extensions: loaders } = internals;
-const loadScript = loaders['.js']!;
 
-internals._resolveFilename = (specifier, parent, ...rest) =>
-  resolutions![slash(parent?.filename)]?.[specifier] ??
-  (specifier in texts ? specifier : resolveFilename.call(Module, specifier, parent, ...rest));
-loaders['.js'] = (module, path) =>
-  slash(path) in texts ? module._compile(texts[slash(path)]!, path) : loadScript(module, path);
+hookRequire({
+  resolve: (specifier, importer) => resolutions![importer]?.[specifier],
+  textOf: (path) => texts[path],
+});
 if (esModules!.length > 0) register(bundledFile('node-hooks'), { data: setup });
 
 try {
