@@ -8,8 +8,11 @@ import { Compiler } from './analysis/compiler.ts';
 import { handWrittenPartOf } from './emit/test-file.ts';
 import { typeFaultsOf, type TypeFault } from './gate/types.ts';
 import { modelKeysOf } from './model/settings.ts';
-import { ExistingTests, type SuiteText } from './mutation/existing-tests.ts';
+import { ExistingTests } from './mutation/existing-tests.ts';
 import { Sources } from './mutation/instrument/sources.ts';
+import type { SuiteCache } from './mutation/suite-cache.ts';
+import { SuiteRunner, type SuiteText } from './mutation/suite-runner.ts';
+import { isNamedAfter } from './mutation/trials.ts';
 import { Sandbox } from './pool/sandbox.ts';
 import type { TestFile } from './project/discover.ts';
 import type { Changes, Project } from './project/project.ts';
@@ -20,7 +23,7 @@ import { loadAdapters, type FrameworkAdapter } from './seams/framework.ts';
 export const MAX_SOURCE_BYTES = 2_000_000;
 export const MAX_MUTANTS = 20_000;
 
-/** The heavy, warm machinery for one project: compiler, instrumented sources and workers. It loads only if there is work. */
+/** One project's compiler, instrumented sources and workers. These are slow to start, so it loads only if there is work. */
 export class Toolchain {
   readonly project: Project;
   readonly frameworks: FrameworkAdapter[];
@@ -28,17 +31,18 @@ export class Toolchain {
   readonly compiler: Compiler;
   readonly secrets: Secrets;
   readonly sandbox: Sandbox;
+  readonly suiteRunner: SuiteRunner;
   readonly existingTests: ExistingTests;
   /** Authors have run once, so each stage's code is loaded and its caches are filled. */
   isWarm = false;
   #analyser: Analyser | undefined;
 
-  static async open(project: Project): Promise<Toolchain> {
+  static async open(project: Project, suites: SuiteCache): Promise<Toolchain> {
     if (project.settings.globalSetup) await runGlobalSetup(project.host);
-    return new Toolchain(project, await loadAdapters(project.frameworks));
+    return new Toolchain(project, suites, await loadAdapters(project.frameworks));
   }
 
-  private constructor(project: Project, frameworks: FrameworkAdapter[]) {
+  private constructor(project: Project, suites: SuiteCache, frameworks: FrameworkAdapter[]) {
     const { host, files, settings } = project;
     this.project = project;
     this.frameworks = frameworks;
@@ -47,7 +51,8 @@ export class Toolchain {
     this.compiler = new Compiler(host.root, files);
     this.secrets = new Secrets([host.root, host.workspaceRoot], modelKeysOf(project));
     this.sandbox = new Sandbox(host, this.sources, settings, this.secrets);
-    this.existingTests = new ExistingTests(project, this.sandbox);
+    this.suiteRunner = new SuiteRunner(project, this.sandbox);
+    this.existingTests = new ExistingTests(project, suites);
   }
 
   noteChanges({ files, isStructural }: Changes): void {
@@ -76,9 +81,8 @@ export class Toolchain {
 
   async handWrittenSuitesOf(source: string): Promise<SuiteText[]> {
     const tests = await this.project.handWrittenTestsOf(source);
-    const stemOf = (path: string): string => path.replace(/^.*\/|\..*$/g, '');
     // A file's own tests kill most of its mutants, which then need no other suite.
-    tests.sort((a, b) => Number(stemOf(b.path) === stemOf(source)) - Number(stemOf(a.path) === stemOf(source)));
+    tests.sort((a, b) => Number(isNamedAfter(b.path, source)) - Number(isNamedAfter(a.path, source)));
     return tests.map((test) => ({ ...test, text: handWrittenPartOf(test.path, this.project.files.read(test.path)!) }));
   }
 

@@ -39,8 +39,8 @@ export function formsOf(
 ): Record<number, TestForm> {
   const file = parse(path, text);
   const declared = declaredTestsOf(file);
-  const surroundings = surroundingsOf(file);
-  const readings = new Map(declared.map((test) => [test, read(test, surroundings)]));
+  const context = contextOf(file);
+  const readings = new Map(declared.map((test) => [test, read(test, context)]));
   const forms: Record<number, TestForm> = {};
   for (const { index, titles, assertions, reach } of tests) {
     const candidates = declarationsOf(declared, titles);
@@ -123,7 +123,7 @@ function isSubjectOfAssertion(node: ts.Node): boolean {
   );
 }
 
-function surroundingsOf(file: ts.SourceFile): DeclarationContext {
+function contextOf(file: ts.SourceFile): DeclarationContext {
   const helpers = new Map<string, ts.Node>();
   const mockedModules = new Set<string>();
   walk(file, (node) => {

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { killOf, runTrials, type MutantTrials } from '../../engine/mutation/scheduler.ts';
-import { ScoredSuite } from '../../engine/mutation/scored-suite.ts';
+import { balancedBatching } from '../../engine/mutation/batching.ts';
+import { runTrials, verdictOf, type MutantTrials, type TrialSuite } from '../../engine/mutation/scheduler.ts';
 import { passingOf } from '../../engine/mutation/trials.ts';
 import type { Project } from '../../engine/project/project.ts';
 import { Secrets } from '../../engine/project/secrets.ts';
@@ -10,7 +10,8 @@ import { TestwrightError } from '../../shared/errors.ts';
 import type { MutantTrial } from '../../shared/jobs/kill.ts';
 import type { MutantTally, ScoredFile, ScoredMutant, ScoreReport, WeakTest } from '../../shared/reports/score.ts';
 import type { Selection } from '../../shared/requests.ts';
-import { casesOf, planOf, verdictsOf, type ScorePlan } from './cases.ts';
+import { mutantTrialsOf, planOf, verdictsOf, type ScorePlan } from './mutants.ts';
+import { openSuite, type ScoredSuite } from './scored-suite.ts';
 import { sourcesToScore, testsFor } from './select.ts';
 import { weakTestsOf } from './weak-tests.ts';
 
@@ -33,22 +34,22 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
   const [suites, plans] = await Promise.all([
     pLimit(project.settings.workers).map(tests, (test) => {
       signal.throwIfAborted();
-      return ScoredSuite.open(context, test);
+      return openSuite(context, test);
     }),
     pLimit(1).map(sources, async (source) => {
-      // Workers boot and ask for modules in between.
+      // Planning blocks the event loop, and starting workers are waiting for modules.
       await setImmediate();
       return planOf(context, source);
     }),
   ]);
-  const cases = new Map(plans.map((plan) => [plan, casesOf(plan, suites)]));
+  const trials = new Map(plans.map((plan) => [plan, mutantTrialsOf(plan, suites)]));
   let weakTests: WeakTest[];
   try {
-    await hear(context, cases);
-    weakTests = await findWeakTests(project, suites, cases);
+    await runWithProgress(context, trials);
+    weakTests = await findWeakTests(project, suites, trials);
   } finally {
     // An interrupted run keeps what it has found.
-    for (const suite of suites) suite.save();
+    for (const suite of suites) context.suites.save(suite);
     project.graph.save();
   }
 
@@ -59,7 +60,7 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
     const mutantResults = verdictsOf(
       plan,
       project.files.read(source) ?? '',
-      cases.get(plan)!,
+      trials.get(plan)!,
       suites,
       blindSpots.get(source),
     );
@@ -75,10 +76,13 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
     score: scoreOf(mutants),
     mutants,
     files,
-    passingTests: suites.reduce((sum, { known }) => sum + passingOf(known.baseline).length - known.unstable.length, 0),
+    passingTests: suites.reduce(
+      (sum, { baseline, record }) => sum + passingOf(baseline).length - record.unstable.length,
+      0,
+    ),
     weakTests,
     ignoredTests: suites
-      .flatMap(({ ignored }) => ignored)
+      .flatMap(({ record, unstableTests }) => [...record.ignored, ...unstableTests])
       .map((test) => ({ ...test, reason: secrets.redact(test.reason) })),
     reusedTestFiles: suites.filter(({ isReused }) => isReused).length,
     minimum: min === undefined ? undefined : { percent: min, isMet: isMet(min) },
@@ -86,22 +90,22 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
   };
 }
 
-async function hear({ project, emit }: Context, cases: Map<ScorePlan, MutantTrials[]>): Promise<void> {
+async function runWithProgress({ project, emit }: Context, trials: Map<ScorePlan, MutantTrials[]>): Promise<void> {
   const progress = new Map<MutantTrials, { source: string; left: number }>();
-  for (const [plan, all] of cases) {
+  for (const [plan, all] of trials) {
     const file = { source: project.nameOf(plan.source), left: all.length };
     for (const each of all) progress.set(each, file);
     if (file.left === 0) emit({ type: 'file-finished', source: file.source });
   }
   const started = new Set<string>();
-  await runTrials([...progress.keys()], project.settings.workers, {
-    onOpened(opened) {
-      const { source } = progress.get(opened)!;
+  await runTrials([...progress.keys()], balancedBatching(project.settings.workers), {
+    onStarted(mutant) {
+      const { source } = progress.get(mutant)!;
       if (!started.has(source)) emit({ type: 'file-started', source });
       started.add(source);
     },
-    onClosed(closed) {
-      const file = progress.get(closed)!;
+    onFinished(mutant) {
+      const file = progress.get(mutant)!;
       if (--file.left === 0) emit({ type: 'file-finished', source: file.source });
     },
   });
@@ -110,35 +114,35 @@ async function hear({ project, emit }: Context, cases: Map<ScorePlan, MutantTria
 async function findWeakTests(
   project: Project,
   suites: ScoredSuite[],
-  cases: Map<ScorePlan, MutantTrials[]>,
+  trials: Map<ScorePlan, MutantTrials[]>,
 ): Promise<WeakTest[]> {
-  const scored = new Set([...cases.keys()].filter(({ problem }) => !problem).map(({ source }) => source));
-  const killable = new Map(suites.map((suite): [ScoredSuite, MutantTrial[]] => [suite, []]));
-  for (const suiteTrials of [...cases.values()].flat()) {
-    if (!killOf(suiteTrials)) continue;
-    for (const { suite, trial } of suiteTrials) {
+  const scored = new Set([...trials.keys()].filter(({ problem }) => !problem).map(({ source }) => source));
+  const killable = new Map<TrialSuite, MutantTrial[]>(suites.map((suite) => [suite, []]));
+  for (const mutant of [...trials.values()].flat()) {
+    if (!verdictOf(mutant)) continue;
+    for (const { suite, trial } of mutant) {
       const result = suite.resultOf(trial);
       // A mutant that takes down the whole file says nothing about one test.
       if (!result || (typeof result === 'object' && 'test' in result && result.test !== undefined))
         killable.get(suite)!.push(trial);
     }
   }
-  const found = await pLimit(project.settings.workers).map(killable, ([suite, trials]) =>
-    weakTestsOf(suite, trials, scored),
+  const found = await pLimit(project.settings.workers).map(suites, (suite) =>
+    weakTestsOf(suite, killable.get(suite)!, scored),
   );
   return found.flat();
 }
 
-/** The sources whose live mutants prove nothing, each with the reason. */
+/** The sources whose mutants some test could not be run against, each with the reason. */
 async function blindSpotsOf(project: Project, suites: ScoredSuite[]): Promise<Map<string, string>> {
   const reasons = new Map<string, string>();
-  const working = suites.filter(({ known }) => passingOf(known.baseline).length > 0);
-  const tested = new Set(working.flatMap(({ known }) => known.baseline.inputs.files));
+  const working = suites.filter(({ baseline }) => passingOf(baseline).length > 0);
+  const tested = new Set(working.flatMap(({ baseline }) => baseline.inputs.files));
   for (const suite of suites) {
     if (working.includes(suite)) {
-      for (const source of suite.known.unmutable)
+      for (const source of suite.record.unmutable)
         reasons.set(source, `${suite.name} loads it around Vite, by require() or as an external module`);
-    } else if (suite.ignored.length > 0) {
+    } else if (suite.record.ignored.length > 0) {
       for (const source of await project.graph.closureOf([suite.text.path]))
         if (!tested.has(source)) reasons.set(source, `every test that loads it was left out, as in ${suite.name}`);
     }

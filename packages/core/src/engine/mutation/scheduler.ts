@@ -1,98 +1,109 @@
-import type { MutantTrial } from '../../shared/jobs/kill.ts';
-import type { ScoredSuite } from './scored-suite.ts';
+import type { Baseline } from '../../shared/jobs/baseline.ts';
+import type { Kill, MutantTrial } from '../../shared/jobs/kill.ts';
+import type { Readers } from './readers.ts';
+import { killerOf, trialsOf } from './trials.ts';
 
-/** Bounds the work that is lost when a mutant takes its worker down. */
-const MAX_JOB_MS = 3000;
-/** A first run overstates what tests cost, so a long queue is never cut finer than this. */
-const MIN_JOB_TRIALS = 24;
-/** A job is worth its set-up only if it is this many times as long. */
-const MIN_JOB_LOADS = 10;
-/** Most mutants fall to one of their first tests, unless they have already outlived another file's. */
-const SHARE_OF_TESTS_RUN = { first: 0.15, later: 0.8 };
+/** What one test file does to one mutant, or why that could not be found out. */
+export type TrialResult = Kill | 'missed' | { reason: string };
+
+/** A test file, as the scheduler needs it. */
+export interface TrialSuite {
+  readonly name: string;
+  readonly baseline: Baseline;
+  resultOf(trial: MutantTrial): TrialResult | undefined;
+  /** Runs `trials` as one job, after which each has a result. */
+  run(trials: MutantTrial[]): Promise<void>;
+}
 
 export interface SuiteTrial {
-  suite: ScoredSuite;
+  suite: TrialSuite;
   trial: MutantTrial;
 }
 
 /** The test files that could kill one mutant, likeliest first. */
 export type MutantTrials = SuiteTrial[];
 
-interface Waiting {
-  suiteTrials: MutantTrials;
-  trial: MutantTrial;
-  ms: number;
+/** A mutant's next trial. */
+export interface QueuedTrial extends SuiteTrial {
+  /** The mutant's position among all that are scheduled. */
+  position: number;
+  /** No other test file comes before this one for the mutant. */
+  isFirst: boolean;
 }
 
-interface Progress {
-  onOpened(suiteTrials: MutantTrials): void;
-  onClosed(suiteTrials: MutantTrials): void;
+/** Groups queued trials into jobs. */
+export interface Batching {
+  /** How many jobs may run at once. */
+  concurrency: number;
+  add(trial: QueuedTrial): void;
+  /** Removes and returns the next job's trials, which all belong to one suite. Empty only if the queue is. */
+  take(): QueuedTrial[];
 }
 
-export function killOf(suiteTrials: MutantTrials): SuiteTrial | undefined {
-  return suiteTrials.find(({ suite, trial }) => {
+export interface SchedulerProgress {
+  /** Called for each job that holds the mutant. */
+  onStarted(mutant: MutantTrials): void;
+  onFinished(mutant: MutantTrials): void;
+}
+
+/** How a mutant was killed, and by which test. */
+export interface Verdict {
+  how: Kill['how'];
+  by: string;
+}
+
+/** The trials of each of `mutants`, on those of `suites` that could notice it. Both keep their order. */
+export function trialsAcross(
+  suites: TrialSuite[],
+  source: string,
+  mutants: number[],
+  readers: Readers | undefined,
+): MutantTrials[] {
+  const trials = new Map(mutants.map((mutant): [number, MutantTrials] => [mutant, []]));
+  for (const suite of suites) {
+    for (const trial of trialsOf(suite.baseline, source, trials.keys(), { readers }))
+      trials.get(trial.mutant)!.push({ suite, trial });
+  }
+  return [...trials.values()];
+}
+
+/** The first known kill of a mutant. */
+export function verdictOf(mutant: MutantTrials): Verdict | undefined {
+  for (const { suite, trial } of mutant) {
     const result = suite.resultOf(trial);
-    return typeof result === 'object' && 'how' in result;
-  });
+    if (typeof result === 'object' && 'how' in result)
+      return { how: result.how, by: killerOf(suite.baseline, suite.name, result.test) };
+  }
+  return undefined;
 }
 
-/**
- * Takes each mutant from test file to test file until one kills it. Jobs are cut by expected time, and get shorter as
- * the work runs out, so that all workers finish together however the mutants are spread over files.
- */
+/** Tries each mutant on its test files, in order, until one kills it. A trial that already has a result is not run. */
 export async function runTrials(
-  cases: MutantTrials[],
-  workers: number,
-  { onOpened, onClosed }: Progress,
+  mutants: MutantTrials[],
+  batching: Batching,
+  progress?: SchedulerProgress,
 ): Promise<void> {
-  const queues = new Map<ScoredSuite, { waiting: Waiting[]; ms: number; testMs: Map<number, number> }>();
-
-  function advance(suiteTrials: MutantTrials): void {
-    const next = killOf(suiteTrials) ? undefined : suiteTrials.find(({ suite, trial }) => !suite.resultOf(trial));
-    if (!next) return onClosed(suiteTrials);
-    const { suite, trial } = next;
-    if (!queues.has(suite)) {
-      const testMs = new Map(suite.known.baseline.tests.map(({ index, ms }) => [index, ms]));
-      queues.set(suite, { waiting: [], ms: 0, testMs });
-    }
-    const queue = queues.get(suite)!;
-    const testsMs = trial.tests.reduce((sum, test) => sum + queue.testMs.get(test)!, 0);
-    const share = SHARE_OF_TESTS_RUN[next === suiteTrials[0] ? 'first' : 'later'];
-    const ms = 1 + testsMs * share + (trial.isStatic ? loadMsOf(suite) : 0);
-    queue.waiting.push({ suiteTrials, trial, ms });
-    queue.ms += ms;
+  function advance(position: number): void {
+    const mutant = mutants[position]!;
+    const next = verdictOf(mutant) ? undefined : mutant.find(({ suite, trial }) => !suite.resultOf(trial));
+    if (next) batching.add({ ...next, position, isFirst: next === mutant[0] });
+    else progress?.onFinished(mutant);
   }
 
-  function nextJob(): Promise<void> | undefined {
-    const open = [...queues].filter(([, { waiting }]) => waiting.length > 0);
-    if (open.length === 0) return undefined;
-    const [suite, queue] = open.reduce((a, b) => (b[1].ms > a[1].ms ? b : a));
-    const fairShare = open.reduce((sum, [, { ms }]) => sum + ms, 0) / (2 * workers);
-    const budget = Math.max(Math.min(fairShare, MAX_JOB_MS), MIN_JOB_LOADS * loadMsOf(suite));
-    let [count, ms] = [0, 0];
-    const least = Math.min(MIN_JOB_TRIALS, queue.waiting.length / (2 * workers));
-    while (count < queue.waiting.length && (ms < budget || count < least)) ms += queue.waiting[count++]!.ms;
-    queue.ms -= ms;
-    const taken = queue.waiting.splice(0, count);
-    for (const { suiteTrials } of taken) onOpened(suiteTrials);
-    return suite
-      .judge(taken.map(({ trial }) => trial))
-      .then(() => taken.forEach(({ suiteTrials }) => advance(suiteTrials)));
+  async function run(batch: QueuedTrial[]): Promise<void> {
+    for (const { position } of batch) progress?.onStarted(mutants[position]!);
+    await batch[0]!.suite.run(batch.map(({ trial }) => trial));
+    for (const { position } of batch) advance(position);
   }
 
-  cases.forEach(advance);
+  for (const position of mutants.keys()) advance(position);
   const running = new Set<Promise<void>>();
   for (;;) {
-    const job = running.size < workers ? nextJob() : undefined;
-    if (job) {
-      const tracked: Promise<void> = job.then(() => void running.delete(tracked));
-      running.add(tracked);
+    const batch = running.size < batching.concurrency ? batching.take() : [];
+    if (batch.length > 0) {
+      const job: Promise<void> = run(batch).then(() => void running.delete(job));
+      running.add(job);
     } else if (running.size > 0) await Promise.race(running);
     else return;
   }
-}
-
-/** Roughly what collecting the file again costs. */
-function loadMsOf({ known: { baseline } }: ScoredSuite): number {
-  return 3 + baseline.testCount * 0.04 + baseline.inputs.files.length * 0.3;
 }

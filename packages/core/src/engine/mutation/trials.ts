@@ -39,7 +39,7 @@ export function trialsOf(
   mutants: Iterable<number>,
   { rank, readers = {} }: { rank?: Rank; readers?: Readers },
 ): MutantTrial[] {
-  const passing = rank ? passingOf(baseline) : byPromise(passingOf(baseline));
+  const passing = rank ? passingOf(baseline) : byLikelihood(passingOf(baseline));
   const inSource = passing.filter((test) => test.reach[source]);
   const atLoad = new Set(baseline.loadReach[source]?.mutants);
   const inHooks = new Set(baseline.hookReach[source]?.mutants);
@@ -72,8 +72,8 @@ export function trialsOf(
   });
 }
 
-/** The cases of one table tend to agree, so the `describe` blocks take turns, each giving its next cheapest test. */
-function byPromise(tests: TestBaseline[]): TestBaseline[] {
+/** Tests of one `describe` block tend to kill the same mutants, so this takes each block's cheapest test in turn. */
+function byLikelihood(tests: TestBaseline[]): TestBaseline[] {
   const taken = new Map<string, number>();
   return tests
     .toSorted((a, b) => a.fuel - b.fuel)
@@ -85,6 +85,12 @@ function byPromise(tests: TestBaseline[]): TestBaseline[] {
     })
     .sort((a, b) => a.turn - b.turn)
     .map(({ test }) => test);
+}
+
+/** Whether a test file has the name of `source`, as `cart.test.ts` has that of `cart.ts`. */
+export function isNamedAfter(testFile: string, source: string): boolean {
+  const stemOf = (path: string): string => path.replace(/^.*\/|\..*$/g, '');
+  return stemOf(testFile) === stemOf(source);
 }
 
 /** A test's name in a report, as `file > titles`. */

@@ -1,13 +1,13 @@
 import type { Readers } from '../../engine/mutation/readers.ts';
-import { killOf, type MutantTrials } from '../../engine/mutation/scheduler.ts';
-import type { ScoredSuite } from '../../engine/mutation/scored-suite.ts';
-import { killerOf, passingOf, trialsOf } from '../../engine/mutation/trials.ts';
+import { trialsAcross, verdictOf, type MutantTrials } from '../../engine/mutation/scheduler.ts';
+import { isNamedAfter, passingOf } from '../../engine/mutation/trials.ts';
 import type { Context } from '../../engine/session.ts';
 import { problemOf } from '../../shared/file-problem.ts';
 import { Lines } from '../../shared/lines.ts';
 import type { Mutant } from '../../shared/mutation-plan.ts';
 import type { Problem } from '../../shared/reports/generate.ts';
 import type { ScoredMutant } from '../../shared/reports/score.ts';
+import type { ScoredSuite } from './scored-suite.ts';
 
 type PlannedMutant = Pick<Mutant, 'operator' | 'start' | 'end' | 'replacement'>;
 
@@ -43,49 +43,43 @@ export async function planOf(context: Context, source: string): Promise<ScorePla
   }
 }
 
-/** One case per mutant. A file's own tests go first, then those that have most to do with it. */
-export function casesOf({ source, mutants, readers }: ScorePlan, suites: ScoredSuite[]): MutantTrials[] {
-  const stemOf = (path: string): string => path.replace(/^.*\/|\..*$/g, '');
-  const closenessOf = ({ text, known }: ScoredSuite): number =>
-    Number(stemOf(text.path) === stemOf(source)) +
-    known.baseline.tests.filter(({ reach }) => reach[source]).length / (known.baseline.tests.length + 1);
+/** The trials of each mutant, by id. A file's own tests go first, then the files that have most tests of it. */
+export function mutantTrialsOf({ source, mutants, readers }: ScorePlan, suites: ScoredSuite[]): MutantTrials[] {
+  const closenessOf = ({ text, baseline }: ScoredSuite): number =>
+    Number(isNamedAfter(text.path, source)) +
+    baseline.tests.filter(({ reach }) => reach[source]).length / (baseline.tests.length + 1);
   const related = suites
-    .filter(({ known }) => known.baseline.executed[source])
+    .filter(({ baseline }) => baseline.executed[source])
     .map((suite) => ({ suite, closeness: closenessOf(suite) }))
-    .sort((a, b) => b.closeness - a.closeness);
-  const cases = mutants.map((): MutantTrials => []);
-  for (const { suite } of related)
-    for (const trial of trialsOf(suite.known.baseline, source, cases.keys(), { readers }))
-      cases[trial.mutant]!.push({ suite, trial });
-  return cases;
+    .sort((a, b) => b.closeness - a.closeness)
+    .map(({ suite }) => suite);
+  return trialsAcross(related, source, [...mutants.keys()], readers);
 }
 
-/** `blind` says why some test file that loads the source could not judge any of its mutants. */
+/** `blindSpot` says why some test file that loads the source could not be run against any of its mutants. */
 export function verdictsOf(
   { source, mutants }: ScorePlan,
   text: string,
-  cases: MutantTrials[],
+  trials: MutantTrials[],
   suites: ScoredSuite[],
-  blind: string | undefined,
+  blindSpot: string | undefined,
 ): ScoredMutant[] {
   const lines = new Lines(text);
   const executed = new Set(
-    suites.flatMap(({ known: { baseline } }) =>
+    suites.flatMap(({ baseline }) =>
       baseline.executed[source] && passingOf(baseline).length > 0 ? baseline.executed[source] : [],
     ),
   );
   return mutants.map((mutant, id): ScoredMutant => {
     const placed = { ...mutant, ...lines.positionOf(mutant.start) };
-    const suiteTrials = cases[id]!;
-    const decisive = killOf(suiteTrials);
-    for (const { suite, trial } of decisive ? [decisive] : suiteTrials) {
-      const result = suite.resultOf(trial)!;
-      if (result === 'missed') continue;
-      if ('reason' in result) return { ...placed, status: 'not judged', reason: result.reason };
-      const killedBy = killerOf(suite.known.baseline, suite.name, result.test);
-      return { ...placed, status: result.how === 'timeout' ? 'timeout' : 'killed', killedBy };
+    const verdict = verdictOf(trials[id]!);
+    if (verdict) return { ...placed, status: verdict.how === 'timeout' ? 'timeout' : 'killed', killedBy: verdict.by };
+    for (const { suite, trial } of trials[id]!) {
+      const result = suite.resultOf(trial);
+      if (typeof result === 'object' && 'reason' in result)
+        return { ...placed, status: 'not judged', reason: result.reason };
     }
-    if (blind) return { ...placed, status: 'not judged', reason: blind };
+    if (blindSpot) return { ...placed, status: 'not judged', reason: blindSpot };
     return { ...placed, status: executed.has(id) ? 'survived' : 'not covered' };
   });
 }

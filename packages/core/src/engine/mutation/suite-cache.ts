@@ -1,0 +1,125 @@
+import { readdirSync, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { hashOf, type Files } from '../../shared/files.ts';
+import type { Baseline } from '../../shared/jobs/baseline.ts';
+import type { Project } from '../project/project.ts';
+import { SuiteResults, type SuiteRecord } from './suite-results.ts';
+import type { SuiteRunner, SuiteText, Trace } from './suite-runner.ts';
+
+/** A larger input is told by its size and time, since a text that has been read stays in memory. */
+const MAX_HASHED_BYTES = 2_000_000;
+
+type CachedTrace = Trace & { fingerprint: string };
+
+interface CacheEntry {
+  /** Of the suite's text and its static imports, which are known before it runs. */
+  key: string;
+  trace: Promise<CachedTrace>;
+  /** Its fingerprint has been checked since the project last caught up with the disk. */
+  isChecked: boolean;
+}
+
+/**
+ * Remembers what test files do, for as long as their inputs stay the same: unmutated runs in memory, and results on
+ * disk for a command that asks. It loads no compiler unless something has to run.
+ */
+export class SuiteCache {
+  readonly #project: Project;
+  readonly #runner: () => Promise<SuiteRunner>;
+  readonly #entries = new Map<string, CacheEntry>();
+
+  constructor(project: Project, runner: () => Promise<SuiteRunner>) {
+    this.#project = project;
+    this.#runner = runner;
+  }
+
+  noteRefresh(): void {
+    for (const entry of this.#entries.values()) entry.isChecked = false;
+  }
+
+  /** A suite's unmutated run, which is made once for all who ask. */
+  async traceOf(suite: SuiteText): Promise<CachedTrace> {
+    const key = (await this.#project.fingerprintOf([suite.path])) + suite.text;
+    // A file is asked for both whole and as its hand-written part, and neither should evict the other.
+    const slot = `${suite.path} ${suite.text === this.#project.files.read(suite.path)}`;
+    const entry = this.#entries.get(slot);
+    if (entry?.key === key && entry.isChecked) return entry.trace;
+    const trace = this.#renew(suite, entry?.key === key ? entry.trace : undefined);
+    this.#entries.set(slot, { key, trace, isChecked: true });
+    return trace;
+  }
+
+  /** A suite with no results yet, so that those it gets cannot depend on what else has run. */
+  async open(suite: SuiteText, signal: AbortSignal): Promise<SuiteResults> {
+    const trace = await this.traceOf(suite);
+    return this.#resultsOf(suite, { ...trace, results: {}, unstable: [], notes: undefined }, signal, false);
+  }
+
+  /** A suite with the results that were last saved, if its inputs are the same. If not, `notesOf` starts its notes. */
+  async restore<Notes>(
+    suite: SuiteText,
+    signal: AbortSignal,
+    notesOf: (baseline: Baseline) => Promise<Notes>,
+  ): Promise<SuiteResults<Notes>> {
+    const stored = this.#project.store.read<SuiteRecord<Notes>>(`suite ${suite.path}`);
+    if (stored && (await this.#isCurrent(suite, stored))) return this.#resultsOf(suite, stored, signal, true);
+    const { record } = await this.open(suite, signal);
+    return this.#resultsOf(suite, { ...record, notes: await notesOf(record.baseline) }, signal, false);
+  }
+
+  /** A file with a failure is not saved, since the cause may lie outside its inputs. */
+  save({ text, record, isReused }: SuiteResults<unknown>): void {
+    const { baseline, unstable } = record;
+    const mayPassLater = baseline.tests.some(({ failure }) => failure && failure.kind !== 'effect');
+    if (!isReused && !baseline.loadFailure && !mayPassLater && unstable.length === 0)
+      this.#project.store.write(`suite ${text.path}`, record);
+  }
+
+  #resultsOf<Notes>(
+    suite: SuiteText,
+    record: SuiteRecord<Notes>,
+    signal: AbortSignal,
+    isReused: boolean,
+  ): SuiteResults<Notes> {
+    const name = this.#project.nameOf(suite.path);
+    return new SuiteResults(suite, record, { name, runner: this.#runner, signal, isReused });
+  }
+
+  async #renew(suite: SuiteText, earlier: Promise<CachedTrace> | undefined): Promise<CachedTrace> {
+    // Whoever asked for a run that threw has had the error.
+    const known = await earlier?.catch(() => undefined);
+    if (known && (await this.#isCurrent(suite, known))) return known;
+    const trace = await (await this.#runner()).trace(suite);
+    return { ...trace, fingerprint: await this.#fingerprintOf(suite, trace.baseline) };
+  }
+
+  async #isCurrent(suite: SuiteText, { fingerprint, baseline }: CachedTrace): Promise<boolean> {
+    return fingerprint === (await this.#fingerprintOf(suite, baseline));
+  }
+
+  /** Covers the suite's text, what it imports, and what its run loaded or read. */
+  async #fingerprintOf({ path, text }: SuiteText, { inputs }: Baseline): Promise<string> {
+    const { files, inventory } = this.#project;
+    const snapshots = `${dirname(path)}/__snapshots__/${basename(path)}.snap`;
+    const states = [snapshots, ...inputs.files].map((input) => stateOf(files, input));
+    const loaded = new Set(inputs.files);
+    // Which files count as sources decides what is traced, and a glob import picks up new ones that no import names.
+    const listing = states.some(({ hasGlobImport }) => hasGlobImport)
+      ? inventory.sources
+      : inventory.sources.filter((source) => loaded.has(source));
+    const imports = await this.#project.fingerprintOf([path]);
+    return hashOf(JSON.stringify([text, imports, states, listing]));
+  }
+}
+
+function stateOf(files: Files, path: string): { identity: unknown; hasGlobImport?: boolean } {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) return { identity: readdirSync(path) };
+    if (stats && stats.size > MAX_HASHED_BYTES) return { identity: [stats.size, stats.mtimeMs] };
+    return { identity: files.hash(path), hasGlobImport: files.read(path)?.includes('import.meta.glob') };
+  } catch (error) {
+    // A test may have asked for a path that cannot be read.
+    return { identity: (error as NodeJS.ErrnoException).code };
+  }
+}

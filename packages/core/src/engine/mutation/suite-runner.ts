@@ -1,0 +1,181 @@
+import { ts } from 'ts-morph';
+import { globalSetupOf } from '../../host/engine/vitest-host.ts';
+import { gistOf, messageOf, TestwrightError } from '../../shared/errors.ts';
+import { FileProblem } from '../../shared/file-problem.ts';
+import type { Baseline, CommonJsSources } from '../../shared/jobs/baseline.ts';
+import type { Failure } from '../../shared/jobs/failure.ts';
+import type { JobInput, JobOutput } from '../../shared/jobs/jobs.ts';
+import type { MutantTrial } from '../../shared/jobs/kill.ts';
+import { isGeneratedFile } from '../../shared/marks.ts';
+import { PROBE, PROBE_REGISTRY } from '../../shared/mutation-plan.ts';
+import { slash } from '../../shared/paths.ts';
+import type { IgnoredTest } from '../../shared/reports/generate.ts';
+import { parse } from '../../shared/syntax/nodes.ts';
+import { environmentOf } from '../emit/environment.ts';
+import type { Sandbox, WorkerProfile } from '../pool/sandbox.ts';
+import { WorkerCrash } from '../pool/worker-process.ts';
+import type { TestFile } from '../project/discover.ts';
+import type { Project } from '../project/project.ts';
+import { instrument } from './instrument/instrument.ts';
+import { hasLastingCalls, mayShareState } from './shared-state.ts';
+import { jobOf } from './trials.ts';
+
+/** A test file to run. Its text may differ from the disk, as for the hand-written part of a file. */
+export interface SuiteText extends TestFile {
+  text: string;
+}
+
+/** What a test file's unmutated run showed. */
+export interface Trace {
+  baseline: Baseline;
+  ignored: IgnoredTest[];
+  /** The sources that it loads in a way that no mutant can be switched into. */
+  unmutable: string[];
+  /** Its project has a `globalSetup` that was not run, which may be why a test fails. */
+  lacksGlobalSetup: boolean;
+}
+
+export type MutantJob = 'kill' | 'findKillingTests';
+
+/** Runs a test file in the sandbox, with or without mutants. */
+export class SuiteRunner {
+  readonly #project: Project;
+  readonly #sandbox: Sandbox;
+  /** The sources that some test has loaded with `require()`. */
+  readonly #required = new Map<string, { text: string; code: string | undefined }>();
+
+  constructor(project: Project, sandbox: Sandbox) {
+    this.#project = project;
+    this.#sandbox = sandbox;
+  }
+
+  async trace(suite: SuiteText): Promise<Trace> {
+    const baseline = await this.#baselineOf(suite).catch(failedBaseline);
+    return {
+      baseline,
+      ignored: this.#ignoredIn(suite, baseline),
+      unmutable: this.#unmutableIn(baseline),
+      lacksGlobalSetup: this.#lacksGlobalSetup(suite),
+    };
+  }
+
+  /** Runs `trials` as one job. If the job fails, it gives the reason. */
+  async run<Name extends MutantJob>(
+    suite: SuiteText,
+    baseline: Baseline,
+    job: Name,
+    trials: MutantTrial[],
+    signal: AbortSignal,
+  ): Promise<JobOutput<Name> | string> {
+    const input = { ...jobOf(baseline, suite.path, trials), commonJs: this.#commonJsOf(baseline.inputs.required) };
+    const options = { overlay: this.#overlayOf(suite), signal };
+    try {
+      return await this.#sandbox.run(profileOf(suite), job, input as Omit<JobInput<Name>, 'fatal'>, options);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof TestwrightError) throw error;
+      return `could not be run against mutants: ${gistOf(messageOf(error)).replace(/^Error: /, '')}`;
+    }
+  }
+
+  #ignoredIn(suite: SuiteText, { loadFailure, tests }: Baseline): IgnoredTest[] {
+    const file = this.#project.nameOf(suite.path);
+    if (loadFailure) return [{ file, reason: this.#explain(suite, loadFailure) }];
+    return tests.flatMap(({ titles, failure }) =>
+      failure ? [{ file, name: titles.join(' > '), reason: this.#explain(suite, failure) }] : [],
+    );
+  }
+
+  #unmutableIn({ inputs }: Baseline): string[] {
+    const served = this.#commonJsOf(inputs.required);
+    return this.#sourcesAmong([...inputs.required, ...inputs.external]).filter((path) => !(path in served));
+  }
+
+  /** Only a run shows which sources are loaded by `require()`, so a second one may be needed to instrument them. */
+  async #baselineOf(suite: SuiteText): Promise<Baseline> {
+    const closure = await this.#project.graph.closureOf([suite.path, ...suite.project.config.setupFiles.map(slash)]);
+    const sharesState = isGeneratedFile(suite.text) ? undefined : this.#mayShareState(suite, closure);
+    const attempt = (commonJs: CommonJsSources): Promise<Baseline> =>
+      this.#sandbox.run(
+        profileOf(suite),
+        'baseline',
+        { testFile: suite.path, sharesState, commonJs },
+        { overlay: this.#overlayOf(suite) },
+      );
+    const expected = this.#commonJsOf(closure.filter((path) => this.#required.has(path)));
+    const baseline = await attempt(expected);
+    const needed = this.#commonJsOf(baseline.inputs.required);
+    return Object.keys(needed).every((path) => path in expected) ? baseline : attempt(needed);
+  }
+
+  #mayShareState({ path, text }: SuiteText, closure: string[]): boolean {
+    const sources = new Set(this.#sourcesAmong(closure));
+    const helpers = closure.filter((each) => each !== path && !sources.has(each));
+    return (
+      helpers.some((each) => hasLastingCalls(this.#project.files.read(each) ?? '')) || mayShareState(parse(path, text))
+    );
+  }
+
+  #commonJsOf(paths: string[]): CommonJsSources {
+    const sources: CommonJsSources = {};
+    for (const path of this.#sourcesAmong(paths)) {
+      const text = this.#project.files.read(path) ?? '';
+      if (this.#required.get(path)?.text !== text) this.#required.set(path, { text, code: asCommonJs(path, text) });
+      const { code } = this.#required.get(path)!;
+      if (code !== undefined) sources[path] = code;
+    }
+    return sources;
+  }
+
+  #sourcesAmong(paths: string[]): string[] {
+    const wanted = new Set(paths);
+    return wanted.size === 0 ? [] : this.#project.inventory.sources.filter((path) => wanted.has(path));
+  }
+
+  /** Empty if the text is the one on disk, so that Vite can serve it from its cache. */
+  #overlayOf({ path, text }: SuiteText): Map<string, string> {
+    return new Map(text === this.#project.files.read(path) ? [] : [[path, text]]);
+  }
+
+  #lacksGlobalSetup({ project }: SuiteText): boolean {
+    return !this.#project.settings.globalSetup && globalSetupOf(this.#project.host, project).length > 0;
+  }
+
+  #explain(suite: SuiteText, { kind, message }: Failure): string {
+    const reason = `${kind === 'effect' ? 'cannot run confined' : 'fails'}: ${gistOf(message)}`;
+    return kind !== 'effect' && this.#lacksGlobalSetup(suite)
+      ? `${reason} (it may need the project's globalSetup, which runs only with the "globalSetup" setting)`
+      : reason;
+  }
+}
+
+function profileOf({ project, text }: SuiteText): WorkerProfile {
+  return { project, environment: environmentOf(project, text) };
+}
+
+/** A source's instrumented text as Node's own loader takes it, if the source is plain CommonJS. */
+function asCommonJs(path: string, text: string): string | undefined {
+  const file = parse(path, text);
+  if (!/\.c?js$/.test(path) || ts.isExternalModule(file)) return undefined;
+  const { code, plan } = instrument(file);
+  const probe = `${PROBE_REGISTRY}(${JSON.stringify(path)},${plan.mutants.length},${plan.branches.length})`;
+  // In a function of its own, so that a leading 'use strict' still counts.
+  const names = 'exports,require,module,__filename,__dirname';
+  return `const ${PROBE}=${probe};return function(${names}){${code.replace(/^\uFEFF?#!.*/, '')}\n}.call(this,${names})`;
+}
+
+function failedBaseline(error: unknown): Baseline {
+  if (!(error instanceof FileProblem)) throw error;
+  return {
+    loadFailure: { kind: error instanceof WorkerCrash ? 'timeout' : 'error', message: error.message },
+    loadFuel: 0,
+    loadReach: {},
+    hookReach: {},
+    executed: {},
+    tests: [],
+    testCount: 0,
+    changesModuleState: false,
+    sharing: 'nothing',
+    inputs: { files: [], required: [], external: [] },
+  };
+}
