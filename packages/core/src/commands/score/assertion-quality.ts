@@ -69,13 +69,13 @@ function faultsOf(
   const faults: AssertionFault[] = callsMock && !runsSource ? ['mocks its subject'] : [];
   if (checksOtherwise) return faults;
   if (executed === 0) return [...faults, 'no assertion'];
-  // More ran than the text shows, so some may be in a helper from another file.
+  // More assertions ran than the text shows, so some may be in a helper from another file.
   if (executed > assertions.length) return faults;
   if (assertions.every(provesNothing)) return [...faults, 'tautological'];
   return assertions.every((each) => provesNothing(each) || provesLittle(each)) ? [...faults, 'weak'] : faults;
 }
 
-/** Two calls that give the very same object, or that differ, do show something: a cache, say. */
+/** Comparing a call with itself by identity, or for a difference, is no tautology: it may be testing a cache. */
 function provesNothing(assertion: ExpectCall): boolean {
   const { actual, matcher, modifiers } = assertion;
   const comparesCalls = contains(actual, ts.isCallExpression) && (matcher === 'toBe' || modifiers.includes('not'));

@@ -32,7 +32,7 @@ export function declaredTestsOf(file: ts.SourceFile): DeclaredTest[] {
   return found;
 }
 
-/** The declarations that a test with these titles may come from. Those with its very title rule out the others. */
+/** The declarations that a test with these titles may come from. An exact match of the title rules out the others. */
 export function declarationsOf(declared: DeclaredTest[], titles: string[]): DeclaredTest[] {
   const matching = declared.filter((test) =>
     test.titles.every((title, index) => {

@@ -4,7 +4,7 @@ import type { Activity } from './protocol.ts';
 /** Instrumented text for the sources that tests load with `require()`, which goes around Vite. */
 export type CommonJsSources = Record<string, string>;
 
-/** What a test file's run rested on, outside `node_modules`. */
+/** What a test file's run depended on, outside `node_modules`. */
 export interface Inputs {
   /** Every module that it loaded, and every file or folder that it read. */
   files: string[];

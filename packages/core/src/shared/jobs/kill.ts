@@ -12,7 +12,7 @@ export interface MutantTrial {
 
 export interface Kill {
   how: 'failed' | 'timeout' | 'load';
-  /** Absent when the mutant took down the file or the worker. */
+  /** Absent when the mutant stopped the file from loading, or crashed the worker. */
   test?: number;
 }
 
@@ -30,7 +30,7 @@ export interface MutantRunnerInput {
 }
 
 export interface KillInput extends MutantRunnerInput {
-  /** Tests that must each kill a mutant which no other test kills. The first listed are the first to go. */
+  /** Tests that must each kill a mutant which no other test kills. Those that do not are dropped, in this order. */
   dispensable?: number[];
 }
 

@@ -4,8 +4,8 @@ import type { Driver } from '../runtime/driver.ts';
 import { MutantRunner } from './mutant-runner.ts';
 
 const RECENT_KILLERS = 4;
-/** A recent killer goes first only if it is not this much slower than the test that it overtakes. */
-const OVERTAKING_COST = 20;
+/** A test that killed recently goes first, unless it costs this many times as much as the planned first test. */
+const MAX_COST_RATIO = 20;
 
 /** Finds a killer for each mutant, then drops the dispensable tests whose every kill another test makes too. */
 export function kill(driver: Driver, input: KillInput): Promise<KillOutput> {
@@ -20,7 +20,7 @@ async function findKillers(runner: MutantRunner, { trials, passing, dispensable 
   const fuels = new Map(passing.map(({ index, fuel }) => [index, fuel]));
   let recent: number[] = [];
 
-  async function seek(trial: number, tests: number[]): Promise<boolean> {
+  async function findKiller(trial: number, tests: number[]): Promise<boolean> {
     const { kill: found, missed } = await runner.firstKill(trial, tests);
     if (!found && missed.length === 0 && !kills.has(trial)) unjudged.push(trial);
     if (!found) return false;
@@ -36,10 +36,10 @@ async function findKillers(runner: MutantRunner, { trials, passing, dispensable 
   }
 
   for (const [trial, { tests }] of trials.entries()) {
-    // Neighbouring mutants tend to fall to the same test.
-    const affordable = (fuels.get(tests[0]!)! + OVERTAKING_COST) * OVERTAKING_COST;
+    // Neighbouring mutants tend to be killed by the same test.
+    const affordable = (fuels.get(tests[0]!)! + MAX_COST_RATIO) * MAX_COST_RATIO;
     const first = recent.filter((test) => fuels.get(test)! <= affordable && tests.includes(test));
-    await seek(trial, [...first, ...tests.filter((test) => !first.includes(test))]);
+    await findKiller(trial, [...first, ...tests.filter((test) => !first.includes(test))]);
   }
 
   const redundant: number[] = [];
@@ -49,9 +49,9 @@ async function findKillers(runner: MutantRunner, { trials, passing, dispensable 
     let isNeeded = false;
     for (const trial of credited.sort((a, b) => costOf(a) - costOf(b))) {
       const others = untried.get(trial)!.filter((other) => other !== test && !redundant.includes(other));
-      isNeeded = !(await seek(trial, others)) || kills.get(trial)!.test === test;
+      isNeeded = !(await findKiller(trial, others)) || kills.get(trial)!.test === test;
       if (isNeeded) break;
-      // Should `test` stay after all, the new killer is not the only one.
+      // If `test` is kept after all, it can stand in for the new killer.
       untried.get(trial)!.unshift(test);
     }
     if (!isNeeded) redundant.push(test);

@@ -12,7 +12,7 @@ export function isJunction(node: ts.Node): node is ts.BinaryExpression {
   return operator === '&&' || operator === '||';
 }
 
-/** What `node` is the whole condition of. */
+/** The kind of statement or expression whose whole condition is `node`, if there is one. */
 export function decides(node: ts.Node): 'choice' | 'loop' | undefined {
   const whole = wrapped(node);
   const { parent } = whole;

@@ -19,7 +19,7 @@ export interface Instrumented {
 /** Rewrites a module with every mutant behind a switch, and with probes for branches, fuel and shared state. */
 export function instrument(file: ts.SourceFile): Instrumented {
   const { plan, sites } = survey(file);
-  return { plan, code: new Weaver(file, sites).weave() };
+  return { plan, code: new Instrumenter(file, sites).rewrite() };
 }
 
 /** The `n` of `new Uint8Array(n)` and the like. */
@@ -30,7 +30,7 @@ function isSizeOfAllocation(node: ts.Expression): boolean {
   return ALLOCATORS.test(ts.isIdentifier(callee) ? callee.text : (accessedKey(callee) ?? ''));
 }
 
-class Weaver {
+class Instrumenter {
   readonly #file: ts.SourceFile;
   readonly #sites: Map<ts.Node, Site>;
   readonly #text: MagicString;
@@ -52,7 +52,7 @@ class Weaver {
     this.#writtenScopes = new Set(this.#writes.values());
   }
 
-  weave(): string {
+  rewrite(): string {
     this.#visit(this.#file);
     return this.#text.toString();
   }

@@ -12,7 +12,7 @@ import { describeComparison, describeCondition, isAboutInput } from './phrases.t
 const MAX_COPY_LENGTH = 4000;
 const MAX_WORDS = 80;
 
-/** What to weave in at one node. */
+/** What to insert at one node. */
 export interface Site {
   mutants: { mutant: Mutant; via: Edit['via'] }[];
   branch?: number;

@@ -6,7 +6,7 @@ import { guardFiles } from './files.ts';
 import { guardNetwork } from './network.ts';
 import { forbid } from './patch.ts';
 
-/** Closes what Node's permission model leaves open, and logs each attempt. Only a real runner has a `scratch` folder. */
+/** Refuses the effects that Node's permission model allows, and logs each attempt. Only a project's own runner may write, to `scratch`. */
 export function guardEffects(readableRoots: string[], scratch?: string): void {
   const { permission } = process as { permission?: { has(scope: string): boolean } };
   const denied = ['fs.write', 'child', ...(scratch ? [] : ['worker'])];
