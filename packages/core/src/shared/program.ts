@@ -52,8 +52,8 @@ type Node =
 export type Expr = Node & {
   items: Expr[];
   slot?: Field;
-  /** Allowed by the types, but not what the code was made for. */
-  isWild?: boolean;
+  /** Allowed by the types, but probably not what the code was written for. */
+  isAtypical?: boolean;
 };
 export type ExprOf<Kind extends Node['kind']> = Expr & { kind: Kind };
 

@@ -6,7 +6,7 @@ import type { Draft, SearchInput } from './search.ts';
 
 export type Description = Pick<Catch, 'call' | 'observed' | 'before' | 'after'>;
 
-/** A function that calls may not use as they did: only with up to `arity` arguments, and not at all if that is -1. */
+/** A function whose parameters changed. Only calls with up to `arity` arguments are compared, and none if that is -1. */
 export interface ChangedSignature {
   name: string;
   arity: number;

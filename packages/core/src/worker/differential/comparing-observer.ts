@@ -1,8 +1,7 @@
 import type { Program } from '../../shared/program.ts';
 import type { Attempt, ProgramRunner, RunObserver } from '../search/run/program-runner.ts';
+import { DIFFERENTIAL } from '../search/tuning.ts';
 import type { DifferenceCollector } from './difference-collector.ts';
-
-const RUNS_AFTER_SUCCESS = 120;
 
 /** Runs each program of a search on the other version of the code too, and gives both runs to the collector. */
 export class ComparingObserver implements RunObserver {
@@ -11,7 +10,7 @@ export class ComparingObserver implements RunObserver {
   readonly #other: ProgramRunner;
   readonly #searched: 'before' | 'after';
   readonly #collector: DifferenceCollector;
-  #runsLeft = RUNS_AFTER_SUCCESS;
+  #runsLeft = DIFFERENTIAL.runsAfterSuccess;
   #otherAttempt: Attempt | undefined;
 
   /** `other` runs the version that is not `searched`. */

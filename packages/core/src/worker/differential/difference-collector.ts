@@ -5,15 +5,12 @@ import type { CatchRule } from '../../shared/reports/catch.ts';
 import { isLikelyReal, weightOf } from '../../shared/reports/confidence.ts';
 import { costOf } from '../search/cost.ts';
 import type { Attempt } from '../search/run/program-runner.ts';
+import { DIFFERENTIAL } from '../search/tuning.ts';
 import { differencesBetween, isSameDifference, type Difference } from './differences.ts';
 import { ruleFor } from './rules.ts';
 import type { LoadedVersion } from './loaded-version.ts';
 
-/** A coin toss in the code agrees with itself this often about once in four billion tries. */
-const REPEATS = 16;
 const OTHER_RANDOMS = [0.07, 0.41, 0.93];
-/** A place that proved unstable, or an earlier step's doing, this often is no longer checked. */
-const MAX_FALSE_ALARMS = 8;
 
 export interface Ranked {
   difference: Difference;
@@ -31,14 +28,14 @@ export interface ConfirmedDifference extends Ranked {
 /** Sees each program's two runs, and keeps the best confirmed difference per subject and cause. */
 export class DifferenceCollector {
   compared = 0;
-  /** Every watched function has a likely regression to its name. */
+  /** Every watched function is the cause of a likely regression. */
   hasCaughtAll = false;
   /** The watched functions that some compared call ran. */
   readonly reached = new Set<number>();
   readonly #before: LoadedVersion;
   readonly #after: LoadedVersion;
   readonly #watched: number[];
-  /** Such a function bears on every call, through what it built. */
+  /** The watched functions that run while the module loads, and so may affect any call. */
   readonly #runAtLoad: number[];
   readonly #changedSignatures: ChangedSignature[];
   readonly #findings = new Map<string, ConfirmedDifference>();
@@ -81,7 +78,7 @@ export class DifferenceCollector {
     for (const fn of causes) this.reached.add(fn);
     for (const ranked of this.#rank(program, before, after)) {
       const finding = findingOf(program, ranked, causes);
-      if (!finding || (this.#falseAlarms.get(placeOf(finding)) ?? 0) >= MAX_FALSE_ALARMS) continue;
+      if (!finding || (this.#falseAlarms.get(placeOf(finding)) ?? 0) >= DIFFERENTIAL.maxFalseAlarms) continue;
       if (this.#isBetter(finding)) this.#pending = finding;
       return;
     }
@@ -134,7 +131,7 @@ export class DifferenceCollector {
     ] as const;
     let ranked = among(first.ranked, this.#rank(program, ...elsewhere));
     // Repeats on fresh state each cost a load.
-    const repeats = before.recording?.changesModuleState ? REPEATS / 2 : REPEATS;
+    const repeats = before.recording?.changesModuleState ? DIFFERENTIAL.repeats / 2 : DIFFERENTIAL.repeats;
     for (let count = 0; count < repeats && ranked.length > 0; count++)
       ranked = among(ranked, (await this.compare(program)).ranked);
 

@@ -5,10 +5,8 @@ import type { Observable, Observation } from '../../shared/recording.ts';
 import type { Path, Snapshot } from '../../shared/snapshot.ts';
 import type { Execution } from '../search/run/execute.ts';
 import type { Attempt } from '../search/run/program-runner.ts';
+import { DIFFERENTIAL } from '../search/tuning.ts';
 
-const MAX_PARTS = 12;
-/** Old code that needed more than this was close to the limit itself, so running out proves nothing. */
-const QUICK_FUEL = 1500;
 const UNDEFINED: Snapshot = { kind: 'primitive', value: undefined };
 const OPAQUE: Snapshot = { kind: 'opaque' };
 
@@ -34,7 +32,7 @@ export type Difference = { key: string; step: number } & (
 
 /** All that differs between a program's runs on the old and the new code. */
 export function differencesBetween(before: Attempt, after: Attempt): Difference[] {
-  const isRunaway = after.execution.flaw === 'fuel' && (before.recording?.fuel ?? Infinity) > QUICK_FUEL;
+  const isRunaway = after.execution.flaw === 'fuel' && (before.recording?.fuel ?? Infinity) > DIFFERENTIAL.quickFuel;
   if (before.execution.flaw || after.execution.flaw === 'setup' || isRunaway) return [];
   const step = Math.min(before.execution.handlings.length, after.execution.handlings.length) - 1;
   const [was, is] = [endingOf(before, step), endingOf(after, step)];
@@ -51,7 +49,7 @@ export function differencesBetween(before: Attempt, after: Attempt): Difference[
     const isRetyped =
       target.on === 'result' && a.kind !== b.kind && [a.kind, b.kind].sort().join() === 'opaque,primitive';
     const parts = isRetyped ? [{ path: [], before: a, after: b }] : partsBetween(a, b, []);
-    return parts.slice(0, MAX_PARTS).map((part): Difference => ({
+    return parts.slice(0, DIFFERENTIAL.maxParts).map((part): Difference => ({
       kind: 'value',
       key: `${key} ${part.path.join('.')}`,
       step: target.on === 'result' || target.on === 'identity' ? target.step : step,

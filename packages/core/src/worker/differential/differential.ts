@@ -14,19 +14,12 @@ import { isFree } from '../search/inputs/vary.ts';
 import { shrink } from '../search/refine/shrink.ts';
 import { RunCounter } from '../search/run/run-counter.ts';
 import { ownersOf, type SearchSession } from '../search/session.ts';
+import { DIFFERENTIAL } from '../search/tuning.ts';
 import { ComparingObserver } from './comparing-observer.ts';
 import { describe } from './describe.ts';
 import { DifferenceCollector, type ConfirmedDifference } from './difference-collector.ts';
 import { draftOf } from './draft.ts';
 import { LoadedVersion } from './loaded-version.ts';
-
-const MAX_FINDINGS_PER_CAUSE = 3;
-/** The search spends effort per mutant, so with more than this many it is scaled down. */
-const FULL_EFFORT_MUTANTS = 12;
-/** Some mutants change nothing, so not all can be killed. */
-const THOROUGH_SHARE = 0.75;
-const MAX_SEEDS = 60;
-const TRIES_PER_PATTERN = 150;
 
 export function locatorFor({ formers }: DifferentialInput): (path: string) => string | undefined {
   return (path) => (path in formers ? (formers[path] ?? undefined) : path);
@@ -104,24 +97,25 @@ class DifferentialSearch {
     const killedNear = await this.#explore('after', after.near, 1);
     await this.#searchPatterns();
     await this.#explore('before', before.near, 1);
-    const killedAround = isBrief && after.near.length > 0 ? [] : await this.#explore('after', after.around, 0.5);
+    const killedAround =
+      isBrief && after.near.length > 0 ? [] : await this.#explore('after', after.around, DIFFERENTIAL.aroundShare);
     if (!isBrief) {
-      await this.#explore('after', after.near, 0.4, false);
-      await this.#explore('before', before.near, 0.4, false);
+      await this.#explore('after', after.near, DIFFERENTIAL.infectingShare, false);
+      await this.#explore('before', before.near, DIFFERENTIAL.infectingShare, false);
     }
     const [killed, wanted] = after.near.length > 0 ? [killedNear, after.near] : [killedAround, after.around];
-    return this.#isDone || (wanted.length > 0 && killed.length >= wanted.length * THOROUGH_SHARE);
+    return this.#isDone || (wanted.length > 0 && killed.length >= wanted.length * DIFFERENTIAL.thoroughShare);
   }
 
   async #explore(version: 'before' | 'after', wanted: number[], share: number, runsMutants = true): Promise<number[]> {
     if (this.#isDone) return [];
     const session = this.#startPhase(version);
-    const scale = this.#input.effort * share * Math.min(1, Math.sqrt(FULL_EFFORT_MUTANTS / wanted.length));
+    const scale = this.#input.effort * share * Math.min(1, Math.sqrt(DIFFERENTIAL.fullEffortMutants / wanted.length));
     const { killers, killed } = await new Explorer(session, wanted, scale, {
       shouldStop: () => this.#isDone,
       runsMutants,
     }).run();
-    this.#seeds = [...this.#seeds, ...killers].slice(0, MAX_SEEDS);
+    this.#seeds = [...this.#seeds, ...killers].slice(0, DIFFERENTIAL.maxSeeds);
     return killed;
   }
 
@@ -140,7 +134,7 @@ class DifferentialSearch {
     }));
     const regexSearch = new RegexMutantSearch({ ...session, plan: { ...session.plan, mutants } });
     for (const { id } of this.#seeds.length > 0 ? mutants : []) {
-      for (let tries = 0; tries < TRIES_PER_PATTERN && !this.#isDone; tries++) {
+      for (let tries = 0; tries < DIFFERENTIAL.triesPerPattern && !this.#isDone; tries++) {
         const program = regexSearch.aimAny(this.#seeds, id);
         if (program && !session.runner.skipIfFatal()) await session.runner.record(program);
       }
@@ -177,11 +171,11 @@ function selected(findings: ConfirmedDifference[], { subjects }: FileFacts): Con
   for (const finding of findings.toSorted((a, b) => worth(b) - worth(a))) {
     const isExplained = (fn: number): boolean =>
       chosen.some((each) => each.causes.includes(fn) && (isDirect(each) || each.subject === finding.subject)) ||
-      chosen.filter(({ causes }) => causes.includes(fn)).length >= MAX_FINDINGS_PER_CAUSE;
+      chosen.filter(({ causes }) => causes.includes(fn)).length >= DIFFERENTIAL.findingsPerCause;
     const isNews =
       finding.causes.length > 0
         ? !finding.causes.every(isExplained)
-        : chosen.length < MAX_FINDINGS_PER_CAUSE && !chosen.some(({ subject }) => subject === finding.subject);
+        : chosen.length < DIFFERENTIAL.findingsPerCause && !chosen.some(({ subject }) => subject === finding.subject);
     if (isNews) chosen.push(finding);
   }
   return chosen;
@@ -193,7 +187,7 @@ async function shrunk(
   counter: RunCounter,
   finding: ConfirmedDifference,
 ): Promise<ConfirmedDifference> {
-  const program = await shrink(session, loosened(finding.program), async (candidate) => {
+  const program = await shrink(session, withShrinkableStrings(finding.program), async (candidate) => {
     if (counter.nextIsFatal()) return false;
     const { ranked } = await collector.compare(candidate);
     return ranked.some((each) => each.rule === finding.rule || weightOf(each) > weightOf(finding));
@@ -202,8 +196,8 @@ async function shrunk(
   return confirmed && weightOf(confirmed) >= weightOf(finding) ? confirmed : finding;
 }
 
-/** A test keeps a natural-looking value whole, but a catch is clearest with the least that shows it. */
-function loosened(program: Program): Program {
+/** Lets shrinking cut natural strings too, which it otherwise keeps whole. A catch is clearest with the least input. */
+function withShrinkableStrings(program: Program): Program {
   return placesOf(program).reduce((each, _, index) => {
     const place = placesOf(each)[index]!;
     const { node } = place;

@@ -1,13 +1,12 @@
 import { ANY, GENERIC } from '../../shared/facts.ts';
 import { hasNode, placesOf, rootsOf, type Expr, type Program } from '../../shared/program.ts';
+import { REFINE } from './tuning.ts';
 
-const STEP_COST = 3;
-
-/** How much a program asks of its reader. Every choice between two programs prefers the lower cost. */
+/** How hard a program is to read. Every choice between two programs prefers the lower cost. */
 export function costOf(program: Program): number {
   const surroundings = Object.keys(program.env ?? {}).length + (program.random === undefined ? 0 : 0.5);
   return (
-    rootsOf(program).reduce((sum, root) => sum + STEP_COST + exprCost(root), surroundings) +
+    rootsOf(program).reduce((sum, root) => sum + REFINE.stepCost + exprCost(root), surroundings) +
     program.steps.filter(({ isDetached }) => isDetached).length +
     (mixesGenerics(program) ? 3 : 0)
   );
@@ -31,7 +30,7 @@ export function mixesGenerics(program: Program): boolean {
 }
 
 function exprCost(expr: Expr): number {
-  return expr.items.reduce((sum, item) => sum + exprCost(item), ownCost(expr) + (expr.isWild ? 3 : 0));
+  return expr.items.reduce((sum, item) => sum + exprCost(item), ownCost(expr) + (expr.isAtypical ? 3 : 0));
 }
 
 function ownCost(expr: Expr): number {
@@ -52,7 +51,7 @@ function ownCost(expr: Expr): number {
     case 'object':
       return 1 + expr.keys.length * 0.5;
     case 'variable':
-      // Where any value would do, a plain one says so.
+      // Where any value would do, a literal is clearer than an earlier result.
       return expr.slot?.shape === ANY ? 2 : 0.5;
     case 'parameter':
       return 0.5;

@@ -4,37 +4,39 @@ import type { Snapshot } from '../../shared/snapshot.ts';
 import { mixesGenerics } from './cost.ts';
 import { isWholeNumberName } from './samples/by-name.ts';
 import { callsOwner, type SearchSession } from './session.ts';
+import { LIMITS } from './tuning.ts';
 
 export const BEST_GRADE = 4;
-const MAX_NATURAL_LENGTH = 64;
 const natural = new WeakMap<Recording, boolean>();
 
 /**
- * How good a reason a kill gives for a test to exist. At best, a sensible call of the very function that the mutant
- * lies in gives another outcome. At worst, the mutant merely breaks the test's set-up.
+ * The quality of a kill, from 0 to `BEST_GRADE`. At best, a natural call of the mutated function itself gives another
+ * outcome. At worst, the mutant merely breaks the test's set-up.
  */
 export function gradeOf(session: SearchSession, recording: Recording, mutant: number, evidence?: Evidence): number {
   if (evidence === 'breaks set-up') return 0;
   return 1 + (isNatural(recording) ? 2 : 0) + (callsOwner(session, recording.program, mutant) ? 1 : 0);
 }
 
-/** Someone could have meant this call: its inputs are of the kind that the code expects, and its outcome is no nonsense. */
+/** A person might have written this call: its inputs are typical, and its outcome has no `NaN` or the like. */
 export function isNatural(recording: Recording): boolean {
   if (!natural.has(recording)) {
     const { program, observations, thrown } = recording;
     const isForced = hasNode(
       program,
       (node) =>
-        node.isWild === true ||
+        node.isAtypical === true ||
         node.kind === 'escape' ||
-        (node.kind === 'literal' && typeof node.value === 'number' && isFreakNumber(node.value, node.slot?.name ?? '')),
+        (node.kind === 'literal' &&
+          typeof node.value === 'number' &&
+          isUnnaturalNumber(node.value, node.slot?.name ?? '')),
     );
     // A value object is clearer made outright than reached through a chain of operations.
     const typeOf = (step: number): string | undefined => {
       const snapshot = observations.find((each) => each?.target.on === 'result' && each.target.step === step)?.snapshot;
       return snapshot?.kind === 'object' ? snapshot.type : undefined;
     };
-    const isRoundabout = program.steps.some(
+    const isIndirect = program.steps.some(
       (_, step) =>
         step > 0 &&
         step < program.steps.length - 1 &&
@@ -44,7 +46,7 @@ export function isNatural(recording: Recording): boolean {
     );
     natural.set(
       recording,
-      !isRoundabout &&
+      !isIndirect &&
         hasSensibleOutcome(recording) &&
         !isForced &&
         !mixesGenerics(program) &&
@@ -60,7 +62,7 @@ export function hasSensibleOutcome({ observations }: Recording): boolean {
   );
 }
 
-function isFreakNumber(value: number, name: string): boolean {
+function isUnnaturalNumber(value: number, name: string): boolean {
   return !(Math.abs(value) < 1e15) || (!Number.isInteger(value) && isWholeNumberName(name));
 }
 
@@ -74,7 +76,7 @@ function looksWrong(snapshot: Snapshot, isResult: boolean): boolean {
   if (snapshot.kind === 'date') return Number.isNaN(snapshot.time);
   if (
     snapshot.kind === 'array' &&
-    (snapshot.length > MAX_NATURAL_LENGTH ||
+    (snapshot.length > LIMITS.naturalListLength ||
       snapshot.items.some((item) => item.kind === 'primitive' && item.value === undefined))
   )
     return true;

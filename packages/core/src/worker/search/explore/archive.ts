@@ -2,10 +2,7 @@ import { DIFFERS, EQUAL, FALSE, TRUE, type Lookup, type Probe } from '../../runt
 import type { Operands } from '../inputs/steer.ts';
 import type { Parent } from '../inputs/vary.ts';
 import type { SearchSession } from '../session.ts';
-
-const POOL_SIZE = 6;
-const MODEST_SIZE = 30;
-const MAX_ENTRIES = 600;
+import { ARCHIVE } from '../tuning.ts';
 
 export interface ArchiveEntry extends Parent {
   /** Per branch that it reached, the closest pair of values compared there. */
@@ -15,13 +12,13 @@ export interface ArchiveEntry extends Parent {
 }
 
 /** A branch or a lookup that a program was the first to reach. */
-export type Lead = { entry: ArchiveEntry; branch?: number; lookup?: number };
+export type FrontierItem = { entry: ArchiveEntry; branch?: number; lookup?: number };
 
 /** The programs worth varying: those that went somewhere new, or came closest to doing so. */
 export class Archive {
   readonly entries: ArchiveEntry[] = [];
-  /** Those not yet followed up. */
-  readonly leads: Lead[] = [];
+  /** Newly reached branches and lookups that the search has yet to work on. */
+  readonly frontier: FrontierItem[] = [];
   /** By position, programs that reach each lookup. */
   readonly byLookup = new Map<number, ArchiveEntry[]>();
   readonly #session: SearchSession;
@@ -43,21 +40,22 @@ export class Archive {
     this.#byMutant = mutants.map(() => []);
   }
 
-  /** Files the run that `probe` traced, if it is of interest. Says whether it took a branch in a new way. */
+  /** Archives the run that `probe` traced, if it is of interest. Says whether it took a branch in a new way. */
   consider(probe: Probe, alive: ReadonlySet<number>, size: number, makeParent: () => Parent): boolean {
     const { random } = this.#session;
     let entry: ArchiveEntry | undefined;
     const self = (): ArchiveEntry =>
       (entry ??= { ...makeParent(), operands: operandsOf(probe), lookups: new Map(probe.lookups), size });
-    // A full pool still takes a newcomer now and then, so that the search does not settle on its first finds.
+    // A full pool still takes a new program now and then, against premature convergence.
     // Its first place goes to the smallest program, in which a change is likeliest to hit what matters.
     const offer = (pool: ArchiveEntry[], odds: number): void => {
-      if (pool.length < POOL_SIZE) pool.push(self());
+      if (pool.length < ARCHIVE.poolSize) pool.push(self());
       else if (size < pool[0]!.size) pool[0] = self();
-      else if (random.chance(odds * Math.min(1, MODEST_SIZE / size) ** 2))
-        pool[random.between(1, POOL_SIZE - 1)] = self();
+      else if (random.chance(odds * Math.min(1, ARCHIVE.modestSize / size) ** 2))
+        pool[random.between(1, ARCHIVE.poolSize - 1)] = self();
     };
 
+    // Coverage is new if a branch has a new outcome, or a hit count in a new power of two.
     let isNew = false;
     for (const branch of probe.touchedBranches) {
       const outcome = probe.outcomes[branch]!;
@@ -66,8 +64,8 @@ export class Archive {
       const isFirst = this.#outcomes[branch] === 0;
       this.#outcomes[branch]! |= outcome;
       if (!this.#isOpen(branch)) continue;
-      if (isFirst) this.leads.push({ entry: self(), branch });
-      offer(this.#byBranch[branch]!, 0.01);
+      if (isFirst) this.frontier.push({ entry: self(), branch });
+      offer(this.#byBranch[branch]!, ARCHIVE.replaceForBranch);
       if (probe.gaps[branch]! >= this.#gaps[branch]!) continue;
       this.#gaps[branch] = probe.gaps[branch]!;
       this.#closest[branch] = self();
@@ -75,22 +73,23 @@ export class Archive {
     for (const lookup of probe.lookups.keys()) {
       if (!this.byLookup.has(lookup)) {
         this.byLookup.set(lookup, []);
-        this.leads.push({ entry: self(), lookup });
+        this.frontier.push({ entry: self(), lookup });
       }
-      offer(this.byLookup.get(lookup)!, isNew ? 0.5 : 0.005);
+      offer(this.byLookup.get(lookup)!, isNew ? ARCHIVE.replaceWhenNew : ARCHIVE.replaceForLookup);
     }
     for (const fn of probe.entered) {
       isNew ||= this.#byFunction[fn]!.length === 0;
-      offer(this.#byFunction[fn]!, 0.002);
+      offer(this.#byFunction[fn]!, ARCHIVE.replaceForFunction);
     }
     for (const mutant of probe.touchedMutants) {
       if (probe.levels[mutant] !== DIFFERS || !alive.has(mutant)) continue;
       isNew ||= this.#byMutant[mutant]!.length === 0;
-      offer(this.#byMutant[mutant]!, isNew ? 0.5 : 0.01);
+      offer(this.#byMutant[mutant]!, isNew ? ARCHIVE.replaceWhenNew : ARCHIVE.replaceForMutant);
     }
-    if (isNew || this.entries.length < POOL_SIZE)
-      this.entries[this.entries.length < MAX_ENTRIES ? this.entries.length : random.between(0, MAX_ENTRIES - 1)] =
-        self();
+    if (isNew || this.entries.length < ARCHIVE.poolSize)
+      this.entries[
+        this.entries.length < ARCHIVE.maxEntries ? this.entries.length : random.between(0, ARCHIVE.maxEntries - 1)
+      ] = self();
     return isNew;
   }
 
@@ -99,18 +98,20 @@ export class Archive {
     return this.#session.plan.branches.flatMap(({ id }) => (this.#outcomes[id] && this.#isOpen(id) ? [id] : []));
   }
 
-  /** One of some entries. A bloated one gives way to a smaller. */
+  /** A random entry. A large one must win a tournament on size against a second. */
   pick(entries: ArchiveEntry[] = this.entries): ArchiveEntry | undefined {
     const { random } = this.#session;
     const first = random.pick(entries) as ArchiveEntry | undefined;
-    if (!first || random.chance(MODEST_SIZE / first.size)) return first;
+    if (!first || random.chance(ARCHIVE.modestSize / first.size)) return first;
     const second = random.pick(entries);
     return second.size < first.size ? second : first;
   }
 
   nearBranch(branch: number): ArchiveEntry | undefined {
     const { random } = this.#session;
-    return (random.chance(0.5) ? this.#closest[branch] : undefined) ?? this.pick(this.#byBranch[branch]!);
+    return (
+      (random.chance(ARCHIVE.closestParent) ? this.#closest[branch] : undefined) ?? this.pick(this.#byBranch[branch]!)
+    );
   }
 
   infecting(mutant: number): ArchiveEntry | undefined {

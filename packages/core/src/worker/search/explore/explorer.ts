@@ -8,6 +8,7 @@ import { isAdmissible, wasCalled } from '../refine/assertions.ts';
 import { effortOf, type Attempt } from '../run/program-runner.ts';
 import { callableMembers } from '../run/reflect.ts';
 import type { SearchSession } from '../session.ts';
+import { ARCHIVE, BUDGET, EFFORT, PATIENCE, RETRY, SEEDS } from '../tuning.ts';
 import { Archive } from './archive.ts';
 import { InputFeedback } from './input-feedback.ts';
 import { NeighbourArchive } from './neighbour-archive.ts';
@@ -17,26 +18,6 @@ import { SubjectBudgets } from './subject-budgets.ts';
 import { Suspects } from './suspects.ts';
 import { Targeting } from './targeting.ts';
 
-/** Budgets count effort, roughly one unit per run, so they end the same way on every machine. */
-const BASE_EFFORT = 2500;
-const EFFORT_PER_MUTANT = 500;
-/** The search stops once it has found nothing for this long, per mutant that is still alive. */
-const PATIENCE_PER_SURVIVOR = 250;
-const PATIENCE_PER_POOR_KILL = 50;
-const BASE_PATIENCE = 1200;
-/** However many are alive, it waits only in proportion to how long it has kept finding kills. */
-const PATIENCE_PER_EFFORT = 1;
-const MIN_EARNED_PATIENCE = 20_000;
-const OPENING_CALLS = 6;
-/** A mutant that has been missed more often than this is tried less and less. */
-const FREE_MISSES = 10;
-/** A program that does something new is worth trying on a mutant with this many times the misses. */
-const PROMISE = 8;
-
-/** A miss counts once for each this much effort that it took. */
-const EFFORT_PER_MISS = 4;
-const SAMPLE_SIZE = 120;
-
 export interface ExplorerOptions {
   /** Asked after each run. Once it says yes, the search ends with what it has. */
   shouldStop?: () => boolean;
@@ -44,14 +25,14 @@ export interface ExplorerOptions {
   runsMutants?: boolean;
 }
 
-/** The search proper: runs programs, keeps the ones that get further, and tries each on the mutants that it infects. */
+/** The main loop: runs programs, archives those with new coverage, and runs each against the mutants that it infects. */
 export class Explorer {
   readonly #session: SearchSession;
   readonly #archive: Archive;
   readonly #neighbourArchive: NeighbourArchive;
   readonly #budgets: SubjectBudgets;
   readonly #feedback: InputFeedback;
-  readonly #aim: Targeting;
+  readonly #targeting: Targeting;
   readonly #suspects: Suspects;
   readonly #regexSearch: RegexMutantSearch;
   readonly #scale: number;
@@ -64,7 +45,7 @@ export class Explorer {
 
   readonly #misses: Uint32Array;
 
-  readonly #triedByView = new Map<string, Set<number>>();
+  readonly #triedByObservation = new Map<string, Set<number>>();
   readonly #killers: Recording[] = [];
   readonly #sample: Recording[] = [];
   readonly #confirmed = new WeakMap<Recording, Recording | undefined>();
@@ -84,7 +65,7 @@ export class Explorer {
     this.#suspects = new Suspects(session);
     this.#regexSearch = new RegexMutantSearch(session);
     this.#neighbourArchive = new NeighbourArchive(session.runner.loader.neighbours, session.random);
-    this.#aim = new Targeting(session, this.#archive, this.#neighbourArchive, this.#regexSearch);
+    this.#targeting = new Targeting(session, this.#archive, this.#neighbourArchive, this.#regexSearch);
     this.#alive = new Set(wanted.filter((mutant) => !staticMutants.has(mutant)));
     this.#aliveStatic = wanted.filter((mutant) => staticMutants.has(mutant));
     this.#misses = new Uint32Array(session.plan.mutants.length);
@@ -96,11 +77,11 @@ export class Explorer {
     const { facts, runner } = this.#session;
     if (facts.subjects.length > 0) {
       const budget =
-        (BASE_EFFORT + EFFORT_PER_MUTANT * this.#alive.size + PATIENCE_PER_POOR_KILL * this.#aliveStatic.length) *
+        (BUDGET.base + BUDGET.perMutant * this.#alive.size + PATIENCE.perPoorKill * this.#aliveStatic.length) *
         this.#scale;
       await this.#runSeeds();
       await this.#evolve(runner.effort + budget);
-      await new StaticMutantSearch(this.#session, this.#aim, this.#regexSearch, this.#scale, {
+      await new StaticMutantSearch(this.#session, this.#targeting, this.#regexSearch, this.#scale, {
         record: async (program) => (await this.#record(program))?.recording,
         evaluate: (program) => this.#evaluate(program),
         tryOn: (recording, mutant) => this.#tryOn(recording, mutant),
@@ -108,7 +89,7 @@ export class Explorer {
         shouldStop: this.#shouldStop,
       }).search(this.#aliveStatic, [...this.#killers, ...this.#sample]);
     }
-    for (const subject of this.#aim.unbuildable) this.#outcomes[subject]!.obstacle ??= { kind: 'unbuildable' };
+    for (const subject of this.#targeting.unbuildable) this.#outcomes[subject]!.obstacle ??= { kind: 'unbuildable' };
     const isSound = (program: Program): boolean =>
       !program.steps.some(({ subject }) => subject !== undefined && this.#suspects.contradictsDocs(subject));
     return {
@@ -146,12 +127,12 @@ export class Explorer {
   *#seeds(): Iterable<Program | undefined> {
     const { facts, programs } = this.#session;
     for (const example of facts.examples) yield programs.fitted(example.program);
-    for (let round = 0; round < OPENING_CALLS; round++) {
-      for (const subject of facts.subjects.keys()) yield this.#aim.fresh(subject, round < 3);
+    for (let round = 0; round < SEEDS.perSubject; round++) {
+      for (const subject of facts.subjects.keys()) yield this.#targeting.fresh(subject, round < SEEDS.plain);
     }
     // Even where every mutant is dead by now, an empty input may show a crash.
     for (const subject of facts.subjects.keys()) {
-      const plain = this.#aim.fresh(subject, true);
+      const plain = this.#targeting.fresh(subject, true);
       const lists = plain
         ? placesOf(plain).filter(({ node, parent }) => node.kind === 'array' && node.item && !parent?.parent)
         : [];
@@ -163,23 +144,22 @@ export class Explorer {
     const { runner, owners } = this.#session;
     const start = (this.#lastProgress = runner.effort);
     for (let round = 0; runner.effort < limit && !this.#shouldStop(); round++) {
-      if (round % 32 === 0) {
-        const targets = [...this.#alive].filter((mutant) => !runner.doomed.has(mutant));
+      if (round % PATIENCE.roundsPerCheck === 0) {
+        const targets = [...this.#alive].filter((mutant) => !runner.fatalMutants.has(mutant));
         const survivors = targets.filter((mutant) => !this.#grades.has(mutant)).length;
-        // Mutants that act at load are hunted afterwards, with the programs found here.
+        // Mutants that act at load are searched afterwards, with the programs found here.
         const patience =
-          (survivors + this.#aliveStatic.length === 0 ? 0 : BASE_PATIENCE) +
-          PATIENCE_PER_SURVIVOR * survivors +
-          PATIENCE_PER_POOR_KILL * (targets.length - survivors + this.#aliveStatic.length);
-        const earned = MIN_EARNED_PATIENCE * this.#scale + (this.#lastProgress - start) * PATIENCE_PER_EFFORT;
+          (survivors + this.#aliveStatic.length === 0 ? 0 : PATIENCE.base) +
+          PATIENCE.perSurvivor * survivors +
+          PATIENCE.perPoorKill * (targets.length - survivors + this.#aliveStatic.length);
+        const earned = PATIENCE.cap * this.#scale + (this.#lastProgress - start) * PATIENCE.capPerEffort;
         if (runner.effort - this.#lastProgress >= Math.min(patience * this.#scale, earned)) return;
-        this.#aim.focusOn(targets, this.#grades);
+        this.#targeting.focusOn(targets, this.#grades);
       }
-      const { program, target } = this.#aim.next();
+      const { program, target } = this.#targeting.next();
       if (program && this.#budgets.allows(program, target === undefined ? undefined : owners[target]))
         await this.#evaluate(program, target);
-      // A round that runs nothing must still bring the end nearer.
-      runner.effort += 0.5;
+      runner.effort += EFFORT.perRound;
     }
   }
 
@@ -190,32 +170,36 @@ export class Explorer {
     const { recording, execution } = attempt;
     this.#feedback.noteKinds(attempt.program, attempt);
     this.#budgets.note(attempt.program, effortOf(attempt.fuel));
-    // A run that failed may still have got somewhere new, and a small change may mend it.
+    // A run that failed may still have got somewhere new, and a small change may repair it.
     if (!recording && (execution.flaw === 'setup' || execution.flaw === 'fuel' || execution.flaw === 'effect'))
       return undefined;
     const isUsable = recording !== undefined && isAdmissible(recording);
     const makeParent = (): Parent => this.#parentOf(recording?.program ?? attempt.program, attempt);
     const size = sizeOf(attempt.program);
-    const isNew = this.#archive.consider(runner.probe, isUsable ? this.#alive : NOBODY, size, makeParent);
+    const isNew = this.#archive.consider(runner.probe, isUsable ? this.#alive : NO_MUTANTS, size, makeParent);
     const isNewNearby = this.#neighbourArchive.consider(size, makeParent);
     if (isNew || (isUsable && this.#feedback.isRareSuccess(recording))) this.#feedback.learnFrom(attempt);
     if (!isUsable) return undefined;
-    if (this.#sample.length < SAMPLE_SIZE) this.#sample.push(recording);
-    else if (random.chance(isNew ? 1 : 0.01)) this.#sample[random.between(0, SAMPLE_SIZE - 1)] = recording;
+    if (this.#sample.length < ARCHIVE.sampleSize) this.#sample.push(recording);
+    else if (random.chance(isNew ? 1 : ARCHIVE.resample))
+      this.#sample[random.between(0, ARCHIVE.sampleSize - 1)] = recording;
 
-    const view = viewOf(recording);
-    const triedInView = this.#triedByView.get(view) ?? this.#triedByView.set(view, new Set()).get(view)!;
+    const key = observationKeyOf(recording);
+    const triedAlready = this.#triedByObservation.get(key) ?? this.#triedByObservation.set(key, new Set()).get(key)!;
     const worthTrying = runner.probe.touchedMutants.filter((mutant) => {
       if (!this.#alive.has(mutant) || !runner.infects(mutant)) return false;
       if (gradeOf(this.#session, recording, mutant) <= (this.#grades.get(mutant) ?? -1)) return false;
       if (mutant === target || this.#misses[mutant] === 0) return true;
-      const isPromising = isNew || isNewNearby || (runner.probe.levels[mutant] === DIFFERS && !triedInView.has(mutant));
-      const allowance = FREE_MISSES * (isPromising ? PROMISE : runner.probe.levels[mutant] === DIFFERS ? 1 : 0.2);
+      const isPromising =
+        isNew || isNewNearby || (runner.probe.levels[mutant] === DIFFERS && !triedAlready.has(mutant));
+      const allowance =
+        RETRY.freeMisses *
+        (isPromising ? RETRY.whenNew : runner.probe.levels[mutant] === DIFFERS ? 1 : RETRY.whenUncertain);
       return random.chance(Math.min(1, allowance / this.#misses[mutant]!) * this.#budgets.oddsFor(recording));
     });
     let cut: number | undefined;
     for (const mutant of worthTrying) {
-      triedInView.add(mutant);
+      triedAlready.add(mutant);
       if (!(await this.#tryOn(recording, mutant)) && !this.#grades.has(mutant)) cut ??= runner.showsEarlierAt;
     }
     if (cut !== undefined && !this.#shouldStop())
@@ -223,22 +207,22 @@ export class Explorer {
     return recording;
   }
 
-  /** Runs a program, and mends what it lacks to run at all: a reply for a mock target, or not waiting for a promise. */
-  async #record(program: Program, mayMend = true): Promise<(Attempt & { program: Program }) | undefined> {
+  /** Runs a program. If a mock lacks a reply or a promise never settles, repairs the program and runs it again. */
+  async #record(program: Program, mayRepair = true): Promise<(Attempt & { program: Program }) | undefined> {
     const { runner, programs, values } = this.#session;
     if (this.#budgets.isBanned(program)) return undefined;
     if (runner.skipIfFatal()) return void this.#budgets.noteFatal(program);
-    await runner.freshen();
+    await runner.refreshIfDue();
     const attempt = await runner.record(program, true);
     if (this.#shouldStop()) return undefined;
     const { flaw, effect, handlings } = attempt.execution;
     const unanswered = [...attempt.usage.mockTargets].find((mockTarget) => !program.stubs?.[mockTarget]);
-    if (mayMend && unanswered !== undefined) {
+    if (mayRepair && unanswered !== undefined) {
       const stubbed = values.attempt(() => programs.withStub(program, unanswered));
       if (stubbed) return this.#record(stubbed);
     }
     const stuck = handlings.length - 1;
-    if (mayMend && flaw === 'hang')
+    if (mayRepair && flaw === 'hang')
       return this.#record(
         { ...program, steps: program.steps.with(stuck, { ...program.steps[stuck]!, isDetached: true }) },
         false,
@@ -272,7 +256,7 @@ export class Explorer {
     const evidence = stable && (await runner.compare(stable, mutant, true));
     const grade = evidence ? gradeOf(this.#session, stable, mutant, evidence) : -1;
     if (!stable || grade <= (this.#grades.get(mutant) ?? -1)) {
-      this.#misses[mutant]! += Math.ceil((runner.effort - before) / EFFORT_PER_MISS);
+      this.#misses[mutant]! += Math.ceil((runner.effort - before) / RETRY.effortPerMiss);
       return false;
     }
     if (!this.#killers.includes(stable)) this.#killers.push(stable);
@@ -282,7 +266,7 @@ export class Explorer {
     return true;
   }
 
-  /** The recording as a test would make it: on fresh module state, and with only what is stable. */
+  /** Records the program again as its test would run, on fresh module state, and drops unstable observations. */
   async #confirm(recording: Recording): Promise<Recording | undefined> {
     if (this.#confirmed.has(recording)) return this.#confirmed.get(recording);
     const { runner } = this.#session;
@@ -308,12 +292,12 @@ export class Explorer {
   }
 }
 
-/** What a recording looks at: its last call, and the callbacks that it heard. A mutant that one view misses may show in another. */
-function viewOf({ program, observations, thrown }: Recording): string {
+/** Sums up what a recording observes: its last call and callback. A mutant missed under one key may show under another. */
+function observationKeyOf({ program, observations, thrown }: Recording): string {
   const { expr, subject } = program.steps.at(-1)!;
   const [callee] = expr.items;
-  const heard = observations.findLast((each) => each && wasCalled(each))?.target;
-  return `${subject} ${callee?.kind === 'get' && callee.key} ${!thrown} ${heard && 'node' in heard ? heard.node.slot?.name : heard?.on}`;
+  const lastCalled = observations.findLast((each) => each && wasCalled(each))?.target;
+  return `${subject} ${callee?.kind === 'get' && callee.key} ${!thrown} ${lastCalled && 'node' in lastCalled ? lastCalled.node.slot?.name : lastCalled?.on}`;
 }
 
-const NOBODY: ReadonlySet<number> = new Set();
+const NO_MUTANTS: ReadonlySet<number> = new Set();

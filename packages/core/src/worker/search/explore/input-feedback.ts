@@ -14,7 +14,7 @@ export class InputFeedback {
     this.#values = values;
   }
 
-  /** Tells which kinds of value the untyped parameters of the last call to run have taken. */
+  /** Counts, for each untyped parameter, whether the code accepted the kind of value that it got. */
   noteKinds(program: Program, { recording, execution }: Attempt): void {
     const values = this.#values;
     const step = program.steps[execution.handlings.length - (execution.flaw === 'setup' ? 0 : 1)];
@@ -27,7 +27,7 @@ export class InputFeedback {
     for (const { expr } of isAccepted ? program.steps : step ? [step] : []) note(expr);
   }
 
-  /** Where most calls throw, one that does not has found the grammar of the input. */
+  /** Where most calls throw, one that does not probably has input in the right format. */
   isRareSuccess({ thrown }: Recording): boolean {
     this.#successRate += ((thrown ? 0 : 1) - this.#successRate) / 50;
     return !thrown && this.#successRate < 0.25;

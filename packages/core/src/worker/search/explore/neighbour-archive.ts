@@ -2,11 +2,10 @@ import type { Random } from '../../../shared/random.ts';
 import { FALSE, TRUE, type Lookup, type Probe } from '../../runtime/probe.ts';
 import type { Operands } from '../inputs/steer.ts';
 import type { Parent } from '../inputs/vary.ts';
+import { ARCHIVE } from '../tuning.ts';
 import type { ArchiveEntry } from './archive.ts';
 
-const MAX_ENTRIES = 300;
-
-/** The programs that got further in the modules around the file. The way into its code may lead through those. */
+/** Programs with new coverage in the other loaded modules, through which a call may have to pass to reach the file. */
 export class NeighbourArchive {
   readonly #probes: Probe[];
   readonly #random: Random;
@@ -19,7 +18,7 @@ export class NeighbourArchive {
     this.#outcomes = probes.map(({ outcomes }) => new Uint8Array(outcomes.length));
   }
 
-  /** Files the last traced run, if it took a branch of another module in a new way, and says whether it did. */
+  /** Archives the last traced run, if it took a branch of another module in a new way, and says whether it did. */
   consider(size: number, makeParent: () => Parent): boolean {
     const operands = new Map<number, Operands>();
     const lookups = new Map<number, Lookup>();
@@ -35,11 +34,12 @@ export class NeighbourArchive {
       }
       for (const lookup of probe.lookups.values()) lookups.set(lookups.size, lookup);
     });
-    if (isNew && this.#entries.push({ ...makeParent(), operands, lookups, size }) > MAX_ENTRIES) this.#entries.shift();
+    if (isNew && this.#entries.push({ ...makeParent(), operands, lookups, size }) > ARCHIVE.maxNeighbourEntries)
+      this.#entries.shift();
     return isNew;
   }
 
-  /** Later finds lie deeper, so they are the likelier. */
+  /** Favours recent entries, which tend to reach deeper code. */
   pick(): ArchiveEntry | undefined {
     const { length } = this.#entries;
     return this.#entries[Math.max(this.#random.between(0, length - 1), this.#random.between(0, length - 1))];

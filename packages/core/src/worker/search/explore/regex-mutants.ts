@@ -1,9 +1,9 @@
 import { free, replaced, type Program } from '../../../shared/program.ts';
 import { textAt, textsOf } from '../inputs/lookups.ts';
-import { PatternSampler, witnesses } from '../inputs/patterns.ts';
+import { PatternSampler, distinguishingStrings } from '../inputs/patterns.ts';
 import type { SearchSession } from '../session.ts';
 
-interface Quarry {
+interface RegexTarget {
   original: RegExp;
   /** Strings that the mutated pattern treats differently. */
   texts: string[];
@@ -12,7 +12,7 @@ interface Quarry {
 /** Aims at mutants of regular expressions, by feeding the code strings on which the two patterns disagree. */
 export class RegexMutantSearch {
   readonly #session: SearchSession;
-  readonly #quarries = new Map<number, Quarry | undefined>();
+  readonly #targets = new Map<number, RegexTarget | undefined>();
 
   constructor(session: SearchSession) {
     this.#session = session;
@@ -20,39 +20,39 @@ export class RegexMutantSearch {
 
   aim(program: Program, mutant: number): Program | undefined {
     const { random } = this.#session;
-    const quarry = this.#quarryOf(mutant);
+    const target = this.#targetOf(mutant);
     const places = textsOf(program);
-    if (!quarry || places.length === 0) return undefined;
-    const matching = places.filter((place) => quarry.original.test(textAt(place)));
+    if (!target || places.length === 0) return undefined;
+    const matching = places.filter((place) => target.original.test(textAt(place)));
     const place = random.pick(matching.length > 0 ? matching : places);
-    const witness = random.pick(quarry.texts);
+    const chosen = random.pick(target.texts);
     // The pattern may be applied to only a part of the input.
     const text =
-      matching.length > 0 && random.chance(0.4) ? textAt(place).replace(quarry.original, () => witness) : witness;
+      matching.length > 0 && random.chance(0.4) ? textAt(place).replace(target.original, () => chosen) : chosen;
     return replaced(program, place, free(text, true));
   }
 
   /** Prefers programs with a string that the pattern matches, since those probably lead to it. */
   aimAny(programs: Program[], mutant: number): Program | undefined {
     const { random } = this.#session;
-    const quarry = this.#quarryOf(mutant);
-    if (!quarry) return undefined;
+    const target = this.#targetOf(mutant);
+    if (!target) return undefined;
     const tries = Array.from({ length: random.chance(0.8) ? 25 : 1 }, () => random.pick(programs));
     return this.aim(
-      tries.find((program) => textsOf(program).some((place) => quarry.original.test(textAt(place)))) ?? tries[0]!,
+      tries.find((program) => textsOf(program).some((place) => target.original.test(textAt(place)))) ?? tries[0]!,
       mutant,
     );
   }
 
-  #quarryOf(mutant: number): Quarry | undefined {
-    if (!this.#quarries.has(mutant)) {
+  #targetOf(mutant: number): RegexTarget | undefined {
+    if (!this.#targets.has(mutant)) {
       const { pattern } = this.#session.plan.mutants[mutant]!;
       const [original, variant] = pattern
         ? [pattern.source, pattern.variant].flatMap((source) => PatternSampler.of(source, pattern.flags))
         : [];
-      const texts = original && variant ? witnesses(original, variant, this.#session.random) : [];
-      this.#quarries.set(mutant, texts.length > 0 ? { original: original!.regexp, texts } : undefined);
+      const texts = original && variant ? distinguishingStrings(original, variant, this.#session.random) : [];
+      this.#targets.set(mutant, texts.length > 0 ? { original: original!.regexp, texts } : undefined);
     }
-    return this.#quarries.get(mutant);
+    return this.#targets.get(mutant);
   }
 }

@@ -7,7 +7,7 @@ import type { Attempt } from '../run/program-runner.ts';
 import type { SearchSession } from '../session.ts';
 
 /** Engine errors that no function raises by design. */
-const BLUNDER =
+const ACCIDENTAL_ERROR =
   /Cannot (read|set) propert|Cannot destructure|is not (a function|iterable|defined|a constructor)|before initialization|Reduce of empty array/;
 
 /** Behaviour that looks wrong, which is reported and never pinned. One case per subject, the simplest. */
@@ -28,7 +28,7 @@ export class Suspects {
   }
 
   noteCrash(whole: Program, { crash, execution }: Attempt): void {
-    if (!crash || !BLUNDER.test(crash)) return;
+    if (!crash || !ACCIDENTAL_ERROR.test(crash)) return;
     const program = { ...whole, steps: whole.steps.slice(0, execution.handlings.length) };
     const { subject } = program.steps.at(-1)!;
     if (subject === undefined || !this.#isWellTyped(program)) return;
@@ -66,7 +66,7 @@ export class Suspects {
     });
   }
 
-  /** The types vouch for every input: none is guessed, mocked or free to be anything. */
+  /** Every input has a declared, specific type, so a crash is the code's fault and not the input's. */
   #isWellTyped(program: Program): boolean {
     const { values } = this.#session;
     const isDoubtful = ({ kind, slot, items }: Expr): boolean => {

@@ -1,17 +1,15 @@
 import type { Program } from '../../../shared/program.ts';
-import { Crossing } from '../inputs/crossing.ts';
+import { Crossover } from '../inputs/crossover.ts';
 import { keysIn, LookupSteering } from '../inputs/lookups.ts';
 import { Steering } from '../inputs/steer.ts';
 import type { SearchSession } from '../session.ts';
+import { OFFSPRING, TARGETING } from '../tuning.ts';
 import type { Archive, ArchiveEntry } from './archive.ts';
 import type { NeighbourArchive } from './neighbour-archive.ts';
 import type { RegexMutantSearch } from './regex-mutants.ts';
 
-/** How many programs follow up one lead, on average. */
-const SHOTS_PER_LEAD = 4;
-
-/** What the next program is for. */
-export interface Shot {
+/** The next program to run, and the mutant that it aims at. */
+export interface NextProgram {
   program?: Program;
   target?: number;
 }
@@ -26,8 +24,8 @@ export class Targeting {
   readonly #neighbourArchive: NeighbourArchive;
   readonly #steering: Steering;
   readonly #lookups: LookupSteering;
-  readonly #crossing: Crossing;
-  readonly #shots: Uint32Array;
+  readonly #crossover: Crossover;
+  readonly #turns: Uint32Array;
   /** Per function, those that mention it by name. */
   readonly #callers: number[][];
   #targets: number[] = [];
@@ -47,8 +45,8 @@ export class Targeting {
     this.#steering = new Steering(session.values, session.variations, session.random);
     this.#neighbourArchive = neighbourArchive;
     this.#lookups = new LookupSteering(this.#steering, session.random);
-    this.#crossing = new Crossing(session.programs, session.random);
-    this.#shots = new Uint32Array(mutants.length);
+    this.#crossover = new Crossover(session.programs, session.random);
+    this.#turns = new Uint32Array(mutants.length);
     const mentions = new Map<string, number[]>();
     for (const { id, words } of functions)
       for (const word of words) (mentions.get(word) ?? mentions.set(word, []).get(word)!).push(id);
@@ -63,7 +61,7 @@ export class Targeting {
     const near = open.filter((branch) => functions.has(branches[branch]!.fn));
     this.#targets = targets;
     this.#killed = killed;
-    this.#branches = targets.length === 0 || this.#session.random.chance(0.15) ? open : near;
+    this.#branches = targets.length === 0 || this.#session.random.chance(TARGETING.distantBranches) ? open : near;
   }
 
   fresh(subject: number | undefined, isPlain = false): Program | undefined {
@@ -75,11 +73,14 @@ export class Targeting {
   }
 
   /** A program with no particular target. */
-  wander(): Program | undefined {
+  untargeted(): Program | undefined {
     const { random } = this.#session;
     const { entries } = this.#archive;
-    if (entries.length === 0 || random.chance(0.3)) return this.fresh(undefined);
-    return this.#child((random.chance(0.35) ? this.#neighbourArchive.pick() : undefined) ?? this.#archive.pick());
+    if (entries.length === 0 || random.chance(TARGETING.untargetedFresh)) return this.fresh(undefined);
+    return this.#child(
+      (random.chance(TARGETING.untargetedNeighbour) ? this.#neighbourArchive.pick() : undefined) ??
+        this.#archive.pick(),
+    );
   }
 
   /** A program that looks up one of the words of a mutant in a table. `parent` has just looked up another of them. */
@@ -104,23 +105,25 @@ export class Targeting {
     return this.#lookups.towards(program, lookup, word);
   }
 
-  next(): Shot {
+  next(): NextProgram {
     const { random, plan } = this.#session;
-    const { leads } = this.#archive;
-    if (leads.length > 0 && random.chance(0.5)) {
-      const { entry, branch, lookup } = random.chance(1 / SHOTS_PER_LEAD) ? leads.pop()! : leads.at(-1)!;
+    const { frontier } = this.#archive;
+    if (frontier.length > 0 && random.chance(TARGETING.frontier)) {
+      const { entry, branch, lookup } = random.chance(1 / TARGETING.programsPerFrontierItem)
+        ? frontier.pop()!
+        : frontier.at(-1)!;
       if (lookup !== undefined) return { program: this.#lookups.towards(entry.program, entry.lookups.get(lookup)!) };
       return { program: this.#child(entry, plan.branches[branch!]!.fn, branch) };
     }
     const roll = random.fraction();
-    if (roll < 0.2 && this.#branches.length > 0) {
+    if (roll < TARGETING.openBranch && this.#branches.length > 0) {
       const branch = random.pick(this.#branches);
       return { program: this.#child(this.#archive.nearBranch(branch), plan.branches[branch]!.fn, branch) };
     }
-    if (roll < 0.35 || this.#targets.length === 0) return { program: this.wander() };
+    if (roll < TARGETING.openBranchOrUntargeted || this.#targets.length === 0) return { program: this.untargeted() };
     const [first, second] = [random.pick(this.#targets), random.pick(this.#targets)];
-    const target = this.#shots[first]! <= this.#shots[second]! ? first : second;
-    this.#shots[target]! += this.#killed.has(target) ? 4 : 1;
+    const target = this.#turns[first]! <= this.#turns[second]! ? first : second;
+    this.#turns[target]! += this.#killed.has(target) ? TARGETING.killedTurns : 1;
     return { program: this.#programFor(target), target };
   }
 
@@ -128,41 +131,56 @@ export class Targeting {
     const { random, plan, owners } = this.#session;
     const { branch, fn, operator, start } = plan.mutants[target]!;
     const owner = owners[target];
-    if (random.chance(this.#killed.has(target) ? 0.5 : owner === undefined ? 0.06 : 0.15)) return this.fresh(owner);
-    const fromTable = random.chance(0.4) ? this.atTable(target) : undefined;
+    if (
+      random.chance(
+        this.#killed.has(target)
+          ? TARGETING.freshForKilled
+          : owner === undefined
+            ? TARGETING.freshForUnowned
+            : TARGETING.freshForOwned,
+      )
+    )
+      return this.fresh(owner);
+    const fromTable = random.chance(TARGETING.tableEntry) ? this.atTable(target) : undefined;
     if (fromTable) return fromTable;
     const infecting = this.#archive.infecting(target);
     const near = infecting || branch === undefined ? undefined : this.#archive.nearBranch(branch);
     const parent = infecting ?? near ?? this.#archive.entering(fn);
     if (parent) {
       const aimed =
-        operator === 'regex' && random.chance(0.6) ? this.#regexSearch.aim(parent.program, target) : undefined;
-      return aimed ?? this.#child(parent, fn, infecting && random.chance(0.7) ? undefined : branch, start);
+        operator === 'regex' && random.chance(TARGETING.regexString)
+          ? this.#regexSearch.aim(parent.program, target)
+          : undefined;
+      return (
+        aimed ??
+        this.#child(parent, fn, infecting && random.chance(TARGETING.keepInfecting) ? undefined : branch, start)
+      );
     }
     if (owner !== undefined) return this.fresh(owner);
-    for (let caller = fn, hops = 0; caller >= 0 && hops < 4; hops++) {
+    for (let caller = fn, hops = 0; caller >= 0 && hops < TARGETING.callerHops; hops++) {
       caller = random.pick(this.#callers[caller]!) ?? plan.functions[caller]!.parent;
       const entry = this.#archive.entering(caller);
-      if (entry && random.chance(0.7)) return this.#child(entry, caller);
+      if (entry && random.chance(TARGETING.callerParent)) return this.#child(entry, caller);
     }
-    return this.wander();
+    return this.untargeted();
   }
 
   /** Steers by a lookup that the parent made, most often the one that comes first after `position`. */
   #byLookup({ program, lookups }: ArchiveEntry, position = -1): Program | undefined {
     const { random } = this.#session;
     const positions = [...lookups.keys()];
-    const later = position >= 0 && random.chance(0.6) ? positions.filter((each) => each >= position) : [];
+    const later =
+      position >= 0 && random.chance(OFFSPRING.nextLookup) ? positions.filter((each) => each >= position) : [];
     return this.#lookups.towards(program, lookups.get(later.length > 0 ? Math.min(...later) : random.pick(positions))!);
   }
 
   #child(parent: ArchiveEntry | undefined, fn = -1, branch?: number, position?: number): Program | undefined {
     if (!parent) return undefined;
     const { random, variations, plan } = this.#session;
-    const donor = random.chance(0.15) ? this.#archive.pick() : undefined;
-    const crossed = donor && donor !== parent ? this.#crossing.of(parent.program, donor.program) : undefined;
+    const donor = random.chance(OFFSPRING.crossover) ? this.#archive.pick() : undefined;
+    const crossed = donor && donor !== parent ? this.#crossover.of(parent.program, donor.program) : undefined;
     if (crossed) return crossed;
-    const odds = branch === undefined ? 0.15 : 0.5;
+    const odds = branch === undefined ? OFFSPRING.steerAnywhere : OFFSPRING.steerAtBranch;
     const operands = random.chance(odds)
       ? branch === undefined
         ? random.pick([...parent.operands.values()])
@@ -170,14 +188,17 @@ export class Targeting {
       : undefined;
     const steered = operands
       ? this.#steering.towards(parent.program, operands)
-      : parent.lookups.size > 0 && random.chance(0.2)
+      : parent.lookups.size > 0 && random.chance(OFFSPRING.steerByLookup)
         ? this.#byLookup(parent, position)
         : undefined;
     // The options that the code reads right there are the ones worth setting.
-    const words = branch !== undefined && random.chance(0.6) ? plan.branches[branch]!.words : plan.functions[fn]?.words;
+    const words =
+      branch !== undefined && random.chance(OFFSPRING.fieldOfBranch)
+        ? plan.branches[branch]!.words
+        : plan.functions[fn]?.words;
     return (
       steered ??
-      (words && random.chance(0.4) ? variations.withField(parent.program, words) : undefined) ??
+      (words && random.chance(OFFSPRING.setField) ? variations.withField(parent.program, words) : undefined) ??
       variations.of(parent)
     );
   }

@@ -3,7 +3,8 @@ import type { Field, ShapeId } from '../../../shared/field.ts';
 import { construct, free, get, literal, parameter, type Expr } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
 import { EDITS } from '../samples/objects.ts';
-import { LEAN_DEPTH, MAX_DEPTH, type ValueContext } from './context.ts';
+import { LIMITS } from '../tuning.ts';
+import { type ValueContext } from './context.ts';
 
 /** What a callback's body needs of the generator of values, which in turn asks for callbacks. */
 export interface ValueBuilder {
@@ -38,7 +39,7 @@ export class Callbacks {
           : field.name,
     }));
     const base = { kind: 'function' as const, parameters };
-    if (context.depth > LEAN_DEPTH + 2 && returns > THIS) return { ...base, items: [] };
+    if (context.depth > LIMITS.leanDepth + 2 && returns > THIS) return { ...base, items: [] };
     if (returns === THIS) return { ...base, returnsThis: true, items: [] };
     const promised = this.#values
       .optionsOf(returns)
@@ -100,7 +101,7 @@ export class Callbacks {
     return made || construct('Error', literal('boom'));
   }
 
-  /** A callback that returns nothing may be there to change what it is given, like a visitor or a recipe. */
+  /** A callback that returns nothing may be there to change what it is given, like a visitor. */
   #edit(target: Field | undefined, returns: ShapeId, context: ValueContext): Expr | undefined {
     const random = this.#random;
     const edits = EDITS[context.flavour];
@@ -118,7 +119,7 @@ export class Callbacks {
   /** A result worked out from what is in scope: arithmetic on a parameter, one of its fields, or a call. */
   #computed(result: Field, context: ValueContext): Expr | undefined {
     const random = this.#random;
-    if (context.scope.length === 0 || context.depth > MAX_DEPTH - 2 || random.chance(0.4)) return undefined;
+    if (context.scope.length === 0 || context.depth > LIMITS.depth - 2 || random.chance(0.4)) return undefined;
     const isNumeric = (id: ShapeId): boolean =>
       this.#values
         .optionsOf(id)

@@ -1,10 +1,6 @@
 import type { ShapeId } from '../../../shared/field.ts';
 import type { Expr, Program } from '../../../shared/program.ts';
 
-/** Below this depth only what is required gets built. */
-export const LEAN_DEPTH = 3;
-export const MAX_DEPTH = 7;
-
 /** A value that is at hand where a new one is needed. */
 export interface InScope {
   expr: Expr;

@@ -1,8 +1,6 @@
 import type { Field } from '../../../shared/field.ts';
 import type { Expr } from '../../../shared/program.ts';
-
-/** Even a kind that never worked is tried this often, since guards need it. */
-const MIN_ODDS = 0.12;
+import { VALUES } from '../tuning.ts';
 
 /** Learns, for each slot that has no type, which kinds of value the code accepts there. */
 export class Kinds {
@@ -22,7 +20,7 @@ export class Kinds {
     const own = tallies?.get(kindOf(value));
     if (!own) return 1;
     const rateOf = ({ tried, accepted }: typeof own): number => (accepted + 1) / (tried + 2);
-    return Math.max(MIN_ODDS, rateOf(own) / Math.max(...[...tallies!.values()].map(rateOf)));
+    return Math.max(VALUES.minKindOdds, rateOf(own) / Math.max(...[...tallies!.values()].map(rateOf)));
   }
 }
 

@@ -2,13 +2,11 @@ import { types } from 'node:util';
 import { free, placesOf, replaced, type ExprOf, type Place, type Program } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
 import type { Lookup } from '../../runtime/probe.ts';
+import { LIMITS } from '../tuning.ts';
 import { PatternSampler } from './patterns.ts';
-import { MAX_TEXT_LENGTH } from './scalars.ts';
 import type { Steering } from './steer.ts';
 import { isFree } from './vary.ts';
 
-const MAX_KEYS = 1000;
-const CHARACTERS_PER_RUN = 20;
 const keys = new WeakMap<object, unknown[]>();
 
 /** What a lookup could find in a table. */
@@ -19,7 +17,7 @@ export function keysIn(table: unknown): unknown[] {
       types.isMap(table) || types.isSet(table) ? [...table.keys()] : Array.isArray(table) ? table : Object.keys(table);
     keys.set(
       table,
-      all.slice(0, MAX_KEYS).filter((key) => typeof key === 'string' || typeof key === 'number'),
+      all.slice(0, LIMITS.tableKeys).filter((key) => typeof key === 'string' || typeof key === 'number'),
     );
   }
   return keys.get(table)!;
@@ -62,10 +60,10 @@ export class LookupSteering {
         ? textsOf(program).find((each) => textAt(each).includes(String(sought)))
         : undefined;
     if (place) {
-      // Code that maps one character maps a whole run of them, which makes one test in place of many.
+      // Code that maps characters through a table can take many in one string, which makes one test in place of many.
       const characters = keysIn(within).filter((each) => typeof each === 'string' && each.length === 1);
       const from = characters.indexOf(key);
-      return replaced(program, place, free(characters.slice(from, from + CHARACTERS_PER_RUN).join('')));
+      return replaced(program, place, free(characters.slice(from, from + LIMITS.charactersPerText).join('')));
     }
     return this.#steering.towards(program, [sought, typeof sought === 'number' ? Number(wanted) : wanted], true);
   }
@@ -81,7 +79,7 @@ export class LookupSteering {
     const end = text.includes(searched) ? start + searched.length : text.length;
     const at = random.pick([start, end, random.between(start, end)]);
     const next = text.slice(0, at) + piece + text.slice(at);
-    return next.length <= MAX_TEXT_LENGTH ? replaced(program, place, free(next, true)) : undefined;
+    return next.length <= LIMITS.textLength ? replaced(program, place, free(next, true)) : undefined;
   }
 
   #samplerOf({ source, flags }: RegExp): PatternSampler | undefined {

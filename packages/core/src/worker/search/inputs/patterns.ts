@@ -1,8 +1,7 @@
 import { RegExpParser, type AST } from '@eslint-community/regexpp';
 import type { Random } from '../../../shared/random.ts';
 import { CLASS_CHARACTERS } from '../samples/scalars.ts';
-
-const MAX_EXTRA_REPEATS = 2;
+import { LIMITS } from '../tuning.ts';
 
 /** Makes strings that follow a regular expression. Lookarounds are ignored, so a sample may now and then not match. */
 export class PatternSampler {
@@ -42,7 +41,7 @@ export class PatternSampler {
           return node.elements.map(write).join('');
         case 'Quantifier':
           return Array.from(
-            { length: random.between(node.min, Math.min(node.max, node.min + MAX_EXTRA_REPEATS)) },
+            { length: random.between(node.min, Math.min(node.max, node.min + LIMITS.extraRepeats)) },
             () => write(node.element),
           ).join('');
         case 'Character':
@@ -83,7 +82,7 @@ export class PatternSampler {
 }
 
 /** Short strings that two patterns treat differently. */
-export function witnesses(original: PatternSampler, variant: PatternSampler, random: Random): string[] {
+export function distinguishingStrings(original: PatternSampler, variant: PatternSampler, random: Random): string[] {
   const found = new Set<string>();
   for (let attempt = 0; attempt < 40 && found.size < 8; attempt++) {
     const sample = random.pick([original, variant]).sample(random);

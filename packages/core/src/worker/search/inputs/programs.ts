@@ -17,10 +17,11 @@ import {
 import type { Random } from '../../../shared/random.ts';
 import type { Member } from '../run/reflect.ts';
 import { WAITS_MS } from '../samples/scalars.ts';
+import { LIMITS } from '../tuning.ts';
 import { UNBUILDABLE, type ValueContext } from './context.ts';
 import type { Values } from './values.ts';
 
-export const MAX_STEPS = 8;
+/** What type parameters may stand for. Numbers read best, and so come most often. */
 export const FLAVOURS = ['number', 'number', 'number', 'number', 'string', 'object', 'nested', 'any'] as const;
 const UNTYPED: Signature = {
   parameters: [
@@ -30,7 +31,7 @@ const UNTYPED: Signature = {
   returns: ANY,
 };
 
-/** What a step's result turned out to offer: the empty key for a function, else its methods. */
+/** By step id, what could be called on its result at run time. The empty key stands for the result itself. */
 export type Members = Map<number, Member[]>;
 
 /** Builds whole programs, and the steps that extend them. */
@@ -55,7 +56,7 @@ export class Programs {
   contextAt({ steps, flavour }: Program, position: number, isPlain = false): ValueContext {
     const scope = steps.slice(0, position).flatMap((step) => {
       const shape = this.resultOf(step);
-      // A plain result is easier to read as a literal, and the search learns those.
+      // A primitive result is not offered as a variable, since a literal is easier to read.
       const isPlainData =
         shape === undefined ||
         this.#values.optionsOf(shape).every(({ kind }) => ['constant', 'number', 'string', 'boolean'].includes(kind));
@@ -85,7 +86,7 @@ export class Programs {
   /** Names an object that was made inline, so that other steps can use it too. */
   hoisted(program: Program, place: Place): Program | undefined {
     const position = rootIndexOf(place);
-    if (position >= program.steps.length || program.steps.length >= MAX_STEPS || !this.isCollaborator(place))
+    if (position >= program.steps.length || program.steps.length >= LIMITS.steps || !this.isCollaborator(place))
       return undefined;
     const id = nextStepId(program.steps);
     const { steps, ...rest } = replaced(program, place, variable(id));
@@ -103,7 +104,7 @@ export class Programs {
   /** A new program that ends in a call of the subject. */
   fresh(subject: number, isPlain = false): Program {
     const random = this.#random;
-    // A switch shows only in the calls after it.
+    // A subject that takes and returns nothing, such as `enablePlugin()`, can be observed only through later calls.
     const isForSwitch = !isPlain && this.#switches.includes(subject) && random.chance(0.9);
     const index = isForSwitch ? random.between(0, this.#facts.subjects.length - 1) : subject;
     const { receiver } = this.#facts.subjects[index]!;
@@ -116,7 +117,7 @@ export class Programs {
       program = this.withCall(program, index, program.steps.length, isPlain);
       const shared = isPlain ? program : this.#withCollaboratorNamed(program);
       if (shared === program) return program;
-      // The object that a function is given may need preparing, and may be where its work shows.
+      // The object that a function is given may need a call before, to set it up, or after, to observe it.
       return this.withFollowUp(shared, shared.steps.length - random.between(0, 1), new Map()) ?? program;
     }
     const shape = this.#objectOf(receiver);
@@ -134,7 +135,7 @@ export class Programs {
     for (let count = isPlain ? 0 : random.pick([0, 0, 0, 1, 1, 2]); count > 0; count--)
       program = this.withFollowUp(program, program.steps.length, new Map()) ?? program;
     program = this.withCall(program, index, program.steps.length, isPlain);
-    // What a method did shows in what the next one returns.
+    // A method with no result needs a later call to observe its effect.
     const isSilent = this.#values.shapeOf(this.resultOf(program.steps.at(-1)!) ?? NEVER).kind === 'constant';
     return (
       (!isPlain && isSilent && random.chance(0.6) && this.withFollowUp(program, program.steps.length, new Map())) ||
@@ -285,7 +286,7 @@ export class Programs {
     return { kind: 'set', key: field.name, items: [owner, this.#values.for(field, { ...context, depth: 1 })] };
   }
 
-  /** No type stands in the way of calling what the value turned out to have. */
+  /** Calling the members that were found at run time would not be a type error. */
   #isOpenToAnyCall(step: Step): boolean {
     const id = this.resultOf(step);
     if (this.#facts.untyped || id === undefined) return this.#facts.untyped !== undefined || step.expr.kind === 'call';

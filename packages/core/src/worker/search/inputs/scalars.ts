@@ -5,10 +5,8 @@ import type { Random } from '../../../shared/random.ts';
 import { numbersFor, stringsFor } from '../samples/by-name.ts';
 import { FORMATS, MAX_PLAIN_LENGTH } from '../samples/formats.ts';
 import { CHARACTERS, EDGE_NUMBERS } from '../samples/scalars.ts';
+import { LIMITS, SCALARS } from '../tuning.ts';
 import { PatternSampler } from './patterns.ts';
-
-export const MAX_TEXT_LENGTH = 130;
-const MAX_LEARNED = 200;
 
 /** Makes and varies numbers and strings, from their names, the code's constants and what earlier runs showed. */
 export class Scalars {
@@ -34,7 +32,7 @@ export class Scalars {
 
   learn(text: string, isOdd = false): void {
     if (isOdd && !this.#learned.includes(text)) this.#odd.add(text);
-    if (text.length > 0 && text.length <= MAX_TEXT_LENGTH) this.#remember(this.#learned, text);
+    if (text.length > 0 && text.length <= LIMITS.textLength) this.#remember(this.#learned, text);
   }
 
   credit(text: string): void {
@@ -47,23 +45,26 @@ export class Scalars {
 
   number(name: string, isPlain: boolean): Expr {
     const random = this.#random;
-    if (isPlain || random.chance(numberMeaningOf(name) ? 0.75 : 0.6)) return free(random.pick(numbersFor(name)));
-    if (this.#numbers.length > 0 && random.chance(0.4))
+    if (isPlain || random.chance(numberMeaningOf(name) ? SCALARS.numberByName : SCALARS.everydayNumber))
+      return free(random.pick(numbersFor(name)));
+    if (this.#numbers.length > 0 && random.chance(SCALARS.numberFromCode))
       return free(tidy(random.pick(this.#numbers) + random.pick([0, 0, 0, 1, -1])), true);
     return free(random.pick(EDGE_NUMBERS), true);
   }
 
   string(name: string, isPlain: boolean): Expr {
     const random = this.#random;
-    if (isPlain || random.chance(stringMeaningOf(name) ? 0.65 : 0.2)) return free(random.pick(stringsFor(name)));
-    if (random.chance(0.07)) return free('');
-    if (random.chance(0.25)) return this.#formatted();
-    if (this.#samplers.length > 0 && random.chance(0.4)) return free(random.pick(this.#samplers).sample(random), true);
-    if (this.#learned.length > 0 && random.chance(0.4)) {
+    if (isPlain || random.chance(stringMeaningOf(name) ? SCALARS.stringByName : SCALARS.everydayString))
+      return free(random.pick(stringsFor(name)));
+    if (random.chance(SCALARS.emptyString)) return free('');
+    if (random.chance(SCALARS.format)) return this.#formatted();
+    if (this.#samplers.length > 0 && random.chance(SCALARS.fromPattern))
+      return free(random.pick(this.#samplers).sample(random), true);
+    if (this.#learned.length > 0 && random.chance(SCALARS.learned)) {
       const text = random.pick(this.#learned);
       return free(text, this.#odd.has(text) || /\d{7}|\\|.{33}/.test(text));
     }
-    if (this.#words.length > 0 && random.chance(0.6)) return free(random.pick(this.#words));
+    if (this.#words.length > 0 && random.chance(SCALARS.fromCode)) return free(random.pick(this.#words));
     return free(Array.from({ length: random.between(1, 4) }, () => this.#token()).join(''), true);
   }
 
@@ -94,7 +95,7 @@ export class Scalars {
     const characters = [...text];
     const at = random.chance(0.25) ? characters.length : random.between(0, characters.length);
     const splice = (count: number, insert = ''): string =>
-      characters.toSpliced(at, count, insert).join('').slice(0, MAX_TEXT_LENGTH);
+      characters.toSpliced(at, count, insert).join('').slice(0, LIMITS.textLength);
     switch (random.between(0, 9)) {
       case 0:
         return splice(random.between(1, 3));
@@ -117,9 +118,11 @@ export class Scalars {
     }
   }
 
-  /** A long one may be in a grammar that the code only happens to get through, so it is left open to shrinking. */
+  /** A sample of a common format. The code may need only part of a long one, so shrinking may cut that. */
   #formatted(): Expr {
-    const text = this.#random.pick(this.#random.weighted(this.#formats, ({ finds }) => 1 + finds * 3).texts);
+    const text = this.#random.pick(
+      this.#random.weighted(this.#formats, ({ finds }) => 1 + finds * SCALARS.formatWeightPerFind).texts,
+    );
     return free(text, text.length > MAX_PLAIN_LENGTH);
   }
 
@@ -131,7 +134,7 @@ export class Scalars {
 
   #remember(list: string[], text: string): void {
     if (list.includes(text)) return;
-    if (list.length < MAX_LEARNED) list.push(text);
+    if (list.length < SCALARS.maxLearned) list.push(text);
     else list[this.#random.between(0, list.length - 1)] = text;
   }
 }

@@ -14,13 +14,10 @@ import {
 import type { Random } from '../../../shared/random.ts';
 import { SAMPLE_OF_TYPE } from '../samples/objects.ts';
 import { UNIT_FACTORS } from '../samples/scalars.ts';
-import { MAX_TEXT_LENGTH, tidy } from './scalars.ts';
+import { LIMITS } from '../tuning.ts';
+import { tidy } from './scalars.ts';
 import type { Values } from './values.ts';
 import { isFree, type Variations } from './vary.ts';
-
-const MAX_GROWTH = 24;
-const MAX_WRITTEN_LENGTH = 32;
-const MAX_BULK_LENGTH = 200_000;
 
 /** The two values that a branch compared. */
 export type Operands = readonly [unknown, unknown];
@@ -70,7 +67,7 @@ export class Steering {
       if (place.node.kind === 'array' && place.node.items.length === from)
         moves.push(() => (isBulk(to) ? bulkList(program, place, to) : this.#variations.resized(program, place, to)));
     const lists = places.filter(({ node }) => node.kind === 'array' && node.items.length > 0);
-    if (lists.length > 0 && Math.abs(to - from) <= MAX_GROWTH && random.chance(0.3)) {
+    if (lists.length > 0 && Math.abs(to - from) <= LIMITS.listGrowth && random.chance(0.3)) {
       const place = random.pick(lists);
       moves.push(() => this.#variations.resized(program, place, place.node.items.length + to - from));
     }
@@ -85,7 +82,7 @@ export class Steering {
         );
       if (text.length === from && isBulk(to))
         moves.push(() => replaced(program, place, call(get(literal(text.at(-1) ?? 'a'), 'repeat'), free(to))));
-      else if (text.length === from && to >= 0 && to <= MAX_TEXT_LENGTH)
+      else if (text.length === from && to >= 0 && to <= LIMITS.textLength)
         moves.push(() => write(text.padEnd(to, text.at(-1) ?? 'a').slice(0, to)));
       if (!Number.isInteger(to) || to < 9 || to > 0xd7ff) continue;
       const character = String.fromCharCode(to);
@@ -144,10 +141,10 @@ export class Steering {
     const at = random.chance(0.5)
       ? text.toLowerCase().indexOf(from.toLowerCase())
       : text.toLowerCase().lastIndexOf(from.toLowerCase());
-    // An opening and a closing word must change together.
+    // A word may occur in pairs that must agree, as in an opening and a closing tag.
     const isEverywhere = from.length > 1 && random.chance(0.3);
     const next = at === -1 ? to : isEverywhere ? text.replaceAll(from, () => to) : splice(text, at, from.length, to);
-    return next.length <= MAX_TEXT_LENGTH ? replaced(program, place, free(next, next !== to)) : undefined;
+    return next.length <= LIMITS.textLength ? replaced(program, place, free(next, next !== to)) : undefined;
   }
 
   /** Puts a value of another type in a slot, through a type escape if the slot does not take it. */
@@ -169,7 +166,7 @@ export class Steering {
 
 /** A length that is best written as a count, such as one that sets off a size limit. */
 function isBulk(length: number): boolean {
-  return Number.isInteger(length) && length > MAX_WRITTEN_LENGTH && length <= MAX_BULK_LENGTH;
+  return Number.isInteger(length) && length > LIMITS.writtenLength && length <= LIMITS.bulkLength;
 }
 
 function bulkList(program: Program, place: Place, length: number): Program | undefined {

@@ -17,14 +17,11 @@ import { BUILTINS, type BuiltinKit } from '../samples/builtins.ts';
 import { numbersFor } from '../samples/by-name.ts';
 import { nestedData, UNUSUAL_VALUES } from '../samples/objects.ts';
 import { BIGINTS, BYTES, COMMON_BUILTINS, KEYS, URLS } from '../samples/scalars.ts';
+import { LIMITS, VALUES } from '../tuning.ts';
 import { Callbacks } from './callbacks.ts';
-import { LEAN_DEPTH, MAX_DEPTH, UNBUILDABLE, type ValueContext } from './context.ts';
+import { UNBUILDABLE, type ValueContext } from './context.ts';
 import { Kinds } from './kinds.ts';
 import type { Scalars } from './scalars.ts';
-
-/** Types whose methods return each other branch without end, so one value may take only this many tries. */
-const MAX_NODES = 250;
-const POOL_SIZE = 24;
 
 /** Builds well-typed expressions for shapes. */
 export class Values {
@@ -70,12 +67,12 @@ export class Values {
   remember(expr: Expr, shape: ShapeId): void {
     const key = this.#poolKey(shape);
     const kept = this.#pool.get(key) ?? this.#pool.set(key, []).get(key)!;
-    kept[kept.length < POOL_SIZE ? kept.length : this.#random.between(0, POOL_SIZE - 1)] = expr;
+    kept[kept.length < VALUES.poolSize ? kept.length : this.#random.between(0, VALUES.poolSize - 1)] = expr;
   }
 
   for(slot: Field, context: ValueContext): Expr {
     if (this.#nesting === 0) this.#nodes = 0;
-    if (++this.#nodes > MAX_NODES) throw UNBUILDABLE;
+    if (++this.#nodes > LIMITS.nodesPerValue) throw UNBUILDABLE;
     this.#nesting++;
     try {
       let value = this.#fill(slot, context);
@@ -93,13 +90,19 @@ export class Values {
 
   #fill(slot: Field, context: ValueContext): Expr {
     const random = this.#random;
-    if (!context.isPlain && context.depth <= 1 && this.#facts.vocabulary.hasTypeGuards && random.chance(0.025)) {
-      return { kind: 'escape', items: [this.anything(slot.name, { ...context, depth: LEAN_DEPTH })], slot };
+    if (
+      !context.isPlain &&
+      context.depth <= 1 &&
+      this.#facts.vocabulary.hasTypeGuards &&
+      random.chance(VALUES.wrongType)
+    ) {
+      return { kind: 'escape', items: [this.anything(slot.name, { ...context, depth: LIMITS.leanDepth })], slot };
     }
     const alike = context.earlier?.filter((expr) => this.#isAlike(expr, slot)) ?? [];
-    if (alike.length > 0 && random.chance(0.55)) return { ...copyOf(random.pick(alike)), slot };
+    if (alike.length > 0 && random.chance(VALUES.earlierInput)) return { ...copyOf(random.pick(alike)), slot };
     const kept = context.isPlain || slot.shape <= THIS ? undefined : this.#pool.get(this.#poolKey(slot.shape));
-    const expr = kept && random.chance(0.2) ? copyOf(random.pick(kept)) : this.#build(slot.shape, slot.name, context);
+    const expr =
+      kept && random.chance(VALUES.pooled) ? copyOf(random.pick(kept)) : this.#build(slot.shape, slot.name, context);
     return { ...expr, slot };
   }
 
@@ -108,14 +111,20 @@ export class Values {
     const inner = { ...context, depth: context.depth + 1 };
     const args: Expr[] = [];
     for (const slot of parameters) {
-      const odds = context.isPlain ? 0 : context.depth >= LEAN_DEPTH ? 0.1 : slot.isRest ? 0.85 : 0.6;
+      const odds = context.isPlain
+        ? 0
+        : context.depth >= LIMITS.leanDepth
+          ? VALUES.deepOptionalArgument
+          : slot.isRest
+            ? VALUES.restArgument
+            : VALUES.optionalArgument;
       if (slot.isOptional && !random.chance(odds)) break;
       // Functions that compare or combine two values are at their most interesting when those are nearly the same.
       const previous = args.at(-1);
       if (
         previous?.slot?.shape === slot.shape &&
         !context.isPlain &&
-        random.chance(previous.items.length > 0 ? 0.3 : 0.08)
+        random.chance(previous.items.length > 0 ? VALUES.repeatStructure : VALUES.repeatScalar)
       ) {
         args.push({ ...copyOf(previous), slot });
         continue;
@@ -157,7 +166,7 @@ export class Values {
       return this.produce(random.pick(this.#classes), inner);
     // Untyped values of one call tend to be of one kind.
     if (context.flavour === 'number' && random.chance(0.5)) return this.scalars.number(name, context.isPlain ?? false);
-    const roll = random.between(0, context.isPlain ? 9 : context.depth > LEAN_DEPTH ? 13 : 26);
+    const roll = random.between(0, context.isPlain ? 9 : context.depth > LIMITS.leanDepth ? 13 : 26);
     if (roll <= 4) return this.scalars.number(name, context.isPlain ?? false);
     if (roll <= 9) return this.scalars.string(name, context.isPlain ?? false);
     if (roll <= 13) return literal([true, false, null, undefined][roll - 10]);
@@ -215,7 +224,7 @@ export class Values {
   }
 
   #build(id: ShapeId, name: string, context: ValueContext): Expr {
-    if (context.depth > MAX_DEPTH) throw UNBUILDABLE;
+    if (context.depth > LIMITS.depth) throw UNBUILDABLE;
     const known = context.scope.length > 0 ? this.#fromScope(id, context) : undefined;
     if (known) return known;
     const random = this.#random;
@@ -274,12 +283,12 @@ export class Values {
           ? 0
           : !isEmpty(option)
             ? 1
-            : context.depth > LEAN_DEPTH + 1
+            : context.depth > LIMITS.leanDepth + 1
               ? 3
               : 0.25,
       );
       const made = this.attempt(() => this.#build(id, name, context));
-      if (made) return isGuess && id === ANY ? { ...made, isWild: true } : made;
+      if (made) return isGuess && id === ANY ? { ...made, isAtypical: true } : made;
     }
     throw UNBUILDABLE;
   }
@@ -287,11 +296,11 @@ export class Values {
   #length(context: ValueContext, isCheap: boolean): number {
     const random = this.#random;
     if (context.isPlain) return isCheap ? 3 : 1;
-    if (context.depth > LEAN_DEPTH + 1) return random.between(0, isCheap ? 2 : 1);
-    if (!isCheap) return random.pick([0, 1, 1, 1, 2, 2, 3]);
+    if (context.depth > LIMITS.leanDepth + 1) return random.between(0, isCheap ? 2 : 1);
+    if (!isCheap) return random.pick(VALUES.objectListLengths);
     const { lengths = {} } = context;
-    if (lengths.last === undefined || random.chance(0.35))
-      lengths.last = random.pick([0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 8, 12]);
+    if (lengths.last === undefined || random.chance(VALUES.newListLength))
+      lengths.last = random.pick(VALUES.scalarListLengths);
     return lengths.last;
   }
 
@@ -304,7 +313,7 @@ export class Values {
     if (shape.kind === 'array') inner.lengths = { last: this.#random.between(1, 3) };
     const items = this.attempt(() => Array.from({ length }, () => this.for(item, inner))) ?? [];
     const valueOf = (expr: Expr): number => (expr.kind === 'literal' ? Number(expr.value) : 0);
-    if (item.shape === NUMBER && (/sorted/i.test(item.name) || this.#random.chance(0.3)))
+    if (item.shape === NUMBER && (/sorted/i.test(item.name) || this.#random.chance(VALUES.sortedList)))
       items.sort((a, b) => valueOf(a) - valueOf(b));
     return { kind: 'array', items, item };
   }
@@ -343,7 +352,12 @@ export class Values {
           !field.isOptional &&
           this.optionsOf(field.shape).some((option) => option.kind === 'object' && option.calls.length > 0),
       );
-    if (shape.producers.length > 0 && (shape.isNominal || shape.isClass || random.chance(hasBehaviour ? 0.8 : 0.15))) {
+    if (
+      shape.producers.length > 0 &&
+      (shape.isNominal ||
+        shape.isClass ||
+        random.chance(hasBehaviour ? VALUES.producerWithMethods : VALUES.producerForData))
+    ) {
       const producer =
         context.isPlain || (shape.isClass && random.chance(0.5)) ? shape.producers[0]! : random.pick(shape.producers);
       return this.produce(producer, inner);
@@ -356,10 +370,10 @@ export class Values {
     if (shape.calls.length > 0) return this.#callbacks.for(random.pick(shape.calls), inner);
 
     const optional = shape.fields.filter(({ isOptional }) => isOptional).length;
-    const odds = context.isPlain ? 0 : Math.min(0.5, 2.5 / optional) * (context.depth > LEAN_DEPTH ? 0.3 : 1);
+    const odds = context.isPlain ? 0 : Math.min(0.5, 2.5 / optional) * (context.depth > LIMITS.leanDepth ? 0.3 : 1);
     const { keys } = this.#facts.vocabulary;
-    // With every listener in place, whatever the code reports is seen. Shrinking drops those that hear nothing.
-    const listens = odds > 0 && context.depth <= LEAN_DEPTH && random.chance(0.35);
+    // With every listener in place, whatever the code reports is seen. Shrinking drops those that are never called.
+    const listens = odds > 0 && context.depth <= LIMITS.leanDepth && random.chance(VALUES.allListeners);
     const entries = shape.fields.flatMap((field): [string, Expr][] => {
       if (!field.isOptional) return [[field.name, this.for(field, inner)]];
       const listener = listens ? this.#callbacks.listenerFor(field) : undefined;
@@ -370,7 +384,7 @@ export class Values {
       return value ? [[field.name, value]] : [];
     });
     const extraKeys =
-      shape.index === undefined || context.depth > LEAN_DEPTH + 1
+      shape.index === undefined || context.depth > LIMITS.leanDepth + 1
         ? []
         : Array.from({ length: random.pick(shape.fields.length > 0 ? [0, 0, 1] : [0, 1, 1, 2, 2]) }, () =>
             this.key(shape.index === ANY ? 0.4 : 0.05),
@@ -381,7 +395,7 @@ export class Values {
         : this.attempt(() => this.for({ name: key, shape: shape.index!, isOptional: true }, inner));
       if (value) entries.push([key, value]);
     }
-    // A hand-made likeness is second best where the project has the real thing.
-    return { ...object(entries, id), ...(hasBehaviour && shape.producers.length > 0 && { isWild: true }) };
+    // A literal with fake methods is atypical where the project can make a real instance.
+    return { ...object(entries, id), ...(hasBehaviour && shape.producers.length > 0 && { isAtypical: true }) };
   }
 }

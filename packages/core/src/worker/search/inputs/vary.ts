@@ -20,11 +20,10 @@ import {
 import type { Random } from '../../../shared/random.ts';
 import type { AmbientUsage } from '../../../shared/recording.ts';
 import { ENV_VALUES, NODE_ENVS, RANDOM_RESULTS } from '../samples/scalars.ts';
+import { LIMITS, VARIATION } from '../tuning.ts';
 import type { ValueContext } from './context.ts';
-import { FLAVOURS, MAX_STEPS, type Members, type Programs } from './programs.ts';
+import { FLAVOURS, type Members, type Programs } from './programs.ts';
 import type { Values } from './values.ts';
-
-const MAX_ITEMS = 40;
 
 /** A program that ran, with what its run showed about how it can grow. */
 export interface Parent {
@@ -53,7 +52,11 @@ export class Variations {
 
   of(parent: Parent): Program {
     let { program } = parent;
-    for (let changes = this.#random.pick([1, 1, 1, 2, 2, 3]), tries = 0; changes > 0 && tries < 10; tries++) {
+    for (
+      let changes = this.#random.pick(VARIATION.changes), tries = 0;
+      changes > 0 && tries < VARIATION.maxTries;
+      tries++
+    ) {
       const varied = this.#values.attempt(() => this.#change({ ...parent, program }));
       if (!varied) continue;
       program = varied;
@@ -105,7 +108,7 @@ export class Variations {
     const { node } = place;
     if (
       node.kind !== 'array' ||
-      length > MAX_ITEMS ||
+      length > LIMITS.listItems ||
       length < 0 ||
       !Number.isInteger(length) ||
       !isResizable(node, this.#values)
@@ -119,10 +122,10 @@ export class Variations {
     const { program, members, usage } = parent;
     const random = this.#random;
     const canGrow = members.size > 0 || usage.timers;
-    if (random.chance(canGrow ? 0.4 : 0.06)) return this.#changeSteps(parent);
-    if ((usage.env.size > 0 || usage.random || usage.mockTargets.size > 0) && random.chance(0.15))
-      return this.#changeSurroundings(parent);
-    const reflavoured = random.chance(0.06) ? this.#withOtherFlavour(program) : undefined;
+    if (random.chance(canGrow ? VARIATION.stepsWhenStateful : VARIATION.steps)) return this.#changeSteps(parent);
+    if ((usage.env.size > 0 || usage.random || usage.mockTargets.size > 0) && random.chance(VARIATION.environment))
+      return this.#changeEnvironment(parent);
+    const reflavoured = random.chance(VARIATION.typeArguments) ? this.#withOtherFlavour(program) : undefined;
     if (reflavoured) return reflavoured;
     const places = placesOf(program).filter(
       ({ node }) =>
@@ -134,7 +137,7 @@ export class Variations {
     if (places.length === 0) return this.#changeSteps(parent);
     const place = random.pick(places);
     return (
-      (random.chance(0.7) ? this.#adjust(program, place, places) : undefined) ??
+      (random.chance(VARIATION.adjust) ? this.#adjust(program, place, places) : undefined) ??
       this.#regenerate(program, place, places)
     );
   }
@@ -162,7 +165,7 @@ export class Variations {
   #regenerate(program: Program, place: Place, places: Place[]): Program | undefined {
     const { slot } = place.node;
     if (!slot) return undefined;
-    const twins = this.#random.chance(0.25)
+    const twins = this.#random.chance(VARIATION.copyValue)
       ? places.filter(({ node }) => node !== place.node && node.slot?.shape === slot.shape && isClosed(node))
       : [];
     return replaced(
@@ -177,7 +180,7 @@ export class Variations {
     const random = this.#random;
     const { scalars } = this.#values;
     if (isFree(node, 'number')) {
-      const others = random.chance(0.2) ? places.filter((other) => isFree(other.node, 'number')) : [];
+      const others = random.chance(VARIATION.copyNumber) ? places.filter((other) => isFree(other.node, 'number')) : [];
       return replaced(
         program,
         place,
@@ -193,7 +196,7 @@ export class Variations {
       const count = node.items.length - 1;
       const slotAt = (index: number): Field | undefined =>
         node.parameters![index] ?? (node.parameters!.at(-1)?.isRest ? node.parameters!.at(-1) : undefined);
-      if (count > 0 && slotAt(count - 1)?.isOptional && random.chance(0.4))
+      if (count > 0 && slotAt(count - 1)?.isOptional && random.chance(VARIATION.dropArgument))
         return replaced(program, place, withoutItem(node, count));
       const next = slotAt(count);
       if (next)
@@ -213,7 +216,7 @@ export class Variations {
     if (roll === 2) return replaced(program, place, withoutItem(node, random.between(0, items.length - 1)));
     if (roll === 3) return replaced(program, place, { ...node, items: random.shuffle(items) });
     if (roll === 4 && random.chance(0.3)) return this.resized(program, place, items.length * 2);
-    if (items.length >= MAX_ITEMS) return undefined;
+    if (items.length >= LIMITS.listItems) return undefined;
     const item = roll === 4 ? copyOf(random.pick(items)) : this.#newItem(program, place, node);
     return replaced(program, place, { ...node, items: items.toSpliced(random.between(0, items.length), 0, item) });
   }
@@ -228,7 +231,7 @@ export class Variations {
     const random = this.#random;
     const shape = node.shape === undefined ? undefined : this.#values.shapeOf(node.shape);
     const removable = node.items.flatMap(({ slot }, index) => (!shape || slot?.isOptional ? [index] : []));
-    if (removable.length > 0 && random.chance(0.3))
+    if (removable.length > 0 && random.chance(VARIATION.dropField))
       return replaced(program, place, withoutItem(node, random.pick(removable)));
     const missing = shape?.kind === 'object' ? shape.fields.filter(({ name }) => !node.keys.includes(name)) : [];
     const mentioned = missing.filter(({ name }) => this.#facts.vocabulary.keys.includes(name));
@@ -237,7 +240,7 @@ export class Variations {
     const index = shape?.kind === 'object' ? shape.index : isOpen && node.slot ? ANY : undefined;
     const field =
       missing.length > 0
-        ? random.pick(mentioned.length > 0 && random.chance(0.8) ? mentioned : missing)
+        ? random.pick(mentioned.length > 0 && random.chance(VARIATION.mentionedField) ? mentioned : missing)
         : index === undefined
           ? undefined
           : { name: this.#values.key(index === ANY ? 0.4 : 0.05), shape: index, isOptional: true };
@@ -253,9 +256,9 @@ export class Variations {
     const random = this.#random;
     const { steps } = program;
     const index = random.between(0, steps.length - 1);
-    const position = random.chance(0.6) ? steps.length : index + 1;
+    const position = random.chance(VARIATION.appendStep) ? steps.length : index + 1;
     const roll = random.between(0, 11);
-    if (roll === 0 || steps.length >= MAX_STEPS) return withoutStep(program, index);
+    if (roll === 0 || steps.length >= LIMITS.steps) return withoutStep(program, index);
     if (roll === 1)
       return {
         ...program,
@@ -276,7 +279,7 @@ export class Variations {
     return this.#programs.withCall(program, random.pick(related), random.chance(0.3) ? index : position);
   }
 
-  #changeSurroundings({ program, usage }: Parent): Program {
+  #changeEnvironment({ program, usage }: Parent): Program {
     const random = this.#random;
     if (usage.mockTargets.size > 0 && random.chance(0.7))
       return this.#programs.withStub(program, random.pick([...usage.mockTargets]));

@@ -32,13 +32,16 @@ function lastResultOf({ observations, program }: Recording): number {
   );
 }
 
-/** It has something to assert, and uses a wrong type only to make a guard speak up. */
+/** It has something to assert, and uses a wrong type only to make a guard throw or log. */
 export function isAdmissible(recording: Recording): boolean {
   const { thrown, observations, program } = recording;
   if (!isCoherent(program, recording.changesModuleState)) return false;
   if (thrown) return true;
-  // Nonsense that comes of a made-up object is nothing to pin.
-  if (hasNode(program, ({ kind, isWild }) => kind === 'object' && isWild === true) && !hasSensibleOutcome(recording))
+  // An outcome such as `NaN` is not worth asserting if an atypical object caused it.
+  if (
+    hasNode(program, ({ kind, isAtypical }) => kind === 'object' && isAtypical === true) &&
+    !hasSensibleOutcome(recording)
+  )
     return false;
   if (hasNode(program, ({ kind }) => kind === 'escape'))
     return (

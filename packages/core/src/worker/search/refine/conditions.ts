@@ -1,7 +1,7 @@
 import type { Branch, ModulePlan } from '../../../shared/mutation-plan.ts';
 import { EQUAL, FALSE, TRUE } from '../../runtime/probe.ts';
+import { REFINE } from '../tuning.ts';
 
-const MAX_PHRASE_LENGTH = 56;
 /** A reader learns nothing from these. */
 const VAGUE = / is (not )?set$| is not (null|undefined)$|[[(]/;
 
@@ -22,7 +22,7 @@ export function conditionsOf(tests: Traced[], { branches, mutants, functions }: 
   const phraseOf = ({ whenTrue, whenFalse, whenEqual }: Branch, outcome: number | undefined): string | undefined => {
     const phrase =
       outcome === TRUE ? whenTrue : outcome === FALSE ? whenFalse : outcome === EQUAL ? whenEqual : undefined;
-    return phrase && phrase.length <= MAX_PHRASE_LENGTH ? phrase : undefined;
+    return phrase && phrase.length <= REFINE.conditionLength ? phrase : undefined;
   };
   const isWithin = (fn: number, outer: number[]): boolean =>
     fn >= 0 && (outer.includes(fn) || (functions[fn]!.name !== undefined && isWithin(functions[fn]!.parent, outer)));

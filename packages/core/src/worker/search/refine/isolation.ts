@@ -9,10 +9,10 @@ export async function testsToIsolate(runner: ProgramRunner, tests: Recording[]):
     const shared = tests.filter((test) => !isolated.has(test));
     const victims = await victimsAmong(runner, shared);
     if (victims.length === 0) break;
-    const culprits: Recording[] = [];
+    const polluters: Recording[] = [];
     for (const writer of writers)
-      if (!isolated.has(writer) && (await disturbs(runner, writer, victims))) culprits.push(writer);
-    for (const test of culprits.length > 0 && culprits.length <= victims.length ? culprits : victims)
+      if (!isolated.has(writer) && (await disturbs(runner, writer, victims))) polluters.push(writer);
+    for (const test of polluters.length > 0 && polluters.length <= victims.length ? polluters : victims)
       isolated.add(test);
   }
   return isolated;

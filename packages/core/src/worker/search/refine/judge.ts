@@ -5,12 +5,8 @@ import { runtime } from '../../runtime/probe.ts';
 import { gradeOf, isNatural } from '../grade.ts';
 import type { Attempt } from '../run/program-runner.ts';
 import type { SearchSession } from '../session.ts';
+import { REFINE } from '../tuning.ts';
 import { isAdmissible } from './assertions.ts';
-
-const MAX_LABEL_LENGTH = 36;
-const LABEL_FUEL = 10_000;
-/** A program that takes more is tried only on the mutants that quicker ones leave. */
-const SLOW_FUEL = 2000;
 
 /** A program with what it does and what it kills. */
 export interface Judged {
@@ -25,12 +21,15 @@ export interface Judged {
 
 async function recordFresh({ runner }: SearchSession, program: Program, isFinal = true): Promise<Attempt | undefined> {
   if (runner.skipIfFatal()) return undefined;
-  await (isFinal ? runner.refresh() : runner.freshen());
+  await (isFinal ? runner.refresh() : runner.refreshIfDue());
   const attempt = await runner.record(program);
   return attempt.recording && isAdmissible(attempt.recording) ? attempt : undefined;
 }
 
-/** Tries programs on mutants, with `isFinal` each on fresh module state. Those that act at load are taken one at a time, since each needs modules of its own. */
+/**
+ * Builds the kill matrix, with `isFinal` on fresh module state for each program. Mutants that act at load come last,
+ * one at a time, since each needs modules of its own.
+ */
 export async function judgeAll(
   session: SearchSession,
   programs: [origin: number, program: Program][],
@@ -56,7 +55,7 @@ export async function judgeAll(
     if (!stable || !isAdmissible(stable)) continue;
     pool.push({ origin, recording: stable, ...trace, kills: new Map() });
     const switchable = infected.filter((mutant) => !staticMutants.has(mutant));
-    if (stable.fuel > SLOW_FUEL) slow.set(pool.at(-1)!, switchable);
+    if (stable.fuel > REFINE.slowFuel) slow.set(pool.at(-1)!, switchable);
     else for (const mutant of switchable) await tryOn(pool.at(-1)!, mutant);
   }
   for (const [test, infected] of [...slow].sort(([a], [b]) => a.recording.fuel - b.recording.fuel)) {
@@ -73,7 +72,7 @@ export async function judgeAll(
   return pool.filter(({ kills }) => kills.size > 0);
 }
 
-/** Whether `program` does the work of `original` on `mutants`, and as convincingly. */
+/** Whether `program` kills all of `mutants`, and is as natural as `original`. Reorders `mutants`. */
 export async function doesAsWell(
   session: SearchSession,
   program: Program,
@@ -92,7 +91,7 @@ export async function doesAsWell(
   for (const [index, mutant] of mutants.entries()) {
     const evidence = await runner.compare(recording, mutant, true);
     if (evidence && (evidence !== 'breaks set-up' || original.kills.get(mutant) === evidence)) continue;
-    // The mutant that got away once is the likeliest to do so again.
+    // A mutant that survived one candidate is the likeliest to survive the next, so it is tried first.
     mutants.unshift(...mutants.splice(index, 1));
     return false;
   }
@@ -119,11 +118,11 @@ export async function labelsOf(session: SearchSession, program: Program): Promis
 
 function labelOf(text: string | undefined): string | undefined {
   const label = text?.replace(/\d+\.\d{4,}/g, (digits) => String(Number(Number(digits).toPrecision(3))));
-  return label && label.length <= MAX_LABEL_LENGTH && /^[ -~]+$/.test(label) ? label : undefined;
+  return label && label.length <= REFINE.labelLength && /^[ -~]+$/.test(label) ? label : undefined;
 }
 
 function textOf(make: () => unknown): string | undefined {
-  runtime.fuel = LABEL_FUEL;
+  runtime.fuel = REFINE.labelFuel;
   try {
     const value = make();
     // Only the project's own `toString` says something; a built-in one depends on the zone, or says `[object Object]`.

@@ -13,20 +13,20 @@ import { select } from './select.ts';
 export async function refine(session: SearchSession, programs: Program[], wanted: number[]): Promise<Draft[]> {
   const selected = await select(session, await judgeAll(session, [...programs.entries()], wanted, false));
   const tests = [];
-  for (const [chosen, duties] of selected) {
-    const test = (await inPrint(session, chosen, duties)) ?? chosen;
-    tests.push({ test, duties, subject: subjectOf(session, test.recording.program, duties) });
+  for (const [chosen, assigned] of selected) {
+    const test = (await withPrintedResult(session, chosen, assigned)) ?? chosen;
+    tests.push({ test, assigned, subject: subjectOf(session, test.recording.program, assigned) });
   }
   // A reader meets each function's ordinary use first and its failures last.
   const rankOf = ({ recording }: Judged): number =>
     (recording.thrown ? 2000 : isNatural(recording) ? 0 : 1000) + costOf(recording.program);
   tests.sort((a, b) => a.subject - b.subject || rankOf(a.test) - rankOf(b.test));
   const conditions = conditionsOf(
-    tests.map(({ test: { outcomes, lastBranch, recording }, duties, subject }) => {
+    tests.map(({ test: { outcomes, lastBranch, recording }, assigned, subject }) => {
       const functions = recording.program.steps.flatMap((step) =>
         step.subject === undefined ? [] : [session.facts.subjects[step.subject]!.fn],
       );
-      return { subject, functions, outcomes, lastBranch, kills: duties, throws: recording.thrown !== undefined };
+      return { subject, functions, outcomes, lastBranch, kills: assigned, throws: recording.thrown !== undefined };
     }),
     session.plan,
   );
@@ -36,7 +36,7 @@ export async function refine(session: SearchSession, programs: Program[], wanted
     tests.map(({ test }) => test.recording),
   );
   const drafts: Draft[] = [];
-  for (const [index, { test, duties, subject }] of tests.entries()) {
+  for (const [index, { test, assigned, subject }] of tests.entries()) {
     const { program, handlings, thrown, usage, tracked } = test.recording;
     drafts.push({
       program,
@@ -48,11 +48,11 @@ export async function refine(session: SearchSession, programs: Program[], wanted
       origin: test.origin,
       assertions: chooseAssertions(
         test.recording,
-        duties.map((mutant) => test.kills.get(mutant)!),
+        assigned.map((mutant) => test.kills.get(mutant)!),
       ),
       condition: conditions[index],
       labels: await labelsOf(session, program),
-      kills: duties,
+      kills: assigned,
       needsFreshModules: isolated.has(test.recording),
     });
   }
@@ -67,8 +67,12 @@ function subjectOf({ owners }: SearchSession, { steps }: Program, kills: number[
   return called.reduce((best, subject) => (share(subject) > share(best) ? subject : best));
 }
 
-/** The same test on how its result prints itself, if that shows as much. The fields behind the text may then be refactored. */
-async function inPrint(session: SearchSession, test: Judged, duties: number[]): Promise<Judged | undefined> {
+/** The same test on its result's `toString()`, if that kills as much. It then survives a refactoring of the fields. */
+async function withPrintedResult(
+  session: SearchSession,
+  test: Judged,
+  assigned: number[],
+): Promise<Judged | undefined> {
   const { program, thrown, handlings } = test.recording;
   const last = program.steps.at(-1)!;
   const shape = session.programs.resultOf(last);
@@ -76,8 +80,8 @@ async function inPrint(session: SearchSession, test: Judged, duties: number[]): 
   if (thrown || mayBeAbsent || handlings.at(-1)!.as !== 'value' || !(await labelsOf(session, program)).isResultExact)
     return undefined;
   const printed = { ...program, steps: program.steps.with(-1, { ...last, isPrinted: true }) };
-  const [judged] = await judgeAll(session, [[test.origin, printed]], duties);
-  return judged?.kills.size === duties.length
+  const [judged] = await judgeAll(session, [[test.origin, printed]], assigned);
+  return judged?.kills.size === assigned.length
     ? { ...judged, outcomes: test.outcomes, lastBranch: test.lastBranch }
     : undefined;
 }

@@ -15,11 +15,7 @@ import { costOf, countEmpties } from '../cost.ts';
 import { isFree, isResizable } from '../inputs/vary.ts';
 import { formattedLike } from '../samples/formats.ts';
 import type { SearchSession } from '../session.ts';
-
-/** Only failed tries count, so a large program is never left half shrunk. */
-const MAX_TRIES = 260;
-const MAX_EFFORT = 12_000;
-const PLAIN_TRIES = 3;
+import { REFINE } from '../tuning.ts';
 
 /** The cheapest program found that `isAsGood` accepts. */
 export async function shrink(
@@ -29,13 +25,13 @@ export async function shrink(
 ): Promise<Program> {
   let program = start;
   let tries = 0;
-  const limit = session.runner.effort + MAX_EFFORT;
+  const limit = session.runner.effort + REFINE.shrinkEffort;
   const accepts = async (candidate: Program | undefined): Promise<boolean> => {
-    if (!candidate || tries >= MAX_TRIES || costOf(candidate) >= costOf(program) - 1e-6) return false;
+    if (!candidate || tries >= REFINE.shrinkFailures || costOf(candidate) >= costOf(program) - 1e-6) return false;
     if (session.isCautious && countEmpties(candidate) > countEmpties(program)) return false;
     const isAccepted = await isAsGood(candidate);
     if (isAccepted) program = candidate;
-    else tries = session.runner.effort > limit ? MAX_TRIES : tries + 1;
+    else tries = session.runner.effort > limit ? REFINE.shrinkFailures : tries + 1;
     return isAccepted;
   };
   const acceptsAny = async (candidates: Iterable<Program | undefined>): Promise<boolean> => {
@@ -43,14 +39,14 @@ export async function shrink(
     return false;
   };
 
-  for (let before: Program | undefined; before !== program && tries < MAX_TRIES;) {
+  for (let before: Program | undefined; before !== program && tries < REFINE.shrinkFailures;) {
     before = program;
-    while ((await acceptsAny(withLessAround(program))) || (await acceptsAny(withShortcuts(session, program))));
-    // Places are listed outermost first, so whole values go before their parts are polished.
+    while ((await acceptsAny(withLessSetUp(program))) || (await acceptsAny(withShortcuts(session, program))));
+    // Places are listed outermost first, so whole values go before their parts are shrunk.
     for (let index = 0, places = placesOf(program); index < places.length; places = placesOf(program)) {
       const place = places[index]!;
       if (
-        !(await acceptsAny(inUnison(session, program, place))) &&
+        !(await acceptsAny(withEqualInputsShrunk(session, program, place))) &&
         !(await acceptsAny(simplifications(session, program, place)))
       )
         index++;
@@ -59,7 +55,7 @@ export async function shrink(
   return program;
 }
 
-function* withLessAround(program: Program): Iterable<Program | undefined> {
+function* withLessSetUp(program: Program): Iterable<Program | undefined> {
   const { steps, env = {}, stubs = {} } = program;
   for (const index of steps.keys()) yield withoutStep(program, index);
   for (const [index, step] of steps.entries())
@@ -71,11 +67,11 @@ function* withLessAround(program: Program): Iterable<Program | undefined> {
   if (program.random !== undefined) yield { ...program, random: undefined };
 }
 
-/** A value that several calls arrive at may as well be made directly. */
+/** Replaces a chain of calls with a direct construction of its result. */
 function* withShortcuts({ values, programs }: SearchSession, program: Program): Iterable<Program | undefined> {
   for (const [index, step] of program.steps.slice(0, -1).entries()) {
     const shape = step.expr.kind === 'call' ? programs.resultOf(step) : undefined;
-    for (let attempt = 0; shape !== undefined && attempt < PLAIN_TRIES; attempt++) {
+    for (let attempt = 0; shape !== undefined && attempt < REFINE.plainTries; attempt++) {
       const expr = values.attempt(() => values.for({ name: 'value', shape }, programs.contextAt(program, 0, true)));
       if (expr?.kind !== 'new') break;
       let shorter: Program = { ...program, steps: program.steps.with(index, { id: step.id, expr }) };
@@ -86,7 +82,7 @@ function* withShortcuts({ values, programs }: SearchSession, program: Program): 
 }
 
 /** Two inputs may have to be equal, as a key that is stored and then looked up, and so can only shrink together. */
-function* inUnison(session: SearchSession, program: Program, place: Place): Iterable<Program | undefined> {
+function* withEqualInputsShrunk(session: SearchSession, program: Program, place: Place): Iterable<Program | undefined> {
   const { values, variations } = session;
   const { node } = place;
   const isTwin = (other: Expr): boolean => other.slot?.name === node.slot!.name && isSameExpr(other, node);
@@ -115,7 +111,11 @@ function* simplifications(session: SearchSession, program: Program, place: Place
       }),
     );
   for (const smaller of smallerThan(session, node)) yield replaced(program, place, smaller);
-  for (let attempt = 0; node.slot && attempt < (node.kind === 'literal' || node.isWild ? PLAIN_TRIES : 1); attempt++) {
+  for (
+    let attempt = 0;
+    node.slot && attempt < (node.kind === 'literal' || node.isAtypical ? REFINE.plainTries : 1);
+    attempt++
+  ) {
     yield values.attempt(() =>
       replaced(program, place, values.for(node.slot!, { ...variations.contextOf(program, place, true), scope: [] })),
     );
@@ -148,7 +148,7 @@ function* smallerThan({ values }: SearchSession, node: Expr): Iterable<Expr> {
   if ((node.kind === 'call' || node.kind === 'new') && items.length > 1 && items.at(-1)!.slot?.isOptional)
     yield withoutItem(node, items.length - 1);
   if (node.kind !== 'function') return;
-  // A mock that is called must go on replying as its type says.
+  // `isUnused` makes the run fail if the emptied function is called, since it no longer returns what its type says.
   if (!node.isUnused) yield { kind: 'function', parameters: node.parameters, isUnused: true, items: [] };
   if (items.length > 1) yield { ...node, items: items.slice(0, 1) };
 }

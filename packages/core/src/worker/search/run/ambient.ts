@@ -5,10 +5,10 @@ import { Random } from '../../../shared/random.ts';
 import type { AmbientUsage } from '../../../shared/recording.ts';
 import { watchErrors } from '../../runtime/crashes.ts';
 import { runtime } from '../../runtime/probe.ts';
+import { RUN } from '../tuning.ts';
 import { seedEntropy } from './entropy.ts';
 
 const ZONED_METHOD = /^([gs]et(?!UTC|Time$)|to(Locale|Date|Time|String))/;
-const MAX_LOGS = 20;
 const TIMER_STARTERS = ['setTimeout', 'setInterval', 'setImmediate'] as const;
 
 export function noUsage(): AmbientUsage {
@@ -74,7 +74,7 @@ export class Ambient {
     CONSOLE_METHODS.forEach((method, index) =>
       this.#replace(console, method, (...args: unknown[]) => {
         this.usage.logs.add(method);
-        if (this.logs[index]!.length < MAX_LOGS) this.logs[index]!.push(args);
+        if (this.logs[index]!.length < RUN.recordedCalls) this.logs[index]!.push(args);
       }),
     );
 

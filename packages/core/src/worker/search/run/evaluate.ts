@@ -2,14 +2,11 @@ import { runInThisContext } from 'node:vm';
 import type { Expr, ExprOf } from '../../../shared/program.ts';
 import { asDeliberate } from '../../runtime/crashes.ts';
 import { runtime } from '../../runtime/probe.ts';
+import { RUN } from '../tuning.ts';
 import type { ModuleSet } from './module-loader.ts';
 
 type Callable = (...args: unknown[]) => unknown;
 type Bindings = Record<string, unknown>;
-
-const MAX_RECORDED_CALLS = 20;
-/** A callback that keeps setting itself off is stopped at the same point on every run, well before the stack ends. */
-const MAX_REENTRIES = 30;
 
 /** The name of every callback made here. It shows in their text too, and a test's own callbacks have neither. */
 export const CALLBACK_TEXT = 'searchCallback';
@@ -100,9 +97,9 @@ export class Evaluator {
     const [body, fallback] = node.items;
     let depth = 0;
     const run = (self: unknown, args: unknown[]): unknown => {
-      if (depth > MAX_REENTRIES) runtime.fuel = 0;
+      if (depth > RUN.reentries) runtime.fuel = 0;
       if (--runtime.fuel < 0) throw new Error('The code ran on without end.');
-      if (calls.length < MAX_RECORDED_CALLS) calls.push(args);
+      if (calls.length < RUN.recordedCalls) calls.push(args);
       if (!body) return node.returnsThis ? self : undefined;
       const bindings = { ...outer };
       node.parameters.forEach(

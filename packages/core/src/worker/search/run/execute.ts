@@ -7,20 +7,21 @@ import { takeAttempt } from '../../runtime/guards/attempts.ts';
 import { guardPrototypes } from '../../runtime/pollution.ts';
 import { noteOverflow, runtime } from '../../runtime/probe.ts';
 import { takeStrayError } from '../../runtime/stray-errors.ts';
+import { RUN } from '../tuning.ts';
 import type { Ambient } from './ambient.ts';
 import { isBounded } from './bounded.ts';
 import { Evaluator } from './evaluate.ts';
 import type { ModuleSet } from './module-loader.ts';
-
-const MAX_TIMERS_PER_STEP = 12;
-const MAX_YIELDS = 20;
 
 export interface Execution {
   /** One for each step that ran. */
   handlings: Handling[];
   /** What the last of them threw. */
   thrown?: { error: unknown };
-  /** Why the run cannot become a test. */
+  /**
+   * Why the run cannot become a test: its inputs could not be set up, it ran out of fuel, it attempted a side effect,
+   * it left an error unhandled, or a promise never settled.
+   */
   flaw?: 'setup' | 'fuel' | 'effect' | 'stray' | 'hang';
   effect?: string;
   evaluator: Evaluator;
@@ -185,7 +186,7 @@ export class Executor {
     else if (!scripted && !outcome && this.#ambient.usage.timers && handling.as === 'promise') {
       const elapsed = (): number => vi.getMockedSystemTime()!.getTime() - FIXED_NOW;
       const start = elapsed();
-      for (let count = 0; count < MAX_TIMERS_PER_STEP && !outcome && vi.getTimerCount() > 0; count++)
+      for (let count = 0; count < RUN.timersPerStep && !outcome && vi.getTimerCount() > 0; count++)
         await vi.advanceTimersToNextTimerAsync();
       (handling as { afterMs?: number }).afterMs = elapsed() - start;
     }
@@ -209,7 +210,7 @@ function isLazy(value: unknown): boolean {
 }
 
 function gather(items: unknown[], item: unknown): void {
-  if (items.push(item) <= MAX_YIELDS) return;
+  if (items.push(item) <= RUN.yields) return;
   runtime.fuel = -1;
   throw new RangeError('The iterator does not end.');
 }

@@ -9,6 +9,7 @@ import { isCrash } from '../../runtime/crashes.ts';
 import { heartbeat } from '../../runtime/heartbeat.ts';
 import { MAY_DIFFER, runtime, type Probe } from '../../runtime/probe.ts';
 import { differenceFrom, masked, type Snapshotter } from '../../runtime/snapshotter.ts';
+import { EFFORT, RELOAD, RUN } from '../tuning.ts';
 import type { Ambient } from './ambient.ts';
 import { CALLBACK_TEXT } from './evaluate.ts';
 import type { Execution, Executor } from './execute.ts';
@@ -16,25 +17,9 @@ import type { ModuleLoader, ModuleSet } from './module-loader.ts';
 import { earlierCallIn, isWorthKeeping, ofLastCall } from './relevance.ts';
 import { RunCounter } from './run-counter.ts';
 
-/** No reviewer wants a test that takes longer than this many calls and loop rounds. */
-const PROGRAM_FUEL = 60_000;
-const STUCK_MS = 2000;
-const FUEL_PER_EFFORT = 150;
-/** Building, passing and looking at this many values takes about as long as a small run. */
-const NODES_PER_EFFORT = 40;
-/** Past this effort for a load, mutated and second module sets share the modules whose state has proved harmless. */
-const CHEAP_LOAD = 60;
-const MAX_MUTATED_MODULE_SETS = 256;
-/** A value with more unstable parts than this is not asserted at all. */
-const MAX_MASKS = 6;
-/** What depends on secure random numbers must come out the same this often. */
-const TRIALS_FOR_LUCK = 64;
-const WORK_PER_REFRESH = 6;
-const WITNESSES = 4;
-/** A mutant that has run on without end this often gets far less fuel from then on, since such runs cost the most. */
-const PATIENT_RUNS = 2;
-const shortLeash = (fuel: number): number => Math.min(fuel * 5, fuel * 2 + 3000) + 200;
-const HOME_ZONE = 'UTC';
+/** The fuel for a mutant that keeps running out, given what the unmutated run used. */
+const reducedFuelFor = (fuel: number): number => Math.min(fuel * 5, fuel * 2 + 3000) + 200;
+const DEFAULT_ZONE = 'UTC';
 
 export interface Attempt {
   recording?: Recording;
@@ -68,7 +53,7 @@ export interface ProgramRunnerParts {
 }
 
 export function effortOf(fuel: number): number {
-  return 1 + fuel / FUEL_PER_EFFORT;
+  return 1 + fuel / EFFORT.fuelPerUnit;
 }
 
 /** Runs programs with and without mutants, and counts the effort in units that are the same on every machine. */
@@ -80,16 +65,19 @@ export class ProgramRunner {
   readonly #snapshotter: Snapshotter;
   readonly #counter: RunCounter;
   readonly #observer: RunObserver | undefined;
-  /** Mutants that take down the worker or the module's load, which any test would notice. */
-  readonly doomed: Set<number>;
+  /** Mutants that end the worker or break the module's load, which any test would notice. */
+  readonly fatalMutants: Set<number>;
   readonly #mutated = new Map<number, ModuleSet>();
-  #home: ModuleSet;
+  /** The modules on which programs are recorded. A mutant that does not act at load is switched on in these too. */
+  #moduleSet: ModuleSet;
+  /** A second load, with other random numbers and another time, on which unstable values show. */
   #other: ModuleSet | undefined;
-  /** So far, no state that a run left in a module has changed what another shows: it is a cache, or it balances out. */
+  /** No run has yet been affected by module state that another left behind, as is usual when that state is a cache. */
   isStateBenign = true;
-  /** The step before the last at which the latest mutant to be compared already showed. */
+  /** Set by `compare`: the earlier step whose result the mutant already changed, if any. A program cut there kills it. */
   showsEarlierAt: number | undefined;
-  readonly #witnesses: Recording[] = [];
+  /** Recordings made on fresh state, which `#checkState` replays on changed state. */
+  readonly #freshRecordings: Recording[] = [];
   readonly #isSteady = new WeakMap<Recording, boolean>();
   /** Mutants in code that only fresh module state reaches, such as the filling of a cache. */
   readonly #hiddenByState = new Set<number>();
@@ -99,14 +87,14 @@ export class ProgramRunner {
 
   constructor(parts: ProgramRunnerParts) {
     this.loader = parts.loader;
-    this.#home = parts.home;
+    this.#moduleSet = parts.home;
     this.#executor = parts.executor;
     this.#ambient = parts.ambient;
     this.#snapshotter = parts.snapshotter;
     this.#counter = parts.counter ?? new RunCounter(parts.fatal);
     this.#observer = parts.observer;
-    this.doomed = new Set(parts.fatal.filter(({ kind }) => kind === 'mutant').map(({ id }) => id));
-    parts.ambient.zone = HOME_ZONE;
+    this.fatalMutants = new Set(parts.fatal.filter(({ kind }) => kind === 'mutant').map(({ id }) => id));
+    parts.ambient.zone = DEFAULT_ZONE;
   }
 
   get probe(): Probe {
@@ -114,7 +102,7 @@ export class ProgramRunner {
   }
 
   get isDirty(): boolean {
-    return this.#home.dirty.size > 0;
+    return this.#moduleSet.dirty.size > 0;
   }
 
   /** Call before each program. Says whether it ended an earlier worker, and so must not run. */
@@ -127,17 +115,17 @@ export class ProgramRunner {
     if (this.#observer) await this.#observer.beforeRefresh();
     if (!this.isDirty) return;
     const before = this.effort;
-    this.#home = await this.#load(-1, 0);
+    this.#moduleSet = await this.#load(-1, 0);
     this.#reloadEffort = this.effort - before;
-    this.#refreshDueAt = this.effort + this.#reloadEffort * WORK_PER_REFRESH;
+    this.#refreshDueAt = this.effort + this.#reloadEffort * RELOAD.workPerReload;
   }
 
   /** Refreshes only if it matters or costs little, since one load takes as long as many runs. */
-  async freshen(): Promise<void> {
+  async refreshIfDue(): Promise<void> {
     if (!this.isStateBenign || this.effort >= this.#refreshDueAt) await this.refresh();
   }
 
-  /** Runs a program unmutated. Afterwards the probe holds its trace, and with `isExploring` so do its neighbours. */
+  /** Runs a program unmutated. The file's probe then holds its trace, as do other modules' with `isExploring`. */
   async record(program: Program, isExploring = false): Promise<Attempt> {
     if (this.#observer) await this.#observer.beforeRun(program);
     const attempt = await this.#record(program, isExploring);
@@ -149,13 +137,13 @@ export class ProgramRunner {
     const { probe } = this;
     const observations: Recording['observations'] = [];
     const seenBefore = this.#snapshotter.seen;
-    heartbeat('program', this.#counter.current, STUCK_MS);
+    heartbeat('program', this.#counter.current, RUN.stuckMs);
     const traced = isExploring ? [probe, ...this.loader.neighbours] : [probe];
     for (const each of traced) {
       each.clear();
       each.isTracing = true;
     }
-    const execution = await this.#executor.run(program, this.#home, PROGRAM_FUEL, (target, value) => {
+    const execution = await this.#executor.run(program, this.#moduleSet, RUN.fuel, (target, value) => {
       const snapshot = isWorthKeeping(target, value, program) ? this.#snapshotter.capture(value) : undefined;
       const isBlank =
         !snapshot ||
@@ -166,8 +154,8 @@ export class ProgramRunner {
     });
     for (const each of traced) each.isTracing = false;
     const size = sizeOf(program) + this.#snapshotter.seen - seenBefore;
-    const fuel = this.#spend(PROGRAM_FUEL, size * 2);
-    const changesModuleState = this.loader.noteDirty(this.#home);
+    const fuel = this.#spend(RUN.fuel, size * 2);
+    const changesModuleState = this.loader.noteDirty(this.#moduleSet);
     const { usage } = this.#ambient;
     const callsUnused = execution.evaluator.tracked.some(
       ({ node, calls }) => node.kind === 'function' && node.isUnused && calls?.length,
@@ -206,22 +194,26 @@ export class ProgramRunner {
     return this.probe.levels[mutant]! >= MAY_DIFFER || this.loader.staticMutants.has(mutant);
   }
 
-  /** How a recording's test would notice a mutant. With `isStrict`, module state cannot be the cause. */
+  /** Runs a mutant, and says how the recording's test would notice it. `isStrict` rules out leftover state as the cause. */
   async compare(recording: Recording, mutant: number, isStrict: boolean): Promise<Evidence | undefined> {
-    if (this.doomed.has(mutant)) return undefined;
+    if (this.fatalMutants.has(mutant)) return undefined;
     const isStatic = this.loader.staticMutants.has(mutant);
     if (!isStatic && this.isDirty && (await this.#needsFreshState(recording, mutant, isStrict))) await this.refresh();
-    const moduleSet = isStatic ? await this.#moduleSetWith(mutant) : this.#home;
-    if (moduleSet.failure) return void this.doomed.add(mutant);
+    const moduleSet = isStatic ? await this.#moduleSetWith(mutant) : this.#moduleSet;
+    if (moduleSet.failure) return void this.fatalMutants.add(mutant);
     const isInDoubt = !isStatic && this.isDirty;
-    heartbeat('mutant', mutant, STUCK_MS);
+    heartbeat('mutant', mutant, RUN.stuckMs);
     Object.assign(this.probe, { active: mutant, wasActiveReached: false });
     const endings = this.#endlessRuns.get(mutant) ?? 0;
-    const evidence = await this.#replay(recording, moduleSet, endings < PATIENT_RUNS ? fuelLimitFor : shortLeash);
+    const evidence = await this.#replay(
+      recording,
+      moduleSet,
+      endings < RUN.endlessRuns ? fuelLimitFor : reducedFuelFor,
+    );
     if (runtime.fuel < 0) this.#endlessRuns.set(mutant, endings + 1);
     this.probe.active = -1;
     this.loader.noteDirty(moduleSet);
-    // A full cache can hide a mutant, and what an earlier mutant left in it can pass for this one's doing.
+    // Changed state misleads both ways: a cache hit skips the mutant, and an entry left by another looks like a kill.
     const isHidden = isInDoubt && !evidence && !this.probe.wasActiveReached;
     if (isHidden) this.#hiddenByState.add(mutant);
     if (isHidden || (isInDoubt && isStrict && evidence && !(await this.isRepeatable(recording)))) {
@@ -243,17 +235,17 @@ export class ProgramRunner {
 
   /** Replays a recording in the current module state, however dirty. */
   async isRepeatable(recording: Recording): Promise<boolean> {
-    heartbeat('program', this.#counter.current, STUCK_MS);
-    const evidence = await this.#replay(recording, this.#home);
-    this.loader.noteDirty(this.#home);
+    heartbeat('program', this.#counter.current, RUN.stuckMs);
+    const evidence = await this.#replay(recording, this.#moduleSet);
+    this.loader.noteDirty(this.#moduleSet);
     return evidence === undefined;
   }
 
-  /** The recording less whatever changes with the time zone or from load to load. */
+  /** The recording without the observations that change with the time zone or from load to load. */
   async stabilise(recording: Recording): Promise<Recording | undefined> {
     const stable = { ...recording, observations: [...recording.observations] };
-    const zones = recording.usage.dates ? Object.values(ZONES) : [HOME_ZONE];
-    const trials = recording.usage.draws > 0 ? TRIALS_FOR_LUCK : zones.length;
+    const zones = recording.usage.dates ? Object.values(ZONES) : [DEFAULT_ZONE];
+    const trials = recording.usage.draws > 0 ? RUN.randomTrials : zones.length;
     for (let trial = 0, masks = 0; trial < trials;) {
       if (
         !this.#other ||
@@ -261,17 +253,17 @@ export class ProgramRunner {
       )
         this.#other = await this.#load(-1, 1);
       if (this.#other.failure) return undefined;
-      heartbeat('program', this.#counter.current, STUCK_MS);
+      heartbeat('program', this.#counter.current, RUN.stuckMs);
       this.#ambient.zone = zones[trial % zones.length]!;
       const evidence = await this.#replay(stable, this.#other);
-      this.#ambient.zone = HOME_ZONE;
+      this.#ambient.zone = DEFAULT_ZONE;
       this.loader.noteDirty(this.#other);
       if (typeof evidence === 'string') return undefined;
       if (evidence) masks++;
       else trial++;
       for (const { observation, path } of evidence ?? []) {
         const { target, snapshot } = stable.observations[observation]!;
-        const rest = masks <= MAX_MASKS ? masked(snapshot, path) : undefined;
+        const rest = masks <= RUN.maxMasks ? masked(snapshot, path) : undefined;
         stable.observations[observation] = rest && { target, snapshot: rest };
       }
     }
@@ -279,24 +271,27 @@ export class ProgramRunner {
     return stable;
   }
 
-  /** Call right after a run from fresh state. */
+  /** Finds out whether the state that a run left affects other runs. Call right after a run from fresh state. */
   async #checkState(recording: Recording): Promise<void> {
     if (!this.isStateBenign) return;
-    this.#witnesses.push(recording);
+    this.#freshRecordings.push(recording);
     if (!recording.changesModuleState) return;
-    for (const witness of new Set([...this.#witnesses.slice(-WITNESSES), ...this.#witnesses.slice(0, WITNESSES)])) {
-      this.isStateBenign &&= await this.isRepeatable(witness);
+    for (const earlier of new Set([
+      ...this.#freshRecordings.slice(-RELOAD.stateChecks),
+      ...this.#freshRecordings.slice(0, RELOAD.stateChecks),
+    ])) {
+      this.isStateBenign &&= await this.isRepeatable(earlier);
     }
   }
 
   async #replay(
     { program, observations, handlings, thrown, fuel, size }: Recording,
     moduleSet: ModuleSet,
-    leash = fuelLimitFor,
+    limitFor = fuelLimitFor,
   ): Promise<Evidence | undefined> {
     const differences: Exclude<Evidence, string> = [];
     let observation = -1;
-    const limit = leash(fuel);
+    const limit = limitFor(fuel);
     const observe = (_: Observable, value: unknown): void => {
       const expected = observations[++observation];
       const path = expected && differenceFrom(expected.snapshot, value);
@@ -314,7 +309,10 @@ export class ProgramRunner {
 
   #spend(limit: number, size: number): number {
     const used = limit - Math.max(runtime.fuel, 0);
-    this.effort += effortOf(used) + Math.max(0, size / NODES_PER_EFFORT - 0.5) + (this.#ambient.usage.timers ? 4 : 0);
+    this.effort +=
+      effortOf(used) +
+      Math.max(0, size / EFFORT.valuesPerUnit - 0.5) +
+      (this.#ambient.usage.timers ? EFFORT.withTimers : 0);
     return used;
   }
 
@@ -323,7 +321,7 @@ export class ProgramRunner {
     this.#mutated.delete(mutant);
     if (!moduleSet || (moduleSet.dirty.size > 0 && !this.isStateBenign)) moduleSet = await this.#load(mutant, 0);
     this.#mutated.set(mutant, moduleSet);
-    if (this.#mutated.size > MAX_MUTATED_MODULE_SETS) this.#mutated.delete(this.#mutated.keys().next().value!);
+    if (this.#mutated.size > RELOAD.maxMutatedSets) this.#mutated.delete(this.#mutated.keys().next().value!);
     return moduleSet;
   }
 
@@ -333,7 +331,7 @@ export class ProgramRunner {
     const moduleSet = await this.loader.load(
       mutant,
       variant,
-      isSecondary && this.isStateBenign && this.#reloadEffort > CHEAP_LOAD ? 'source' : 'changed',
+      isSecondary && this.isStateBenign && this.#reloadEffort > RELOAD.cheapEffort ? 'source' : 'changed',
     );
     this.effort += this.loader.effort - before;
     return moduleSet;

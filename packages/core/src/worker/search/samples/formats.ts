@@ -1,4 +1,4 @@
-/** Texts in the grammars that code most often reads. A parser meets its own among them, and the search goes on from there. */
+/** Texts in the grammars that code most often reads. They seed the search for a parser. */
 export const FORMATS: Record<string, string[]> = {
   number: ['12.5', '-3', '0.05', '-0.75', '1,234.56', '+7', '100', '5', '0', '1e3', '2.5e-8', '25%', '$9.99', '(12)'],
   quantity: ['3/4', '0x1f', '10px', '1h 30m', '2 days', '1.5kb'],

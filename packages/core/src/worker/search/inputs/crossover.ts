@@ -12,12 +12,12 @@ import {
   type Step,
 } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
-import { MAX_STEPS, type Programs } from './programs.ts';
-import { MAX_TEXT_LENGTH } from './scalars.ts';
+import { LIMITS } from '../tuning.ts';
+import { type Programs } from './programs.ts';
 import { isFree } from './vary.ts';
 
 /** Combines two programs, since it often takes one input to reach a fault and another to make it show. */
-export class Crossing {
+export class Crossover {
   readonly #programs: Programs;
   readonly #random: Random;
 
@@ -53,7 +53,7 @@ export class Crossing {
       return { ...variable(twin?.id ?? ids.get(made.id) ?? adopt(made)), slot: expr.slot };
     };
     donor.steps.slice(random.between(1, donor.steps.length - 1)).forEach(adopt);
-    if (!isLinked || program.steps.length + added.length > MAX_STEPS) return undefined;
+    if (!isLinked || program.steps.length + added.length > LIMITS.steps) return undefined;
     return { ...program, steps: program.steps.toSpliced(position, 0, ...added) };
   }
 
@@ -65,28 +65,29 @@ export class Crossing {
     for (let tries = 0; tries < 3 && places.length > 0; tries++) {
       const place = random.pick(places);
       const { node } = place;
-      const gifts = offered.filter(
+      const donations = offered.filter(
         ({ node: { slot } }) => slot!.shape === node.slot!.shape && slot!.name === node.slot!.name,
       );
-      if (gifts.length > 0) return replaced(program, place, this.#merged(node, copyOf(random.pick(gifts).node)));
+      if (donations.length > 0)
+        return replaced(program, place, this.#merged(node, copyOf(random.pick(donations).node)));
     }
     return undefined;
   }
 
-  #merged(own: Expr, gift: Expr): Expr {
+  #merged(own: Expr, donated: Expr): Expr {
     const random = this.#random;
-    if (isFree(own, 'string') && isFree(gift, 'string') && random.chance(0.8)) {
-      const [first, second] = random.shuffle([own, gift]).map(({ value }) => value as string) as [string, string];
+    if (isFree(own, 'string') && isFree(donated, 'string') && random.chance(0.8)) {
+      const [first, second] = random.shuffle([own, donated]).map(({ value }) => value as string) as [string, string];
       const tail = random.chance(0.7) ? second : second.slice(random.between(0, second.length));
-      return free((first + tail).slice(0, MAX_TEXT_LENGTH), true);
+      return free((first + tail).slice(0, LIMITS.textLength), true);
     }
-    if (own.kind !== 'object' || gift.kind !== 'object' || own.shape !== gift.shape) return gift;
-    const extra = gift.keys.flatMap((key, index) => (own.keys.includes(key) ? [] : [index]));
-    if (extra.length === 0) return gift;
+    if (own.kind !== 'object' || donated.kind !== 'object' || own.shape !== donated.shape) return donated;
+    const extra = donated.keys.flatMap((key, index) => (own.keys.includes(key) ? [] : [index]));
+    if (extra.length === 0) return donated;
     return {
       ...own,
-      keys: [...own.keys, ...extra.map((index) => gift.keys[index]!)],
-      items: [...own.items, ...extra.map((index) => gift.items[index]!)],
+      keys: [...own.keys, ...extra.map((index) => donated.keys[index]!)],
+      items: [...own.items, ...extra.map((index) => donated.items[index]!)],
     } satisfies ExprOf<'object'>;
   }
 }
