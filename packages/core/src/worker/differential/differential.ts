@@ -38,7 +38,7 @@ export async function differential(
     entries,
     fatal,
     counter,
-    imported: [...new Set([session.facts.path, ...session.rig.imported])],
+    imported: [...new Set([session.facts.path, ...session.runnerParts.imported])],
   };
   const before = await LoadedVersion.open(driver, session, { ...shared, locate: locatorFor(input) });
   if ('failure' in before) return { loadFailure: before.failure, isFormer: true };

@@ -28,9 +28,9 @@ export interface VersionInput {
 class VersionedLoader extends ModuleLoader {
   readonly #input: VersionInput;
 
-  constructor(driver: Driver, { rig }: SearchSession, input: VersionInput) {
+  constructor(driver: Driver, { runnerParts }: SearchSession, input: VersionInput) {
     const located = input.imported.flatMap((path) => input.locate(path) ?? []);
-    super(driver, rig.ambient, input.locate(input.traced)!, located);
+    super(driver, runnerParts.ambient, input.locate(input.traced)!, located);
     this.#input = input;
   }
 
@@ -57,13 +57,13 @@ export class LoadedVersion {
     input: VersionInput,
   ): Promise<LoadedVersion | { failure: Failure }> {
     const loader = new VersionedLoader(driver, session, input);
-    const home = await loader.open(input.entries.flatMap((path) => input.locate(path) ?? []));
-    if (home.failure) return { failure: home.failure };
+    const moduleSet = await loader.open(input.entries.flatMap((path) => input.locate(path) ?? []));
+    if (moduleSet.failure) return { failure: moduleSet.failure };
     return new LoadedVersion({
-      ...session.rig,
+      ...session.runnerParts,
       snapshotter: session.snapshotter,
       loader,
-      home,
+      moduleSet,
       fatal: input.fatal,
       counter: input.counter,
     });
@@ -86,8 +86,8 @@ export class LoadedVersion {
 
   async recordOnSecondLoad(program: Program): Promise<Attempt> {
     if (!this.#second || this.#second.isDirty) {
-      const home = await this.#parts.loader.load(-1, 1, this.#second ? 'changed' : 'all');
-      this.#second = new ProgramRunner({ ...this.#parts, home });
+      const moduleSet = await this.#parts.loader.load(-1, 1, this.#second ? 'changed' : 'all');
+      this.#second = new ProgramRunner({ ...this.#parts, moduleSet });
     }
     return this.#second.record(program);
   }

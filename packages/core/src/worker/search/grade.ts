@@ -3,7 +3,7 @@ import type { Evidence, Recording } from '../../shared/recording.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
 import { mixesGenerics } from './cost.ts';
 import { isWholeNumberName } from './samples/by-name.ts';
-import { callsOwner, type SearchSession } from './session.ts';
+import type { SearchSession } from './session.ts';
 import { LIMITS } from './tuning.ts';
 
 export const BEST_GRADE = 4;
@@ -16,6 +16,15 @@ const natural = new WeakMap<Recording, boolean>();
 export function gradeOf(session: SearchSession, recording: Recording, mutant: number, evidence?: Evidence): number {
   if (evidence === 'breaks set-up') return 0;
   return 1 + (isNatural(recording) ? 2 : 0) + (callsOwner(session, recording.program, mutant) ? 1 : 0);
+}
+
+/** The program calls the function that the mutant lies in. */
+function callsOwner({ owners, facts }: SearchSession, { steps }: Program, mutant: number): boolean {
+  const owner = owners[mutant];
+  return (
+    owner === undefined ||
+    steps.some(({ subject }) => subject !== undefined && facts.subjects[subject]!.fn === facts.subjects[owner]!.fn)
+  );
 }
 
 /** A person might have written this call: its inputs are typical, and its outcome has no `NaN` or the like. */

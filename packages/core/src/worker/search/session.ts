@@ -3,7 +3,7 @@ import type { FileFacts } from '../../shared/facts.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { SearchInput } from '../../shared/jobs/search.ts';
 import type { ModulePlan } from '../../shared/mutation-plan.ts';
-import { rootsOf, type Expr, type Program } from '../../shared/program.ts';
+import { rootsOf, type Expr } from '../../shared/program.ts';
 import { Random } from '../../shared/random.ts';
 import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
@@ -22,7 +22,7 @@ import { withReflectedPatterns, withReflectedSubjects } from './run/reflect.ts';
 /** The loaded file, and the tools that both phases of the search work with. */
 export interface SearchSession {
   /** What further runners need, to share this one's clock, mocks and imports. */
-  rig: { ambient: Ambient; executor: Executor; imported: string[] };
+  runnerParts: { ambient: Ambient; executor: Executor; imported: string[] };
   facts: FileFacts;
   plan: ModulePlan;
   runner: ProgramRunner;
@@ -58,17 +58,17 @@ async function inSession<T>(
   try {
     const imported = importedFiles(input.facts);
     const loader = new ModuleLoader(driver, ambient, input.facts.path, imported);
-    const home = await loader.open(input.entries);
-    if (home.failure) return { loadFailure: home.failure };
-    const facts = withReflectedSubjects(input.facts, home);
+    const moduleSet = await loader.open(input.entries);
+    if (moduleSet.failure) return { loadFailure: moduleSet.failure };
+    const facts = withReflectedSubjects(input.facts, moduleSet);
     const snapshotter = new Snapshotter(facts.hiddenMembers);
     const random = new Random(input.seed);
     const values = new Values(facts, random, new Scalars(random, withReflectedPatterns(facts.vocabulary)));
     const programs = new Programs(facts, values, random);
-    const runner = new ProgramRunner({ loader, home, executor, ambient, snapshotter, fatal: input.fatal });
+    const runner = new ProgramRunner({ loader, moduleSet, executor, ambient, snapshotter, fatal: input.fatal });
     const variations = new Variations(facts, values, programs, random);
     return await work({
-      rig: { ambient, executor, imported },
+      runnerParts: { ambient, executor, imported },
       facts,
       plan: input.plan,
       runner,
@@ -84,15 +84,6 @@ async function inSession<T>(
     executor.restore();
     ambient.restore();
   }
-}
-
-/** The program calls the very function that the mutant lies in. */
-export function callsOwner({ owners, facts }: SearchSession, { steps }: Program, mutant: number): boolean {
-  const owner = owners[mutant];
-  return (
-    owner === undefined ||
-    steps.some(({ subject }) => subject !== undefined && facts.subjects[subject]!.fn === facts.subjects[owner]!.fn)
-  );
 }
 
 export function ownersOf({ mutants, functions }: ModulePlan, { subjects }: FileFacts): SearchSession['owners'] {

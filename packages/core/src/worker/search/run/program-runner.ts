@@ -42,7 +42,7 @@ export interface RunObserver {
 
 export interface ProgramRunnerParts {
   loader: ModuleLoader;
-  home: ModuleSet;
+  moduleSet: ModuleSet;
   executor: Executor;
   ambient: Ambient;
   snapshotter: Snapshotter;
@@ -87,7 +87,7 @@ export class ProgramRunner {
 
   constructor(parts: ProgramRunnerParts) {
     this.loader = parts.loader;
-    this.#moduleSet = parts.home;
+    this.#moduleSet = parts.moduleSet;
     this.#executor = parts.executor;
     this.#ambient = parts.ambient;
     this.#snapshotter = parts.snapshotter;
