@@ -8,6 +8,8 @@ export default defineConfig({
     engine: 'packages/core/src/main/engine/main.ts',
     guard: 'packages/core/src/main/worker/guard.ts',
     runner: 'packages/core/src/main/worker/runner.ts',
+    'vitest-server': 'packages/core/src/runners/vitest/worker/server.ts',
+    'vitest-guard': 'packages/core/src/runners/vitest/worker/guard.ts',
     'jest-shim': 'packages/core/src/runners/jest/worker/shim.ts',
     'jest-proof': 'packages/core/src/runners/jest/worker/proof.ts',
     'node-shim': 'packages/core/src/runners/node/worker/shim.ts',

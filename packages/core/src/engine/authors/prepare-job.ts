@@ -109,7 +109,7 @@ export async function prepareJob(
 
 /** What fails when the project's own runner runs a test file with this text. */
 export async function faultsUnderRunner(
-  { project, compiler }: Toolchain,
+  { project, compiler, secrets }: Toolchain,
   test: TestFile,
   text: string,
   signal: AbortSignal,
@@ -121,6 +121,7 @@ export async function faultsUnderRunner(
     project: test.project,
     host,
     settings,
+    secrets,
     read: (path) => project.files.read(path),
     compilerOptionsOf: (path) => compiler.optionsOf(project.tsconfigs.ownerOf(path)?.path),
     signal,

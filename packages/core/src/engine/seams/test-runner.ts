@@ -4,6 +4,7 @@ import type { HostOverrides, VitestHost } from '../../host/engine/vitest-host.ts
 import type { Settings } from '../../shared/config/schema.ts';
 import type { Manifest } from '../../shared/manifest.ts';
 import type { Dialect } from '../emit/dialect.ts';
+import type { Secrets } from '../project/secrets.ts';
 
 /** A test runner that tests can be written for. Every run loads all of these, so they import the rest lazily. */
 export interface TestRunner {
@@ -72,6 +73,7 @@ export interface VerifyRequest {
   project: TestProject;
   host: VitestHost;
   settings: Settings;
+  secrets: Secrets;
   read(path: string): string | undefined;
   compilerOptionsOf(path: string): ts.CompilerOptions;
   signal: AbortSignal;

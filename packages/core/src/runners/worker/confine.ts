@@ -1,9 +1,10 @@
 // The first import of a real runner's process. Any failure here stops it before user code runs.
 import fs from 'node:fs';
 import { EVENTS_FD, PROOF_VARIABLE, type ProofEvent, type ProofSetup } from '../../shared/jobs/proof-protocol.ts';
-import { refuse, takeAttempt } from '../../worker/runtime/guards/attempts.ts';
+import { refuse } from '../../worker/runtime/guards/attempts.ts';
 import { guardEffects } from '../../worker/runtime/guards/effects.ts';
 import { intercept } from '../../worker/runtime/guards/patch.ts';
+import { attemptedChange } from './attempted-change.ts';
 
 /** Jest's resolver and SWC's compiler are native. */
 const TOOL_ADDON = /[\\/]node_modules[\\/](@unrs[\\/]resolver-|@swc[\\/]core|@parcel[\\/]watcher|fsevents)/;
@@ -21,8 +22,7 @@ export function report(event: ProofEvent): void {
   writeSync(EVENTS_FD, `${JSON.stringify(event)}\n`);
 }
 
-// A runner's own tools look for files that they do without, so only a change counts against the tests.
 process.on('exit', () => {
-  const attempt = takeAttempt((effect) => !effect.startsWith('reading'));
-  if (attempt) report({ failure: `it attempted ${attempt}` });
+  const failure = attemptedChange();
+  if (failure) report({ failure });
 });

@@ -1,6 +1,6 @@
 // Preloaded into the project's Jest, for which it is also the reporter.
-import fs from 'node:fs';
 import { report, setup } from '../../worker/confine.ts';
+import { serveTexts } from '../../worker/serve-texts.ts';
 
 interface FileResult {
   testExecError?: { message: string };
@@ -8,19 +8,7 @@ interface FileResult {
   testResults: { ancestorTitles: string[]; title: string; status: string; failureMessages: string[] }[];
 }
 
-const { readFileSync, statSync, existsSync } = fs;
-const textOf = (path: unknown): string | undefined => setup.texts[String(path).replaceAll('\\', '/')];
-
-// The test file is proven before it is written.
-Object.assign(fs, {
-  readFileSync(path: string, options?: BufferEncoding) {
-    const text = textOf(path);
-    return text === undefined ? readFileSync(path, options) : options ? text : Buffer.from(text);
-  },
-  existsSync: (path: string) => textOf(path) !== undefined || existsSync(path),
-  statSync: (path: string, options?: fs.StatSyncOptions) =>
-    statSync(textOf(path) === undefined ? path : process.execPath, options),
-});
+serveTexts(setup.texts);
 
 export default class Reporter {
   onTestResult(_: unknown, { testExecError, failureMessage, testResults }: FileResult): void {

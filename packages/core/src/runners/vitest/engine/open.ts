@@ -3,10 +3,13 @@ import type { ProjectRunner } from '../../../engine/seams/test-runner.ts';
 import { matcherOf } from '../../../shared/globs.ts';
 import { isInstalled } from '../../../shared/manifest.ts';
 import { isWithin, relativePath, slash } from '../../../shared/paths.ts';
+import { installedVitest } from '../../../shared/vitest-package.ts';
 import { domPackagesFor } from '../../engine/dom.ts';
+import type { FinalRun } from './final-run.ts';
 
 /** The host loads a Vitest config by itself, so there is none to read here. */
 export function openVitestRunner(): ProjectRunner {
+  let finalRun: Promise<FinalRun> | undefined;
   return {
     title: 'Vitest',
     configFiles: [],
@@ -20,7 +23,13 @@ export function openVitestRunner(): ProjectRunner {
     domFor: (source) => ['jsdom', 'happy-dom'].find((name) => isInstalled(name, source)),
     domPackagesFor,
     dialectFor: async (file) => (await import('./dialect.ts')).vitestDialectFor(file),
-    verify: async () => [],
+    async verify(request) {
+      // Either the gate's own workers are the project's Vitest, or it has none to ask.
+      if (request.host.isProjectsOwn || !installedVitest(request.host.root)) return [];
+      finalRun ??= import('./final-run.ts').then(({ FinalRun }) => new FinalRun());
+      return (await finalRun).verify(request);
+    },
+    close: async () => (await finalRun)?.close(),
   };
 }
 
