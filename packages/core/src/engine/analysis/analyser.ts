@@ -82,7 +82,7 @@ export class Analyser {
     const loaded = filesAt([path, ...neighbours.closure]);
     const uses = effects.usesLoadedBy(file, loaded);
 
-    // An export from elsewhere may bring effects of its own, for which there would be no mock.
+    // An export of a file that this one does not load may have effects for which there is no mock.
     const table = new ShapeTable(checker, catalogue, ({ declaration }) => {
       const home = declaration.getSourceFile();
       return (
@@ -152,7 +152,7 @@ export class Analyser {
     const isHarmless = (node: ts.Node): boolean =>
       !ts.findAncestor(node, hasIgnoreComment) && effects.reachableFrom(node).length === 0;
     const table = new ShapeTable(checker, catalogue, ({ declaration }) => isHarmless(declaration));
-    // The skeleton has mocks only for what the file itself loads, and components have an author of their own.
+    // The skeleton has mocks only for what the file itself loads, and the exports of JSX files are driven, not called.
     const others = this.#sources.paths.flatMap((path) =>
       path.endsWith('x') ? [] : (program.getSourceFile(path) ?? []),
     );
@@ -170,7 +170,7 @@ export class Analyser {
       );
     });
     const borrowed = found.slice(0, MAX_BORROWED_SUBJECTS).map(({ subject }) => ({ ...subject, fn: -1 }));
-    // A plugin's code runs only once it has been switched on.
+    // A plugin's code runs only after a call that enables it, such as `enableX()`, so those subjects stay.
     const switches = facts.subjects.filter((subject) => borrowed.length > 0 && isSwitch(subject, facts.shapes));
     const signatures = [{ parameters: [], returns: table.of(checker.getVoidType()) }];
     const subjects = [...borrowed, ...switches.map((subject) => ({ ...subject, signatures }))];

@@ -42,7 +42,7 @@ export class Catalogue {
     return this.#byName.get(name) ?? [];
   }
 
-  /** `mayMatchByShape` also offers classes that fit the type without saying so. */
+  /** `mayMatchByShape` also offers classes that fit the type structurally but do not declare it. */
   makersOf(type: ts.Type, mayMatchByShape: boolean): Maker[] {
     const declared = [type.aliasSymbol, type.symbol].flatMap((symbol) => (symbol && this.#makers.get(symbol)) ?? []);
     const fitting = mayMatchByShape

@@ -8,7 +8,7 @@ const EFFECT_BUILTINS =
   /^(node:)?(fs|fs\/promises|child_process|cluster|net|tls|dgram|dns|dns\/promises|http|https|http2|worker_threads|sqlite)$/;
 const EFFECT_PACKAGES =
   /^(axios|got|ky|node-fetch|cross-fetch|ofetch|undici|superagent|ws|pg|postgres|mysql2?|mssql|sqlite3|better-sqlite3|mongodb|mongoose|redis|ioredis|knex|sequelize|nodemailer|stripe|twilio|openai|amqplib|kafkajs|fs-extra|graceful-fs|rimraf|mkdirp|execa|shelljs|cross-spawn|simple-git|@prisma\/client|@(aws-sdk|google-cloud|azure|supabase|sendgrid|octokit)\/[^/]+)(\/|$)/;
-/** Members of those modules that only compute. */
+/** Members of modules with effects that have no effect themselves. */
 export const HARMLESS =
   /^(constants|STATUS_CODES|METHODS|isIP(v[46])?|isAxiosError|AxiosError|HTTPError|ObjectId|Headers|validateHeader\w+|isMainThread)$/;
 const EFFECT_GLOBALS = /^(fetch|XMLHttpRequest|WebSocket|EventSource|process\.(exit|kill|chdir|abort))$/;
@@ -42,11 +42,11 @@ export class Effects {
     return usesByFile.get(file)!;
   }
 
-  /** The uses in `file` and in what loading it loads, which is `closure` less what is imported only for its types. */
+  /** The uses in `file` and in the files of `closure` that load with it. Type-only imports load nothing. */
   usesLoadedBy(file: ts.SourceFile, closure: ts.SourceFile[]): EffectUse[] {
     const loaded = new Set([file]);
     for (const each of loaded) {
-      // What a call loads is not resolved here, so it could be anything in the closure.
+      // The target of a `require()` or `import()` is not resolved here, so it could be any file in the closure.
       const next = contains(each, (node) => loadedSpecifier(node)?.startsWith('.') ?? false)
         ? closure
         : this.#importsOf(each);

@@ -74,7 +74,7 @@ export class ExampleReader {
     const examples: Example[] = [];
     const names = new Map<string, Expr>();
     const steps: Step[] = [];
-    // Only a complete script can be held to its documented result.
+    // The documented result is checked only if no statement of the example was left out.
     let isComplete = true;
 
     const record = (node: ts.Expression): Expr | undefined => {
@@ -180,7 +180,7 @@ export class ExampleReader {
     if (isAccess(node)) {
       const [key, owner] = [accessedKey(node), this.#convert(node.expression, names)];
       if (key === undefined || owner) return owner && key !== undefined ? get(owner, key) : undefined;
-      // Docs often reach the exports through a name for the whole package.
+      // Doc examples often call exports on a namespace, as in `lib.parse()`.
       const isPackage =
         ts.isIdentifier(node.expression) &&
         node.getSourceFile().fileName === SNIPPET &&

@@ -83,7 +83,7 @@ export function mockTargetsOf(table: ShapeSink, uses: EffectUse[], files: ts.Sou
   const names = new Set<string>();
   const usesHarmless = files.some(mentionsHarmless);
   const all = [...found.values()];
-  // A module is no function, and a function that makes a client is replaced along with that client.
+  // A whole module cannot be one mock function, and a client's factory is mocked together with the client's methods.
   const isReplaceable = ({ use, path }: (typeof all)[number]): boolean =>
     path.length > 0 &&
     !all.some(

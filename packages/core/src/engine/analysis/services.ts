@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { isFromLibrary } from './exports.ts';
 
-/** A class whose instances do work for others, or an object of such: a test mocks it, and does not construct it. */
+/** A service class, such as a repository or a client, or an object that holds one. A test mocks it and does not construct it. */
 export function isService(checker: ts.TypeChecker, type: ts.Type, mayHold = true): boolean {
   const declaration = type.symbol?.valueDeclaration;
   if (!declaration || !ts.isClassLike(declaration)) {

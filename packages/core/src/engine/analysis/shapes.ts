@@ -96,7 +96,7 @@ export class ShapeTable {
     const constraint = this.checker.getBaseConstraintOfType(type);
     const isOpen = !constraint || constraint === type || constraint.flags & (TypeFlags.Any | TypeFlags.Unknown);
     if (!isOpen) return this.of(constraint);
-    // Where nothing settles a type parameter, its default does.
+    // A type parameter that nothing fixes takes its default.
     const fallback = type.isTypeParameter() ? type.getDefault() : undefined;
     return fallback && fallback.flags & TypeFlags.Object ? this.of(fallback) : GENERIC;
   }
@@ -170,7 +170,7 @@ export class ShapeTable {
         (part) => !(part.flags & TypeFlags.Object) || this.#builtinName(part) || this.checker.isArrayType(part),
       );
       const bound = core && core.flags & TypeFlags.Instantiable ? this.checker.getBaseConstraintOfType(core) : core;
-      // No literal carries a brand. A primitive can be cast to it, as the project's own code must do somewhere.
+      // A branded type has no literal. A primitive can be cast to it, as the project's own code must do somewhere.
       const isBranded = type.types.some(
         (part) =>
           part !== core &&

@@ -9,7 +9,7 @@ import { isPublic, type ShapeTable } from './shapes.ts';
 
 const MAX_NESTING = 2;
 
-/** A subject with what only the engine needs of it. */
+/** A subject with its compiler objects, which cannot be sent to a worker. */
 export interface FoundSubject {
   subject: Subject;
   symbol: ts.Symbol;

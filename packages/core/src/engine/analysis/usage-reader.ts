@@ -31,14 +31,14 @@ export interface ValueUsage {
   result?: ValueUsage;
   arity: number;
   instanceOf: ts.Type[];
-  /** A type that says it all: a primitive, or one of the project's own. */
+  /** Its declared type, if that is enough to build it: a primitive, or one of the project's own. */
   declared?: ts.Type;
-  /** What it holds as JSON text. */
+  /** If it is parsed as JSON, the usage of the parsed value. */
   json?: ValueUsage;
   isAwaited?: boolean;
-  /** Some code takes the value. If false, it is the result of calls that are made only for their effect. */
+  /** Some code uses the value. If false, it is the result of calls that are made only for their effect. */
   isTaken?: boolean;
-  /** Its type says that it is always there. Absent if no use of it has a type. */
+  /** Its type excludes `undefined`. Absent if no use of it has a type. */
   isSure?: boolean;
   returnsThis?: boolean;
 }
@@ -258,7 +258,7 @@ export class UsageReader {
   }
 }
 
-/** A package that is handed a request or a response will at least look at its headers. */
+/** We cannot read a package's code, but one that is handed a request or a response will at least use its headers. */
 function assumeHttpMessage(name: string, usage: ValueUsage): void {
   if (name === 'req') memberOf(memberOf(usage, 'headers'), 'authorization');
   if (name === 'res') for (const key of ['getHeader', 'setHeader']) memberOf(usage, key).kinds.add('function');

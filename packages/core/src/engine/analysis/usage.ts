@@ -20,7 +20,7 @@ export function guessShape(
 ): ShapeId | undefined {
   const usage = blank();
   new UsageReader(table.checker).follow(parameter.name, usage, 0);
-  // What is declared as a list is one, though a text has a `length` too.
+  // Reading `length` also suggests a string, but a parameter declared as an array is an array.
   if (table.checker.isArrayType(table.checker.getTypeAtLocation(parameter)) && parameter.type) {
     usage.kinds = new Set(usage.kinds.has('list') ? ['list'] : []);
     usage.members.clear();
@@ -89,7 +89,7 @@ export function membersUsed(table: ShapeSink, parameter: ts.BindingName | undefi
   return fieldsFor(table, usage.members);
 }
 
-/** The error classes that a file tells apart, which a failing mock should therefore throw. */
+/** The error classes that a file checks with `instanceof`, which a failing mock should therefore throw. */
 export function caughtErrors(table: ShapeSink, file: ts.SourceFile): ShapeId[] {
   const found = new Set<ShapeId>();
   walk(file, (node) => {

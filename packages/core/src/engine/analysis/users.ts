@@ -4,7 +4,7 @@ import { exportsOf, resolveAlias, type Exported } from './exports.ts';
 
 const MAX_USERS = 4;
 
-/** Who uses whom among a project's sources, and what the project offers to the outside. */
+/** Which of a project's sources import which, and which exports are the project's public ones. */
 export class Users {
   readonly #checker: ts.TypeChecker;
   readonly #files: { file: ts.SourceFile; names: Set<string> }[];
@@ -24,7 +24,7 @@ export class Users {
   exportsAround(file: ts.SourceFile): Exported[] {
     const users = new Set([file]);
     for (const used of users) {
-      // They are found by name, so barrels are seen through.
+      // Importers are matched by export name, so a barrel file in between does not hide them.
       const offered = exportsOf(this.#checker, used).map(({ of }) => of.local);
       for (const other of this.#files) if (offered.some((name) => other.names.has(name))) users.add(other.file);
     }
@@ -42,7 +42,7 @@ export class Users {
   }
 }
 
-/** What a file imports or passes on. A `require` loads a plain copy of a file, in which no mutant would show. */
+/** The names that a file imports or re-exports. A `require` loads a plain copy of a file, in which no mutant would show. */
 function namesTakenBy(file: ts.SourceFile): Set<string> {
   const imports = [...importedNames(file)].filter(([, { isRequired }]) => !isRequired);
   const members = imports.flatMap(([local, { name }]) =>

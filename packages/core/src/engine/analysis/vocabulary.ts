@@ -18,7 +18,7 @@ export function vocabularyOf(
   const [own, ...others] = [file, ...imported].map(read) as [Vocabulary, ...Vocabulary[]];
   const merge = <T>(pick: (vocabulary: Vocabulary) => T[]): T[] => {
     const mine = pick(own);
-    // Borrowed words must not crowd out the file's own.
+    // Values from imported files are capped, so that the file's own are still drawn often.
     return [...new Set([...mine, ...others.flatMap(pick).slice(0, 20 + mine.length)])].slice(0, MAX_WORDS);
   };
   return {
