@@ -1,4 +1,5 @@
 import { ANY, type Subject } from '../../../shared/facts.ts';
+import { FIXED_DATE } from '../../../shared/fixtures.ts';
 import type { Expr } from '../../../shared/program.ts';
 import { DRIVE_HOOK, type ScenarioDraft } from '../../../shared/scenarios.ts';
 import { nameOf } from '../../analysis/functions.ts';
@@ -7,7 +8,7 @@ import type { FrameworkAdapter } from '../../seams/framework.ts';
 import type { Author, Authored, FileJob } from '../author.ts';
 import { search } from '../search/author.ts';
 import type { SearchMode } from '../search/mode.ts';
-import { ScenarioPrinter } from './printer.ts';
+import { ScenarioPrinter, type ScenarioTest } from './printer.ts';
 
 /** The search for subjects that a test drives through a framework. */
 export function scenarioAuthor(frameworks: FrameworkAdapter[]): Author {
@@ -65,13 +66,29 @@ function asCallable(subject: Subject, index: number): Subject {
   };
 }
 
-function modeFor(job: FileJob, frameworks: FrameworkAdapter[]): SearchMode {
+function modeFor({ skeleton: { testFile }, gate }: FileJob, frameworks: FrameworkAdapter[]): SearchMode {
   return {
     takes: () => true,
     jobs: { explore: 'exploreScenarios', refine: 'refineScenarios' },
     word(draft, facts, body) {
-      const printer = new ScenarioPrinter(draft as ScenarioDraft, facts, body, job);
-      return printer.complete(frameworks.find(({ name }) => name === printer.drive.framework)!.testFor(printer));
+      const rejections = [...gate.rejections.values()].map(({ reason }) => reason);
+      const printer = new ScenarioPrinter(draft as ScenarioDraft, facts, body.scope, { testFile, rejections });
+      const test = frameworks.find(({ name }) => name === printer.drive.framework)!.testFor(printer);
+      const { fixtures = [] } = test;
+      const steps = body.around({
+        ...test,
+        fixtures: printer.draft.setsDate ? [{ kind: 'date', now: FIXED_DATE }, ...fixtures] : fixtures,
+        cleanUps: printer.drive.needs.cleanUps?.map((of) => `${printer.nameOf(of)}();`),
+      });
+      return { steps, names: namesOf(test) };
     },
   };
+}
+
+/** Best first: every outcome with the first circumstance, and then with a second as well. */
+function namesOf({ outcomes, circumstances }: ScenarioTest): string[] {
+  const [first, ...others] = circumstances.filter((each) => each !== undefined);
+  return [first ?? '', ...others.map((each) => `${first} ${each}`)]
+    .flatMap((tail) => outcomes.map((outcome) => `${outcome} ${tail}`.trim()))
+    .map((name) => name.replaceAll("'", '"'));
 }

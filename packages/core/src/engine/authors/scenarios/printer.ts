@@ -1,15 +1,11 @@
 import type { Drive, FileFacts } from '../../../shared/facts.ts';
-import { FIXED_DATE } from '../../../shared/fixtures.ts';
 import type { Assertion } from '../../../shared/jobs/search.ts';
-import { printExpr } from '../../../shared/print/expressions.ts';
+import { printExpr, type PrintScope } from '../../../shared/print/expressions.ts';
 import type { Fixture } from '../../../shared/print/fixtures.ts';
 import { placesOf, type Expr, type Import } from '../../../shared/program.ts';
 import { inOrder, type ScenarioDraft } from '../../../shared/scenarios.ts';
 import type { Path, Snapshot } from '../../../shared/snapshot.ts';
 import type { TestSteps } from '../../../shared/test-case.ts';
-import type { FileJob } from '../author.ts';
-import type { TestBody } from '../search/render/test-body.ts';
-import type { Wording } from '../search/render/wording.ts';
 
 const MAX_DETAIL_LENGTH = 24;
 const MAX_QUOTED_LENGTH = 48;
@@ -50,17 +46,22 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
   readonly rejections: string[];
   readonly isTyped: boolean;
   readonly #facts: FileFacts;
-  readonly #body: TestBody;
+  readonly #scope: PrintScope;
 
-  constructor(draft: ScenarioDraft<Trace>, facts: FileFacts, body: TestBody, { skeleton, gate }: FileJob) {
+  constructor(
+    draft: ScenarioDraft<Trace>,
+    facts: FileFacts,
+    scope: PrintScope,
+    file: { testFile: string; rejections: string[] },
+  ) {
     this.draft = draft;
     this.drive = facts.subjects[draft.subject]!.drive as Drive<Details>;
     this.scenario = fieldsOf(draft.program.steps[0]!.expr.items[1]);
-    this.testFile = skeleton.testFile;
-    this.rejections = [...gate.rejections.values()].map(({ reason }) => reason);
-    this.isTyped = body.scope.isTyped;
+    this.testFile = file.testFile;
+    this.rejections = file.rejections;
+    this.isTyped = scope.isTyped;
     this.#facts = facts;
-    this.#body = body;
+    this.#scope = scope;
   }
 
   get subject(): string {
@@ -82,12 +83,12 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
   }
 
   print(expr: Expr): string {
-    return printExpr(expr, this.#body.scope);
+    return printExpr(expr, this.#scope);
   }
 
   /** The name under which the test may use an export. */
   nameOf(of: Import): string {
-    return this.#body.scope.nameOfImport(of);
+    return this.#scope.nameOfImport(of);
   }
 
   argumentsIn(args: Expr | undefined): string {
@@ -101,7 +102,7 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
     return this.draft.assertions.flatMap(({ target, snapshot }) => {
       const name =
         target.on === 'calls'
-          ? this.#body.scope.named.get(target.node)
+          ? this.#scope.named.get(target.node)
           : target.on === 'mockTarget'
             ? this.#facts.mockTargets[target.mockTarget]!.name.replace(/Mock\d*$/, '')
             : undefined;
@@ -129,21 +130,5 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
       .sort(([, a], [, b]) => Number(b.slot?.isOptional ?? false) - Number(a.slot?.isOptional ?? false))
       .map(([name, value]) => `${name} ${this.print(value)}`);
     return told.length > 0 ? `with ${told.slice(0, 2).join(' and ')}` : undefined;
-  }
-
-  complete({ fixtures = [], act, assertions, isAsync, outcomes, circumstances }: ScenarioTest): Wording {
-    const steps = this.#body.around({
-      fixtures: this.draft.setsDate ? [{ kind: 'date', now: FIXED_DATE }, ...fixtures] : fixtures,
-      act,
-      assertions,
-      cleanUps: this.drive.needs.cleanUps?.map((of) => `${this.nameOf(of)}();`),
-      isAsync,
-    });
-    const known = circumstances.filter((each) => each !== undefined);
-    const tails = [...known.slice(0, 1), ...known.slice(1).map((each) => `${known[0]} ${each}`)];
-    const names = (tails.length > 0 ? tails : ['']).flatMap((tail) =>
-      outcomes.map((outcome) => `${outcome} ${tail}`.trim()),
-    );
-    return { steps, names: names.map((name) => name.replaceAll("'", '"')) };
   }
 }
