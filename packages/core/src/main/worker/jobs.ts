@@ -5,10 +5,13 @@ import { kill } from '../../worker/mutation/kill.ts';
 import { SCORE_JOBS } from '../../worker/mutation/killing-tests.ts';
 import { stability } from '../../worker/mutation/stability.ts';
 import type { Driver } from '../../worker/runtime/driver.ts';
+import { leaveUnwatched } from '../../worker/runtime/pollution.ts';
 import { scenarioJobs } from '../../worker/scenarios/jobs.ts';
 import { exploreJob, refineJob } from '../../worker/search/jobs.ts';
 import { UPDATE_JOBS } from '../../worker/update/record.ts';
 import { WORKER_FRAMEWORKS } from './frameworks.ts';
+
+leaveUnwatched(WORKER_FRAMEWORKS.flatMap(({ volatileGlobals = [] }) => volatileGlobals));
 
 export const JOBS: { [Name in JobName]: (driver: Driver, input: JobInput<Name>) => Promise<JobOutput<Name>> } = {
   baseline,

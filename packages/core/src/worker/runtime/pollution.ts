@@ -73,7 +73,6 @@ export function isPrivateGlobal(key: string): boolean {
   return key.startsWith('0.__');
 }
 
-/** Testing Library sets React's flag anew around everything that it does. */
 function isWatched(name: string): boolean {
-  return !isHostGlobal(name) && !unwatched.has(name) && name !== 'IS_REACT_ACT_ENVIRONMENT';
+  return !isHostGlobal(name) && !unwatched.has(name);
 }
