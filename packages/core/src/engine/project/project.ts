@@ -2,7 +2,6 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { invalidateFiles, openVitest, type VitestHost } from '../../host/engine/vitest-host.ts';
-import { standIn, type Runner } from '../../runners/engine/runner.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import type { Config, Settings } from '../../shared/config/schema.ts';
 import { TestwrightError } from '../../shared/errors.ts';
@@ -35,7 +34,7 @@ export class Project {
   readonly store: Store;
   readonly graph: ImportGraph;
   readonly settings: Settings;
-  readonly host: VitestHost & { runner?: Runner };
+  readonly host: VitestHost;
   readonly runner: ProjectRunner;
   readonly frameworks: Framework[];
   inventory: Inventory = { sources: [], tests: [], foreignRoots: [] };
@@ -50,8 +49,7 @@ export class Project {
     const { settings, files } = await loadConfig(root, overrides);
     const runner = await openRunner(registry.runners, root, settings);
     const host = await openVitest(root, settings.vitestConfig, runner.pipeline);
-    if (runner.pipeline) standIn(host.projects[0]!, runner.pipeline);
-    return new Project(Object.assign(host, { runner: runner.pipeline }), runner, settings, files, registry.frameworks);
+    return new Project(host, runner, settings, files, registry.frameworks);
   }
 
   private constructor(

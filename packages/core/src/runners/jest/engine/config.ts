@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import picomatch from 'picomatch';
 import { gistOf, messageOf, TestwrightError } from '../../../shared/errors.ts';
+import { matcherOf } from '../../../shared/globs.ts';
 import { isWithin, JEST_CONFIGS, slash } from '../../../shared/paths.ts';
 import type { TestLayout } from '../../engine/pipeline.ts';
 import { wordsOf } from '../../engine/script.ts';
@@ -48,8 +48,7 @@ export async function readJest(root: string, script: string): Promise<JestConfig
 
   const roots = config.roots.map(slash);
   const globs = config.testMatch.filter((glob) => !glob.startsWith('!'));
-  const ignore = config.testMatch.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
-  const isGlobbed = picomatch(globs, { dot: true, ignore });
+  const isGlobbed = matcherOf(config.testMatch);
   const matches = (patterns: string[], path: string): boolean =>
     patterns.some((pattern) => new RegExp(pattern).test(resolve(path)));
   return {

@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict';
+import { expect, test } from 'vitest';
+import { nodeDialect } from './dialect.ts';
+
+const translate = (code: string) => nodeDialect('/p/a.test.js', false).translate(code, []);
+const fail = (message: string) => () => {
+  throw new Error(message);
+};
+
+function passes(code: string, value: unknown): boolean {
+  const run = new Function('expect', 'assert', 'value', code);
+  try {
+    run(expect, assert, value);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+test.each<[string, unknown, unknown]>([
+  ['toBe(0)', 0, -0],
+  ['not.toBe(1)', '1', 1],
+  ['toBeNull()', null, undefined],
+  ['toBeCloseTo(-0.3, 3)', -0.3004, -0.3006],
+  ['toBeGreaterThan(1)', 2, 1],
+  ['toHaveLength(2)', 'ab', 'a'],
+  ["toMatch('a.b')", '(a.b)', 'axb'],
+  ['toEqual({ a: [1] })', { a: [1] }, { a: ['1'] }],
+  ['toEqual({ a: expect.closeTo(1) })', { a: 1.001 }, { a: 1, b: 2 }],
+  ["toMatchObject({ 'a-b': { c: 1 } })", { 'a-b': { c: 1, d: 2 } }, { 'a-b': { c: 2 } }],
+  ["toThrow('(1)')", fail('no (1)'), fail('no 1')],
+])('%s accepts and refuses what Vitest does', (matcher, right, wrong) => {
+  const original = `expect(value).${matcher};`;
+  const { code, lacks } = translate(original);
+  expect(lacks).toBeUndefined();
+  expect(code).not.toContain('expect');
+  for (const each of [original, code]) expect([passes(each, right), passes(each, wrong)]).toEqual([true, false]);
+});
+
+test.each([
+  ["vi.mock('./db', () => ({}));", 'a module mock'],
+  ["vi.stubEnv('A', 'b');", 'vi.stubEnv'],
+  ['expect(value).not.toEqual(1);', 'not.toEqual'],
+  ['expect(value).toEqual([expect.any(Date)]);', 'expect.any'],
+])('has no equal of %s', (code, lack) => {
+  expect(translate(code).lacks).toBe(lack);
+});
