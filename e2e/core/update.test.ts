@@ -197,7 +197,11 @@ const RISKY_TESTS = generated(
 import * as risky from './risky.js';
 ${['crashes', 'leaks', 'writes', 'spins', 'ticks', 'rolls', 'reads']
   .map((name) => `describe('${name}', () => { it('returns 1', () => { expect(risky.${name}()).toBe(1); }); });`)
-  .join('\n')}`,
+  .join('\n')}
+describe('counts', () => {
+  it('starts at 1', () => { expect(risky.counts()).toBe(1); });
+  it('returns 7', () => { expect(risky.counts()).toBe(7); });
+});`,
 );
 
 const SHARED_TESTS = `\uFEFFimport { describe, expect, it } from 'vitest';
@@ -265,7 +269,9 @@ const project = inlineProject({
     export function spins() { for (;;); }
     export const ticks = () => new Date().getFullYear();
     export const rolls = () => Math.random() < 0.999;
-    export const reads = () => process.env.SHOP_REGION ?? 'none';`,
+    export const reads = () => process.env.SHOP_REGION ?? 'none';
+    let count = 0;
+    export const counts = () => ++count;`,
   'src/risky.gen.test.js': RISKY_TESTS,
   'src/shared.js': 'export const twice = (count) => count * 20;\nexport class Till { open() { return 1; } }',
   'src/shared.test.js': SHARED_TESTS,
@@ -301,9 +307,10 @@ test('a crash, a secret, an effect or an unstable value is never recorded', () =
     'leaks returns 1': 'The new value holds a secret.',
     'writes returns 1': expect.stringContaining('attempted fs.writeFileSync'),
     'spins returns 1': expect.stringContaining('without end'),
-    'ticks returns 1': expect.stringContaining('every order, zone and year'),
+    'ticks returns 1': expect.stringContaining('in another time zone, locale and year'),
     'rolls returns 1': expect.stringContaining('Math.random'),
     'reads returns 1': expect.stringContaining('SHOP_REGION'),
+    'counts returns 7': expect.stringContaining("beside the file's other tests"),
   });
   expect(project.read('src/risky.gen.test.js')).toBe(RISKY_TESTS);
   expect(JSON.stringify(report)).not.toContain(SECRET);

@@ -2,7 +2,7 @@ import type { FileJob } from '../../engine/authors/author.ts';
 import { candidateOf } from '../../engine/authors/search/candidates.ts';
 import { wordCalls } from '../../engine/authors/search/render/wording.ts';
 import { formatterFor } from '../../engine/emit/formatter.ts';
-import { composeFile, mergeInto } from '../../engine/emit/merge.ts';
+import { withTests } from '../../engine/emit/merge.ts';
 import { saveTestFile } from '../../engine/emit/save.ts';
 import type { Skeleton } from '../../engine/emit/skeleton.ts';
 import type { FileFacts } from '../../shared/facts.ts';
@@ -40,10 +40,7 @@ export async function keep(versions: VersionRunner, { test }: FoundCatch): Promi
   // The same test may be there under another name.
   const body = skeleton.print({ ...placed, name: '' }).slice(`${skeleton.testFunction}(''`.length);
   if (squeezed(existing ?? '').includes(squeezed(body))) return { testFile };
-  const text =
-    existing === undefined
-      ? await format(composeFile([placed], skeleton))
-      : await mergeInto(existing, [placed], skeleton, format);
+  const text = await withTests(existing, [placed], skeleton, format);
   try {
     saveTestFile(skeleton.testFile, testFile, existing, text);
   } catch (error) {
@@ -66,7 +63,7 @@ async function objectionTo(
   const isShared = existing !== undefined && !isGeneratedFile(existing);
   if (isShared && skeleton.needsModuleMock(placed))
     return 'it needs a module mock, which would change the hand-written tests in the same file';
-  const text = composeFile([placed], skeleton);
+  const text = skeleton.compose([placed]);
   const old = await versions.runOnOld(job, text);
   const failure = old.loadFailure ?? old.tests[0]?.failure;
   if (failure || old.tests.length === 0)

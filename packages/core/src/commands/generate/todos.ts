@@ -1,5 +1,5 @@
 import type { Format } from '../../engine/emit/formatter.ts';
-import { composeFile, mergeInto } from '../../engine/emit/merge.ts';
+import { withTests } from '../../engine/emit/merge.ts';
 import type { Skeleton } from '../../engine/emit/skeleton.ts';
 import { blocksIn, generatedBlocksOf, type Block } from '../../engine/emit/test-file.ts';
 import type { FunctionFacts } from '../../shared/facts.ts';
@@ -27,5 +27,5 @@ export async function withTodos(
     }))
     .filter(({ titles }) => !holds(blocks, titles));
   if (todos.length === 0) return text;
-  return text === undefined ? format(composeFile(todos, skeleton)) : mergeInto(text, todos, skeleton, format);
+  return withTests(text, todos, skeleton, format);
 }

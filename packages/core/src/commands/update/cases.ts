@@ -5,8 +5,6 @@ import { printString } from '../../shared/print/literals.ts';
 import { hasIgnoreComment } from '../../shared/syntax/ignore.ts';
 import { isFunctionNode, parse, unwrap, walk } from '../../shared/syntax/nodes.ts';
 
-const MARK = '\u2063';
-
 /** One generated test. A row of `it.each` is unfolded into a test of its own. */
 export interface GeneratedTest {
   titles: string[];
@@ -42,7 +40,7 @@ export function readTest(path: string, code: string): PlainTest {
   return { title: title as ts.StringLiteralLike, body: (callback as ts.ArrowFunction).body as ts.Block };
 }
 
-/** The file with each case as `codeOf` gives it or else skipped, and named so that `caseIndexOf` can trace it. */
+/** The file with each case as `codeOf` gives it or else skipped. */
 export function withCases(
   file: ts.SourceFile,
   cases: GeneratedTest[],
@@ -50,23 +48,13 @@ export function withCases(
 ): MagicString {
   const edited = new MagicString(file.text);
   for (const statement of new Set(cases.map((each) => each.statement))) {
-    const codes = cases.flatMap((each, index) => {
+    const codes = cases.flatMap((each) => {
       if (each.statement !== statement) return [];
-      const code = codeOf(each) ?? `${/^\w+/.exec(each.code)![0]}.skip('', () => {})`;
-      return retitled(file.fileName, code, MARK + index);
+      return codeOf(each) ?? `${/^\w+/.exec(each.code)![0]}.skip('', () => {})`;
     });
     edited.overwrite(statement.getStart(), statement.end, codes.join(';\n'));
   }
   return edited;
-}
-
-export function caseIndexOf(name: string): number {
-  return name.startsWith(MARK) ? Number(name.slice(1)) : -1;
-}
-
-function retitled(path: string, code: string, name: string): string {
-  const { title } = readTest(path, code);
-  return code.slice(0, title.getStart()) + printString(name) + code.slice(title.end);
 }
 
 function casesIn(statement: ts.Statement, titles: string[]): GeneratedTest[] {

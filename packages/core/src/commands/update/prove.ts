@@ -1,72 +1,124 @@
-import type { ts } from 'ts-morph';
-import { faultInForm } from '../../engine/gate/form.ts';
-import { PROOF_TRIALS, STABILITY_TRIALS } from '../../engine/gate/gate.ts';
-import type { TypeFault } from '../../engine/gate/types.ts';
-import type { WorkerProfile } from '../../engine/pool/sandbox.ts';
-import type { Toolchain } from '../../engine/toolchain.ts';
-import type { StabilityTrial } from '../../shared/jobs/stability.ts';
+import { faultsUnderRunner } from '../../engine/authors/prepare-job.ts';
+import { printTest } from '../../engine/emit/print-test.ts';
+import { readRawTest } from '../../engine/emit/read-test.ts';
+import type { Candidate } from '../../engine/gate/candidate.ts';
+import { Gate } from '../../engine/gate/gate.ts';
+import { typeFaultsOf } from '../../engine/gate/types.ts';
+import { FileProblem } from '../../shared/file-problem.ts';
+import type { Rejection } from '../../shared/reports/generate.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
-import { caseIndexOf, casesOf, type GeneratedTest } from './cases.ts';
+import { keyOf, type RawTest, type TestCase } from '../../shared/test-case.ts';
+import { casesOf, type GeneratedTest } from './cases.ts';
+import { runnableText, type UpdateContext } from './context.ts';
 import { DELETE_IT, type Refusal, type RevisedTest } from './revise.ts';
 
-/** One test file, as the steps of an update see it. */
-export interface UpdateContext {
-  toolchain: Toolchain;
-  file: ts.SourceFile;
-  cases: GeneratedTest[];
-  profile: WorkerProfile;
-  signal: AbortSignal;
-  /** The file in a form that loads, with each case as `codeOf` gives it or else skipped. */
-  draft(codeOf: (each: GeneratedTest) => string | undefined): string;
-  typeFaultsOf(text: string): TypeFault[];
-}
+type Revisions = ReadonlyMap<GeneratedTest, RevisedTest>;
 
 const UNSTABLE =
   'Pass the clock, zone or shared state in as a parameter, or delete the test and run `testwright generate`.';
 
-/** Puts re-recorded tests through the checks that new ones pass, and gives the reason for each that fails one. */
-export async function refusalsOf(
-  updating: UpdateContext,
-  revisions: Map<GeneratedTest, RevisedTest>,
-): Promise<Map<GeneratedTest, Refusal>> {
-  const { toolchain, file, cases, profile, signal } = updating;
-  const path = file.fileName;
-  const refusals = new Map<GeneratedTest, Refusal>();
-  const refuse = (each: GeneratedTest | undefined, reason: string, next: string): void => {
-    if (each && revisions.has(each) && !refusals.has(each)) refusals.set(each, { reason, next });
-  };
-  for (const [each, { code }] of revisions) {
-    const leak = toolchain.secrets.findIn(code);
-    if (leak) refuse(each, `The new value holds ${leak}.`, 'Keep it out of the result, or delete the test.');
-    const fault = faultInForm(path, code, each.titles.slice(-1));
-    if (fault) refuse(each, `With the new value ${fault}.`, DELETE_IT);
+/** Puts re-recorded tests through the gate, within their own file, and words its verdicts for `update`. */
+export class UpdateProof {
+  readonly #updating: UpdateContext;
+  readonly #gate: Gate;
+  readonly #origins = new Map<RawTest | undefined, GeneratedTest>();
+
+  constructor(updating: UpdateContext) {
+    const { toolchain, test, source, profile, signal } = updating;
+    const { project, compiler, sandbox, secrets } = toolchain;
+    const tsconfig = project.tsconfigs.ownerOfTest(test.path, source ?? test.path)?.path;
+    const globalTypes = test.project.config.globals ? 'vitest/globals' : undefined;
+    const print = (each: TestCase): string => printTest(each, 'it');
+    this.#updating = updating;
+    this.#gate = new Gate({
+      skeleton: {
+        testFile: test.path,
+        source: source ?? test.path,
+        profile,
+        holdsOtherCode: true,
+        print,
+        lackFor: () => undefined,
+        compose: (tests) => {
+          const codes = new Map(tests.map((each) => [this.#origins.get(each.raw), print(each)]));
+          return runnableText(updating, (each) => codes.get(each));
+        },
+      },
+      sandbox,
+      secrets,
+      signal,
+      typeFaultsOf: (text) => typeFaultsOf(compiler, tsconfig, test.path, text, globalTypes),
+      faultsUnderRunner: (text) => faultsUnderRunner(toolchain, test, text, signal),
+    });
   }
 
-  // A test that is left failing may hang, so only the re-recorded ones run.
-  const text = updating.draft((each) => revisions.get(each)?.code);
-  const drafted = casesOf(parse(path, text));
-  for (const { start, message } of updating.typeFaultsOf(text)) {
-    const blamed = drafted.find(({ statement }) => start >= statement.getStart() && start < statement.end);
-    refuse(blamed && cases[caseIndexOf(blamed.name)], `It no longer type-checks: ${message}`, DELETE_IT);
-  }
-
-  const proofs: [isElsewhere: boolean, trials: StabilityTrial[]][] = [
-    [false, [...STABILITY_TRIALS, { order: 'alone' }]],
-    [true, PROOF_TRIALS],
-  ];
-  for (const [isElsewhere, trials] of proofs) {
-    const { loadFailure, tests } = await toolchain.sandbox.run(
-      { ...profile, isElsewhere },
-      'stability',
-      { testFile: path, trials },
-      { overlay: new Map([[path, text]]), signal },
+  /** The revisions that fail a check which new tests pass. */
+  async screen(revisions: Revisions): Promise<Map<GeneratedTest, Refusal>> {
+    const { test, toolchain } = this.#updating;
+    const candidates = [...revisions].map(([each, { name, code }]): Candidate => {
+      const body = readRawTest(test.path, code);
+      this.#origins.set(body.raw, each);
+      return { ...body, author: 'update', titles: each.titles, name, needsMocks: false, claims: [] };
+    });
+    await this.#gate.screen(candidates);
+    return new Map(
+      [...this.#gate.rejections].map(([{ raw }, rejection]) => [
+        this.#origins.get(raw)!,
+        refusalFor(rejection, toolchain.secrets.findIn(raw!.code)),
+      ]),
     );
-    for (const each of revisions.keys()) {
-      const test = tests.find(({ titles }) => cases[caseIndexOf(titles.at(-1)!)] === each);
-      const fault = loadFailure?.message ?? (test ? test.failed?.failure.message : 'it did not run');
-      if (fault !== undefined)
-        refuse(each, `The new value does not hold in every order, zone and year: ${fault}`, UNSTABLE);
-    }
   }
-  return refusals;
+
+  /** The revisions that fail in `text`, the file to be written. `failing` are the tests that stay as they are, or go. */
+  async prove(text: string, revisions: Revisions, failing: GeneratedTest[]): Promise<Map<GeneratedTest, Refusal>> {
+    const [typeFault] = this.#gate.newTypeFaultsOf(text, this.#updating.file.text);
+    if (typeFault) throw this.#problem(typeFault.reason);
+    if (revisions.size === 0) return new Map();
+
+    // A failing test may hang. A revised one is skipped in the old text too, or its old failure would excuse a new one.
+    const faults = await this.#gate.newFailuresOf(
+      this.#skipping(text, failing),
+      this.#skipping(this.#updating.file.text, [...failing, ...revisions.keys()]),
+    );
+    const refusals = new Map<GeneratedTest, Refusal>();
+    for (const { titles = [], reason, isFromRunner } of faults) {
+      // The runner words the name of a table's row in its own way.
+      const blamed = [...revisions].filter(
+        ([each, { name }]) => keyOf(each.titles) === keyOf(titles.slice(0, -1)) && (each.row || name === titles.at(-1)),
+      );
+      const how = isFromRunner ? reason : `it fails beside the file's other tests: ${reason}`;
+      for (const [each] of blamed) refusals.set(each, { reason: `With the new value ${how}`, next: DELETE_IT });
+    }
+    if (faults.length > 0 && refusals.size === 0) throw this.#problem(faults[0]!.reason);
+    return refusals;
+  }
+
+  /** Only the statements that hold a skipped test are touched. */
+  #skipping(text: string, skipped: GeneratedTest[]): string {
+    const file = parse(this.#updating.test.path, text);
+    const keys = new Set(skipped.map(({ titles, name }) => keyOf(titles, name)));
+    const isSkipped = ({ titles, name }: GeneratedTest): boolean => keys.has(keyOf(titles, name));
+    const all = casesOf(file);
+    const touched = new Set(all.filter(isSkipped).map(({ statement }) => statement));
+    const cases = all.filter(({ statement }) => touched.has(statement));
+    return runnableText({ ...this.#updating, file, cases }, (each) => (isSkipped(each) ? undefined : each.code));
+  }
+
+  #problem(reason: string): FileProblem {
+    const { toolchain, test } = this.#updating;
+    return new FileProblem(
+      'TEST_FILE_UNUSABLE',
+      `The update would break ${toolchain.project.nameOf(test.path)}: ${toolchain.secrets.redact(reason)}`,
+      'Delete its failing tests, and run `testwright generate`.',
+    );
+  }
+}
+
+function refusalFor({ stage, reason }: Rejection, leak: string | undefined): Refusal {
+  if (leak) return { reason: `The new value holds ${leak}.`, next: 'Keep it out of the result, or delete the test.' };
+  if (stage === 'form') return { reason: `With the new value ${reason}.`, next: DELETE_IT };
+  if (stage === 'types') return { reason: `It no longer type-checks: ${reason}`, next: DELETE_IT };
+  return {
+    reason: `With the new value ${stage === 'run' ? `it fails on the next run: ${reason}` : reason}`,
+    next: UNSTABLE,
+  };
 }

@@ -1,8 +1,11 @@
+import { printTest } from '../../engine/emit/print-test.ts';
+import { readRawTest } from '../../engine/emit/read-test.ts';
+import { numberedName, numberIn } from '../../engine/gate/numbering.ts';
 import { gistOf } from '../../shared/errors.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { TestObservation } from '../../shared/jobs/record.ts';
-import { caseIndexOf, type GeneratedTest } from './cases.ts';
-import type { UpdateContext } from './prove.ts';
+import type { GeneratedTest } from './cases.ts';
+import { runnableText, type UpdateContext } from './context.ts';
 import { withRecorder } from './record.ts';
 import { DELETE_IT, revise, type Refusal, type RevisedTest } from './revise.ts';
 
@@ -21,7 +24,7 @@ export interface SourceInfo {
   lostModuleOf(each: GeneratedTest): string | undefined;
 }
 
-/** The fate of each failing test. One that passes is in none of these. */
+/** What becomes of each failing test. One that passes is in none of these. */
 export interface Rerecorded {
   revisions: Map<GeneratedTest, RevisedTest>;
   refusals: Map<GeneratedTest, Refusal>;
@@ -31,12 +34,12 @@ export interface Rerecorded {
 }
 
 /** Runs the generated tests, and revises each that fails until it passes or cannot be revised. */
-export async function rerecord(updating: UpdateContext, surroundings: SourceInfo): Promise<Rerecorded> {
+export async function rerecord(updating: UpdateContext, sourceInfo: SourceInfo): Promise<Rerecorded> {
   const { file, cases } = updating;
   const result: Rerecorded = { revisions: new Map(), refusals: new Map(), obsolete: new Map(), others: new Map() };
   const { revisions, refusals, obsolete } = result;
   for (const each of cases) {
-    const lost = surroundings.lostModuleOf(each);
+    const lost = sourceInfo.lostModuleOf(each);
     if (lost) obsolete.set(each, `${lost} no longer exists.`);
   }
 
@@ -44,11 +47,11 @@ export async function rerecord(updating: UpdateContext, surroundings: SourceInfo
   for (let round = 1; open.size > 0; round++) {
     const current = (each: GeneratedTest): RevisedTest =>
       revisions.get(each) ?? { name: each.name, code: each.code, changes: [] };
-    const tests = await observe(updating, surroundings, (each) => (open.has(each) ? current(each).code : undefined));
+    const tests = await observe(updating, sourceInfo, (each) => (open.has(each) ? current(each).code : undefined));
     open = new Set();
     for (const seen of tests) {
       const { titles, failure, mismatches } = seen;
-      const each = cases[caseIndexOf(titles.at(-1)!)];
+      const each = cases[numberIn(titles.at(-1))];
       if (!failure && mismatches.length === 0) continue;
       if (!each) {
         if (round === 1 && failure!.kind !== 'effect')
@@ -58,9 +61,9 @@ export async function rerecord(updating: UpdateContext, surroundings: SourceInfo
           );
         continue;
       }
-      const absence = absenceOf(each, seen, surroundings);
+      const absence = absenceOf(each, seen, sourceInfo);
       const next =
-        obstacleOf(seen, current(each).code, updating, surroundings) ??
+        obstacleOf(seen, current(each).code, updating, sourceInfo) ??
         (round === MAX_ROUNDS
           ? { reason: 'Its outcome differs from run to run.', next: DELETE_IT }
           : revise(file.fileName, each.titles.at(-1)!, current(each), mismatches));
@@ -79,14 +82,20 @@ export async function rerecord(updating: UpdateContext, surroundings: SourceInfo
 
 /** Runs the cases for which `codeOf` gives code. */
 async function observe(
-  { toolchain, file, profile, signal, draft }: UpdateContext,
+  updating: UpdateContext,
   { hiddenMembers, imported }: SourceInfo,
   codeOf: (each: GeneratedTest) => string | undefined,
 ): Promise<TestObservation[]> {
+  const { toolchain, file, cases, profile, signal } = updating;
   const testFile = file.fileName;
-  const text = draft((each) => {
+  const text = runnableText(updating, (each) => {
     const code = codeOf(each);
-    return code === undefined ? undefined : withRecorder(testFile, code, imported);
+    if (code === undefined) return undefined;
+    const body = readRawTest(testFile, withRecorder(testFile, code, imported));
+    return printTest(
+      { ...body, titles: each.titles, name: numberedName(cases.indexOf(each)), needsMocks: false },
+      'it',
+    );
   });
   const overlay = new Map([[testFile, text]]);
   const { loadFailure, tests } = await toolchain.sandbox.run(
@@ -125,7 +134,7 @@ function obstacleOf(
   seen: TestObservation,
   code: string,
   { toolchain }: UpdateContext,
-  surroundings: SourceInfo,
+  sourceInfo: SourceInfo,
 ): Refusal | undefined {
   const { failure, mismatches, usesRandom, unsetVariables } = seen;
   if (failure?.kind === 'effect')
@@ -136,7 +145,7 @@ function obstacleOf(
   if (failure && (failure.kind === 'timeout' || mismatches.length === 0))
     return { reason: `It fails outside its assertions: ${failure.message}`, next: 'Fix the code.' };
   const variable = unsetVariables.find(
-    (name) => toolchain.secrets.isWithheld(name) && surroundings.isMentioned(name) && !code.includes(name),
+    (name) => toolchain.secrets.isWithheld(name) && sourceInfo.isMentioned(name) && !code.includes(name),
   );
   const input = usesRandom ? 'Math.random' : variable && `the variable ${variable}`;
   return input ? { reason: `The code now reads ${input}, which the test does not set.`, next: DELETE_IT } : undefined;

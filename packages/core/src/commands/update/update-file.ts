@@ -2,7 +2,6 @@ import { ts } from 'ts-morph';
 import { environmentOf } from '../../engine/emit/environment.ts';
 import { formatterFor } from '../../engine/emit/formatter.ts';
 import { patchOf, saveTestFile } from '../../engine/emit/save.ts';
-import { newTypeFaults, typeFaultsOf } from '../../engine/gate/types.ts';
 import type { TestFile } from '../../engine/project/discover.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
 import { gistOf } from '../../shared/errors.ts';
@@ -11,9 +10,11 @@ import { relativePath } from '../../shared/paths.ts';
 import type { ObsoleteTest, UpdatedFile } from '../../shared/reports/update.ts';
 import { freeNamesIn, importedNames } from '../../shared/syntax/names.ts';
 import { parse, syntaxErrorOf } from '../../shared/syntax/nodes.ts';
-import { casesOf, withCases, type GeneratedTest } from './cases.ts';
-import { refusalsOf, type UpdateContext } from './prove.ts';
+import { casesOf, type GeneratedTest } from './cases.ts';
+import type { UpdateContext } from './context.ts';
+import { UpdateProof } from './prove.ts';
 import { rerecord, type SourceInfo } from './rerecord.ts';
+import type { Refusal } from './revise.ts';
 import { rewritten } from './rewrite.ts';
 
 export interface UpdateTarget extends TestFile {
@@ -43,19 +44,39 @@ export async function updateFile(
   if (syntaxError)
     throw new FileProblem('TEST_FILE_UNUSABLE', `${name} does not parse: ${syntaxError}`, 'Fix its syntax.');
 
-  const lost = await lostModulesOf(target, file);
-  const updating = updateContextFor(toolchain, target, file, lost, options.signal);
-  const { revisions, refusals, obsolete, others } = await rerecord(
-    updating,
-    await surroundingsOf(updating, source, lost),
-  );
-  for (const [each, refusal] of revisions.size > 0 ? await refusalsOf(updating, revisions) : []) {
-    revisions.delete(each);
-    refusals.set(each, refusal);
-  }
+  const updating: UpdateContext = {
+    toolchain,
+    test: target,
+    source,
+    file,
+    cases: casesOf(file),
+    lostModules: await lostModulesOf(target, file),
+    profile: { project: target.project, environment: environmentOf(target.project, file.text) },
+    signal: options.signal,
+  };
+  const { revisions, refusals, obsolete, others } = await rerecord(updating, await sourceInfoOf(updating));
+  const refuse = (refused: Map<GeneratedTest, Refusal>): void => {
+    for (const [each, refusal] of refused) {
+      revisions.delete(each);
+      refusals.set(each, refusal);
+    }
+  };
+  const proof = new UpdateProof(updating);
+  refuse(await proof.screen(revisions));
   for (const [each, reason] of options.prune ? [] : obsolete)
     refusals.set(each, { reason, next: 'Run `testwright update --prune` to remove the test.' });
   const pruned = options.prune ? [...obsolete] : [];
+  const gone = pruned.map(([each]) => each);
+
+  // Without a refused revision the text is another, which must be proven in its turn.
+  let text: string | undefined;
+  while (revisions.size + gone.length > 0) {
+    text = await rewritten(file, revisions, gone, await formatterFor(path, project.host.workspaceRoot, file.text));
+    if (text === undefined) break;
+    const refused = await proof.prove(text, revisions, [...refusals.keys(), ...gone]);
+    if (refused.size === 0) break;
+    refuse(refused);
+  }
 
   const about = (each: Pick<GeneratedTest, 'titles' | 'name'>, reason: string): ObsoleteTest => ({
     subject: each.titles.join('.'),
@@ -75,21 +96,6 @@ export async function updateFile(
   };
   if (revisions.size + pruned.length === 0) return outcome;
 
-  const format = await formatterFor(path, project.host.workspaceRoot, file.text);
-  const text = await rewritten(
-    file,
-    revisions,
-    pruned.map(([each]) => each),
-    format,
-  );
-  const [fault] =
-    text === undefined ? [] : newTypeFaults(updating.typeFaultsOf(file.text), updating.typeFaultsOf(text));
-  if (fault)
-    throw new FileProblem(
-      'TEST_FILE_UNUSABLE',
-      `The update would add a type error to ${name}: ${secrets.redact(fault.message)}`,
-      'Delete its failing tests, and run `testwright generate`.',
-    );
   options.signal.throwIfAborted();
   if (!options.dryRun) {
     saveTestFile(path, name, file.text, text);
@@ -110,41 +116,7 @@ async function lostModulesOf({ path, project }: TestFile, { text }: ts.SourceFil
   return specifiers.filter((specifier, index) => specifier.startsWith('.') && !resolved[index]);
 }
 
-function updateContextFor(
-  toolchain: Toolchain,
-  target: UpdateTarget,
-  file: ts.SourceFile,
-  lost: string[],
-  signal: AbortSignal,
-): UpdateContext {
-  const { path, source, project } = target;
-  const cases = casesOf(file);
-  const tsconfig = toolchain.project.tsconfigs.ownerOfTest(path, source ?? path)?.path;
-  const globals = project.config.globals ? 'vitest/globals' : undefined;
-  const lostImports = file.statements
-    .filter(ts.isImportDeclaration)
-    .filter(({ moduleSpecifier }) => lost.includes((moduleSpecifier as ts.StringLiteral).text));
-  return {
-    toolchain,
-    file,
-    cases,
-    signal,
-    profile: { project, environment: environmentOf(project, file.text) },
-    typeFaultsOf: (text) => typeFaultsOf(toolchain.compiler, tsconfig, path, text, globals),
-    draft(codeOf) {
-      const edited = withCases(file, cases, codeOf);
-      for (const statement of lostImports) edited.remove(statement.getStart(), statement.end);
-      return edited.toString();
-    },
-  };
-}
-
-async function surroundingsOf(
-  updating: UpdateContext,
-  source: string | undefined,
-  lost: string[],
-): Promise<SourceInfo> {
-  const { toolchain, file } = updating;
+async function sourceInfoOf({ toolchain, file, source, lostModules: lost }: UpdateContext): Promise<SourceInfo> {
   const { graph, files } = toolchain.project;
   if (source !== undefined) toolchain.planOf(source);
   const analysis = source === undefined ? undefined : await toolchain.analyse(source);

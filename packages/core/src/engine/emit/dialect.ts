@@ -4,7 +4,7 @@ import type { ImportLine } from './imports.ts';
 
 export interface Translation {
   code: string;
-  /** The first thing in it that the dialect cannot say, or would say more weakly. */
+  /** The first feature in it that the runner lacks, or has only in a weaker form. */
   lacks?: string;
 }
 
@@ -18,7 +18,8 @@ export interface Dialect {
   pragmaFor(environment: string): string;
   /** The type library that declares the runner's names, if the file uses them as globals and a tsconfig may lack it. */
   globalTypes?: string;
-  isVitest?: true;
+  /** It is what authors write, so nothing is translated. */
+  isVerbatim?: true;
   hasTables: boolean;
   /** Its files load modules with `require`. */
   isCommonJs: boolean;
@@ -36,7 +37,7 @@ export function vitestDialect(usesGlobals: boolean): Dialect {
     importsFor: (used) => (usesGlobals ? [] : namedImports('vitest', [...TEST_NAMES, 'expect', 'vi'], used)),
     pragmaFor: (environment) => `// @vitest-environment ${environment}`,
     globalTypes: usesGlobals ? 'vitest/globals' : undefined,
-    isVitest: true,
+    isVerbatim: true,
     hasTables: true,
     isCommonJs: false,
   };

@@ -8,7 +8,7 @@ import { NO_STEPS, type TestCase } from '../../shared/test-case.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
 import { vitestDialect } from './dialect.ts';
 import type { Format } from './formatter.ts';
-import { mergeInto } from './merge.ts';
+import { withTests } from './merge.ts';
 import { Skeleton } from './skeleton.ts';
 
 const TEST_FILE = '/shop/cart.test.ts';
@@ -38,7 +38,7 @@ async function merged(existing: string, places: string[][], label: string): Prom
     existing,
     profile: {} as WorkerProfile,
     dialect: vitestDialect(false),
-    style: { testFunction: 'it', usesGlobals: false, extension: 'none' },
+    style: { testFunction: 'it', extension: 'none' },
     mockTargets: [],
     alwaysMocks: false,
   });
@@ -52,7 +52,7 @@ async function merged(existing: string, places: string[][], label: string): Prom
       needsMocks: false,
     };
   });
-  return mergeInto(existing, tests, skeleton, prettier);
+  return withTests(existing, tests, skeleton, prettier);
 }
 
 function isSubsequence(part: string, whole: string): boolean {

@@ -1,45 +1,15 @@
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import { BLOCK_COMMENT, isGeneratedFile } from '../../shared/marks.ts';
-import { printString } from '../../shared/print/literals.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
 import type { Format } from './formatter.ts';
+import { groupsOf, printGroup, type Group } from './groups.ts';
 import { extendImports, printImports, withImportsFormatted } from './imports.ts';
 import type { Skeleton } from './skeleton.ts';
 import { blocksIn, calledName, generatedBlocksOf, lineEndingOf, topLevelNamesOf, type Block } from './test-file.ts';
 
 const USE = '__testwrightUse';
-
-interface Group {
-  title: string;
-  tests: TestCase[];
-  /** Its own tests and those of the groups within it. */
-  all: TestCase[];
-  groups: Group[];
-}
-
-function groupsOf(tests: TestCase[], depth = 0): Group[] {
-  const deeper = tests.filter(({ titles }) => titles.length > depth);
-  return [...new Set(deeper.map(({ titles }) => titles[depth]!))].map((title) => {
-    const all = deeper.filter(({ titles }) => titles[depth] === title);
-    return {
-      title,
-      all,
-      tests: all.filter(({ titles }) => titles.length === depth + 1),
-      groups: groupsOf(all, depth + 1),
-    };
-  });
-}
-
-function printGroup({ title, tests, groups }: Group, skeleton: Skeleton, hooks: string[] = []): string {
-  const parts = [
-    ...hooks,
-    ...tests.map((test) => skeleton.print(test)),
-    ...groups.map((group) => printGroup(group, skeleton)),
-  ];
-  return `describe(${printString(title)}, () => {\n${parts.join('\n\n')}\n});`;
-}
 
 /** The formatter indents and wraps by depth, so the code is formatted inside that many blocks. Gives its lines. */
 export async function formatNested(code: string, depth: number, format: Format): Promise<string[]> {
@@ -48,23 +18,18 @@ export async function formatNested(code: string, depth: number, format: Format):
   return lines.slice(depth, lines.length - depth);
 }
 
-/** A whole new test file, not yet formatted. */
-export function composeFile(tests: TestCase[], skeleton: Skeleton): string {
-  const blocks = groupsOf(tests).map((group) =>
-    skeleton.translate(printGroup(group, skeleton, skeleton.hooksFor(group.all, ''))),
-  );
-  const preamble = skeleton.preambleFor(tests, '').map((code) => skeleton.translate(code));
-  const imports = printImports(skeleton.importsFor([...preamble, ...blocks].join('\n')), skeleton.dialect.isCommonJs);
-  return `${[`${skeleton.header}\n${imports}`, ...preamble, ...blocks].join('\n\n')}\n`;
-}
-
-/** Adds tests to a file. Its text is only added to: nothing in it is moved or removed. */
-export async function mergeInto(
-  existing: string,
+/** A formatted test file with `tests` in it: a new one, or `existing` with them added. */
+export function withTests(
+  existing: string | undefined,
   tests: TestCase[],
   skeleton: Skeleton,
   format: Format,
 ): Promise<string> {
+  return existing === undefined ? format(skeleton.compose(tests)) : mergeInto(existing, tests, skeleton, format);
+}
+
+/** Adds tests to a file. Its text is only added to: nothing in it is moved or removed. */
+async function mergeInto(existing: string, tests: TestCase[], skeleton: Skeleton, format: Format): Promise<string> {
   const file = parse(skeleton.testFile, existing);
   const edited = new MagicString(existing);
   const eol = lineEndingOf(existing);
@@ -87,7 +52,7 @@ export async function mergeInto(
     for (const child of group.groups) {
       const known = inner.find(({ title }) => title === child.title);
       if (known) await extend(known, child, depth + 1, []);
-      else fresh.push(printGroup(child, skeleton));
+      else fresh.push(printGroup(child, skeleton.testFunction));
     }
     const code = [...hooks, ...group.tests.map((test) => skeleton.print(test)), ...fresh].join('\n\n');
     const end = before(block.body.end - 1);
@@ -105,7 +70,7 @@ export async function mergeInto(
     else
       await insert(
         before(existing.length),
-        `${isGeneratedFile(existing) ? '' : `${BLOCK_COMMENT}\n`}${printGroup(group, skeleton, hooks)}`,
+        `${isGeneratedFile(existing) ? '' : `${BLOCK_COMMENT}\n`}${printGroup(group, skeleton.testFunction, hooks)}`,
         0,
         '\n\n',
       );

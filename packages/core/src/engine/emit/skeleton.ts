@@ -11,8 +11,9 @@ import { identifierFor } from '../analysis/exports.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
 import type { Dialect } from './dialect.ts';
 import { domCleanups } from './environment.ts';
+import { groupsOf, printGroup } from './groups.ts';
 import { HELPER_NAMES, printHelper } from './helpers.ts';
-import type { ImportLine } from './imports.ts';
+import { printImports, type ImportLine } from './imports.ts';
 import { installation, isModuleMock, moduleMocks } from './mocks.ts';
 import { printTest } from './print-test.ts';
 import { specifierFor, type Style } from './style.ts';
@@ -75,11 +76,21 @@ export class Skeleton {
     const { environment, project } = this.profile;
     const pragma = environment.name === project.config.environment ? '' : this.dialect.pragmaFor(environment.name);
     const lines = [
-      headerFor(posix.relative(posix.dirname(this.testFile), this.source), this.dialect.isVitest === true),
+      headerFor(posix.relative(posix.dirname(this.testFile), this.source), this.dialect.isVerbatim === true),
       pragma,
     ].filter(Boolean);
     // A docblock counts only at the very top.
     return (pragma.startsWith('/**') ? lines.reverse() : lines).join('\n');
+  }
+
+  /** A whole new test file, not yet formatted. */
+  compose(tests: TestCase[]): string {
+    const blocks = groupsOf(tests).map((group) =>
+      this.translate(printGroup(group, this.testFunction, this.hooksFor(group.all, ''))),
+    );
+    const preamble = this.preambleFor(tests, '').map((code) => this.translate(code));
+    const imports = printImports(this.importsFor([...preamble, ...blocks].join('\n')), this.dialect.isCommonJs);
+    return `${[`${this.header}\n${imports}`, ...preamble, ...blocks].join('\n\n')}\n`;
   }
 
   /** A test's statement as written for Vitest, not yet formatted. */
@@ -94,7 +105,7 @@ export class Skeleton {
 
   /** The first feature that a test or its set-up uses and the project's runner lacks. */
   lackFor(test: TestCase): string | undefined {
-    if (this.dialect.isVitest) return undefined;
+    if (this.dialect.isVerbatim) return undefined;
     const code = [...this.preambleFor([test], ''), ...this.hooksFor([test], ''), this.print(test)].join('\n');
     return this.dialect.translate(code, this.#mockNames).lacks;
   }

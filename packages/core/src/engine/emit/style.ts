@@ -9,7 +9,6 @@ const MAX_SAMPLES = 20;
 /** How the project writes its tests and its imports. */
 export interface Style {
   testFunction: 'it' | 'test';
-  usesGlobals?: boolean;
   /** What a relative import of a TypeScript file ends in. */
   extension: 'none' | 'js' | 'ts';
 }

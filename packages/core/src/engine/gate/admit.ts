@@ -1,16 +1,16 @@
 import { FileProblem } from '../../shared/file-problem.ts';
 import { isGeneratedFile } from '../../shared/marks.ts';
-import { freeName, keyOf, type TestCase } from '../../shared/test-case.ts';
+import { freeName, keyOf } from '../../shared/test-case.ts';
 import type { FileJob } from '../authors/author.ts';
 import { fold } from '../emit/fold.ts';
 import type { Format } from '../emit/formatter.ts';
-import { composeFile, mergeInto } from '../emit/merge.ts';
+import { withTests } from '../emit/merge.ts';
 import { titlesAt } from '../lint/blame.ts';
 import type { Lint } from '../lint/lint.ts';
 import type { LintFinding } from '../lint/linters.ts';
 import type { Assessment } from '../mutation/assess.ts';
 import type { Candidate } from './candidate.ts';
-import type { Sifted } from './gate.ts';
+import type { FileFault, Sifted } from './gate.ts';
 
 const MAX_LINT_ROUNDS = 3;
 
@@ -58,8 +58,6 @@ export async function admit(
     }
   }
 
-  const render = (tests: TestCase[]): Promise<string> =>
-    existing === undefined ? format(composeFile(tests, skeleton)) : mergeInto(existing, tests, skeleton, format);
   const present = assessment.byGenerated.passing.map(({ titles }) => titles);
   const taken = new Set(present.map((titles) => keyOf(titles.slice(0, -1), titles.at(-1))));
   let lintRounds = 0;
@@ -71,7 +69,7 @@ export async function admit(
     for (const candidate of excess)
       gate.reject(candidate, 'cap', `the function already has ${settings.maxTestsPerFunction} generated tests`);
     if (excess.length > 0) {
-      // Stand-ins for the tests that went would only be capped in their turn.
+      // A candidate that took the place of a capped one would be capped too.
       const isFull = ({ titles }: Candidate): boolean =>
         excess.some((each) => each.titles.join('\0') === titles.join('\0'));
       for (const candidate of pool)
@@ -84,18 +82,18 @@ export async function admit(
       name: freeName([candidate.name], candidate.titles, taken),
     }));
     let text: string | undefined;
-    let faults: Awaited<ReturnType<typeof gate.faultsOfFile>> = [];
+    let faults: FileFault[] = [];
     let findings: LintFinding[] = [];
     const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.isTyped) : tests;
     for (const layout of tests.length === 0 ? [] : folded.length < tests.length ? [folded, tests] : [tests]) {
-      text = await render(layout);
+      text = await withTests(existing, layout, skeleton, format);
       if (lint) ({ text, findings } = await lint(text, existing));
       if (findings.length > 0) continue;
       if ((faults = await gate.faultsOfFile(text, existing)).length === 0) break;
     }
     if (findings.length > 0) {
       rejectLinted(job, text!, findings, sifted.needed, tests);
-      // Each round costs a run of the linter, and a rule may object to every stand-in too.
+      // Each round costs a run of the linter, and a rule may object to every replacement too.
       if (++lintRounds >= MAX_LINT_ROUNDS)
         for (const candidate of pool)
           if (!sifted.needed.includes(candidate))

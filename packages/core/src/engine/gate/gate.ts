@@ -1,36 +1,46 @@
-import { ts } from 'ts-morph';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { Baseline, TestBaseline } from '../../shared/jobs/baseline.ts';
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Kill } from '../../shared/jobs/kill.ts';
 import type { StabilityOutput, StabilityTrial } from '../../shared/jobs/stability.ts';
 import type { Rejection, RejectionStage } from '../../shared/reports/generate.ts';
-import { parse, walk } from '../../shared/syntax/nodes.ts';
+import { parse } from '../../shared/syntax/nodes.ts';
+import type { TestCase } from '../../shared/test-case.ts';
 import { ZONES } from '../../shared/zones.ts';
-import { composeFile } from '../emit/merge.ts';
-import type { Skeleton } from '../emit/skeleton.ts';
 import { planTrials } from '../mutation/trials.ts';
-import type { Sandbox } from '../pool/sandbox.ts';
+import type { Sandbox, WorkerProfile } from '../pool/sandbox.ts';
 import type { Secrets } from '../project/secrets.ts';
 import type { Candidate } from './candidate.ts';
 import { faultInForm } from './form.ts';
+import { numberAt, numberedName, numberIn } from './numbering.ts';
 import { newTypeFaults, type TypeFault } from './types.ts';
 
-export const STABILITY_TRIALS: StabilityTrial[] = [
+const STABILITY_TRIALS: StabilityTrial[] = [
   { order: 'reverse', zone: ZONES.north },
   { order: 'forward', zone: ZONES.farWest },
   { order: 'shuffled', zone: 'UTC' },
 ];
-export const PROOF_TRIALS: StabilityTrial[] = [{ order: 'shuffled' }];
-const MARK = '\u2063';
+const PROOF_TRIALS: StabilityTrial[] = [{ order: 'shuffled' }];
+
+/** The file that candidates are tried in: a `Skeleton`, or the existing file that `update` revises. */
+export interface TrialFile {
+  testFile: string;
+  source: string;
+  profile: WorkerProfile;
+  /** It has code that the candidates did not bring. That code's type errors are not theirs, and it may share state. */
+  holdsOtherCode?: boolean;
+  print(test: TestCase): string;
+  lackFor(test: TestCase): string | undefined;
+  compose(tests: TestCase[]): string;
+}
 
 export interface GateParts {
-  skeleton: Skeleton;
+  skeleton: TrialFile;
   sandbox: Sandbox;
   secrets: Secrets;
   typeFaultsOf(text: string): TypeFault[];
-  /** What fails under the project's own runner, if that is not Vitest. */
-  faultsUnderRunner?(text: string): Promise<FileFault[]>;
+  /** What fails under the project's own runner. */
+  faultsUnderRunner(text: string): Promise<FileFault[]>;
   signal: AbortSignal;
 }
 
@@ -82,8 +92,20 @@ export class Gate {
   }
 
   /** The candidates that are well formed, well typed, green, harmless and stable. The others land in `rejections`. */
-  async screen(candidates: Candidate[]): Promise<Candidate[]> {
+  screen(candidates: Candidate[]): Promise<Candidate[]> {
     const stages = [this.#checkForm, this.#checkTypes, this.#checkRun, this.#checkStability, this.#checkElsewhere];
+    return this.#pass(candidates, stages);
+  }
+
+  /** The part of `screen` that runs nothing, for candidates that are meant to fail on the code as it is. */
+  screenStatically(candidates: Candidate[]): Promise<Candidate[]> {
+    return this.#pass(candidates, [this.#checkForm, this.#checkTypes]);
+  }
+
+  async #pass(
+    candidates: Candidate[],
+    stages: ((draft: CandidateFile) => Promise<void> | void)[],
+  ): Promise<Candidate[]> {
     let remaining = candidates;
     for (const stage of stages) {
       if (remaining.length > 0) await stage.call(this, this.#draft(remaining));
@@ -92,7 +114,7 @@ export class Gate {
     return remaining;
   }
 
-  /** Runs screened candidates against `mutants`, and finds those that earn their place. */
+  /** Runs screened candidates against `mutants`, and finds those that are needed to kill them. */
   async sift(candidates: Candidate[], mutants: number[]): Promise<Sifted> {
     if (candidates.length === 0) return { needed: [], kills: new Map(), covered: new Set() };
     const { source, testFile } = this.#parts.skeleton;
@@ -121,10 +143,18 @@ export class Gate {
 
   /** The last check, on the very text to be written: no new type error, and no test that newly fails elsewhere. */
   async faultsOfFile(text: string, before: string | undefined): Promise<FileFault[]> {
-    const known = before === undefined ? [] : this.#parts.typeFaultsOf(before);
-    const typeFaults = newTypeFaults(known, this.#parts.typeFaultsOf(text));
-    if (typeFaults.length > 0) return typeFaults.map(({ message }) => ({ reason: `it adds a type error: ${message}` }));
+    const typeFaults = this.newTypeFaultsOf(text, before);
+    return typeFaults.length > 0 ? typeFaults : this.newFailuresOf(text, before);
+  }
 
+  newTypeFaultsOf(text: string, before: string | undefined): FileFault[] {
+    const known = before === undefined ? [] : this.#parts.typeFaultsOf(before);
+    const added = newTypeFaults(known, this.#parts.typeFaultsOf(text));
+    return added.map(({ message }) => ({ reason: `it adds a type error: ${message}` }));
+  }
+
+  /** What fails in `text` and not in `before`: in another zone, locale and year, and then under the project's runner. */
+  async newFailuresOf(text: string, before: string | undefined): Promise<FileFault[]> {
     const prove = (each: string): Promise<StabilityOutput> =>
       this.#run(
         'stability',
@@ -137,19 +167,19 @@ export class Gate {
     const failed = tests.filter((test) => test.failed);
     const failedBefore =
       failed.length > 0 && before !== undefined
-        ? (await prove(before)).tests.filter((test) => test.failed).map(({ titles }) => titles.join(MARK))
+        ? (await prove(before)).tests.filter((test) => test.failed).map(({ titles }) => titles.join('\0'))
         : [];
     const faults = failed
-      .filter(({ titles }) => !failedBefore.includes(titles.join(MARK)))
+      .filter(({ titles }) => !failedBefore.includes(titles.join('\0')))
       .map(({ titles, failed: how }) => ({ titles, reason: how!.failure.message }));
     return faults.length > 0 ? faults : this.#newFaultsUnderRunner(text, before);
   }
 
   async #newFaultsUnderRunner(text: string, before: string | undefined): Promise<FileFault[]> {
-    const faults = (await this.#parts.faultsUnderRunner?.(text)) ?? [];
+    const faults = await this.#parts.faultsUnderRunner(text);
     if (faults.length === 0 || before === undefined) return faults;
-    const known = (await this.#parts.faultsUnderRunner!(before)).map(({ titles }) => titles?.join(MARK));
-    return faults.filter(({ titles }) => !titles || !known.includes(titles.join(MARK)));
+    const known = (await this.#parts.faultsUnderRunner(before)).map(({ titles }) => titles?.join('\0'));
+    return faults.filter(({ titles }) => !titles || !known.includes(titles.join('\0')));
   }
 
   #checkForm({ candidates }: CandidateFile): void {
@@ -168,7 +198,8 @@ export class Gate {
     const faults = this.#parts.typeFaultsOf(draft.text);
     const file = faults.length > 0 ? parse(this.#parts.skeleton.testFile, draft.text) : undefined;
     for (const { start, message } of faults) {
-      const blamed = draft.candidates[indexAt(file!, start)];
+      const blamed = draft.candidates[numberAt(file!, start)];
+      if (!blamed && this.#parts.skeleton.holdsOtherCode) continue;
       for (const candidate of blamed ? [blamed] : draft.candidates)
         if (!this.rejections.has(candidate)) this.reject(candidate, 'types', message);
     }
@@ -191,7 +222,7 @@ export class Gate {
   }
 
   #checkStability(draft: CandidateFile): Promise<void> {
-    const isStateful = this.#lastBaseline!.baseline.changesModuleState;
+    const isStateful = this.#parts.skeleton.holdsOtherCode || this.#lastBaseline!.baseline.changesModuleState;
     return this.#checkTrials(draft, [...STABILITY_TRIALS, ...(isStateful ? [{ order: 'alone' } as const] : [])], false);
   }
 
@@ -243,30 +274,14 @@ export class Gate {
 
   #draft(candidates: Candidate[]): CandidateFile {
     const { skeleton } = this.#parts;
-    const numbered = candidates.map((candidate, index) => ({ ...candidate, name: MARK + index }));
+    const numbered = candidates.map((candidate, index) => ({ ...candidate, name: numberedName(index) }));
     let text: string | undefined;
     return {
       candidates,
       get text() {
-        return (text ??= composeFile(numbered, skeleton));
+        return (text ??= skeleton.compose(numbered));
       },
-      of: (titles) => candidates[indexOf(titles.at(-1))]!,
+      of: (titles) => candidates[numberIn(titles.at(-1))]!,
     };
   }
-}
-
-function indexOf(name: string | undefined): number {
-  return name?.startsWith(MARK) ? Number(name.slice(MARK.length)) : -1;
-}
-
-/** The index of the candidate whose test holds `position`, or -1. */
-function indexAt(file: ts.SourceFile, position: number): number {
-  let index = -1;
-  walk(file, (node) => {
-    const isAround = node.pos <= position && position < node.end;
-    const title = isAround && ts.isCallExpression(node) ? node.arguments[0] : undefined;
-    if (index === -1 && title && ts.isStringLiteralLike(title)) index = indexOf(title.text);
-    return isAround;
-  });
-  return index;
 }

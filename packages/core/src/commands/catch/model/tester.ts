@@ -1,10 +1,7 @@
 import type { FileJob } from '../../../engine/authors/author.ts';
 import { candidatesIn } from '../../../engine/authors/model/candidates.ts';
 import { TestScope } from '../../../engine/authors/model/scope.ts';
-import { composeFile } from '../../../engine/emit/merge.ts';
 import type { Candidate } from '../../../engine/gate/candidate.ts';
-import { faultInForm } from '../../../engine/gate/form.ts';
-import { typeFaultsOf } from '../../../engine/gate/types.ts';
 import type { Baseline } from '../../../shared/jobs/baseline.ts';
 import type { Failure } from '../../../shared/jobs/failure.ts';
 import type { ModelClient } from '../../../shared/model/client.ts';
@@ -73,7 +70,7 @@ export class Tester {
 
   /** How a test fails on the new code, if it does so every time and never on the old. */
   async failureAcross(candidate: Candidate): Promise<{ message: string; rule: CatchRule } | undefined> {
-    const text = composeFile([candidate], this.#job.skeleton);
+    const text = this.#job.skeleton.compose([candidate]);
     let first: Failure | undefined;
     for (let count = 0; count < REPEATS; count++) {
       const failure = (await this.#versions.runOnNew(this.#job, text)).tests[0]?.failure;
@@ -87,21 +84,11 @@ export class Tester {
   }
 
   async #faultOf(candidate: Candidate, mutant: ModelMutant): Promise<string | undefined> {
-    const { project, compiler } = this.#versions.toolchain;
-    const { skeleton } = this.#job;
-    const { testFile, source, profile } = skeleton;
-    const form = faultInForm(testFile, skeleton.print(candidate), candidate.titles.slice(-1));
-    if (form) return form;
-    const text = composeFile([candidate], skeleton);
-    const tsconfig = project.tsconfigs.ownerOfTest(testFile, source)?.path;
-    const typeFaults = typeFaultsOf(
-      compiler,
-      tsconfig,
-      testFile,
-      text,
-      profile.project.config.globals ? 'vitest/globals' : undefined,
-    );
-    if (typeFaults.length > 0) return `it does not compile:\n${typeFaults.map(({ message }) => message).join('\n')}`;
+    const { skeleton, gate } = this.#job;
+    await gate.screenStatically([candidate]);
+    const rejection = gate.rejections.get(candidate);
+    if (rejection) return rejection.stage === 'types' ? `it does not compile:\n${rejection.reason}` : rejection.reason;
+    const text = skeleton.compose([candidate]);
     const failure = failureIn(await this.#versions.runOnOld(this.#job, text));
     if (failure) return `it fails on the correct function: ${failure}`;
     const { tests } = await this.#versions.runOnOld(this.#job, text, mutant);

@@ -2,7 +2,6 @@ import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import { expectCallOf, type ExpectCall } from '../../../shared/syntax/assertions.ts';
 import { contains, parse, walk } from '../../../shared/syntax/nodes.ts';
-import { composeFile } from '../../emit/merge.ts';
 import { readRawTest } from '../../emit/read-test.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { FileJob } from '../author.ts';
@@ -69,7 +68,7 @@ async function mismatchesOf(failed: Candidate[], job: FileJob): Promise<Map<Cand
         .appendLeft(statement.end, ` } catch (error) { throw __mismatch(${test}, ${index}, error); }`);
     return { ...candidate, raw: readRawTest(testFile, edited.toString()).raw };
   });
-  const overlay = new Map([[testFile, composeFile(watched, skeleton) + REPORTER]]);
+  const overlay = new Map([[testFile, skeleton.compose(watched) + REPORTER]]);
   const { tests } = await sandbox.run(skeleton.profile, 'baseline', { testFile }, { overlay, signal });
   return new Map(
     tests.flatMap(({ failure }) => {

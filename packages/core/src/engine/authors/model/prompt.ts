@@ -4,7 +4,6 @@ import type { Message } from '../../../shared/model/completion.ts';
 import { estimateTokens } from '../../../shared/model/estimate-tokens.ts';
 import type { Mutant } from '../../../shared/mutation-plan.ts';
 import { lineOf } from '../../../shared/syntax/nodes.ts';
-import { composeFile } from '../../emit/merge.ts';
 import { readRawTest } from '../../emit/read-test.ts';
 import type { FileJob } from '../author.ts';
 import { describeMutant, excerptAround, excerptOf } from './excerpts.ts';
@@ -107,7 +106,7 @@ function skeletonText({ job: { skeleton }, scope, target }: PromptParts, helpers
     name: '',
     needsMocks: target.facts.effects.length > 0,
   };
-  return composeFile([test], skeleton).replace(skeleton.header, '').replace(standIn, MARKED_AREA).trim();
+  return skeleton.compose([test]).replace(skeleton.header, '').replace(standIn, MARKED_AREA).trim();
 }
 
 function analysisOf({ job: { skeleton }, target: { facts } }: PromptParts): string {
