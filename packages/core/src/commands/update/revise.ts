@@ -87,7 +87,7 @@ function toValue(statement: ts.Statement, assertion: ExpectCall, seen: Seen, cod
   const { actual, modifiers, matcher } = assertion;
   const matchers = matchersOf(assertion, seen);
   if (!matchers) return { reason: `Its ${matcher} assertion states no value to record.`, next: DELETE_IT };
-  // A server turns a crash into a response.
+  // A server reports a crash as status 500, which must not be recorded either.
   if (/\.status(Code)?$/.test(actual.getText()) && seen.value.kind === 'primitive' && seen.value.value === 500)
     return { reason: 'It now responds 500, which may be a crash.', next: FIX_THE_CRASH };
   const isAwaited = modifiers.some((modifier) => modifier !== 'not');

@@ -123,7 +123,7 @@ async function committedText(root: string, path: string, onDisk: string): Promis
   try {
     return await (await Repository.open(root)).textAt('HEAD', path);
   } catch {
-    // Git cannot say, so all of it may be committed.
+    // Without an answer from Git, the whole file counts as committed.
     return onDisk;
   }
 }

@@ -1,7 +1,6 @@
 import { ts } from 'ts-morph';
 import type { TestProject } from 'vitest/node';
 import type { TestEnvironment } from '../../shared/jobs/protocol.ts';
-import type { Import } from '../../shared/program.ts';
 import { contains } from '../../shared/syntax/nodes.ts';
 import type { FrameworkAdapter } from '../seams/framework.ts';
 
@@ -33,10 +32,4 @@ function usesDomGlobals(file: ts.SourceFile): boolean {
       )
     );
   });
-}
-
-/** Testing Library unmounts by itself only where the runner's hooks are globals. */
-export function domCleanups(code: string, nameOf: (of: Import) => string): string[] {
-  const cleanup = { from: '@testing-library/react', name: 'cleanup', local: 'cleanup' };
-  return /(?<![.\w])(render\(\s*(<|createElement\()|renderHook\()/.test(code) ? [`${nameOf(cleanup)}();`] : [];
 }

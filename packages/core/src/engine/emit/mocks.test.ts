@@ -6,7 +6,13 @@ import type { MockTarget } from '../../shared/facts.ts';
 import { PROMISIFIED } from '../analysis/mock-targets.ts';
 import { installation, moduleMocks } from './mocks.ts';
 
-type Exports = Record<string, any>;
+/** Whatever a factory makes: it can be called, constructed or read from. */
+type Mocked = {
+  (): Mocked;
+  new (): Mocked;
+  [key: string]: Mocked;
+};
+type Exports = Record<string, Mocked>;
 
 function targetOf(specifier: string | undefined, path: string[], how: Partial<MockTarget['module']> = {}): MockTarget {
   const module = specifier === undefined ? undefined : { specifier, isRequired: false, needsOriginal: false, ...how };
@@ -14,8 +20,8 @@ function targetOf(specifier: string | undefined, path: string[], how: Partial<Mo
 }
 
 /** Runs the printed calls, and gives what each factory makes. The mock of each target returns that target's index. */
-async function mockedModules(targets: MockTarget[], original: Exports = {}): Promise<Record<string, Exports>> {
-  const factories = new Map<string, (importOriginal: () => Exports) => Exports>();
+async function mockedModules(targets: MockTarget[], original = {}): Promise<Record<string, Exports>> {
+  const factories = new Map<string, (importOriginal: () => object) => Exports>();
   const code = moduleMocks(targets, (index) => `(() => ${index})`).join('\n');
   runInNewContext(code, { vi: { mock: factories.set.bind(factories) } });
   const made = [...factories].map(async ([specifier, factory]) => [specifier, await factory(() => original)] as const);
@@ -30,7 +36,7 @@ test('the path of every target leads to its own mock, through members, calls and
     fc.tuple(fc.array(step, { maxLength: 2 }), key).map(([steps, last]) => [...steps.flat(), last]),
     { minLength: 1, selector: ([first]) => first },
   );
-  const follow = (value: any, part: string): unknown =>
+  const follow = (value: Mocked, part: string): Mocked =>
     part === '()' ? value() : part === 'new' ? new value() : value[part];
   await fc.assert(
     fc.asyncProperty(paths, async (all) => {

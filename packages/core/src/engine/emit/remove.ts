@@ -54,6 +54,11 @@ export function withoutUnused(
       gone.add(statement);
       continue;
     }
+    // Only the default import stays.
+    if (name && names.slice(1).every(isUnused)) {
+      edited.remove(name.end, namedBindings!.end);
+      continue;
+    }
     if (name && namedBindings && isUnused(name.text)) edited.remove(name.getStart(), namedBindings.getStart());
     const lastKept = list?.elements.findLast((element) => !isUnused(element.name.text));
     list?.elements.forEach((element, index, elements) => {

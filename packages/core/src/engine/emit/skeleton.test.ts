@@ -52,8 +52,8 @@ expect(total()).toBe('unused');
 });
 
 test('the header asks for an environment only if the project has another', () => {
-  expect(skeletonOf().header).not.toContain('@vitest-environment');
-  expect(skeletonOf({}, 'jsdom').header).toMatch(/\n\/\/ @vitest-environment jsdom$/);
+  expect(skeletonOf().header).not.toContain('environment');
+  expect(skeletonOf({}, 'jsdom').header).toMatch(/\n\/\/ @vitest.environment jsdom$/);
 });
 
 test('each export keeps one name, which nothing else in the file has', () => {

@@ -10,7 +10,6 @@ import type { TestCase } from '../../shared/test-case.ts';
 import { identifierFor } from '../analysis/exports.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
 import type { Dialect } from './dialect.ts';
-import { domCleanups } from './environment.ts';
 import { groupsOf, printGroup } from './groups.ts';
 import { HELPER_NAMES, printHelper } from './helpers.ts';
 import { printImports, type ImportLine } from './imports.ts';
@@ -198,7 +197,6 @@ export class Skeleton {
       ? this.mockTargets.flatMap((target) => installation(target, localOf, this.isTyped) ?? [])
       : [];
     const cleanUp = [
-      ...domCleanups(tests.map((test) => test.raw?.code ?? '').join('\n'), (of) => this.nameOf(of)),
       ...tests.flatMap(({ cleanUps }) => cleanUps),
       ...(hasMocks ? ['vi.resetAllMocks();'] : []),
       ...printUndos([

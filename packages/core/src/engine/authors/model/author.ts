@@ -52,7 +52,7 @@ export async function withModel(embedded: Author[], run: ModelRun): Promise<Auth
       const first: Authored[] = [];
       const earlier = (): Candidate[] => first.flatMap(({ candidates }) => candidates);
       for (const author of embedded) first.push(await author.write({ ...job, earlier: earlier() }));
-      // Its tests could not be written, so a reply would be paid for in vain.
+      // No test could be written to this file, so a request would waste tokens.
       if (job.assessment.byGenerated.loadFailure) return merged(first);
 
       const entry = ledger.open(job.name);
@@ -99,7 +99,7 @@ async function writeWithModel(job: FileJob, scenarios: string[], entry: FileEntr
   });
   const threads = await dialogue.run(targets, settings.repairAttempts);
   for (const thread of threads) noteOutcome(thread, entry, scrub);
-  unpin(threads, job);
+  rejectDisputed(threads, job);
   const own: Authored = {
     candidates: threads.flatMap(({ kept }) => kept),
     suspectedBugs: threads.flatMap((thread) => bugsOf(thread, scrub)),
@@ -108,8 +108,8 @@ async function writeWithModel(job: FileJob, scenarios: string[], entry: FileEntr
   };
   if (settings.writeAllTests) {
     const next = 'Turn model.writeAllTests off, so that search tests it.';
-    for (const { target, silence = 'The model gave no test worth keeping.' } of threads)
-      own.obstacles.set(target.facts.name, { reason: silence, next });
+    for (const { target, noTestReason = 'The model gave no test worth keeping.' } of threads)
+      own.obstacles.set(target.facts.name, { reason: noTestReason, next });
     return [own];
   }
 
@@ -124,7 +124,7 @@ async function writeWithModel(job: FileJob, scenarios: string[], entry: FileEntr
   return seeded ? [own, { ...seeded, obstacles: new Map() }] : [own];
 }
 
-/** The model blames the code, or never took back an expectation that it may have had from the doc comment. */
+/** The model blames the code, or never corrected an expected value that may come from the doc comment. */
 function isInDoubt({ target, disputes, faults, kept }: Thread): boolean {
   const isUnsettled = faults.some(
     ({ mismatch, candidate }) => mismatch && !kept.some(({ name }) => name === candidate.name),
@@ -133,8 +133,8 @@ function isInDoubt({ target, disputes, faults, kept }: Thread): boolean {
   return disputes.length > 0 || (hasAuthority && isUnsettled);
 }
 
-/** Takes back the tests that record a result which the model holds to be wrong. */
-function unpin(threads: Thread[], { earlier, gate, skeleton }: FileJob): void {
+/** Rejects the tests that record a result which the model holds to be wrong. */
+function rejectDisputed(threads: Thread[], { earlier, gate, skeleton }: FileJob): void {
   const squeezed = (code: string): string => code.replace(/\s/g, '').replaceAll('"', "'");
   const calls = threads.flatMap(({ disputes }) => disputes.map(({ observed }) => `expect(${squeezed(observed)})`));
   for (const candidate of [...earlier, ...threads.flatMap(({ kept }) => kept)])
@@ -152,11 +152,11 @@ function bugsOf({ target, disputes }: Thread, scrub: Tools['scrub']): SuspectedB
   }));
 }
 
-function noteOutcome({ target, silence, disputes }: Thread, entry: FileEntry, scrub: Tools['scrub']): void {
+function noteOutcome({ target, noTestReason, disputes }: Thread, entry: FileEntry, scrub: Tools['scrub']): void {
   const [dispute] = disputes;
   const denial = dispute && scrub(`The code gives ${dispute.actual} where it calls for ${dispute.expected}.`);
-  if (target.scenario) entry.scenarios.set(target.scenario, silence ?? denial);
-  else if (silence) entry.passedOver.push({ subject: target.facts.name, reason: silence });
+  if (target.scenario) entry.scenarios.set(target.scenario, noTestReason ?? denial);
+  else if (noTestReason) entry.passedOver.push({ subject: target.facts.name, reason: noTestReason });
 }
 
 function merged(parts: Authored[]): Authored {

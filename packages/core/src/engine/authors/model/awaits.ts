@@ -3,13 +3,13 @@ import { ts } from 'ts-morph';
 import { expectCallOf } from '../../../shared/syntax/assertions.ts';
 import { accessedKey, hasModifier, isFunctionNode, parse, walk } from '../../../shared/syntax/nodes.ts';
 
-/** Adds the `await` and `async` that a test plainly lacks. `promising` names the functions that return a promise. */
-export function withAwaits(path: string, code: string, promising: ReadonlySet<string>): string {
+/** Adds the `await` and `async` that a test plainly lacks. `asyncNames` are the functions that return a promise. */
+export function withAwaits(path: string, code: string, asyncNames: ReadonlySet<string>): string {
   const file = parse(path, code);
   const isPromise = (node: ts.Node | undefined): node is ts.CallExpression =>
     node !== undefined &&
     ts.isCallExpression(node) &&
-    promising.has(accessedKey(node.expression) ?? node.expression.getText());
+    asyncNames.has(accessedKey(node.expression) ?? node.expression.getText());
   const unawaited: ts.Node[] = [];
   const awaited: ts.Node[] = [];
   /** What the test itself treats as a promise. */
@@ -33,7 +33,7 @@ export function withAwaits(path: string, code: string, promising: ReadonlySet<st
       unawaited.push(node.initializer);
   });
 
-  // An await in a nested callback would not hold the test up.
+  // An await in a nested callback would not make the test wait.
   const body = firstFunctionIn(file);
   const isInBody = (node: ts.Node): boolean => ts.findAncestor(node, isFunctionNode) === body;
   const missing = unawaited.filter(isInBody);

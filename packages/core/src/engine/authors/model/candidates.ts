@@ -13,8 +13,8 @@ import { withAwaits } from './awaits.ts';
 import { codeIn, declaredNames, statementsIn, testsIn, type RepliedTest } from './reply.ts';
 import type { Binding, TestScope } from './scope.ts';
 
-export interface Setting {
-  job: Pick<FileJob, 'skeleton' | 'facts' | 'functions' | 'earlier'>;
+export interface ReplyContext {
+  job: Pick<FileJob, 'skeleton' | 'facts' | 'functions'>;
   scope: TestScope;
   /** The `describe` blocks that the tests belong in. */
   titles: string[];
@@ -23,33 +23,40 @@ export interface Setting {
 }
 
 /**
- * The tests in a reply, each standing alone within the skeleton. The reply's own imports, mocks and hooks are dropped,
- * its helpers move into the tests that use them, and slips that need no model are mended.
+ * The tests in a reply, each self-contained within the skeleton. The reply's own imports, mocks and hooks are dropped,
+ * its helpers move into the tests that use them, and small mistakes that need no model are fixed.
  */
-export function candidatesIn(reply: string, setting: Setting): Candidate[] {
-  const { job, titles } = setting;
+export function candidatesIn(reply: string, context: ReplyContext): Candidate[] {
+  const { job, titles } = context;
   const path = job.skeleton.testFile;
   const imports = importedNames(parse(path, codeIn(reply).join('\n')));
-  const promising = new Set(
+  const asyncNames = new Set(
     job.functions
       .filter(({ isAsync, isGenerator, returns }) => !isGenerator && (isAsync || returns.startsWith('Promise<')))
       .map(({ name }) => name.split('.').at(-1)!),
   );
-  // A model drives a subject with the tools that search's tests use, which need the same clean-ups.
-  const isDriven = job.facts.subjects.some((subject) => subject.drive && subject.titles[0] === titles[0]);
-  const cleanUps = isDriven ? [...new Set(job.earlier.flatMap((test) => test.cleanUps))] : [];
   return testsIn(reply, path).map((test) => {
-    const { name, code } = standingAlone(test, setting);
+    const { name, code } = selfContained(test, context);
+    const fixed = withAwaits(path, withImports(code, imports, context), asyncNames);
     return {
-      ...readRawTest(path, withAwaits(path, withImports(code, imports, setting), promising)),
-      cleanUps,
+      ...readRawTest(path, fixed),
+      cleanUps: cleanUpsFor(fixed, context),
       author: MODEL_AUTHOR,
       titles,
       name,
       claims: [],
-      needsMocks: needsMocks(namesIn(path, code), setting),
+      needsMocks: needsMocks(namesIn(path, code), context),
     };
   });
+}
+
+/** A test that uses a framework's testing tools needs that framework's clean-ups. */
+function cleanUpsFor(code: string, { job: { facts, skeleton } }: ReplyContext): string[] {
+  const used = freeNamesIn(skeleton.testFile, code);
+  return facts.subjects
+    .flatMap(({ drive }) => drive?.needs ?? [])
+    .filter(({ imports }) => imports.some((of) => used.has(skeleton.nameOf(of))))
+    .flatMap(({ cleanUps = [] }) => cleanUps.map((of) => `${skeleton.nameOf(of)}();`));
 }
 
 /** Every identifier in some code, the names of members included. */
@@ -59,7 +66,7 @@ export function namesIn(path: string, code: string): Set<string> {
   return names;
 }
 
-function standingAlone(test: RepliedTest, { job, scope, name: given }: Setting): { name: string; code: string } {
+function selfContained(test: RepliedTest, { job, scope, name: given }: ReplyContext): { name: string; code: string } {
   const { testFile, testFunction, mockTargets } = job.skeleton;
   const call = (parse(testFile, test.code).statements[0] as ts.ExpressionStatement).expression as ts.CallExpression;
   const [title] = call.arguments;
@@ -70,7 +77,7 @@ function standingAlone(test: RepliedTest, { job, scope, name: given }: Setting):
   if (!isPlain) return { name, code: `${test.code};` };
 
   const own = ts.isBlock(callback.body) ? callback.body.statements.flatMap(declaredNames) : [];
-  // A copy of the subject or of a mock gives way to the real one.
+  // The reply's own copy of the subject or of a mock is dropped, so that the test uses the real one.
   const isFixed = (each: string): boolean =>
     scope.bindings.get(each)?.of.from === job.facts.path || mockTargets.some((mockTarget) => mockTarget.name === each);
   const offered = test.shared.filter(({ names }) => !names.some((each) => isFixed(each) || own.includes(each)));
@@ -86,8 +93,8 @@ function standingAlone(test: RepliedTest, { job, scope, name: given }: Setting):
   return { name, code: `${testFunction}(${printString(name)}, ${head} {\n${statements.join('\n')}\n});` };
 }
 
-/** Gives each name that the project exports the skeleton's name for it, which is what gets it imported. */
-function withImports(code: string, imports: ReturnType<typeof importedNames>, { job, scope }: Setting): string {
+/** Renames each use of an export to the skeleton's name for it, since the skeleton imports only the names that it gave. */
+function withImports(code: string, imports: ReturnType<typeof importedNames>, { job, scope }: ReplyContext): string {
   const { skeleton } = job;
   const file = parse(skeleton.testFile, code);
   const free = freeNamesIn(skeleton.testFile, code);
@@ -127,7 +134,7 @@ function withImports(code: string, imports: ReturnType<typeof importedNames>, { 
   return edited.toString();
 }
 
-/** The skeleton imports only values. It is asked for the specifier under a name that no test uses. */
+/** A type as `import('./a').A`, since the skeleton imports only values. A dummy name gets the specifier from it. */
 function inlineType(of: Import, skeleton: Skeleton): string {
   const local = skeleton.nameOf({ ...of, local: `__${of.local}` });
   const { specifier } = skeleton.importsFor(local).find((line) => line.local === local)!;
@@ -138,7 +145,7 @@ function isAmbient(name: string): boolean {
   return name in globalThis || /^(it|test|expect|vi|describe)$/.test(name);
 }
 
-function needsMocks(names: Set<string>, { job: { facts }, scope }: Setting): boolean {
+function needsMocks(names: Set<string>, { job: { facts }, scope }: ReplyContext): boolean {
   const isFromElsewhere = ({ of, isType }: Binding): boolean => !isType && of.from !== facts.path;
   return (
     facts.mockTargets.some(({ name }) => names.has(name)) ||

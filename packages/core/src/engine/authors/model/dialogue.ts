@@ -33,7 +33,7 @@ export interface Thread {
   /** Where the model holds that the code is wrong. */
   disputes: ValueMismatch[];
   /** Why the first request brought no test. */
-  silence?: string;
+  noTestReason?: string;
 }
 
 /** Asks for one file's tests and has the rejected ones repaired. Each round's replies pass the gate as one batch. */
@@ -75,7 +75,7 @@ export class Dialogue {
       promptFor({ ...this.#parts, target: { ...target, aims }, others, faults }, budget);
     const answer = await asker.ask(target.facts.name, prompter, attempt, entry, job.signal);
     if ('reason' in answer) {
-      if (attempt === 0) thread.silence = answer.reason;
+      if (attempt === 0) thread.noTestReason = answer.reason;
       return [];
     }
 
@@ -86,7 +86,7 @@ export class Dialogue {
       .filter(({ name }) => !disputed.some(({ candidate }) => candidate.name === name))
       .map((candidate) => (target.scenario ? this.#placed(candidate) : candidate));
     if (attempt === 0 && candidates.length === 0)
-      thread.silence = answer.isCutOff
+      thread.noTestReason = answer.isCutOff
         ? 'The reply was cut off before its first test ended. Raise model.replyTokens.'
         : 'The reply held no test.';
     entry.candidates += candidates.length;

@@ -4,11 +4,11 @@ import type { FileJob } from '../author.ts';
 import type { ModelTarget } from './targets.ts';
 
 const ASKED = 'asked';
-/** Any run of their code would notice these, so one that no test notices lies in code that no test reaches. */
+/** Mutants that a test detects whenever it runs their code. One that no test covers is a sign of new code. */
 const PLAIN_OPERATORS = new Set(['body', 'boolean', 'string', 'array', 'object']);
 
 /**
- * Tells from the tests generated earlier whether the model has had its turn on a function, although mutants survive.
+ * Tells from the tests generated earlier whether the model was already asked about a function with surviving mutants.
  * A fresh clone has no cached replies, and a second answer could differ from the first, so it must not ask again.
  */
 export class History {
@@ -27,7 +27,7 @@ export class History {
   }
 
   /** `killedBySearch` are the function's mutants that search's tests kill in this run. */
-  hasHadItsTurn(target: ModelTarget, killedBySearch: number[]): boolean {
+  wasAskedBefore(target: ModelTarget, killedBySearch: number[]): boolean {
     const { covered } = this.#job.assessment.byGenerated;
     const survivors = target.aims.filter(({ id }) => this.#missing.has(id));
     const goesBeyondSearch = survivors.length < target.aims.length;
@@ -35,7 +35,7 @@ export class History {
       killedBySearch.some((id) => this.#missing.has(id)) ||
       survivors.some(({ id, operator }) => PLAIN_OPERATORS.has(operator) && !covered.has(id));
     if (!goesBeyondSearch || hasNewCode) return false;
-    // From here on this checkout can see the function change. Once it has asked, its cached replies take over.
+    // The hash is stored so that a later edit to the function makes it worth asking again.
     const text = hashOf(target.node.getText());
     const seen = this.#store.read<string>(this.#keyOf(target));
     if (seen === undefined) this.#store.write(this.#keyOf(target), text);

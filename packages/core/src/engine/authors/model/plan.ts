@@ -42,7 +42,7 @@ function mutantTargets({ job, scope, entries, store, entry, left }: PlanParts): 
   return targetsOf(left).filter((target) => {
     if (!history.hasSurvivors(target)) return false;
     const killed = bySearch.find(({ node }) => node === target.node)?.aims.map(({ id }) => id) ?? [];
-    if (history.hasHadItsTurn(target, killed)) {
+    if (history.wasAskedBefore(target, killed)) {
       entry.passedOver.push({ subject: target.facts.name, reason: 'Its tests show that it was asked about before.' });
       return false;
     }

@@ -9,7 +9,7 @@ import type { FileJob } from '../author.ts';
 import { describeMutant, excerptAround, excerptOf } from './excerpts.ts';
 import type { Fault } from './faults.ts';
 import { declaredNames } from './reply.ts';
-import { driversOf, type TestScope } from './scope.ts';
+import type { TestScope } from './scope.ts';
 import type { ModelTarget } from './targets.ts';
 
 const SYSTEM_PROMPT = `You write Vitest unit tests for the marked place in a test file.
@@ -90,23 +90,23 @@ function systemText({ systemPrompt = SYSTEM_PROMPT, namingStyle = NAMING_STYLE, 
   return [systemPrompt, `Name each test by this pattern: ${namingStyle}`, instructions ?? []].flat().join('\n');
 }
 
-/** The skeleton derives its imports from the tests, so a stand-in that uses the likely names holds their place. */
+/** The skeleton imports only what tests use, so it is composed around a placeholder that uses the likely names. */
 function skeletonText({ job: { skeleton }, scope, target }: PromptParts, helpers: ts.Node[]): string {
   const values = [...scope.bindings.values()].filter(({ isType }) => !isType).map(({ of }) => of);
   const own = values.filter(({ from }) => from === skeleton.source);
   const subject = own.filter(({ local }) => local === target.titles[0]);
   const named = new Set(helpers.flatMap(declaredNames));
   const shown = new Set([...(subject.length > 0 ? subject : own), ...values.filter(({ local }) => named.has(local))]);
-  const drivers = target.subject ? driversOf(target.subject) : [];
+  const drivers = target.subject?.drive?.needs.imports ?? [];
   const names = [...[...shown].slice(0, MAX_SHOWN_IMPORTS), ...drivers].map((of) => skeleton.nameOf(of));
-  const standIn = `void [${[skeleton.testFunction, 'expect', 'vi', ...names].join(', ')}];`;
+  const placeholder = `void [${[skeleton.testFunction, 'expect', 'vi', ...names].join(', ')}];`;
   const test = {
-    ...readRawTest(skeleton.testFile, standIn),
+    ...readRawTest(skeleton.testFile, placeholder),
     titles: target.titles,
     name: '',
     needsMocks: target.facts.effects.length > 0,
   };
-  return skeleton.compose([test]).replace(skeleton.header, '').replace(standIn, MARKED_AREA).trim();
+  return skeleton.compose([test]).replace(skeleton.header, '').replace(placeholder, MARKED_AREA).trim();
 }
 
 function analysisOf({ job: { skeleton }, target: { facts } }: PromptParts): string {

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import type { FunctionFacts, Subject } from '../../../shared/facts.ts';
+import type { FunctionFacts } from '../../../shared/facts.ts';
 import type { Expr, Import } from '../../../shared/program.ts';
 import { hasIgnoreComment } from '../../../shared/syntax/ignore.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
@@ -40,7 +40,7 @@ export class TestScope {
     for (const file of [this.file, ...program.getSourceFiles().filter(isOwnCode)]) this.#bindExportsOf(file);
     const makers = facts.shapes.flatMap((shape) => (shape.kind === 'object' ? shape.producers : []));
     for (const of of makers.flatMap(({ callee }) => importsIn(callee))) this.#bind(of);
-    for (const of of facts.subjects.flatMap(driversOf)) this.#bind(of);
+    for (const of of facts.subjects.flatMap(({ drive }) => drive?.needs.imports ?? [])) this.#bind(of);
     for (const [local, { specifier, name }] of importedNames(this.file)) {
       const isMocked = facts.mockTargets.some(({ module }) => module?.specifier === specifier);
       if (!specifier.startsWith('.') && !isMocked) this.#bind({ from: specifier, name, local });
@@ -117,15 +117,6 @@ export function isElidedBody(node: ts.Node): boolean {
 
 function isPlainConstructor(node: ts.Node): boolean {
   return ts.isConstructorDeclaration(node) && !hasIgnoreComment(node);
-}
-
-/** What a test needs in order to render a component or a hook, or to send a request to a route. */
-export function driversOf({ drive }: Subject): Import[] {
-  if (!drive) return [];
-  if (drive.kind === 'router' || drive.kind === 'app')
-    return [{ from: 'supertest', name: 'default', local: 'request' }];
-  const names = drive.kind === 'hook' ? ['renderHook', 'act'] : ['render', 'screen', 'fireEvent'];
-  return [...names, 'waitFor'].map((name) => ({ from: '@testing-library/react', name, local: name }));
 }
 
 export function encloses(outer: ts.Node, inner: { pos: number; end: number }): boolean {

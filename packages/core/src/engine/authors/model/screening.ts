@@ -8,7 +8,7 @@ import type { TestScope } from './scope.ts';
 
 const PINNED_CRASH = /\.toThrow(Error)?\([^\n]*(Cannot (read|destructure) propert|is not (a function|iterable))/;
 
-/** Screens candidates as one batch, yet lets none of them fail for another's fault. */
+/** Screens candidates as one batch, without rejecting any for another's fault. */
 export async function screenEach(candidates: Candidate[], job: FileJob, scope: TestScope): Promise<Candidate[]> {
   const { gate, functions, skeleton } = job;
   const offLimits = functions.filter(({ advice }) => advice).map(({ name }) => name.split('.'));
@@ -50,7 +50,7 @@ export async function faultInEnvironment(
 ): Promise<string | undefined> {
   const subject = [...scope.bindings.values()].find(({ of, isType }) => !isType && of.from === skeleton.source);
   if (earlier.length > 0 || !subject) return undefined;
-  const canary: Candidate = {
+  const probe: Candidate = {
     ...NO_STEPS,
     author: MODEL_AUTHOR,
     titles: ['environment'],
@@ -59,8 +59,8 @@ export async function faultInEnvironment(
     needsMocks: false,
     claims: [],
   };
-  await gate.screen([canary]);
-  const reason = gate.rejections.get(canary)?.reason;
-  gate.rejections.delete(canary);
+  await gate.screen([probe]);
+  const reason = gate.rejections.get(probe)?.reason;
+  gate.rejections.delete(probe);
   return reason;
 }

@@ -5,7 +5,7 @@ import type { Authored, FileJob } from '../author.ts';
 import { search } from '../search/author.ts';
 import type { TestScope } from './scope.ts';
 
-/** Search has had one full turn already, and now starts near the mutants that it is after. */
+/** The full search has run already, and this one starts from inputs that are close to its mutants. */
 const SHARE_OF_EFFORT = 0.25;
 
 /** Searches again from the inputs in the model's tests, which may be good even where the test was not. */

@@ -31,7 +31,7 @@ export interface Retry {
 
 /**
  * The drafts that pass the gate, as candidates. One that is only ill-typed is tried again with looser types, and then,
- * if it sets off a guard, with type escapes.
+ * if it throws or warns, with type escapes.
  */
 export async function screen(
   drafts: Draft[],
