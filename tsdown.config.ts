@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { defineConfig } from 'tsdown';
+import { copyVitest } from './tools/copy-vitest.ts';
 
 export default defineConfig({
   entry: {
@@ -29,6 +31,7 @@ export default defineConfig({
   logLevel: 'warn',
   deps: { neverBundle: ['vite', 'vitest'] },
   async onSuccess({ outDir }) {
+    copyVitest(resolve('node_modules'), `${outDir}/host/node_modules`);
     const { jsonSchema } = await import(pathToFileURL(`${outDir}/schema.js`).href);
     const { nxSchemas } = await import(pathToFileURL(`${outDir}/nx-schemas.js`).href);
     for (const [name, schema] of Object.entries({ 'schema.json': jsonSchema(), ...nxSchemas() }))

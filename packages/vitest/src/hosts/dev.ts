@@ -2,12 +2,13 @@ import type { Plugin, ViteDevServer } from 'vite';
 import { assignmentFor } from '../assignment.ts';
 import type { PluginOptions } from '../options.ts';
 import { Watcher } from '../watcher.ts';
+import { serveEarlyVitest } from './early-vitest.ts';
 
-/** `vite dev`. Tools make servers just to load modules, so only one that listens counts. */
+/** `vite dev`, and a Vitest too old for `configureVitest`. Tools make servers just to load modules, so only one that listens counts. */
 export function devHooks(options: PluginOptions): Partial<Plugin> {
   return {
-    configureServer(server) {
-      if (server.config.plugins.some(({ name }) => name.startsWith('vitest'))) return;
+    async configureServer(server) {
+      if (server.config.plugins.some(({ name }) => name.startsWith('vitest'))) return serveEarlyVitest(server, options);
       server.httpServer?.once('listening', () => void watch(server, options));
     },
   };

@@ -85,15 +85,20 @@ function outermost(claims: Claim[]): Claim[] {
 
 function occasionOf(vitest: Vitest, { folder, configFile, options }: Claim, logger: Occasion['logger']): Occasion {
   const isBenchmark = vitest.mode === 'benchmark' || Reflect.get(vitest.config, 'benchmarkOnly') === true;
-  const byDefault = VITE_CONFIGS.map((name) => posix.join(folder, name)).find((path) => existsSync(path));
   return {
     trigger: vitest.config.watch ? 'watch' : 'run',
     folder,
     mode: vitest.vite.config.mode,
-    options: configFile === byDefault ? options : { vitestConfig: configFile, ...options },
+    options: optionsFor(folder, configFile, options),
     logger,
     veto: isBenchmark ? 'this is a benchmark run' : undefined,
   };
+}
+
+/** The engine must load the config that Vitest did, if that is not the one that it would find. */
+export function optionsFor(folder: string, configFile: string | undefined, options: PluginOptions): PluginOptions {
+  const byDefault = VITE_CONFIGS.map((name) => posix.join(folder, name)).find((path) => existsSync(path));
+  return configFile === byDefault ? options : { vitestConfig: configFile, ...options };
 }
 
 /** Saves count from the start. The backlog waits until the user's own tests have run. */

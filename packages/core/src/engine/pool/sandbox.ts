@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { TestProject } from 'vitest/node';
-import type { VitestHost } from '../../host/engine/vitest-host.ts';
+import { environmentParentsOf, type VitestHost } from '../../host/engine/vitest-host.ts';
 import type { Settings } from '../../shared/config/schema.ts';
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Activity, TestEnvironment } from '../../shared/jobs/protocol.ts';
@@ -136,6 +136,7 @@ export class Sandbox {
       testEnv: this.#secrets.removeFrom(project.serializedConfig.env),
       setup: {
         vitestUrl: this.#host.runtimeUrl,
+        environmentParents: environmentParentsOf(project),
         readableRoots: [this.#host.workspaceRoot],
         clockShiftMs: isElsewhere ? 1234.4 * DAY_MS : 0,
       },

@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { posix } from 'node:path';
+import { isAbsolute, join, posix } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { DevEnvironment } from 'vite';
 import type { TestProject } from 'vitest/node';
+import { slash } from '../../shared/paths.ts';
 import type { VitestHost } from './vitest-host.ts';
+import { importsVitest } from './vitest-importers.ts';
 
 /** Vitest loads a project's own test environment in this one, before the runner exists. */
 const LOADER_ENVIRONMENT = '__vitest__';
@@ -33,6 +36,7 @@ export function workerMethods(
   native: ReadonlyMap<string, string>,
 ): Methods {
   const vitest = host.node.createMethodsRPC(project);
+  const hostPackages = slash(join(host.node.distDir, '../../'));
   const ignore = (): void => {};
   return {
     ...(vitest as unknown as Methods),
@@ -49,6 +53,12 @@ export function workerMethods(
       if (path !== undefined)
         return { code: await overrides.codeOf(path, environment), file: path, id: path, url, invalidate: false };
       const plain = inMemory((await vitest.fetch(url, importer, name, { ...options, cached: false })) as Fetched);
+      const external = host.isProjectsOwn ? undefined : fileOf(plain.externalize);
+      // Node would give this package the project's Vitest, which knows nothing of the running test.
+      if (external && !external.startsWith(hostPackages) && importsVitest(external)) {
+        const code = await transformModule(project, environment, external, readFileSync(external, 'utf8'));
+        return { code, file: external, id: external, url, invalidate: false };
+      }
       if (plain.code === undefined) return plain;
       const isPlainFile = name !== LOADER_ENVIRONMENT && plain.id === plain.file;
       const code = (isPlainFile && overrides.codeOf(plain.id!, environment)) || withoutSourceMap(plain.code);
@@ -68,6 +78,10 @@ export async function transformModule(
   const options = path.endsWith('.json') ? { moduleType: 'json' as const } : undefined;
   const { code } = await environment.pluginContainer.transform(text.replace(/^\uFEFF?#!.*/, ''), path, options);
   return (await project.vite.ssrTransform(code, { mappings: '' }, path, text))!.code;
+}
+
+function fileOf(id = ''): string | undefined {
+  return id.startsWith('file:') ? slash(fileURLToPath(id)) : isAbsolute(id) ? slash(id) : undefined;
 }
 
 /** With Vitest's disk cache on, a module comes as the name of a file. */

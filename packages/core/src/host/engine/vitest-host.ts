@@ -1,18 +1,21 @@
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Plugin } from 'vite';
 import type * as VitestNode from 'vitest/node';
 import { messageOf, TestwrightError } from '../../shared/errors.ts';
+import { bundledFile } from '../../shared/package.ts';
 import { workspaceRootOf } from '../../shared/paths.ts';
-import { installedVitest, vitestManifest } from '../../shared/vitest-package.ts';
+import { installedVitest } from '../../shared/vitest-package.ts';
+import { readWorkspace, resolveFromHost, runsInBrowser, translateConfig, type Workspace } from './other-versions.ts';
+import { canHost } from './versions.ts';
 
+const OWN_COPY = './host/node_modules/vitest/package.json';
 const QUIET = { watch: false, api: false, ui: false, reporters: [{}], coverage: { enabled: false } };
 /** A module from Vitest's disk cache reaches a worker as a file name, so no mutant could be put in it. */
 const NO_DISK = { fsModuleCache: false };
 
-/** The project's own Vitest with its configuration loaded. It transforms modules for us, and never runs a test itself. */
+/** A Vitest with the project's configuration loaded. It transforms modules for us, and never runs a test itself. */
 export interface VitestHost {
   root: string;
   workspaceRoot: string;
@@ -31,43 +34,55 @@ export interface HostOverrides {
   plugins: Plugin[];
 }
 
+/** Opens the project's own Vitest if we know that version's private parts, and otherwise the copy in this package. */
 export async function openVitest(
   root: string,
   configFile: string | undefined,
-  pipeline?: HostOverrides,
+  overrides?: HostOverrides,
 ): Promise<VitestHost> {
-  const manifest = vitestManifest(root);
-  const { version } = createRequire(manifest)(manifest) as { version: string };
-  if (!/^(4\.[1-9]|5\.)/.test(version)) {
-    throw new TestwrightError(
-      'VITEST_UNUSABLE',
-      `Testwright needs Vitest 4.1 or 5, and found ${version}. Upgrade vitest.`,
-    );
-  }
+  const installed = installedVitest(root);
+  const isProjectsOwn = installed !== undefined && canHost(installed.version);
+  const manifest = isProjectsOwn ? installed.manifest : fileURLToPath(new URL(OWN_COPY, bundledFile('engine')));
   const distUrl = (file: string): string => pathToFileURL(join(dirname(manifest), 'dist', file)).href;
   const node = (await import(distUrl('node.js'))) as typeof VitestNode;
   const silence = new Writable({ write: (_chunk, _encoding, done) => done() });
-  try {
-    const vitest = await node.createVitest(
+  const major = installed && !isProjectsOwn && !overrides ? parseInt(installed.version) : undefined;
+  const create = (workspace?: Workspace): Promise<VitestNode.Vitest> =>
+    node.createVitest(
       'test',
       {
         root,
         config: configFile,
-        ...pipeline?.options,
+        ...overrides?.options,
         ...QUIET,
-        ...(version.startsWith('4') ? { experimental: NO_DISK } : NO_DISK),
+        ...(node.version.startsWith('4') ? { experimental: NO_DISK } : NO_DISK),
       },
-      { logLevel: 'silent', server: { watch: null }, ...(pipeline && { plugins: pipeline.plugins }) },
+      {
+        logLevel: 'silent',
+        server: { watch: null },
+        plugins: [
+          !isProjectsOwn && resolveFromHost(manifest),
+          major !== undefined && translateConfig(major, root, workspace),
+          overrides?.plugins,
+        ],
+      },
       { stdout: silence, stderr: silence },
     );
-    const projects = vitest.projects.filter((project) => !project.config.browser.enabled);
+  try {
+    let vitest = await create();
+    const workspace = await readWorkspace(vitest);
+    if (workspace) {
+      await vitest.close();
+      vitest = await create(workspace);
+      vitest.vite.config.configFileDependencies.push(workspace.file);
+    }
     return {
       root,
       workspaceRoot: workspaceRootOf(root),
-      isProjectsOwn: manifest === installedVitest(root)?.manifest,
+      isProjectsOwn,
       node,
       vitest,
-      projects,
+      projects: vitest.projects.filter((project) => !runsInBrowser(project)),
       runtimeUrl: distUrl('index.js'),
     };
   } catch (cause) {
@@ -77,6 +92,12 @@ export async function openVitest(
       { cause },
     );
   }
+}
+
+/** Where a worker looks for jsdom and its like: first where the project's own Vitest would. */
+export function environmentParentsOf({ config }: VitestNode.TestProject): string[] {
+  const paths = [installedVitest(config.root)?.manifest ?? [], join(config.root, 'package.json')].flat();
+  return [...paths.map((path) => pathToFileURL(path).href), bundledFile('engine').href];
 }
 
 export function globalSetupOf(host: VitestHost, project: VitestNode.TestProject): string[] {

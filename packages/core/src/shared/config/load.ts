@@ -5,7 +5,6 @@ import stripJsonComments from 'strip-json-comments';
 import type { z } from 'zod';
 import { messageOf, TestwrightError } from '../errors.ts';
 import { slash, workspaceRootOf } from '../paths.ts';
-import { importVite } from '../vitest-package.ts';
 import { configSchema, withDefaults, type Config, type Settings } from './schema.ts';
 
 const SCRIPTS = ['ts', 'mts', 'js', 'mjs', 'cjs'];
@@ -26,7 +25,7 @@ export interface LoadedConfig {
 export async function loadConfig(root: string, overrides: Config = {}): Promise<LoadedConfig> {
   const folders = [...new Set([workspaceRootOf(root), root])];
   const layers: Config[] = [];
-  for (const folder of folders) layers.push(await readLayer(folder, root));
+  for (const folder of folders) layers.push(await readLayer(folder));
   const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
   layers.push(checked(given, 'The options', root));
   const settings = withDefaults(parsed(layers.reduce(layered), 'The configuration'));
@@ -47,10 +46,10 @@ function layered(below: Config, above: Config): Config {
   };
 }
 
-async function readLayer(folder: string, root: string): Promise<Config> {
+async function readLayer(folder: string): Promise<Config> {
   // The project's own TypeScript may be one with no API, so Vite compiles the file.
   const script: Loader = async (path) =>
-    (await (await importVite(root)).loadConfigFromFile({ command: 'serve', mode: 'test' }, path, folder, 'silent'))
+    (await (await import('vite')).loadConfigFromFile({ command: 'serve', mode: 'test' }, path, folder, 'silent'))
       ?.config;
   const json: Loader = (path, text) =>
     defaultLoaders['.json'](path, stripJsonComments(text.trimStart(), { trailingCommas: true }));

@@ -14,6 +14,8 @@ export interface Activity {
 export interface WorkerSetup {
   /** The entry of the copy of Vitest that runs the worker. */
   vitestUrl: string;
+  /** URLs to resolve the package of the test environment from, in turn. */
+  environmentParents: string[];
   readableRoots: string[];
   clockShiftMs: number;
 }

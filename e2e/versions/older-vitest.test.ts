@@ -1,0 +1,110 @@
+import { mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, inject, test } from 'vitest';
+import { configWith, GREET, OWN_TEST, SHIPPING, watching } from '../plugin/support.ts';
+import { npmInstall } from '../support/install.ts';
+import { inlineProject } from '../support/project.ts';
+
+/** Installs the product after `packages`, and checks that the project keeps its Vitest and its binary. */
+function installBeside(packages: string[]): string {
+  const folder = mkdtempSync(join(dirname(inject('installation')), 'older-'));
+  const vitest = () => {
+    const program = realpathSync(join(folder, 'node_modules/.bin/vitest'));
+    return [program, JSON.parse(readFileSync(join(program, '../package.json'), 'utf8')).version];
+  };
+  writeFileSync(join(folder, 'package.json'), '{ "private": true }');
+  npmInstall(folder, packages);
+  const before = vitest();
+  npmInstall(folder, [inject('tarball')]);
+  expect(vitest()).toEqual(before);
+  return folder;
+}
+
+const TITLE = `export function title(text: string): string {
+  return text.trim().toUpperCase();
+}
+`;
+
+test('Vitest 2 on Vite 5, with a workspace file and options that are gone since', { timeout: 240_000 }, async () => {
+  const installation = installBeside(['vitest@2.1.9', 'vite@5', '@vitest/ui@2.1.9', 'happy-dom@15']);
+  const esm = (name: string) => JSON.stringify({ name, type: 'module', exports: './index.js' });
+  const project = inlineProject(
+    {
+      'testwright.config.ts': 'export default { seed: 1 as number };',
+      'vitest.config.ts': configWith("triggers: ['run', 'watch', 'build'], deadline: 600"),
+      'vitest.workspace.ts': `export default ['packages/*', { test: { name: 'ui', include: [], browser: { enabled: true, name: 'chromium', provider: 'playwright' } } }].slice(0, process.env.WITH_BROWSER ? 2 : 1);`,
+      'tsconfig.json': null,
+      'packages/README.md': 'Not a project.',
+      'packages/shop/vitest.config.ts': `export default { test: {
+        setupFiles: './setup.js',
+        environmentMatchGlobs: [['**/title*', 'happy-dom']],
+        poolOptions: { forks: { singleFork: true } },
+        deps: { inline: ['extensionless'] },
+      } };`,
+      // Only Vitest 2 lacks this matcher, so only the project's own runner refuses the tests of \`refused\`.
+      'packages/shop/setup.js': `import 'matchers';
+        import 'extensionless';
+        import { afterEach, expect } from 'vitest';
+        afterEach(({ task }) => {
+          if (!('toBeOneOf' in expect(0)) && task.suite?.name === 'refused') throw new Error('not here');
+        });`,
+      'node_modules/matchers/package.json': esm('matchers'),
+      'node_modules/matchers/index.js': "import './extend.js';",
+      'node_modules/matchers/extend.js': `import { expect } from 'vitest';
+        expect.extend({ toShout: (text) => ({ pass: text === 'HI', message: () => 'too quiet' }) });`,
+      'node_modules/extensionless/package.json': esm('extensionless'),
+      'node_modules/extensionless/index.js': "import './other';",
+      'node_modules/extensionless/other.js': 'export {};',
+      'packages/shop/src/shipping.ts': `${SHIPPING}export const refused = (count: number): number => count * 2;\n`,
+      'packages/shop/src/title.ts': TITLE,
+      'packages/shop/src/title.test.ts': `import { expect, test } from 'vitest';
+        import { title } from './title';
+        test('shouts', () => {
+          document.title = title(' hi ');
+          expect(document.title).toShout();
+        });`,
+    },
+    installation,
+  );
+
+  const score = await project.report(['score', 'packages/shop/src/title.ts'], { env: { WITH_BROWSER: '1' } });
+  expect(score.totals).toMatchObject({ score: 100 });
+
+  const { files } = await project.generate();
+  expect(JSON.stringify(files)).toContain('it fails under Vitest: ');
+  expect(project.read('packages/shop/src/shipping.gen.test.ts')).toContain('shipping(50)');
+  expect(project.read('packages/shop/src/shipping.gen.test.ts')).not.toContain('refused(');
+
+  project.write('packages/shop/src/greet.ts', GREET);
+  await project.run('vitest', ['list']);
+  expect(project.exists('packages/shop/src/greet.gen.test.ts')).toBe(false);
+  const { code, testResults } = await project.vitest();
+  expect(code).toBe(0);
+  expect(testResults.map(({ name }: { name: string }) => name)).toContain(
+    project.path('packages/shop/src/greet.gen.test.ts'),
+  );
+
+  const plain = inlineProject(
+    {
+      'vite.config.ts': configWith('deadline: 600', "build: { lib: { entry: 'src/greet.ts', formats: ['es'] } }"),
+      'src/greet.ts': GREET,
+      'src/own.test.ts': OWN_TEST,
+    },
+    installation,
+  );
+  expect((await plain.run('vite', ['build'])).stdout).toContain('src/greet.gen.test.ts: wrote');
+  const watcher = watching(plain, 'vitest', ['--watch']);
+  await watcher.until('Waiting for file changes');
+  await watcher.after(() => plain.write('src/shipping.ts', SHIPPING), 'src/shipping.gen.test.ts');
+});
+
+test.each(['3.2.4', '4.0.18'])(
+  'Vitest %s stays as it is, and the plugin writes tests that it passes',
+  async (version) => {
+    const project = inlineProject(
+      { 'vitest.config.ts': configWith("triggers: ['run'], deadline: 600"), 'src/shipping.ts': SHIPPING },
+      installBeside([`vitest@${version}`]),
+    );
+    expect(await project.vitest()).toMatchObject({ code: 0, passed: 2 });
+  },
+);
