@@ -6,10 +6,8 @@ import { heartbeat } from '../../runtime/heartbeat.ts';
 import { loadedSources, unload } from '../../runtime/modules.ts';
 import { probes, runtime, type Probe } from '../../runtime/probe.ts';
 import { failureOf, LOAD_FUEL, LOAD_LIMIT_MS } from '../../runtime/suite.ts';
+import { EFFORT } from '../tuning.ts';
 import type { Ambient } from './ambient.ts';
-
-const EFFORT_PER_MODULE = 7;
-const MUTANTS_PER_EFFORT = 150;
 
 /** What to load again, with all that imports it: the source, also what runs have changed, or everything. */
 export type ReloadScope = 'source' | 'changed' | 'all';
@@ -99,7 +97,7 @@ export class ModuleLoader {
     const changed = scope === 'source' ? [] : [...this.#everDirty];
     const isComplete = scope === 'all' || isApart || this.#needsCompleteLoads || changed.includes('*');
     for (const file of unload(isComplete ? 'all' : [this.#source, ...changed]))
-      this.effort += EFFORT_PER_MODULE + (probes.get(file)?.levels.length ?? 0) / MUTANTS_PER_EFFORT;
+      this.effort += EFFORT.perModuleLoad + (probes.get(file)?.levels.length ?? 0) / EFFORT.mutantsPerUnit;
     this.#ambient.beginLoad(variant);
     const modules: ModuleSet['modules'] = new Map();
     const failure = await this.#guarded(mutant, async () => {
