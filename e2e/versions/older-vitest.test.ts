@@ -68,7 +68,7 @@ test('Vitest 2 on Vite 5, with a workspace file and options that are gone since'
   );
 
   const score = await project.report(['score', 'packages/shop/src/title.ts'], { env: { WITH_BROWSER: '1' } });
-  expect(score.totals).toMatchObject({ score: 100 });
+  expect(score).toMatchObject({ score: 100, passingTests: 1 });
 
   const { files } = await project.generate();
   expect(JSON.stringify(files)).toContain('it fails under Vitest: ');
@@ -98,6 +98,7 @@ test('Vitest 2 on Vite 5, with a workspace file and options that are gone since'
   await watcher.after(() => plain.write('src/shipping.ts', SHIPPING), 'src/shipping.gen.test.ts');
 });
 
+// Unless told otherwise, npm upgrades a project's `^4.0.18` to any 4.1 that a dependency asks for.
 test.each(['3.2.4', '4.0.18'])(
   'Vitest %s stays as it is, and the plugin writes tests that it passes',
   async (version) => {

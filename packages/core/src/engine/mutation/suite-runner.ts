@@ -11,8 +11,8 @@ import { PROBE, PROBE_REGISTRY } from '../../shared/mutation-plan.ts';
 import { slash } from '../../shared/paths.ts';
 import type { IgnoredTest } from '../../shared/reports/generate.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
-import { environmentOf } from '../emit/environment.ts';
 import type { Sandbox, WorkerProfile } from '../pool/sandbox.ts';
+import { environmentOf } from '../pool/test-environment.ts';
 import { WorkerCrash } from '../pool/worker-process.ts';
 import type { TestFile } from '../project/discover.ts';
 import type { Project } from '../project/project.ts';
@@ -149,8 +149,8 @@ export class SuiteRunner {
   }
 }
 
-function profileOf({ project, text }: SuiteText): WorkerProfile {
-  return { project, environment: environmentOf(project, text) };
+function profileOf(suite: SuiteText): WorkerProfile {
+  return { project: suite.project, environment: environmentOf(suite, suite.text) };
 }
 
 /** A source's instrumented text as Node's own loader takes it, if the source is plain CommonJS. */
