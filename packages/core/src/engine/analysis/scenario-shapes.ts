@@ -1,4 +1,4 @@
-import { BOOLEAN, type Signature } from '../../shared/facts.ts';
+import { BOOLEAN, NEVER, type Signature } from '../../shared/facts.ts';
 import type { Field, ShapeId } from '../../shared/field.ts';
 import { literal, type Primitive } from '../../shared/program.ts';
 import type { ShapeSink } from './usage.ts';
@@ -12,7 +12,7 @@ export function constant(table: ShapeSink, value: Primitive): ShapeId {
 }
 
 export function oneOf(table: ShapeSink, options: ShapeId[]): ShapeId {
-  return table.add({ kind: 'union', options });
+  return options.length > 0 ? table.add({ kind: 'union', options }) : NEVER;
 }
 
 export function listOf(table: ShapeSink, item: ShapeId): ShapeId {

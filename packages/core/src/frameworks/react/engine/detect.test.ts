@@ -107,6 +107,11 @@ describe('scenarios', () => {
     expect(contentsAt(facts, scenario, 'updates', 'nextArgs')).toEqual(['limit']);
   });
 
+  test('a hook that takes nothing and returns no function has no updates', () => {
+    const facts = factsOf("export function useDark(): boolean { return useContext(Theme) === 'dark'; }");
+    expect(shapesAt(facts, facts.subjects[0]!.drive!.scenario, 'updates')).toEqual([{ kind: 'never' }]);
+  });
+
   test('the clock and storage count when an imported file uses them', () => {
     const view = "import { saved } from './saved'; export const View = () => <p>{saved()}</p>;";
     const driveWith = (code: string) =>
