@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { environmentOf, needsDom } from '../emit/environment.ts';
+import { needsDom } from '../emit/environment.ts';
 import { Skeleton } from '../emit/skeleton.ts';
 import { styleOf } from '../emit/style.ts';
 import { Gate, type FileFault } from '../gate/gate.ts';
 import { typeFaultsOf } from '../gate/types.ts';
 import type { Assessment } from '../mutation/assess.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
+import { environmentOf } from '../pool/test-environment.ts';
 import type { TestFile } from '../project/discover.ts';
 import type { Toolchain } from '../toolchain.ts';
 import type { FileJob } from './author.ts';
@@ -22,13 +23,11 @@ export function profileFor(
 ): WorkerProfile {
   // A new test file asks for a DOM if its source needs one that the project does not give by default.
   const lacksDom =
-    existing === undefined &&
-    test.project.config.environment === 'node' &&
-    needsDom(sources.parsed(source), frameworks);
+    existing === undefined && environmentOf(test, '').name === 'node' && needsDom(sources.parsed(source), frameworks);
   const dom = lacksDom ? project.runner.domFor(source) : undefined;
   return {
     project: test.project,
-    environment: dom ? { name: dom, options: null } : environmentOf(test.project, existing ?? ''),
+    environment: dom ? { name: dom, options: null } : environmentOf(test, existing ?? ''),
   };
 }
 
