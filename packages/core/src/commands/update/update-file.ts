@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
-import { environmentOf } from '../../engine/emit/environment.ts';
 import { formatterFor } from '../../engine/emit/formatter.ts';
 import { patchOf, saveTestFile } from '../../engine/emit/save.ts';
+import { environmentOf } from '../../engine/pool/test-environment.ts';
 import type { TestFile } from '../../engine/project/discover.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
 import { gistOf } from '../../shared/errors.ts';
@@ -51,7 +51,7 @@ export async function updateFile(
     file,
     cases: casesOf(file),
     lostModules: await lostModulesOf(target, file),
-    profile: { project: target.project, environment: environmentOf(target.project, file.text) },
+    profile: { project: target.project, environment: environmentOf(target, file.text) },
     signal: options.signal,
   };
   const { revisions, refusals, obsolete, others } = await rerecord(updating, await sourceInfoOf(updating));
