@@ -21,7 +21,10 @@ function skeletonOf(parts: Partial<SkeletonParts> = {}, environment = 'node'): S
     source: SOURCE,
     testFile: '/shop/cart.test.ts',
     existing: undefined,
-    profile: { project: { config: { environment: 'node' } }, environment: { name: environment } } as WorkerProfile,
+    profile: {
+      project: { config: { root: '/shop', environment: 'node' } },
+      environment: { name: environment },
+    } as WorkerProfile,
     dialect: vitestDialect(false),
     style: { testFunction: 'it', extension: 'js' },
     mockTargets: [],

@@ -9,6 +9,7 @@ import { parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
 import { identifierFor } from '../analysis/exports.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
+import { environmentOf } from '../pool/test-environment.ts';
 import type { Dialect } from './dialect.ts';
 import { groupsOf, printGroup } from './groups.ts';
 import { HELPER_NAMES, printHelper } from './helpers.ts';
@@ -73,7 +74,8 @@ export class Skeleton {
 
   get header(): string {
     const { environment, project } = this.profile;
-    const pragma = environment.name === project.config.environment ? '' : this.dialect.pragmaFor(environment.name);
+    const usual = environmentOf({ project, path: this.testFile }, '');
+    const pragma = environment.name === usual.name ? '' : this.dialect.pragmaFor(environment.name);
     const lines = [
       headerFor(posix.relative(posix.dirname(this.testFile), this.source), this.dialect.isVerbatim === true),
       pragma,
