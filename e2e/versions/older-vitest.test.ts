@@ -34,7 +34,6 @@ test('Vitest 2 on Vite 5, with a workspace file and options that are gone since'
       'vitest.config.ts': configWith("triggers: ['run', 'watch', 'build'], deadline: 600"),
       'vitest.workspace.ts': `export default ['packages/*', { test: { name: 'ui', include: [], browser: { enabled: true, name: 'chromium', provider: 'playwright' } } }].slice(0, process.env.WITH_BROWSER ? 2 : 1);`,
       'tsconfig.json': null,
-      'packages/README.md': 'Not a project.',
       'packages/shop/vitest.config.ts': `export default { test: {
         setupFiles: './setup.js',
         environmentMatchGlobs: [['**/title*', 'happy-dom']],
@@ -60,8 +59,8 @@ test('Vitest 2 on Vite 5, with a workspace file and options that are gone since'
       'packages/shop/src/title.test.ts': `import { expect, test } from 'vitest';
         import { title } from './title';
         test('shouts', () => {
-          document.title = title(' hi ');
-          expect(document.title).toShout();
+          document.body.textContent = title(' hi ');
+          expect(document.body.textContent).toShout();
         });`,
     },
     installation,
