@@ -99,3 +99,20 @@ test('tests join a hand-written file in its style, and leave its text as it was'
   expect(project.read('src/shared.test.ts').match(/^\uFEFF?import |^describe\("\w+"/gm)).toHaveLength(4);
   expect(run).toMatchObject({ code: 0, passed: 3 + again.testsWritten });
 });
+
+test('the hooks that a package adds as it loads hold for every test file that imports it', async () => {
+  const file = (from: string) =>
+    `import { show } from '${from}';\nimport { double } from './double';\n` +
+    `test.each([1, 2])('shows %d', (n) => expect(show(double(n))).toEqual([n * 2]));\n`;
+  const project = inlineProject({
+    'vitest.config.ts': 'export default { test: { globals: true } };',
+    'testwright.config.json': '{ "workers": 1 }',
+    'node_modules/screen/index.js':
+      'let shown = [];\nafterEach(() => void (shown = []));\nexports.show = (value) => (shown = [...shown, value]);\n',
+    'node_modules/screen-kit/index.js': "exports.show = require('screen').show;\n",
+    'src/double.js': 'export const double = (n) => n * 2;\n',
+    'src/a.test.js': file('screen-kit'),
+    'src/b.test.js': file('screen'),
+  });
+  expect(await project.report(['score'])).toMatchObject({ score: 100, passingTests: 4, ignoredTests: [] });
+});

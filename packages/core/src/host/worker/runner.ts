@@ -1,6 +1,7 @@
 import type { RunnerTestCase, RunnerTestFile, RunnerTestSuite } from 'vitest';
 import { compileModulesOnce } from './compile-once.ts';
 import type { CollectedFile, Host, HostListener, ModuleState, TestHooks } from './host.ts';
+import { repeatPackageHooks, type ModuleEvaluator } from './package-hooks.ts';
 import { workerState } from './state.ts';
 import { TaskTree } from './task-tree.ts';
 import { TestRunner } from './vitest.ts';
@@ -32,6 +33,7 @@ abstract class ServingRunner extends TestRunner implements Host {
   #file!: RunnerTestFile;
   #tree!: TaskTree;
   #isReady = false;
+  #dropPackageHooks!: () => void;
   readonly #resolved = new Map<string, Promise<unknown>>();
 
   get hasSetupFiles(): boolean {
@@ -68,7 +70,9 @@ abstract class ServingRunner extends TestRunner implements Host {
   /** By now Vitest has reset every module. */
   onBeforeCollect(): void {
     this.#kept?.restore();
-    if (this.#isReady) return;
+    if (this.#isReady) return this.#dropPackageHooks();
+    const { evaluator } = Reflect.get(this, 'moduleRunner') as { evaluator: ModuleEvaluator };
+    this.#dropPackageHooks = repeatPackageHooks(evaluator);
     this.#keepCallsLocal();
     this.listener.onEnvironment();
   }

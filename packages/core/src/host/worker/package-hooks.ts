@@ -1,0 +1,54 @@
+const HOOKS = ['beforeAll', 'beforeEach', 'afterEach', 'afterAll'];
+const PACKAGE = /node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)(?!.*node_modules)/;
+
+export interface ModuleEvaluator {
+  runExternalModule(url: string): Promise<unknown>;
+}
+
+interface Registration {
+  /** The module whose import caused it. */
+  url: string;
+  /** The package that made the call, which a later file may import by another way. */
+  owner: string;
+  repeat(): void;
+}
+
+/**
+ * A package may add hooks while it loads, as Testing Library does to clean up after each test. Node loads it only once
+ * in a worker, so those calls are repeated for each test file that imports it. Gives a function to call before each file.
+ */
+export function repeatPackageHooks(evaluator: ModuleEvaluator): () => void {
+  const registrations: Registration[] = [];
+  const inForce = new Set<Registration>();
+  const loading = new Set<string>();
+
+  for (const name of HOOKS.filter((each) => each in globalThis)) {
+    const register = Reflect.get(globalThis, name) as (...args: unknown[]) => void;
+    Reflect.set(globalThis, name, (...args: unknown[]) => {
+      const url = [...loading].at(-1);
+      const owner = url && packageOf(new Error().stack?.split('\n')[2]);
+      if (url && owner) {
+        const registration = { url, owner, repeat: () => register(...args) };
+        registrations.push(registration);
+        inForce.add(registration);
+      }
+      register(...args);
+    });
+  }
+
+  const load = evaluator.runExternalModule.bind(evaluator);
+  evaluator.runExternalModule = (url) => {
+    for (const registration of registrations) {
+      if (inForce.has(registration) || (registration.url !== url && registration.owner !== packageOf(url))) continue;
+      inForce.add(registration);
+      registration.repeat();
+    }
+    loading.add(url);
+    return load(url).finally(() => loading.delete(url));
+  };
+  return () => inForce.clear();
+}
+
+function packageOf(location = ''): string | undefined {
+  return PACKAGE.exec(location)?.[1]?.replace('\\', '/');
+}
