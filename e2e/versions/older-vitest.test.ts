@@ -58,7 +58,10 @@ test('Vitest 2 on Vite 5, with a workspace file and options that are gone since'
       'packages/shop/src/title.ts': TITLE,
       'packages/shop/src/title.test.ts': `import { expect, test } from 'vitest';
         import { title } from './title';
+        const earlier = localStorage.getItem('loaded');
+        localStorage.setItem('loaded', 'yes');
         test('shouts', () => {
+          expect(earlier).toBeNull();
           document.body.textContent = title(' hi ');
           expect(document.body.textContent).toShout();
         });`,

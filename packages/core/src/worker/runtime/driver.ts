@@ -28,6 +28,7 @@ export class Driver {
   async collect(path: string, stale: StaleSources = 'all'): Promise<CollectedFile> {
     await this.#host.dropFixtures();
     this.tidy();
+    clearWebStorage();
     runtime.dirty.clear();
     if (stale !== 'all') return this.#host.collect(path, survivorsOf(stale));
     this.#onFreshStart();
@@ -66,6 +67,18 @@ export class Driver {
       return await work();
     } finally {
       process.env.TZ = this.#environment.TZ = home;
+    }
+  }
+}
+
+/** Each test file expects a window of its own, but a worker keeps one. */
+function clearWebStorage(): void {
+  if (!('document' in globalThis)) return;
+  for (const name of ['localStorage', 'sessionStorage']) {
+    try {
+      (Reflect.get(globalThis, name) as { clear(): void }).clear();
+    } catch {
+      // A page with no origin has no storage, and a test's stand-in may lack the method.
     }
   }
 }
