@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { configWith, GREET, OWN_TEST, SHIPPING, watching } from '../plugin/support.ts';
@@ -96,8 +96,10 @@ test('Vitest 2 on Vite 5, with a workspace file and options that are gone since'
   );
   expect((await plain.run('vite', ['build'])).stdout).toContain('src/greet.gen.test.ts: wrote');
   const watcher = watching(plain, 'vitest', ['--watch']);
-  await watcher.until('Waiting for file changes');
-  await watcher.after(() => plain.write('src/shipping.ts', SHIPPING), 'src/shipping.gen.test.ts');
+  await watcher.until('Up to date.');
+  await watcher.after(() => plain.write('src/shipping.ts', SHIPPING), 'Answered the save of src/shipping.ts.');
+  expect(plain.exists('src/shipping.gen.test.ts')).toBe(true);
+  expect(readdirSync(plain.root).filter((name) => name.includes('timestamp'))).toEqual([]);
 });
 
 // Unless told otherwise, npm upgrades a project's `^4.0.18` to any 4.1 that a dependency asks for.

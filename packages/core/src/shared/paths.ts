@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 
+/** What Vite 5 writes beside a config file for as long as it loads it. */
+export const BUNDLED_CONFIG = /\.timestamp-\d+-\w+\.mjs$/;
 export const VITE_CONFIGS = ['vitest', 'vite'].flatMap((tool) =>
   ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map((extension) => `${tool}.config.${extension}`),
 );

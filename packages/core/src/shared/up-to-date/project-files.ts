@@ -6,7 +6,8 @@ import { hashOf } from '../files.ts';
 import { bundledFile } from '../package.ts';
 import { ancestorsOf, isWithin, slash, workspaceRootOf } from '../paths.ts';
 
-export const CODE_FILE = /\.[cm]?[jt]sx?$/;
+/** The copy that Vite 5 writes beside a config file while it loads it does not count. */
+export const CODE_FILE = /(?<!\.timestamp-\d+-\w+)\.[cm]?[jt]sx?$/;
 export const CONFIG_FILE =
   /^(\.env($|\.)|\.gitignore$|\.(es|ox)lintrc|biome\.json|(eslint|jest)\.config\.|\.testwrightrc|testwright\.config\.|(package|project)\.json$|[jt]sconfig.*\.json$)/;
 export const OWN_CONFIG_FILE = /\/(\.testwrightrc|testwright\.config\.)[^/]*$/;

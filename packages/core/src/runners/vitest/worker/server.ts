@@ -2,9 +2,10 @@
 // the config and transforms modules. Tests run in its workers, confined.
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
-import { rmSync } from 'node:fs';
+import fs, { rmSync } from 'node:fs';
 import { messageOf } from '../../../shared/errors.ts';
 import type { ProofEvent } from '../../../shared/jobs/proof-protocol.ts';
+import { BUNDLED_CONFIG } from '../../../shared/paths.ts';
 import { SERVER_VARIABLE, type RunRequest, type ServerSetup } from '../protocol.ts';
 import { startVitest, type RunFile } from './project-vitest.ts';
 
@@ -16,7 +17,17 @@ subscribe('child_process', (message) => {
   const { process: child } = message as { process: ChildProcess };
   children.add(child.once('exit', () => children.delete(child)));
 });
+// An exit while the config loads would leave Vite 5's copy of it in the project. So no such write may be under way then.
+const bundledConfigs: string[] = [];
+fs.promises.writeFile = new Proxy(fs.promises.writeFile, {
+  async apply(write, self, args: [string, string]) {
+    if (!BUNDLED_CONFIG.test(String(args[0]))) return Reflect.apply(write, self, args);
+    bundledConfigs.push(args[0]);
+    fs.writeFileSync(...args);
+  },
+});
 process.on('exit', () => {
+  for (const path of bundledConfigs) rmSync(path, { force: true });
   for (const child of children) child.kill('SIGKILL');
   rmSync(setup.scratch, { recursive: true, force: true, maxRetries: 3 });
 });
