@@ -16,16 +16,18 @@ export interface Dialect {
   importsFor(used: Set<string>): ImportLine[];
   /** The comment by which a file asks for a test environment. */
   pragmaFor(environment: string): string;
+  /** The top-level statements by which a file that holds `code` stands up to the project's config. They come first. */
+  prologueFor?(code: string): string[];
   /** The type library that declares the runner's names, if the file uses them as globals and a tsconfig may lack it. */
   globalTypes?: string;
-  /** It is what authors write, so nothing is translated. */
+  /** It is the language that authors write, and that `update` reads. */
   isVerbatim?: true;
   hasTables: boolean;
   /** Its files load modules with `require`. */
   isCommonJs: boolean;
 }
 
-export const TEST_NAMES = ['afterEach', 'beforeEach', 'describe', 'it', 'test'];
+export const TEST_NAMES = ['afterAll', 'afterEach', 'beforeEach', 'describe', 'it', 'test'];
 
 export function namedImports(specifier: string, names: string[], used: Set<string>): ImportLine[] {
   return names.filter((name) => used.has(name)).map((name) => ({ specifier, name, local: name }));
