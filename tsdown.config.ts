@@ -27,7 +27,7 @@ export default defineConfig({
     'nx-schemas': 'packages/nx/src/schemas.ts',
   },
   fixedExtension: false,
-  dts: true,
+  dts: { eager: true },
   logLevel: 'warn',
   deps: { neverBundle: ['vite', 'vitest'] },
   async onSuccess({ outDir }) {
