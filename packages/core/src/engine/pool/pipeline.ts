@@ -4,6 +4,7 @@ import { transformModule, type ModuleOverrides } from '../../host/engine/module-
 import { isFormer, unmarked } from '../../shared/former-version.ts';
 import { PROBE, PROBE_REGISTRY } from '../../shared/mutation-plan.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
+import type { View } from '../../shared/views.ts';
 import { instrument, type Instrumented } from '../mutation/instrument/instrument.ts';
 import type { Sources } from '../mutation/instrument/sources.ts';
 import { transformFormer } from './former-imports.ts';
@@ -11,6 +12,7 @@ import { transformFormer } from './former-imports.ts';
 export interface ServeOptions {
   project: TestProject;
   isInstrumented: boolean;
+  view?: View;
   /** Text to serve in place of what is, or is not, on disk. */
   overlay(): ReadonlyMap<string, string>;
 }

@@ -7,6 +7,7 @@ import type { Files } from '../../shared/files.ts';
 import { matcherOf } from '../../shared/globs.ts';
 import { isWithin, relativePath, slash, VITE_CONFIGS } from '../../shared/paths.ts';
 import type { ProjectRunner } from '../seams/test-runner.ts';
+import { hasGeneratedMark } from './ignored.ts';
 import type { Tsconfigs } from './tsconfigs.ts';
 
 const CODE = '**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}';
@@ -22,8 +23,6 @@ const RARELY_SOURCE = [
   '**/{test,tests,e2e,fixtures,generated,migrations}/**',
   '**/{setupTests,test-setup,test-utils,vitest.workspace}.*',
 ];
-const GENERATED_MARK = /^\s*(\/\/|\/?\*).*(@generated|do not edit|auto-?generated)/im;
-const HEADER_LENGTH = 500;
 
 export interface TestFile {
   path: string;
@@ -83,6 +82,6 @@ export async function discover(
   return {
     tests,
     foreignRoots,
-    sources: sources.filter((path) => !GENERATED_MARK.test(files.read(path)?.slice(0, HEADER_LENGTH) ?? '')),
+    sources: sources.filter((path) => !hasGeneratedMark(files.read(path) ?? '')),
   };
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { invalidateFiles, openVitest, type VitestHost } from '../../host/engine/vitest-host.ts';
+import { closeVitest, invalidateFiles, openVitest, type VitestHost } from '../../host/engine/vitest-host.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import type { Config, Settings } from '../../shared/config/schema.ts';
 import { TestwrightError } from '../../shared/errors.ts';
@@ -16,6 +16,7 @@ import type { Registry } from '../seams/registry.ts';
 import type { ProjectRunner } from '../seams/test-runner.ts';
 import { openRunner } from './choose-runner.ts';
 import { discover, type Inventory, type TestFile } from './discover.ts';
+import { ignoredPathsIn } from './ignored.ts';
 import { ImportGraph } from './import-graph.ts';
 import { TestPaths } from './test-paths.ts';
 import { Tsconfigs } from './tsconfigs.ts';
@@ -38,6 +39,8 @@ export class Project {
   readonly runner: ProjectRunner;
   readonly frameworks: Framework[];
   inventory: Inventory = { sources: [], tests: [], foreignRoots: [] };
+  /** The git-ignored files and folders that count as outside the project. */
+  ignored: string[] = [];
   tsconfigs!: Tsconfigs;
   testPaths!: TestPaths;
   readonly #configFiles: string[];
@@ -110,7 +113,10 @@ export class Project {
   async refresh(): Promise<Changes> {
     const changed = this.files.refresh();
     this.tsconfigs = new Tsconfigs(this.host.workspaceRoot, this.settings.tsconfig);
-    this.inventory = await discover(this.host, this.runner, this.settings, this.tsconfigs, this.files);
+    [this.inventory, this.ignored] = await Promise.all([
+      discover(this.host, this.runner, this.settings, this.tsconfigs, this.files),
+      ignoredPathsIn(this.host.workspaceRoot),
+    ]);
     this.testPaths = new TestPaths(this.root, this.host.projects, this.runner, this.inventory, this.settings.testPath);
     const { sources } = this.inventory;
     const structure = JSON.stringify([
@@ -186,7 +192,7 @@ export class Project {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.runner.close?.(), this.host.vitest.close()]);
+    await Promise.all([this.runner.close?.(), closeVitest(this.host)]);
   }
 
   #closureOf(path: string): Promise<Set<string>> {

@@ -7,6 +7,7 @@ import { messageOf, TestwrightError } from '../../shared/errors.ts';
 import { bundledFile } from '../../shared/package.ts';
 import { workspaceRootOf } from '../../shared/paths.ts';
 import { installedVitest } from '../../shared/vitest-package.ts';
+import { loadViews, projectIn, type ConfigViews } from './config-views.ts';
 import { readWorkspace, resolveFromHost, runsInBrowser, translateConfig, type Workspace } from './other-versions.ts';
 import { canHost } from './versions.ts';
 
@@ -21,6 +22,7 @@ export interface VitestHost {
   workspaceRoot: string;
   node: typeof VitestNode;
   vitest: VitestNode.Vitest;
+  views: ConfigViews;
   /** The projects whose tests run in Node. */
   projects: VitestNode.TestProject[];
   runtimeUrl: string;
@@ -68,7 +70,7 @@ export async function openVitest(
       },
       { stdout: silence, stderr: silence },
     );
-  try {
+  const load = async (): Promise<VitestNode.Vitest> => {
     let vitest = await create();
     const workspace = await readWorkspace(vitest);
     if (workspace) {
@@ -76,8 +78,14 @@ export async function openVitest(
       vitest = await create(workspace);
       vitest.vite.config.configFileDependencies.push(workspace.file);
     }
+    return vitest;
+  };
+  try {
+    const views = await loadViews(load);
+    const vitest = views.real;
     return {
       root,
+      views,
       workspaceRoot: workspaceRootOf(root),
       isProjectsOwn,
       node,
@@ -105,13 +113,27 @@ export function globalSetupOf(host: VitestHost, project: VitestNode.TestProject)
 }
 
 /** Runs the projects' `globalSetup`, unconfined. Closing Vitest tears it down. */
-export async function runGlobalSetup({ vitest, projects }: VitestHost): Promise<void> {
+export async function runGlobalSetup({ vitest, projects, views }: VitestHost): Promise<void> {
   for (const project of new Set([vitest.getRootProject(), ...projects])) {
     await (project as unknown as { _initializeGlobalSetup(): Promise<void> })._initializeGlobalSetup();
   }
+  for (const project of projects)
+    for (const view of ['standIn', 'clone'] as const)
+      for (const [key, value] of Object.entries(project.getProvidedContext()))
+        if (!(key in projectIn(views, project, view).getProvidedContext()))
+          projectIn(views, project, view).provide(key as never, value as never);
 }
 
-export function invalidateFiles({ projects }: VitestHost, paths: string[]): void {
+export async function closeVitest(host: VitestHost): Promise<void> {
+  await Promise.all(instancesOf(host).map((vitest) => vitest.close()));
+}
+
+function instancesOf({ views }: VitestHost): VitestNode.Vitest[] {
+  return [...new Set([views.real, ...Object.values(views.others ?? {})])];
+}
+
+export function invalidateFiles(host: VitestHost, paths: string[]): void {
+  const projects = instancesOf(host).flatMap((vitest) => vitest.projects);
   for (const environment of projects.flatMap((project) => Object.values(project.vite.environments))) {
     for (const path of paths) environment.moduleGraph.onFileChange(path);
   }
