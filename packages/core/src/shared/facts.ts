@@ -70,12 +70,29 @@ export function isSwitch({ target, use, signatures: [signature], drive }: Subjec
   return target !== undefined && use === 'call' && !drive && isVoid && signature!.parameters.length === 0;
 }
 
+/** In a mock target's path, what `util.promisify` makes of the function before it. */
+export const PROMISIFIED = 'nodejs.util.promisify.custom';
+
+export interface MockedModule {
+  specifier: string;
+  /** What the mock takes the place of: an import, a `require()`, `process.getBuiltinModule`, or one real member. */
+  via: 'import' | 'require' | 'builtin' | 'spy';
+  /** The runner keeps one registry of module mocks, for imports and `require()` alike. */
+  isInRegistry?: boolean;
+  /** Some of the module stays real. */
+  needsOriginal: boolean;
+  /** The real members that lie beside mocked ones, deeper than the module's own exports. */
+  kept?: string[][];
+}
+
 /** A function through which code leaves the process. Tests put a mock in its place. */
 export interface MockTarget {
   /** The mock's name in a test. */
   name: string;
-  /** Absent for a global. A required module cannot be replaced, only spied on. */
-  module?: { specifier: string; isRequired: boolean; needsOriginal: boolean };
+  /** Absent for a global. */
+  module?: MockedModule;
+  /** Only start-up code uses it, so no test needs a mock function. This code, which does nothing, stands in for it. */
+  inert?: string;
   /** From the module or `globalThis` to the function. `()` and `new` stand for what a call returns. */
   path: string[];
   /** The shape of a function that could stand in for it. */
@@ -96,6 +113,8 @@ export interface Vocabulary {
   patterns: { source: string; flags: string }[];
   /** Environment variables that the file, or what it imports, reads. */
   env: string[];
+  /** The variables among `env` that are used with no fallback or check. */
+  expectedEnv?: string[];
   hasTypeGuards: boolean;
 }
 

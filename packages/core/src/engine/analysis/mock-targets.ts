@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import type { MockTarget } from '../../shared/facts.ts';
+import { PROMISIFIED, type MockTarget } from '../../shared/facts.ts';
 import {
   accessedKey,
   contains,
@@ -12,9 +12,6 @@ import {
 import { HARMLESS, type EffectUse } from './effects.ts';
 import { resolveAlias } from './exports.ts';
 import { standInShape, type ShapeSink } from './usage.ts';
-
-/** In a mock target's path, what `util.promisify` makes of the function before it. */
-export const PROMISIFIED = 'nodejs.util.promisify.custom';
 
 /** A `require` hands out the real module, so only a member that is looked up at each call can be replaced. */
 export function isMockable({ module, path }: EffectUse): boolean {
@@ -100,7 +97,7 @@ export function mockTargetsOf(table: ShapeSink, uses: EffectUse[], files: ts.Sou
     names.add(name);
     const module = use.module && {
       specifier: use.module.specifier,
-      isRequired: use.module.isRequired,
+      via: use.module.isRequired ? ('spy' as const) : ('import' as const),
       needsOriginal: usesHarmless,
     };
     return {

@@ -53,6 +53,8 @@ export async function prepareJob(
     testFile: test.path,
     project: test.project,
     source: toolchain.sources.parsed(source),
+    loadedBy: async (paths) =>
+      (await project.graph.closureOf(paths)).map((path) => ({ path, text: project.files.read(path) ?? '' })),
     tests,
     existing,
   });

@@ -2,8 +2,7 @@ import { promisify } from 'node:util';
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { MockTarget } from '../../shared/facts.ts';
-import { PROMISIFIED } from '../analysis/mock-targets.ts';
+import { PROMISIFIED, type MockTarget } from '../../shared/facts.ts';
 import { installation, moduleMocks } from './mocks.ts';
 
 /** Whatever a factory makes: it can be called, constructed or read from. */
@@ -15,7 +14,8 @@ type Mocked = {
 type Exports = Record<string, Mocked>;
 
 function targetOf(specifier: string | undefined, path: string[], how: Partial<MockTarget['module']> = {}): MockTarget {
-  const module = specifier === undefined ? undefined : { specifier, isRequired: false, needsOriginal: false, ...how };
+  const module =
+    specifier === undefined ? undefined : { specifier, via: 'import' as const, needsOriginal: false, ...how };
   return { name: 'theMock', module, path, shape: 0 };
 }
 
@@ -77,7 +77,7 @@ test('globals and required modules are replaced by fixtures, and imported module
   const targets = [
     targetOf(undefined, ['fetch']),
     targetOf(undefined, ['process', 'stdout', 'write']),
-    targetOf('fs', ['rm'], { isRequired: true }),
+    targetOf('fs', ['rm'], { via: 'spy' }),
   ];
   const localOf = (specifier: string): string => `${specifier}Module`;
 

@@ -11,7 +11,7 @@ const SOURCE = '/shop/cart.ts';
 const FETCH: MockTarget = { name: 'fetchMock', path: ['fetch'], shape: 0 };
 const SAVE: MockTarget = {
   name: 'saveMock',
-  module: { specifier: './db', isRequired: false, needsOriginal: false },
+  module: { specifier: './db', via: 'import', needsOriginal: false },
   path: ['save'],
   shape: 0,
 };

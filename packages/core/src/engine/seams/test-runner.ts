@@ -46,6 +46,8 @@ export interface ProjectRunner {
   canUpdate: boolean;
   /** Its imports must name a TypeScript file by its real extension. */
   needsRealExtensions: boolean;
+  /** By default a module mock reaches imports, and a test file can stand in Node's loader for `require()`. */
+  moduleMocking?: ModuleMocking;
   /** An installed DOM environment that a test of `source` can ask for. */
   domFor(source: string): string | undefined;
   /** The packages that a test of `source` needs in order to have a DOM, installed or not. */
@@ -57,10 +59,15 @@ export interface ProjectRunner {
   close?(): Promise<void>;
 }
 
+/** `registry`: a module mock serves `require()` too. `none`: nothing runs before a test file's imports. */
+export type ModuleMocking = 'registry' | 'none';
+
 export interface DialectRequest {
   testFile: string;
   project: TestProject;
   source: ts.SourceFile;
+  /** The project's files that importing these loads, themselves included. */
+  loadedBy(paths: string[]): Promise<{ path: string; text: string }[]>;
   /** The texts of the project's test files. */
   tests: string[];
   /** The text of this test file, if it exists. */

@@ -26,7 +26,7 @@ export function ontoShim(path: string, text: string, shim: string): string {
       replace(node, `(await import(${first.getText()}).then((module) => module.default ?? module))`);
     else if (
       callee === 'jest.requireActual' &&
-      ts.findAncestor(node, isFunctionNode)?.parent.getText().startsWith('jest.mock(')
+      (ts.findAncestor(node, isFunctionNode)?.parent.getText().startsWith('jest.mock(') ?? true)
     )
       replace(node, `(await vi.importActual(${first.getText()}))`);
     else if (/^jest\.(mock|unmock)$/.test(callee)) {

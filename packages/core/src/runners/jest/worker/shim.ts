@@ -23,6 +23,7 @@ function adapted<T extends object>(api: T): T {
 
 export const jest: object = {
   ...vi,
+  disableAutomock: (): object => jest,
   setTimeout: (testTimeout: number): void => vi.setConfig({ testTimeout }),
   replaceProperty(owner: Record<string, unknown>, key: string, value: unknown): { restore(): void } {
     const original = owner[key];

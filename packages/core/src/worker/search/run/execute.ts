@@ -51,7 +51,7 @@ export class Executor {
     };
     Object.assign(globalThis, { [STUB_HOOK]: callMock });
     mockTargets.forEach(({ module, path }, mockTarget) => {
-      if (module && !module.isRequired) return;
+      if (module && module.via !== 'spy') return;
       const owner = path
         .slice(0, -1)
         .reduce(
