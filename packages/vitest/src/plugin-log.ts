@@ -58,7 +58,7 @@ export class PluginLog {
   }
 
   drafts(changes: DraftChange[]): void {
-    for (const { testFile, subject, added, rerecorded, removed } of changes) {
+    for (const { testFile, subject, reason, added, rerecorded, removed } of changes) {
       const kinds = [
         { verb: 'added', sign: '+', names: added },
         { verb: 're-recorded', sign: '~', names: rerecorded },
@@ -70,7 +70,11 @@ export class PluginLog {
       const details = isListed
         ? kinds.flatMap(({ sign, names }) => names.map((name) => `  ${sign} ${oneLine(name)}`))
         : [];
-      this.say([oneLine(`${testFile} > ${subject}: ${summary || 'reordered the drafts'}`), ...details].join('\n'));
+      this.say(
+        [oneLine(`${testFile} > ${subject}: ${summary || 'reordered the drafts'}, as ${reason}`), ...details].join(
+          '\n',
+        ),
+      );
     }
   }
 }

@@ -6,8 +6,6 @@ export interface DraftRecord {
   testFile: string;
   /** The keys of the tests, hooks, blocks and top-level names that it wrote. */
   keys: string[];
-  /** The hash of the test file, while nobody else has had a hand in it. */
-  wholeFile?: string;
 }
 
 interface Backup {

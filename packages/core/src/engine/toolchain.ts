@@ -5,7 +5,7 @@ import { isTooDeep } from '../shared/syntax/depth.ts';
 import { syntaxErrorOf } from '../shared/syntax/nodes.ts';
 import { Analyser, type Analysis } from './analysis/analyser.ts';
 import { Compiler } from './analysis/compiler.ts';
-import { handWrittenPartOf } from './emit/test-file.ts';
+import { handWrittenPartOf } from './emit/ownership.ts';
 import { typeFaultsOf, type TypeFault } from './gate/types.ts';
 import { modelKeysOf } from './model/settings.ts';
 import { ExistingTests } from './mutation/existing-tests.ts';

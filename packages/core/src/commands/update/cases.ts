@@ -1,8 +1,7 @@
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
-import { blocksIn, generatedBlocksOf, type Block } from '../../engine/emit/test-file.ts';
+import { endOf, flatten, partsOf, type FilePart } from '../../engine/emit/ownership.ts';
 import { printString } from '../../shared/print/literals.ts';
-import { hasIgnoreComment } from '../../shared/syntax/ignore.ts';
 import { isFunctionNode, parse, unwrap, walk } from '../../shared/syntax/nodes.ts';
 
 /** One generated test. A row of `it.each` is unfolded into a test of its own. */
@@ -13,6 +12,7 @@ export interface GeneratedTest {
   code: string;
   /** Where it stands in the file. The rows of a table share one. */
   statement: ts.Statement;
+  part: FilePart;
   row?: ts.ObjectLiteralExpression;
 }
 
@@ -21,17 +21,11 @@ export interface PlainTest {
   body: ts.Block;
 }
 
-/** The generated tests of a file, but for those under an ignore comment and those in a form that no author writes. */
+/** The generated tests of a file, but for those in a form that no author writes. */
 export function casesOf(file: ts.SourceFile): GeneratedTest[] {
-  const within = ({ title, statement, body }: Block, outer: string[]): GeneratedTest[] => {
-    const titles = [...outer, title];
-    if (hasIgnoreComment(statement)) return [];
-    return body.statements.flatMap((each) => {
-      const [inner] = blocksIn([each]);
-      return inner ? within(inner, titles) : hasIgnoreComment(each) ? [] : casesIn(each, titles);
-    });
-  };
-  return generatedBlocksOf(file).flatMap((block) => within(block, []));
+  return flatten(partsOf(file))
+    .filter(({ author, name }) => author !== 'user' && name !== undefined)
+    .flatMap((part) => casesIn(part).map((each) => ({ ...each, part })));
 }
 
 export function readTest(path: string, code: string): PlainTest {
@@ -57,13 +51,14 @@ export function withCases(
   return edited;
 }
 
-function casesIn(statement: ts.Statement, titles: string[]): GeneratedTest[] {
+function casesIn({ statement, titles }: FilePart): Omit<GeneratedTest, 'part'>[] {
   if (!ts.isExpressionStatement(statement) || !ts.isCallExpression(statement.expression)) return [];
   const { expression: callee, arguments: args } = statement.expression;
   const [title, callback] = args;
   if (!title || !ts.isStringLiteralLike(title) || !callback || !isFunctionNode(callback) || !ts.isBlock(callback.body))
     return [];
-  if (/^(it|test)$/.test(callee.getText())) return [{ titles, name: title.text, code: statement.getText(), statement }];
+  const code = statement.getSourceFile().text.slice(statement.getStart(), endOf(statement));
+  if (/^(it|test)$/.test(callee.getText())) return [{ titles, name: title.text, code, statement }];
 
   const isTable = ts.isCallExpression(callee) && /^(it|test)\.each$/.test(callee.expression.getText());
   const table = isTable && callee.arguments[0] && unwrap(callee.arguments[0]);
@@ -77,7 +72,11 @@ function casesIn(statement: ts.Statement, titles: string[]): GeneratedTest[] {
 }
 
 export function cellsOf({ properties }: ts.ObjectLiteralExpression): Map<string, ts.Expression> {
-  return new Map(properties.filter(ts.isPropertyAssignment).map((cell) => [cell.name.getText(), cell.initializer]));
+  return new Map(
+    properties
+      .filter(ts.isPropertyAssignment)
+      .map((cell) => [cell.name.getText().replace(/['"]/g, ''), cell.initializer]),
+  );
 }
 
 /** A table's body with one row's values in place of the parameters. */

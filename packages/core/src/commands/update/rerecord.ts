@@ -44,7 +44,7 @@ export async function rerecord(updating: UpdateContext, sourceInfo: SourceInfo):
   }
 
   let open = new Set(cases.filter((each) => !obsolete.has(each)));
-  for (let round = 1; open.size > 0; round++) {
+  for (let round = 1; open.size > 0 || (round === 1 && cases.length === 0); round++) {
     const current = (each: GeneratedTest): RevisedTest =>
       revisions.get(each) ?? { name: each.name, code: each.code, changes: [] };
     const tests = await observe(updating, sourceInfo, (each) => (open.has(each) ? current(each).code : undefined));
@@ -57,7 +57,10 @@ export async function rerecord(updating: UpdateContext, sourceInfo: SourceInfo):
         if (round === 1 && failure!.kind !== 'effect')
           result.others.set(
             { titles: titles.slice(0, -1), name: titles.at(-1)! },
-            { reason: `It is hand-written, and fails: ${failure!.message}`, next: 'Fix the code or the test.' },
+            {
+              reason: `It is hand-written or edited, and fails: ${failure!.message}`,
+              next: 'Fix the code or the test.',
+            },
           );
         continue;
       }

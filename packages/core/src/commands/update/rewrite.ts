@@ -3,45 +3,65 @@ import { ts } from 'ts-morph';
 import type { Format } from '../../engine/emit/formatter.ts';
 import { withImportsFormatted } from '../../engine/emit/imports.ts';
 import { formatNested } from '../../engine/emit/merge.ts';
-import { helperNameOf, removeStatement, withoutUnused } from '../../engine/emit/remove.ts';
-import { blocksIn, calledName, generatedBlocksOf, lineEndingOf, type Block } from '../../engine/emit/test-file.ts';
-import { isGeneratedFile } from '../../shared/marks.ts';
+import { commentTextsIn, endOf, withMarks, type FilePart } from '../../engine/emit/ownership.ts';
+import { withoutTests } from '../../engine/emit/remove.ts';
+import { lineEndingOf } from '../../engine/emit/test-file.ts';
+import { parse } from '../../shared/syntax/nodes.ts';
 import { cellsOf, readTest, type GeneratedTest } from './cases.ts';
 import { assertionOf } from './record.ts';
 import { squeezed, type RevisedTest } from './revise.ts';
 
-/** The file with the revised tests in and the `pruned` ones out, or nothing if it was generated and holds no more. */
+type Revisions = Map<GeneratedTest, RevisedTest>;
+
+/**
+ * The file with the revised tests in and the `pruned` ones out, or nothing if it was generated and holds no more.
+ * `isOurs` says whether a statement that is only presumed to be generated may be removed, or marked.
+ */
 export async function rewritten(
   file: ts.SourceFile,
-  revisions: Map<GeneratedTest, RevisedTest>,
+  revisions: Revisions,
   pruned: GeneratedTest[],
   format: Format,
+  isOurs: (part: FilePart) => boolean = () => true,
 ): Promise<string | undefined> {
   const edited = new MagicString(file.text);
+  // A statement that is in this text gets no mark.
+  const unmarked = new MagicString(file.text);
   const gone = new Set<ts.Statement>();
-  const touched = [...revisions.keys(), ...pruned];
-  for (const statement of new Set(touched.map((each) => each.statement))) {
-    const own = touched.filter((each) => each.statement === statement);
-    const code = own[0]!.row ? tableWith(statement, own, revisions) : revisions.get(own[0]!)?.code;
+  for (const [part, code] of replacementsOf(revisions, pruned)) {
+    const { statement, titles } = part;
     if (!code) gone.add(statement);
     else {
-      const lines = await formatNested(code.replaceAll('\r\n', '\n'), own[0]!.titles.length, format);
-      edited.overwrite(statement.getStart(), statement.end, lines.join(lineEndingOf(file.text)).trimStart());
+      const lines = await formatNested(code.replaceAll('\r\n', '\n'), titles.length, format);
+      for (const each of isOurs(part) ? [edited] : [edited, unmarked])
+        each.overwrite(statement.getStart(), endOf(statement), lines.join(lineEndingOf(file.text)).trimStart());
     }
   }
+  const isUnwanted = ({ statement }: FilePart): boolean => gone.has(statement);
+  const text = withoutTests(file, { isUnwanted, mayRemove: isOurs }, edited);
+  if (text === undefined) return undefined;
+  return withImportsFormatted(file, withMarks(file.fileName, unmarked.toString(), text, true), format);
+}
 
-  const sweep = ({ statement, body }: Block): void => {
-    blocksIn(body.statements).forEach(sweep);
-    const isSpent = (each: ts.Statement): boolean =>
-      gone.has(each) || /^(before|after)Each$/.test(calledName(each) ?? '');
-    if (body.statements.some((each) => gone.has(each)) && body.statements.every(isSpent)) gone.add(statement);
-  };
-  generatedBlocksOf(file).forEach(sweep);
-  const holdsTests = (each: ts.Statement): boolean =>
-    !gone.has(each) && !ts.isImportDeclaration(each) && calledName(each) !== 'vi' && !helperNameOf(each);
-  if (isGeneratedFile(file.text) && !file.statements.some(holdsTests)) return undefined;
-  for (const statement of gone) removeStatement(edited, statement, gone);
-  return withImportsFormatted(file, withoutUnused(file, edited.toString()), format);
+/** The tests that cannot be changed like this without losing a comment of the user's. */
+export function commentLosersAmong(revisions: Revisions, pruned: GeneratedTest[]): GeneratedTest[] {
+  const replacements = replacementsOf(revisions, pruned);
+  return [...revisions.keys(), ...pruned].filter(({ part, statement }) => {
+    if (!part.hasUserComment) return false;
+    const kept = commentTextsIn(parse(statement.getSourceFile().fileName, replacements.get(part) ?? ''));
+    return kept.join('\n') !== commentTextsIn(statement).join('\n');
+  });
+}
+
+/** The new code of each statement that changes. One that goes has none. */
+function replacementsOf(revisions: Revisions, pruned: GeneratedTest[]): Map<FilePart, string | undefined> {
+  const touched = [...revisions.keys(), ...pruned];
+  return new Map(
+    [...new Set(touched.map(({ part }) => part))].map((part) => {
+      const own = touched.filter((each) => each.part === part);
+      return [part, own[0]!.row ? tableWith(part.statement, own, revisions) : revisions.get(own[0]!)?.code];
+    }),
+  );
 }
 
 /** A row stays in its table if only its expected value changed, and otherwise follows it as a test of its own. */
@@ -64,7 +84,7 @@ function tableWith(statement: ts.Statement, rows: GeneratedTest[], revisions: Ma
     remaining--;
     if (revision) apart.push(revision.code);
   }
-  return [...(remaining > 0 ? [edited.slice(statement.getStart(), statement.end)] : []), ...apart].join('\n\n');
+  return [...(remaining > 0 ? [edited.slice(statement.getStart(), endOf(statement))] : []), ...apart].join('\n\n');
 }
 
 function splitAtExpected(path: string, code: string): { expected: string; around: string } | undefined {

@@ -15,11 +15,23 @@ import type { UpdateContext } from './context.ts';
 import { UpdateProof } from './prove.ts';
 import { rerecord, type SourceInfo } from './rerecord.ts';
 import type { Refusal } from './revise.ts';
-import { rewritten } from './rewrite.ts';
+import { commentLosersAmong, rewritten } from './rewrite.ts';
+import { custodyOf } from './unmarked.ts';
+
+const UNMARKED: Refusal = {
+  reason: 'It has no mark and git does not hold it, so it may be yours.',
+  next: 'If it is generated, commit it and run again. Otherwise edit or delete it by hand.',
+};
+const COMMENTED: Refusal = {
+  reason: 'A comment of yours in it would be lost.',
+  next: 'Move the comment out of the test and run again, or edit the test by hand.',
+};
 
 export interface UpdateTarget extends TestFile {
   /** The file that its generated tests are about, unless that is gone. */
   source: string | undefined;
+  /** Where it was before it followed its source. */
+  movedFrom?: string;
 }
 
 export interface UpdateFileOptions {
@@ -65,13 +77,30 @@ export async function updateFile(
   refuse(await proof.screen(revisions));
   for (const [each, reason] of options.prune ? [] : obsolete)
     refusals.set(each, { reason, next: 'Run `testwright update --prune` to remove the test.' });
-  const pruned = options.prune ? [...obsolete] : [];
-  const gone = pruned.map(([each]) => each);
+  const parts = updating.cases.map(({ part }) => part);
+  const { isTracked, isOurs } = await custodyOf(project.root, target.movedFrom ?? path, parts);
+  const unwanted = new Map(options.prune ? obsolete : []);
+  const spare = (tests: GeneratedTest[], { reason, next }: Refusal): void => {
+    for (const each of tests) {
+      refusals.set(each, { reason: `${obsolete.get(each) ?? 'Its outcome has changed.'} ${reason}`, next });
+      revisions.delete(each);
+      unwanted.delete(each);
+    }
+  };
+  const atRisk = [...(isTracked ? revisions.keys() : []), ...unwanted.keys()];
+  spare(
+    atRisk.filter(({ part }) => !isOurs(part)),
+    UNMARKED,
+  );
+  spare(commentLosersAmong(revisions, [...unwanted.keys()]), COMMENTED);
+  const pruned = [...unwanted];
+  const gone = [...unwanted.keys()];
 
   // Without a refused revision the text is another, which must be proven in its turn.
   let text: string | undefined;
   while (revisions.size + gone.length > 0) {
-    text = await rewritten(file, revisions, gone, await formatterFor(path, project.host.workspaceRoot, file.text));
+    const format = await formatterFor(path, project.host.workspaceRoot, file.text);
+    text = await rewritten(file, revisions, gone, format, isOurs);
     if (text === undefined) break;
     const refused = await proof.prove(text, revisions, [...refusals.keys(), ...gone]);
     if (refused.size === 0) break;

@@ -2,18 +2,18 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ts } from 'ts-morph';
 import type { WatchPass } from '../../engine/drafts.ts';
+import type { FilePart } from '../../engine/emit/ownership.ts';
 import { saveTestFile } from '../../engine/emit/save.ts';
 import type { TestFile } from '../../engine/project/discover.ts';
 import type { Project } from '../../engine/project/project.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
-import { hashOf } from '../../shared/files.ts';
+import { gistOf } from '../../shared/errors.ts';
 import { Repository } from '../../shared/git.ts';
 import { ancestorsOf } from '../../shared/paths.ts';
 import type { DraftChange } from '../../shared/reports/drafts.ts';
 import { parse, syntaxErrorOf } from '../../shared/syntax/nodes.ts';
 import type { OutlineChange } from './outline.ts';
-import { keysOf, testsOf, type FilePart } from './parts.ts';
-import { withoutTests } from './remove-tests.ts';
+import { keyOf, keysOf, testsOf, withoutDrafts } from './parts.ts';
 
 /** One change by a watch process to a test file: stale drafts come out, and new ones go in. */
 export class Revision {
@@ -26,7 +26,8 @@ export class Revision {
   readonly #onDisk: string | undefined;
   readonly #file: ts.SourceFile;
   #own = new Set<string>();
-  #isWhollyOwn: boolean;
+  /** By subject, why its drafts were taken out. */
+  readonly #reasons = new Map<string, string>();
 
   static async open(project: Project, pass: WatchPass, source: string, path: string): Promise<Revision> {
     const revision = new Revision(project, pass, source, path);
@@ -40,7 +41,8 @@ export class Revision {
     if (!record) return;
     const revision = await Revision.open(project, pass, source, record.testFile);
     if (syntaxErrorOf(revision.#file)) return;
-    revision.#takeOut(() => true);
+    const isGone = project.files.read(source) === undefined;
+    revision.#takeOut(() => `${project.nameOf(source)} ${isGone ? 'is gone' : 'has nothing left to test'}`);
     revision.save(revision.text);
     pass.drafts.set(source, undefined);
   }
@@ -52,7 +54,6 @@ export class Revision {
     this.#path = path;
     this.text = this.#onDisk = project.files.read(path);
     this.#file = parse(path, this.#onDisk ?? '');
-    this.#isWhollyOwn = this.#onDisk === undefined;
   }
 
   /**
@@ -66,37 +67,48 @@ export class Revision {
       toolchain.existingTests.baselineOf({ ...test, text }),
       toolchain.typeFaultsOf(this.#source, test, text),
     ]);
-    const ranStale = tests.filter(({ failure, reach }) => {
+    const brief = (message: string): string => toolchain.secrets.redact(gistOf(message));
+    const stale = new Map<string, string>();
+    for (const { titles, statement } of testsOf(this.#file)) {
+      const fault = faults.find(({ start }) => start >= statement.pos && start < statement.end);
+      if (fault) stale.set(titles.join('.'), `a test no longer type-checks: ${brief(fault.message)}`);
+    }
+    for (const { titles, failure, reach } of tests) {
+      const subject = titles.slice(0, -1).join('.');
       const entered = reach[this.#source]?.functions ?? [];
-      return failure || entered.some((fn) => edit.functions.includes(fn)) || (entered.length === 0 && edit.hasLoss);
-    });
-    const illTyped = testsOf(this.#file).filter(({ statement }) =>
-      faults.some(({ start }) => start >= statement.pos && start < statement.end),
+      if (entered.length === 0 && edit.hasLoss) stale.set(subject, 'the code that they tested was edited or removed');
+      else if (failure) stale.set(subject, `"${titles.at(-1)}" failed: ${brief(failure.message)}`);
+      else if (!stale.has(subject) && entered.some((fn) => edit.functions.includes(fn)))
+        stale.set(subject, 'the code that they run was edited');
+    }
+    this.#takeOut((subject) =>
+      loadFailure ? `the test file no longer loaded: ${brief(loadFailure.message)}` : stale.get(subject),
     );
-    const subjects = [...ranStale.map(({ titles }) => titles.slice(0, -1)), ...illTyped.map(({ titles }) => titles)];
-    const stale = new Set(subjects.map((titles) => titles.join('\0')));
-    this.#takeOut(({ titles }) => loadFailure !== undefined || stale.has(titles.join('\0')));
     if (loadFailure) return toolchain.planOf(this.#source).functions.map(({ id }) => id);
     return tests
-      .filter(({ titles }) => stale.has(titles.slice(0, -1).join('\0')))
+      .filter(({ titles }) => stale.has(titles.slice(0, -1).join('.')))
       .flatMap(({ reach }) => reach[this.#source]?.functions ?? []);
+  }
+
+  /** The tests that are drafts, each as its titles. */
+  get drafts(): string[][] {
+    return testsOf(this.#file).flatMap((part) => (this.#own.has(keyOf(part)) ? [[...part.titles, part.name!]] : []));
   }
 
   /** Writes `after`, or with none deletes the file, and announces it. False if the tests would be the same. */
   save(after: string | undefined): boolean {
     const name = this.#project.nameOf(this.#path);
     const file = parse(this.#path, after ?? '');
-    const changes = changesBetween(testsOf(this.#file), testsOf(file), name);
+    const changes = changesBetween(testsOf(this.#file), testsOf(file), name, this.#reasons);
     if (changes.length === 0) return false;
     if (after !== undefined) saveTestFile(this.#path, name, this.#onDisk, after);
     else if (existsSync(this.#path) && readFileSync(this.#path, 'utf8') === this.#onDisk) rmSync(this.#path);
     else return false;
     this.#project.noteWritten(this.#path);
 
-    const before = keysOf(parse(this.#path, this.text ?? ''));
+    const before = keysOf(this.#file);
     const keys = [...keysOf(file)].filter((key) => this.#own.has(key) || !before.has(key));
-    const wholeFile = this.#isWhollyOwn ? hashOf(after ?? '') : undefined;
-    this.#pass.drafts.set(this.#source, after === undefined ? undefined : { testFile: this.#path, keys, wholeFile });
+    this.#pass.drafts.set(this.#source, after === undefined ? undefined : { testFile: this.#path, keys });
     this.#pass.announce(changes);
     return true;
   }
@@ -108,14 +120,21 @@ export class Revision {
     const settled = keysOf(parse(this.#path, committed ?? ''));
     const present = keysOf(this.#file);
     this.#own = new Set(record.keys.filter((key) => present.has(key) && !settled.has(key)));
-    this.#isWhollyOwn = committed === undefined && record.wholeFile === hashOf(this.#onDisk);
   }
 
-  #takeOut(isStale: (test: FilePart) => boolean): void {
+  /** Takes out the drafts of each subject for which there is a reason. */
+  #takeOut(reasonFor: (subject: string) => string | undefined): void {
     if (this.#own.size === 0) return;
-    const text = withoutTests(this.#file, this.#own, isStale);
-    this.text = this.#isWhollyOwn && testsOf(parse(this.#path, text)).length === 0 ? undefined : text;
+    for (const subject of testsOf(this.#file).map(subjectOf)) {
+      const reason = reasonFor(subject);
+      if (reason) this.#reasons.set(subject, reason);
+    }
+    this.text = withoutDrafts(this.#file, this.#own, (test) => this.#reasons.has(subjectOf(test)));
   }
+}
+
+function subjectOf({ titles }: FilePart): string {
+  return titles.join('.');
 }
 
 async function committedText(root: string, path: string, onDisk: string): Promise<string | undefined> {
@@ -128,15 +147,19 @@ async function committedText(root: string, path: string, onDisk: string): Promis
   }
 }
 
-function changesBetween(before: FilePart[], after: FilePart[], testFile: string): DraftChange[] {
+function changesBetween(
+  before: FilePart[],
+  after: FilePart[],
+  testFile: string,
+  reasons: Map<string, string>,
+): DraftChange[] {
   const only = (these: FilePart[], those: FilePart[]): FilePart[] => {
-    const keys = new Set(those.map(({ key }) => key));
-    return these.filter(({ key }) => !keys.has(key));
+    const keys = new Set(those.map(keyOf));
+    return these.filter((part) => !keys.has(keyOf(part)));
   };
   const [gone, come] = [only(before, after), only(after, before)];
-  const subjectOf = ({ titles }: FilePart): string => titles.join('.');
   const orderIn = (parts: FilePart[], subject: string): string =>
-    parts.flatMap((part) => (subjectOf(part) === subject ? part.key : [])).join();
+    parts.flatMap((part) => (subjectOf(part) === subject ? keyOf(part) : [])).join();
   const subjects = [...new Set([...before, ...after].map(subjectOf))];
   return subjects
     .filter((subject) => orderIn(before, subject) !== orderIn(after, subject))
@@ -147,6 +170,7 @@ function changesBetween(before: FilePart[], after: FilePart[], testFile: string)
       return {
         testFile,
         subject,
+        reason: reasons.get(subject) ?? 'no test caught some faults in it',
         added: fresh.filter((name) => !old.includes(name)),
         rerecorded: fresh.filter((name) => old.includes(name)),
         removed: old.filter((name) => !fresh.includes(name)),

@@ -1,13 +1,23 @@
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
-import { BLOCK_COMMENT, isGeneratedFile } from '../../shared/marks.ts';
+import { BLOCK_COMMENT, isGeneratedComment, isGeneratedFile } from '../../shared/marks.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
 import type { Format } from './formatter.ts';
 import { groupsOf, printGroup, type Group } from './groups.ts';
 import { extendImports, printImports, withImportsFormatted } from './imports.ts';
+import { endOf, flatten, lineEndOf, partsOf, withMarks } from './ownership.ts';
+import { isPlaceholder } from './remove.ts';
 import type { Skeleton } from './skeleton.ts';
-import { blocksIn, calledName, generatedBlocksOf, lineEndingOf, topLevelNamesOf, type Block } from './test-file.ts';
+import {
+  argumentsOf,
+  blocksIn,
+  calledName,
+  generatedBlocksOf,
+  lineEndingOf,
+  topLevelNamesOf,
+  type Block,
+} from './test-file.ts';
 
 const USE = '__testwrightUse';
 
@@ -19,27 +29,38 @@ export async function formatNested(code: string, depth: number, format: Format):
 }
 
 /** A formatted test file with `tests` in it: a new one, or `existing` with them added. */
-export function withTests(
+export async function withTests(
   existing: string | undefined,
   tests: TestCase[],
   skeleton: Skeleton,
   format: Format,
 ): Promise<string> {
-  return existing === undefined ? format(skeleton.compose(tests)) : mergeInto(existing, tests, skeleton, format);
+  const text = existing === undefined ? format(skeleton.compose(tests)) : mergeInto(existing, tests, skeleton, format);
+  return withMarks(skeleton.testFile, existing, await text);
 }
 
-/** Adds tests to a file. Its text is only added to: nothing in it is moved or removed. */
+/** Adds tests to a file. Nothing in it is moved, and only a placeholder is removed. */
 async function mergeInto(existing: string, tests: TestCase[], skeleton: Skeleton, format: Format): Promise<string> {
   const file = parse(skeleton.testFile, existing);
   const edited = new MagicString(existing);
   const eol = lineEndingOf(existing);
   const added: string[] = [];
 
-  async function insert(position: number, written: string, depth: number, gap: string): Promise<void> {
+  const placeholders = flatten(partsOf(file))
+    .filter(isPlaceholder)
+    .map(({ statement }) => statement);
+
+  // Where the project runs tests concurrently, each generated block opts out.
+  const options = /\{ concurrent[^}]*\}, /.exec(skeleton.translate("describe('', () => {});"))?.[0];
+
+  async function printed(written: string, depth: number): Promise<string> {
     const code = skeleton.translate(written);
     added.push(code);
-    const lines = await formatNested(code, depth, format);
-    edited.appendLeft(position, gap.replaceAll('\n', eol) + lines.join(eol));
+    return (await formatNested(code, depth, format)).join(eol);
+  }
+
+  async function insert(position: number, written: string, depth: number, gap: string): Promise<void> {
+    edited.appendLeft(position, gap.replaceAll('\n', eol) + (await printed(written, depth)));
   }
 
   /** The end of the last line with text before `position`, which keeps a trailing comment with its statement. */
@@ -55,12 +76,31 @@ async function mergeInto(existing: string, tests: TestCase[], skeleton: Skeleton
       else fresh.push(printGroup(child, skeleton.testFunction));
     }
     const code = [...hooks, ...group.tests.map((test) => skeleton.print(test)), ...fresh].join('\n\n');
-    const end = before(block.body.end - 1);
-    if (code) await insert(end, code, depth, block.body.statements.length > 0 ? '\n\n' : '\n');
-    if (code && end === block.body.end - 1) edited.appendLeft(end, eol);
+    if (!code) return;
+    const [, factory, ...rest] = argumentsOf(block.statement);
+    if (options && rest.length === 0) edited.appendLeft(factory!.getStart(), options);
+    const placeholder = placeholders.find(({ parent }) => parent === block.body);
+    if (placeholder) {
+      const end = lineEndOf(placeholder);
+      const isBare = isGeneratedComment(existing.slice(endOf(placeholder), end));
+      edited.update(
+        placeholder.getStart(),
+        isBare ? end : endOf(placeholder),
+        (await printed(code, depth)).trimStart(),
+      );
+      return;
+    }
+    // A comment that closes the block stays there.
+    const last = block.body.statements.at(-1);
+    const end = last ? Math.max(last.end, lineEndOf(last)) : before(block.body.end - 1);
+    await insert(end, code, depth, last ? '\n\n' : '\n');
+    if (!/^[ \t]*\r?\n/.test(existing.slice(end))) edited.appendLeft(end, eol);
   }
 
   const blocks = generatedBlocksOf(file);
+  const last = file.statements.at(-1);
+  const endsInBlock = last && last === blocks.at(-1)?.statement;
+  const endOfBlocks = endsInBlock ? Math.max(last.end, lineEndOf(last)) : before(existing.length);
   for (const group of groupsOf(tests)) {
     const known = blocks.find(({ title }) => title === group.title);
     const ownHooks =
@@ -69,7 +109,7 @@ async function mergeInto(existing: string, tests: TestCase[], skeleton: Skeleton
     if (known) await extend(known, group, 1, hooks);
     else
       await insert(
-        before(existing.length),
+        endOfBlocks,
         `${isGeneratedFile(existing) ? '' : `${BLOCK_COMMENT}\n`}${printGroup(group, skeleton.testFunction, hooks)}`,
         0,
         '\n\n',
@@ -86,7 +126,8 @@ async function mergeInto(existing: string, tests: TestCase[], skeleton: Skeleton
     .join('\n\n');
   const lastImport = file.statements.findLast(
     (statement) =>
-      ts.isImportDeclaration(statement) || /^((vi|jest)\.mock|const [^=]+= require)\(/.test(statement.getText()),
+      ts.isImportDeclaration(statement) ||
+      /^((vi|jest)\.mock\(|const [^=]+= (require\(|await import\(|jest\.requireActual))/.test(statement.getText()),
   );
   if (top) {
     // Some formatters drop imports that nothing uses, so these are formatted with a statement that uses them.

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { BLOCK_COMMENT } from '../../shared/marks.ts';
 import { importedNames } from '../../shared/syntax/names.ts';
 import { parse, syntaxErrorOf } from '../../shared/syntax/nodes.ts';
+import { withMarks } from './ownership.ts';
 import { removeStatement, withoutUnused } from './remove.ts';
 
 const SEEDED = { seed: 1, numRuns: 100 };
@@ -52,9 +53,10 @@ test('exactly the imports that lost their last use go', () => {
 });
 
 test("an unused helper goes, and then the import that only it used, but not a person's function", () => {
-  const top = "import { vi } from 'vitest';\nconst fetchMock = vi.fn();\nfunction collect() {}\nfunction mine() {}\n";
+  const ours = "import { vi } from 'vitest';\nconst fetchMock = vi.fn();\nfunction collect() {}\n";
+  const top = `${withMarks('/a.ts', '', ours)}function mine() {}\n`;
   const original = parse('/a.ts', `${top}use(fetchMock, collect, mine);`);
 
   expect(withoutUnused(original, top)).toBe('function mine() {}\n');
-  expect(withoutUnused(original, top, (name) => name === 'collect')).toBe(top.replace('function collect() {}\n', ''));
+  expect(withoutUnused(original, top, (name) => name === 'collect')).toBe(top.replace(/function collect.*\n/, ''));
 });

@@ -1,7 +1,6 @@
-import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import { BLOCK_MARK, isGeneratedFile } from '../../shared/marks.ts';
-import { boundNames, isFunctionNode, parse, rootOf } from '../../shared/syntax/nodes.ts';
+import { boundNames, isFunctionNode, rootOf } from '../../shared/syntax/nodes.ts';
 
 /** A `describe` call with a plain title. */
 export interface Block {
@@ -21,6 +20,11 @@ export function blocksIn(statements: readonly ts.Statement[]): Block[] {
   });
 }
 
+/** The arguments of a statement that is a call. */
+export function argumentsOf(statement: ts.Statement): readonly ts.Expression[] {
+  return ((statement as ts.ExpressionStatement).expression as ts.CallExpression).arguments;
+}
+
 /** The name that a statement's call starts with: `it` for `it.each(rows)(title, body)`. */
 export function calledName(statement: ts.Statement): string | undefined {
   let node = ts.isExpressionStatement(statement) ? statement.expression : undefined;
@@ -28,19 +32,11 @@ export function calledName(statement: ts.Statement): string | undefined {
   return node && ts.isIdentifier(node) ? node.text : undefined;
 }
 
-/** The top-level `describe` blocks that Testwright wrote. */
+/** The top-level `describe` blocks that may hold generated tests. */
 export function generatedBlocksOf(file: ts.SourceFile): Block[] {
   const isMarked = ({ statement }: Block): boolean =>
     file.text.slice(statement.pos, statement.getStart()).includes(BLOCK_MARK);
   return blocksIn(file.statements).filter((block) => isGeneratedFile(file.text) || isMarked(block));
-}
-
-/** A hand-written test file without the generated blocks in it. */
-export function handWrittenPartOf(path: string, text: string): string {
-  if (!text.includes(BLOCK_MARK)) return text;
-  const edited = new MagicString(text);
-  for (const { statement } of generatedBlocksOf(parse(path, text))) edited.remove(statement.pos, statement.end);
-  return edited.toString();
 }
 
 export function topLevelNamesOf(file: ts.SourceFile): Set<string> {

@@ -5,6 +5,7 @@ import type { FileJob } from '../authors/author.ts';
 import { fold } from '../emit/fold.ts';
 import type { Format } from '../emit/formatter.ts';
 import { withTests } from '../emit/merge.ts';
+import { hasHandWrittenTests, withMarks } from '../emit/ownership.ts';
 import { titlesAt } from '../lint/blame.ts';
 import type { Lint } from '../lint/lint.ts';
 import type { LintFinding } from '../lint/linters.ts';
@@ -45,11 +46,16 @@ export async function admit(
 ): Promise<Admitted> {
   const { gate, skeleton, settings } = job;
   const suspended = suspendedFunctions(assessment);
-  const isShared = existing !== undefined && !isGeneratedFile(existing);
+  const isShared =
+    existing !== undefined && (!isGeneratedFile(existing) || hasHandWrittenTests(skeleton.testFile, existing));
+  // One that a generated file has already changes nothing for the tests that the user added to it.
+  const bringsModuleMock = (candidate: Candidate): boolean =>
+    skeleton.needsModuleMock(candidate) &&
+    (!isGeneratedFile(existing!) || skeleton.preambleFor([{ ...candidate, helpers: [] }], existing!).length > 0);
   for (const candidate of screened) {
     if (gate.entered.get(candidate)?.some((fn) => suspended.has(fn)))
       gate.reject(candidate, 'failing test', 'it runs a function that has a failing test');
-    else if (isShared && skeleton.needsModuleMock(candidate)) {
+    else if (isShared && bringsModuleMock(candidate)) {
       gate.reject(
         candidate,
         'form',
@@ -89,6 +95,8 @@ export async function admit(
       text = await withTests(existing, layout, skeleton, format);
       if (lint) ({ text, findings } = await lint(text, existing));
       if (findings.length > 0) continue;
+      // The linter's fixes may have changed what the marks stand for.
+      if (lint) text = withMarks(skeleton.testFile, existing, text);
       if ((faults = await gate.faultsOfFile(text, existing)).length === 0) break;
     }
     if (findings.length > 0) {

@@ -2,6 +2,8 @@
 export interface DraftChange {
   testFile: string;
   subject: string;
+  /** Why, as a clause. */
+  reason: string;
   added: string[];
   rerecorded: string[];
   removed: string[];
