@@ -198,7 +198,7 @@ function hasUnmarkedForm({ statement, titles, name }: FilePart): boolean {
     return /^(before|after)Each$/.test(calledName(statement) ?? '') && /\b(vi|cleanup)\b/.test(expression.getText());
   }
   if (ts.isFunctionDeclaration(statement)) return HELPER_NAMES.some((helper) => helper === statement.name?.text);
-  return ts.isImportDeclaration(statement) ? !statement.importClause : /^vi\.mock\(/.test(statement.getText());
+  return ts.isImportDeclaration(statement) ? !statement.importClause : statement.getText().startsWith('vi.mock(');
 }
 
 function testNameOf(statement: ts.Statement): string | undefined {
