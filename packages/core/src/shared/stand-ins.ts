@@ -1,13 +1,22 @@
 import { hash } from 'node:crypto';
 
-/** Whole words that mark a secret wherever they end a name. */
-const SECRET_WORD =
-  /\b(secrets?|passwords?|passwd|pwd|passphrase|credentials?|apikey|dsn|salt|pepper|(api|secret|private|access|signing|encryption|master|license|licence|auth|client|service|session|jwt|hmac|app|admin) keys?|(access|refresh|auth|api|bearer|bot|admin|service) tokens?|(db|smtp|mail|admin|user) pass)( (value|base|hex|base64|b64|hash|dev|prod|test|live|v?\d+))*$/;
+const ending = (words: string): RegExp =>
+  new RegExp(String.raw`\b(${words})( (value|hex|base64|b64|hash|dev|prod|test|live|v?\d+))*$`);
+
+/** A name that ends like this holds a secret, unless its value is a label. */
+const SECRET_NAME = ending(
+  'secrets?|passwords?|passwd|pwd|passphrase|apikey|salt|pepper|(db|smtp|mail|admin|user) pass|(api|secret|private|access|signing|encryption|master|licen[cs]e|jwt|hmac) keys?',
+);
+const TOKEN_NAME = ending('tokens?');
 /** These also name lexers' tokens and maps' keys, so the value must look like a secret too. */
-const DOUBTFUL_WORD =
-  /\b(secrets?|passwords?|credentials?|keys?|tokens?|pass|auth|authorization|bearer|jwt|cookie|signature|webhook)\b/;
+const DOUBTFUL_NAME =
+  /\b(secrets?|passwords?|credentials?|keys?|tokens?|pass|auth|authorization|bearer|jwt|cookie|dsn|webhook)\b/;
 const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
-/** What a stand-in keeps, so that it is still a URL, a header or a string literal's content. */
+/** A field's type or rule, a route, a code, or a word in another script. */
+const LABEL =
+  /^(string|text|hidden|required|optional|true|false|null|[A-Z]+(_[A-Z]+)+|[a-z]*\/[a-z/:-]+|\P{ASCII}+|(required|string)\|.*)$/u;
+const MIN_LENGTH = 4;
+/** What a stand-in keeps, so that it is still a URL, a header, a key or a string literal's content. */
 const KEPT = String.raw`^[a-z][a-z\d+]*:\/\/|^(?:Bearer|Basic) |-----[A-Z ]+-----|%[\da-fA-F]{2}|\\(?:u\{\w+\}|u\w{4}|x\w{2}|.)`;
 const PARTS = new RegExp(String.raw`(${KEPT})|[\p{L}\d]`, 'gsu');
 
@@ -18,8 +27,27 @@ export type Variant = 0 | 1;
 export function isSecret(name: string, value: string): boolean {
   if (URL_WITH_PASSWORD.test(value)) return true;
   const words = wordsOf(name);
-  if (SECRET_WORD.test(words)) return value.length >= 4 && !isLabel(words, value);
-  return DOUBTFUL_WORD.test(words) && looksRandom(value);
+  if (value.length < MIN_LENGTH || !/[\p{L}\d]/u.test(value) || isLabel(words, value)) return false;
+  return (
+    SECRET_NAME.test(words) ||
+    (TOKEN_NAME.test(words) && /^(?=.*[-_])[a-z\d_-]{16,}$/.test(value)) ||
+    (DOUBTFUL_NAME.test(words) && looksRandom(value))
+  );
+}
+
+export function looksRandom(value: string): boolean {
+  const text = value.replace(/^(Bearer|Basic) /, '');
+  if (/^-----BEGIN [A-Z ]+-----[^]{20}/.test(text)) return true;
+  if (text.length < 12 || !/^[\w+/=.:~!@#$%&*?-]+$/.test(text)) return false;
+  const isAlphabet = text.length >= 26 && new Set(text).size === text.length && /abcd/i.test(text);
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return (
+    !isAlphabet &&
+    ((count(/\d/g) >= 5 && count(/[a-z]/gi) >= 3) ||
+      count(/\d[a-z]/gi) >= 2 ||
+      (count(/\d/g) >= 2 && text.length >= 20) ||
+      count(/[a-z][A-Z]{2}/g) >= 2)
+  );
 }
 
 /**
@@ -29,13 +57,14 @@ export function isSecret(name: string, value: string): boolean {
 export function standInFor(value: string, variant: Variant): string {
   // Equal values get equal stand-ins. So few bits of the hash are used that a guess at the value cannot be checked.
   const seed = hash('sha1', value, 'buffer')[0]!;
+  const picks = hash('sha512', String(seed), 'buffer');
   const isHex = /^(0x)?[\da-f-]{16,}$/i.test(value);
-  const make = (attempt: number): string =>
+  const letters = isHex ? ['abc', 'def'] : ['bcdfghjklm', 'npqrstvwxz'];
+  const make = (shift: number): string =>
     value.replace(PARTS, (part, kept: string | undefined, at: number) => {
-      if (kept || (isHex && /x/i.test(part))) return part;
-      const letters = isHex ? ['abc', 'def'] : ['bcdfghjklm', 'npqrstvwxz'];
+      if (kept || (isHex && at < 2 && /^0x/i.test(value))) return part;
       const alphabet = (/\d/.test(part) ? ['123', '456'] : letters)[variant]!;
-      const pick = alphabet[(hash('sha1', `${seed} ${at}`, 'buffer')[0]! + attempt) % alphabet.length]!;
+      const pick = alphabet[(picks[at % picks.length]! + shift) % alphabet.length]!;
       return (/\p{Lu}/u.test(part) ? pick.toUpperCase() : pick).repeat(part.length);
     });
   const first = make(0);
@@ -48,27 +77,10 @@ function wordsOf(name: string): string {
 
 /** As in `PASSWORD = 'password'`, `forgotPassword: '/forgot-password'` or `password: 'Enter your password'`. */
 function isLabel(nameWords: string, value: string): boolean {
-  if (/^\/[a-z/:-]*$|^\p{L}[\p{L}'’]*[,:]?( [\p{L}\d'’]+[,.!?:]?)+$/u.test(value))
-    return !nameWords.includes('passphrase');
-  const last = nameWords.split(' ').at(-1)!;
-  return (
-    /^[a-z_./-]+$/i.test(value) &&
-    wordsOf(value)
-      .replace(/^x /, '')
-      .split(' ')
-      .every((word) => word === last || nameWords.includes(word))
-  );
-}
-
-function looksRandom(value: string): boolean {
-  const text = value.replace(/^(Bearer|Basic) /, '');
-  if (text.startsWith('-----BEGIN')) return true;
-  if (text.length < 12 || !/^[\w+/=.:~!@#$%&*-]+$/.test(text)) return false;
-  // An alphabet for an encoding has no character twice.
-  if (text.length >= 26 && new Set(text).size === text.length && /abcd/i.test(text)) return false;
-  return (
-    (/[a-z]/i.test(text) && (text.match(/\d/g) ?? []).length >= 3) ||
-    /[a-z]\d+[a-z]+\d/i.test(text) ||
-    (text.match(/[a-z][A-Z]/g) ?? []).length * 5 >= text.length
-  );
+  if (LABEL.test(value)) return true;
+  const name = nameWords.split(' ');
+  const words = wordsOf(value).replace(/^x /, '').split(' ');
+  if (/^[\p{L}'’]+[,:]?( [\p{L}\d'’]+[,.!?:]?)+$/u.test(value))
+    return !/^[a-z]/.test(value) || (name.at(-1) === 'password' && words.includes('password'));
+  return /^[a-z_.-]+$/i.test(value) && words.every((word) => name.includes(word));
 }

@@ -5,3 +5,12 @@
  * - `real`: the user's own, for existing tests, which may compare with them. Only verdicts come back.
  */
 export type View = 'standIn' | 'clone' | 'real';
+
+export const STAND_INS_VARIABLE = 'TESTWRIGHT_STAND_INS';
+
+/** A view, for the files that a worker loads with `require()`. */
+export interface RequireStandIns {
+  replacements: Record<string, [real: string, standIn: string][]>;
+  /** Files and folders. */
+  missing: string[];
+}

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Catch, CatchReport, ChangedFile } from '../../shared/reports/catch.ts';
 import type { Digest, Finding, MutatedFile } from './digest.ts';
+import { shownTextOf } from './sections.ts';
 
 export function digestOfCatch(report: CatchReport): Digest {
   const { root, catches, model } = report;
@@ -22,9 +23,7 @@ export function digestOfCatch(report: CatchReport): Digest {
       },
       { title: 'Not compared', level: 'warning', findings: gapsOf(report) },
     ],
-    files: [...new Set(catches.map(({ cause }) => cause.source))].flatMap((source) =>
-      markedFile(root, source, catches),
-    ),
+    files: [...new Set(catches.map(({ cause }) => cause.source))].flatMap((source) => markedFile(report, source)),
   };
 }
 
@@ -80,9 +79,9 @@ function gapsIn({ source: file, problem, functions }: ChangedFile): Finding[] {
 }
 
 /** In the mutation report's terms, the changed line is a mutant that the catch kills. */
-function markedFile(root: string, source: string, catches: Catch[]): MutatedFile[] {
+function markedFile({ root, catches, secretSpans }: CatchReport, source: string): MutatedFile[] {
   if (!existsSync(join(root, source))) return [];
-  const text = readFileSync(join(root, source), 'utf8');
+  const text = shownTextOf(root, source, secretSpans?.[source]);
   const lines = text.split('\n');
   const mutants = catches
     .filter(({ cause }) => cause.source === source)

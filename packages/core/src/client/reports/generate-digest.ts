@@ -6,7 +6,9 @@ import { ignoredSection, mutantSections, mutatedFile, problemSection } from './s
 
 export function digestOfGeneration(report: GenerateReport): Digest {
   const { root, files } = report;
-  const mutated = files.flatMap(({ source, mutantResults }) => mutatedFile(root, source, mutantResults));
+  const mutated = files.flatMap(({ source, mutantResults, secretSpans }) =>
+    mutatedFile(root, source, mutantResults, secretSpans),
+  );
   return {
     command: 'generate',
     root,

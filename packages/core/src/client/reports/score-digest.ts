@@ -12,11 +12,12 @@ const FAULTS: Record<AssertionFault, string> = {
 
 export function digestOfScore(report: ScoreReport): Digest {
   const { root, files, weakTests, ignoredTests } = report;
-  const mutated = files.flatMap(({ source, mutantResults }) =>
+  const mutated = files.flatMap(({ source, mutantResults, secretSpans }) =>
     mutatedFile(
       root,
       source,
       mutantResults.map((mutant) => ({ ...mutant, description: mutant.reason })),
+      secretSpans,
     ),
   );
   return {

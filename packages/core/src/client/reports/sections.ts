@@ -1,12 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Lines } from '../../shared/lines.ts';
-import type { IgnoredTest, Problem } from '../../shared/reports/generate.ts';
+import type { IgnoredTest, Problem, Span } from '../../shared/reports/generate.ts';
 import type { MutatedFile, Section, ShownMutant } from './digest.ts';
 import { describeProblem } from './generate-wording.ts';
 
-export function mutatedFile(root: string, source: string, mutants: ShownMutant[]): MutatedFile[] {
-  return mutants.length === 0 ? [] : [{ source, text: readFileSync(join(root, source), 'utf8'), mutants }];
+/** A source's text, with asterisks for its secrets. */
+export function shownTextOf(root: string, source: string, secretSpans: Span[] = []): string {
+  return secretSpans.reduce(
+    (text, [start, end]) => text.slice(0, start) + text.slice(start, end).replace(/./g, '*') + text.slice(end),
+    readFileSync(join(root, source), 'utf8'),
+  );
+}
+
+export function mutatedFile(root: string, source: string, mutants: ShownMutant[], secretSpans?: Span[]): MutatedFile[] {
+  return mutants.length === 0 ? [] : [{ source, text: shownTextOf(root, source, secretSpans), mutants }];
 }
 
 export function mutantSections(files: MutatedFile[]): Section[] {

@@ -1,4 +1,5 @@
 import { mayMean } from '../../engine/pool/former-imports.ts';
+import type { MaskedFiles } from '../../engine/project/masked-files.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
 import { formerPath } from '../../shared/former-version.ts';
 import type { ChangedFile } from '../../shared/reports/catch.ts';
@@ -29,8 +30,10 @@ export interface Change {
   formers: Record<string, string | null>;
 }
 
-export async function changeOf(toolchain: Toolchain, diff: Diff): Promise<Change> {
+export async function changeOf(toolchain: Toolchain, real: Diff): Promise<Change> {
   const { project, sources } = toolchain;
+  const masked = await project.maskedFiles();
+  const diff = maskedDiff(real, masked);
   const changed = diff.files.filter(({ isBinary }) => !isBinary);
   const origins = new Map(changed.map((file) => [file, originOf(file, changed, sources.has(file.path))]));
   const deleted = changed.filter(({ path, after }) => after === undefined && /\.[cm]?[jt]sx?$/.test(path));
@@ -47,7 +50,7 @@ export async function changeOf(toolchain: Toolchain, diff: Diff): Promise<Change
   const formers: Change['formers'] = {};
   for (const path of affected) {
     const file = changed.find((each) => each.path === path);
-    const text = file ? file.before : project.files.read(path);
+    const text = file ? file.before : masked.read(path);
     if (text !== undefined) overlay.set(formerPath(path), text);
     const origin = file ? origins.get(file)?.path : path;
     formers[path] = origin === undefined ? null : formerPath(origin);
@@ -75,6 +78,19 @@ export async function changeOf(toolchain: Toolchain, diff: Diff): Promise<Change
     isBinary ? [{ path, status: 'binary', callers: [] }] : [],
   );
   return { files: [...files, ...binaries], overlay, formers };
+}
+
+function maskedDiff(diff: Diff, masked: MaskedFiles): Diff {
+  const mask = (path: string, text: string | undefined): string | undefined => text && masked.mask(path, text);
+  return {
+    ...diff,
+    files: diff.files.map((file) => ({
+      ...file,
+      before: mask(file.path, file.before),
+      after: mask(file.path, file.after),
+    })),
+    staged: new Map([...diff.staged].map(([path, text]) => [path, masked.mask(path, text)])),
+  };
 }
 
 /** Git cannot pair a deleted file with an untracked one, so a new file is traced by the functions that moved into it. */

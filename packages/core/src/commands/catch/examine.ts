@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
 import pLimit from 'p-limit';
 import { modelClientOf } from '../../engine/model/session.ts';
 import { modelOf } from '../../engine/model/settings.ts';
@@ -7,6 +9,7 @@ import { unmarked } from '../../shared/former-version.ts';
 import { isWithin } from '../../shared/paths.ts';
 import type { Catch, CatchReport, ChangedFile, Confidence } from '../../shared/reports/catch.ts';
 import { levelOf, weightOf } from '../../shared/reports/confidence.ts';
+import type { Span } from '../../shared/reports/generate.ts';
 import type { CatchRequest } from './catch.ts';
 import { ChangeSearch } from './change-search.ts';
 import { changeOf, type FileChange } from './change.ts';
@@ -17,7 +20,10 @@ import { VersionRunner, warmFor } from './version-runner.ts';
 
 const DEFAULT_MAX_MUTANTS = 6;
 
-type Examination = Pick<CatchReport, 'files' | 'catches' | 'belowThreshold' | 'callsCompared' | 'model'>;
+type Examination = Pick<
+  CatchReport,
+  'files' | 'catches' | 'secretSpans' | 'belowThreshold' | 'callsCompared' | 'model'
+>;
 
 interface ExamineOptions extends CatchRequest {
   threshold: Confidence;
@@ -65,7 +71,9 @@ export async function examine(context: Context, diff: Diff, options: ExamineOpti
     );
   for (const id of kept) shown[id - 1]!.kept = await keep(versions, shown[id - 1]!);
 
-  const safe = (text: string): string => toolchain.secrets.redact(unmarked(text));
+  const masked = await project.maskedFiles();
+  // Reports quote the disk's text, which may not be the staged one.
+  const spansOf = (path: string): Span[] => (existsSync(path) ? masked.spansOf(path, readFileSync(path, 'utf8')) : []);
   const reportOf = (file: FileChange): ChangedFile => {
     const { path, status, origin, edit, callers } = file;
     const { problem, ran } = searches.get(file) ?? {};
@@ -80,21 +88,24 @@ export async function examine(context: Context, diff: Diff, options: ExamineOpti
         wasRun: ran?.has(fn.name) ?? false,
       })),
       callers: callers.map((caller) => project.nameOf(caller.path)),
-      problem: problem && { ...problem, reason: safe(problem.reason) },
+      problem: problem && { ...problem, reason: unmarked(problem.reason) },
     };
   };
   return {
     files: files.map(reportOf),
-    catches: shown.map((found, index) => catchOf(found, index + 1, safe)),
+    catches: shown.map((found, index) => catchOf(found, index + 1)),
+    secretSpans: Object.fromEntries(
+      shown.map(({ cause: { source } }) => [source, spansOf(posix.join(project.root, source))]),
+    ),
     model: reviewer && { name: modelOf(project)!.name, ...reviewer.report },
     belowThreshold: all.length - shown.length,
     callsCompared: [...searches.values()].reduce((sum, { compared }) => sum + compared, 0),
   };
 }
 
-function catchOf(found: FoundCatch, id: number, safe: (text: string) => string): Catch {
+function catchOf(found: FoundCatch, id: number): Catch {
   const { test: _, call, before, after, ...rest } = found;
-  return { id, ...rest, call: safe(call), before: safe(before), after: safe(after) };
+  return { id, ...rest, call: unmarked(call), before: unmarked(before), after: unmarked(after) };
 }
 
 /** Two changed files can lead to the same export. A catch that can name its cause wins. */

@@ -5,6 +5,7 @@ import { formatterFor } from '../../engine/emit/formatter.ts';
 import { withTests } from '../../engine/emit/merge.ts';
 import { saveTestFile } from '../../engine/emit/save.ts';
 import type { Skeleton } from '../../engine/emit/skeleton.ts';
+import { ignoredImportOf } from '../../engine/project/ignored-imports.ts';
 import type { FileFacts } from '../../shared/facts.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { Draft } from '../../shared/jobs/search.ts';
@@ -60,6 +61,8 @@ async function objectionTo(
   const { skeleton } = job;
   const leak = versions.toolchain.secrets.findIn(skeleton.print(placed));
   if (leak) return `it holds ${leak}`;
+  const lacking = await ignoredImportOf(versions.toolchain.project, skeleton.source);
+  if (lacking) return lacking.problem.reason.replace(/^It/, 'its source').replace(/\.$/, '');
   const isShared = existing !== undefined && !isGeneratedFile(existing);
   if (isShared && skeleton.needsModuleMock(placed))
     return 'it needs a module mock, which would change the hand-written tests in the same file';

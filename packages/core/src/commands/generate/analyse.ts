@@ -13,6 +13,7 @@ export async function analyse(
 ): Promise<AnalyseReport> {
   const sources = project.select(request.paths, request.cwd);
   const { assess, mutantsOf } = await import('../../engine/mutation/assess.ts');
+  const { ignoredImportOf } = await import('../../engine/project/ignored-imports.ts');
   emit({ type: 'planned', files: sources.map((source) => project.nameOf(source)) });
 
   async function analyseFile(source: string): Promise<AnalysedFile> {
@@ -36,7 +37,8 @@ export async function analyse(
           unprotected: mutants.filter((mutant) => unprotected.has(mutant)).length,
         };
       });
-      return { ...base, functions: described, ignoredTests };
+      const problem = missing.length > 0 ? (await ignoredImportOf(project, source))?.problem : undefined;
+      return { ...base, problem, functions: described, ignoredTests };
     } catch (error) {
       signal.throwIfAborted();
       return { ...base, problem: problemOf(error), functions: [], ignoredTests: [] };

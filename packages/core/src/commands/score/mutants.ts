@@ -5,7 +5,7 @@ import type { Context } from '../../engine/session.ts';
 import { problemOf } from '../../shared/file-problem.ts';
 import { Lines } from '../../shared/lines.ts';
 import type { Mutant } from '../../shared/mutation-plan.ts';
-import type { Problem } from '../../shared/reports/generate.ts';
+import type { Problem, Span } from '../../shared/reports/generate.ts';
 import type { ScoredMutant } from '../../shared/reports/score.ts';
 import type { ScoredSuite } from './scored-suite.ts';
 
@@ -16,6 +16,7 @@ export interface ScorePlan {
   source: string;
   mutants: PlannedMutant[];
   readers?: Readers;
+  secretSpans?: Span[];
   problem?: Problem;
 }
 
@@ -33,6 +34,7 @@ export async function planOf(context: Context, source: string): Promise<ScorePla
     const full = toolchain.planOf(source);
     const plan = {
       source,
+      secretSpans: (await project.maskedFiles()).spansOf(source),
       readers: readersOf(toolchain.sources.parsed(source), full),
       mutants: full.mutants.map(({ operator, start, end, replacement }) => ({ operator, start, end, replacement })),
     };

@@ -4,7 +4,6 @@ import { balancedBatching } from '../../engine/mutation/batching.ts';
 import { runTrials, verdictOf, type MutantTrials, type TrialSuite } from '../../engine/mutation/scheduler.ts';
 import { passingOf } from '../../engine/mutation/trials.ts';
 import type { Project } from '../../engine/project/project.ts';
-import { Secrets } from '../../engine/project/secrets.ts';
 import type { Context } from '../../engine/session.ts';
 import { TestwrightError } from '../../shared/errors.ts';
 import type { MutantTrial } from '../../shared/jobs/kill.ts';
@@ -53,10 +52,10 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
     project.graph.save();
   }
 
-  const secrets = new Secrets([project.root, project.host.workspaceRoot]);
+  const { secrets } = project;
   const blindSpots = await blindSpotsOf(project, suites);
   const files = plans.map((plan): ScoredFile => {
-    const { source, problem } = plan;
+    const { source, problem, secretSpans } = plan;
     const mutantResults = verdictsOf(
       plan,
       project.files.read(source) ?? '',
@@ -66,7 +65,7 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
     );
     for (const result of mutantResults) result.reason &&= secrets.redact(result.reason);
     const mutants = tallyOf(mutantResults);
-    return { source: project.nameOf(source), score: scoreOf(mutants), mutants, mutantResults, problem };
+    return { source: project.nameOf(source), score: scoreOf(mutants), mutants, mutantResults, secretSpans, problem };
   });
   const mutants = tallyOf(files.flatMap(({ mutantResults }) => mutantResults));
   const isMet = (percent: number): boolean =>

@@ -7,7 +7,10 @@ import { parse } from '../../shared/syntax/nodes.ts';
 import type { View } from '../../shared/views.ts';
 import { instrument, type Instrumented } from '../mutation/instrument/instrument.ts';
 import type { Sources } from '../mutation/instrument/sources.ts';
+import { isMaskable } from '../project/masked-files.ts';
 import { transformFormer } from './former-imports.ts';
+
+const MISSING_MODULE = `throw new Error('It imports a git-ignored file, which a fresh clone lacks.');`;
 
 export interface ServeOptions {
   project: TestProject;
@@ -26,12 +29,21 @@ export class Pipeline {
     this.#sources = sources;
   }
 
-  modulesFor({ project, isInstrumented, overlay }: ServeOptions): ModuleOverrides {
+  modulesFor({ project, isInstrumented, view = 'standIn', overlay }: ServeOptions): ModuleOverrides {
+    const { masked } = this.#sources;
     return {
+      forRequire: masked?.forRequire(view),
       isVirtual: (path) => overlay().has(path),
       codeOf: (path, environment) => {
         if (overlay().has(path)) return this.#overlaid(project, environment, path, overlay(), isInstrumented);
-        return isInstrumented && this.#sources.has(path) ? this.#instrumented(project, environment, path) : undefined;
+        if (isInstrumented && this.#sources.has(path)) return this.#instrumented(project, environment, path, view);
+        if (view === 'real' || !isMaskable(path) || !masked?.differs(path)) return undefined;
+        return transformModule(project, environment, path, masked.read(path, view) ?? '');
+      },
+      revise: (code, path) => {
+        if (view === 'real' || !masked || path?.includes('/node_modules/')) return code;
+        // Only code and JSON can be given stand-ins.
+        return path && masked.isIgnored(path) ? MISSING_MODULE : masked.maskValues(code, view);
       },
     };
   }
@@ -59,8 +71,8 @@ export class Pipeline {
     return module ? withProbe(path, module, code) : code;
   }
 
-  #instrumented(project: TestProject, environment: DevEnvironment, path: string): Promise<string> {
-    const module = this.#sources.instrumented(path);
+  #instrumented(project: TestProject, environment: DevEnvironment, path: string, view?: View): Promise<string> {
+    const module = this.#sources.instrumented(path, view);
     const perEnvironment = this.#transformed.get(module) ?? new Map<DevEnvironment, Promise<string>>();
     this.#transformed.set(module, perEnvironment);
     if (!perEnvironment.has(environment)) {

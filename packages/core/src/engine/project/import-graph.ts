@@ -23,7 +23,7 @@ export class ImportGraph {
 
   importsOf(path: string): Promise<string[]> {
     const hash = this.#files.hash(path);
-    if (this.#imports.get(path)?.hash !== hash) this.#imports.set(path, { hash, paths: this.#resolve(path, hash) });
+    if (this.#imports.get(path)?.hash !== hash) this.#imports.set(path, { hash, paths: this.#find(path, hash) });
     return this.#imports.get(path)!.paths;
   }
 
@@ -44,7 +44,7 @@ export class ImportGraph {
     this.#hasNews = false;
   }
 
-  async #resolve(path: string, hash: string): Promise<string[]> {
+  async #find(path: string, hash: string): Promise<string[]> {
     if (!CODE.test(path)) return [];
     if (this.#specifiers[path]?.hash !== hash) {
       // Kept on disk, so that a run with nothing to do never loads the compiler.
@@ -53,13 +53,18 @@ export class ImportGraph {
       this.#specifiers[path] = { hash, specifiers: [...new Set(importedFiles.map(({ fileName }) => fileName))] };
       this.#hasNews = true;
     }
+    return this.resolve(this.#specifiers[path].specifiers, path);
+  }
+
+  /** The project files that `specifiers` name in the file at `path`. */
+  async resolve(specifiers: string[], path: string): Promise<string[]> {
     const { projects } = this.#host;
     const project =
       projects
         .filter(({ config }) => path.startsWith(slash(config.root)))
         .sort((a, b) => b.config.root.length - a.config.root.length)[0] ?? projects[0];
     const container = project?.vite.environments.ssr.pluginContainer;
-    const wanted = this.#specifiers[path].specifiers.filter((specifier) => !/^(node:|vitest($|\/))/.test(specifier));
+    const wanted = specifiers.filter((specifier) => !/^(node:|vitest($|\/))/.test(specifier));
     const resolved = await Promise.all(
       wanted.map((specifier) => container?.resolveId(specifier, path).catch(() => null)),
     );

@@ -7,6 +7,7 @@ import type { Config, Settings } from '../../shared/config/schema.ts';
 import { TestwrightError } from '../../shared/errors.ts';
 import { Files, hashOf } from '../../shared/files.ts';
 import { isGeneratedFile } from '../../shared/marks.ts';
+import { keysIn } from '../../shared/model/resolve-model.ts';
 import { bundledFile } from '../../shared/package.ts';
 import { isWithin, relativePath, slash } from '../../shared/paths.ts';
 import { Store } from '../../shared/store.ts';
@@ -18,6 +19,8 @@ import { openRunner } from './choose-runner.ts';
 import { discover, type Inventory, type TestFile } from './discover.ts';
 import { ignoredPathsIn } from './ignored.ts';
 import { ImportGraph } from './import-graph.ts';
+import type { MaskedFiles } from './masked-files.ts';
+import { Secrets } from './secrets.ts';
 import { TestPaths } from './test-paths.ts';
 import { Tsconfigs } from './tsconfigs.ts';
 
@@ -33,6 +36,7 @@ export interface Changes {
 export class Project {
   readonly files = new Files();
   readonly store: Store;
+  readonly secrets: Secrets;
   readonly graph: ImportGraph;
   readonly settings: Settings;
   readonly host: VitestHost;
@@ -45,6 +49,7 @@ export class Project {
   testPaths!: TestPaths;
   readonly #configFiles: string[];
   readonly #fingerprint: string;
+  #masked: Promise<MaskedFiles> | undefined;
   #structure = '';
   #closures = new Map<string, Promise<Set<string>>>();
 
@@ -68,6 +73,7 @@ export class Project {
     this.host = host;
     this.settings = settings;
     this.store = new Store(workspaceRoot, root);
+    this.secrets = new Secrets([root, workspaceRoot], keysIn(settings.model, root), host.views.envFileVariables);
     this.graph = new ImportGraph(host, this.files, this.store);
     const viteFiles = [vitest, ...vitest.projects]
       .flatMap(({ vite }) => vite.config.configFileDependencies)
@@ -128,7 +134,23 @@ export class Project {
     this.#closures = new Map();
     if (isStructural) this.graph.forgetResolutions();
     invalidateFiles(this.host, changed);
+    if (this.#masked) await this.#survey(await this.#masked);
     return { files: changed, isStructural };
+  }
+
+  /** The files with stand-ins for their secrets. It loads the compiler. */
+  maskedFiles(): Promise<MaskedFiles> {
+    return (this.#masked ??= import('./masked-files.ts').then(({ MaskedFiles }) =>
+      this.#survey(new MaskedFiles(this.files, this.secrets)),
+    ));
+  }
+
+  /** Whether a test file would get stand-ins in place of something that it loads or that the config gives it. */
+  async meetsStandIns(test: string): Promise<boolean> {
+    const masked = await this.maskedFiles();
+    if (this.host.views.others || masked.hasStandIns) return true;
+    const closures = await Promise.all([test, ...this.#setupFiles].map((path) => this.#closureOf(path)));
+    return closures.some((closure) => [...closure].some((path) => masked.differs(path)));
   }
 
   /** The sources at or under `paths`, which are relative to `cwd`. With no paths, all of them. */
@@ -177,8 +199,7 @@ export class Project {
 
   /** Changes whenever `paths`, anything that they load, or the set-up of the project does. */
   async fingerprintOf(paths: string[]): Promise<string> {
-    const setupFiles = this.host.projects.flatMap(({ config }) => config.setupFiles.map(slash));
-    const closures = await Promise.all([...paths, ...setupFiles].map((path) => this.#closureOf(path)));
+    const closures = await Promise.all([...paths, ...this.#setupFiles].map((path) => this.#closureOf(path)));
     const loaded = [...new Set(closures.flatMap((closure) => [...closure]))].sort();
     const options = paths.map((path) => this.tsconfigs.ownerOf(path)?.fingerprint);
     return hashOf(JSON.stringify([this.#fingerprint, options, loaded.map((path) => [path, this.files.hash(path)])]));
@@ -193,6 +214,17 @@ export class Project {
 
   async close(): Promise<void> {
     await Promise.all([this.runner.close?.(), closeVitest(this.host)]);
+  }
+
+  get #setupFiles(): string[] {
+    return this.host.projects.flatMap(({ config }) => config.setupFiles.map(slash));
+  }
+
+  async #survey(masked: MaskedFiles): Promise<MaskedFiles> {
+    const { sources } = this.inventory;
+    await Promise.all(sources.map((path) => this.graph.importsOf(path)));
+    masked.survey(await this.graph.closureOf(sources), this.ignored);
+    return masked;
   }
 
   #closureOf(path: string): Promise<Set<string>> {

@@ -1,35 +1,73 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir, hostname, tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { parseEnv } from 'node:util';
+import { isEnvExample, isEnvFile, isSetting, variablesIn } from '../../shared/env-files.ts';
 import { slash } from '../../shared/paths.ts';
 import { printString } from '../../shared/print/literals.ts';
+import { isSecret, looksRandom, standInFor } from '../../shared/stand-ins.ts';
 
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|PRIVATE|AUTH|DSN|COOKIE|SALT/i;
-const URL_WITH_PASSWORD = /:\/\/[^/\s]*:[^/\s]+@/;
 /** Shorter values are common words, and would reject innocent tests. */
 const MIN_LENGTH = 8;
 /** A long value is printed only in part, so its start is enough to give it away. */
 const TELLING_LENGTH = 24;
+/** A failed assertion cuts a value shorter still. */
+const REDACTED_LENGTH = 12;
+const REDACTED = '[secret]';
 
-/** What must stay out of workers and of written tests: secrets from the environment and `.env` files, and local paths. */
+/**
+ * The real values that code gets stand-ins for, and this machine's paths. Filtering by them is a last check, for what
+ * comes back from runs with real values: the user's own tests, and a final run under the project's runner.
+ */
 export class Secrets {
-  readonly #values: string[];
+  /** Each secret that no innocent text would hold, with the forms that it may be printed in. */
+  readonly #telling = new Map<string, string[]>();
+  /** Also plain words, and values of `.env` that the project's own text may well repeat. */
+  readonly #all = new Set<string>();
+  readonly #standIns = new Set<string>();
   readonly #paths: string[];
   readonly #names: Set<string>;
+  readonly #known: string[];
 
-  /** `known` are secrets that no variable's name gives away. */
-  constructor(folders: string[], known: string[] = []) {
-    const variables = [process.env, ...[...new Set(folders)].flatMap(envFilesIn)].flatMap((env) => Object.entries(env));
-    this.#names = new Set(variables.map(([name]) => name));
-    this.#values = variables.flatMap(([name, value = '']) =>
-      value.length >= MIN_LENGTH && (SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value)) ? [value] : [],
-    );
-    this.#values.push(...known.filter((value) => value.length >= MIN_LENGTH));
+  /** `known` are secrets that no variable's name gives away. `loaded` are variables of `.env` files elsewhere. */
+  constructor(folders: string[], known: string[] = [], loaded: [string, string][] = []) {
+    const inFolders = (isWanted: (path: string) => boolean): [string, string][] =>
+      [...new Set(folders)].flatMap((folder) => variablesIn(folder, isWanted));
+    const inFiles = [...inFolders(isEnvFile), ...loaded];
+    const inShell = Object.entries(process.env) as [string, string][];
+    const examples = new Set(inFolders(isEnvExample).map(([, value]) => value));
+    this.#names = new Set([...inFiles, ...inShell].map(([name]) => name));
+    this.#known = known;
+    for (const [name, value] of inFiles) {
+      if (examples.has(value) || isSetting(name, value)) continue;
+      this.#all.add(value);
+      if (isSecret(name, value) || (looksRandom(value) && !/localhost|127\.0\.0\.1/.test(value))) this.add(value);
+    }
+    // The shell's PWD is a folder.
+    for (const [name, value] of inShell) if (name !== 'PWD' && isSecret(name, value)) this.add(value);
+    for (const value of known) this.add(value);
     this.#paths = [...folders, `${homedir()}/`, `${tmpdir()}/vitest`, hostname()]
       .map(slash)
       .filter((path) => (path.length >= MIN_LENGTH && path !== 'localhost') || folders.includes(path))
       .flatMap((path) => [path, encodeURI(path)]);
+  }
+
+  /** The secrets to look for in any text. */
+  get values(): string[] {
+    return [...this.#telling.keys()];
+  }
+
+  add(value: string): void {
+    this.#all.add(value);
+    const isTelling = value.length >= REDACTED_LENGTH || (value.length >= MIN_LENGTH - 2 && /\d\D|\D\d/.test(value));
+    if (isTelling && !this.#telling.has(value)) this.#telling.set(value, formsOf(value));
+  }
+
+  /** A source's literal. A test that holds its stand-in might not type-check against the real one. */
+  addLiteral(value: string): void {
+    this.add(value);
+    if (value.length >= MIN_LENGTH) this.#standIns.add(standInFor(value, 0));
+  }
+
+  isStandIn(text: string): boolean {
+    return this.#standIns.has(text);
   }
 
   /** The user's shell or `.env` sets this variable, although workers do not see it. */
@@ -38,29 +76,78 @@ export class Secrets {
   }
 
   removeFrom(env: Record<string, unknown>): Record<string, string> {
-    return Object.fromEntries(
-      Object.entries(env).filter(([, value]) => !this.#values.includes(value as string)),
-    ) as Record<string, string>;
+    const isKept = (value: string): boolean => !this.#telling.has(value) && !this.#known.includes(value);
+    return Object.fromEntries(Object.entries(env as Record<string, string>).filter(([, value]) => isKept(value)));
   }
 
   /** What kind of private text `code` holds, if any. */
   findIn(code: string): string | undefined {
-    const holds = (text: string): boolean =>
-      [`'${text}'`, JSON.stringify(text), printString(text)].some((quoted) => code.includes(quoted.slice(1, -1)));
-    if (this.#values.some((value) => holds(value.slice(0, TELLING_LENGTH)))) return 'a secret';
+    const holds = (text: string): boolean => escapesOf(text).some((escaped) => code.includes(escaped));
+    const forms = [...this.#telling.values()].flat();
+    if (
+      forms.some((form) => code.includes(headOf(form, TELLING_LENGTH))) ||
+      [...this.#standIns].flatMap(formsOf).some((form) => code.includes(form))
+    )
+      return 'a secret';
     return this.#paths.some((path) => holds(path) || code.replaceAll('\\\\', '/').includes(path))
       ? 'a path or name of this machine'
       : undefined;
   }
 
+  /** A job's output, with the messages of its failures redacted. */
+  redactFailuresIn<Output>(output: Output): Output {
+    const visit = (holder: unknown): void => {
+      if (typeof holder !== 'object' || holder === null || ArrayBuffer.isView(holder)) return;
+      for (const [key, value] of Object.entries(holder)) {
+        if (typeof value === 'string' && /^(message|reason)$/.test(key))
+          Object.assign(holder, { [key]: this.#redactFailure(value) });
+        else visit(value);
+      }
+    };
+    visit(output);
+    return output;
+  }
+
   redact(text: string): string {
-    return this.#values.reduce((redacted, value) => redacted.replaceAll(value, '[secret]'), text);
+    return [...this.#telling.values()].flat().reduce(without, text);
+  }
+
+  /** In a run with real values, even a plain word may be one of them. */
+  #redactFailure(message: string): string {
+    const values = [...this.#all].filter((value) => value.length > 3).sort((a, b) => b.length - a.length);
+    return values.flatMap(formsOf).reduce(without, message);
   }
 }
 
-function envFilesIn(folder: string): NodeJS.Dict<string>[] {
-  return readdirSync(folder)
-    .filter((name) => /^\.env($|\.)/.test(name) && !/\.(example|sample|template)$/.test(name))
-    .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
-    .map((name) => parseEnv(new TextDecoder().decode(readFileSync(join(folder, name)))) as NodeJS.Dict<string>);
+function escapesOf(text: string): string[] {
+  return [text, ...[JSON.stringify(text), printString(text)].map((quoted) => quoted.slice(1, -1))];
+}
+
+function formsOf(value: string): string[] {
+  const bytes = Buffer.from(value);
+  // Inside a longer text, a value has one of three base64 forms, less the characters that it shares with its neighbours.
+  const inBase64 = [0, 1, 2].flatMap((skipped) => {
+    const whole = bytes.subarray(skipped, bytes.length - ((bytes.length - skipped) % 3));
+    return [whole.toString('base64'), whole.toString('base64url')];
+  });
+  const encoded = [encodeURIComponent(bytes.toString()), bytes.toString('hex'), ...inBase64];
+  return [...new Set([...escapesOf(value), ...encoded.filter((form) => form.length >= MIN_LENGTH)])];
+}
+
+/** The start of `form`, up to `length` characters past a URL's host or a key's heading, which tell nothing. */
+function headOf(form: string, length: number): string {
+  const common = /^(\w+:\/\/([^/@]*\/)?|-----[A-Z ]+-----)/.exec(form)?.[0] ?? '';
+  return form.slice(0, common.length + length);
+}
+
+function without(text: string, form: string): string {
+  const head = headOf(form, REDACTED_LENGTH);
+  const [first, ...others] = text.split(head);
+  const rest = form.slice(head.length);
+  const trimmed = others.map((part) => {
+    let length = 0;
+    while (length < rest.length && part[length] === rest[length]) length++;
+    return part.slice(length);
+  });
+  return [first, ...trimmed].join(REDACTED);
 }

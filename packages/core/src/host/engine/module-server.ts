@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { DevEnvironment } from 'vite';
 import type { TestProject } from 'vitest/node';
 import { slash } from '../../shared/paths.ts';
+import type { RequireStandIns } from '../../shared/views.ts';
 import type { VitestHost } from './vitest-host.ts';
 import { importsVitest } from './vitest-importers.ts';
 
@@ -26,6 +27,9 @@ export interface ModuleOverrides {
   isVirtual(path: string): boolean;
   /** For a file on disk, nothing leaves it as it is. */
   codeOf(path: string, environment: DevEnvironment): Promise<string> | undefined;
+  /** Has the last word on code that `codeOf` left to Vite. */
+  revise(code: string, path: string | undefined): string;
+  forRequire?: RequireStandIns;
 }
 
 /** Vitest's own handlers for a worker's calls, with module requests redirected. `native` maps paths to URLs that Node imports. */
@@ -61,7 +65,9 @@ export function workerMethods(
       }
       if (plain.code === undefined) return plain;
       const isPlainFile = name !== LOADER_ENVIRONMENT && plain.id === plain.file;
-      const code = (isPlainFile && overrides.codeOf(plain.id!, environment)) || withoutSourceMap(plain.code);
+      const code =
+        (isPlainFile && overrides.codeOf(plain.id!, environment)) ||
+        overrides.revise(withoutSourceMap(plain.code), plain.file ?? undefined);
       return { ...plain, code: await code, invalidate: false };
     },
   };

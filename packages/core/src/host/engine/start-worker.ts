@@ -5,6 +5,7 @@ import { createBirpc } from 'birpc';
 import type { TestProject } from 'vitest/node';
 import type { TestEnvironment } from '../../shared/jobs/protocol.ts';
 import { slash } from '../../shared/paths.ts';
+import { STAND_INS_VARIABLE } from '../../shared/views.ts';
 import { transformModule, workerMethods, type ModuleOverrides } from './module-server.ts';
 import type { VitestHost } from './vitest-host.ts';
 
@@ -29,7 +30,7 @@ export function startWorker(host: VitestHost, options: WorkerStart): ChildProces
   const conditions = (project.vite.config.ssr.resolve?.conditions ?? []).map((name) => name.replace('|production', ''));
   const child = fork(join(host.node.distDir, 'workers/forks.js'), [], {
     cwd: host.root,
-    env: { ...options.env, ...options.testEnv },
+    env: { ...options.env, ...options.testEnv, [STAND_INS_VARIABLE]: JSON.stringify(modules.forRequire) },
     execArgv: [
       ...options.nodeFlags,
       '--experimental-import-meta-resolve',
@@ -44,6 +45,7 @@ export function startWorker(host: VitestHost, options: WorkerStart): ChildProces
   // Vitest sets a worker up only for a test file, so it is given an empty one.
   const blankFile = slash(join(project.config.root, 'testwright-blank.js'));
   const withBlankFile: ModuleOverrides = {
+    ...modules,
     isVirtual: (path) => path === blankFile || modules.isVirtual(path),
     codeOf: (path, vite) =>
       path === blankFile ? transformModule(project, vite, path, '') : modules.codeOf(path, vite),

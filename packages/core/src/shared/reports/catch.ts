@@ -1,4 +1,4 @@
-import type { Problem } from './generate.ts';
+import type { Problem, Span } from './generate.ts';
 
 export type Confidence = 'low' | 'medium' | 'high';
 
@@ -94,6 +94,8 @@ export interface CatchReport {
   isDryRun: boolean;
   files: ChangedFile[];
   catches: Catch[];
+  /** Where the sources that catches name hold secrets, which a report that quotes them must hide. */
+  secretSpans?: Record<string, Span[]>;
   /** How many more there are under the threshold. */
   belowThreshold: number;
   /** How many calls ran on both the old and the new code. */

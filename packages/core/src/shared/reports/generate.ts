@@ -9,6 +9,7 @@ export type ProblemCode =
   | 'NO_TEST_PATH'
   | 'IMPORT_FAILED'
   | 'WORK_ON_IMPORT'
+  | 'NEEDS_IGNORED_FILE'
   | 'WORKER_CRASHED'
   | 'TEST_FILE_UNUSABLE'
   | 'FORMATTER_FAILED'
@@ -76,6 +77,9 @@ export interface MutantResult {
   killedBy?: string;
 }
 
+/** Offsets into a source's text. */
+export type Span = [start: number, end: number];
+
 export interface MutantCounts {
   total: number;
   caughtBefore: number;
@@ -93,6 +97,8 @@ export interface FileReport {
   patch?: string;
   mutants: MutantCounts;
   mutantResults: MutantResult[];
+  /** Where the source holds secrets, which a report that quotes it must hide. */
+  secretSpans?: Span[];
   functions: FunctionReport[];
   rejected: Rejection[];
   suspectedBugs: SuspectedBug[];

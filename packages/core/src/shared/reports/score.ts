@@ -1,4 +1,4 @@
-import type { IgnoredTest, MutantResult, Problem } from './generate.ts';
+import type { IgnoredTest, MutantResult, Problem, Span } from './generate.ts';
 
 export interface ScoredMutant extends Omit<MutantResult, 'status'> {
   /** `not judged`: a test that might kill it could not be run with it in place. */
@@ -24,6 +24,8 @@ export interface ScoredFile {
   score: number | null;
   mutants: MutantTally;
   mutantResults: ScoredMutant[];
+  /** Where the source holds secrets, which a report that quotes it must hide. */
+  secretSpans?: Span[];
   problem?: Problem;
 }
 

@@ -2,6 +2,8 @@ import type { ts } from 'ts-morph';
 import type { Files } from '../../../shared/files.ts';
 import { isTooDeep, parseShallow } from '../../../shared/syntax/depth.ts';
 import { parse } from '../../../shared/syntax/nodes.ts';
+import type { View } from '../../../shared/views.ts';
+import type { MaskedFiles } from '../../project/masked-files.ts';
 import { instrument, type Instrumented } from './instrument.ts';
 
 interface SourceEntry {
@@ -12,12 +14,15 @@ interface SourceEntry {
 
 /** The project's source files, each parsed and instrumented once per version of its text. */
 export class Sources {
-  readonly #files: Files;
+  /** Absent where sources are only analysed. */
+  readonly masked: MaskedFiles | undefined;
+  readonly #files: Pick<Files, 'read'>;
   readonly #entries = new Map<string, SourceEntry>();
   #paths = new Set<string>();
 
-  constructor(files: Files) {
-    this.#files = files;
+  constructor(files: Files, masked?: MaskedFiles) {
+    this.masked = masked;
+    this.#files = masked ?? files;
   }
 
   set paths(paths: string[]) {
@@ -36,15 +41,18 @@ export class Sources {
     return this.#entry(path).file;
   }
 
-  instrumented(path: string): Instrumented {
-    const entry = this.#entry(path);
+  /** Mutants and their offsets are the same in every view. */
+  instrumented(path: string, view?: View): Instrumented {
+    const entry = this.#entry(path, view);
     return (entry.instrumented ??= { ...instrument(entry.file), ...(isTooDeep(entry.file) && { code: entry.text }) });
   }
 
-  #entry(path: string): SourceEntry {
-    const text = this.#files.read(path) ?? '';
-    if (this.#entries.get(path)?.text !== text)
-      this.#entries.set(path, { text, file: parseShallow(text, (each) => parse(path, each)) });
-    return this.#entries.get(path)!;
+  #entry(path: string, view?: View): SourceEntry {
+    const usual = this.#files.read(path) ?? '';
+    const text = this.masked?.read(path, view) ?? usual;
+    const key = text === usual ? path : `${view} ${path}`;
+    if (this.#entries.get(key)?.text !== text)
+      this.#entries.set(key, { text, file: parseShallow(text, (each) => parse(path, each)) });
+    return this.#entries.get(key)!;
   }
 }
