@@ -12,9 +12,10 @@ const TOKEN_NAME = ending('tokens?');
 const DOUBTFUL_NAME =
   /\b(secrets?|passwords?|credentials?|keys?|tokens?|pass|auth|authorization|bearer|jwt|cookie|dsn|webhook)\b/;
 const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
-/** A field's type or rule, a route, a code, or a word in another script. */
+/** A field's type or rule, a route, or a word in another script. */
 const LABEL =
-  /^(string|text|hidden|required|optional|true|false|null|[A-Z]+(_[A-Z]+)+|[a-z]*\/[a-z/:-]+|\P{ASCII}+|(required|string)\|.*)$/u;
+  /^(string|text|hidden|required|optional|true|false|null|[a-z]*\/[a-z/:-]+|\P{ASCII}+|(required|string)\|.*)$/u;
+const CODE_WORD = /\b(err|error|invalid|missing|wrong|bad|weak|expired|set|reset|change|update|forgot)\b/;
 const MIN_LENGTH = 4;
 /** What a stand-in keeps, so that it is still a URL, a header, a key or a string literal's content. */
 const KEPT = String.raw`^[a-z][a-z\d+]*:\/\/|^(?:Bearer|Basic) |-----[A-Z ]+-----|%[\da-fA-F]{2}|\\(?:u\{\w+\}|u\w{4}|x\w{2}|.)`;
@@ -80,7 +81,11 @@ function isLabel(nameWords: string, value: string): boolean {
   if (LABEL.test(value)) return true;
   const name = nameWords.split(' ');
   const words = wordsOf(value).replace(/^x /, '').split(' ');
-  if (/^[\p{L}'’]+[,:]?( [\p{L}\d'’]+[,.!?:]?)+$/u.test(value))
+  if (/^[\p{L}'’]+[,:]?( ([\p{L}'’]+|\d+)[,.!?:]?)+$/u.test(value))
     return !/^[a-z]/.test(value) || (name.at(-1) === 'password' && words.includes('password'));
-  return /^[a-z_.-]+$/i.test(value) && words.every((word) => name.includes(word));
+  if (!/^[a-z_./-]+$/i.test(value)) return false;
+  // The code of an error or an action.
+  if (CODE_WORD.test(nameWords) || (value === value.toUpperCase() && CODE_WORD.test(words.join(' ')))) return true;
+  const isWeakSecret = name.length > 1 && name.at(-1) === 'secret' && /^[a-z-]+$/.test(value);
+  return !isWeakSecret && words.every((word) => name.includes(word));
 }

@@ -10,7 +10,7 @@ const LONG = `made-up-${'0123456789'.repeat(50)}`;
 const folder = mkdtempSync(join(tmpdir(), 'my prôject '));
 writeFileSync(
   join(folder, '.env.local'),
-  `\uFEFFDB_PASS="it's made up"\r\nSIGNING_KEY=${LONG}\r\nCOLOUR=turquoise\r\n`,
+  `\uFEFFDB_PASS="it's made up"\r\nSIGNING_KEY=${LONG}\r\nCOLOUR=turquoise\r\nTENANT=Turquoise Ltd\r\n`,
 );
 writeFileSync(join(folder, '.env.example'), 'API_KEY=your-key-here');
 const secrets = new Secrets([folder]);
@@ -25,4 +25,15 @@ test.each([
   ['a placeholder', 'your-key-here', undefined],
 ])('%s in a test', (_, value, found) => {
   expect(secrets.findIn(`expect(read()).toBe(${printString(value)});`)).toBe(found);
+});
+
+test.each([
+  ['cut short', `${LONG.slice(0, 30)}…`],
+  ['in base64', btoa(`user:${LONG}`)],
+  ['in hex', Buffer.from(LONG).toString('hex')],
+  ['in a URL', encodeURIComponent("it's made up")],
+  ['that is a plain word', 'Turquoise Ltd'],
+])("a value %s is redacted in a failure's message", (_, printed) => {
+  const { tests } = secrets.redactFailuresIn({ tests: [{ failure: { message: `expected '${printed}' to be 1` } }] });
+  expect(tests[0]!.failure.message).toMatch(/^expected '.{0,8}\[secret\].{0,4}' to be 1$/);
 });

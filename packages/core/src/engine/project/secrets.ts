@@ -42,7 +42,7 @@ export class Secrets {
     }
     // The shell's PWD is a folder.
     for (const [name, value] of inShell) if (name !== 'PWD' && isSecret(name, value)) this.add(value);
-    for (const value of known) this.add(value);
+    for (const value of known) if (value.length >= MIN_LENGTH) this.#telling.set(value, formsOf(value));
     this.#paths = [...folders, `${homedir()}/`, `${tmpdir()}/vitest`, hostname()]
       .map(slash)
       .filter((path) => (path.length >= MIN_LENGTH && path !== 'localhost') || folders.includes(path))
@@ -114,7 +114,9 @@ export class Secrets {
 
   /** In a run with real values, even a plain word may be one of them. */
   #redactFailure(message: string): string {
-    const values = [...this.#all].filter((value) => value.length > 3).sort((a, b) => b.length - a.length);
+    const values = [...this.#all, ...this.#known]
+      .filter((value) => value.length > 3)
+      .sort((a, b) => b.length - a.length);
     return values.flatMap(formsOf).reduce(without, message);
   }
 }
