@@ -1,3 +1,4 @@
+import { withoutDirectives } from '../../shared/print/directives.ts';
 import { isAwaited, printSetUp } from '../../shared/print/fixtures.ts';
 import { printEntries, printString } from '../../shared/print/literals.ts';
 import type { Table, TestCase, TestSteps } from '../../shared/test-case.ts';
@@ -6,6 +7,10 @@ const MAX_COMPACT_STATEMENTS = 2;
 
 /** One statement, not yet formatted. `testFunction` is `it` or `test`. */
 export function printTest(test: TestCase, testFunction: string): string {
+  return withoutDirectives(statementOf(test, testFunction));
+}
+
+function statementOf(test: TestCase, testFunction: string): string {
   const { raw, table } = test;
   const name = printString(test.name);
   if (raw) return raw.title ? raw.code.slice(0, raw.title.start) + name + raw.code.slice(raw.title.end) : raw.code;

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { holdsDirective } from '../../shared/print/directives.ts';
 import { expectCallOf, isTautology, isWeak, type ExpectCall } from '../../shared/syntax/assertions.ts';
 import { accessedKey, isFunctionNode, parse, syntaxErrorOf, walk } from '../../shared/syntax/nodes.ts';
 
@@ -23,6 +24,7 @@ export function faultInForm(path: string, code: string, subjects: string[]): str
     return 'it is not one plain test, with no skip, only, todo, fails, each or options';
   if (/(\/\/|\/\*)\s*@ts-(ignore|nocheck|expect-error)/.test(code.replace(/'(?:\\.|[^'\\\n])*'/g, '')))
     return 'it silences the type checker';
+  if (holdsDirective(code)) return 'it holds text that the test runner would obey';
 
   const assertions: ExpectCall[] = [];
   let fault: string | undefined;

@@ -1,5 +1,5 @@
 import { someNode, type Expr, type ExprOf, type Import } from '../program.ts';
-import { printAccess, printEntries, printPrimitive } from './literals.ts';
+import { printAccess, printEntries, printPrimitive, printRegExp } from './literals.ts';
 
 export interface PrintScope {
   isTyped: boolean;
@@ -28,7 +28,7 @@ export function printDefinition(expr: Expr, scope: PrintScope): string {
     case 'literal':
       return printPrimitive(expr.value);
     case 'regexp':
-      return `/${expr.source}/${expr.flags}`;
+      return printRegExp(`/${expr.source}/${expr.flags}`);
     case 'global':
     case 'parameter':
       return expr.name;

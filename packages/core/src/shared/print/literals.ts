@@ -1,5 +1,6 @@
 import type { Primitive } from '../program.ts';
 import type { Path, Snapshot } from '../snapshot.ts';
+import { holdsDirective, stringWithoutDirectives } from './directives.ts';
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 /** Characters that an editor would hide, reorder or mangle. */
@@ -18,7 +19,17 @@ export function printString(text: string): string {
     const code = character.codePointAt(0)!.toString(16);
     return code.length > 4 ? `\\u{${code}}` : `\\u${code.padStart(4, '0')}`;
   });
-  return `'${escaped.slice(1, -1).replace(/\\.|'/g, (match) => (match === '\\"' ? '"' : match === "'" ? "\\'" : match))}'`;
+  const requoted = escaped
+    .slice(1, -1)
+    .replace(/\\.|'/g, (match) => (match === '\\"' ? '"' : match === "'" ? "\\'" : match));
+  return `'${stringWithoutDirectives(requoted)}'`;
+}
+
+/** `literal` is a pattern as `String` shows it. An escape within that would change its `source`. */
+export function printRegExp(literal: string): string {
+  if (!holdsDirective(literal)) return literal;
+  const end = literal.lastIndexOf('/');
+  return `new RegExp(${[literal.slice(1, end), literal.slice(end + 1)].filter(Boolean).map(printString).join(', ')})`;
 }
 
 export function printPrimitive(value: Primitive): string {
@@ -68,7 +79,7 @@ export function printSnapshot(snapshot: Snapshot, isSubset = false): string {
     case 'date':
       return `new Date(${Number.isNaN(snapshot.time) ? 'NaN' : printString(new Date(snapshot.time).toISOString().replace('.000', ''))})`;
     case 'regexp':
-      return snapshot.text;
+      return printRegExp(snapshot.text);
     case 'function':
       return 'expect.any(Function)';
     case 'opaque':

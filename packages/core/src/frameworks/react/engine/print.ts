@@ -6,6 +6,7 @@ import {
   type ScenarioPrinter,
   type ScenarioTest,
 } from '../../../engine/authors/scenarios/printer.ts';
+import { holdsDirective } from '../../../shared/print/directives.ts';
 import { printEntries, printPrimitive, printString } from '../../../shared/print/literals.ts';
 import type { Expr, Primitive } from '../../../shared/program.ts';
 import type { Action, Query, ReactDetails, ReactTrace } from '../scenario.ts';
@@ -44,7 +45,10 @@ export function printElement(printer: ReactPrinter, type: string, props: Expr | 
     return `${printer.nameOf(CREATE_ELEMENT)}(${type}, ${printEntries(inner ? [...all, ['children', inner]] : all)})`;
   }
   const plain = (value: Expr | undefined): string | undefined =>
-    value?.kind === 'literal' && typeof value.value === 'string' && PLAIN_TEXT.test(value.value)
+    value?.kind === 'literal' &&
+    typeof value.value === 'string' &&
+    PLAIN_TEXT.test(value.value) &&
+    !holdsDirective(value.value)
       ? value.value
       : undefined;
   const attributes = entries.map(([key, value]) => {
