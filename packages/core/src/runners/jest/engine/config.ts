@@ -17,6 +17,8 @@ export interface JestConfig extends TestLayout {
   isEsm: boolean;
   /** The options that reset mocks before each test. */
   mockOptions: { clearMocks: boolean; mockReset: boolean; restoreMocks: boolean };
+  /** The statements that turn off, for one file, the options under which our tests would not run the real code. */
+  prologue: string[];
 }
 
 interface ProjectConfig {
@@ -34,6 +36,10 @@ interface ProjectConfig {
   clearMocks: boolean;
   resetMocks: boolean;
   restoreMocks: boolean;
+  automock: boolean;
+  fakeTimers?: { enableGlobally?: boolean };
+  /** Before Jest 28. */
+  timers?: string;
 }
 
 /** Asks the project's Jest for its configuration, with presets and defaults filled in. */
@@ -67,6 +73,10 @@ export async function readJest(root: string, script: string): Promise<JestConfig
     hasGlobals: config.injectGlobals,
     isEsm: `${script} ${process.env.NODE_OPTIONS}`.includes('--experimental-vm-modules'),
     mockOptions: { clearMocks: config.clearMocks, mockReset: config.resetMocks, restoreMocks: config.restoreMocks },
+    prologue: [
+      ...(config.automock ? ['jest.disableAutomock();'] : []),
+      ...(config.fakeTimers?.enableGlobally || (config.timers ?? 'real') !== 'real' ? ['jest.useRealTimers();'] : []),
+    ],
   };
 }
 

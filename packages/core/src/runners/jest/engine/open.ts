@@ -20,11 +20,15 @@ export async function openJest(root: string, script: string): Promise<ProjectRun
       reason: 'No place for its tests is one where the test runner looks.',
       next: 'Widen Jest\'s `testMatch`, or set "testPath" to a place that matches.',
     },
+    moduleMocking: config.isEsm ? 'none' : 'registry',
     canUpdate: false,
     needsRealExtensions: false,
     domFor: (source) => (isInstalled(DOM_PACKAGE, source) ? 'jsdom' : undefined),
     domPackagesFor: (source) => (config.environment === 'node' ? [DOM_PACKAGE] : domPackagesFor(source)),
-    dialectFor: async (file) => (await import('./dialect.ts')).jestDialectFor(config, file),
+    dialectFor: async (file) => ({
+      ...(await import('./dialect.ts')).jestDialectFor(config, file),
+      prologueFor: () => config.prologue,
+    }),
     verify: (request) => runConfined(request, (scratch) => launchJest(config, request, scratch)),
   };
 }

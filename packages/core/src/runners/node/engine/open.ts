@@ -18,6 +18,7 @@ export function openNodeTest(root: string, script: string): ProjectRunner {
       reason: 'No place for its tests is one where the test runner looks.',
       next: 'Widen the patterns in the test script, or set "testPath" to a place that matches.',
     },
+    moduleMocking: 'none',
     canUpdate: false,
     needsRealExtensions: !config.hasLoader,
     domFor: () => undefined,

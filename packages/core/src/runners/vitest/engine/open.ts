@@ -6,6 +6,7 @@ import { isWithin, relativePath, slash } from '../../../shared/paths.ts';
 import { installedVitest } from '../../../shared/vitest-package.ts';
 import { domPackagesFor } from '../../engine/dom.ts';
 import type { FinalRun } from './final-run.ts';
+import { runOptionsOf } from './options.ts';
 
 /** The host loads a Vitest config by itself, so there is none to read here. */
 export function openVitestRunner(): ProjectRunner {
@@ -22,7 +23,14 @@ export function openVitestRunner(): ProjectRunner {
     needsRealExtensions: false,
     domFor: (source) => ['jsdom', 'happy-dom'].find((name) => isInstalled(name, source)),
     domPackagesFor,
-    dialectFor: async (file) => (await import('./dialect.ts')).vitestDialectFor(file),
+    async dialectFor(file) {
+      const [{ vitestDialectFor }, { underConfig }] = await Promise.all([
+        import('./dialect.ts'),
+        import('./under-config.ts'),
+      ]);
+      const request = { ...file, source: file.source.fileName, setupFiles: file.project.config.setupFiles };
+      return underConfig(vitestDialectFor(file), runOptionsOf(file.project), request);
+    },
     async verify(request) {
       // Either the gate's own workers are the project's Vitest, or it has none to ask.
       if (request.host.isProjectsOwn || !installedVitest(request.host.root)) return [];
