@@ -6,7 +6,9 @@ import { section } from './print.ts';
 
 export function describeUpdate({ files, testsUpdated, testsPruned, testsLeftFailing }: UpdateReport): string[] {
   const isDryRun = files.some(({ status }) => status === 'proposed');
+  const moved = files.filter((file) => file.moved).length;
   const totals = [
+    moved > 0 && `${isDryRun ? 'Would move' : 'Moved'} ${count(moved, 'test file')}.`,
     testsUpdated > 0 && `${isDryRun ? 'Would re-record' : 'Re-recorded'} ${count(testsUpdated, 'test')}.`,
     testsPruned > 0 && `${isDryRun ? 'Would remove' : 'Removed'} ${count(testsPruned, 'test')}.`,
     testsLeftFailing > 0 && `${count(testsLeftFailing, 'test')} left failing.`,
@@ -33,8 +35,9 @@ export function describeUpdate({ files, testsUpdated, testsPruned, testsLeftFail
   ];
 }
 
-function describeChanges({ updated, pruned }: UpdatedFile): string[] {
+function describeChanges({ updated, pruned, moved, source }: UpdatedFile): string[] {
   return [
+    ...(moved ? [plain(`moved from ${moved.testFile}, as ${moved.source} is now ${source}`)] : []),
     ...updated.flatMap(({ subject, name, newName, changes }) => [
       plain(`${subject}: ${name}${newName === undefined ? '' : ` -> ${newName}`}`),
       ...changes.flatMap(({ before, after }) => [

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import pLimit from 'p-limit';
+import { movesIn, type Move } from '../../engine/project/moved-sources.ts';
 import type { Project } from '../../engine/project/project.ts';
 import type { Context } from '../../engine/session.ts';
 import { TestwrightError } from '../../shared/errors.ts';
@@ -24,26 +25,45 @@ export async function update(
   request: UpdateRequest,
 ): Promise<UpdateReport> {
   const { runner } = project;
-  if (!runner.canUpdate)
+  const moves = await movesIn(project);
+  if (!runner.canUpdate && moves.length === 0)
     throw new TestwrightError(
       'BAD_USAGE',
       `\`update\` re-records only Vitest tests, and this project uses ${runner.title}. Delete the generated tests that fail, and run \`testwright generate\`.`,
     );
   const { prune = false, dryRun = false } = request;
-  const targets = await targetsOf(project, request);
+  const targets = await targetsOf(project, request, moves);
   emit({ type: 'planned', files: targets.map(({ path }) => project.nameOf(path)) });
 
-  const files = await pLimit(project.settings.workers).map(targets, async (target): Promise<UpdatedFile> => {
-    const base = { testFile: project.nameOf(target.path), source: target.source && project.nameOf(target.source) };
-    emit({ type: 'file-started', source: base.testFile });
+  const files = await pLimit(project.settings.workers).map(targets, async (found): Promise<UpdatedFile> => {
+    const name = project.nameOf(found.path);
+    let target = found;
+    let file: UpdatedFile = {
+      testFile: name,
+      source: found.source && project.nameOf(found.source),
+      status: 'unchanged',
+      updated: [],
+      pruned: [],
+      left: [],
+    };
+    emit({ type: 'file-started', source: name });
     try {
+      const move = moves.find(({ test }) => test.path === found.path);
+      if (move) {
+        file = { ...file, ...(await import('./follow.ts')).follow(project, move, dryRun) };
+        target = { ...move.target, source: move.source, movedFrom: found.path };
+      }
+      // Tests can run only where they are.
+      if (!runner.canUpdate || (move && dryRun)) return file;
       const { updateFile } = await import('./update-file.ts');
-      return { ...base, ...(await updateFile(await toolchain(), target, { prune, dryRun, signal })) };
+      const outcome = await updateFile(await toolchain(), target, { prune, dryRun, signal });
+      const status = outcome.status === 'unchanged' ? file.status : outcome.status;
+      return { ...file, ...outcome, status, patch: (file.patch ?? '') + (outcome.patch ?? '') || undefined };
     } catch (error) {
       signal.throwIfAborted();
-      return { ...base, status: 'failed', problem: problemOf(error), updated: [], pruned: [], left: [] };
+      return { ...file, status: 'failed', problem: problemOf(error) };
     } finally {
-      emit({ type: 'file-finished', source: base.testFile });
+      emit({ type: 'file-finished', source: name });
     }
   });
   const total = (key: 'updated' | 'pruned' | 'left'): number => files.reduce((sum, file) => sum + file[key].length, 0);
@@ -56,7 +76,11 @@ export async function update(
   };
 }
 
-async function targetsOf(project: Project, { paths = [], cwd = project.root }: Request): Promise<UpdateTarget[]> {
+async function targetsOf(
+  project: Project,
+  { paths = [], cwd = project.root }: Request,
+  moves: Move[],
+): Promise<UpdateTarget[]> {
   const { sources } = project.inventory;
   // A project may keep its generated tests out of git, and so out of the inventory.
   const known = [...project.inventory.tests, ...sources.flatMap((source) => project.testPaths.of(source) ?? [])];
@@ -75,6 +99,7 @@ async function targetsOf(project: Project, { paths = [], cwd = project.root }: R
     const text = project.files.read(test.path) ?? '';
     if (!isGeneratedFile(text) && !text.includes(BLOCK_MARK)) continue;
     const source =
+      moves.find((move) => move.test.path === test.path)?.source ??
       project.testPaths.firstClaimantOf(test.path) ??
       (await project.graph.importsOf(test.path)).find((path) => sources.includes(path));
     if (isWanted(test.path) || (source !== undefined && isWanted(source))) targets.push({ ...test, source });

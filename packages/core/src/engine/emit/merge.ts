@@ -6,7 +6,7 @@ import type { TestCase } from '../../shared/test-case.ts';
 import type { Format } from './formatter.ts';
 import { groupsOf, printGroup, type Group } from './groups.ts';
 import { extendImports, printImports, withImportsFormatted } from './imports.ts';
-import { endOf, flatten, lineEndOf, partsOf, withMarks } from './ownership.ts';
+import { endOf, flatten, hasHandWrittenTests, lineEndOf, partsOf, withMarks } from './ownership.ts';
 import { isPlaceholder } from './remove.ts';
 import type { Skeleton } from './skeleton.ts';
 import {
@@ -37,6 +37,15 @@ export async function withTests(
 ): Promise<string> {
   const text = existing === undefined ? format(skeleton.compose(tests)) : mergeInto(existing, tests, skeleton, format);
   return withMarks(skeleton.testFile, existing, await text);
+}
+
+/** Adding the test would bring a module mock upon hand-written tests. */
+export function wouldMockHandWritten(existing: string | undefined, test: TestCase, skeleton: Skeleton): boolean {
+  if (existing === undefined || !skeleton.needsModuleMock(test)) return false;
+  if (!isGeneratedFile(existing)) return true;
+  // The user's tests in a generated file were written under the mocks that it has already.
+  const addsMock = skeleton.preambleFor([test], existing).some((code) => /\bvi\.(mock|doMock)\(/.test(code));
+  return addsMock && hasHandWrittenTests(skeleton.testFile, existing);
 }
 
 /** Adds tests to a file. Nothing in it is moved, and only a placeholder is removed. */

@@ -11,6 +11,7 @@ import { PROBE, PROBE_REGISTRY } from '../../shared/mutation-plan.ts';
 import { slash } from '../../shared/paths.ts';
 import type { IgnoredTest } from '../../shared/reports/generate.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
+import { hasHandWrittenTests } from '../emit/ownership.ts';
 import type { Sandbox, WorkerProfile } from '../pool/sandbox.ts';
 import { environmentOf } from '../pool/test-environment.ts';
 import { WorkerCrash } from '../pool/worker-process.ts';
@@ -94,7 +95,8 @@ export class SuiteRunner {
   /** Only a run shows which sources are loaded by `require()`, so a second one may be needed to instrument them. */
   async #baselineOf(suite: SuiteText): Promise<Baseline> {
     const closure = await this.#project.graph.closureOf([suite.path, ...suite.project.config.setupFiles.map(slash)]);
-    const sharesState = isGeneratedFile(suite.text) ? undefined : this.#mayShareState(suite, closure);
+    const isAllGenerated = isGeneratedFile(suite.text) && !hasHandWrittenTests(suite.path, suite.text);
+    const sharesState = isAllGenerated ? undefined : this.#mayShareState(suite, closure);
     const attempt = (commonJs: CommonJsSources): Promise<Baseline> =>
       this.#sandbox.run(
         profileOf(suite),

@@ -26,6 +26,8 @@ export interface LeftTest extends ObsoleteTest {
 export interface UpdatedFile {
   testFile: string;
   source?: string;
+  /** The old paths, if the file followed a source that was moved or renamed. */
+  moved?: { testFile: string; source: string };
   /** `proposed`: a dry run would change it. `deleted`: pruning left no test in it. */
   status: 'written' | 'deleted' | 'proposed' | 'unchanged' | 'failed';
   problem?: Problem;
