@@ -19,7 +19,7 @@ import { printTest } from './print-test.ts';
 import { specifierFor, type Style } from './style.ts';
 import { topLevelNamesOf } from './test-file.ts';
 
-const VITEST_NAMES = ['afterEach', 'beforeEach', 'describe', 'expect', 'it', 'test', 'vi'];
+const VITEST_NAMES = ['afterAll', 'afterEach', 'beforeEach', 'describe', 'expect', 'it', 'test', 'vi'];
 
 export interface SkeletonParts {
   source: string;
@@ -106,7 +106,6 @@ export class Skeleton {
 
   /** The first feature that a test or its set-up uses and the project's runner lacks. */
   lackFor(test: TestCase): string | undefined {
-    if (this.dialect.isVerbatim) return undefined;
     const code = [...this.preambleFor([test], ''), ...this.hooksFor([test], ''), this.print(test)].join('\n');
     return this.dialect.translate(code, this.#mockNames).lacks;
   }
@@ -187,7 +186,9 @@ export class Skeleton {
     const helpers = HELPER_NAMES.filter((name) => tests.some((test) => test.helpers.includes(name)))
       .filter((name) => !topLevelNamesOf(parse(this.testFile, existing)).has(name))
       .map((name) => printHelper(name, this.isTyped));
-    return [[...mocks, ...modules].filter(isMissing).join('\n'), ...helpers].filter(Boolean);
+    const own = [...mocks, ...modules];
+    const prologue = this.dialect.prologueFor?.([...own, ...tests.map((test) => this.print(test))].join('\n')) ?? [];
+    return [...[prologue, own].map((lines) => lines.filter(isMissing).join('\n')), ...helpers].filter(Boolean);
   }
 
   /** The hooks that a `describe` around `tests` needs, beyond the `existing` ones. */

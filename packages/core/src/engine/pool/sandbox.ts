@@ -1,9 +1,11 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { TestProject } from 'vitest/node';
+import { projectIn } from '../../host/engine/config-views.ts';
 import { environmentParentsOf, type VitestHost } from '../../host/engine/vitest-host.ts';
 import type { Settings } from '../../shared/config/schema.ts';
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Activity, TestEnvironment } from '../../shared/jobs/protocol.ts';
+import type { View } from '../../shared/views.ts';
 import { ZONES } from '../../shared/zones.ts';
 import type { Sources } from '../mutation/instrument/sources.ts';
 import type { Secrets } from '../project/secrets.ts';
@@ -21,6 +23,8 @@ export interface WorkerProfile {
   environment: TestEnvironment;
   /** Uninstrumented code in another zone, locale and year, for the final proof. */
   isElsewhere?: boolean;
+  /** For the user's existing tests, which may compare with the real values of secrets. */
+  hasRealValues?: boolean;
 }
 
 export interface JobOptions {
@@ -33,18 +37,16 @@ export class Sandbox {
   readonly #host: VitestHost;
   readonly #pipeline: Pipeline;
   readonly #settings: Settings;
-  readonly #secrets: Secrets;
   readonly #all = new Map<WorkerProcess, string>();
   /** However many jobs are asked for, no more workers run than memory was planned for. */
   readonly #turns: LimitFunction;
   readonly #proofTurns: LimitFunction;
   #idle: { key: string; worker: WorkerProcess }[] = [];
 
-  constructor(host: VitestHost, sources: Sources, settings: Settings, secrets: Secrets) {
+  constructor(host: VitestHost, sources: Sources, settings: Settings, _secrets: Secrets) {
     this.#host = host;
     this.#pipeline = new Pipeline(sources);
     this.#settings = settings;
-    this.#secrets = secrets;
     this.#turns = pLimit(settings.workers);
     this.#proofTurns = pLimit(Math.ceil(settings.workers / 4));
   }
@@ -116,12 +118,15 @@ export class Sandbox {
   }
 
   #start(profile: WorkerProfile): WorkerProcess {
-    const { project, environment, isElsewhere = false } = profile;
+    const { environment, isElsewhere = false } = profile;
+    const view: View = isElsewhere ? 'clone' : profile.hasRealValues ? 'real' : 'standIn';
+    const project = projectIn(this.#host.views, profile.project, view);
     const locale = isElsewhere ? 'tr_TR.UTF-8' : 'en_US.UTF-8';
     const worker = new WorkerProcess(this.#host, this.#pipeline, {
       project,
       environment,
       isInstrumented: !isElsewhere,
+      view,
       env: {
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
         NODE_ENV: 'test',
@@ -133,7 +138,7 @@ export class Sandbox {
         LC_ALL: locale,
         TZ: isElsewhere ? ZONES.farEast : (new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'),
       },
-      testEnv: this.#secrets.removeFrom(project.serializedConfig.env),
+      testEnv: project.serializedConfig.env as Record<string, string>,
       setup: {
         vitestUrl: this.#host.runtimeUrl,
         environmentParents: environmentParentsOf(project),
@@ -148,6 +153,6 @@ export class Sandbox {
   }
 }
 
-function keyOf({ project, environment, isElsewhere }: WorkerProfile): string {
-  return JSON.stringify([project.name, project.config.root, environment, Boolean(isElsewhere)]);
+function keyOf({ project, environment, isElsewhere, hasRealValues }: WorkerProfile): string {
+  return JSON.stringify([project.name, project.config.root, environment, Boolean(isElsewhere), Boolean(hasRealValues)]);
 }

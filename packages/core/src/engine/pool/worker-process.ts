@@ -14,6 +14,7 @@ import {
   type WorkerSetup,
 } from '../../shared/jobs/protocol.ts';
 import { bundledFile } from '../../shared/package.ts';
+import type { View } from '../../shared/views.ts';
 import type { Pipeline } from './pipeline.ts';
 import { Watchdog, type Overrun } from './watchdog.ts';
 
@@ -24,8 +25,9 @@ export interface WorkerOptions {
   project: TestProject;
   environment: TestEnvironment;
   isInstrumented: boolean;
+  view: View;
   env: Record<string, string>;
-  /** The project's `test.env`, less its secrets. */
+  /** The project's `test.env`, as the view has it. */
   testEnv: Record<string, string>;
   setup: WorkerSetup;
   memoryMib: number;
@@ -66,13 +68,13 @@ export class WorkerProcess {
   #stderr = '';
 
   constructor(host: VitestHost, pipeline: Pipeline, options: WorkerOptions) {
-    const { project, environment, isInstrumented } = options;
+    const { project, environment, isInstrumented, view } = options;
     this.#memoryBytes = (options.memoryMib + OFF_HEAP_MIB) * MIB;
     this.#child = startWorker(host, {
       project,
       environment,
       entry: bundledFile('runner'),
-      modules: pipeline.modulesFor({ project, isInstrumented, overlay: () => this.#overlay }),
+      modules: pipeline.modulesFor({ project, isInstrumented, view, overlay: () => this.#overlay }),
       env: { ...options.env, [SETUP_VARIABLE]: JSON.stringify(options.setup) },
       testEnv: options.testEnv,
       nodeFlags: nodeFlags(options),

@@ -40,6 +40,7 @@ export class Ambient {
   constructor(envNames: string[]) {
     vi.useFakeTimers({
       now: FIXED_NOW,
+      shouldAdvanceTime: false,
       toFake: [...TIMER_STARTERS, 'clearTimeout', 'clearInterval', 'clearImmediate'],
     });
     for (const name of TIMER_STARTERS) {
