@@ -1,5 +1,5 @@
 import { FileProblem } from '../../shared/file-problem.ts';
-import type { Baseline, TestBaseline } from '../../shared/jobs/baseline.ts';
+import type { Baseline, Reach, TestBaseline } from '../../shared/jobs/baseline.ts';
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Kill } from '../../shared/jobs/kill.ts';
 import type { StabilityOutput, StabilityTrial } from '../../shared/jobs/stability.ts';
@@ -71,6 +71,8 @@ export class Gate {
   readonly rejections = new Map<Candidate, Rejection>();
   /** The source file's functions that each screened candidate entered. */
   readonly entered = new Map<Candidate, number[]>();
+  /** What each screened candidate ran, in every source file. */
+  readonly reach = new Map<Candidate, Reach>();
   readonly #parts: GateParts;
   #lastBaseline: { text: string; baseline: Baseline } | undefined;
 
@@ -217,6 +219,7 @@ export class Gate {
       const test = tests.find(({ titles }) => draft.of(titles) === candidate);
       const fault = loadFailure?.message ?? (test ? test.failure?.message : 'it did not run');
       if (fault !== undefined) this.reject(candidate, 'run', fault);
+      this.reach.set(candidate, test?.reach ?? {});
       this.entered.set(candidate, test?.reach[this.#parts.skeleton.source]?.functions ?? []);
     }
   }
