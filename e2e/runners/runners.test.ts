@@ -143,3 +143,17 @@ test.concurrent('catch keeps a test for a CommonJS source under Jest', async () 
   expect(kept).toEqual({ testFile: expect.any(String) });
   expect(project.read(kept.testFile)).toContain('fee(50)).toBe(0)');
 });
+
+test.concurrent("tests run the real code under Jest's automock, resets and global fake timers", async ({ expect }) => {
+  const jest = { automock: true, resetMocks: true, resetModules: true, fakeTimers: { enableGlobally: true } };
+  const project = within({
+    'package.json': JSON.stringify({ jest: { ...jest, transform: { '\\.ts$': '@swc/jest' } } }),
+    'testwright.config.json': '{ "effort": 0.2 }',
+    'src/notes.ts': `import { readFileSync } from 'node:fs';
+      export function title(path: string): string { return readFileSync(path, 'utf8').toUpperCase(); }
+      ${SIGN}`,
+  });
+  const [{ functions }] = (await generate(project)).files;
+  expect(functions).toMatchObject([{ status: 'tested' }, { status: 'tested' }]);
+  expect((await project.run('jest', [])).code).toBe(0);
+});
