@@ -37,13 +37,16 @@ export class Pipeline {
       codeOf: (path, environment) => {
         if (overlay().has(path)) return this.#overlaid(project, environment, path, overlay(), isInstrumented);
         if (isInstrumented && this.#sources.has(path)) return this.#instrumented(project, environment, path, view);
-        if (view === 'real' || !isMaskable(path) || !masked?.differs(path)) return undefined;
+        if (view === 'real' || !masked?.differs(path)) return undefined;
+        // Only code and JSON can be given stand-ins.
+        if (!isMaskable(path)) return Promise.resolve(MISSING_MODULE);
         return transformModule(project, environment, path, masked.read(path, view) ?? '');
       },
-      revise: (code, path) => {
-        if (view === 'real' || !masked || path?.includes('/node_modules/')) return code;
-        // Only code and JSON can be given stand-ins.
-        return path && masked.isIgnored(path) ? MISSING_MODULE : masked.maskValues(code, view);
+      revise: (code, id = '') => {
+        if (view === 'real' || !masked || id.includes('/node_modules/')) return code;
+        // A query, such as `?raw`, gives a file's text without `codeOf`.
+        const [path, query] = id.split('?');
+        return query !== undefined && masked.isIgnored(path!) ? MISSING_MODULE : masked.maskValues(code, view);
       },
     };
   }

@@ -33,21 +33,24 @@ export class MaskedFiles {
     this.#secrets = secrets;
   }
 
-  /** Learns the secrets of all that the sources load, ahead of any reading, since one file may repeat another's. */
-  survey(loaded: string[], ignored: string[]): void {
+  /** Learns the secrets of all that the sources load, ahead of any reading, since one file may repeat another's. The config has run on the real text of `configInputs`, so their values are replaced where it has put them. */
+  survey(loaded: string[], ignored: string[], configInputs: string[] = []): void {
     if (String(ignored) !== String(this.#ignored)) this.#masked.clear();
     this.#ignored = ignored;
-    for (const path of loaded) {
+    const all = [...loaded, ...configInputs];
+    for (const path of all) {
+      const isConfigInput = configInputs.includes(path);
+      if (isConfigInput && this.isIgnored(path) && !isMaskable(path)) this.#secrets.add(this.#entry(path).real.trim());
       for (const { value, isNamed } of this.#entry(path).literals) {
         if (isNamed) this.#secrets.addLiteral(value);
-        else if (looksRandom(value)) this.#secrets.add(value);
+        else if (isConfigInput || looksRandom(value)) this.#secrets.add(value);
       }
     }
     const { values } = this.#secrets;
     if (values.length !== this.#values.length)
       for (const entry of this.#masked.values()) Object.assign(entry, { spans: undefined, texts: [] });
     this.#values = values;
-    this.#holders = loaded.filter((path) => this.differs(path));
+    this.#holders = all.filter((path) => this.differs(path));
   }
 
   isIgnored(path: string): boolean {
@@ -80,13 +83,11 @@ export class MaskedFiles {
     ));
   }
 
-  /** For code that a plugin made, such as a module of the project's variables. */
+  /** For what the config or a plugin made, such as a `define` or a module of the project's variables. */
   maskValues(code: string, view: View): string {
     if (view === 'real') return code;
-    return this.#values.reduce(
-      (masked, value) => masked.replaceAll(value, () => standInFor(value, variantOf(view))),
-      code,
-    );
+    const escaped = this.#values.flatMap((value) => [...new Set([value, JSON.stringify(value).slice(1, -1)])]);
+    return escaped.reduce((masked, value) => masked.replaceAll(value, () => standInFor(value, variantOf(view))), code);
   }
 
   /** Where the file holds secrets. */

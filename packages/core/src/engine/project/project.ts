@@ -48,6 +48,7 @@ export class Project {
   tsconfigs!: Tsconfigs;
   testPaths!: TestPaths;
   readonly #configFiles: string[];
+  readonly #configInputs: string[];
   readonly #fingerprint: string;
   #masked: Promise<MaskedFiles> | undefined;
   #structure = '';
@@ -78,6 +79,7 @@ export class Project {
     const viteFiles = [vitest, ...vitest.projects]
       .flatMap(({ vite }) => vite.config.configFileDependencies)
       .map((path) => slash(resolve(root, path)));
+    this.#configInputs = [...new Set([...viteFiles, ...host.views.readFiles])];
     const lintFiles = [root, workspaceRoot].flatMap((folder) =>
       LINTERS.flatMap(({ configs }) => configs.map((name) => `${folder}/${name}`)),
     );
@@ -223,7 +225,7 @@ export class Project {
   async #survey(masked: MaskedFiles): Promise<MaskedFiles> {
     const { sources } = this.inventory;
     await Promise.all(sources.map((path) => this.graph.importsOf(path)));
-    masked.survey(await this.graph.closureOf(sources), this.ignored);
+    masked.survey(await this.graph.closureOf(sources), this.ignored, this.#configInputs);
     return masked;
   }
 

@@ -1,4 +1,5 @@
 import { homedir, hostname, tmpdir } from 'node:os';
+import { isAbsolute } from 'node:path';
 import { isEnvExample, isEnvFile, isSetting, variablesIn } from '../../shared/env-files.ts';
 import { slash } from '../../shared/paths.ts';
 import { printString } from '../../shared/print/literals.ts';
@@ -17,6 +18,8 @@ const REDACTED = '[secret]';
  * comes back from runs with real values: the user's own tests, and a final run under the project's runner.
  */
 export class Secrets {
+  /** The project's own text holds a secret, whose value an input might equal by chance. */
+  hasLiterals = false;
   /** Each secret that no innocent text would hold, with the forms that it may be printed in. */
   readonly #telling = new Map<string, string[]>();
   /** Also plain words, and values of `.env` that the project's own text may well repeat. */
@@ -40,8 +43,7 @@ export class Secrets {
       this.#all.add(value);
       if (isSecret(name, value) || (looksRandom(value) && !/localhost|127\.0\.0\.1/.test(value))) this.add(value);
     }
-    // The shell's PWD is a folder.
-    for (const [name, value] of inShell) if (name !== 'PWD' && isSecret(name, value)) this.add(value);
+    for (const [name, value] of inShell) if (isSecret(name, value) && !isAbsolute(value)) this.add(value);
     for (const value of known) if (value.length >= MIN_LENGTH) this.#telling.set(value, formsOf(value));
     this.#paths = [...folders, `${homedir()}/`, `${tmpdir()}/vitest`, hostname()]
       .map(slash)
@@ -57,11 +59,12 @@ export class Secrets {
   add(value: string): void {
     this.#all.add(value);
     const isTelling = value.length >= REDACTED_LENGTH || (value.length >= MIN_LENGTH - 2 && /\d\D|\D\d/.test(value));
-    if (isTelling && !this.#telling.has(value)) this.#telling.set(value, formsOf(value));
+    if (isTelling && !this.#telling.has(value)) this.#telling.set(value, formsOf(tellingPartOf(value)));
   }
 
   /** A source's literal. A test that holds its stand-in might not type-check against the real one. */
   addLiteral(value: string): void {
+    this.hasLiterals = true;
     this.add(value);
     if (value.length >= MIN_LENGTH) this.#standIns.add(standInFor(value, 0));
   }
@@ -85,7 +88,7 @@ export class Secrets {
     const holds = (text: string): boolean => escapesOf(text).some((escaped) => code.includes(escaped));
     const forms = [...this.#telling.values()].flat();
     if (
-      forms.some((form) => code.includes(headOf(form, TELLING_LENGTH))) ||
+      forms.some((form) => code.includes(form.slice(0, TELLING_LENGTH))) ||
       [...this.#standIns].flatMap(formsOf).some((form) => code.includes(form))
     )
       return 'a secret';
@@ -109,7 +112,7 @@ export class Secrets {
   }
 
   redact(text: string): string {
-    return [...this.#telling.values()].flat().reduce(without, text);
+    return without(text, [...this.#telling.values()].flat(), TELLING_LENGTH);
   }
 
   /** In a run with real values, even a plain word may be one of them. */
@@ -117,7 +120,7 @@ export class Secrets {
     const values = [...this.#all, ...this.#known]
       .filter((value) => value.length > 3)
       .sort((a, b) => b.length - a.length);
-    return values.flatMap(formsOf).reduce(without, message);
+    return without(message, [...values, ...values.map(tellingPartOf)].flatMap(formsOf), REDACTED_LENGTH);
   }
 }
 
@@ -136,20 +139,22 @@ function formsOf(value: string): string[] {
   return [...new Set([...escapesOf(value), ...encoded.filter((form) => form.length >= MIN_LENGTH)])];
 }
 
-/** The start of `form`, up to `length` characters past a URL's host or a key's heading, which tell nothing. */
-function headOf(form: string, length: number): string {
-  const common = /^(\w+:\/\/([^/@]*\/)?|-----[A-Z ]+-----)/.exec(form)?.[0] ?? '';
-  return form.slice(0, common.length + length);
+/** A URL's host and a key's heading tell nothing. */
+function tellingPartOf(value: string): string {
+  const part = value.replace(/^(\w+:\/\/([^/@]*\/)?|-----[A-Z ]+-----\s*)/, '');
+  return part.length >= REDACTED_LENGTH ? part : value;
 }
 
-function without(text: string, form: string): string {
-  const head = headOf(form, REDACTED_LENGTH);
-  const [first, ...others] = text.split(head);
-  const rest = form.slice(head.length);
-  const trimmed = others.map((part) => {
-    let length = 0;
-    while (length < rest.length && part[length] === rest[length]) length++;
-    return part.slice(length);
-  });
-  return [first, ...trimmed].join(REDACTED);
+/** Replaces each start of a form that is at least `least` characters long. */
+function without(text: string, forms: string[], least: number): string {
+  return forms.reduce((redacted, form) => {
+    const [head, rest] = [form.slice(0, least), form.slice(least)];
+    const [first, ...others] = redacted.split(head);
+    const trimmed = others.map((part) => {
+      let length = 0;
+      while (length < rest.length && part[length] === rest[length]) length++;
+      return part.slice(length);
+    });
+    return [first, ...trimmed].join(REDACTED);
+  }, text);
 }

@@ -2,8 +2,10 @@
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { TestProject, Vitest } from 'vitest/node';
 import { isEnvFile, standInOfVariable, variablesOf } from '../../shared/env-files.ts';
+import { slash } from '../../shared/paths.ts';
 import { isSecret, type Variant } from '../../shared/stand-ins.ts';
 import type { View } from '../../shared/views.ts';
 
@@ -20,13 +22,20 @@ export interface ConfigViews {
   others?: Record<Exclude<View, 'real'>, Vitest>;
   /** Every variable of the `.env` files that the config read. */
   envFileVariables: [string, string][];
+  /** The files outside packages that the config read as it ran. */
+  readFiles: string[];
 }
 
 export async function loadViews(load: Load): Promise<ConfigViews> {
   const envFileVariables: [string, string][] = [];
+  const readFiles: string[] = [];
   const shell = { ...process.env };
-  const real = await withEnvFiles(load, (content) => (envFileVariables.push(...variablesOf(content)), content));
-  if (envFileVariables.length === 0 && !readsVariables(real)) return { real, envFileVariables };
+  const real = await withEnvFiles(
+    load,
+    (content) => (envFileVariables.push(...variablesOf(content)), content),
+    readFiles,
+  );
+  if (envFileVariables.length === 0 && !readsVariables(real)) return { real, envFileVariables, readFiles };
 
   // A module such as dotenv/config runs once, so what it set is handed to the later loads.
   const isFromFile = (name: string, value: string): boolean =>
@@ -52,12 +61,12 @@ export async function loadViews(load: Load): Promise<ConfigViews> {
   );
   if (bare && valuesOf(bare) === valuesOf(real)) {
     await bare.close();
-    return { real, envFileVariables };
+    return { real, envFileVariables, readFiles };
   }
   // A config that checks its variables may refuse to load without them, or with stand-ins.
   const clone = bare ?? (await loadWithStandIns(1));
   const standIn = (await loadWithStandIns(0)) ?? clone;
-  return { real, envFileVariables, others: standIn && clone && { standIn, clone } };
+  return { real, envFileVariables, readFiles, others: standIn && clone && { standIn, clone } };
 }
 
 /** `project` as its config loads in `view`. */
@@ -120,14 +129,16 @@ function setVariables(variables: Variables): void {
   for (const [name, value] of Object.entries(variables)) if (value !== undefined) process.env[name] = value;
 }
 
-/** Loads while every read of a `.env` file goes through `change`. */
-async function withEnvFiles(load: Load, change: (content: Buffer) => Buffer): Promise<Vitest> {
+/** Loads while every read of a `.env` file goes through `change`. Other files that are read are added to `others`. */
+async function withEnvFiles(load: Load, change: (content: Buffer) => Buffer, others: string[] = []): Promise<Vitest> {
   const { readFileSync, promises } = fs;
   const { readFile } = promises;
   const { loadEnvFile } = process;
   const changed = (path: unknown, content: string | Buffer): string | Buffer => {
-    if (!isEnvFile(String(path))) return content;
-    return typeof content === 'string' ? change(Buffer.from(content)).toString() : change(content);
+    const file = slash(resolve(path instanceof URL ? fileURLToPath(path) : String(path)));
+    if (isEnvFile(file)) return typeof content === 'string' ? change(Buffer.from(content)).toString() : change(content);
+    if (!file.includes('/node_modules/')) others.push(file);
+    return content;
   };
   fs.readFileSync = ((path: string, options: never) => changed(path, readFileSync(path, options))) as never;
   promises.readFile = (async (path: string, options: never) => changed(path, await readFile(path, options))) as never;

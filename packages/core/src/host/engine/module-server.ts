@@ -27,8 +27,8 @@ export interface ModuleOverrides {
   isVirtual(path: string): boolean;
   /** For a file on disk, nothing leaves it as it is. */
   codeOf(path: string, environment: DevEnvironment): Promise<string> | undefined;
-  /** Has the last word on code that `codeOf` left to Vite. */
-  revise(code: string, path: string | undefined): string;
+  /** Has the last word on a module's code, or on a part of the config. */
+  revise(code: string, id?: string): string;
   forRequire?: RequireStandIns;
 }
 
@@ -55,7 +55,13 @@ export function workerMethods(
       const environment = project.vite.environments[name]!;
       const path = [url, url.replace(/^\/@fs/, ''), posix.join(project.config.root, url)].find(overrides.isVirtual);
       if (path !== undefined)
-        return { code: await overrides.codeOf(path, environment), file: path, id: path, url, invalidate: false };
+        return {
+          code: overrides.revise((await overrides.codeOf(path, environment))!, path),
+          file: path,
+          id: path,
+          url,
+          invalidate: false,
+        };
       const plain = inMemory((await vitest.fetch(url, importer, name, { ...options, cached: false })) as Fetched);
       const external = host.isProjectsOwn ? undefined : fileOf(plain.externalize);
       // Node would give this package the project's Vitest, which knows nothing of the running test.
@@ -65,10 +71,8 @@ export function workerMethods(
       }
       if (plain.code === undefined) return plain;
       const isPlainFile = name !== LOADER_ENVIRONMENT && plain.id === plain.file;
-      const code =
-        (isPlainFile && overrides.codeOf(plain.id!, environment)) ||
-        overrides.revise(withoutSourceMap(plain.code), plain.file ?? undefined);
-      return { ...plain, code: await code, invalidate: false };
+      const code = (isPlainFile && overrides.codeOf(plain.id!, environment)) || withoutSourceMap(plain.code);
+      return { ...plain, code: overrides.revise(await code, plain.id), invalidate: false };
     },
   };
 }

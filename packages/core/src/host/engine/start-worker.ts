@@ -27,10 +27,11 @@ export interface WorkerStart {
 /** Starts one of Vitest's own fork workers, and answers what Vitest asks from inside it. Other messages are the caller's. */
 export function startWorker(host: VitestHost, options: WorkerStart): ChildProcess {
   const { project, environment, entry, modules } = options;
+  const testEnv = revised(modules, options.testEnv);
   const conditions = (project.vite.config.ssr.resolve?.conditions ?? []).map((name) => name.replace('|production', ''));
   const child = fork(join(host.node.distDir, 'workers/forks.js'), [], {
     cwd: host.root,
-    env: { ...options.env, ...options.testEnv, [STAND_INS_VARIABLE]: JSON.stringify(modules.forRequire) },
+    env: { ...options.env, ...testEnv, [STAND_INS_VARIABLE]: JSON.stringify(modules.forRequire) },
     execArgv: [
       ...options.nodeFlags,
       '--experimental-import-meta-resolve',
@@ -64,17 +65,27 @@ export function startWorker(host: VitestHost, options: WorkerStart): ChildProces
     const providedContext = project.getProvidedContext();
     request({ type: 'run', context: { files: [{ filepath: blankFile }], providedContext, workerId: 1, environment } });
   });
-  const context = { environment, config: workerConfig(options, entryPath), pool: 'forks' };
+  const context = { environment, config: workerConfig({ ...options, testEnv }, entryPath), pool: 'forks' };
   request({ type: 'start', poolId: 1, workerId: 1, options: {}, traces: {}, context });
   return child;
 }
 
-function workerConfig({ project, testEnv }: WorkerStart, runner: string): object {
+function revised<Values extends object>(modules: ModuleOverrides, values: Values): Values {
+  const entries = Object.entries(values).map(([name, value]) => {
+    const text = JSON.stringify(value) ?? '';
+    const changed = modules.revise(text);
+    return [name, changed === text ? value : JSON.parse(changed)];
+  });
+  return Object.fromEntries(entries) as Values;
+}
+
+function workerConfig({ project, testEnv, modules }: WorkerStart, runner: string): object {
   const config = project.serializedConfig;
   return {
     ...config,
     runner,
     env: testEnv,
+    defines: revised(modules, config.defines ?? {}),
     isolate: true,
     bail: 0,
     allowOnly: true,
