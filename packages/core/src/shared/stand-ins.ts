@@ -15,7 +15,9 @@ const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
 /** A field's type or rule, a route, or a word in another script. */
 const LABEL =
   /^(string|text|hidden|required|optional|true|false|null|[a-z]*\/[a-z/:-]+|\P{ASCII}+|(required|string)\|.*)$/u;
-const CODE_WORD = /\b(err|error|invalid|missing|wrong|bad|weak|expired|set|reset|change|update|forgot)\b/;
+const FAULT_WORD = /\b(err|error|invalid|missing|wrong|incorrect|required|expired|mismatch)\b/;
+const ACTION_WORD = /\b(set|reset|change|update|forgot)\b/;
+const MESSAGE_WORD = /\b(password|is|be|must|too)\b/;
 const MIN_LENGTH = 4;
 /** What a stand-in keeps, so that it is still a URL, a header, a key or a string literal's content. */
 const KEPT = String.raw`^[a-z][a-z\d+]*:\/\/|^(?:Bearer|Basic) |-----[A-Z ]+-----|%[\da-fA-F]{2}|\\(?:u\{\w+\}|u\w{4}|x\w{2}|.)`;
@@ -82,10 +84,11 @@ function isLabel(nameWords: string, value: string): boolean {
   const name = nameWords.split(' ');
   const words = wordsOf(value).replace(/^x /, '').split(' ');
   if (/^[\p{L}'’]+[,:]?( ([\p{L}'’]+|\d+)[,.!?:]?)+$/u.test(value))
-    return !/^[a-z]/.test(value) || (name.at(-1) === 'password' && words.includes('password'));
+    return !/^[a-z]/.test(value) || (name.at(-1) === 'password' && MESSAGE_WORD.test(value));
   if (!/^[a-z_./-]+$/i.test(value)) return false;
   // The code of an error or an action.
-  if (CODE_WORD.test(nameWords) || (value === value.toUpperCase() && CODE_WORD.test(words.join(' ')))) return true;
+  if (FAULT_WORD.test(`${nameWords} ${words.join(' ')}`)) return true;
+  if (ACTION_WORD.test(nameWords) && name.at(-1) === 'password') return true;
   const isWeakSecret = name.length > 1 && name.at(-1) === 'secret' && /^[a-z-]+$/.test(value);
   return !isWeakSecret && words.every((word) => name.includes(word));
 }

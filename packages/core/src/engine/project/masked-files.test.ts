@@ -26,6 +26,7 @@ test.each([
   ["const SESSION_SECRET: string = '@' as const;", 'keyboard cat'],
   ["const JWT_SECRET = '@';", 'jwt-secret'],
   ["const DB_PASSWORD = '@';", 'MY_OWN_WORDS'],
+  ["const RESET_SECRET = '@';", 'change-me'],
   ["const db = { password: '@' };", 'hunter2'],
   ["const db = { 'client_secret': `@` };", 'swordfish'],
   ["class A { #apiKey = '@'; }", 'made-up'],
@@ -53,6 +54,7 @@ test.each([
   "fetch(url, { credentials: 'same-origin' });",
   "const PASSWORD = 'password', API_KEY = 'x-api-key', RESET_PASSWORD = 'auth/reset-password';",
   "const errors = { password: 'Enter your password', apiKey: 'INVALID_KEY' }, schema = { password: 'string' };",
+  `fail({ password: ["can't be blank"], oldPassword: 'incorrectOldPassword' });`,
   "const PASSWORD_HINT = 'eight or more', secretName = 'database', isText = typeof password === 'number';",
   "const KEY_CHARS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';",
 ])('%s holds none', (code) => {
