@@ -2,14 +2,13 @@ import type { FileJob } from '../../engine/authors/author.ts';
 import { candidateOf } from '../../engine/authors/search/candidates.ts';
 import { wordCalls } from '../../engine/authors/search/render/wording.ts';
 import { formatterFor } from '../../engine/emit/formatter.ts';
-import { withTests } from '../../engine/emit/merge.ts';
+import { withTests, wouldMockHandWritten } from '../../engine/emit/merge.ts';
 import { saveTestFile } from '../../engine/emit/save.ts';
 import type { Skeleton } from '../../engine/emit/skeleton.ts';
 import { ignoredImportOf } from '../../engine/project/ignored-imports.ts';
 import type { FileFacts } from '../../shared/facts.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { Draft } from '../../shared/jobs/search.ts';
-import { isGeneratedFile } from '../../shared/marks.ts';
 import type { Catch } from '../../shared/reports/catch.ts';
 import type { TestCase } from '../../shared/test-case.ts';
 import type { FoundCatch } from './found.ts';
@@ -63,8 +62,7 @@ async function objectionTo(
   if (leak) return `it holds ${leak}`;
   const lacking = await ignoredImportOf(versions.toolchain.project, skeleton.source);
   if (lacking) return lacking.problem.reason.replace(/^It/, 'its source').replace(/\.$/, '');
-  const isShared = existing !== undefined && !isGeneratedFile(existing);
-  if (isShared && skeleton.needsModuleMock(placed))
+  if (wouldMockHandWritten(existing, placed, skeleton))
     return 'it needs a module mock, which would change the hand-written tests in the same file';
   const text = skeleton.compose([placed]);
   const old = await versions.runOnOld(job, text);

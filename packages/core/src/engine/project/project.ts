@@ -6,7 +6,6 @@ import { loadConfig } from '../../shared/config/load.ts';
 import type { Config, Settings } from '../../shared/config/schema.ts';
 import { TestwrightError } from '../../shared/errors.ts';
 import { Files, hashOf } from '../../shared/files.ts';
-import { isGeneratedFile } from '../../shared/marks.ts';
 import { keysIn } from '../../shared/model/resolve-model.ts';
 import { bundledFile } from '../../shared/package.ts';
 import { isWithin, relativePath, slash } from '../../shared/paths.ts';
@@ -18,6 +17,7 @@ import type { ProjectRunner } from '../seams/test-runner.ts';
 import { openRunner } from './choose-runner.ts';
 import { discover, type Inventory, type TestFile } from './discover.ts';
 import { ignoredPathsIn } from './ignored.ts';
+import { HandWrittenFiles } from './hand-written.ts';
 import { ImportGraph } from './import-graph.ts';
 import type { MaskedFiles } from './masked-files.ts';
 import { Secrets } from './secrets.ts';
@@ -47,6 +47,7 @@ export class Project {
   ignored: string[] = [];
   tsconfigs!: Tsconfigs;
   testPaths!: TestPaths;
+  readonly #handWritten: HandWrittenFiles;
   readonly #configFiles: string[];
   readonly #configInputs: string[];
   readonly #fingerprint: string;
@@ -75,6 +76,7 @@ export class Project {
     this.settings = settings;
     this.store = new Store(workspaceRoot, root);
     this.secrets = new Secrets([root, workspaceRoot], keysIn(settings.model, root), host.views.envFileVariables);
+    this.#handWritten = new HandWrittenFiles(this.files, this.store);
     this.graph = new ImportGraph(host, this.files, this.store);
     const viteFiles = [vitest, ...vitest.projects]
       .flatMap(({ vite }) => vite.config.configFileDependencies)
@@ -182,11 +184,11 @@ export class Project {
     return [...new Set(selected)];
   }
 
-  /** The test files that people wrote, and that load `source`. */
+  /** The files with tests that people wrote, and that load `source`. */
   async handWrittenTestsOf(source: string): Promise<TestFile[]> {
     const related: TestFile[] = [];
     for (const test of this.inventory.tests) {
-      if (!isGeneratedFile(this.files.read(test.path) ?? '') && (await this.#closureOf(test.path)).has(source))
+      if ((await this.#handWritten.has(test.path)) && (await this.#closureOf(test.path)).has(source))
         related.push(test);
     }
     return related;
