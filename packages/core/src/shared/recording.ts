@@ -1,4 +1,5 @@
 import { CONSOLE_METHODS } from './fixtures.ts';
+import type { Stubs } from './outside-inputs.ts';
 import type { Expr, Program } from './program.ts';
 import type { Path, Snapshot } from './snapshot.ts';
 
@@ -11,7 +12,13 @@ export interface AmbientUsage {
   random: boolean;
   /** How often it drew secure random numbers, which no test can fix. */
   draws: number;
+  /** It read the default locale. */
+  locale: boolean;
+  /** The variables, and the facts of the machine, that `Program.env` may change. */
   env: Set<string>;
+  stubs: Stubs;
+  /** What the modules read while they loaded. It is the same for every run of a search. */
+  stubsAtImport: Stubs;
   mockTargets: Set<number>;
   logs: Set<(typeof CONSOLE_METHODS)[number]>;
   /** A step returned a promise or an iterator. */

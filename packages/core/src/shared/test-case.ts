@@ -1,7 +1,7 @@
 import type { Fixture, FixtureName } from './print/fixtures.ts';
 
 /** A function that the test file declares for the tests that call it. */
-export type HelperName = 'collect';
+export type HelperName = 'collect' | 'savedEnv' | 'stubEnv' | 'unstubAllEnvs';
 
 /** What a test does. Statements are written for Vitest, and a dialect translates them for another runner. */
 export interface TestSteps {

@@ -2,12 +2,15 @@ import { ts } from 'ts-morph';
 import type { Vocabulary } from '../../shared/facts.ts';
 import { accessedKey, isAccess, operatorOf, walk } from '../../shared/syntax/nodes.ts';
 import { patternOf } from '../mutation/instrument/operators/regex.ts';
+import { isEnv, variablesIn, type Variables } from './variables.ts';
 
 const MAX_WORDS = 400;
 const MAX_WORD_LENGTH = 90;
 const TYPE_NAME = /^(string|number|object|function|undefined|boolean|symbol|bigint)$/;
 const QUOTED = /`([^`\n]{1,60})`|"([^"\n]{1,60})"|(?<!\w)'([^'\n]{1,60})'/g;
-const cache = new WeakMap<ts.SourceFile, Vocabulary>();
+const cache = new WeakMap<ts.SourceFile, Found>();
+
+type Found = Vocabulary & Variables;
 
 /** The constants, keys and patterns of a file first, then those of the files that it imports. */
 export function vocabularyOf(
@@ -15,26 +18,29 @@ export function vocabularyOf(
   imported: ts.SourceFile[],
   everythingImported: ts.SourceFile[],
 ): Vocabulary {
-  const [own, ...others] = [file, ...imported].map(read) as [Vocabulary, ...Vocabulary[]];
+  const [own, ...others] = [file, ...imported].map(read) as [Found, ...Found[]];
   const merge = <T>(pick: (vocabulary: Vocabulary) => T[]): T[] => {
     const mine = pick(own);
     // Values from imported files are capped, so that the file's own are still drawn often.
     return [...new Set([...mine, ...others.flatMap(pick).slice(0, 20 + mine.length)])].slice(0, MAX_WORDS);
   };
+  const all = [file, ...everythingImported].map(read);
+  const env = [...new Set(all.flatMap((each) => each.env))];
   return {
     numbers: merge(({ numbers }) => numbers),
     strings: merge(({ strings }) => strings),
     keys: merge(({ keys }) => keys),
     patterns: merge(({ patterns }) => patterns),
-    env: [...new Set([file, ...everythingImported].flatMap((each) => read(each).env))],
+    env,
+    expectedEnv: env.filter((name) => all.every(({ checkedEnv }) => !checkedEnv.includes(name))),
     hasTypeGuards: own.hasTypeGuards,
   };
 }
 
-function read(file: ts.SourceFile): Vocabulary {
+function read(file: ts.SourceFile): Found {
   const known = cache.get(file);
   if (known) return known;
-  const found: Vocabulary = { numbers: [], strings: [], keys: [], patterns: [], env: [], hasTypeGuards: false };
+  const found: Found = { numbers: [], strings: [], keys: [], patterns: [], hasTypeGuards: false, ...variablesIn(file) };
   walk(file, (node) => {
     if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return false;
     for (const doc of (node as { jsDoc?: ts.JSDoc[] }).jsDoc ?? []) {
@@ -74,18 +80,10 @@ function readNode(node: ts.Node, found: Vocabulary): void {
   else if (ts.isPropertyAssignment(node) && 'text' in node.name && !ts.findAncestor(node, ts.isFunctionLike))
     found.strings.push(node.name.text);
 
-  const isEnv = (owner: ts.Node | undefined): boolean => /^(process|import\.meta)\.env$/.test(owner?.getText() ?? '');
-  if (
-    ts.isBindingElement(node) &&
-    ts.isVariableDeclaration(node.parent.parent) &&
-    isEnv(node.parent.parent.initializer)
-  ) {
-    found.env.push((node.propertyName ?? node.name).getText());
-  }
   const key = accessedKey(node);
   if (key === undefined || !isAccess(node)) return;
-  if (accessedKey(node.expression) === 'env' && isEnv(node.expression)) found.env.push(key);
-  else if (
+  if (
+    !isEnv(node.expression) &&
     !ts.isCallExpression(node.parent) &&
     !/^(length|env|prototype|constructor|__proto__|[A-Z_]+)$/.test(key) &&
     !key.startsWith('#')

@@ -22,6 +22,8 @@ export interface Dialect {
   globalTypes?: string;
   /** It is the language that authors write, and that `update` reads. */
   isVerbatim?: true;
+  /** For a runner that cannot hoist code above imports: an expression that loads a module where it stands. */
+  importInPlace?(specifier: string): string;
   hasTables: boolean;
   /** Its files load modules with `require`. */
   isCommonJs: boolean;

@@ -9,7 +9,24 @@ const HELPERS: Record<HelperName, (typed: (text: string) => string) => string[]>
     'return items;',
     '}',
   ],
+  savedEnv: (typed) => [`const savedEnv = new Map${typed('<string, string | undefined>')}();`],
+  stubEnv: (typed) => [
+    `function stubEnv(name${typed(': string')}, value${typed(': string | undefined')})${typed(': void')} {`,
+    'if (!savedEnv.has(name)) savedEnv.set(name, process.env[name]);',
+    'if (value === undefined) Reflect.deleteProperty(process.env, name);',
+    'else process.env[name] = value;',
+    '}',
+  ],
+  unstubAllEnvs: (typed) => [
+    `function unstubAllEnvs()${typed(': void')} {`,
+    'savedEnv.forEach((value, name) => stubEnv(name, value));',
+    'savedEnv.clear();',
+    '}',
+  ],
 };
+
+/** What stands for `vi.stubEnv` and `vi.unstubAllEnvs` under other runners. */
+export const VARIABLE_HELPERS: HelperName[] = ['savedEnv', 'stubEnv', 'unstubAllEnvs'];
 
 export const HELPER_NAMES = Object.keys(HELPERS) as HelperName[];
 

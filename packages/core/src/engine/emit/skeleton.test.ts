@@ -141,10 +141,12 @@ test.each([
 test('a fresh import loads the entry of a cycle first, and then the source', () => {
   const skeleton = skeletonOf();
   skeleton.entry = '/shop/index.ts';
-  const imports = skeleton.freshImports([
+  const fixture = skeleton.freshModules([
     { from: '/shop/item.ts', name: 'Item', local: 'Item' },
     { from: SOURCE, name: 'total', local: 'total' },
   ]);
 
-  expect(imports.map(({ specifier }) => specifier)).toEqual(['./index.js', './cart.js', './item.js']);
+  expect(fixture).toMatchObject({
+    imports: ['./index.js', './cart.js', './item.js'].map((specifier) => ({ specifier })),
+  });
 });

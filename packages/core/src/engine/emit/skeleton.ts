@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import type { MockTarget } from '../../shared/facts.ts';
 import { headerFor } from '../../shared/marks.ts';
 import { isJavaScript } from '../../shared/paths.ts';
-import { printSetUp, printUndos, type FreshImport } from '../../shared/print/fixtures.ts';
+import { MACHINE, type Stubs } from '../../shared/outside-inputs.ts';
+import { printSetUp, printUndos, type Fixture } from '../../shared/print/fixtures.ts';
 import type { Import } from '../../shared/program.ts';
 import { freeNamesIn, importedNames } from '../../shared/syntax/names.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
@@ -12,14 +13,20 @@ import type { WorkerProfile } from '../pool/sandbox.ts';
 import { environmentOf } from '../pool/test-environment.ts';
 import type { Dialect } from './dialect.ts';
 import { groupsOf, printGroup } from './groups.ts';
-import { HELPER_NAMES, printHelper } from './helpers.ts';
+import { HELPER_NAMES, printHelper, VARIABLE_HELPERS } from './helpers.ts';
 import { printImports, type ImportLine } from './imports.ts';
 import { installation, isModuleMock, moduleMocks } from './mocks.ts';
 import { printTest } from './print-test.ts';
+import { printImportsInPlace } from './imports-in-place.ts';
+import { fixtureFor } from './stubs.ts';
 import { specifierFor, type Style } from './style.ts';
 import { topLevelNamesOf } from './test-file.ts';
 
 const VITEST_NAMES = ['afterAll', 'afterEach', 'beforeEach', 'describe', 'expect', 'it', 'test', 'vi'];
+
+/** No import is bound yet where the start-up runs. */
+const builtinModule = (name: string): string => `process.getBuiltinModule('node:${name}')`;
+const isOfProject = ({ specifier }: ImportLine): boolean => specifier.startsWith('.');
 
 export interface SkeletonParts {
   source: string;
@@ -46,6 +53,7 @@ export class Skeleton {
   entry: string | undefined;
   readonly #parts: SkeletonParts;
   readonly #imports = new Map<string, Import>();
+  readonly #atImport: Stubs = new Map();
   readonly #taken: Set<string>;
   readonly #alreadyImported: ReturnType<typeof importedNames>;
 
@@ -129,16 +137,39 @@ export class Skeleton {
     return local;
   }
 
-  /** The project's own test set-up gives this variable a value, so a test can rely on it. */
-  setsVariable(name: string): boolean {
-    return (
-      ['NODE_ENV', 'MODE', 'DEV', 'PROD', 'SSR', 'VITEST'].includes(name) ||
-      name in (this.profile.project.config.env ?? {})
-    );
+  /** The fixtures that set these inputs. The gate decides about those that the runner cannot set. */
+  fixturesFor(stubs: Stubs, moduleOf = (name: string) => this.#localOf(`node:${name}`)): Fixture[] {
+    return [...stubs.keys()]
+      .sort()
+      .flatMap((input) => fixtureFor(input, stubs.get(input), moduleOf) ?? [])
+      .filter((fixture) => !this.dialect.translate(printSetUp(fixture).join('\n'), []).lacks);
   }
 
-  /** What a test that changes module state must import afresh. */
-  freshImports(imports: Import[]): FreshImport[] {
+  /** Has the file set these inputs before its imports. Says whether that adds any. */
+  stubAtImport(stubs: Stubs): boolean {
+    const before = this.#atImport.size;
+    for (const [input, value] of stubs) {
+      if (this.#atImport.has(input) || MACHINE[input]?.staysReal) continue;
+      if (this.fixturesFor(new Map([[input, value]]), builtinModule).length > 0) this.#atImport.set(input, value);
+    }
+    return this.#atImport.size > before;
+  }
+
+  /** The statements that set what the modules read while they load, and those that undo it. */
+  get #startUp(): { before: string[]; after: string[] } {
+    const fixtures = this.fixturesFor(this.#atImport, builtinModule);
+    const spiesOnModule = [...this.#atImport.keys()].some((input) => input.startsWith('os.'));
+    if (spiesOnModule) fixtures.push({ kind: 'namedImports' });
+    return { before: fixtures.flatMap(printSetUp), after: printUndos(fixtures.map(({ kind }) => kind)) };
+  }
+
+  /** The project's modules are loaded by statements, after those that set their inputs. */
+  get #importsInPlace(): boolean {
+    return this.#atImport.size > 0 && this.dialect.importInPlace !== undefined;
+  }
+
+  /** For a test that changes module state, and so must import afresh. */
+  freshModules(imports: Import[]): Fixture {
     const files = [...new Set(imports.map(({ from }) => from))].sort(
       (a, b) => Number(b === this.source) - Number(a === this.source),
     );
@@ -146,18 +177,23 @@ export class Skeleton {
       specifier: this.#specifierOf(file),
       names: imports.filter(({ from }) => from === file).map((of) => ({ name: of.name, local: this.nameOf(of) })),
     }));
-    return this.entry ? [{ specifier: this.#specifierOf(this.entry), names: [] }, ...modules] : modules;
+    const entry = this.entry ? [{ specifier: this.#specifierOf(this.entry), names: [] }] : [];
+    return { kind: 'freshModules', imports: [...entry, ...modules], ...this.#startUp };
   }
 
   importsFor(code: string): ImportLine[] {
     const used = freeNamesIn(this.testFile, code);
+    const own = this.#ownImportsFor(used).filter((line) => !this.#importsInPlace || !isOfProject(line));
+    return [...this.dialect.importsFor(used), ...own];
+  }
+
+  #ownImportsFor(used: Set<string>): ImportLine[] {
     const rank = ({ from }: Import): string =>
       from === this.source ? '1' : posix.isAbsolute(from) ? `2${from}` : `0${from}`;
     const own = [...this.#imports]
       .filter(([local]) => used.has(local))
       .sort(([, a], [, b]) => (rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b))));
     return [
-      ...this.dialect.importsFor(used),
       ...(this.entry ? [{ specifier: this.#specifierOf(this.entry) }] : []),
       ...own.map(([local, { from, name }]) => ({ specifier: this.#specifierOf(from), name, local })),
     ];
@@ -183,18 +219,25 @@ export class Skeleton {
         )
       : [];
     const modules = mocks.length > 0 ? moduleMocks(this.mockTargets, (index) => this.mockTargets[index]!.name) : [];
-    const helpers = HELPER_NAMES.filter((name) => tests.some((test) => test.helpers.includes(name)))
+    const code = tests.map((test) => this.print(test)).join('\n');
+    const startUp = this.#startUpFor(code, existing, isMissing);
+    const stubsVariables = !this.dialect.isVerbatim && [code, ...startUp].some((each) => each.includes('vi.stubEnv('));
+    const needed = [...tests.flatMap((test) => test.helpers), ...(stubsVariables ? VARIABLE_HELPERS : [])];
+    const helpers = HELPER_NAMES.filter((name) => needed.includes(name))
       .filter((name) => !topLevelNamesOf(parse(this.testFile, existing)).has(name))
       .map((name) => printHelper(name, this.isTyped));
     const own = [...mocks, ...modules];
-    const prologue = this.dialect.prologueFor?.([...own, ...tests.map((test) => this.print(test))].join('\n')) ?? [];
-    return [...[prologue, own].map((lines) => lines.filter(isMissing).join('\n')), ...helpers].filter(Boolean);
+    const prologue = this.dialect.prologueFor?.([...own, ...startUp, code].join('\n')) ?? [];
+    return [
+      ...[prologue, own].map((lines) => lines.filter(isMissing).join('\n')),
+      ...helpers,
+      startUp.join('\n'),
+    ].filter(Boolean);
   }
 
   /** The hooks that a `describe` around `tests` needs, beyond the `existing` ones. */
   hooksFor(tests: TestCase[], existing: string): string[] {
-    const localOf = (specifier: string): string =>
-      this.nameOf({ from: specifier, name: 'default', local: identifierFor(specifier.replace('node:', '')) });
+    const localOf = (specifier: string): string => this.#localOf(specifier);
     const hasMocks = this.#needsMocks(tests);
     const shared = hasMocks
       ? this.mockTargets.flatMap((target) => installation(target, localOf, this.isTyped) ?? [])
@@ -216,6 +259,25 @@ export class Skeleton {
       return missing.length > 0 ? [`${name}(() => {\n${missing.join('\n')}\n});`] : [];
     };
     return [...hook('beforeEach', shared.flatMap(printSetUp)), ...hook('afterEach', cleanUp)];
+  }
+
+  /** Sets what the modules read while they load, and undoes it once they have. `code` is what needs the modules. */
+  #startUpFor(code: string, existing: string, isMissing: (code: string) => boolean): string[] {
+    const { before, after } = this.#startUp;
+    const missing = before.filter(isMissing);
+    const { importInPlace, isCommonJs } = this.dialect;
+    if (!importInPlace) return missing.length > 0 ? [`vi.hoisted(() => {\n${missing.join('\n')}\n});`, ...after] : [];
+    if (!this.#importsInPlace) return [];
+    const declared = topLevelNamesOf(parse(this.testFile, existing));
+    const lines = this.#ownImportsFor(freeNamesIn(this.testFile, code)).filter(
+      (line) => isOfProject(line) && (line.local === undefined ? existing === '' : !declared.has(line.local)),
+    );
+    const loads = isCommonJs ? [printImports(lines, true)] : printImportsInPlace(lines, importInPlace);
+    return missing.length > 0 ? [...missing, ...loads, ...after] : loads;
+  }
+
+  #localOf(specifier: string): string {
+    return this.nameOf({ from: specifier, name: 'default', local: identifierFor(specifier.replace('node:', '')) });
   }
 
   #needsMocks(tests: TestCase[]): boolean {

@@ -3,6 +3,7 @@ import type { Baseline, Reach, TestBaseline } from '../../shared/jobs/baseline.t
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Kill } from '../../shared/jobs/kill.ts';
 import type { StabilityOutput, StabilityTrial } from '../../shared/jobs/stability.ts';
+import { variableOf, type InputRead } from '../../shared/outside-inputs.ts';
 import type { Rejection, RejectionStage } from '../../shared/reports/generate.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
@@ -12,6 +13,7 @@ import type { Sandbox, WorkerProfile } from '../pool/sandbox.ts';
 import type { Secrets } from '../project/secrets.ts';
 import type { Candidate } from './candidate.ts';
 import { faultInForm } from './form.ts';
+import { dependenceOn, stubAtImport, stubInTest, withChanges, type Stubber } from './inputs.ts';
 import { numberAt, numberedName, numberIn } from './numbering.ts';
 import { newTypeFaults, type TypeFault } from './types.ts';
 
@@ -23,7 +25,7 @@ const STABILITY_TRIALS: StabilityTrial[] = [
 const PROOF_TRIALS: StabilityTrial[] = [{ order: 'shuffled' }];
 
 /** The file that candidates are tried in: a `Skeleton`, or the existing file that `update` revises. */
-export interface TrialFile {
+export interface TrialFile extends Partial<Omit<Stubber, 'testFile'>> {
   testFile: string;
   source: string;
   profile: WorkerProfile;
@@ -74,6 +76,9 @@ export class Gate {
   /** What each screened candidate ran, in every source file. */
   readonly reach = new Map<Candidate, Reach>();
   readonly #parts: GateParts;
+  /** The outside inputs that each candidate read and did not set, while modules loaded and while it ran. */
+  readonly #reads = new Map<Candidate, { atImport: InputRead[]; inTest: InputRead[] }>();
+  readonly #stubbed = new Set<Candidate>();
   #lastBaseline: { text: string; baseline: Baseline } | undefined;
 
   constructor(parts: GateParts) {
@@ -94,9 +99,20 @@ export class Gate {
   }
 
   /** The candidates that are well formed, well typed, green, harmless and stable. The others land in `rejections`. */
-  screen(candidates: Candidate[]): Promise<Candidate[]> {
-    const stages = [this.#checkForm, this.#checkTypes, this.#checkRun, this.#checkStability, this.#checkElsewhere];
-    return this.#pass(candidates, stages);
+  async screen(candidates: Candidate[]): Promise<Candidate[]> {
+    const stages = [
+      this.#checkForm,
+      this.#checkTypes,
+      this.#checkRun,
+      this.#stubVariables,
+      this.#checkStability,
+      this.#checkElsewhere,
+      this.#checkWithRealValues,
+    ];
+    // A candidate that is given a stub is another test, and starts again. No input is stubbed twice, so this ends.
+    for (let open = candidates; open.length > 0; open = open.filter((each) => this.#stubbed.delete(each)))
+      await this.#pass(open, stages);
+    return candidates.filter((candidate) => !this.rejections.has(candidate));
   }
 
   /** The part of `screen` that runs nothing, for candidates that are meant to fail on the code as it is. */
@@ -111,7 +127,7 @@ export class Gate {
     let remaining = candidates;
     for (const stage of stages) {
       if (remaining.length > 0) await stage.call(this, this.#draft(remaining));
-      remaining = remaining.filter((candidate) => !this.rejections.has(candidate));
+      remaining = remaining.filter((candidate) => !this.rejections.has(candidate) && !this.#stubbed.has(candidate));
     }
     return remaining;
   }
@@ -208,7 +224,7 @@ export class Gate {
   }
 
   async #checkRun(draft: CandidateFile): Promise<void> {
-    const { loadFailure, tests } = await this.#baselineOf(draft);
+    const { loadFailure, loadReads = [], tests } = await this.#baselineOf(draft);
     if (loadFailure?.kind === 'effect')
       throw new FileProblem(
         'WORK_ON_IMPORT',
@@ -218,19 +234,63 @@ export class Gate {
     for (const candidate of draft.candidates) {
       const test = tests.find(({ titles }) => draft.of(titles) === candidate);
       const fault = loadFailure?.message ?? (test ? test.failure?.message : 'it did not run');
+      const { reads = [] } = test ?? {};
+      this.#reads.set(candidate, { atImport: loadReads, inTest: reads });
       if (fault !== undefined) this.reject(candidate, 'run', fault);
       this.reach.set(candidate, test?.reach ?? {});
       this.entered.set(candidate, test?.reach[this.#parts.skeleton.source]?.functions ?? []);
     }
   }
 
+  /** No number of changes shows that a variable cannot matter, so those that the project's code reads are always set. */
+  #stubVariables({ candidates }: CandidateFile): void {
+    this.#stub(candidates, (_, { input, isOwn }) => isOwn && variableOf(input) !== undefined);
+  }
+
+  /** Sets the inputs that `isWanted` picks, where each was read, and marks the candidates that this changes. */
+  #stub(candidates: Candidate[], isWanted: (candidate: Candidate, read: InputRead) => boolean): void {
+    const { skeleton } = this.#parts;
+    if (!skeleton.fixturesFor) return;
+    const pick = (candidate: Candidate, when: 'atImport' | 'inTest'): string[] =>
+      this.#reads.get(candidate)![when].flatMap((read) => (isWanted(candidate, read) ? read.input : []));
+    const stubber = skeleton as Stubber;
+    const isFileChanged = stubAtImport(
+      stubber,
+      candidates.flatMap((each) => pick(each, 'atImport')),
+    );
+    for (const candidate of candidates) {
+      const inputs = pick(candidate, 'inTest');
+      const isChanged = inputs.length > 0 && stubInTest(stubber, candidate, skeleton.print(candidate), inputs);
+      if (isChanged || isFileChanged) this.#stubbed.add(candidate);
+    }
+  }
+
   #checkStability(draft: CandidateFile): Promise<void> {
     const isStateful = this.#parts.skeleton.holdsOtherCode || this.#lastBaseline!.baseline.changesModuleState;
-    return this.#checkTrials(draft, [...STABILITY_TRIALS, ...(isStateful ? [{ order: 'alone' } as const] : [])], false);
+    const reads = draft.candidates.flatMap((each) => Object.values(this.#reads.get(each)!).flat());
+    const trials = withChanges(STABILITY_TRIALS, reads);
+    return this.#checkTrials(draft, [...trials, ...(isStateful ? [{ order: 'alone' } as const] : [])], false);
   }
 
   #checkElsewhere(draft: CandidateFile): Promise<void> {
     return this.#checkTrials(draft, PROOF_TRIALS, true);
+  }
+
+  /** An input may equal a secret's real value by chance. The failure's message could give that away, so it is dropped. */
+  async #checkWithRealValues({ candidates, text, of }: CandidateFile): Promise<void> {
+    const { sandbox, skeleton, secrets, signal } = this.#parts;
+    if (!secrets.hasLiterals) return;
+    const { testFile, profile } = skeleton;
+    const options = { overlay: new Map([[testFile, text]]), signal };
+    const { tests } = await sandbox.run(
+      { ...profile, hasRealValues: true },
+      'stability',
+      { testFile, trials: [{ order: 'forward' }] },
+      options,
+    );
+    const passed = new Set(tests.filter(({ failed }) => !failed).map(({ titles }) => of(titles)));
+    for (const candidate of candidates)
+      if (!passed.has(candidate)) this.reject(candidate, 'proof', 'it depends on the value of a secret');
   }
 
   async #checkTrials(draft: CandidateFile, trials: StabilityTrial[], isElsewhere: boolean): Promise<void> {
@@ -240,11 +300,18 @@ export class Gate {
       draft.text,
       isElsewhere,
     );
-    for (const candidate of draft.candidates) {
-      const test = tests.find(({ titles }) => draft.of(titles) === candidate);
+    const byCandidate = new Map(tests.map((test) => [draft.of(test.titles), test]));
+    const culpritsOf = (candidate: Candidate): string[] => byCandidate.get(candidate)?.failed?.inputs ?? [];
+    this.#stub(draft.candidates, (candidate, { input }) => culpritsOf(candidate).includes(input));
+    for (const candidate of draft.candidates.filter((each) => !this.#stubbed.has(each))) {
+      const test = byCandidate.get(candidate);
+      if (culpritsOf(candidate).length > 0) {
+        this.reject(candidate, 'stability', dependenceOn(culpritsOf(candidate)));
+        continue;
+      }
       const fault = loadFailure?.message ?? (test ? test.failed?.failure.message : 'it did not run');
       const where = isElsewhere
-        ? 'in another time zone, locale and year'
+        ? 'on another machine, with other secrets and no .env, in CI, and in another time zone, locale and year'
         : test?.failed?.trial.order === 'alone'
           ? 'alone'
           : 'in another order or time zone';
@@ -257,7 +324,7 @@ export class Gate {
     if (this.#lastBaseline?.text !== text)
       this.#lastBaseline = {
         text,
-        baseline: await this.#run('baseline', { testFile: this.#parts.skeleton.testFile }, text),
+        baseline: await this.#run('baseline', { testFile: this.#parts.skeleton.testFile, watchesReads: true }, text),
       };
     return this.#lastBaseline.baseline;
   }

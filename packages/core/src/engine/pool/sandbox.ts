@@ -1,13 +1,15 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { TestProject } from 'vitest/node';
-import { projectIn } from '../../host/engine/config-views.ts';
+import { outsideEnvOf, projectIn } from '../../host/engine/config-views.ts';
 import { environmentParentsOf, type VitestHost } from '../../host/engine/vitest-host.ts';
 import type { Settings } from '../../shared/config/schema.ts';
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Activity, TestEnvironment } from '../../shared/jobs/protocol.ts';
+import { BOOLEAN_VARIABLES } from '../../shared/outside-inputs.ts';
 import type { View } from '../../shared/views.ts';
 import { ZONES } from '../../shared/zones.ts';
 import type { Sources } from '../mutation/instrument/sources.ts';
+import { exampleVariablesIn } from '../project/example-variables.ts';
 import type { Secrets } from '../project/secrets.ts';
 import { Pipeline } from './pipeline.ts';
 import { WorkerCrash, WorkerProcess } from './worker-process.ts';
@@ -16,6 +18,18 @@ const DAY_MS = 86_400_000;
 
 const MAX_CRASHES_PER_JOB = 12;
 const PASSED_ON = /^(PATH|SystemRoot|TMPDIR|TEMP|TMP)$/i;
+const RUNNER_VARIABLES = { NODE_ENV: 'test', TEST: 'true', VITEST: 'true', VITEST_MODE: 'RUN' };
+const VITE_VARIABLES = ['MODE', 'BASE_URL', ...BOOLEAN_VARIABLES];
+/** A package loads once in a worker, so what it makes of the usual variables shows only in a worker that has others. */
+const OTHER_SHELL = {
+  CI: 'true',
+  GITHUB_ACTIONS: 'true',
+  FORCE_COLOR: '1',
+  TERM: 'xterm-256color',
+  HOME: '/Users/grace',
+  USER: 'grace',
+  SHELL: '/bin/zsh',
+};
 
 /** Where a job runs. */
 export interface WorkerProfile {
@@ -37,13 +51,15 @@ export class Sandbox {
   readonly #host: VitestHost;
   readonly #pipeline: Pipeline;
   readonly #settings: Settings;
+  readonly #examples: Record<string, string>;
   readonly #all = new Map<WorkerProcess, string>();
   /** However many jobs are asked for, no more workers run than memory was planned for. */
   readonly #turns: LimitFunction;
   readonly #proofTurns: LimitFunction;
   #idle: { key: string; worker: WorkerProcess }[] = [];
 
-  constructor(host: VitestHost, sources: Sources, settings: Settings, _secrets: Secrets) {
+  constructor(host: VitestHost, sources: Sources, settings: Settings, secrets: Secrets) {
+    this.#examples = exampleVariablesIn([host.workspaceRoot, host.root], secrets);
     this.#host = host;
     this.#pipeline = new Pipeline(sources);
     this.#settings = settings;
@@ -122,6 +138,8 @@ export class Sandbox {
     const view: View = isElsewhere ? 'clone' : profile.hasRealValues ? 'real' : 'standIn';
     const project = projectIn(this.#host.views, profile.project, view);
     const locale = isElsewhere ? 'tr_TR.UTF-8' : 'en_US.UTF-8';
+    const outside = outsideEnvOf(this.#host.views, profile.project);
+    const configured = Object.keys(project.serializedConfig.env).filter((name) => !outside.includes(name));
     const worker = new WorkerProcess(this.#host, this.#pipeline, {
       project,
       environment,
@@ -129,11 +147,8 @@ export class Sandbox {
       view,
       env: {
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
-        NODE_ENV: 'test',
-        TEST: 'true',
-        VITEST: 'true',
-        VITEST_MODE: 'RUN',
-        NO_COLOR: '1',
+        ...RUNNER_VARIABLES,
+        ...(isElsewhere ? OTHER_SHELL : { NO_COLOR: '1' }),
         LANG: locale,
         LC_ALL: locale,
         TZ: isElsewhere ? ZONES.farEast : (new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'),
@@ -143,7 +158,11 @@ export class Sandbox {
         vitestUrl: this.#host.runtimeUrl,
         environmentParents: environmentParentsOf(project),
         readableRoots: [this.#host.workspaceRoot],
-        clockShiftMs: isElsewhere ? 1234.4 * DAY_MS : 0,
+        clockShiftMs: isElsewhere ? Math.round(1234.4 * DAY_MS) : 0,
+        workspaceRoot: this.#host.workspaceRoot,
+        machine: Number(isElsewhere),
+        fixedVariables: [...Object.keys(RUNNER_VARIABLES), ...VITE_VARIABLES, ...configured],
+        exampleVariables: this.#examples,
       },
       memoryMib: this.#settings.workerMemory,
       allowAddons: this.#settings.allowAddons,

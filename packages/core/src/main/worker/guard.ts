@@ -4,20 +4,13 @@ import { offerEnvironmentImporter } from '../../host/worker/environment-importer
 import { setup } from '../../host/worker/setup.ts';
 import { guardEffects } from '../../worker/runtime/guards/effects.ts';
 import '../../worker/runtime/heartbeat.ts';
+import { watchOutside } from '../../worker/runtime/outside/install.ts';
+import { serveStandIns } from '../../worker/runtime/stand-ins.ts';
 
+serveStandIns();
 guardEffects(setup.readableRoots);
 offerEnvironmentImporter();
-if (setup.clockShiftMs !== 0) shiftClock(setup.clockShiftMs);
+watchOutside(setup);
 
 const exit = process.exit.bind(process);
 process.on('disconnect', () => exit(0));
-
-function shiftClock(shiftMs: number): void {
-  const realNow = Date.now;
-  Date.now = () => realNow() + shiftMs;
-  globalThis.Date = Date.prototype.constructor = new Proxy(Date, {
-    construct: (target, args, newTarget) =>
-      Reflect.construct(target, args.length > 0 ? args : [target.now()], newTarget),
-    apply: (target) => String(new target(target.now())),
-  });
-}

@@ -1,3 +1,4 @@
+import type { InputRead } from '../outside-inputs.ts';
 import type { Failure } from './failure.ts';
 import type { Activity } from './protocol.ts';
 
@@ -28,6 +29,8 @@ export interface TestBaseline {
   /** How many times it called `expect`. */
   assertions: number;
   reach: Reach;
+  /** With `watchesReads`: the outside inputs that it read and had not set. */
+  reads?: InputRead[];
 }
 
 export interface Baseline {
@@ -35,6 +38,8 @@ export interface Baseline {
   loadFuel: number;
   /** Reached while modules loaded, so only a fresh collection shows these mutants. */
   loadReach: Reach;
+  /** Likewise the outside inputs that were read while modules loaded. */
+  loadReads?: InputRead[];
   /** Reached in `beforeAll` and `afterAll`, on behalf of any test. */
   hookReach: Reach;
   /** Per source file: every mutant whose code ran, even if it would have given the same value there. */
@@ -54,5 +59,6 @@ export interface BaselineInput {
   /** Its text suggests that one test can leave something behind for the next. */
   sharesState?: boolean;
   commonJs?: CommonJsSources;
+  watchesReads?: boolean;
   fatal: Activity[];
 }

@@ -17,7 +17,14 @@ export interface WorkerSetup {
   /** URLs to resolve the package of the test environment from, in turn. */
   environmentParents: string[];
   readableRoots: string[];
+  workspaceRoot: string;
   clockShiftMs: number;
+  /** Which of the stand-in machines the worker looks like. */
+  machine: number;
+  /** The variables that the runner or the project's config sets, which tests may rely on. */
+  fixedVariables: string[];
+  /** From files such as `.env.example`. */
+  exampleVariables: Record<string, string>;
 }
 
 export const SETUP_VARIABLE = 'TESTWRIGHT_WORKER';

@@ -1,3 +1,4 @@
+import { BOOLEAN_VARIABLES } from '../outside-inputs.ts';
 import { printPrimitive, printString } from './literals.ts';
 
 /** A module to import within a test, and the exports to take from it. */
@@ -15,12 +16,20 @@ interface FixtureKind<Data> {
   awaits?: true;
 }
 
+const SYNC_EXPORTS = "process.getBuiltinModule('node:module').syncBuiltinESMExports();";
+
 const kind = <Data = unknown>(entry: FixtureKind<Data>): FixtureKind<Data> => entry;
 
 /** What a test can set, in Vitest's words. A new kind needs only an entry here. Undoing follows this order. */
 const KINDS = {
-  freshModules: kind<{ imports: FreshImport[] }>({
-    setUp: ({ imports }) => ['vi.resetModules();', ...imports.map(printFreshImport)],
+  /** `before` and `after` set and undo what the modules read while they load. */
+  freshModules: kind<{ imports: FreshImport[]; before?: string[]; after?: string[] }>({
+    setUp: ({ imports, before = [], after = [] }) => [
+      'vi.resetModules();',
+      ...before,
+      ...imports.map(printFreshImport),
+      ...after,
+    ],
     awaits: true,
   }),
   storage: kind({ setUp: () => ['localStorage.clear();'] }),
@@ -55,9 +64,20 @@ const KINDS = {
     undo: 'vi.restoreAllMocks();',
     calls: ['vi.spyOn'],
   }),
+  /** What a function or getter of Node gives. `owner` and `value` are code. */
+  result: kind<{ owner: string; name: string; value: string; isGetter?: boolean }>({
+    setUp: ({ owner, name, value, isGetter }) => [
+      `vi.spyOn(${owner}, ${printString(name)}${isGetter ? ", 'get'" : ''}).mockReturnValue(${value});`,
+    ],
+    undo: 'vi.restoreAllMocks();',
+  }),
+  /** Lets a spy on one of Node's modules reach those that import its functions by name. */
+  namedImports: kind({ setUp: () => [SYNC_EXPORTS], undo: SYNC_EXPORTS }),
   /** An environment variable. With no `value` it is unset. */
   variable: kind<{ name: string; value: string | undefined }>({
-    setUp: ({ name, value }) => [`vi.stubEnv(${printString(name)}, ${printPrimitive(value)});`],
+    setUp: ({ name, value }) => [
+      `vi.stubEnv(${printString(name)}, ${printPrimitive(BOOLEAN_VARIABLES.includes(name) ? Boolean(value) : value)});`,
+    ],
     undo: 'vi.unstubAllEnvs();',
     calls: ['vi.stubEnv'],
   }),

@@ -1,8 +1,10 @@
 import type { Baseline, BaselineInput, Reach, Sharing } from '../../shared/jobs/baseline.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
+import type { InputRead } from '../../shared/outside-inputs.ts';
 import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
 import { countLoaded, takeInputs, watchInputs } from '../runtime/inputs.ts';
+import { ReadLog } from '../runtime/outside/observe.ts';
 import { probes, runtime } from '../runtime/probe.ts';
 import { LOAD_FUEL, Suite, type Limits, type TestRun } from '../runtime/suite.ts';
 
@@ -13,15 +15,18 @@ export function baseline(driver: Driver, input: BaselineInput): Promise<Baseline
   return withCommonJs(input.commonJs, () => trace(driver, input));
 }
 
-async function trace(driver: Driver, { testFile, sharesState, fatal }: BaselineInput): Promise<Baseline> {
+async function trace(driver: Driver, { testFile, sharesState, watchesReads, fatal }: BaselineInput): Promise<Baseline> {
   driver.forget([testFile]);
   watchInputs();
   const tracer = new Tracer();
+  const log = watchesReads ? new ReadLog(testFile) : undefined;
   const suite = await tracer.collect(driver, testFile);
+  const loadReads = log?.take();
   const loadFuel = LOAD_FUEL - runtime.fuel;
   const deadly = fatal.filter(({ kind }) => kind === 'test').map(({ id }) => id);
   const safe = suite.loadFailure ? [] : suite.runnable.filter((index) => !deadly.includes(index));
-  const runs = (await tracer.run(suite, safe)).filter(({ isSkipped }) => !isSkipped);
+  const runs = (await tracer.run(suite, safe, log)).filter(({ isSkipped }) => !isSkipped);
+  log?.stop();
   const changesModuleState = runtime.dirty.size > 0;
   const inputs = takeInputs();
 
@@ -46,12 +51,14 @@ async function trace(driver: Driver, { testFile, sharesState, fatal }: BaselineI
       ms,
       assertions,
       reach: tracer.reaches.get(index) ?? {},
+      reads: tracer.reads.get(index),
     }))
     .sort((a, b) => a.index - b.index);
   return {
     loadFailure: suite.loadFailure,
     loadFuel,
     loadReach: tracer.atLoad,
+    loadReads,
     hookReach: tracer.inHooks,
     executed: Object.fromEntries([...tracer.executed].map(([source, mutants]) => [source, [...mutants]])),
     tests,
@@ -80,6 +87,7 @@ class Tracer {
   readonly atLoad: Reach = {};
   readonly inHooks: Reach = {};
   readonly reaches = new Map<number, Reach>();
+  readonly reads = new Map<number, InputRead[]>();
   readonly executed = new Map<string, Set<number>>();
   #loaded = 0;
 
@@ -94,11 +102,12 @@ class Tracer {
     return suite;
   }
 
-  async run(suite: Suite, tests: number[]): Promise<TestRun[]> {
+  async run(suite: Suite, tests: number[], log?: ReadLog): Promise<TestRun[]> {
     const runs = await suite.run(tests, {
       limits: () => PATIENT,
       onStart: () => this.#harvest(this.inHooks),
       onEnd: ({ index, failure }) => {
+        if (log) this.reads.set(index, log.take());
         if (!this.reaches.has(index)) this.reaches.set(index, {});
         this.#harvest(this.reaches.get(index)!, !failure);
       },

@@ -2,6 +2,8 @@ import type { CollectedFile, Host } from '../../host/worker/host.ts';
 import { loadedModules } from '../../host/worker/modules.ts';
 import { vi } from '../../host/worker/vitest.ts';
 import { survivorsOf, type StaleSources } from './modules.ts';
+import { resetMachine } from './outside/machine.ts';
+import { realEnv, resetVariables } from './outside/variables.ts';
 import { runtime } from './probe.ts';
 import { Timers } from './timers.ts';
 
@@ -10,7 +12,7 @@ export class Driver {
   readonly timers = new Timers();
   readonly #host: Host;
   readonly #onFreshStart: () => void;
-  readonly #environment = { ...process.env };
+  #environment = { ...realEnv };
 
   /** Make it before the set-up files run. `onFreshStart` is called when every module is about to be loaded anew. */
   constructor(host: Host, onFreshStart: () => void) {
@@ -53,20 +55,19 @@ export class Driver {
     vi.unstubAllEnvs();
     vi.unstubAllGlobals();
     this.timers.clear();
-    for (const name of Object.keys(process.env)) if (!(name in this.#environment)) delete process.env[name];
-    for (const [name, value] of Object.entries(this.#environment))
-      if (process.env[name] !== value) process.env[name] = value;
+    resetVariables(this.#environment);
+    resetMachine();
     (globalThis as { document?: { body?: { replaceChildren(): void } } }).document?.body?.replaceChildren();
   }
 
-  /** Runs `work` with the process in another time zone. */
-  async inZone<T>(zone: string, work: () => Promise<T>): Promise<T> {
-    const home = this.#environment.TZ;
-    process.env.TZ = this.#environment.TZ = zone;
+  /** Runs `work` on a machine that has these variables, from its next collection on. */
+  async withVariables<T>(variables: Record<string, string | undefined>, work: () => Promise<T>): Promise<T> {
+    const usual = this.#environment;
+    this.#environment = { ...usual, ...variables };
     try {
       return await work();
     } finally {
-      process.env.TZ = this.#environment.TZ = home;
+      resetVariables((this.#environment = usual));
     }
   }
 }

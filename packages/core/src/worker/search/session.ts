@@ -53,7 +53,7 @@ async function inSession<T>(
   driver.forget([input.testFile]);
   const { loadFailure } = await Suite.collect(driver, input.testFile);
   if (loadFailure) return { loadFailure };
-  const ambient = new Ambient(input.facts.vocabulary.env);
+  const ambient = new Ambient(input.facts.vocabulary);
   const executor = new Executor(ambient, input.facts.mockTargets, createRequire(input.facts.path));
   try {
     const imported = importedFiles(input.facts);

@@ -92,11 +92,19 @@ export function generatorsFor(seed: number): Generators {
 
 /** A program as if its run had used a timer, which lets variation add steps of every kind. */
 export function parentOf(program: Program): Parent {
-  const unused = { clock: false, dates: false, random: false, draws: 0, isLazy: false };
+  const unused = { clock: false, dates: false, random: false, draws: 0, isLazy: false, locale: false };
   return {
     program,
     members: new Map(),
-    usage: { ...unused, timers: true, env: new Set(), mockTargets: new Set(), logs: new Set() },
+    usage: {
+      ...unused,
+      timers: true,
+      env: new Set(),
+      stubs: new Map(),
+      stubsAtImport: new Map(),
+      mockTargets: new Set(),
+      logs: new Set(),
+    },
   };
 }
 

@@ -16,7 +16,7 @@ test.each([
     "expect(f).toThrowError(new RangeError('no'));",
     "expect(f).toThrow(expect.objectContaining({ name: 'RangeError', message: 'no' }));",
   ],
-  ["vi.stubEnv('MODE', 'a');", "jest.replaceProperty(process, 'env', { ...process.env, 'MODE': 'a' });"],
+  ["vi.stubEnv('MODE', 'a');", "stubEnv('MODE', 'a');"],
 ])('translates %s', (code, translation) => {
   expect(dialectOf().translate(code, [])).toEqual({ code: translation });
 });

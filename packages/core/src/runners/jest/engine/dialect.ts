@@ -10,6 +10,7 @@ import {
 import type { DialectRequest } from '../../../engine/seams/test-runner.ts';
 import { isInstalled } from '../../../shared/manifest.ts';
 import { isJavaScript } from '../../../shared/paths.ts';
+import { printString } from '../../../shared/print/literals.ts';
 import { expectCallOf, type ExpectCall } from '../../../shared/syntax/assertions.ts';
 import { unwrap } from '../../../shared/syntax/nodes.ts';
 import { mayRequire } from '../../engine/module-format.ts';
@@ -19,6 +20,16 @@ const SAME_CALLS =
   /^(fn|spyOn|mocked|(clear|reset|restore)AllMocks|resetModules|use(Fake|Real)Timers|setSystemTime|getTimerCount|clearAllTimers|(advanceTimers|run)\w+)$/;
 const VITEST_MATCHERS =
   /^(toBeTypeOf|toBeOneOf|toSatisfy|toBeNullable|toHave\w*Resolved\w*|toHaveBeenCalled(Before|After))$/;
+const REAL_TIMERS = [
+  'nextTick',
+  'queueMicrotask',
+  'setImmediate',
+  'clearImmediate',
+  'setInterval',
+  'clearInterval',
+  'setTimeout',
+  'clearTimeout',
+];
 
 export interface JestStyle {
   testFile: string;
@@ -50,6 +61,11 @@ export function jestDialect(style: JestStyle): Dialect {
     importsFor: (used) =>
       style.usesGlobals ? [] : namedImports('@jest/globals', [...TEST_NAMES, 'expect', 'jest'], used),
     pragmaFor: (name) => `/** @jest-environment ${name === 'happy-dom' ? '@happy-dom/jest-environment' : name} */`,
+    // Babel and SWC move imports to the top.
+    importInPlace: (specifier) =>
+      style.isEsm
+        ? `await import(${specifier})`
+        : `jest.requireActual${isJavaScript(style.testFile) ? '' : `<typeof import(${specifier})>`}(${specifier})`,
     hasTables: true,
     isCommonJs: style.isCommonJs,
   };
@@ -91,8 +107,15 @@ function translate(node: ts.Node, rewriter: Rewriter, style: JestStyle, mocks: s
     case 'stubGlobal':
       return `jest.spyOn(globalThis, ${first}).mockImplementation(${second})`;
     case 'stubEnv':
-      return `jest.replaceProperty(process, 'env', { ...process.env, ${ts.isStringLiteral(args[0]!) ? first : `[${first}]`}: ${second} })`;
     case 'unstubAllEnvs':
+      return `${method}(${args.map(print).join(', ')})`;
+    case 'spyOn':
+      if (args.length > 2 && first === 'process') return lack(`a stub of process.${second!.slice(1, -1)}`);
+      break;
+    case 'setSystemTime':
+      // Jest sets the date only together with fake timers.
+      if (ts.findAncestor(node, ts.isBlock)?.getText().includes('vi.useFakeTimers(')) break;
+      return `jest.useFakeTimers({ now: ${first}, doNotFake: [${REAL_TIMERS.map(printString).join(', ')}] })`;
     case 'unstubAllGlobals':
       return 'jest.restoreAllMocks()';
     case 'fn':

@@ -39,7 +39,7 @@ test.each<[string, unknown, unknown]>([
 
 test.each([
   ["vi.mock('./db', () => ({}));", 'a module mock'],
-  ["vi.stubEnv('A', 'b');", 'vi.stubEnv'],
+  ["vi.spyOn(process, 'pid', 'get').mockReturnValue(1);", 'a stub of a property'],
   ['expect(value).not.toEqual(1);', 'not.toEqual'],
   ['expect(value).toEqual([expect.any(Date)]);', 'expect.any'],
 ])('has no equal of %s', (code, lack) => {

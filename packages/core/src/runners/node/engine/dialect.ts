@@ -28,6 +28,7 @@ export function nodeDialect(testFile: string, isCommonJs: boolean): Dialect {
       ...namedImports('node:test', [...TEST_NAMES, 'mock'], used),
     ],
     pragmaFor: () => '',
+    importInPlace: (specifier) => `await import(${specifier})`,
     hasTables: false,
     isCommonJs,
   };
@@ -51,6 +52,7 @@ function translate(node: ts.Node, rewriter: Rewriter, mocks: string[], isTyped: 
     if (!behaviour) return lack(method);
     const maker = methodCallOf(owner);
     if (maker?.owner.getText() !== 'vi') return `${print(owner)}.mock.mockImplementation(${behaviour})`;
+    if (maker.args.length > 2) return lack('a stub of a property');
     return maker.method === 'fn'
       ? `mock.fn(${behaviour})`
       : `mock.method(${maker.args.map(print).join(', ')}, ${behaviour})`;
@@ -84,10 +86,13 @@ function translate(node: ts.Node, rewriter: Rewriter, mocks: string[], isTyped: 
       return `mock.timers.tick(${args})`;
     case 'useRealTimers':
       return 'mock.timers.reset()';
+    case 'stubEnv':
+    case 'unstubAllEnvs':
+      return `${method}(${args.join(', ')})`;
     case 'mock':
     case 'hoisted':
       return lack('a module mock');
     default:
-      return lack(`vi.${method.replace('unstubAllEnvs', 'stubEnv')}`);
+      return lack(`vi.${method}`);
   }
 }

@@ -1,5 +1,6 @@
 import { ANY, GENERIC, type FileFacts } from '../../../shared/facts.ts';
 import type { Field } from '../../../shared/field.ts';
+import { BOOLEAN_VARIABLES, MACHINE, variableInput } from '../../../shared/outside-inputs.ts';
 import {
   copyOf,
   free,
@@ -286,15 +287,15 @@ export class Variations {
     if (usage.env.size === 0 || (usage.random && random.chance(0.5)))
       return { ...program, random: random.pick(RANDOM_RESULTS) };
     const name = random.pick([...usage.env]);
-    const { value } = this.#values.scalars.string(name, false) as ExprOf<'literal'>;
-    return {
-      ...program,
-      env: {
-        ...program.env,
-        [name]:
-          name === 'NODE_ENV' ? random.pick(NODE_ENVS) : random.pick([String(value), String(value), ...ENV_VALUES]),
-      },
-    };
+    return { ...program, env: { ...program.env, [name]: random.pick(this.#valuesFor(name, usage)) } };
+  }
+
+  #valuesFor(name: string, { stubs }: AmbientUsage): (string | undefined)[] {
+    if (name === 'NODE_ENV' || name === 'MODE') return NODE_ENVS;
+    if (BOOLEAN_VARIABLES.includes(name)) return ['1', ''];
+    if (MACHINE[name]) return MACHINE[name].values.map(String);
+    const value = String((this.#values.scalars.string(name, false) as ExprOf<'literal'>).value);
+    return [value, value, ...ENV_VALUES, ...(stubs.get(variableInput(name)) === undefined ? [] : [undefined])];
   }
 }
 

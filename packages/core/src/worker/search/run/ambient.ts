@@ -1,24 +1,33 @@
 import { vi } from '../../../host/worker/vitest.ts';
 import { CONSOLE_METHODS, DEFAULT_RANDOM, FIXED_NOW } from '../../../shared/fixtures.ts';
+import type { Vocabulary } from '../../../shared/facts.ts';
+import { CLOCK, LOCALE, RANDOM, type Stubs } from '../../../shared/outside-inputs.ts';
 import type { Program } from '../../../shared/program.ts';
 import { Random } from '../../../shared/random.ts';
 import type { AmbientUsage } from '../../../shared/recording.ts';
 import { watchErrors } from '../../runtime/crashes.ts';
+import { RealDate } from '../../runtime/outside/globals.ts';
+import { readWith, type Origin } from '../../runtime/outside/reader.ts';
+import { isFixed, resetVariable, takeWrites } from '../../runtime/outside/variables.ts';
 import { runtime } from '../../runtime/probe.ts';
 import { RUN } from '../tuning.ts';
 import { seedEntropy } from './entropy.ts';
+import { Surroundings } from './surroundings.ts';
 
 const ZONED_METHOD = /^([gs]et(?!UTC|Time$)|to(Locale|Date|Time|String))/;
 const TIMER_STARTERS = ['setTimeout', 'setInterval', 'setImmediate'] as const;
 
-export function noUsage(): AmbientUsage {
+function noUsage(stubsAtImport: Stubs): AmbientUsage {
   return {
     clock: false,
     timers: false,
     dates: false,
     random: false,
     draws: 0,
+    locale: false,
     env: new Set(),
+    stubs: new Map(),
+    stubsAtImport,
     mockTargets: new Set(),
     logs: new Set(),
     isLazy: false,
@@ -27,17 +36,24 @@ export function noUsage(): AmbientUsage {
 
 /** Stands in for the clock, randomness, the environment and the console during a search, and notes their use. */
 export class Ambient {
-  usage = noUsage();
+  readonly surroundings: Surroundings;
+  usage: AmbientUsage;
+  /** In place of the default one. */
+  locale: string | undefined;
   logs: unknown[][][] = CONSOLE_METHODS.map(() => []);
-  /** Some module reads the clock or a random number while it loads. */
+  /** Some package reads the clock or a random number while it loads. */
   variesByLoad = false;
   #program: Program | undefined;
-  /** What module-level code gets. It differs between loads, so that whatever depends on it shows as unstable. */
+  /** What a package gets while it loads. It differs between loads, so that whatever depends on it shows as unstable. */
   #loadRandom = new Random(0);
   #loadOffset = 0;
   readonly #undo: (() => void)[] = [];
 
-  constructor(envNames: string[]) {
+  #isAfterLoad = true;
+
+  constructor(vocabulary: Vocabulary) {
+    this.surroundings = new Surroundings(vocabulary);
+    this.usage = noUsage(this.surroundings.atImport);
     vi.useFakeTimers({
       now: FIXED_NOW,
       shouldAdvanceTime: false,
@@ -52,26 +68,17 @@ export class Ambient {
         }),
       );
     }
-    const now = (): number => {
-      if (runtime.isLoading) return FIXED_NOW + this.#noteLoad(this.#loadOffset);
-      this.usage.clock = true;
-      return this.usage.timers ? vi.getMockedSystemTime()!.getTime() : FIXED_NOW;
-    };
-    this.#replace(Date, 'now', now);
-    this.#replace(performance, 'now', () => now() - FIXED_NOW);
-    const FakeDate: DateConstructor = new Proxy(Date, {
+    const { now } = RealDate;
+    this.#replace(performance, 'now', () => (runtime.isLoading ? this.#noteLoad(this.#loadOffset) : now() - FIXED_NOW));
+    const FakeDate: DateConstructor = new Proxy(RealDate, {
       construct: (target, args, newTarget) => {
         this.usage.dates ||= args.length > 1 || (typeof args[0] === 'string' && !args[0].endsWith('Z'));
         return Reflect.construct(target, args.length > 0 ? args : [now()], newTarget === FakeDate ? target : newTarget);
       },
+      apply: (target) => String(new target(now())),
     });
     this.#replace(Date.prototype as { constructor: unknown }, 'constructor', FakeDate);
     this.#replace(globalThis, 'Date', FakeDate);
-    this.#replace(Math, 'random', () => {
-      if (runtime.isLoading) return this.#noteLoad(this.#loadRandom.fraction());
-      this.usage.random = true;
-      return this.#program?.random ?? DEFAULT_RANDOM;
-    });
     CONSOLE_METHODS.forEach((method, index) =>
       this.#replace(console, method, (...args: unknown[]) => {
         this.usage.logs.add(method);
@@ -97,28 +104,20 @@ export class Ambient {
       watchErrors(),
       seedEntropy(() => void this.usage.draws++),
     );
-
-    const watched = new Set(envNames);
-    const read = (env: NodeJS.ProcessEnv, name: string): string | undefined => {
-      if (!watched.has(name) || runtime.isLoading) return env[name];
-      this.usage.env.add(name);
-      return this.#program?.env?.[name] ?? env[name];
-    };
-    this.#realEnv = process.env;
-    this.#replace(process, 'env', new Proxy({ ...process.env }, { get: read }));
+    this.#undo.push(readWith((input, usual, origin) => this.#read(input, usual, origin)));
   }
 
-  readonly #realEnv: NodeJS.ProcessEnv;
-
   set zone(zone: string) {
-    if (this.#realEnv.TZ !== zone) this.#realEnv.TZ = zone;
+    if (!isFixed('TZ')) resetVariable('TZ', zone);
   }
 
   beginLoad(variant: number): void {
     this.#loadRandom = new Random(variant);
     this.#loadOffset = variant * 1_234_567_891;
     // Timers that a module starts while it loads are cleared before the next run.
-    this.usage = { ...noUsage(), timers: true };
+    this.usage = { ...noUsage(this.surroundings.atImport), timers: true };
+    this.#forgetRun();
+    this.#isAfterLoad = true;
   }
 
   begin(program: Program): void {
@@ -127,13 +126,38 @@ export class Ambient {
       vi.setSystemTime(FIXED_NOW);
     }
     this.#program = program;
-    this.usage = noUsage();
+    this.usage = noUsage(this.surroundings.atImport);
+    this.#forgetRun();
+  }
+
+  /** What a module wrote to the variables while it loaded stays, and what a run wrote does not. */
+  #forgetRun(): void {
+    for (const [name, value] of takeWrites()) if (!this.#isAfterLoad) resetVariable(name, value);
+    this.#isAfterLoad = false;
     if (this.logs.some((calls) => calls.length > 0)) this.logs = CONSOLE_METHODS.map(() => []);
   }
 
   restore(): void {
     for (const undo of this.#undo.toReversed()) undo();
     vi.useRealTimers();
+  }
+
+  #read(input: string, usual: unknown, origin: () => Origin): unknown {
+    const { isLoading } = runtime;
+    if (input === LOCALE) return ((this.usage.locale = true), this.locale ?? usual);
+    if (input !== CLOCK && input !== RANDOM)
+      return this.surroundings.read(input, usual, origin, this.usage, isLoading ? undefined : this.#program);
+    if (isLoading) {
+      const { by, file } = origin();
+      if (by === 'runner') return input === CLOCK ? FIXED_NOW : usual;
+      if (file === undefined)
+        return this.#noteLoad(input === CLOCK ? FIXED_NOW + this.#loadOffset : this.#loadRandom.fraction());
+      this.surroundings.noteAtImport(input, undefined);
+      return input === CLOCK ? FIXED_NOW : DEFAULT_RANDOM;
+    }
+    if (input === RANDOM) return ((this.usage.random = true), this.#program?.random ?? DEFAULT_RANDOM);
+    this.usage.clock = true;
+    return this.usage.timers ? vi.getMockedSystemTime()!.getTime() : FIXED_NOW;
   }
 
   #noteLoad(value: number): number {

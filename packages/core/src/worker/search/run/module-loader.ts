@@ -1,6 +1,8 @@
-import { saveModules } from '../../../host/worker/modules.ts';
+import { formatWithOptions, stripVTControlCharacters } from 'node:util';
+import { loadedModules, saveModules } from '../../../host/worker/modules.ts';
 import type { Failure } from '../../../shared/jobs/failure.ts';
 import { fuelLimitFor } from '../../mutation/mutant-runner.ts';
+import { dropRequired } from '../../runtime/commonjs.ts';
 import type { Driver } from '../../runtime/driver.ts';
 import { heartbeat } from '../../runtime/heartbeat.ts';
 import { loadedSources, unload } from '../../runtime/modules.ts';
@@ -8,6 +10,8 @@ import { probes, runtime, type Probe } from '../../runtime/probe.ts';
 import { failureOf, LOAD_FUEL, LOAD_LIMIT_MS } from '../../runtime/suite.ts';
 import { EFFORT } from '../tuning.ts';
 import type { Ambient } from './ambient.ts';
+
+const MAX_LOAD_ATTEMPTS = 30;
 
 /** What to load again, with all that imports it: the source, also what runs have changed, or everything. */
 export type ReloadScope = 'source' | 'changed' | 'all';
@@ -54,7 +58,7 @@ export class ModuleLoader {
   async open(entries: string[]): Promise<ModuleSet> {
     const helpers = this.#helpers;
     this.#helpers = [];
-    let moduleSet = await this.load();
+    let moduleSet = await this.#loadWithPlausibleVariables();
     const { failure } = moduleSet;
     for (const entry of failure?.kind === 'error' ? entries : []) {
       this.entry = entry;
@@ -75,8 +79,24 @@ export class ModuleLoader {
     this.staticMutants = new Set(this.probe.infected());
     this.probe.isTracing = false;
     this.probe.clear();
+    this.#ambient.surroundings.isSettled = true;
     this.neighbours = loadedSources().flatMap(({ file }) => (file === this.#source ? [] : probes.get(file)!));
     return moduleSet;
+  }
+
+  /** A module may check its variables while it loads, and throw or exit. What it says then guides the next attempt. */
+  async #loadWithPlausibleVariables(): Promise<ModuleSet> {
+    let last = await this.load();
+    for (let attempt = 0; last.failure && attempt < MAX_LOAD_ATTEMPTS; attempt++) {
+      const { kind, message } = last.failure;
+      if (kind !== 'error' && !message.includes('process.exit')) return last;
+      const logged = this.#ambient.logs.flat().map((args) => formatWithOptions({ depth: 5 }, ...args));
+      if (!this.#ambient.surroundings.revise(stripVTControlCharacters([message, ...logged].join('\n')))) break;
+      dropRequired();
+      unload(loadedModules().flatMap(({ file, isMock, externalUrl }) => (isMock || externalUrl ? [] : file)));
+      last = await this.load();
+    }
+    return last;
   }
 
   noteDirty(moduleSet: ModuleSet): boolean {

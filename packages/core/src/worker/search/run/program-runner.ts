@@ -1,5 +1,6 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { Activity } from '../../../shared/jobs/protocol.ts';
+import { OTHER_LOCALES } from '../../../shared/outside-inputs.ts';
 import { sizeOf, type Program } from '../../../shared/program.ts';
 import type { AmbientUsage, Evidence, Observable, Recording } from '../../../shared/recording.ts';
 import { MAX_TEXT } from '../../../shared/snapshot.ts';
@@ -241,11 +242,12 @@ export class ProgramRunner {
     return evidence === undefined;
   }
 
-  /** The recording without the observations that change with the time zone or from load to load. */
+  /** The recording without the observations that change with the time zone, with the locale or from load to load. */
   async stabilise(recording: Recording): Promise<Recording | undefined> {
     const stable = { ...recording, observations: [...recording.observations] };
     const zones = recording.usage.dates ? Object.values(ZONES) : [DEFAULT_ZONE];
-    const trials = recording.usage.draws > 0 ? RUN.randomTrials : zones.length;
+    const locales = recording.usage.locale ? OTHER_LOCALES : [];
+    const trials = Math.max(recording.usage.draws > 0 ? RUN.randomTrials : 0, zones.length, locales.length);
     for (let trial = 0, masks = 0; trial < trials;) {
       if (
         !this.#other ||
@@ -255,7 +257,9 @@ export class ProgramRunner {
       if (this.#other.failure) return undefined;
       heartbeat('program', this.#counter.current, RUN.stuckMs);
       this.#ambient.zone = zones[trial % zones.length]!;
+      this.#ambient.locale = locales[trial];
       const evidence = await this.#replay(stable, this.#other);
+      this.#ambient.locale = undefined;
       this.#ambient.zone = DEFAULT_ZONE;
       this.loader.noteDirty(this.#other);
       if (typeof evidence === 'string') return undefined;

@@ -147,14 +147,11 @@ export class TestBody {
   #fixtures(): Fixture[] {
     const { program, usage, assertions, needsFreshModules } = this.#draft;
     const fixtures: Fixture[] = [];
-    if (needsFreshModules)
-      fixtures.push({ kind: 'freshModules', imports: this.#skeleton.freshImports([...this.#imports.values()]) });
+    this.#skeleton.stubAtImport(usage.stubsAtImport);
+    if (needsFreshModules) fixtures.push(this.#skeleton.freshModules([...this.#imports.values()]));
     if (usage.clock || usage.timers) fixtures.push({ kind: 'clock', now: usage.clock ? FIXED_DATE : undefined });
     if (usage.random) fixtures.push({ kind: 'random', value: program.random ?? DEFAULT_RANDOM });
-    for (const name of [...usage.env].sort()) {
-      const value = program.env?.[name];
-      if (value !== undefined || !this.#skeleton.setsVariable(name)) fixtures.push({ kind: 'variable', name, value });
-    }
+    fixtures.push(...this.#skeleton.fixturesFor(usage.stubs));
     const asserted = assertions.flatMap(({ target }): string[] => (target.on === 'console' ? [target.method] : []));
     for (const method of new Set([...usage.logs, ...asserted]))
       fixtures.push({ kind: 'console', method, local: asserted.includes(method) ? consoleSpy(method) : undefined });

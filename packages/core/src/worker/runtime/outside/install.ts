@@ -1,0 +1,13 @@
+import { syncBuiltinESMExports } from 'node:module';
+import type { WorkerSetup } from '../../../shared/jobs/protocol.ts';
+import { watchGlobals } from './globals.ts';
+import { watchMachine } from './machine.ts';
+import { watchVariables } from './variables.ts';
+
+/** Puts hooks on every outside input. Call it before any other code loads, since code may keep what it finds. */
+export function watchOutside({ fixedVariables, machine, clockShiftMs }: WorkerSetup): void {
+  watchVariables(fixedVariables);
+  watchMachine(machine);
+  watchGlobals(clockShiftMs);
+  syncBuiltinESMExports();
+}

@@ -1,0 +1,77 @@
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { slash } from '../../../shared/paths.ts';
+
+/**
+ * Who made a read: the project's own code, a package that was called, a package while it loads, or the test runner
+ * and Node themselves.
+ */
+export interface Origin {
+  by: 'project' | 'package' | 'loading package' | 'runner';
+  /** The nearest of the project's files on the stack. */
+  file?: string;
+}
+
+/** Gives what code gets when it reads `input`. Finding the origin takes a stack trace, so ask only if it matters. */
+export type Reader = (input: string, usual: unknown, origin: () => Origin) => unknown;
+
+const OWN_FOLDER = `${slash(dirname(fileURLToPath(import.meta.url)))}/`;
+const RUNNER_PACKAGE =
+  /\/node_modules\/(vitest|vite|@vitest\/[^/]+|chai|loupe|tiny(rainbow|bench)|jsdom|happy-dom|@testing-library\/[^/]+|pretty-format)\/(?!.*node_modules\/)/;
+/** A spy that calls through, and these modules of Node, read on their caller's behalf. */
+const GO_BETWEEN = /\/node_modules\/(@vitest\/spy|tinyspy)\/|^node:(path|url|internal\/url)$/;
+const NEAR_FRAMES = 12;
+const FAR_FRAMES = 60;
+
+let reader: Reader | undefined;
+
+/** Sends every read of an outside input through `next`, until the returned function is called. */
+export function readWith(next: Reader): () => void {
+  const previous = reader;
+  reader = next;
+  return () => void (reader = previous);
+}
+
+export function read<T>(input: string, usual: T): T {
+  return reader ? (reader(input, usual, originOfCall) as T) : usual;
+}
+
+export function originOfCall(): Origin {
+  // The nearest caller settles most reads, and a short trace costs far less.
+  const near = originIn(filesOnStack(NEAR_FRAMES));
+  return near.by === 'package' && !near.file ? originIn(filesOnStack(FAR_FRAMES)) : near;
+}
+
+/** `files` are those of a stack trace, innermost first. */
+export function originIn(files: string[]): Origin {
+  let by: Origin['by'] = 'runner';
+  for (const file of files) {
+    if (file === '' || file.startsWith(OWN_FOLDER) || GO_BETWEEN.test(file)) continue;
+    if (by === 'runner' && isRunner(file)) break;
+    if (file.startsWith('node:internal/modules/')) return { by: 'loading package' };
+    if (isRunner(file)) continue;
+    if (!file.includes('/node_modules/')) return { by: by === 'runner' ? 'project' : by, file };
+    by = 'package';
+  }
+  return { by };
+}
+
+function isRunner(file: string): boolean {
+  return file.startsWith('node:') || RUNNER_PACKAGE.test(file);
+}
+
+/** Vitest's `import.meta.env` is a proxy of `process.env`. */
+function isMetaEnv(site: NodeJS.CallSite): boolean {
+  return site.getFunctionName() === 'get' && /[\\/]vitest[\\/]dist[\\/]/.test(site.getFileName() ?? '');
+}
+
+function filesOnStack(limit: number): string[] {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  Error.stackTraceLimit = limit;
+  Error.prepareStackTrace = (_, sites) => sites.map((site) => (isMetaEnv(site) ? '' : (site.getFileName() ?? '')));
+  const holder: { stack?: unknown } = {};
+  Error.captureStackTrace(holder, originOfCall);
+  const files = holder.stack as string[];
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  return files.map((file) => slash(file.startsWith('file:') ? fileURLToPath(file) : file));
+}

@@ -1,0 +1,97 @@
+import { setup } from '../../../host/worker/setup.ts';
+import type { Vocabulary } from '../../../shared/facts.ts';
+import { ALL_VARIABLES, MACHINE, variableInput, variableOf, type Stubs } from '../../../shared/outside-inputs.ts';
+import type { Program } from '../../../shared/program.ts';
+import type { AmbientUsage } from '../../../shared/recording.ts';
+import { completed } from '../../runtime/outside/machine.ts';
+import type { Origin } from '../../runtime/outside/reader.ts';
+import { isFixed, isJustWritten, isListed, isSet, namesIn } from '../../runtime/outside/variables.ts';
+import { valuesFor, VariableGuesses } from './plausible.ts';
+
+/** The variables and the machine as a search shows them to the code, and what its tests must stub in consequence. */
+export class Surroundings {
+  /** What the test file sets before its imports. */
+  readonly atImport: Stubs = new Map();
+  /** The file has loaded, so further loads, with mutants, add nothing to `atImport`. */
+  isSettled = false;
+  readonly #known: Set<string>;
+  readonly #expected: Set<string>;
+  readonly #guesses = new VariableGuesses(setup.exampleVariables);
+  /** Whether the project's code reads a variable that it does not name outright. */
+  readonly #isOwn = new Map<string, boolean>();
+
+  constructor({ env, expectedEnv }: Vocabulary) {
+    this.#known = new Set(env);
+    this.#expected = new Set(expectedEnv);
+  }
+
+  /** Tries other values for the variables that a failed load read. Says whether there were any. */
+  revise(complaint: string): boolean {
+    const read = [...this.atImport.keys()].flatMap((input) => variableOf(input) ?? []);
+    if (read.length === 0) return false;
+    return this.#guesses.revise(read, ['NODE_ENV'], complaint);
+  }
+
+  noteAtImport(input: string, value: unknown): void {
+    if (!this.isSettled) this.atImport.set(input, value);
+  }
+
+  /** With no `program`, a module is loading. */
+  read(input: string, usual: unknown, origin: () => Origin, usage: AmbientUsage, program?: Program): unknown {
+    if (input === ALL_VARIABLES) return this.#list(usual as string[], origin(), usage, program);
+    const name = variableOf(input);
+    if (name !== undefined) return this.#variable(name, usual, origin, usage, program);
+    const fact = MACHINE[input];
+    if (!fact || fact.hasNoStub || (!program && fact.staysReal) || origin().by !== 'project') return usual;
+    const value = fact.values.find((each) => fact.isVaried && String(each) === program?.env?.[input]) ?? fact.values[0];
+    if (program) usage.stubs.set(input, value);
+    else this.noteAtImport(input, value);
+    if (program && fact.isVaried) usage.env.add(input);
+    return completed(input, value);
+  }
+
+  #variable(name: string, usual: unknown, origin: () => Origin, usage: AmbientUsage, program?: Program): unknown {
+    if (isJustWritten(name) || !this.#isOfProject(name, origin, program === undefined)) return usual;
+    if (program) usage.env.add(name);
+    const isChosen = program?.env !== undefined && name in program.env;
+    if (!isChosen && isSet(name) && !this.#guesses.values.has(name)) return usual;
+    const value = isChosen ? program.env![name] : this.#defaultOf(name, program === undefined);
+    if (program) usage.stubs.set(variableInput(name), value);
+    else this.noteAtImport(variableInput(name), value);
+    return value;
+  }
+
+  /** What packages read for themselves is left to the gate, which stubs it only if it matters. */
+  #isOfProject(name: string, origin: () => Origin, isLoading: boolean): boolean {
+    if (this.#known.has(name) || this.#guesses.values.has(name))
+      return !isLoading || (isFixed(name) && !this.#guesses.values.has(name)) || this.#isCalledFor(origin());
+    if (isListed(name)) return false;
+    if (!isLoading && this.#isOwn.has(name)) return this.#isOwn.get(name)!;
+    const { by, file } = origin();
+    const isOwn = by === 'project' || (by === 'package' && namesIn(file).includes(name));
+    if (!isLoading && by !== 'runner') this.#isOwn.set(name, isOwn);
+    return isOwn;
+  }
+
+  #isCalledFor({ by }: Origin): boolean {
+    return by === 'project' || by === 'package';
+  }
+
+  /** Unset, unless the code takes it for granted. A function that lists the variables may be checking them. */
+  #defaultOf(name: string, isLoading: boolean, isChecked = isListed(name)): string | undefined {
+    const example = setup.exampleVariables[name];
+    const unguessed = this.#expected.has(name) ? valuesFor(name, example)[0] : undefined;
+    return this.#guesses.values.get(name) ?? unguessed ?? (isChecked && !isLoading ? example : undefined);
+  }
+
+  #list(names: string[], origin: Origin, usage: AmbientUsage, program?: Program): string[] {
+    if (!this.#isCalledFor(origin)) return names;
+    const wanted = namesIn(origin.file).filter((name) => this.#known.has(name) || name in setup.exampleVariables);
+    for (const name of wanted) {
+      this.#known.add(name);
+      if (program) usage.env.add(name);
+    }
+    // Each is read when it is listed, and then hidden if it is unset.
+    return [...new Set([...names, ...wanted, ...this.#guesses.values.keys()])];
+  }
+}
