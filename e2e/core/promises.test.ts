@@ -165,7 +165,10 @@ test('a regression stays red, and its function gets no new tests while others do
 
   expect(subjectsOf(file)).toEqual(['tip']);
   expect(file.functions).toContainEqual(
-    expect.objectContaining({ name: 'shipping', reason: 'It has a failing test.' }),
+    expect.objectContaining({
+      name: 'shipping',
+      reason: expect.stringContaining('failing test: src/shipping.gen.test.ts > shipping > '),
+    }),
   );
   expect(project.read('src/shipping.gen.test.ts')).toContain(before.slice(before.indexOf('describe(')));
   expect(await project.vitest(['shipping'])).toMatchObject({ code: 1, failed: 1 });

@@ -348,6 +348,8 @@ test('a dry run shows each change and writes none', async () => {
 
 test('pruning removes those tests with their imports, and a file that has none left', async () => {
   const before = project.read('src/shared.test.js');
+  // These files have no marks, so only what git holds is removed.
+  await project.commit();
 
   const { testsPruned } = await project.report(['update', '--prune', 'src/shared.js', 'src/deleted.gen.test.ts']);
 

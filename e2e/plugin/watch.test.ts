@@ -4,6 +4,7 @@ import { inlineProject } from '../support/project.ts';
 import { configWith, GREET, OWN_TEST, SHIPPING, watching } from './support.ts';
 
 const SETTLED = ['Answered the save', 'Up to date.'];
+const unmarked = (text: string) => text.replace(/ \/\/ tw:\w+/g, '');
 
 test('vitest --watch writes drafts that follow the code, and leaves edited and committed tests red', async () => {
   const project = inlineProject({
@@ -32,8 +33,9 @@ test('vitest --watch writes drafts that follow the code, and leaves edited and c
 
   // Drafts outlive the restart that a config edit causes.
   await vitest.after(() => project.edit('vitest.config.ts', (text) => `${text}\n`), 'Restarting', 'Up to date.');
-  await vitest.after(save(SHIPPING.replace(': 5;', ': 7;')), '  - returns 5', ...SETTLED);
-  expect(tests()).toBe(first.replace('returns 5', 'returns 7').replace('toBe(5)', 'toBe(7)'));
+  output = await vitest.after(save(SHIPPING.replace(': 5;', ': 7;')), '  - returns 5', ...SETTLED);
+  expect(output).toMatch(/removed 1 draft, as "returns 5.*" failed: expected 7 to be 5/);
+  expect(unmarked(tests())).toBe(unmarked(first).replace('returns 5', 'returns 7').replace('toBe(5)', 'toBe(7)'));
 
   // A function's drafts come and go with it, imports and all.
   const single = tests();
@@ -41,6 +43,13 @@ test('vitest --watch writes drafts that follow the code, and leaves edited and c
   expect(tests()).toMatch(/import {.*greet/);
   await vitest.after(save(SHIPPING.replace(': 5;', ': 7;')), 'greet: removed', ...SETTLED);
   expect(tests()).toBe(single);
+
+  // A comment stays where it is while the drafts around it are replaced.
+  const commented = single.replace(/\}\);\n$/, '  // TODO: ask sales\n$&');
+  project.write('src/shipping.gen.test.ts', commented);
+  await vitest.after(save(SHIPPING.replace(': 5;', ': 8;')), '  - returns 7', ...SETTLED);
+  await vitest.after(save(SHIPPING.replace(': 5;', ': 7;')), '  - returns 8', ...SETTLED);
+  expect(tests()).toBe(commented);
 
   // Of two tests, the one that was edited stays, and stays red.
   project.edit('src/shipping.gen.test.ts', (text) => text.replace('toBe(7);', 'toBe(7); // agreed with sales'));

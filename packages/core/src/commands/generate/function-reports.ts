@@ -5,6 +5,9 @@ import { mutantsOf, type Assessment } from '../../engine/mutation/assess.ts';
 import { gistOf } from '../../shared/errors.ts';
 import type { FunctionReport, Rejection } from '../../shared/reports/generate.ts';
 
+const MEND_THE_TEST =
+  'Fix the code. If the change is intended, edit that test, or run `testwright update` if it is generated.';
+
 type Explanation = Pick<FunctionReport, 'reason' | 'next'>;
 
 export interface FileOutcome {
@@ -33,11 +36,9 @@ export function functionReports(
     const explain = (): Explanation | undefined => {
       if (advice)
         return { reason: advice.slice(0, advice.indexOf('. ') + 1), next: advice.slice(advice.indexOf('. ') + 2) };
-      if (suspended.has(fn))
-        return {
-          reason: 'It has a failing test.',
-          next: 'Fix the code, or if the change is intended, run `testwright update`.',
-        };
+      if (suspended.has(fn)) return { reason: `It has a failing test: ${suspended.get(fn)}.`, next: MEND_THE_TEST };
+      const held = rejected.find((each) => isOwn(each.subject) && each.stage === 'failing test');
+      if (held) return { reason: `${held.reason.replace(/^it/, 'It')}.`, next: MEND_THE_TEST };
       if (
         authored.some(({ suspectedBugs }) => suspectedBugs.some((bug) => bug.subject === name && bug.kind !== 'crash'))
       ) {

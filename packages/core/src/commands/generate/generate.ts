@@ -1,8 +1,10 @@
 import pLimit from 'p-limit';
 import { modelOf } from '../../engine/model/settings.ts';
+import { movesIn, type Move } from '../../engine/project/moved-sources.ts';
+import type { Project } from '../../engine/project/project.ts';
 import type { Context } from '../../engine/session.ts';
 import { problemOf } from '../../shared/file-problem.ts';
-import type { FileReport, GenerateReport, MutantCounts } from '../../shared/reports/generate.ts';
+import type { FileReport, GenerateReport, MutantCounts, Problem } from '../../shared/reports/generate.ts';
 import type { GenerateRequest } from '../../shared/requests.ts';
 import { inTurn } from '../../shared/turns.ts';
 import { authoringFor } from './authoring.ts';
@@ -36,11 +38,15 @@ export async function generate(context: Context, request: GenerateRequest): Prom
   for (const source of drafted.filter((each) => project.files.read(each) === undefined))
     await (await import('../watch/revision.ts')).Revision.dropAll(project, watch!, source);
 
+  const moves = await movesIn(project);
+
   async function workOn(source: string): Promise<FileReport> {
     if (signal.aborted) return blankReport(project, source, 'deferred');
     emit({ type: 'file-started', source: project.nameOf(source) });
     try {
       const [toolchain, { generateFile }] = await Promise.all([context.toolchain(), import('./generate-file.ts')]);
+      const drafting = watch && (await import('../watch/revision.ts')).Revision;
+      toolchain.existingTests.failing.draftsIn = drafting && ((path) => drafting.draftsIn(project, watch!, path));
       return await generateFile(toolchain, source, { dryRun, todo: request.todo, authoring, signal, watch });
     } catch (error) {
       return signal.aborted
@@ -51,6 +57,8 @@ export async function generate(context: Context, request: GenerateRequest): Prom
 
   async function reportOn(source: string): Promise<FileReport> {
     if (context.signal.aborted) return blankReport(project, source, 'deferred');
+    const move = moves.find((each) => each.source === source && each.test.path !== each.target.path);
+    if (move) return { ...blankReport(project, source, 'failed'), problem: problemWith(move, project) };
     const remembered = await memory?.recall(source);
     if (remembered) return remembered;
     const report = await inTurn({ kind: 'worker' }, () => workOn(source));
@@ -79,6 +87,16 @@ export async function generate(context: Context, request: GenerateRequest): Prom
     ...totalOf(project.root, files),
     model: authoring.report(files),
     seconds: (performance.now() - started) / 1000,
+  };
+}
+
+/** New tests would repeat those that the source left behind. */
+function problemWith({ test, oldSource, target }: Move, project: Project): Problem {
+  const [from, to] = [project.nameOf(test.path), project.nameOf(target.path)];
+  return {
+    code: 'TEST_FILE_UNUSABLE',
+    reason: `Its tests are still in ${from}, from when it was ${project.nameOf(oldSource)}.`,
+    next: `Run \`testwright update\`, which moves them to ${to}.`,
   };
 }
 

@@ -39,10 +39,13 @@ export class ReportCache {
     return true;
   }
 
-  async #keyOf(source: string, { problem }: FileReport): Promise<string> {
+  async #keyOf(source: string, { problem, rejected }: FileReport): Promise<string> {
     const project = this.#project;
     const test = project.testPaths.of(source);
     const tests = [test, ...(await project.handWrittenTestsOf(source))].flatMap((each) => each?.path ?? []);
+    // Any test of a file that it loads may be the one that holds it back.
+    if (rejected.some(({ stage }) => stage === 'failing test'))
+      tests.push(...project.inventory.tests.map(({ path }) => path));
     // A problem may be mended away from the file: by renaming a rival for its test file, or in `.env`.
     const remedies = problem && [test && project.testPaths.firstClaimantOf(test.path), envFilesStampOf(project.root)];
     return this.#authors + (remedies?.join() ?? '') + (await project.fingerprintOf([source, ...tests]));

@@ -40,7 +40,7 @@ export async function rewritten(
   const isUnwanted = ({ statement }: FilePart): boolean => gone.has(statement);
   const text = withoutTests(file, { isUnwanted, mayRemove: isOurs }, edited);
   if (text === undefined) return undefined;
-  return withImportsFormatted(file, withMarks(file.fileName, unmarked.toString(), text, true), format);
+  return withImportsFormatted(file, withMarks(file.fileName, unmarked.toString(), text, { isRevision: true }), format);
 }
 
 /** The tests that cannot be changed like this without losing a comment of the user's. */

@@ -47,6 +47,14 @@ export class Revision {
     pass.drafts.set(source, undefined);
   }
 
+  /** Where the drafts in a test file start. */
+  static async draftsIn(project: Project, pass: WatchPass, path: string): Promise<number[]> {
+    const source = pass.drafts.sources.find((each) => pass.drafts.of(each)!.testFile === path);
+    if (source === undefined) return [];
+    const revision = await Revision.open(project, pass, source, path);
+    return testsOf(revision.#file).flatMap((part) => (revision.#own.has(keyOf(part)) ? part.statement.getStart() : []));
+  }
+
   private constructor(project: Project, pass: WatchPass, source: string, path: string) {
     this.#project = project;
     this.#pass = pass;
@@ -88,11 +96,6 @@ export class Revision {
     return tests
       .filter(({ titles }) => stale.has(titles.slice(0, -1).join('.')))
       .flatMap(({ reach }) => reach[this.#source]?.functions ?? []);
-  }
-
-  /** The tests that are drafts, each as its titles. */
-  get drafts(): string[][] {
-    return testsOf(this.#file).flatMap((part) => (this.#own.has(keyOf(part)) ? [[...part.titles, part.name!]] : []));
   }
 
   /** Writes `after`, or with none deletes the file, and announces it. False if the tests would be the same. */

@@ -13,7 +13,7 @@ import { hasIgnoreComment } from '../../shared/syntax/ignore.ts';
 import { contains, parse } from '../../shared/syntax/nodes.ts';
 import { commentsIn, digestOf } from './digest.ts';
 import { HELPER_NAMES } from './helpers.ts';
-import { blocksIn, calledName, generatedBlocksOf } from './test-file.ts';
+import { blocksIn, calledName, generatedBlocksOf, lineEndingOf } from './test-file.ts';
 
 /** How 0.1.0 named blocks and tests. */
 const UNMARKED_BLOCK_TITLE = /^(\S+|[A-Z]+ \/\S*|\S+ \(setter\))$/;
@@ -108,11 +108,16 @@ export function handWrittenPartOf(path: string, text: string): string {
   return edited.toString();
 }
 
-/**
- * `text` with a mark after each statement that `before` lacks. The comments in such a statement count as generated,
- * unless it `isRevision` of one that the user may have commented on.
- */
-export function withMarks(path: string, before: string | undefined, text: string, isRevision = false): string {
+export interface MarkOptions {
+  /** The statements replace ones that the user may have commented on, so their comments do not count as generated. */
+  isRevision?: boolean;
+  /** For a linter that allows no comment after code. A file that has its marks above keeps to that. */
+  isAbove?: boolean;
+}
+
+/** `text` with a mark on each statement that `before` lacks. */
+export function withMarks(path: string, before: string | undefined, text: string, options: MarkOptions = {}): string {
+  const isAbove = options.isAbove || new RegExp(`^[ \\t]*${STATEMENT_MARK.source}`, 'im').test(before ?? '');
   const markable = (code: string): FilePart[] => flatten(partsOf(parse(path, code))).filter(needsMark);
   const keyOf = ({ statement, titles }: FilePart): string => digestOf(statement, titles) + testNameOf(statement);
   const old = markable(before ?? '').map(keyOf);
@@ -124,10 +129,16 @@ export function withMarks(path: string, before: string | undefined, text: string
       old.splice(index, 1);
       continue;
     }
-    const digest = digestOf(statement, [...titles, ...(isRevision ? [] : commentTextsIn(statement))]);
+    const digest = digestOf(statement, [...titles, ...(options.isRevision ? [] : commentTextsIn(statement))]);
     const known = markOf(statement);
     const end = lineEndOf(statement);
-    if (known) edited.update(known.end - digest.length, known.end, digest);
+    const indent = /[ \t]*$/.exec(text.slice(text.lastIndexOf('\n', statement.getStart()), statement.getStart()))![0];
+    if (known && (!isAbove || known.pos < statement.getStart() || known.end < end))
+      edited.update(known.end - digest.length, known.end, digest);
+    else if (isAbove) {
+      if (known) edited.remove(text.slice(0, known.pos).trimEnd().length, known.end);
+      edited.appendRight(statement.getStart(), markFor(digest) + lineEndingOf(text) + indent);
+    }
     // With more code on its line, a mark would comment that out.
     else if (/^[ \t]*(\r?\n|$)/.test(text.slice(end))) edited.appendLeft(end, ` ${markFor(digest)}`);
   }
@@ -135,11 +146,13 @@ export function withMarks(path: string, before: string | undefined, text: string
 }
 
 export function markOf(statement: ts.Statement): { digest: string; pos: number; end: number } | undefined {
-  const start = endOf(statement);
-  const match = STATEMENT_MARK.exec(statement.getSourceFile().text.slice(start, lineEndOf(statement)));
-  return match
-    ? { digest: match[1]!, pos: start + match.index, end: start + match.index + match[0].length }
-    : undefined;
+  const { text } = statement.getSourceFile();
+  const above = ts.getLeadingCommentRanges(text, statement.pos) ?? [];
+  for (const { pos, end } of [{ pos: endOf(statement), end: lineEndOf(statement) }, ...above.reverse()]) {
+    const match = STATEMENT_MARK.exec(text.slice(pos, end));
+    if (match) return { digest: match[1]!, pos: pos + match.index, end: pos + match.index + match[0].length };
+  }
+  return undefined;
 }
 
 /** Where a statement's code ends. In a style without semicolons, one that opens a later line is parsed as part of it. */

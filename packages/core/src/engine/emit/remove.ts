@@ -1,6 +1,6 @@
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
-import { BLOCK_MARK, isGeneratedComment, isGeneratedFile, markFor } from '../../shared/marks.ts';
+import { BLOCK_MARK, isGeneratedComment, isGeneratedFile, markFor, STATEMENT_MARK } from '../../shared/marks.ts';
 import { freeNamesIn } from '../../shared/syntax/names.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import { digestOf } from './digest.ts';
@@ -108,10 +108,12 @@ export function removeStatement(edited: MagicString, statement: ts.Statement, go
   const { statements } = statement.parent as ts.Block | ts.SourceFile;
   const { text } = statement.getSourceFile();
   const above = ts.getLeadingCommentRanges(text, statement.pos)?.at(-1);
+  const comment = above ? text.slice(above.pos, above.end) : '';
   const isMarked =
-    above && text.startsWith(BLOCK_MARK, above.pos) && isGeneratedComment(text.slice(above.pos, above.end));
+    above && (comment.startsWith(BLOCK_MARK) || STATEMENT_MARK.test(comment)) && isGeneratedComment(comment);
   const start = isMarked ? above.pos : statement.getStart();
-  const mark = markOf(statement);
+  const found = markOf(statement);
+  const mark = found && found.pos > statement.getStart() ? found : undefined;
   const isOnlyMark = mark && isGeneratedComment(text.slice(endOf(statement), lineEndOf(statement)));
   const end = isOnlyMark ? lineEndOf(statement) : endOf(statement);
   if (mark && !isOnlyMark) {

@@ -1,11 +1,11 @@
 import { FileProblem } from '../../shared/file-problem.ts';
-import { isGeneratedFile } from '../../shared/marks.ts';
+import { freeNamesIn } from '../../shared/syntax/names.ts';
 import { freeName, keyOf } from '../../shared/test-case.ts';
 import type { FileJob } from '../authors/author.ts';
 import { fold } from '../emit/fold.ts';
 import type { Format } from '../emit/formatter.ts';
-import { withTests } from '../emit/merge.ts';
-import { hasHandWrittenTests, withMarks } from '../emit/ownership.ts';
+import { withTests, wouldMockHandWritten } from '../emit/merge.ts';
+import { withMarks } from '../emit/ownership.ts';
 import { titlesAt } from '../lint/blame.ts';
 import type { Lint } from '../lint/lint.ts';
 import type { LintFinding } from '../lint/linters.ts';
@@ -20,19 +20,9 @@ export interface Admitted extends Sifted {
   text?: string;
 }
 
-/** The functions that get no new tests, since a failing test may mean that they have regressed. */
-export function suspendedFunctions({ byHand, byGenerated, functions, facts }: Assessment): Set<number> {
-  const named = (titles: string[]): number[] =>
-    functions.filter(({ name }) => `${titles.join('.')}.`.startsWith(`${name}.`)).map(({ fn }) => fn);
-  const isPublic = (fn: number): boolean =>
-    functions.some((each) => each.fn === fn && each.strategy !== 'through callers');
-  const entered = [...byHand.failing, ...byGenerated.failing].flatMap(({ titles, reach }) => {
-    const all = reach[facts.path]?.functions ?? [];
-    // A test names its subject, as a rule. Otherwise any function that it entered may be the cause.
-    const subjects = named(titles).filter((fn) => all.includes(fn));
-    return subjects.length > 0 ? subjects : all.some(isPublic) ? all.filter(isPublic) : all;
-  });
-  return new Set(entered);
+/** The functions that get no new tests, each with the failing test by which it may have regressed. */
+export function suspendedFunctions({ blame, facts }: Assessment): ReadonlyMap<number, string> {
+  return blame?.functionsIn(facts.path) ?? new Map();
 }
 
 /** Settles which screened candidates join the test file, given what it holds already. */
@@ -45,17 +35,13 @@ export async function admit(
   lint?: Lint,
 ): Promise<Admitted> {
   const { gate, skeleton, settings } = job;
-  const suspended = suspendedFunctions(assessment);
-  const isShared =
-    existing !== undefined && (!isGeneratedFile(existing) || hasHandWrittenTests(skeleton.testFile, existing));
-  // One that a generated file has already changes nothing for the tests that the user added to it.
-  const bringsModuleMock = (candidate: Candidate): boolean =>
-    skeleton.needsModuleMock(candidate) &&
-    (!isGeneratedFile(existing!) || skeleton.preambleFor([{ ...candidate, helpers: [] }], existing!).length > 0);
+  const blame = screened.length > 0 ? await assessment.blameWithDependencies?.() : undefined;
   for (const candidate of screened) {
-    if (gate.entered.get(candidate)?.some((fn) => suspended.has(fn)))
-      gate.reject(candidate, 'failing test', 'it runs a function that has a failing test');
-    else if (isShared && bringsModuleMock(candidate)) {
+    const failing =
+      blame?.isEmpty === false &&
+      blame.against(gate.reach.get(candidate) ?? {}, freeNamesIn(skeleton.testFile, skeleton.print(candidate)));
+    if (failing) gate.reject(candidate, 'failing test', `it depends on code that has a failing test: ${failing}`);
+    else if (wouldMockHandWritten(existing, candidate, skeleton)) {
       gate.reject(
         candidate,
         'form',
@@ -94,6 +80,8 @@ export async function admit(
     for (const layout of tests.length === 0 ? [] : folded.length < tests.length ? [folded, tests] : [tests]) {
       text = await withTests(existing, layout, skeleton, format);
       if (lint) ({ text, findings } = await lint(text, existing));
+      if (lint && findings.some(({ rule }) => /no-inline-comments|line-comment-position/.test(rule)))
+        ({ text, findings } = await lint(withMarks(skeleton.testFile, existing, text, { isAbove: true }), existing));
       if (findings.length > 0) continue;
       // The linter's fixes may have changed what the marks stand for.
       if (lint) text = withMarks(skeleton.testFile, existing, text);

@@ -5,6 +5,8 @@ import type { Analysis } from '../analysis/analyser.ts';
 import { generatedBlocksOf } from '../emit/test-file.ts';
 import type { TestFile } from '../project/discover.ts';
 import type { Toolchain } from '../toolchain.ts';
+import { Blame, type FailingTest } from './blame.ts';
+import type { Module } from './constant-readers.ts';
 import type { Protection } from './existing-tests.ts';
 
 /** A source file, and how well it is protected before anything is written. */
@@ -18,6 +20,10 @@ export interface Assessment extends Analysis {
   /** Those that the generated tests leave alive too. */
   missing: number[];
   ignoredTests: IgnoredTest[];
+  /** What the failing tests that load this file blame in it. */
+  blame?: Blame;
+  /** That, and what the failing tests of the files that it loads blame. These may have to run first. */
+  blameWithDependencies?(): Promise<Blame>;
 }
 
 /** `existing` is the text of the source's test file, if it has one. `only` narrows the mutants to judge. */
@@ -45,13 +51,29 @@ export async function assess(
     signal,
   );
   const ignored = new Map(
-    [...byHand.ignored, ...byGenerated.ignored].map((each) => [
-      `${each.file} ${each.name}`,
-      { ...each, reason: toolchain.secrets.redact(each.reason) },
-    ]),
+    [...byHand.ignored, ...byGenerated.ignored].map((each) => [`${each.file} ${each.name}`, each]),
   );
+  const failing = await existingTests.failing.loading(source);
+  const blameWithin = (scope: string[], tests: FailingTest[]): Blame => {
+    const blame = new Blame();
+    const moduleOf = (path: string): Module => ({
+      file: toolchain.sources.parsed(path),
+      functions: toolchain.sources.instrumented(path).plan.functions,
+    });
+    for (const each of failing) blame.add(source, suspectsOf(each, analysis), toolchain.secrets.redact(each.name));
+    for (const each of new Set([...failing, ...tests]))
+      if (each.subjects.some((path) => scope.includes(path)))
+        blame.addSubjectsOf({ ...each, name: toolchain.secrets.redact(each.name) }, scope, moduleOf);
+    return blame;
+  };
   return {
     ...analysis,
+    blame: blameWithin([source], []),
+    async blameWithDependencies() {
+      const { graph, inventory } = toolchain.project;
+      const loaded = (await graph.closureOf([source])).filter((path) => inventory.sources.includes(path));
+      return blameWithin(loaded, await existingTests.failing.about(loaded));
+    },
     plan,
     byHand,
     byGenerated,
@@ -59,6 +81,16 @@ export async function assess(
     missing: alive.filter((mutant) => !byGenerated.kills.has(mutant)),
     ignoredTests: [...ignored.values()],
   };
+}
+
+/** The functions of one file that may be why a test fails. */
+function suspectsOf({ titles, reach }: FailingTest, { functions, facts }: Analysis): number[] {
+  const entered = reach[facts.path]?.functions ?? [];
+  const known = functions.filter(({ fn }) => entered.includes(fn));
+  // A test names its subject, as a rule. Otherwise any function that it entered may be the cause.
+  const named = known.filter(({ name }) => `${titles.join('.')}.`.startsWith(`${name}.`));
+  const exported = known.filter(({ strategy }) => strategy !== 'through callers');
+  return [named, exported].find(({ length }) => length > 0)?.map(({ fn }) => fn) ?? entered;
 }
 
 /** The mutants in a function and in the functions nested in it. */

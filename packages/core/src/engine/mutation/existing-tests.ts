@@ -4,6 +4,7 @@ import type { IgnoredTest } from '../../shared/reports/generate.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import type { Project } from '../project/project.ts';
 import { orderedBatching } from './batching.ts';
+import { FailingTests } from './failing-tests.ts';
 import { survey } from './instrument/survey.ts';
 import { readersOf, type Readers } from './readers.ts';
 import { runTrials, trialsAcross, verdictOf, type Verdict } from './scheduler.ts';
@@ -28,12 +29,14 @@ export interface Protection {
 
 /** Finds out what the tests that a project already has do for one source at a time. */
 export class ExistingTests {
+  readonly failing: FailingTests;
   readonly #project: Project;
   readonly #cache: SuiteCache;
 
   constructor(project: Project, cache: SuiteCache) {
     this.#project = project;
     this.#cache = cache;
+    this.failing = new FailingTests(project, cache);
   }
 
   /**

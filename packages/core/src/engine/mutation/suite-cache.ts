@@ -49,6 +49,10 @@ export class SuiteCache {
     return trace;
   }
 
+  async rerunUninstrumented(suite: SuiteText, baseline: Baseline): Promise<Baseline> {
+    return (await this.#runner()).rerunUninstrumented(suite, baseline);
+  }
+
   /** A suite with no results yet, so that those it gets cannot depend on what else has run. */
   async open(suite: SuiteText, signal: AbortSignal): Promise<SuiteResults> {
     const trace = await this.traceOf(suite);

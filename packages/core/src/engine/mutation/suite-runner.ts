@@ -4,7 +4,7 @@ import { gistOf, messageOf, TestwrightError } from '../../shared/errors.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { Baseline, CommonJsSources } from '../../shared/jobs/baseline.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
-import type { JobInput, JobOutput } from '../../shared/jobs/jobs.ts';
+import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { MutantTrial } from '../../shared/jobs/kill.ts';
 import { isGeneratedFile } from '../../shared/marks.ts';
 import { PROBE, PROBE_REGISTRY } from '../../shared/mutation-plan.ts';
@@ -12,7 +12,7 @@ import { slash } from '../../shared/paths.ts';
 import type { IgnoredTest } from '../../shared/reports/generate.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import { hasHandWrittenTests } from '../emit/ownership.ts';
-import type { Sandbox, WorkerProfile } from '../pool/sandbox.ts';
+import type { JobOptions, Sandbox, WorkerProfile } from '../pool/sandbox.ts';
 import { environmentOf } from '../pool/test-environment.ts';
 import { WorkerCrash } from '../pool/worker-process.ts';
 import type { TestFile } from '../project/discover.ts';
@@ -60,6 +60,17 @@ export class SuiteRunner {
     };
   }
 
+  /** A second run without probes, which change a function's text, its speed and its stack. */
+  async rerunUninstrumented(suite: SuiteText, { inputs }: Baseline): Promise<Baseline> {
+    const overlay = this.#overlayOf(suite);
+    // A source is served as it is once its text differs from the one that has mutants.
+    for (const path of this.#sourcesAmong(inputs.files)) overlay.set(path, `${this.#project.files.read(path)}\n`);
+    this.#sandbox.invalidate([...overlay.keys()]);
+    return this.#run(suite, 'baseline', { testFile: suite.path, sharesState: false }, { overlay }).catch(
+      failedBaseline,
+    );
+  }
+
   /** Runs `trials` as one job. If the job fails, it gives the reason. */
   async run<Name extends MutantJob>(
     suite: SuiteText,
@@ -71,12 +82,24 @@ export class SuiteRunner {
     const input = { ...jobOf(baseline, suite.path, trials), commonJs: this.#commonJsOf(baseline.inputs.required) };
     const options = { overlay: this.#overlayOf(suite), signal };
     try {
-      return await this.#sandbox.run(profileOf(suite), job, input as Omit<JobInput<Name>, 'fatal'>, options);
+      return await this.#run(suite, job, input as Omit<JobInput<Name>, 'fatal'>, options);
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof TestwrightError) throw error;
       return `could not be run against mutants: ${gistOf(messageOf(error)).replace(/^Error: /, '')}`;
     }
+  }
+
+  /** An existing test may compare with a secret's real value, so it runs with those, and its failures are redacted. */
+  async #run<Name extends JobName>(
+    suite: SuiteText,
+    job: Name,
+    input: Omit<JobInput<Name>, 'fatal'>,
+    options: JobOptions,
+  ): Promise<JobOutput<Name>> {
+    const hasRealValues = await this.#project.meetsStandIns(suite.path);
+    const output = await this.#sandbox.run({ ...profileOf(suite), hasRealValues }, job, input, options);
+    return hasRealValues ? this.#project.secrets.redactFailuresIn(output) : output;
   }
 
   #ignoredIn(suite: SuiteText, { loadFailure, tests }: Baseline): IgnoredTest[] {
@@ -98,8 +121,8 @@ export class SuiteRunner {
     const isAllGenerated = isGeneratedFile(suite.text) && !hasHandWrittenTests(suite.path, suite.text);
     const sharesState = isAllGenerated ? undefined : this.#mayShareState(suite, closure);
     const attempt = (commonJs: CommonJsSources): Promise<Baseline> =>
-      this.#sandbox.run(
-        profileOf(suite),
+      this.#run(
+        suite,
         'baseline',
         { testFile: suite.path, sharesState, commonJs },
         { overlay: this.#overlayOf(suite) },
