@@ -52,7 +52,6 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
     project.graph.save();
   }
 
-  const { secrets } = project;
   const blindSpots = await blindSpotsOf(project, suites);
   const files = plans.map((plan): ScoredFile => {
     const { source, problem, secretSpans } = plan;
@@ -63,7 +62,6 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
       suites,
       blindSpots.get(source),
     );
-    for (const result of mutantResults) result.reason &&= secrets.redact(result.reason);
     const mutants = tallyOf(mutantResults);
     return { source: project.nameOf(source), score: scoreOf(mutants), mutants, mutantResults, secretSpans, problem };
   });
@@ -80,9 +78,7 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
       0,
     ),
     weakTests,
-    ignoredTests: suites
-      .flatMap(({ record, unstableTests }) => [...record.ignored, ...unstableTests])
-      .map((test) => ({ ...test, reason: secrets.redact(test.reason) })),
+    ignoredTests: suites.flatMap(({ record, unstableTests }) => [...record.ignored, ...unstableTests]),
     reusedTestFiles: suites.filter(({ isReused }) => isReused).length,
     minimum: min === undefined ? undefined : { percent: min, isMet: isMet(min) },
     seconds: (performance.now() - started) / 1000,

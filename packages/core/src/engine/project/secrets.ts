@@ -24,7 +24,8 @@ export class Secrets {
   readonly #telling = new Map<string, string[]>();
   /** Also plain words, and values of `.env` that the project's own text may well repeat. */
   readonly #all = new Set<string>();
-  readonly #standIns = new Set<string>();
+  /** With their forms too. A test that holds one might not pass, or type-check, with the real value. */
+  readonly #standIns = new Map<string, string[]>();
   readonly #paths: string[];
   readonly #names: Set<string>;
   readonly #known: string[];
@@ -59,14 +60,13 @@ export class Secrets {
   add(value: string): void {
     this.#all.add(value);
     const isTelling = value.length >= REDACTED_LENGTH || (value.length >= MIN_LENGTH - 2 && /\d\D|\D\d/.test(value));
-    if (isTelling && !this.#telling.has(value)) this.#telling.set(value, formsOf(tellingPartOf(value)));
+    if (isTelling) this.#telling.set(value, formsOf(tellingPartOf(value)));
+    if (value.length >= MIN_LENGTH) this.#standIns.set(standInFor(value, 0), formsOf(standInFor(value, 0)));
   }
 
-  /** A source's literal. A test that holds its stand-in might not type-check against the real one. */
   addLiteral(value: string): void {
     this.hasLiterals = true;
     this.add(value);
-    if (value.length >= MIN_LENGTH) this.#standIns.add(standInFor(value, 0));
   }
 
   isStandIn(text: string): boolean {
@@ -89,7 +89,7 @@ export class Secrets {
     const forms = [...this.#telling.values()].flat();
     if (
       forms.some((form) => code.includes(form.slice(0, TELLING_LENGTH))) ||
-      [...this.#standIns].flatMap(formsOf).some((form) => code.includes(form))
+      [...this.#standIns.values()].flat().some((form) => code.includes(form))
     )
       return 'a secret';
     return this.#paths.some((path) => holds(path) || code.replaceAll('\\\\', '/').includes(path))

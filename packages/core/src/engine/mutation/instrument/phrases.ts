@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Branch, Comparison } from '../../../shared/mutation-plan.ts';
+import { isSecret } from '../../../shared/stand-ins.ts';
 import { accessedKey, boundNames, contains, isFunctionNode, operatorOf, unwrap } from '../../../shared/syntax/nodes.ts';
 import { withArticle } from '../../authors/search/render/values-in-words.ts';
 import { comparisonOf } from './conditions.ts';
@@ -45,7 +46,9 @@ export function describeCondition(node: ts.Expression): Phrases {
 export function describeComparison(operator: Comparison, left: ts.Expression, right: ts.Expression): Phrases {
   if (isConstant(left) && !isConstant(right)) return describeComparison(MIRRORED[operator] ?? operator, right, left);
   const order = ORDER_WORDS[operator];
-  const [subject, value] = [say(left), say(right)];
+  const subject = say(left);
+  // Its stand-in would mean nothing to a reader.
+  const value = ts.isStringLiteralLike(right) && isSecret(subject, right.text) ? 'the secret' : say(right);
   const isLength = accessedKey(left) === 'length' && value === '0';
   const empty = (): Phrases => is((left as ts.PropertyAccessExpression).expression, 'empty');
   if (order) {
