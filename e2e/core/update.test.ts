@@ -199,7 +199,7 @@ ${['crashes', 'leaks', 'writes', 'spins', 'ticks', 'rolls', 'reads']
   .map((name) => `describe('${name}', () => { it('returns 1', () => { expect(risky.${name}()).toBe(1); }); });`)
   .join('\n')}
 describe('counts', () => {
-  it('starts at 1', () => { expect(risky.counts()).toBe(1); });
+  it('returns 1', () => { expect(risky.counts()).toBe(1); });
   it('returns 7', () => { expect(risky.counts()).toBe(7); });
 });`,
 );
@@ -307,7 +307,7 @@ test('a crash, a secret, an effect or an unstable value is never recorded', () =
     'leaks returns 1': 'The new value holds a secret.',
     'writes returns 1': expect.stringContaining('attempted fs.writeFileSync'),
     'spins returns 1': expect.stringContaining('without end'),
-    'ticks returns 1': expect.stringContaining('in another time zone, locale and year'),
+    'ticks returns 1': expect.stringContaining('the clock'),
     'rolls returns 1': expect.stringContaining('Math.random'),
     'reads returns 1': expect.stringContaining('SHOP_REGION'),
     'counts returns 7': expect.stringContaining("beside the file's other tests"),
