@@ -32,7 +32,9 @@ export async function update(
       `\`update\` re-records only Vitest tests, and this project uses ${runner.title}. Delete the generated tests that fail, and run \`testwright generate\`.`,
     );
   const { prune = false, dryRun = false } = request;
-  const targets = await targetsOf(project, request, moves);
+  const targets = (await targetsOf(project, request, moves)).filter(
+    ({ path }) => runner.canUpdate || moves.some(({ test }) => test.path === path),
+  );
   emit({ type: 'planned', files: targets.map(({ path }) => project.nameOf(path)) });
 
   const files = await pLimit(project.settings.workers).map(targets, async (found): Promise<UpdatedFile> => {

@@ -57,7 +57,8 @@ export function extendImports(file: ts.SourceFile, edited: MagicString, lines: I
   const declarations = file.statements
     .filter(ts.isImportDeclaration)
     .filter((node) => !node.importClause || !ts.isTypeOnlyImportDeclaration(node.importClause));
-  return lines.filter((line) => {
+  const placed = new Map<ts.NamedImports, string[]>();
+  const rest = lines.filter((line) => {
     const same = declarations.filter(
       ({ moduleSpecifier }) => (moduleSpecifier as ts.StringLiteral).text === line.specifier,
     );
@@ -65,12 +66,22 @@ export function extendImports(file: ts.SourceFile, edited: MagicString, lines: I
     const bindings = same
       .map(({ importClause }) => importClause?.namedBindings)
       .find((each) => each !== undefined && ts.isNamedImports(each));
-    const last = bindings?.elements.at(-1);
-    if (!last || line.name === 'default' || line.name === '*') return true;
-    const gap = file.text.slice(last.pos, last.getStart());
-    edited.appendLeft(last.end, `,${/\r?\n[ \t]*$/.exec(gap)?.[0] ?? ' '}${clauseOf(line)}`);
+    if (!bindings?.elements.length || line.name === 'default' || line.name === '*') return true;
+    placed.set(bindings, [...(placed.get(bindings) ?? []), clauseOf(line)]);
     return false;
   });
+  const compare = (a: string, b: string): number => a.localeCompare(b, 'en');
+  for (const [{ elements }, clauses] of placed) {
+    const last = elements.at(-1)!;
+    const gap = /\r?\n[ \t]*$/.exec(file.text.slice(last.pos, last.getStart()))?.[0] ?? ' ';
+    for (const clause of clauses.sort(compare)) {
+      // A sorted list stays sorted.
+      const next = elements.find((element) => compare(element.getText(), clause) > 0);
+      if (next) edited.appendLeft(next.getStart(), `${clause},${gap}`);
+      else edited.appendLeft(last.end, `,${gap}${clause}`);
+    }
+  }
+  return rest;
 }
 
 /** An import that gained or lost names may need wrapping anew. One that was not formatted before stays as it is. */
