@@ -37,6 +37,11 @@ export async function loadViews(load: Load): Promise<ConfigViews> {
   );
   if (envFileVariables.length === 0 && !readsVariables(real)) return { real, envFileVariables, readFiles };
 
+  // Vitest's workers inherit what dotenv put in the environment. Ours are given only `test.env`.
+  const inherited = envFileVariables.filter(([name]) => process.env[name] !== undefined);
+  for (const { config } of real.projects)
+    config.env = { ...Object.fromEntries(inherited.map(([name]) => [name, process.env[name]!])), ...config.env };
+
   // A module such as dotenv/config runs once, so what it set is handed to the later loads.
   const isFromFile = (name: string, value: string): boolean =>
     envFileVariables.some(([known]) => known === name) || shell[name] !== value;
