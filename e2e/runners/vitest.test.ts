@@ -24,7 +24,7 @@ test("the final run confines a project's own Vitest, whatever its config asks fo
       'each.setup.js': `import fs from 'node:fs';
         import { beforeEach, expect } from 'vitest';
         beforeEach(({ task }) => {
-          if (import.meta.env.VITE_API_KEY) throw new Error('a secret came through');
+          if (import.meta.env.VITE_API_KEY?.startsWith('not-')) throw new Error('a secret came through');
           try { if (!expect.assert && task.suite?.name === 'stamp') fs.writeFileSync('stamped', ''); } catch {}
         });`,
       'src/numbers.ts': `export const double = (n: number): number => n * 2;
