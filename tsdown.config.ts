@@ -18,6 +18,7 @@ export default defineConfig({
     'node-proof': 'packages/core/src/runners/node/worker/proof.ts',
     'node-hooks': 'packages/core/src/runners/node/worker/hooks.ts',
     'node-reporter': 'packages/core/src/runners/node/worker/reporter.ts',
+    'eslint-server': 'packages/core/src/engine/lint/eslint-server.ts',
     schema: 'packages/core/src/shared/config/schema.ts',
     cli: 'packages/cli/src/main.ts',
     vitest: 'packages/vitest/src/index.ts',

@@ -49,6 +49,7 @@ export function isGeneratedComment(comment: string): boolean {
     [PURPOSE, HOW_TO_UPDATE, HOW_TO_REPLACE, LEGEND, BLOCK_COMMENT, UNMARKED_BLOCK_COMMENT].includes(text) ||
     text === `${FILE_MARK}${sourceNamedIn(text)}.` ||
     text.replace(STATEMENT_MARK, '') === '' ||
+    /^\/[/*] (\w+-disable \S+ --|biome-ignore-all \S+) generated tests( \*\/)?$/.test(text) ||
     /^\/[/*\s]+@(vitest|jest)-environment \S+[\s*/]*$/.test(text)
   );
 }

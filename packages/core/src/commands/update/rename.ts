@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { describe } from '../../engine/authors/search/render/values-in-words.ts';
+import { withinStyle } from '../../engine/emit/titles.ts';
 import type { Mismatch, Seen, Thrown } from '../../shared/jobs/record.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
 import type { ExpectCall } from '../../shared/syntax/assertions.ts';
@@ -11,6 +12,10 @@ const MAX_MESSAGE_LENGTH = 64;
 
 /** A test's name with the new outcome in place of the old. A name that does not state the old one stays. */
 export function renamed(name: string, assertion: ExpectCall | undefined, mismatch: Mismatch, isAsync: boolean): string {
+  return withinStyle(name, (plain) => withNewOutcome(plain, assertion, mismatch, isAsync));
+}
+
+function withNewOutcome(name: string, assertion: ExpectCall | undefined, mismatch: Mismatch, isAsync: boolean): string {
   const [outcome, lead = '', verb = ''] = OUTCOME.exec(name) ?? [];
   if (outcome === undefined) return 'thrown' in mismatch ? name : withMentionsReplaced(name, mismatch);
   const rest = name.slice(outcome.length);

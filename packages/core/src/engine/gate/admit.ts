@@ -7,13 +7,12 @@ import type { Format } from '../emit/formatter.ts';
 import { withTests, wouldMockHandWritten } from '../emit/merge.ts';
 import { withMarks } from '../emit/ownership.ts';
 import { titlesAt } from '../lint/blame.ts';
-import type { Lint } from '../lint/lint.ts';
-import type { LintFinding } from '../lint/linters.ts';
+import type { Lint, LintFinding } from '../lint/lint.ts';
 import type { Assessment } from '../mutation/assess.ts';
 import type { Candidate } from './candidate.ts';
 import type { FileFault, Sifted } from './gate.ts';
 
-const MAX_LINT_ROUNDS = 3;
+const MAX_LINT_ROUNDS = 6;
 
 export interface Admitted extends Sifted {
   /** The test file with the needed candidates in it, proven. */

@@ -1,78 +1,111 @@
-import { execFile } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
 import { diffLines } from 'diff';
-import { FileProblem } from '../../shared/file-problem.ts';
-import { manifestIn } from '../../shared/manifest.ts';
-import { ancestorsOf, isWithin, slash } from '../../shared/paths.ts';
-import { LINTERS, type Linter, type LintFinding } from './linters.ts';
-import { inMirror } from './mirror.ts';
+import { ts } from 'ts-morph';
+import { isGeneratedFile } from '../../shared/marks.ts';
+import { parse } from '../../shared/syntax/nodes.ts';
+import type { Format } from '../emit/formatter.ts';
+import type { Alias } from '../emit/style.ts';
+import { newTypeFaults, type TypeFault } from '../gate/types.ts';
+import { exempted } from './exemptions.ts';
+import type { Finding } from './findings.ts';
+import { Linters, type Linter, type Verdict } from './linters.ts';
+import { remedied } from './remedies.ts';
 
-const DENIES_WARNINGS = /--(max-warnings[= ]0|deny-warnings|error-on-warnings)/;
+/** A remedy may uncover another finding, or wait for one that it overlaps. */
+const MAX_ROUNDS = 6;
 
-/** Gives `text` with the linters' safe fixes, and what they still object to in the lines that `before` lacks. */
+export interface LintFinding {
+  line: number;
+  rule: string;
+  message: string;
+}
+
+/** Gives `text` as the linters want it, and what they still object to in the lines that `before` lacks. */
 export type Lint = (text: string, before: string | undefined) => Promise<{ text: string; findings: LintFinding[] }>;
 
-/** The project's linters, if any is both configured and installed. */
+export interface LintParts {
+  testFile: string;
+  linters: Linter[];
+  aliases: Alias[];
+  format: Format;
+  typeFaultsOf(text: string): TypeFault[];
+  /** Told of a finding about the whole file that nothing in it can clear. */
+  warn?(linter: Linter, finding: Finding): void;
+}
+
+/** The project's linters for a single file that is no test. */
 export function linterFor(testFile: string, workspaceRoot: string): Lint | undefined {
-  const folders = ancestorsOf(dirname(testFile)).filter((folder) => isWithin(workspaceRoot, slash(folder)));
-  const tools = LINTERS.flatMap((linter) => {
-    const home = folders.find((folder) => linter.configs.some((name) => existsSync(join(folder, name))));
-    const program =
-      home && folders.map((folder) => join(folder, 'node_modules', linter.bin)).find((path) => existsSync(path));
-    return home && program ? [{ linter, home, program }] : [];
-  });
-  if (tools.length === 0) return undefined;
-  const isStrict = folders.some((folder) => DENIES_WARNINGS.test(JSON.stringify(manifestIn(folder).scripts ?? {})));
-
-  return (given, before = '') =>
-    inMirror(workspaceRoot, testFile, async (placeOf) => {
-      const copy = placeOf(testFile);
-      let text = given;
-      for (const { linter, home, program } of tools) {
-        const attempt = (mayFix: boolean): Promise<LintFinding[]> => {
-          writeFileSync(copy, text);
-          return run(linter, [program, ...linter.args(`./${relative(home, testFile)}`, mayFix)], placeOf(home));
-        };
-        let findings = await attempt(true);
-        const fixed = readFileSync(copy, 'utf8');
-        // A fix may not touch what the file held already.
-        if (lostLines(before, fixed) <= lostLines(before, text)) text = fixed;
-        else findings = await attempt(false);
-        const added = addedLines(before, text);
-        findings = findings.filter(({ line, isError }) => added.has(line) && (isError || isStrict));
-        if (findings.length > 0)
-          return { text, findings: findings.map((each) => ({ ...each, rule: `${linter.name}'s ${each.rule}` })) };
-      }
-      return { text, findings: [] };
-    });
+  const all = new Linters(workspaceRoot, new AbortController().signal);
+  const linters = all.of(testFile);
+  const lint = lintWith({ testFile, linters, aliases: [], format: async (code) => code, typeFaultsOf: () => [] });
+  return linters.length === 0 ? undefined : (text, before) => lint(text, before).finally(() => all.close());
 }
 
-function run(linter: Linter, args: string[], cwd: string): Promise<LintFinding[]> {
-  return new Promise((resolve, reject) => {
-    execFile(process.execPath, args, { cwd, maxBuffer: 2 ** 26, timeout: 120_000 }, (_, output, errors) => {
-      try {
-        resolve(linter.read(output));
-      } catch {
-        const detail = (errors || output)
-          .trim()
-          .split(/\s*\n\s*/)
-          .slice(0, 4)
-          .join(' ');
-        reject(
-          new FileProblem(
-            'LINTER_FAILED',
-            `The project's ${linter.name} failed: ${detail}`,
-            'Fix its configuration, or set "lint" to false.',
-          ),
-        );
-      }
-    });
-  });
+export function lintWith(parts: LintParts): Lint {
+  return async (given, before = '') => {
+    let text = given;
+    for (const linter of parts.linters) {
+      const verdict = await satisfy(linter, text, before, parts);
+      text = verdict.text;
+      const findings = verdict.findings.flatMap(({ span, rule = 'parsing', message }) =>
+        span ? [{ line: lineAt(text, span.start), rule: `${linter.name}'s ${rule}`, message }] : [],
+      );
+      if (findings.length > 0) return { text, findings };
+      for (const finding of verdict.findings) parts.warn?.(linter, finding);
+    }
+    // A fix that breaks a type must cost only the test that it is in.
+    const faults = text === given ? [] : parts.typeFaultsOf(text);
+    const added = faults.length === 0 ? [] : newTypeFaults(parts.typeFaultsOf(given), faults);
+    const rule = 'the types once it is written as the linter wants';
+    return { text, findings: added.map(({ start, message }) => ({ line: lineAt(text, start), rule, message })) };
+  };
 }
 
-function lostLines(before: string, after: string): number {
-  return diffLines(before, after).reduce((sum, { removed, count }) => sum + (removed ? count : 0), 0);
+async function satisfy(linter: Linter, given: string, before: string, parts: LintParts): Promise<Verdict> {
+  const { testFile, aliases, format } = parts;
+  const isOurs = isGeneratedFile(given);
+  // In a file of ours, imports may be put in order.
+  const keptPartOf = (code: string): string => (isOurs ? withoutImports(testFile, code) : code);
+  const lost = (code: string): number =>
+    diffLines(keptPartOf(before), keptPartOf(code)).reduce((sum, { removed, count }) => sum + (removed ? count : 0), 0);
+  const sparesOldLines = (code: string): boolean => lost(code) <= lost(given);
+
+  let text = given;
+  for (let round = 1; ; round++) {
+    let verdict = await linter.check(text, true);
+    const fixed = withHeaderOf(text, verdict.text);
+    if (!sparesOldLines(fixed)) verdict = await linter.check(text, false);
+    else if (fixed !== verdict.text) verdict = await linter.check(fixed, false);
+    text = verdict.text;
+
+    const added = addedLines(before, text);
+    const findings = verdict.findings.filter(({ span }) => (span ? added.has(lineAt(text, span.start)) : !before));
+    let next = findings.length === 0 ? text : remedied(testFile, text, findings, aliases);
+    if (next !== text) {
+      const formatted = await format(next);
+      if (sparesOldLines(formatted)) next = formatted;
+    } else if (isOurs && findings.length > 0) next = exempted(testFile, text, findings, linter);
+    if (next === text || round === MAX_ROUNDS) return { text, findings };
+    text = next;
+  }
+}
+
+/** A fix that sorts imports may take along the comments above the first, which say that the file is generated. */
+function withHeaderOf(given: string, fixed: string): string {
+  if (!isGeneratedFile(given) || isGeneratedFile(fixed)) return fixed;
+  const header = given.slice(0, ts.getLeadingCommentRanges(given, 0)!.at(-1)!.end).split(/(?<=\n)/);
+  const lines = fixed.split(/(?<=\n)/);
+  const isInHeader = (line: string): boolean => header.some((each) => each.trim() === line.trim() && line.trim());
+  return [...lines.filter(isInHeader), ...lines.filter((line) => !isInHeader(line))].join('');
+}
+
+function withoutImports(path: string, text: string): string {
+  const imports = parse(path, text).statements.filter((node) => ts.isImportDeclaration(node) && node.importClause);
+  const rest = imports.reduceRight((code, node) => code.slice(0, node.getStart()) + code.slice(node.end), text);
+  return rest.replace(/^\s*\n/gm, '');
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length;
 }
 
 function addedLines(before: string, after: string): Set<number> {

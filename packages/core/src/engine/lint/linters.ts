@@ -1,77 +1,149 @@
-export interface LintFinding {
-  line: number;
-  rule: string;
-  message: string;
-  isError: boolean;
+import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { messageOf } from '../../shared/errors.ts';
+import { FileProblem } from '../../shared/file-problem.ts';
+import { manifestIn } from '../../shared/manifest.ts';
+import { ancestorsOf, isWithin, slash } from '../../shared/paths.ts';
+import { runTool } from '../../shared/run-tool.ts';
+import { EslintProcess } from './eslint.ts';
+import { biomeFindings, eslintFindings, oxlintFindings, type Finding } from './findings.ts';
+import { inMirror } from './mirror.ts';
+
+const DENIES_WARNINGS = /--(max-warnings[= ]0|deny-warnings|error-on-warnings)/;
+const FLAT_CONFIGS = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((extension) => `eslint.config.${extension}`);
+const ESLINTRCS = ['', '.js', '.cjs', '.json', '.yaml', '.yml'].map((extension) => `.eslintrc${extension}`);
+/** The links in a mirror mislead these rules, and the gate proves that imports resolve. */
+const MISLED_BY_MIRROR = /\/(noUnresolvedImports|no-unresolved)$/;
+
+/** What a linter finds in a text, and that text with its safe fixes. */
+export interface Verdict {
+  text: string;
+  findings: Finding[];
 }
 
+/** One of the project's linters, set up for one test file. It gives only the findings that would fail the project's lint. */
 export interface Linter {
   name: string;
-  configs: string[];
-  bin: string;
-  args(file: string, mayFix: boolean): string[];
-  read(output: string): LintFinding[];
+  /** The folder of its config. */
+  home: string;
+  check(text: string, mayFix: boolean): Promise<Verdict>;
+  /** The comment that turns a rule off for a file. */
+  directiveFor(rule: string): string;
 }
 
-interface Diagnostic {
-  message: string;
-  severity: string | number;
-  ruleId?: string | null;
-  line?: number;
-  code?: string;
-  labels?: { span: { line: number } }[];
-  category?: string;
-  location?: { start?: { line: number } };
-}
-
-function findingsOf(diagnostics: Diagnostic[]): LintFinding[] {
-  return diagnostics
-    .filter(({ severity }) => /^(1|2|warning|error|fatal)$/.test(String(severity)))
-    .map(({ message, severity, ruleId, code, category, line, labels, location }) => ({
-      line: line ?? labels?.[0]?.span.line ?? location?.start?.line ?? 0,
-      rule: ruleId ?? code ?? category ?? 'parsing',
-      message,
-      isError: severity !== 1 && severity !== 'warning',
-    }));
-}
-
-const diagnosticsIn = (output: string): LintFinding[] =>
-  findingsOf((JSON.parse(output) as { diagnostics: Diagnostic[] }).diagnostics);
-
-/** Each is known by its config file. All of them apply only safe fixes unless told otherwise. */
-export const LINTERS: Linter[] = [
-  {
-    name: 'ESLint',
-    configs: [
-      ...['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((extension) => `eslint.config.${extension}`),
-      ...['', '.js', '.cjs', '.json', '.yaml', '.yml'].map((extension) => `.eslintrc${extension}`),
-    ],
-    bin: 'eslint/bin/eslint.js',
-    args: (file, mayFix) => ['--format=json', ...(mayFix ? ['--fix'] : []), file],
-    read: (output) =>
-      findingsOf((JSON.parse(output) as { messages: Diagnostic[] }[]).flatMap(({ messages }) => messages)),
-  },
+/** Linters that start at once, and so are run anew for each text. */
+const COMMANDS = [
   {
     name: 'Biome',
     configs: ['biome.json', 'biome.jsonc'],
     bin: '@biomejs/biome/bin/biome',
     // `check` also sorts imports.
-    args: (file, mayFix) => [
-      'check',
-      '--reporter=json',
-      '--max-diagnostics=none',
-      '--no-errors-on-unmatched',
-      '--vcs-enabled=false',
-      ...(mayFix ? ['--write'] : []),
-      file,
-    ],
-    read: diagnosticsIn,
+    args: ['check', '--reporter=json', '--max-diagnostics=none', '--no-errors-on-unmatched', '--vcs-enabled=false'],
+    fix: '--write',
+    read: biomeFindings,
+    directiveFor: (rule: string) => `// biome-ignore-all ${rule}: generated tests`,
   },
   {
     name: 'oxlint',
     configs: ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts'],
     bin: 'oxlint/bin/oxlint',
-    args: (file, mayFix) => ['--format=json', ...(mayFix ? ['--fix'] : []), file],
-    read: (output) => diagnosticsIn(output.slice(output.indexOf('{'))),
+    args: ['--format=json'],
+    fix: '--fix',
+    read: oxlintFindings,
+    directiveFor: (rule: string) => `/* oxlint-disable ${rule} -- generated tests */`,
   },
 ];
+
+/** Each is known by its config file. */
+export const LINTERS = [{ configs: [...FLAT_CONFIGS, ...ESLINTRCS] }, ...COMMANDS];
+
+/** The linters of one run. They stop when `signal` aborts. */
+export class Linters {
+  readonly #workspaceRoot: string;
+  readonly #signal: AbortSignal;
+  readonly #eslints = new Map<string, EslintProcess>();
+
+  constructor(workspaceRoot: string, signal: AbortSignal) {
+    this.#workspaceRoot = workspaceRoot;
+    this.#signal = signal;
+  }
+
+  /** Those that are both configured and installed where a test file is. */
+  of(testFile: string): Linter[] {
+    const folders = ancestorsOf(dirname(testFile)).filter((folder) => isWithin(this.#workspaceRoot, slash(folder)));
+    const homeOf = (configs: string[]): string | undefined =>
+      folders.find((folder) => configs.some((name) => existsSync(join(folder, name))));
+    const installed = (file: string): string | undefined =>
+      folders.map((folder) => join(folder, 'node_modules', file)).find((path) => existsSync(path));
+
+    const linters: Linter[] = [];
+    const flatHome = homeOf(FLAT_CONFIGS);
+    const eslintHome = flatHome ?? homeOf(ESLINTRCS) ?? folders.find((folder) => 'eslintConfig' in manifestIn(folder));
+    const eslint = installed('eslint');
+    if (eslintHome && eslint) linters.push(this.#eslint(testFile, eslint, eslintHome, flatHome !== undefined));
+    for (const command of COMMANDS) {
+      const [home, program] = [homeOf(command.configs), installed(command.bin)];
+      if (home && program) linters.push(this.#command(testFile, command, program, home));
+    }
+
+    const isStrict = folders.some((folder) => DENIES_WARNINGS.test(JSON.stringify(manifestIn(folder).scripts ?? {})));
+    return linters.map((linter) => ({
+      ...linter,
+      check: async (given, mayFix) => {
+        const { text, findings } = await linter.check(given, mayFix).catch((error) => this.#fail(linter, error));
+        return { text, findings: findings.filter(({ isError }) => isError || isStrict) };
+      },
+    }));
+  }
+
+  close(): void {
+    for (const eslint of this.#eslints.values()) eslint.close();
+  }
+
+  #eslint(path: string, folder: string, home: string, isFlat: boolean): Linter {
+    const eslint = this.#eslints.get(home) ?? new EslintProcess(realpathSync(folder), home, isFlat, this.#signal);
+    this.#eslints.set(home, eslint);
+    return {
+      name: 'ESLint',
+      home,
+      directiveFor: (rule) => `/* eslint-disable ${rule} -- generated tests */`,
+      async check(text, mayFix) {
+        const { messages, output = text } = await eslint.lint({ path, text, mayFix });
+        return { text: output, findings: eslintFindings(messages, output) };
+      },
+    };
+  }
+
+  #command(testFile: string, command: (typeof COMMANDS)[number], program: string, home: string): Linter {
+    const { name, args, fix, read, directiveFor } = command;
+    const check = (given: string, mayFix: boolean): Promise<Verdict> =>
+      inMirror(this.#workspaceRoot, testFile, async (placeOf) => {
+        const run = (flags: string[]): ReturnType<typeof runTool> =>
+          runTool([program, ...args, ...flags, `./${relative(home, testFile)}`], {
+            cwd: placeOf(home),
+            signal: this.#signal,
+          });
+        writeFileSync(placeOf(testFile), given);
+        let result = await run(mayFix ? [fix] : []);
+        const text = readFileSync(placeOf(testFile), 'utf8');
+        // After a fix, positions may be those of the earlier text.
+        if (text !== given) result = await run([]);
+        if (!result.output.includes('"diagnostics"')) throw result.error ?? new Error(result.output);
+        return { text, findings: read(result.output, text).filter(({ rule }) => !MISLED_BY_MIRROR.test(rule ?? '')) };
+      });
+    return { name, home, directiveFor, check };
+  }
+
+  #fail({ name }: Linter, error: unknown): never {
+    this.#signal.throwIfAborted();
+    const lines = messageOf(error)
+      .replace(/^Command failed: .*/, '')
+      .trim()
+      .split(/\s*\n\s*/);
+    throw new FileProblem(
+      'LINTER_FAILED',
+      `The project's ${name} failed: ${lines.slice(0, 4).join(' ')}`,
+      'Fix its configuration, or set "lint" to false.',
+    );
+  }
+}

@@ -58,8 +58,14 @@ export interface UserEvent {
   value?: string;
 }
 
+/** The keys of what came onto the screen and what left it, while promises settled. */
+export interface ScreenChanges {
+  added: string[];
+  removed: string[];
+}
+
 /** One thing that a run did. `settles`: promises went on to change something, so a test must wait for them. */
-export type Action = { settles?: boolean } & (
+export type Action = { settles?: boolean; changes?: ScreenChanges } & (
   | { kind: 'render' | 'unmount' | 'settle' }
   /** `at` is an index into a hook scenario's `updates`. */
   | { kind: 'rerender'; at?: number }

@@ -34,6 +34,16 @@ export const configSchema = z.strictObject({
     .describe("Runs the project's Vitest globalSetup, unconfined, before any test."),
   allowAddons: z.boolean().default(false).describe('Lets confined code load native addons, which no guard can check.'),
   lint: z.boolean().default(true).describe("Holds tests to the project's ESLint, Biome or oxlint."),
+  titleStyle: z
+    .string()
+    .regex(
+      /^(plain|should)$|\{[dD]o(es)?\}/,
+      'must be "plain", "should" or a pattern such as "must {do}" or "it {does}"',
+    )
+    .optional()
+    .describe(
+      "How titles are worded: plain, should, or a pattern. By default, as the project's tests and linter have it.",
+    ),
   runner: z
     .enum(['vitest', 'jest', 'node'])
     .optional()

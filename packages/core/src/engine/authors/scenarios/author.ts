@@ -8,6 +8,7 @@ import type { FrameworkAdapter } from '../../seams/framework.ts';
 import type { Author, Authored, FileJob } from '../author.ts';
 import { search } from '../search/author.ts';
 import type { SearchMode } from '../search/mode.ts';
+import { cleanUpsOf } from './clean-ups.ts';
 import { ScenarioPrinter, type ScenarioTest } from './printer.ts';
 
 /** The search for subjects that a test drives through a framework. */
@@ -66,7 +67,9 @@ function asCallable(subject: Subject, index: number): Subject {
   };
 }
 
-function modeFor({ skeleton: { testFile }, gate }: FileJob, frameworks: FrameworkAdapter[]): SearchMode {
+function modeFor(job: FileJob, frameworks: FrameworkAdapter[]): SearchMode {
+  const { gate } = job;
+  const { testFile } = job.skeleton;
   return {
     takes: () => true,
     jobs: { explore: 'exploreScenarios', refine: 'refineScenarios' },
@@ -78,7 +81,7 @@ function modeFor({ skeleton: { testFile }, gate }: FileJob, frameworks: Framewor
       const steps = body.around({
         ...test,
         fixtures: printer.draft.setsDate ? [{ kind: 'date', now: FIXED_DATE }, ...fixtures] : fixtures,
-        cleanUps: printer.drive.needs.cleanUps?.map((of) => `${printer.nameOf(of)}();`),
+        cleanUps: cleanUpsOf(printer.drive.needs, job),
       });
       return { steps, names: namesOf(test) };
     },

@@ -8,6 +8,7 @@ import {
   printElement,
   printQuery,
   printTarget,
+  printWaitFor,
   stateChecks,
   stepsFor,
   type Check,
@@ -87,14 +88,17 @@ function presenceChecks(
     const count = (valueOf(partOf(counts, key)) as number | undefined) ?? 0;
     const what = describeQuery(query);
     const wasThere = printer.draft.trace.shownBefore.has(key);
+    const absence = (): string => `expect(${printQuery(printer, 'query', query)}).toBeNull();`;
     return count === 0
       ? {
-          line: `expect(${printQuery(printer, 'query', query)}).toBeNull();`,
+          line: absence(),
+          awaiting: { key, line: printWaitFor(printer, absence()) },
           outcome: `does not show ${what}`,
           isNew: wasThere,
         }
       : {
           line: `expect(${printQuery(printer, 'getAll', query)}).toHaveLength(${count});`,
+          awaiting: { key, line: `expect(await ${printQuery(printer, 'findAll', query)}).toHaveLength(${count});` },
           outcome: `shows ${what}${count > 1 ? ` ${count} times` : ''}`,
           isNew: !wasThere,
         };

@@ -97,6 +97,7 @@ describe('scenarios', () => {
 
   test('the public functions that a hook returns can be called', () => {
     const facts = factsOf(`
+      import { useEffect } from 'react';
       export function useCart(limit: number) {
         useEffect(() => {});
         return { limit, add: (id: string) => {}, clear() {}, _reset() {} };
@@ -108,7 +109,9 @@ describe('scenarios', () => {
   });
 
   test('a hook that takes nothing and returns no function has no updates', () => {
-    const facts = factsOf("export function useDark(): boolean { return useContext(Theme) === 'dark'; }");
+    const facts = factsOf(
+      "import { useContext } from 'react';\nexport function useDark(): boolean { return useContext(Theme) === 'dark'; }",
+    );
     expect(shapesAt(facts, facts.subjects[0]!.drive!.scenario, 'updates')).toEqual([{ kind: 'never' }]);
   });
 
@@ -128,4 +131,12 @@ test.each([
   ['const find = () => users.useIndex(user());', false],
 ])('whether %s needs a DOM: %s', (text, expected) => {
   expect(adapter.needsDom!(parse('/view.tsx', text))).toBe(expected);
+});
+
+test.each([
+  ['a library for Vue', "import { useRoute } from 'vue-router';"],
+  ['auto-imports', 'declare function useRoute(): { path: string };'],
+])('a composable that uses %s is no hook', (_, preamble) => {
+  const facts = factsOf(`${preamble}\nexport function usePath() { return useRoute().path; }`, 'use-path.ts');
+  expect(kindsOf(facts)).toEqual([['usePath', undefined]]);
 });

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { implementationOf, type FoundSubject } from '../../../engine/analysis/subjects.ts';
 import type { Detection, DetectionContext, Detector } from '../../../engine/seams/framework.ts';
+import { isInstalled } from '../../../shared/manifest.ts';
 import type { Import } from '../../../shared/program.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
 import { contains, isFunctionNode, unwrap, type FunctionNode } from '../../../shared/syntax/nodes.ts';
@@ -10,7 +11,8 @@ import { componentScenario, hookScenario, propsOf } from './scenarios.ts';
 const HOOK_NAME = /^use[A-Z]/;
 const WRAPPERS = /^(React\.)?(memo|forwardRef)$/;
 /** JSX and hooks look the same in these, but Testing Library for React cannot drive them. */
-const OTHER_FRAMEWORKS = /^(vue|@vue\/|solid-js|preact|svelte|hono|@builder\.io\/qwik|react-native|ink$)/;
+const OTHER_FRAMEWORKS =
+  /(^|[@/-])(vue|nuxt|pinia|preact|svelte|qwik)|^(solid-js|@solidjs|hono|react-native|ink$|#app|#imports)/;
 
 /** Finds components and hooks. A hook is also tried inside the first provider that its file exports. */
 export function detectorFor({ table, found, loaded }: DetectionContext): Detector {
@@ -36,7 +38,7 @@ export function detectorFor({ table, found, loaded }: DetectionContext): Detecto
           code,
           ...common(['render', 'screen', 'fireEvent', 'waitFor']),
         };
-      if (!isHook(each)) return undefined;
+      if (!isHook(each) || !isOfReact(loaded)) return undefined;
       return {
         kind: 'hook',
         scenario: hookScenario(table, each, provider && propsOf(table, provider, components.get(provider)!)),
@@ -57,7 +59,18 @@ export function usesReact(file: ts.SourceFile): boolean {
 }
 
 function isReact(file: ts.SourceFile): boolean {
-  return ![...importedNames(file).values()].some(({ specifier }) => OTHER_FRAMEWORKS.test(specifier));
+  return ![...importedNames(file).values()].some(({ specifier }) => isOtherFramework(specifier));
+}
+
+function isOtherFramework(specifier: string): boolean {
+  return !/^(\.|[@~]\/)|icons|\breact(?!-native)/.test(specifier) && OTHER_FRAMEWORKS.test(specifier);
+}
+
+/** A composable is named like a hook, and may reach its framework only through other files, or by auto-import. */
+function isOfReact(loaded: ts.SourceFile[]): boolean {
+  const specifiers = loaded.flatMap((file) => [...importedNames(file).values()].map(({ specifier }) => specifier));
+  if (specifiers.some((specifier) => /^react(-dom)?(\/|$)/.test(specifier))) return true;
+  return !specifiers.some(isOtherFramework) && isInstalled('react', loaded[0]!.fileName);
 }
 
 function callsHook(code: ts.Node): boolean {

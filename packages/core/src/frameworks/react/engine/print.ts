@@ -9,7 +9,7 @@ import {
 import { holdsDirective } from '../../../shared/print/directives.ts';
 import { printEntries, printPrimitive, printString } from '../../../shared/print/literals.ts';
 import type { Expr, Primitive } from '../../../shared/program.ts';
-import type { Action, Query, ReactDetails, ReactTrace } from '../scenario.ts';
+import type { Action, Query, ReactDetails, ReactTrace, ScreenChanges } from '../scenario.ts';
 import { libraryImport } from './detect.ts';
 
 const PLAIN_TEXT = /^[\w.,!?@:/#-]+( [\w.,!?@:/#-]+)*$/;
@@ -24,6 +24,8 @@ export interface Check {
   outcome: string;
   /** The last action brought it about. */
   isNew?: boolean;
+  /** The same assertion, waiting until it holds. `key` is what it looks for on the screen. */
+  awaiting?: { key: string; line: string };
 }
 
 export function fromLibrary(printer: ReactPrinter, name: string): string {
@@ -74,6 +76,9 @@ export function stepsFor(
     ...names,
     ...(['rerender', 'unmount'] as const).filter((name) => actions.some(({ kind }) => kind === name)),
   ];
+  const last = trace.actions.at(-1)!;
+  const changed = last.settles && !thrown ? Object.values(visibleChangesOf(printer, last)).flat() : [];
+  const awaited = checks.find(({ awaiting }) => changed.includes(awaiting?.key));
   const statements = actions.map((action, index) => {
     const isLast = index === trace.actions.length - 1;
     const code =
@@ -88,18 +93,43 @@ export function stepsFor(
     const binding = action.kind === 'render' && taken.length > 0 ? `const { ${taken.join(', ')} } = ` : '';
     // A mocked module may be called after an await with nothing to show for it on the screen.
     const waits = action.settles || (isLast && usage.mockTargets.size > 0);
-    return {
-      line: `${binding}${waits ? `await ${act()}(async () => ${needsAct ? `{ ${code}; }` : code})` : direct};`,
-      waits,
-    };
+    if (!waits) return { line: `${binding}${direct};` };
+    if (needsAct) return { line: `await ${act()}(async () => { ${code}; });`, waits };
+    return { line: `${binding}${code};${isLast && awaited ? '' : `\n${printWait(printer, action)}`}`, waits };
   });
+  const others = checks.filter((check) => check !== awaited).map(({ line }) => line);
   return {
     fixtures: printer.drive.details!.usesStorage ? [{ kind: 'storage' }] : [],
     act: statements.map(({ line }) => line),
     // After asserting early, the test lets pending work finish before it ends.
-    assertions: [...checks.map(({ line }) => line), ...(isEarly ? [`await ${act()}(async () => {});`] : [])],
+    assertions: [
+      ...(awaited ? [awaited.awaiting!.line] : []),
+      ...others,
+      ...(isEarly ? [printWait(printer, last)] : []),
+    ],
     isAsync: isEarly || statements.some(({ waits }) => waits),
   };
+}
+
+/** Testing Library waits by timers, so a test with a fake clock cannot wait for the screen. */
+function visibleChangesOf({ draft: { usage } }: ReactPrinter, { changes }: Action): ScreenChanges {
+  return changes && !usage.clock && !usage.timers ? changes : { added: [], removed: [] };
+}
+
+/** Waits for what an action goes on to change on the screen, or else for its promises. */
+function printWait(printer: ReactPrinter, action: Action): string {
+  const { added, removed } = visibleChangesOf(printer, action);
+  if (added[0]) return `await ${printQuery(printer, 'findAll', JSON.parse(added[0]) as Query)};`;
+  if (removed[0])
+    return printWaitFor(
+      printer,
+      `expect(${printQuery(printer, 'queryAll', JSON.parse(removed[0]) as Query)}).toHaveLength(0);`,
+    );
+  return `await ${fromLibrary(printer, 'act')}(() => Promise.resolve());`;
+}
+
+export function printWaitFor(printer: ReactPrinter, assertion: string): string {
+  return `await ${fromLibrary(printer, 'waitFor')}(() => { ${assertion} });`;
 }
 
 export function printQuery(printer: ReactPrinter, verb: string, { by, text, name }: Query): string {

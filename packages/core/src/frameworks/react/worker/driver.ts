@@ -9,6 +9,7 @@ import {
   type ComponentScenario,
   type HookScenario,
   type ReactTrace,
+  type ScreenChanges,
 } from '../scenario.ts';
 import { eventsFor } from './user-events.ts';
 import { browser, pageStates, Screen, type Accessibility, type Element, type View } from './screen.ts';
@@ -58,7 +59,8 @@ class ReactDriver implements ScenarioDriver<ReactTrace> {
   constructor(source: string, words: string[]) {
     const require = createRequire(source);
     const fromLibrary = createRequire(require.resolve(TESTING_LIBRARY));
-    this.#library = require(TESTING_LIBRARY) as TestingLibrary;
+    // Its main entry registers the clean-up as it loads, which must be left for a test file's import.
+    this.#library = require(`${TESTING_LIBRARY}/pure`) as TestingLibrary;
     this.#createElement = (require('react') as { createElement: Callable }).createElement;
     this.#screen = new Screen(
       createRequire(fromLibrary.resolve('@testing-library/dom'))('dom-accessibility-api') as Accessibility,
@@ -148,14 +150,15 @@ class ReactDriver implements ScenarioDriver<ReactTrace> {
         this.trace.shownBefore = this.#screen.keys();
         work();
         if (isEarly) early = read();
-        const before = this.#fingerprint();
+        const [before, shown] = [this.#fingerprint(), this.#screen.keys()];
         await this.#library.act(async () => {});
         action.settles = this.#fingerprint() !== before;
+        if (action.settles) action.changes = changesBetween(shown, this.#screen.keys());
       });
       const last = this.trace.actions.at(-1)!;
       if (!early || !last.settles) return read();
       last.settles = false;
-      this.trace.actions.push({ kind: 'settle' });
+      this.trace.actions.push({ kind: 'settle', changes: last.changes });
       return early;
     } finally {
       this.#isOver = true;
@@ -192,6 +195,10 @@ class ReactDriver implements ScenarioDriver<ReactTrace> {
       ]),
     );
   }
+}
+
+function changesBetween(before: Set<string>, after: Set<string>): ScreenChanges {
+  return { added: [...after].filter((key) => !before.has(key)), removed: [...before].filter((key) => !after.has(key)) };
 }
 
 type Perform = (action: Action, work: () => unknown) => Promise<void>;

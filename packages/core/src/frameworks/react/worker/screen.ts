@@ -114,8 +114,8 @@ export class Screen {
       );
     const queries = ways.map((options, at) => {
       const foundBy = (query: Query): number[] => matches.get(JSON.stringify(query))!;
-      // Users see no class names, so those serve only for an element that has nothing else.
-      const isFit = (query: Query): boolean => query.by !== 'class' || options[0]!.by === 'class';
+      // Users see neither class names nor nesting, so those serve only for an element that has nothing else.
+      const isFit = ({ by }: Query): boolean => (by !== 'class' && by !== 'root') || options[0]!.by === by;
       const unique = options.find((query) => isFit(query) && foundBy(query).length === 1);
       return unique ?? (options[0] && { ...options[0], index: foundBy(options[0]).indexOf(at) });
     });
