@@ -2,6 +2,7 @@
 
 export const CLOCK = 'Date';
 export const RANDOM = 'Math.random';
+export const SECURE_RANDOM = 'crypto';
 export const LOCALE = 'Intl';
 export const LOCATION = 'import.meta.url';
 /** The variables as a whole, as when they are spread or listed. */
@@ -119,8 +120,14 @@ export function variableOf(input: string): string | undefined {
   return input.startsWith(`${ALL_VARIABLES}.`) ? input.slice(ALL_VARIABLES.length + 1) : undefined;
 }
 
+/** Code that lists the variables has such a name in order to pick some of them. */
+export function isPrefix(name: string): boolean {
+  return name.endsWith('_');
+}
+
 const WORDS: Record<string, string> = {
   [CLOCK]: 'the clock',
+  [SECURE_RANDOM]: 'secure random numbers',
   [LOCALE]: 'the default locale',
   [LOCATION]: "the project's location",
   [ALL_VARIABLES]: 'which variables are set',
@@ -129,7 +136,8 @@ const WORDS: Record<string, string> = {
 
 export function describeInput(input: string): string {
   const name = variableOf(input);
-  return name === undefined ? (WORDS[input] ?? input) : `the variable ${name}`;
+  if (name === undefined) return WORDS[input] ?? input;
+  return isPrefix(name) ? `which variables start with ${name}` : `the variable ${name}`;
 }
 
 /** Weekends, nights and the ends of months come first. In all, every weekday and month. */
@@ -151,9 +159,18 @@ export const OTHER_RANDOMS = [0.000_001, 0.999_999, 0.45, 0.15, 0.85, 0.3, 0.7, 
 /** They differ in collation, case rules, digits, separators and calendars. */
 export const OTHER_LOCALES = ['da-DK', 'ar-EG', 'et-EE', 'sv-SE', 'cs-CZ', 'lt-LT', 'de-CH', 'th-TH', 'en-IN'];
 export const OTHER_VALUES = ['true', undefined, '1', '', 'false', 'production'];
+/** Secure random numbers change by themselves. */
+const REDRAWS = 12;
+
+/** What turns colours off for every package that looks, as in the workers. */
+export const COLOUR_STUBS: Stubs = new Map([
+  [variableInput('FORCE_COLOR'), '0'],
+  [variableInput('NO_COLOR'), '1'],
+]);
 
 /** How many changes it takes to show that an input does not matter. */
 export function countChanges(input: string): number {
+  if (input === SECURE_RANDOM) return REDRAWS;
   if (input === ALL_VARIABLES || variableOf(input) !== undefined) return OTHER_VALUES.length;
   const values = { [CLOCK]: OTHER_DATES, [RANDOM]: OTHER_RANDOMS, [LOCALE]: OTHER_LOCALES }[input];
   return (values ?? MACHINE[input]?.values)?.length ?? 1;

@@ -149,7 +149,7 @@ export class Skeleton {
   stubAtImport(stubs: Stubs): boolean {
     const before = this.#atImport.size;
     for (const [input, value] of stubs) {
-      if (this.#atImport.has(input) || MACHINE[input]?.staysReal) continue;
+      if (this.#atImport.has(input) || MACHINE[input]?.staysReal || MACHINE[input]?.isProperty) continue;
       if (this.fixturesFor(new Map([[input, value]]), builtinModule).length > 0) this.#atImport.set(input, value);
     }
     return this.#atImport.size > before;

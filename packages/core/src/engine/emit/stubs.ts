@@ -1,5 +1,5 @@
 import { DEFAULT_RANDOM, FIXED_DATE } from '../../shared/fixtures.ts';
-import { CLOCK, MACHINE, RANDOM, variableOf } from '../../shared/outside-inputs.ts';
+import { CLOCK, isPrefix, MACHINE, RANDOM, variableOf } from '../../shared/outside-inputs.ts';
 import type { Fixture } from '../../shared/print/fixtures.ts';
 import { printKey, printPrimitive } from '../../shared/print/literals.ts';
 
@@ -11,7 +11,7 @@ export function usualValueOf(input: string): unknown {
 /** The fixture that sets an outside input, if there is one. `moduleOf` gives the code for one of Node's modules. */
 export function fixtureFor(input: string, value: unknown, moduleOf: (name: string) => string): Fixture | undefined {
   const name = variableOf(input);
-  if (name !== undefined) return { kind: 'variable', name, value: value as string | undefined };
+  if (name !== undefined && !isPrefix(name)) return { kind: 'variable', name, value: value as string | undefined };
   if (input === CLOCK) return { kind: 'date', now: FIXED_DATE };
   if (input === RANDOM) return { kind: 'random', value: DEFAULT_RANDOM };
   const fact = MACHINE[input];

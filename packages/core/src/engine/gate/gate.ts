@@ -13,7 +13,7 @@ import type { Sandbox, WorkerProfile } from '../pool/sandbox.ts';
 import type { Secrets } from '../project/secrets.ts';
 import type { Candidate } from './candidate.ts';
 import { faultInForm } from './form.ts';
-import { dependenceOn, stubAtImport, stubInTest, withChanges, type Stubber } from './inputs.ts';
+import { dependenceOn, stubAtImport, stubInTest, stubsForPackages, withChanges, type Stubber } from './inputs.ts';
 import { numberAt, numberedName, numberIn } from './numbering.ts';
 import { newTypeFaults, type TypeFault } from './types.ts';
 
@@ -104,7 +104,7 @@ export class Gate {
       this.#checkForm,
       this.#checkTypes,
       this.#checkRun,
-      this.#stubVariables,
+      this.#stubUnprovable,
       this.#checkStability,
       this.#checkElsewhere,
       this.#checkWithRealValues,
@@ -242,8 +242,15 @@ export class Gate {
     }
   }
 
-  /** No number of changes shows that a variable cannot matter, so those that the project's code reads are always set. */
-  #stubVariables({ candidates }: CandidateFile): void {
+  /**
+   * No number of changes shows that a variable cannot matter, so those that the project's code reads are always set.
+   * So is what its packages read while they load, which no trial can change.
+   */
+  #stubUnprovable({ candidates }: CandidateFile): void {
+    const { skeleton } = this.#parts;
+    const { packageReads = [] } = this.#lastBaseline!.baseline;
+    if (skeleton.stubAtImport?.(stubsForPackages(packageReads)))
+      for (const candidate of candidates) this.#stubbed.add(candidate);
     this.#stub(candidates, (_, { input, isOwn }) => isOwn && variableOf(input) !== undefined);
   }
 

@@ -1,7 +1,14 @@
 // What the gate does about outside inputs that a test read and did not set.
 import { ts } from 'ts-morph';
 import type { StabilityTrial } from '../../shared/jobs/stability.ts';
-import { CLOCK, countChanges, describeInput, type InputRead } from '../../shared/outside-inputs.ts';
+import {
+  CLOCK,
+  COLOUR_STUBS,
+  countChanges,
+  describeInput,
+  type InputRead,
+  type Stubs,
+} from '../../shared/outside-inputs.ts';
 import { printSetUp, type Fixture } from '../../shared/print/fixtures.ts';
 import { isFunctionNode, parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
@@ -33,9 +40,13 @@ export function stubAtImport(stubber: Stubber, inputs: string[]): boolean {
   return stubber.stubAtImport(new Map(inputs.map((input) => [input, usualValueOf(input)])));
 }
 
+export function stubsForPackages(inputs: string[]): Stubs {
+  return new Map(inputs.map((input) => [input, COLOUR_STUBS.get(input) ?? usualValueOf(input)]));
+}
+
 /** Has a test set these inputs before all else. Says whether that is new. */
 export function stubInTest(stubber: Stubber, test: TestCase, code: string, inputs: string[]): boolean {
-  const isNew = (fixture: Fixture): boolean => !code.includes(printSetUp(fixture)[0]!.split('.mock')[0]!);
+  const isNew = (fixture: Fixture): boolean => !code.replaceAll('"', "'").includes(targetOf(fixture));
   const wanted = stubber.fixturesFor(new Map(inputs.map((input) => [input, usualValueOf(input)])));
   // A function that is read past its spy was imported by name.
   const isBypassed = wanted.some((fixture) => fixture.kind === 'result' && !isNew(fixture));
@@ -53,6 +64,11 @@ export function stubInTest(stubber: Stubber, test: TestCase, code: string, input
     fixtures: [...test.raw.fixtures, ...added.map(({ kind }) => kind)],
   };
   return true;
+}
+
+/** The start of a fixture's statement, which says what it sets and not to which value. */
+function targetOf(fixture: Fixture): string {
+  return printSetUp(fixture)[0]!.split(fixture.kind === 'variable' ? ' ' : '.mock')[0]!;
 }
 
 function bodyStartIn(path: string, code: string): number | undefined {

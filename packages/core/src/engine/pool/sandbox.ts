@@ -48,6 +48,8 @@ export interface JobOptions {
 
 /** The one way to run the user's code: a pool of warm, confined workers. */
 export class Sandbox {
+  /** The variables that the project's runner sets by itself, which tests may rely on. */
+  runnerVariables = [...Object.keys(RUNNER_VARIABLES), ...VITE_VARIABLES];
   readonly #host: VitestHost;
   readonly #pipeline: Pipeline;
   readonly #settings: Settings;
@@ -139,7 +141,9 @@ export class Sandbox {
     const project = projectIn(this.#host.views, profile.project, view);
     const locale = isElsewhere ? 'tr_TR.UTF-8' : 'en_US.UTF-8';
     const outside = outsideEnvOf(this.#host.views, profile.project);
-    const configured = Object.keys(project.serializedConfig.env).filter((name) => !outside.includes(name));
+    const configured = Object.keys(project.serializedConfig.env).filter(
+      (name) => !outside.includes(name) && !VITE_VARIABLES.includes(name),
+    );
     const worker = new WorkerProcess(this.#host, this.#pipeline, {
       project,
       environment,
@@ -148,7 +152,7 @@ export class Sandbox {
       env: {
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
         ...RUNNER_VARIABLES,
-        ...(isElsewhere ? OTHER_SHELL : { NO_COLOR: '1' }),
+        ...(isElsewhere ? OTHER_SHELL : { NO_COLOR: '1', FORCE_COLOR: '0' }),
         LANG: locale,
         LC_ALL: locale,
         TZ: isElsewhere ? ZONES.farEast : (new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'),
@@ -161,7 +165,7 @@ export class Sandbox {
         clockShiftMs: isElsewhere ? Math.round(1234.4 * DAY_MS) : 0,
         workspaceRoot: this.#host.workspaceRoot,
         machine: Number(isElsewhere),
-        fixedVariables: [...Object.keys(RUNNER_VARIABLES), ...VITE_VARIABLES, ...configured],
+        fixedVariables: [...this.runnerVariables, ...configured],
         exampleVariables: this.#examples,
       },
       memoryMib: this.#settings.workerMemory,

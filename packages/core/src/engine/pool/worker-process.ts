@@ -101,7 +101,7 @@ export class WorkerProcess {
       );
     });
     this.#overlay = overlay;
-    const request: JobRequest = { testwrightJob: job, input, stale: [...this.stale] };
+    const request: JobRequest = { testwrightJob: job, input, stale: [...new Set([...this.stale, ...overlay.keys()])] };
     this.stale.clear();
     const { output, error, isPolluted } = await this.#exchange(request);
     for (const path of overlay.keys()) this.stale.add(path);

@@ -1,3 +1,5 @@
+import type { ModuleInputs } from './evaluator.ts';
+
 /** What worker code may ask of the test framework that it runs in. Modules are in `modules.ts`. */
 export interface Host {
   readonly hasSetupFiles: boolean;
@@ -14,6 +16,7 @@ export interface Host {
 
 /** What a worker does while the host starts. */
 export interface HostListener {
+  moduleInputs: ModuleInputs;
   /** The environment is set up, and the set-up files have not yet run. */
   onEnvironment(): void;
   /** The set-up files have run, and the host takes orders. */

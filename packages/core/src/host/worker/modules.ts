@@ -8,6 +8,7 @@ export interface LoadedModule {
   /** It is the file itself, with no query, and has been evaluated to its end. */
   isWholeFile: boolean;
   isMock: boolean;
+  importers: string[];
   /** Set if Node loaded it, and not Vite. */
   externalUrl?: string;
 }
@@ -20,6 +21,7 @@ export function loadedModules(): LoadedModule[] {
       exports: module.exports,
       isWholeFile: isWholeFile(module),
       isMock: module.id.startsWith('mock:'),
+      importers: [...module.importers],
       externalUrl: module.meta?.externalize,
     }));
 }

@@ -3,6 +3,11 @@ const PACKAGE = /node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)(?!.*node_modules)/
 
 export interface ModuleEvaluator {
   runExternalModule(url: string): Promise<unknown>;
+  runInlinedModule(
+    context: { __vite_ssr_import_meta__: { filename: string } },
+    code: string,
+    module: object,
+  ): Promise<unknown>;
 }
 
 interface Registration {
@@ -49,6 +54,7 @@ export function repeatPackageHooks(evaluator: ModuleEvaluator): () => void {
   return () => inForce.clear();
 }
 
-function packageOf(location = ''): string | undefined {
+/** The name of the package that a path or URL lies in. */
+export function packageOf(location = ''): string | undefined {
   return PACKAGE.exec(location)?.[1]?.replace('\\', '/');
 }

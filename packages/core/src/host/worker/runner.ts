@@ -1,5 +1,6 @@
 import type { RunnerTestCase, RunnerTestFile, RunnerTestSuite } from 'vitest';
 import { compileModulesOnce } from './compile-once.ts';
+import { supplyInputs } from './evaluator.ts';
 import type { CollectedFile, Host, HostListener, ModuleState, TestHooks } from './host.ts';
 import { repeatPackageHooks, type ModuleEvaluator } from './package-hooks.ts';
 import { workerState } from './state.ts';
@@ -73,6 +74,7 @@ abstract class ServingRunner extends TestRunner implements Host {
     if (this.#isReady) return this.#dropPackageHooks();
     const { evaluator } = Reflect.get(this, 'moduleRunner') as { evaluator: ModuleEvaluator };
     this.#dropPackageHooks = repeatPackageHooks(evaluator);
+    supplyInputs(evaluator, this.listener.moduleInputs);
     this.#keepCallsLocal();
     this.listener.onEnvironment();
   }

@@ -5,6 +5,7 @@ import type { JobRequest, JobResponse } from '../../shared/jobs/protocol.ts';
 import { Driver } from '../../worker/runtime/driver.ts';
 import { refuse } from '../../worker/runtime/guards/attempts.ts';
 import { heartbeat } from '../../worker/runtime/heartbeat.ts';
+import { MODULE_INPUTS } from '../../worker/runtime/outside/module-inputs.ts';
 import { changedGlobals, dropOwnGlobals, isPrivateGlobal, surveyGlobals } from '../../worker/runtime/pollution.ts';
 import { probes, registerProbes, runtime } from '../../worker/runtime/probe.ts';
 import { catchStrayErrors } from '../../worker/runtime/stray-errors.ts';
@@ -21,6 +22,7 @@ export default hostEntry((host) => {
   let beforeSetupFiles: Map<string, unknown>;
   let clean: Map<string, unknown>;
   return {
+    moduleInputs: MODULE_INPUTS,
     onEnvironment() {
       driver = new Driver(host, () => dropOwnGlobals(clean));
       beforeSetupFiles = surveyGlobals();

@@ -40,6 +40,8 @@ export interface Baseline {
   loadReach: Reach;
   /** Likewise the outside inputs that were read while modules loaded. */
   loadReads?: InputRead[];
+  /** And those that the packages which sources import read when they loaded, maybe for an earlier file. */
+  packageReads?: string[];
   /** Reached in `beforeAll` and `afterAll`, on behalf of any test. */
   hookReach: Reach;
   /** Per source file: every mutant whose code ran, even if it would have given the same value there. */

@@ -5,6 +5,7 @@ import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
 import { countLoaded, takeInputs, watchInputs } from '../runtime/inputs.ts';
 import { ReadLog } from '../runtime/outside/observe.ts';
+import { watchImportedPackages } from '../runtime/outside/packages.ts';
 import { probes, runtime } from '../runtime/probe.ts';
 import { LOAD_FUEL, Suite, type Limits, type TestRun } from '../runtime/suite.ts';
 
@@ -20,8 +21,9 @@ async function trace(driver: Driver, { testFile, sharesState, watchesReads, fata
   watchInputs();
   const tracer = new Tracer();
   const log = watchesReads ? new ReadLog(testFile) : undefined;
+  const takePackageReads = log && watchImportedPackages(testFile);
   const suite = await tracer.collect(driver, testFile);
-  const loadReads = log?.take();
+  const [loadReads, packageReads] = [log?.take(), takePackageReads?.()];
   const loadFuel = LOAD_FUEL - runtime.fuel;
   const deadly = fatal.filter(({ kind }) => kind === 'test').map(({ id }) => id);
   const safe = suite.loadFailure ? [] : suite.runnable.filter((index) => !deadly.includes(index));
@@ -59,6 +61,7 @@ async function trace(driver: Driver, { testFile, sharesState, watchesReads, fata
     loadFuel,
     loadReach: tracer.atLoad,
     loadReads,
+    packageReads,
     hookReach: tracer.inHooks,
     executed: Object.fromEntries([...tracer.executed].map(([source, mutants]) => [source, [...mutants]])),
     tests,

@@ -9,6 +9,8 @@ type Declare = (...args: unknown[]) => void;
 
 const vitest = globalThis as unknown as typeof Vitest;
 export const { mock } = createRequire(import.meta.url)('node:test') as typeof NodeTest;
+// The last file may have failed while it loaded, with its clock or spies still in place.
+mock.reset();
 
 /** The name, the options and the body are each optional. */
 function partsOf(args: unknown[]): { name: string; isOff: boolean; body: NodeBody } {

@@ -11,7 +11,7 @@ import {
   RANDOM,
   variableOf,
 } from '../../../shared/outside-inputs.ts';
-import { relocate } from './location.ts';
+import { elsewhere } from './location.ts';
 import { factOf } from './machine.ts';
 import { readWith } from './reader.ts';
 import { isFixed, realEnv } from './variables.ts';
@@ -35,10 +35,10 @@ export function changedVariables(inputs: string[], variant: number): Record<stri
 export function changeInputs(inputs: string[], variant: number): () => void {
   const shiftMs = Date.parse(nth(OTHER_DATES, variant)) - Date.now();
   let draws = 0;
-  const moved = inputs.includes(LOCATION) || inputs.includes('process.cwd') ? relocate() : undefined;
-  const stop = readWith((input, usual, origin) => {
+  const isMoved = inputs.includes(LOCATION) || inputs.includes('process.cwd');
+  return readWith((input, usual, origin) => {
     const isPath = input === LOCATION || input === 'process.cwd';
-    if (!(isPath ? moved : inputs.includes(input))) return usual;
+    if (!(isPath ? isMoved : inputs.includes(input))) return usual;
     // Fake timers start from the runner's reading of the clock, so it is changed for everyone.
     if (input === CLOCK) return (usual as number) + shiftMs;
     if (input !== RANDOM && input !== LOCALE && !isPath && !MACHINE[input]) return usual;
@@ -46,10 +46,6 @@ export function changeInputs(inputs: string[], variant: number): () => void {
     if (by === 'runner' || by === 'loading package') return usual;
     if (input === LOCALE) return nth(OTHER_LOCALES, variant);
     if (input === RANDOM) return draws < MAX_NEAR_DRAWS ? nth(OTHER_RANDOMS, variant) + draws++ * RANDOM_STEP : usual;
-    return isPath ? moved!.pathOf(usual as string) : factOf(input, variant + 1);
+    return isPath ? elsewhere(usual as string) : factOf(input, variant + 1);
   });
-  return () => {
-    stop();
-    moved?.undo();
-  };
 }

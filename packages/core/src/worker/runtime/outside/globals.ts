@@ -1,5 +1,6 @@
 // The clock, random numbers and the default locale, as the language itself gives them.
-import { CLOCK, LOCALE, RANDOM } from '../../../shared/outside-inputs.ts';
+import crypto from 'node:crypto';
+import { CLOCK, LOCALE, RANDOM, SECURE_RANDOM } from '../../../shared/outside-inputs.ts';
 import { read } from './reader.ts';
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
@@ -7,6 +8,7 @@ type Method = (this: unknown, ...args: unknown[]) => unknown;
 /** The constructor that no watch stands in front of. */
 export const RealDate: DateConstructor = Date;
 
+const SECURE_DRAWS = ['randomUUID', 'randomBytes', 'randomInt', 'getRandomValues'];
 /** Each method that takes a locale, and the position of that argument. */
 const LOCALISED: [object, string, number][] = [
   [String.prototype, 'localeCompare', 1],
@@ -24,6 +26,12 @@ export function watchGlobals(clockShiftMs: number): void {
   watchLocale();
   const { random } = Math;
   Math.random = () => read(RANDOM, random());
+  for (const owner of [crypto, crypto.webcrypto])
+    for (const name of SECURE_DRAWS.filter((each) => each in owner)) {
+      const draw = Reflect.get(owner, name) as Method;
+      const value = new Proxy(draw, { apply: (_, __, args) => read(SECURE_RANDOM, Reflect.apply(draw, owner, args)) });
+      Reflect.defineProperty(owner, name, { value, writable: true, configurable: true });
+    }
 }
 
 function watchClock(shiftMs: number): void {

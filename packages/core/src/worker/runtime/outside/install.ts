@@ -2,6 +2,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import type { WorkerSetup } from '../../../shared/jobs/protocol.ts';
 import { watchGlobals } from './globals.ts';
 import { watchMachine } from './machine.ts';
+import { watchPackageLoads } from './packages.ts';
 import { watchVariables } from './variables.ts';
 
 /** Puts hooks on every outside input. Call it before any other code loads, since code may keep what it finds. */
@@ -9,5 +10,6 @@ export function watchOutside({ fixedVariables, machine, clockShiftMs }: WorkerSe
   watchVariables(fixedVariables);
   watchMachine(machine);
   watchGlobals(clockShiftMs);
+  watchPackageLoads(machine !== 0);
   syncBuiltinESMExports();
 }

@@ -1,5 +1,5 @@
 import { ALL_VARIABLES, variableInput, variableOf, type InputRead } from '../../../shared/outside-inputs.ts';
-import { readWith, type Origin } from './reader.ts';
+import { projectFilesOnStack, readWith, type Origin } from './reader.ts';
 import { isListed, isSet, namesIn, takeWrites } from './variables.ts';
 
 /** Notes the outside inputs that are read without having been set. */
@@ -28,11 +28,13 @@ export class ReadLog {
 
   #note(input: string, { by, file }: Origin): void {
     if (by === 'runner' || by === 'loading package') return;
-    // A test copies the variables in order to change some.
-    if (input === ALL_VARIABLES && by === 'project' && file === this.#testFile) return;
-    this.#reads.set(input, by === 'project');
+    // A test copies or saves variables in order to change them.
+    const isSaving = by === 'project' && file === this.#testFile && input.startsWith(ALL_VARIABLES);
+    if (isSaving && input === ALL_VARIABLES) return;
+    this.#reads.set(input, by === 'project' && !isSaving);
     if (input !== ALL_VARIABLES) return;
-    for (const each of namesIn(file).filter((name) => !isSet(name)))
+    const callers = projectFilesOnStack().filter((each) => each !== this.#testFile);
+    for (const each of callers.flatMap(namesIn).filter((name) => !isSet(name)))
       if (!this.#reads.has(variableInput(each))) this.#reads.set(variableInput(each), false);
   }
 }

@@ -10,6 +10,8 @@ export interface Origin {
   by: 'project' | 'package' | 'loading package' | 'runner';
   /** The nearest of the project's files on the stack. */
   file?: string;
+  /** The package's file that is being evaluated. */
+  loading?: string;
 }
 
 /** Gives what code gets when it reads `input`. Finding the origin takes a stack trace, so ask only if it matters. */
@@ -20,20 +22,23 @@ const RUNNER_PACKAGE =
   /\/node_modules\/(vitest|vite|@vitest\/[^/]+|chai|loupe|tiny(rainbow|bench)|jsdom|happy-dom|@testing-library\/[^/]+|pretty-format)\/(?!.*node_modules\/)/;
 /** A spy that calls through, and these modules of Node, read on their caller's behalf. */
 const GO_BETWEEN = /\/node_modules\/(@vitest\/spy|tinyspy)\/|^node:(path|url|internal\/url)$/;
-const NEAR_FRAMES = 12;
+const NEAR_FRAMES = 14;
 const FAR_FRAMES = 60;
 
-let reader: Reader | undefined;
+let readers: Reader[] = [];
 
-/** Sends every read of an outside input through `next`, until the returned function is called. */
-export function readWith(next: Reader): () => void {
-  const previous = reader;
-  reader = next;
-  return () => void (reader = previous);
+/** Sends every read of an outside input through `reader`, after the earlier ones, until the returned function is called. */
+export function readWith(reader: Reader): () => void {
+  readers = [...readers, reader];
+  return () => void (readers = readers.filter((each) => each !== reader));
 }
 
-export function read<T>(input: string, usual: T): T {
-  return reader ? (reader(input, usual, originOfCall) as T) : usual;
+export function read<T>(input: string, usual: T, findOrigin = originOfCall): T {
+  let known: Origin | undefined;
+  const origin = (): Origin => (known ??= findOrigin());
+  let value: unknown = usual;
+  for (const reader of readers) value = reader(input, value, origin);
+  return value as T;
 }
 
 export function originOfCall(): Origin {
@@ -45,15 +50,23 @@ export function originOfCall(): Origin {
 /** `files` are those of a stack trace, innermost first. */
 export function originIn(files: string[]): Origin {
   let by: Origin['by'] = 'runner';
+  let loading: string | undefined;
   for (const file of files) {
     if (file === '' || file.startsWith(OWN_FOLDER) || GO_BETWEEN.test(file)) continue;
     if (by === 'runner' && isRunner(file)) break;
-    if (file.startsWith('node:internal/modules/')) return { by: 'loading package' };
+    if (file.startsWith('node:internal/modules/')) return { by: 'loading package', loading };
     if (isRunner(file)) continue;
     if (!file.includes('/node_modules/')) return { by: by === 'runner' ? 'project' : by, file };
-    by = 'package';
+    [by, loading] = ['package', file];
   }
   return { by };
+}
+
+/** The project's files that led to the current call, nearest first. */
+export function projectFilesOnStack(): string[] {
+  const isOfProject = (file: string): boolean =>
+    file !== '' && !isRunner(file) && !file.startsWith(OWN_FOLDER) && !file.includes('/node_modules/');
+  return [...new Set(filesOnStack(FAR_FRAMES).filter(isOfProject))];
 }
 
 function isRunner(file: string): boolean {

@@ -49,6 +49,7 @@ export class Ambient {
   #loadOffset = 0;
   readonly #undo: (() => void)[] = [];
 
+  readonly #drawers = new Set<string | undefined>();
   #isAfterLoad = true;
 
   constructor(vocabulary: Vocabulary) {
@@ -148,8 +149,11 @@ export class Ambient {
     if (input !== CLOCK && input !== RANDOM)
       return this.surroundings.read(input, usual, origin, this.usage, isLoading ? undefined : this.#program);
     if (isLoading) {
-      const { by, file } = origin();
+      const { by, file, loading } = origin();
       if (by === 'runner') return input === CLOCK ? FIXED_NOW : usual;
+      // A package is not loaded again, so it gets what a test file would give it. Its later draws differ, as it may wait for that.
+      if (by === 'loading package' && (input === CLOCK || !this.#drawers.has(loading)))
+        return input === CLOCK ? FIXED_NOW : (this.#drawers.add(loading), DEFAULT_RANDOM);
       if (file === undefined)
         return this.#noteLoad(input === CLOCK ? FIXED_NOW + this.#loadOffset : this.#loadRandom.fraction());
       this.surroundings.noteAtImport(input, undefined);

@@ -4,9 +4,11 @@ import { ALL_VARIABLES, MACHINE, variableInput, variableOf, type Stubs } from '.
 import type { Program } from '../../../shared/program.ts';
 import type { AmbientUsage } from '../../../shared/recording.ts';
 import { completed } from '../../runtime/outside/machine.ts';
-import type { Origin } from '../../runtime/outside/reader.ts';
+import { projectFilesOnStack, type Origin } from '../../runtime/outside/reader.ts';
 import { isFixed, isJustWritten, isListed, isSet, namesIn } from '../../runtime/outside/variables.ts';
 import { valuesFor, VariableGuesses } from './plausible.ts';
+
+const VARIABLE_NAME = /\b[A-Z][A-Z\d]*(_[A-Z\d]+)+\b|\b(PORT|HOST)\b/g;
 
 /** The variables and the machine as a search shows them to the code, and what its tests must stub in consequence. */
 export class Surroundings {
@@ -14,6 +16,7 @@ export class Surroundings {
   readonly atImport: Stubs = new Map();
   /** The file has loaded, so further loads, with mutants, add nothing to `atImport`. */
   isSettled = false;
+  #hasListed = false;
   readonly #known: Set<string>;
   readonly #expected: Set<string>;
   readonly #guesses = new VariableGuesses(setup.exampleVariables);
@@ -28,8 +31,10 @@ export class Surroundings {
   /** Tries other values for the variables that a failed load read. Says whether there were any. */
   revise(complaint: string): boolean {
     const read = [...this.atImport.keys()].flatMap((input) => variableOf(input) ?? []);
-    if (read.length === 0) return false;
-    return this.#guesses.revise(read, ['NODE_ENV'], complaint);
+    if (read.length === 0 && !this.#hasListed) return false;
+    // A schema from another file may ask a list of the variables for any name.
+    const named = this.#hasListed ? (complaint.match(VARIABLE_NAME) ?? []).filter((name) => !isFixed(name)) : [];
+    return this.#guesses.revise([...new Set([...read, ...named])], ['NODE_ENV'], complaint);
   }
 
   noteAtImport(input: string, value: unknown): void {
@@ -42,7 +47,8 @@ export class Surroundings {
     const name = variableOf(input);
     if (name !== undefined) return this.#variable(name, usual, origin, usage, program);
     const fact = MACHINE[input];
-    if (!fact || fact.hasNoStub || (!program && fact.staysReal) || origin().by !== 'project') return usual;
+    if (!fact || fact.hasNoStub || (!program && (fact.staysReal || fact.isProperty)) || origin().by !== 'project')
+      return usual;
     const value = fact.values.find((each) => fact.isVaried && String(each) === program?.env?.[input]) ?? fact.values[0];
     if (program) usage.stubs.set(input, value);
     else this.noteAtImport(input, value);
@@ -86,7 +92,10 @@ export class Surroundings {
 
   #list(names: string[], origin: Origin, usage: AmbientUsage, program?: Program): string[] {
     if (!this.#isCalledFor(origin)) return names;
-    const wanted = namesIn(origin.file).filter((name) => this.#known.has(name) || name in setup.exampleVariables);
+    this.#hasListed = true;
+    const wanted = projectFilesOnStack()
+      .flatMap(namesIn)
+      .filter((name) => this.#known.has(name) || name in setup.exampleVariables);
     for (const name of wanted) {
       this.#known.add(name);
       if (program) usage.env.add(name);

@@ -1,0 +1,209 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, inject, test } from 'vitest';
+import { npmInstall } from '../support/install.ts';
+import { inlineProject } from '../support/project.ts';
+
+type Project = ReturnType<typeof inlineProject>;
+
+const SETTINGS = { 'testwright.config.json': '{ "effort": 0.2, "lint": false }' };
+const TSCONFIG = JSON.stringify({
+  compilerOptions: {
+    strict: true,
+    target: 'es2022',
+    module: 'preserve',
+    skipLibCheck: true,
+    types: ['node', 'vite/client'],
+  },
+  include: ['src'],
+});
+
+/** A Saturday night in November, on a machine with other luck, another name and another Node. */
+const OTHER_MACHINE = `const os = require('node:os');
+const shift = Date.parse('2029-11-17T02:00:00Z') - Date.now();
+const { now } = Date;
+Date.now = () => now() + shift;
+globalThis.Date = new Proxy(Date, { construct: (date, args, made) => Reflect.construct(date, args.length ? args : [date.now()], made) });
+Math.random = ((random) => () => random() / 20)(Math.random);
+Object.assign(os, { hostname: () => 'other', homedir: () => '/other', totalmem: () => 2 ** 40, availableParallelism: () => 3 });
+Object.defineProperty(process, 'versions', { value: { ...process.versions, node: '25.1.0' } });
+require('node:module').syncBuiltinESMExports();`;
+
+function otherMachine(project: Project) {
+  project.write('other-machine.cjs', OTHER_MACHINE);
+  const shell = { CI: 'true', FORCE_COLOR: '1', NO_COLOR: undefined, SHELL: '/bin/fish', LC_ALL: 'da_DK.UTF-8' };
+  const own = { PORT: '9', SHOP_TIER: 'gold', SHOP_REGION: 'mars', SHOP_EXTRA: '1', DATABASE_URL: 'none' };
+  return { env: { ...shell, ...own, NODE_OPTIONS: `--require "${project.path('other-machine.cjs')}"` } };
+}
+
+function packageOf(name: string, code: string) {
+  return {
+    [`node_modules/${name}/package.json`]: JSON.stringify({ name, type: 'module', main: 'index.js' }),
+    [`node_modules/${name}/index.js`]: code,
+    [`node_modules/${name}/index.d.ts`]: 'export function read(text?: string): string;',
+  };
+}
+
+describe('under Vitest', () => {
+  let project: Project;
+  let report: { files: { source: string; rejected: { reason: string }[] }[] };
+  const testsOf = (name: string) => project.read(`src/${name}.gen.test.ts`);
+  const subjectsOf = (name: string) => [...testsOf(name).matchAll(/^describe\(.(\w+)/gm)].map((match) => match[1]);
+  const reasonsIn = (name: string) =>
+    report.files.find(({ source }) => source === `src/${name}.ts`)!.rejected.map(({ reason }) => reason);
+
+  beforeAll(async () => {
+    project = inlineProject({
+      ...SETTINGS,
+      'tsconfig.json': TSCONFIG,
+      'vitest.config.ts': "export default { test: { env: { TZ: 'Asia/Tokyo' } } };",
+      '.env': 'VITE_API_URL=https://private.example.net\n',
+      '.env.test': 'VITE_API_KEY=placeholder\n',
+      '.env.example': 'DATABASE_URL=postgres://localhost/shop\n',
+      'src/at-import.ts': `const RETRIES = process.env.CI ? 3 : 1;
+const HOME = process.env.HOME ?? '.';
+const KEY: string = import.meta.env.VITE_API_KEY ?? '';
+const today = new Date();
+const IS_WEEKEND = [0, 6].includes(today.getDay());
+const BUCKET = Math.random() < 0.1 ? 'b' : 'a';
+export const attempts = (n: number) => n * RETRIES;
+export const rcFile = (app: string) => \`\${HOME}/.\${app}rc\`;
+export const authHeader = () => \`Bearer \${KEY}\`;
+export const surcharge = (n: number) => (IS_WEEKEND ? n + 5 : n + 1);
+export const variant = (page: string) => page + BUCKET;`,
+      'src/in-call.ts': `import { env } from 'node:process';
+const read = (name: string) => process.env[name] ?? '/';
+export const editor = (file: string) => \`\${env.SHELL ?? 'sh'} \${file}\`;
+export const home = (folder: string) => read('HOME') + folder;
+export const isCi = (variables = process.env) => ('CI' in variables ? 'ci' : 'desk');
+export const apiUrl = (path: string) => \`\${import.meta.env.VITE_API_URL}/\${path}\`;
+export const errorText = (error: Error) => (import.meta.env.PROD ? 'Something went wrong' : error.message);
+export const logLevel = () => (import.meta.env.DEV ? 'debug' : 'warn');
+export const weekday = () => new Intl.DateTimeFormat('en', { weekday: 'long', timeZone: 'UTC' }).format();
+export const stamp = (date: Date) => date.toLocaleString('en-GB', { dateStyle: 'short', timeStyle: 'short' });`,
+      'src/machine.ts': `import os, { totalmem } from 'node:os';
+import path from 'node:path';
+const CONFIG = path.join(os.homedir(), '.config');
+export const configOf = (app: string) => \`\${CONFIG}/\${app}\`;
+export const host = (prefix: string) => prefix + os.hostname().toUpperCase();
+export const poolSize = (reserved: number) => os.availableParallelism() - reserved;
+export const memory = () => totalmem() / 2 ** 30;
+export const nodeMajor = () => Number(process.versions.node.split('.')[0]);
+export const lockName = (name: string) => \`\${name}.\${process.pid}.lock\`;
+export const projectName = () => path.basename(process.cwd());
+export const opener = () => (process.platform === 'win32' ? 'start' : 'open');`,
+      'src/unsettable.ts': `import path from 'node:path';
+import { arch } from 'node:process';
+const IS_LINUX = process.platform === 'linux';
+export const sorted = () => ['z', 'ä', 'aa'].sort((a, b) => a.localeCompare(b)).join();
+export const isLinux = () => IS_LINUX;
+export const isArm = () => arch === 'arm64';
+export const isRoot = () => process.getuid?.() === 0;
+export const extras = () => Object.keys(process.env).filter((name) => name.startsWith('SHOP_')).length;
+export const folderSize = () => path.basename(path.resolve(import.meta.dirname, '..')).length;
+export const double = (n: number) => n * 2;`,
+      'src/config.ts': `const problems = Object.entries({ DATABASE_URL: /^postgres:/, SESSION_SECRET: /.{32}/, SHOP_MODE: /^(retail|trade)$/ })
+  .filter(([name, pattern]) => !pattern.test({ ...process.env }[name] ?? ''))
+  .map(([name]) => (name === 'SHOP_MODE' ? 'SHOP_MODE must be one of [retail, trade]' : \`\${name} is invalid\`));
+if (problems.length > 0) throw new Error(problems.join('; '));
+export const describeShop = (name: string) => \`\${name} \${process.env.SHOP_MODE}\`;`,
+      ...packageOf('tiers', "export const read = () => process.env.SHOP_TIER ?? 'free';"),
+      ...packageOf('regions', "const region = process.env.SHOP_REGION ?? 'eu'; export const read = () => region;"),
+      ...packageOf(
+        'paint',
+        'const isOn = !process.env.NO_COLOR && process.env.FORCE_COLOR; export const read = (text) => (isOn ? `\\x1b[31m${text}` : text);',
+      ),
+      'src/packages.ts': `import { read as paint } from 'paint';
+import { read as region } from 'regions';
+import { read as tier } from 'tiers';
+export const plan = (name: string) => \`\${name} \${tier()}\`;
+export const bucket = (name: string) => \`\${name}-\${region()}\`;
+export const warning = (text: string) => paint(\`Warning: \${text}\`);`,
+    });
+    report = await project.generate();
+  });
+
+  test('the tests are green here, and in CI on another machine and day', async () => {
+    const here = await project.vitest();
+    expect(here).toMatchObject({ code: 0, failed: 0 });
+    expect(await project.vitest([], otherMachine(project))).toMatchObject({ code: 0, passed: here.passed });
+  });
+
+  test('what is read at import is set before the imports', () => {
+    expect(subjectsOf('at-import')).toEqual(['attempts', 'rcFile', 'authHeader', 'surcharge', 'variant']);
+    expect(testsOf('at-import')).toMatch(/vi\.hoisted\([^]*stubEnv\('VITE_API_KEY'[^]*^vi\.unstubAllEnvs/m);
+  });
+
+  test('what a call reads is an input, by any route', () => {
+    const all = ['editor', 'home', 'isCi', 'apiUrl', 'errorText', 'logLevel', 'weekday', 'stamp'];
+    expect(subjectsOf('in-call')).toEqual(all);
+    for (const code of ["stubEnv('PROD', true)", "stubEnv('DEV', false)", "'VITE_API_URL', 'https://example.com'"])
+      expect(testsOf('in-call')).toContain(code);
+  });
+
+  test('a zone that the config sets may be relied on', () => {
+    expect(testsOf('in-call')).toMatch(/'\d\d\/\d\d\/\d{4}, \d\d:\d\d'/);
+  });
+
+  test('tests stub a stand-in machine, and hold nothing of this one', () => {
+    const all = ['configOf', 'host', 'poolSize', 'memory', 'nodeMajor', 'lockName', 'projectName', 'opener'];
+    expect(subjectsOf('machine')).toEqual(all);
+    expect(testsOf('machine')).toContain("mockReturnValue('win32')");
+    for (const fact of [`${hostname().toUpperCase()}'`, process.versions.node, 'prôject'])
+      expect(testsOf('machine')).not.toContain(fact);
+  });
+
+  test('a test that depends on what it cannot set is rejected, and the input is named', () => {
+    expect(subjectsOf('unsettable')).toEqual(['double']);
+    for (const input of [
+      'process.platform',
+      'process.arch',
+      'process.getuid',
+      "the project's location",
+      'which variables start with SHOP_',
+    ])
+      expect(reasonsIn('unsettable')).toContainEqual(expect.stringContaining(`it depends on ${input}`));
+  });
+
+  test('a config that checks its variables loads with plausible ones', () => {
+    expect(testsOf('config')).toContain("stubEnv('DATABASE_URL', 'postgres://localhost/shop')");
+    expect(testsOf('config')).toContain("stubEnv('SHOP_MODE', 'retail')");
+  });
+
+  test('what a package reads is set too', () => {
+    expect(subjectsOf('packages')).toEqual(['plan', 'bucket', 'warning']);
+  });
+});
+
+test.each([
+  { runner: 'jest', script: 'jest', command: ['jest'] },
+  { runner: 'node:test', script: 'node --test', command: ['node', '--test'] },
+])('under $runner, inputs are set before the source is required', async ({ script, command: [command, ...args] }) => {
+  const tools = mkdtempSync(join(inject('installation'), 'tools-'));
+  writeFileSync(join(tools, 'package.json'), '{ "private": true }');
+  if (script === 'jest') npmInstall(tools, ['jest@30']);
+  const project = inlineProject(
+    {
+      ...SETTINGS,
+      'tsconfig.json': null,
+      'package.json': JSON.stringify({ name: 'shop', private: true, scripts: { test: script } }),
+      'src/shop.js': `if (!process.env.DATABASE_URL?.startsWith('postgres:')) throw new Error('DATABASE_URL is required');
+const PORT = Number(process.env.PORT ?? 3000);
+const IS_WEEKEND = new Date().getUTCDay() % 6 === 0;
+exports.url = (path) => \`http://localhost:\${PORT}/\${path}\`;
+exports.surcharge = (price) => (IS_WEEKEND ? price + 5 : price + 1);
+exports.plan = () => (process.env.SHOP_TIER === 'gold' ? 'paid' : 'free');
+exports.mode = () => (process.env.NODE_ENV === 'test' ? 'trial' : 'live');`,
+    },
+    tools,
+  );
+  await project.run(process.execPath, [
+    join(inject('installation'), 'node_modules/testwright/dist/cli.js'),
+    'generate',
+  ]);
+
+  expect(project.read('src/shop.gen.test.js').match(/^ +describe/gm)).toHaveLength(4);
+  expect(await project.run(command!, args)).toMatchObject({ code: 0 });
+  expect(await project.run(command!, args, otherMachine(project))).toMatchObject({ code: 0 });
+});
