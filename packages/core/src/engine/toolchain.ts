@@ -7,7 +7,6 @@ import { Analyser, type Analysis } from './analysis/analyser.ts';
 import { Compiler } from './analysis/compiler.ts';
 import { handWrittenPartOf } from './emit/ownership.ts';
 import { typeFaultsOf, type TypeFault } from './gate/types.ts';
-import { modelKeysOf } from './model/settings.ts';
 import { ExistingTests } from './mutation/existing-tests.ts';
 import { Sources } from './mutation/instrument/sources.ts';
 import type { SuiteCache } from './mutation/suite-cache.ts';
@@ -16,7 +15,8 @@ import { isNamedAfter } from './mutation/trials.ts';
 import { Sandbox } from './pool/sandbox.ts';
 import type { TestFile } from './project/discover.ts';
 import type { Changes, Project } from './project/project.ts';
-import { Secrets } from './project/secrets.ts';
+import type { MaskedFiles } from './project/masked-files.ts';
+import type { Secrets } from './project/secrets.ts';
 import { loadAdapters, type FrameworkAdapter } from './seams/framework.ts';
 
 /** Far beyond any hand-written module. */
@@ -27,6 +27,7 @@ export const MAX_MUTANTS = 20_000;
 export class Toolchain {
   readonly project: Project;
   readonly frameworks: FrameworkAdapter[];
+  readonly masked: MaskedFiles;
   readonly sources: Sources;
   readonly compiler: Compiler;
   readonly secrets: Secrets;
@@ -39,17 +40,18 @@ export class Toolchain {
 
   static async open(project: Project, suites: SuiteCache): Promise<Toolchain> {
     if (project.settings.globalSetup) await runGlobalSetup(project.host);
-    return new Toolchain(project, suites, await loadAdapters(project.frameworks));
+    return new Toolchain(project, suites, await loadAdapters(project.frameworks), await project.maskedFiles());
   }
 
-  private constructor(project: Project, suites: SuiteCache, frameworks: FrameworkAdapter[]) {
+  private constructor(project: Project, suites: SuiteCache, frameworks: FrameworkAdapter[], masked: MaskedFiles) {
     const { host, files, settings } = project;
     this.project = project;
     this.frameworks = frameworks;
-    this.sources = new Sources(files);
+    this.masked = masked;
+    this.sources = new Sources(files, masked);
     this.sources.paths = project.inventory.sources;
-    this.compiler = new Compiler(host.root, files);
-    this.secrets = new Secrets([host.root, host.workspaceRoot], modelKeysOf(project));
+    this.compiler = new Compiler(host.root, masked);
+    this.secrets = project.secrets;
     this.sandbox = new Sandbox(host, this.sources, settings, this.secrets);
     this.suiteRunner = new SuiteRunner(project, this.sandbox);
     this.existingTests = new ExistingTests(project, suites);
@@ -95,8 +97,13 @@ export class Toolchain {
       this.handWrittenSuitesOf(source),
     ]);
     this.#analyser ??= new Analyser(this.compiler, project.tsconfigs, this.sources, project.files, this.frameworks);
-    const callers = [...suites, ...importers.map((path) => ({ path, text: project.files.read(path)! }))];
-    return this.#analyser.analyse(source, { imports, closure: closure.slice(1), callers });
+    const callers = [...suites, ...importers.map((path) => ({ path, text: project.files.read(path)! }))].map(
+      ({ path, text }) => ({ path, text: this.masked.mask(path, text) }),
+    );
+    const analysis = this.#analyser.analyse(source, { imports, closure: closure.slice(1), callers });
+    const { vocabulary } = analysis.facts;
+    vocabulary.strings = vocabulary.strings.filter((text) => !this.secrets.isStandIn(text));
+    return analysis;
   }
 
   /** The type errors of a test file of `source`, were it to hold `text`. */

@@ -10,6 +10,7 @@ import { assess } from '../../engine/mutation/assess.ts';
 import type { Verdict } from '../../engine/mutation/existing-tests.ts';
 import { primeSoon } from '../../engine/prime.ts';
 import type { TestFile } from '../../engine/project/discover.ts';
+import { ignoredImportOf } from '../../engine/project/ignored-imports.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { Mutant } from '../../shared/mutation-plan.ts';
@@ -56,6 +57,8 @@ export async function generateFile(
   const authored: Authored[] = [];
   let admitted: Admitted = { needed: [], kills: new Map(), covered: new Set() };
   if (missing.length > 0 || authoring.isInsistent) {
+    const lacking = await ignoredImportOf(project, source);
+    if (lacking) throw lacking;
     const job = await prepareJob(toolchain, test, existing, assessment, signal);
     if (!toolchain.isWarm) primeSoon(toolchain, source, test);
     for (const author of await authoring.authors())
@@ -104,6 +107,7 @@ export async function generateFile(
     tests: admitted.needed.map(({ titles, name, author }) => ({ subject: titles.join('.'), name, author })),
     mutants: { total: plan.mutants.length, caughtBefore, caughtAfter: verdicts.size },
     mutantResults: plan.mutants.map((mutant) => resultOf(mutant, verdicts.get(mutant.id), covered.has(mutant.id))),
+    secretSpans: toolchain.masked.spansOf(source),
     functions: functionReports(assessment, {
       written: admitted.needed,
       isCaught: (mutant) => verdicts.has(mutant),

@@ -12,13 +12,13 @@ const parsedLibraries = new Map<string, { text: string; file: ts.SourceFile }>()
 /** Hosts TypeScript programs for one project. Parsed files are shared between them, and kept until their text changes. */
 export class Compiler {
   readonly #root: string;
-  readonly #files: Files;
+  readonly #files: Pick<Files, 'read'>;
   readonly #bundled = new Project({ skipLoadingLibFiles: false }).getModuleResolutionHost();
   readonly #parsed = new Map<string, { text: string; file: ts.SourceFile }>();
   readonly #configs = new Map<string | undefined, CompilerConfig>();
   readonly #isBeforeSix: boolean;
 
-  constructor(root: string, files: Files) {
+  constructor(root: string, files: Pick<Files, 'read'>) {
     this.#root = root;
     this.#files = files;
     this.#isBeforeSix = installedMajor(root) < 6;

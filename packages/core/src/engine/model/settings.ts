@@ -1,12 +1,7 @@
-import { keysIn, resolveModel, type ResolvedModel } from '../../shared/model/resolve-model.ts';
+import { resolveModel, type ResolvedModel } from '../../shared/model/resolve-model.ts';
 import type { Project } from '../project/project.ts';
 
 /** The configured model, if there is one. */
 export function modelOf({ settings, root }: Project): ResolvedModel | undefined {
   return resolveModel(settings.model, root);
-}
-
-/** Every key that the configuration names, whether or not it is in use. */
-export function modelKeysOf({ settings, root }: Project): string[] {
-  return keysIn(settings.model, root);
 }
