@@ -65,7 +65,6 @@ export class SuiteRunner {
     const overlay = this.#overlayOf(suite);
     // A source is served as it is once its text differs from the one that has mutants.
     for (const path of this.#sourcesAmong(inputs.files)) overlay.set(path, `${this.#project.files.read(path)}\n`);
-    this.#sandbox.invalidate([...overlay.keys()]);
     return this.#run(suite, 'baseline', { testFile: suite.path, sharesState: false }, { overlay }).catch(
       failedBaseline,
     );
