@@ -4,6 +4,7 @@ import type { ModulePlan } from '../shared/mutation-plan.ts';
 import { isTooDeep } from '../shared/syntax/depth.ts';
 import { syntaxErrorOf } from '../shared/syntax/nodes.ts';
 import { Analyser, type Analysis } from './analysis/analyser.ts';
+import type { Observations } from './boundary/observations.ts';
 import { Compiler } from './analysis/compiler.ts';
 import { handWrittenPartOf } from './emit/ownership.ts';
 import { typeFaultsOf, type TypeFault } from './gate/types.ts';
@@ -53,12 +54,14 @@ export class Toolchain {
     this.compiler = new Compiler(host.root, masked);
     this.secrets = project.secrets;
     this.sandbox = new Sandbox(host, this.sources, settings, this.secrets);
+    this.sandbox.ignored = project.ignored;
     this.suiteRunner = new SuiteRunner(project, this.sandbox);
     this.existingTests = new ExistingTests(project, suites);
   }
 
   noteChanges({ files, isStructural }: Changes): void {
     this.sources.paths = this.project.inventory.sources;
+    this.sandbox.ignored = this.project.ignored;
     this.sandbox.invalidate(files);
     if (isStructural) this.compiler.forgetResolutions();
     if (isStructural || files.length > 0) this.#analyser = undefined;
@@ -88,7 +91,7 @@ export class Toolchain {
     return tests.map((test) => ({ ...test, text: handWrittenPartOf(test.path, this.project.files.read(test.path)!) }));
   }
 
-  async analyse(source: string): Promise<Analysis> {
+  async analyse(source: string, observations?: Observations): Promise<Analysis> {
     const { project } = this;
     const [imports, closure, importers, suites] = await Promise.all([
       project.graph.importsOf(source),
@@ -100,7 +103,12 @@ export class Toolchain {
     const callers = [...suites, ...importers.map((path) => ({ path, text: project.files.read(path)! }))].map(
       ({ path, text }) => ({ path, text: this.masked.mask(path, text) }),
     );
-    const analysis = this.#analyser.analyse(source, { imports, closure: closure.slice(1), callers });
+    const analysis = this.#analyser.analyse(
+      source,
+      { imports, closure: closure.slice(1), callers },
+      observations,
+      project.runner.moduleMocking,
+    );
     const { vocabulary } = analysis.facts;
     vocabulary.strings = vocabulary.strings.filter((text) => !this.secrets.isStandIn(text));
     return analysis;

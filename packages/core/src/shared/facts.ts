@@ -145,6 +145,8 @@ export interface FileFacts {
   examples: Example[];
   vocabulary: Vocabulary;
   mockTargets: MockTarget[];
+  /** A search should end early once it touches the outside, to be run again with more mocks. */
+  mayMockMore?: boolean;
   /** The error classes that the file tells apart. */
   errors: ShapeId[];
   /** Per class name, the members that are not for callers. */

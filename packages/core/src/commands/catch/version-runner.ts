@@ -1,5 +1,7 @@
 import type { FileJob } from '../../engine/authors/author.ts';
-import { prepareJob, profileFor } from '../../engine/authors/prepare-job.ts';
+import { profileFor } from '../../engine/authors/prepare-job.ts';
+import { tryEachSubject } from '../../engine/authors/search/author.ts';
+import { withinBoundary } from '../../engine/authors/within-boundary.ts';
 import type { TestFile } from '../../engine/project/discover.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
 import { formerPath, isFormer } from '../../shared/former-version.ts';
@@ -57,7 +59,7 @@ export class VersionRunner {
     const analysis = await toolchain.analyse(source);
     const none = await toolchain.existingTests.protectionOf(source, [], [], signal);
     const assessment = { ...analysis, plan, byHand: none, byGenerated: none, alive: [], missing: [], ignoredTests: [] };
-    return prepareJob(toolchain, test, existing, assessment, signal);
+    return (await withinBoundary(toolchain, test, existing, assessment, signal, tryEachSubject)).job;
   }
 }
 

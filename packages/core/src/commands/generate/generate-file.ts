@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Authored } from '../../engine/authors/author.ts';
-import { prepareJob, profileFor } from '../../engine/authors/prepare-job.ts';
+import { profileFor } from '../../engine/authors/prepare-job.ts';
+import { withinBoundary } from '../../engine/authors/within-boundary.ts';
 import type { WatchPass } from '../../engine/drafts.ts';
 import { formatterFor } from '../../engine/emit/formatter.ts';
 import { patchOf, saveTestFile } from '../../engine/emit/save.ts';
@@ -52,17 +53,20 @@ export async function generateFile(
 
   const { revision, focus } = watch ? await beginRevision(toolchain, watch, source, test) : {};
   const existing = revision ? revision.text : onDisk;
-  const assessment = await assess(toolchain, source, test, existing, signal, focus);
+  let assessment = await assess(toolchain, source, test, existing, signal, focus);
   const { byHand, byGenerated, plan, missing } = assessment;
-  const authored: Authored[] = [];
+  let authored: Authored[] = [];
   let admitted: Admitted = { needed: [], kills: new Map(), covered: new Set() };
   if (missing.length > 0 || authoring.isInsistent) {
     const lacking = await ignoredImportOf(project, source);
     if (lacking) throw lacking;
-    const job = await prepareJob(toolchain, test, existing, assessment, signal);
     if (!toolchain.isWarm) primeSoon(toolchain, source, test);
-    for (const author of await authoring.authors())
-      authored.push(await author.write({ ...job, earlier: authored.flatMap(({ candidates }) => candidates) }));
+    const { job } = await withinBoundary(toolchain, test, existing, assessment, signal, async (each) => {
+      authored = [];
+      for (const author of await authoring.authors())
+        authored.push(await author.write({ ...each, earlier: authored.flatMap(({ candidates }) => candidates) }));
+    });
+    assessment = job.assessment;
     if (byGenerated.loadFailure)
       throw new FileProblem(
         'TEST_FILE_UNUSABLE',

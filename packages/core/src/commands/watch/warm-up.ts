@@ -1,5 +1,6 @@
-import { prepareJob, profileFor } from '../../engine/authors/prepare-job.ts';
+import { profileFor } from '../../engine/authors/prepare-job.ts';
 import { searchAuthor } from '../../engine/authors/search/author.ts';
+import { withinBoundary } from '../../engine/authors/within-boundary.ts';
 import { formatterFor } from '../../engine/emit/formatter.ts';
 import { admit } from '../../engine/gate/admit.ts';
 import { assess } from '../../engine/mutation/assess.ts';
@@ -27,7 +28,9 @@ export async function warmUp(toolchain: Toolchain, signal: AbortSignal): Promise
   const whole = await assess(toolchain, source, test, undefined, signal);
   const some = whole.plan.mutants.slice(0, MAX_REHEARSAL_MUTANTS).map(({ id }) => id);
   const assessment = { ...whole, alive: some, missing: some };
-  const job = await prepareJob(toolchain, test, undefined, assessment, signal);
+  const { job, result } = await withinBoundary(toolchain, test, undefined, assessment, signal, (each) =>
+    searchAuthor.write(each),
+  );
   const format = await formatterFor(test.path, project.host.workspaceRoot, project.files.read(source)!);
-  await admit(job, (await searchAuthor.write(job)).candidates, assessment, undefined, format);
+  await admit(job, result.candidates, assessment, undefined, format);
 }

@@ -4,18 +4,24 @@ import type { Files } from '../../shared/files.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import { hasIgnoreComment, isIgnoredFile } from '../../shared/syntax/ignore.ts';
 import { importedNames } from '../../shared/syntax/names.ts';
-import { isFunctionNode, parse } from '../../shared/syntax/nodes.ts';
+import { parse } from '../../shared/syntax/nodes.ts';
+import { Boundary } from '../boundary/boundary.ts';
+import { isInFunction } from '../boundary/flow.ts';
+import { mockTargetsOf } from '../boundary/mock-targets.ts';
+import { NOTHING_OBSERVED, type Observations } from '../boundary/observations.ts';
+import { Packages } from '../boundary/packages.ts';
+import { isKnownEffect, type Use } from '../boundary/uses.ts';
 import type { Sources } from '../mutation/instrument/sources.ts';
 import type { Tsconfigs } from '../project/tsconfigs.ts';
 import type { FrameworkAdapter } from '../seams/framework.ts';
+import type { ModuleMocking } from '../seams/test-runner.ts';
 import { Catalogue } from './catalogue.ts';
 import type { Compiler } from './compiler.ts';
 import { withDrives } from './driven-subjects.ts';
-import { Effects, type EffectUse } from './effects.ts';
+import { Effects } from './effects.ts';
 import { ExampleReader } from './examples.ts';
 import { exportsOf, identifierFor, isCommonJs } from './exports.ts';
 import { describeFunctions, functionNodesOf, strategyFor, type FunctionContext } from './functions.ts';
-import { isMockable, mockTargetsOf } from './mock-targets.ts';
 import { ShapeTable } from './shapes.ts';
 import { SubjectFinder } from './subjects.ts';
 import { caughtErrors } from './usage.ts';
@@ -37,8 +43,10 @@ export interface Neighbours {
 export interface Analysis {
   facts: FileFacts;
   functions: FunctionFacts[];
-  /** Effects that loading the file can have. */
+  /** Node's own effects that loading the file can have. */
   loadEffects: string[];
+  /** Even a test of a pure function needs the mocks. */
+  isMockedAtLoad: boolean;
   /** The same file, to be driven through the exports of the modules that use it. Worked out only on demand. */
   throughCallers(): FileFacts;
 }
@@ -58,6 +66,7 @@ export class Analyser {
   readonly #sources: Sources;
   readonly #files: Files;
   readonly #frameworks: FrameworkAdapter[];
+  readonly #packages = new Packages();
   readonly #checked = new Map<string | undefined, Checked>();
 
   constructor(
@@ -74,13 +83,17 @@ export class Analyser {
     this.#frameworks = frameworks;
   }
 
-  analyse(path: string, neighbours: Neighbours): Analysis {
+  analyse(
+    path: string,
+    neighbours: Neighbours,
+    observations: Observations = NOTHING_OBSERVED,
+    moduleMocking?: ModuleMocking,
+  ): Analysis {
     const { program, checker, catalogue, effects } = this.#checkedFor(path);
     const filesAt = (paths: string[]): ts.SourceFile[] => paths.flatMap((each) => program.getSourceFile(each) ?? []);
     const file = program.getSourceFile(path)!;
     const { plan } = this.#sources.instrumented(path);
     const loaded = filesAt([path, ...neighbours.closure]);
-    const uses = effects.usesLoadedBy(file, loaded);
 
     // An export of a file that this one does not load may have effects for which there is no mock.
     const table = new ShapeTable(checker, catalogue, ({ declaration }) => {
@@ -102,9 +115,18 @@ export class Analyser {
     const signatures = isJavaScript(path)
       ? nodes.map((node) => table.signatures([checker.getSignatureFromDeclaration(node)!])[0]!)
       : undefined;
-    const mockTargets = mockTargetsOf(table, uses, loaded);
-    const effectsOf = (node: ts.Node): EffectUse[] => (uses.length > 0 ? effects.reachableFrom(node) : []);
-    const context: FunctionContext = { checker, file, plan, shapes: table.finish(), effectsOf };
+    const boundary = new Boundary({
+      checker,
+      files: effects.loadedWith(file, loaded),
+      packages: this.#packages,
+      observations,
+      moduleMocking,
+      drivers: found.flatMap(({ subject }) => subject.drive?.needs.imports.map(({ from }) => from) ?? []),
+    });
+    const mockTargets = mockTargetsOf(table, boundary.leaves);
+    const effectsOf = (node: ts.Node): Use[] => effects.reachableFrom(node, boundary.uses);
+    const isMockable = (use: Use): boolean => boundary.isMockable(use);
+    const context: FunctionContext = { checker, file, plan, shapes: table.finish(), effectsOf, isMockable };
     const subjects = found
       .filter((each) => !strategyFor(each, context).advice)
       .map(({ subject, declaration }): Subject => ({ ...subject, hasEffects: effectsOf(declaration).length > 0 }));
@@ -121,6 +143,7 @@ export class Analyser {
       ),
       vocabulary: vocabularyOf(file, filesAt(neighbours.imports), loaded),
       mockTargets,
+      mayMockMore: boundary.mayGrow,
       errors,
       hiddenMembers: { ...catalogue.hiddenMembers },
       untyped:
@@ -141,8 +164,11 @@ export class Analyser {
       throughCallers: () => this.#throughCallers(facts),
       functions: describeFunctions(found, context),
       loadEffects: [
-        ...new Set(uses.filter(({ node }) => !ts.findAncestor(node, isFunctionNode)).map(({ label }) => label)),
+        ...new Set(
+          boundary.uses.filter((use) => isKnownEffect(use) && !isInFunction(use.node)).map(({ label }) => label),
+        ),
       ],
+      isMockedAtLoad: boundary.isMockedAtLoad,
     };
   }
 
@@ -178,7 +204,7 @@ export class Analyser {
     const examples = users
       .flatMap((file) => reader.fromDocs(file))
       .map(({ program: example }) => ({ program: example }));
-    return { ...facts, shapes: table.finish(), subjects, examples, errors: [], untyped: undefined };
+    return { ...facts, shapes: table.finish(), subjects, examples, errors: [], untyped: undefined, mayMockMore: false };
   }
 
   #examples(file: ts.SourceFile, subjects: Subject[], { callers }: Neighbours, catalogue: Catalogue): Example[] {

@@ -11,9 +11,8 @@ import {
   walk,
   type FunctionNode,
 } from '../../shared/syntax/nodes.ts';
-import type { EffectUse } from './effects.ts';
+import type { Use } from '../boundary/uses.ts';
 import { isCommonJs } from './exports.ts';
-import { isMockable } from './mock-targets.ts';
 import type { FoundSubject } from './subjects.ts';
 
 export interface FunctionContext {
@@ -21,7 +20,8 @@ export interface FunctionContext {
   file: ts.SourceFile;
   plan: ModulePlan;
   shapes: Shape[];
-  effectsOf(node: ts.Node): EffectUse[];
+  effectsOf(node: ts.Node): Use[];
+  isMockable(use: Use): boolean;
 }
 
 type StrategyChoice = Pick<FunctionFacts, 'strategy' | 'advice'>;
@@ -39,14 +39,14 @@ export function nameOf({ titles, use }: FoundSubject['subject']): string {
 /** How to test a subject, or why not to. */
 export function strategyFor(
   { subject, declaration, isIgnored }: FoundSubject,
-  { shapes, effectsOf }: FunctionContext,
+  { shapes, effectsOf, isMockable }: FunctionContext,
 ): StrategyChoice {
   if (isIgnored)
     return { strategy: 'skip', advice: 'It has a testwright-ignore comment. Remove the comment to get tests.' };
   const effects = effectsOf(declaration);
   const stuck = effects.find((use) => !isMockable(use));
   if (stuck) {
-    const advice = `It can reach ${stuck.label} through a require() that no test can replace. Load that module with import, or pass it in as a parameter.`;
+    const advice = `It can reach ${stuck.label} in a way that no mock can replace under the project's test runner. Pass that dependency in as a parameter.`;
     return { strategy: 'refactor first', advice };
   }
   const receiver = subject.receiver === undefined ? undefined : shapes[subject.receiver];
@@ -109,7 +109,9 @@ export function describeFunctions(found: FoundSubject[], context: FunctionContex
       dependencies: [...used].map((local) => ({
         name: local,
         from: imports.get(local)!.specifier,
-        isMockable: !imports.get(local)!.isRequired,
+        isMockable: context
+          .effectsOf(declaration)
+          .every((use) => use.module?.local !== local || context.isMockable(use)),
       })),
       effects: [...new Set(context.effectsOf(declaration).map(({ label }) => label))],
       ...verdict,

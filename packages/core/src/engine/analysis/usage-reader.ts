@@ -110,7 +110,9 @@ export class UsageReader {
         ? this.#checker.getContextualType(node)
         : undefined;
     usage.declared ??= [own, expected].map((type) => type && this.#checker.getAwaitedType(type)).find(isTelling);
-    usage.isAwaited ||= own.getProperty('then') !== undefined;
+    // A query can be awaited, but one that is refined further must have those methods at once.
+    const isRefined = isAccess(node.parent) && !/^(then|catch|finally)$/.test(accessedKey(node.parent) ?? '');
+    usage.isAwaited ||= own.getProperty('then') !== undefined && !isRefined;
     const isOpen = own.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown);
     const mayBeAbsent = (own.isUnion() ? own.types : [own]).some(({ flags }) => flags & ts.TypeFlags.Undefined);
     usage.isSure = (usage.isSure ?? true) && !isOpen && !mayBeAbsent && !isJavaScript(node.getSourceFile().fileName);
@@ -131,6 +133,9 @@ export class UsageReader {
     else if (ts.isCallExpression(parent) && parent.expression === node) {
       usage.kinds.add('function');
       usage.arity = Math.max(usage.arity, parent.arguments.length);
+      this.read(parent, (usage.result ??= blank()), hops);
+    } else if (ts.isTaggedTemplateExpression(parent)) {
+      usage.kinds.add('function');
       this.read(parent, (usage.result ??= blank()), hops);
     } else if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) this.#argument(parent, node, usage, hops);
     else if (ts.isAwaitExpression(parent) || /^(\|\||\?\?)$/.test(operator)) {
@@ -175,6 +180,7 @@ export class UsageReader {
       call &&
       key !== undefined &&
       owner.symbol &&
+      !owner.getProperty('then') &&
       !this.#checker.isArrayType(owner) &&
       this.#checker.getTypeAtLocation(call).symbol === owner.symbol
     ) {

@@ -67,7 +67,7 @@ export async function prepareJob(
     style,
     dialect,
     mockTargets: facts.mockTargets,
-    alwaysMocks: loadEffects.length > 0,
+    alwaysMocks: assessment.isMockedAtLoad,
   });
   const gate = new Gate({
     skeleton,

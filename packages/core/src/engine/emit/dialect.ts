@@ -29,7 +29,7 @@ export interface Dialect {
   isCommonJs: boolean;
 }
 
-export const TEST_NAMES = ['afterAll', 'afterEach', 'beforeEach', 'describe', 'it', 'test'];
+export const TEST_NAMES = ['afterAll', 'afterEach', 'beforeAll', 'beforeEach', 'describe', 'it', 'test'];
 
 export function namedImports(specifier: string, names: string[], used: Set<string>): ImportLine[] {
   return names.filter((name) => used.has(name)).map((name) => ({ specifier, name, local: name }));

@@ -15,14 +15,25 @@ import type { Dialect } from './dialect.ts';
 import { groupsOf, printGroup } from './groups.ts';
 import { HELPER_NAMES, printHelper, VARIABLE_HELPERS } from './helpers.ts';
 import { printImports, type ImportLine } from './imports.ts';
-import { installation, isModuleMock, moduleMocks } from './mocks.ts';
+import { installation, isModuleMock, mockStatements, moduleMocks } from './mocks.ts';
 import { printTest } from './print-test.ts';
 import { printImportsInPlace } from './imports-in-place.ts';
 import { fixtureFor } from './stubs.ts';
 import { specifierFor, type Style } from './style.ts';
 import { topLevelNamesOf } from './test-file.ts';
 
-const VITEST_NAMES = ['afterAll', 'afterEach', 'beforeEach', 'describe', 'expect', 'it', 'test', 'vi'];
+const VITEST_NAMES = [
+  'afterAll',
+  'afterEach',
+  'beforeAll',
+  'beforeEach',
+  'describe',
+  'expect',
+  'it',
+  'mockLoader',
+  'test',
+  'vi',
+];
 
 /** No import is bound yet where the start-up runs. */
 const builtinModule = (name: string): string => `process.getBuiltinModule('node:${name}')`;
@@ -119,7 +130,7 @@ export class Skeleton {
   }
 
   get #mockNames(): string[] {
-    return this.mockTargets.map(({ name }) => name);
+    return this.mockTargets.filter(({ inert }) => !inert).map(({ name }) => name);
   }
 
   /** The name under which tests may use an export. It is imported wherever it is used. */
@@ -201,7 +212,12 @@ export class Skeleton {
 
   /** A test file that only sets up the module mocks, with `mockOf` standing for each mock target. */
   mocksFor(mockOf: (mockTarget: number) => string): string {
-    return ["import { vi } from 'vitest';", ...moduleMocks(this.mockTargets, mockOf)].join('\n');
+    // Whatever the project's runner, the search runs on Vitest.
+    const targets = this.mockTargets.map((target) => ({
+      ...target,
+      module: target.module && { ...target.module, isInRegistry: false },
+    }));
+    return ["import { beforeAll, vi } from 'vitest';", ...moduleMocks(targets, mockOf)].join('\n');
   }
 
   /** The test would bring a `vi.mock` into its file. */
@@ -213,12 +229,6 @@ export class Skeleton {
   preambleFor(tests: TestCase[], existing: string): string[] {
     const squeezed = (code: string): string => code.replace(/[\s;,()]/g, '').replaceAll('"', "'");
     const isMissing = (code: string): boolean => !squeezed(existing).includes(squeezed(this.translate(code)));
-    const mocks = this.#needsMocks(tests)
-      ? this.mockTargets.map(
-          (target) => `const ${target.name} = ${isModuleMock(target) ? 'vi.hoisted(() => vi.fn())' : 'vi.fn()'};`,
-        )
-      : [];
-    const modules = mocks.length > 0 ? moduleMocks(this.mockTargets, (index) => this.mockTargets[index]!.name) : [];
     const code = tests.map((test) => this.print(test)).join('\n');
     const startUp = this.#startUpFor(code, existing, isMissing);
     const stubsVariables = !this.dialect.isVerbatim && [code, ...startUp].some((each) => each.includes('vi.stubEnv('));
@@ -226,7 +236,7 @@ export class Skeleton {
     const helpers = HELPER_NAMES.filter((name) => needed.includes(name))
       .filter((name) => !topLevelNamesOf(parse(this.testFile, existing)).has(name))
       .map((name) => printHelper(name, this.isTyped));
-    const own = [...mocks, ...modules];
+    const own = this.#needsMocks(tests) ? mockStatements(this.mockTargets, this.isTyped) : [];
     const prologue = this.dialect.prologueFor?.([...own, ...startUp, code].join('\n')) ?? [];
     return [
       ...[prologue, own].map((lines) => lines.filter(isMissing).join('\n')),
@@ -244,7 +254,7 @@ export class Skeleton {
       : [];
     const cleanUp = [
       ...tests.flatMap(({ cleanUps }) => cleanUps),
-      ...(hasMocks ? ['vi.resetAllMocks();'] : []),
+      ...(hasMocks && this.#mockNames.length > 0 ? ['vi.resetAllMocks();'] : []),
       ...printUndos([
         ...[...shared, ...tests.flatMap(({ fixtures }) => fixtures)].map(({ kind }) => kind),
         ...tests.flatMap(({ raw }) => raw?.fixtures ?? []),

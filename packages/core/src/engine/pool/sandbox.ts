@@ -50,6 +50,8 @@ export interface JobOptions {
 export class Sandbox {
   /** The variables that the project's runner sets by itself, which tests may rely on. */
   runnerVariables = [...Object.keys(RUNNER_VARIABLES), ...VITE_VARIABLES];
+  /** The project's git-ignored paths, which seem absent to confined code. */
+  ignored: string[] = [];
   readonly #host: VitestHost;
   readonly #pipeline: Pipeline;
   readonly #settings: Settings;
@@ -125,7 +127,7 @@ export class Sandbox {
     const abandon = (): void => worker.close();
     signal?.addEventListener('abort', abandon);
     try {
-      return await worker.run(job, input, overlay);
+      return await worker.run(job, input, overlay, this.ignored);
     } finally {
       signal?.removeEventListener('abort', abandon);
 

@@ -92,7 +92,7 @@ export class WorkerProcess {
     this.#ready.catch(() => this.close());
   }
 
-  async run(job: string, input: unknown, overlay: ReadonlyMap<string, string>): Promise<unknown> {
+  async run(job: string, input: unknown, overlay: ReadonlyMap<string, string>, ignored: string[]): Promise<unknown> {
     await this.#ready.catch((error: unknown) => {
       if (!(error instanceof WorkerCrash)) throw error;
       throw new TestwrightError(
@@ -101,7 +101,12 @@ export class WorkerProcess {
       );
     });
     this.#overlay = overlay;
-    const request: JobRequest = { testwrightJob: job, input, stale: [...new Set([...this.stale, ...overlay.keys()])] };
+    const request: JobRequest = {
+      testwrightJob: job,
+      input,
+      ignored,
+      stale: [...new Set([...this.stale, ...overlay.keys()])],
+    };
     this.stale.clear();
     const { output, error, isPolluted } = await this.#exchange(request);
     for (const path of overlay.keys()) this.stale.add(path);

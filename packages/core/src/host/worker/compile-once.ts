@@ -10,6 +10,11 @@ export function isInCompiledCode(pattern: RegExp): boolean {
   return [...compiled.values()].some(({ code }) => pattern.test(code));
 }
 
+/** The code of a module that came through Vite, as it last ran. */
+export function compiledCodeOf(path: string): string | undefined {
+  return compiled.get(path)?.code;
+}
+
 /** A module is loaded again for each fresh state. Reusing its compiled function keeps what the optimiser has learnt. */
 export function compileModulesOnce(): void {
   const { runInThisContext } = vm;

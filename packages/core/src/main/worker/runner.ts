@@ -4,6 +4,7 @@ import type { JobName } from '../../shared/jobs/jobs.ts';
 import type { JobRequest, JobResponse } from '../../shared/jobs/protocol.ts';
 import { Driver } from '../../worker/runtime/driver.ts';
 import { refuse } from '../../worker/runtime/guards/attempts.ts';
+import { setIgnored } from '../../worker/runtime/guards/files.ts';
 import { heartbeat } from '../../worker/runtime/heartbeat.ts';
 import { MODULE_INPUTS } from '../../worker/runtime/outside/module-inputs.ts';
 import { changedGlobals, dropOwnGlobals, isPrivateGlobal, surveyGlobals } from '../../worker/runtime/pollution.ts';
@@ -46,8 +47,9 @@ export default hostEntry((host) => {
 
 async function serve(
   driver: Driver,
-  { testwrightJob, input, stale }: JobRequest,
+  { testwrightJob, input, ignored, stale }: JobRequest,
 ): Promise<Pick<JobResponse, 'output' | 'error'>> {
+  setIgnored(ignored);
   driver.forget(stale);
   try {
     return { output: await JOBS[testwrightJob as JobName](driver, input as never) };

@@ -6,8 +6,10 @@ import type { KillInput, KillOutput, MutantRunnerInput } from './kill.ts';
 import type { RecordInput, SuiteObservation } from './record.ts';
 import type { Draft, Exploration, ExploreInput, RefineInput } from './search.ts';
 import type { StabilityInput, StabilityOutput } from './stability.ts';
+import type { Touch } from './touch.ts';
 
 type Loaded<Output> = Output | { loadFailure: Failure };
+type Observed<Output> = Loaded<Output> & { touches: Touch[] };
 
 /** Everything that the engine can ask of a worker. Inputs and outputs are plain data. */
 export interface Jobs {
@@ -15,9 +17,9 @@ export interface Jobs {
   stability(input: StabilityInput): StabilityOutput;
   kill(input: KillInput): KillOutput;
   findKillingTests(input: MutantRunnerInput): number[];
-  explore(input: ExploreInput): Loaded<Exploration>;
+  explore(input: ExploreInput): Observed<Exploration>;
   refine(input: RefineInput): Loaded<Draft[]>;
-  exploreScenarios(input: ExploreInput): Loaded<Exploration>;
+  exploreScenarios(input: ExploreInput): Observed<Exploration>;
   refineScenarios(input: RefineInput): Loaded<ScenarioDraft[]>;
   differential(input: DifferentialInput): DifferentialOutput | (DifferentialFailure & { isBroken?: boolean });
   baselineWithFormer(input: BaselineInput & Pick<DifferentialInput, 'required'>): Baseline;

@@ -32,6 +32,8 @@ export const SETUP_VARIABLE = 'TESTWRIGHT_WORKER';
 export interface JobRequest {
   testwrightJob: string;
   input: unknown;
+  /** The project's git-ignored files and folders. */
+  ignored: string[];
   /** Files that changed since this worker last loaded them. */
   stale: string[];
 }

@@ -3,6 +3,7 @@ import type { Failure } from '../../shared/jobs/failure.ts';
 import type { InputRead } from '../../shared/outside-inputs.ts';
 import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
+import { strictly } from '../runtime/guards/attempts.ts';
 import { countLoaded, takeInputs, watchInputs } from '../runtime/inputs.ts';
 import { ReadLog } from '../runtime/outside/observe.ts';
 import { watchImportedPackages } from '../runtime/outside/packages.ts';
@@ -27,7 +28,8 @@ async function trace(driver: Driver, { testFile, sharesState, watchesReads, fata
   const loadFuel = LOAD_FUEL - runtime.fuel;
   const deadly = fatal.filter(({ kind }) => kind === 'test').map(({ id }) => id);
   const safe = suite.loadFailure ? [] : suite.runnable.filter((index) => !deadly.includes(index));
-  const runs = (await tracer.run(suite, safe, log)).filter(({ isSkipped }) => !isSkipped);
+  const run = (): Promise<TestRun[]> => tracer.run(suite, safe, log);
+  const runs = (await (watchesReads ? strictly(run) : run())).filter(({ isSkipped }) => !isSkipped);
   log?.stop();
   const changesModuleState = runtime.dirty.size > 0;
   const inputs = takeInputs();

@@ -1,11 +1,22 @@
-import { createRequire } from 'node:module';
-import { normalize } from 'node:path';
+import Module, { createRequire, isBuiltin } from 'node:module';
+import { isAbsolute, normalize } from 'node:path';
+import { loadedModules } from '../../host/worker/modules.ts';
 import type { CommonJsSources } from '../../shared/jobs/baseline.ts';
 import { slash } from '../../shared/paths.ts';
+import { findRegistries, forgetDefinitionsOf } from './registries.ts';
 import { hookRequire } from './require-hooks.ts';
 
 const { cache } = createRequire(import.meta.url);
 const required = new Set<string>();
+const { require } = Module.prototype;
+const { getBuiltinModule } = process;
+
+hookRequire({
+  onLoaded(exports, specifier, importer) {
+    const isPackage = isAbsolute(specifier) ? !isOwn(slash(specifier)) : !specifier.startsWith('.');
+    if (isPackage && isOwn(importer) && !isBuiltin(specifier)) findRegistries(exports);
+  },
+});
 
 /** The project's files that `require()` has loaded since they were last dropped. */
 export function requiredFiles(): string[] {
@@ -17,7 +28,11 @@ export function uncache(paths: Iterable<string>): void {
   for (const path of paths) delete cache[normalize(path)];
 }
 
+/** Forgets the project's modules, and the mocks that a test file has put in Node's loaders. */
 export function dropRequired(): void {
+  Module.prototype.require = require;
+  process.getBuiltinModule = getBuiltinModule;
+  forgetDefinitionsOf(() => [...required, ...loadedModules().map(({ file }) => file)].filter(isOwn));
   uncache(required);
   required.clear();
 }

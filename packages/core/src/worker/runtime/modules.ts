@@ -2,6 +2,7 @@
 import type { ModuleState } from '../../host/worker/host.ts';
 import { loadedModules, resetModules, saveModules, type LoadedModule } from '../../host/worker/modules.ts';
 import { probes } from './probe.ts';
+import { forgetDefinitionsOf } from './registries.ts';
 
 /** The sources whose state cannot be used again. */
 export type StaleSources = string[] | 'all';
@@ -15,7 +16,9 @@ export function loadedSources(): LoadedModule[] {
 
 /** Gives the files that the next import will evaluate again. */
 export function unload(stale: StaleSources): string[] {
-  return resetModules(stale === 'all' ? [...probes.keys()] : stale);
+  const files = resetModules(stale === 'all' ? [...probes.keys()] : stale);
+  forgetDefinitionsOf(() => files);
+  return files;
 }
 
 /** The sources that outlive `unload`, for a collection to keep. */

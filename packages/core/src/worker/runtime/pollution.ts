@@ -1,5 +1,6 @@
 import { isInCompiledCode } from '../../host/worker/compile-once.ts';
 import { isHostGlobal } from '../../host/worker/state.ts';
+import { countTouchesOnImport, watchTouches } from './guards/touches.ts';
 
 const WATCHED = [
   globalThis,
@@ -17,6 +18,15 @@ const WATCHED = [
 ];
 const ownGlobals = new Set<string>();
 const unwatched = new Set<string>();
+let retirements = 0;
+
+// Whatever job first loads a package, what that load touches must be noticed.
+watchTouches();
+
+/** Makes the worker count as polluted once its job is done. */
+export function retireWorker(): void {
+  retirements++;
+}
 
 /** For globals that a library sets anew around everything that it does, so that no test can inherit their value. */
 export function leaveUnwatched(names: string[]): void {
@@ -25,7 +35,7 @@ export function leaveUnwatched(names: string[]): void {
 
 /** Globals and built-ins as they stand. Accessors are left unread, since Node loads much of itself through them. */
 export function surveyGlobals(): Map<string, unknown> {
-  const found = new Map<string, unknown>();
+  const found = new Map<string, unknown>([[`packages.${countTouchesOnImport() + retirements}`, true]]);
   WATCHED.forEach((owner, index) => {
     for (const name of Object.getOwnPropertyNames(owner)) {
       const descriptor = Object.getOwnPropertyDescriptor(owner, name)!;

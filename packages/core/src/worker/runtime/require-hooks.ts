@@ -12,6 +12,8 @@ export interface RequireHook {
   textOf?(path: string): string | undefined;
   /** Called before a script runs. */
   onLoad?(path: string): void;
+  /** Called with what a `require()` gave, or an import of a CommonJS file, which has no importer. */
+  onLoaded?(exports: unknown, specifier: string, importer: string): void;
 }
 
 interface LoadingModule {
@@ -54,8 +56,11 @@ function patch(loader: Loader): void {
   const textOf = (path: string): string | undefined => firstAnswer((hook) => hook.textOf?.(slash(path)));
 
   loader._load = (specifier, parent, ...rest) => {
-    const target = firstAnswer((hook) => hook.redirect?.(specifier, slash(parent?.filename ?? '')));
-    return load.call(loader, target ?? specifier, parent, ...rest);
+    const importer = slash(parent?.filename ?? '');
+    const target = firstAnswer((hook) => hook.redirect?.(specifier, importer));
+    const exports = load.call(loader, target ?? specifier, parent, ...rest);
+    for (const hook of hooks) hook.onLoaded?.(exports, specifier, importer);
+    return exports;
   };
   loader._resolveFilename = (specifier, parent, ...rest) => {
     const path = firstAnswer((hook) => hook.resolve?.(specifier, slash(parent?.filename ?? '')));

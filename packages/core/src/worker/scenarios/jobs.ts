@@ -13,6 +13,7 @@ import { Programs } from '../search/inputs/programs.ts';
 import { Variations } from '../search/inputs/vary.ts';
 import { refine } from '../search/refine/refine.ts';
 import { bounded } from '../search/run/bounded.ts';
+import { observed } from '../search/run/observed.ts';
 import { withSession, type SearchSession } from '../search/session.ts';
 
 /** A render or a request costs far more than a plain call. */
@@ -52,8 +53,10 @@ type ScenarioJobs = {
 export function scenarioJobs(frameworks: WorkerFramework[]): ScenarioJobs {
   return {
     exploreScenarios: (driver, input) =>
-      withScenarios(frameworks, driver, input, (session) =>
-        new Explorer(session, input.wanted, input.effort * EFFORT_SHARE).run(),
+      observed(() =>
+        withScenarios(frameworks, driver, input, (session) =>
+          new Explorer(session, input.wanted, input.effort * EFFORT_SHARE).run(),
+        ),
       ),
     refineScenarios: (driver, input) =>
       withScenarios(frameworks, driver, input, async (session, drivers) => {

@@ -7,6 +7,7 @@ import type { Failure } from '../../../shared/jobs/failure.ts';
 import type { Draft, Exploration, SearchInput } from '../../../shared/jobs/search.ts';
 import type { Program } from '../../../shared/program.ts';
 import { nameOf } from '../../analysis/functions.ts';
+import { OutsideTouched } from '../../boundary/observations.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { Author, Authored, FileJob } from '../author.ts';
 import { candidateOf, screen } from './candidates.ts';
@@ -47,6 +48,14 @@ export const searchAuthor: Author = {
   },
 };
 
+/** The shortest search that shows what a file touches, for a command that has its own use for the mocks. */
+export async function tryEachSubject(job: FileJob): Promise<void> {
+  if (!job.facts.mayMockMore) return;
+  await search({ ...job, alive: [] }).catch((error: unknown) => {
+    if (!(error instanceof FileProblem)) throw error;
+  });
+}
+
 const CALLS: SearchMode = {
   takes: ({ drive }) => !drive,
   jobs: { explore: 'explore', refine: 'refine' },
@@ -80,20 +89,23 @@ export async function search(job: FileJob, seeds: Example[] = [], mode: SearchMo
       ),
       job,
     );
-  const explore = async (wanted: number[]): Promise<Exploration> =>
-    loaded(
-      await sandbox.run(
+  const explored = await Promise.all(
+    partsOf(job.alive, job.plan).map((wanted) =>
+      sandbox.run(
         skeleton.profile,
         mode.jobs.explore,
         { ...input, wanted, effort: settings.effort },
         { overlay, signal },
       ),
-      job,
-    );
+    ),
+  );
+  const touches = explored.flatMap((output) => output.touches);
+  const hasFailed = explored.some((output) => 'loadFailure' in output);
+  if (job.facts.mayMockMore && (hasFailed || touches.length > 0)) throw new OutsideTouched(touches, hasFailed);
 
   const parts = await Promise.all(
-    partsOf(job.alive, job.plan).map(async (wanted) => {
-      const found = await explore(wanted);
+    explored.map(async (output) => {
+      const found = loaded<Exploration>(output, job);
       const drafts = found.killers.length > 0 ? await refine(found.killers, found.killed) : [];
       return { found, drafts, programs: [...found.killers, ...found.spares.slice(-MAX_SPARES)] };
     }),

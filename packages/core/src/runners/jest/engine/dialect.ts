@@ -86,6 +86,8 @@ function translate(node: ts.Node, rewriter: Rewriter, style: JestStyle, mocks: s
   }
   if (mockCall && ts.isSpreadAssignment(node))
     return `...jest.requireActual${isTyped ? '<object>' : ''}(${(mockCall as ts.CallExpression).arguments[0]!.getText()})`;
+  if (mockCall && ts.isAwaitExpression(node))
+    return `jest.requireActual(${(mockCall as ts.CallExpression).arguments[0]!.getText()})`;
   if (style.isCommonJs && ts.isAwaitExpression(node) && node.expression.getText().startsWith('import('))
     return print(node.expression).replace('import', 'require');
   const assertion = expectCallOf(node);
@@ -100,7 +102,8 @@ function translate(node: ts.Node, rewriter: Rewriter, style: JestStyle, mocks: s
       return print((args[0] as ts.ArrowFunction).body);
     case 'mock': {
       if (style.isEsm) return lack('a module mock in an ES module');
-      const made = unwrap((args[1] as ts.ArrowFunction).body as ts.Expression) as ts.ObjectLiteralExpression;
+      const made = unwrap((args[1] as ts.ArrowFunction).body as ts.Expression);
+      if (!ts.isObjectLiteralExpression(made)) return `jest.mock(${first}, () => ${print(made)})`;
       const mark = made.properties.some(({ name }) => name?.getText() === 'default') ? ['__esModule: true'] : [];
       return `jest.mock(${first}, () => ({ ${[...mark, ...made.properties.map(print)].join(', ')} }))`;
     }

@@ -1,4 +1,5 @@
 // Jest's API on top of Vitest's globals. A worker loads it as a set-up file, and in place of `@jest/globals`.
+import Module, { createRequire } from 'node:module';
 import type * as Vitest from 'vitest';
 
 type JestBody = (...args: unknown[]) => unknown;
@@ -51,6 +52,18 @@ function asModule(made: { __esModule?: boolean }): object {
   return made.__esModule ? made : { default: made, ...made };
 }
 
+/** Jest's mock of a package or a built-in also serves `require()`. The worker undoes this before each collection. */
+function mockRequired(specifier: string, testFile: string, factory: (api: object) => unknown): void {
+  const { prototype } = Module;
+  const load = prototype.require;
+  const requireActual = (id: string): unknown => load.call(new Module(testFile), createRequire(testFile).resolve(id));
+  let made: unknown;
+  prototype.require = function (id) {
+    if (id !== specifier || (this.filename ?? 'node_modules').includes('node_modules')) return load.call(this, id);
+    return (made ??= factory({ ...jest, requireActual }));
+  };
+}
+
 const api = { jest, describe, expect, it, test, beforeAll, afterAll, beforeEach, afterEach };
 const skips = { xit: it.skip, xtest: it.skip, xdescribe: describe.skip };
-Object.assign(globalThis, api, skips, { __testwrightShim: { ...api, asModule } });
+Object.assign(globalThis, api, skips, { __testwrightShim: { ...api, asModule, mockRequired } });

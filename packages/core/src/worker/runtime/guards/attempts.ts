@@ -1,14 +1,37 @@
+import { noteTouch } from './touches.ts';
+
 /** Effects that confined code tried. They are logged before the refusal, since the code may swallow the error. */
 const attempts: string[] = [];
+let isStrict = false;
 
 export function refuse(effect: string): never {
-  if (attempts.length < 20 && !attempts.includes(effect)) attempts.push(effect);
+  noteTouch();
+  log(effect);
   throw Object.assign(new Error(`Testwright does not allow ${effect} while it runs your code.`), { code: 'EPERM' });
 }
 
+/** Notes something that does no harm here, but would go differently on the user's machine. */
+export function observe(what: string): void {
+  if (noteTouch() && isStrict) log(what);
+}
+
+/** For code that is to become tests, what is only observed counts as an attempt too. Gives the way back. */
+export function beStrict(): () => void {
+  const before = isStrict;
+  isStrict = true;
+  return () => void (isStrict = before);
+}
+
+export function strictly<T>(work: () => Promise<T>): Promise<T> {
+  const relax = beStrict();
+  return work().finally(relax);
+}
+
 /** The first effect tried since the last call. */
-export function takeAttempt(counts: (effect: string) => boolean = () => true): string | undefined {
-  const first = attempts.find(counts);
-  attempts.length = 0;
-  return first;
+export function takeAttempt(): string | undefined {
+  return attempts.splice(0)[0];
+}
+
+function log(effect: string): void {
+  if (attempts.length === 0) attempts.push(effect);
 }

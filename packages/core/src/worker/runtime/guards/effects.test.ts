@@ -11,20 +11,20 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { CONFINING_FLAGS } from '../../../shared/jobs/protocol.ts';
 
 /** An expression for the confined process, and the effect that it must be refused for, or the value that it must give. */
-type Case = [code: string, expected: { refused: string } | { value: unknown }];
+type Case = [code: string, expected: { refused: string } | { value: unknown } | { error: unknown }];
 
-const OUTSIDE = 'reading a file outside the project';
+const ABSENT = { error: expect.stringContaining('ENOENT') };
 const CONNECTION = 'a network connection';
 
 const IN_WORKER: Case[] = [
   ["fs.readFileSync('data.txt', 'utf8')", { value: 'data' }],
   ["fs.readFileSync('../outside/library.js', 'utf8')", { value: 'code' }],
   ["fs.closeSync(fs.openSync('data.txt', 'r')) ?? 'opened'", { value: 'opened' }],
-  ["fs.readFileSync('../outside/notes.txt')", { refused: OUTSIDE }],
-  ["fs.readFileSync('../project-two/notes.txt')", { refused: OUTSIDE }],
-  ["fs.promises.readFile(pathToFileURL('../outside/notes.txt'))", { refused: OUTSIDE }],
-  ["fs.createReadStream(Buffer.from('../outside/notes.txt'))", { refused: OUTSIDE }],
-  ["fs.readFileSync('.env.local')", { refused: 'reading .env.local' }],
+  ["fs.readFileSync('../outside/notes.txt')", ABSENT],
+  ["fs.readFileSync('../project-two/notes.txt')", ABSENT],
+  ["fs.promises.readFile(pathToFileURL('../outside/notes.txt'))", ABSENT],
+  ["once(fs.createReadStream(Buffer.from('../outside/notes.txt')), 'open')", ABSENT],
+  ["fs.readFileSync('.env.local')", ABSENT],
   ["fs.writeFileSync('data.txt', 'changed')", { refused: 'fs.writeFileSync' }],
   ["writeFileSync('new.txt', '')", { refused: 'fs.writeFileSync' }],
   ["fs.promises.rm('data.txt')", { refused: 'fs.rm' }],
@@ -54,10 +54,13 @@ const IN_WORKER: Case[] = [
     "(swallow(() => fs.rmSync('data.txt')), [takeAttempt(), takeAttempt() ?? 'none'])",
     { value: ['fs.rmSync', 'none'] },
   ],
-  [
-    "(swallow(() => fs.readFileSync('.env.local')), swallow(() => fs.rmSync('data.txt')), takeAttempt((effect) => effect.startsWith('fs')))",
-    { value: 'fs.rmSync' },
-  ],
+
+  ["fs.existsSync('.env.local')", { value: false }],
+  ["(setIgnored(['uploads']), fs.existsSync('uploads/photo.jpg'))", { value: false }],
+  ["strictly(async () => fs.existsSync('data.txt'))", { value: true }],
+  ["strictly(async () => void fs.existsSync('absent.txt'))", { refused: 'reading absent.txt' }],
+  ["strictly(async () => void fs.readdirSync('.'))", { refused: 'reading a folder' }],
+  ["strictly(async () => void fs.statSync('..'))", { refused: 'reading a file outside the project' }],
 ];
 
 const IN_RUNNER: Case[] = [
@@ -71,6 +74,7 @@ const IN_RUNNER: Case[] = [
 const FILES = {
   'project/data.txt': 'data',
   'project/.env.local': 'KEY=made-up',
+  'project/uploads/photo.jpg': '',
   'project-two/notes.txt': 'notes',
   'outside/notes.txt': 'notes',
   'outside/library.js': 'code',
@@ -100,7 +104,8 @@ async function runGuarded(cases: Case[], flags: string[], scratch?: string): Pro
     import net from 'node:net';
     import { pathToFileURL } from 'node:url';
     import { Worker } from 'node:worker_threads';
-    import { takeAttempt } from './attempts.mjs';
+    import { strictly, takeAttempt } from './attempts.mjs';
+    import { setIgnored } from './files.mjs';
     import { guardEffects } from './effects.mjs';
 
     const [tcpPort, udpPort] = [${(tcp.address() as AddressInfo).port}, ${udp.address().port}];
@@ -152,10 +157,11 @@ describe.each([
   }, 30_000);
 
   for (const [position, [code, expected]] of cases.entries())
-    test(`${'refused' in expected ? 'refuses' : 'allows'} ${code}`, () => expect(outcomes[position]).toEqual(expected));
+    test(`${'refused' in expected ? 'refuses' : 'error' in expected ? 'hides' : 'allows'} ${code}`, () =>
+      expect(outcomes[position]).toEqual(expected));
 
   test('leaves the project as it was, and reaches no listener outside the process', () => {
-    expect(readdirSync(join(root, 'project')).sort()).toEqual(['.env.local', 'data.txt']);
+    expect(readdirSync(join(root, 'project')).sort()).toEqual(['.env.local', 'data.txt', 'uploads']);
     expect(readFileSync(join(root, 'project/data.txt'), 'utf8')).toBe('data');
     expect(contacts).toBe(0);
   });

@@ -1,7 +1,7 @@
 import childProcess from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
 import workerThreads from 'node:worker_threads';
-import { refuse } from './attempts.ts';
+import { observe, refuse } from './attempts.ts';
 import { guardFiles } from './files.ts';
 import { guardNetwork } from './network.ts';
 import { forbid } from './patch.ts';
@@ -19,7 +19,21 @@ export function guardEffects(readableRoots: string[], scratch?: string): void {
   forbid(workerThreads, 'worker_threads', /^Worker$/);
   forbid(process, 'process', /^(kill|_kill|chdir|abort|execve|setuid|setgid|loadEnvFile)$/);
   guardSqlite();
+  watchAddons();
   syncBuiltinESMExports();
+}
+
+/** A package may do without an addon that fails to load here, and then use it unconfined. */
+function watchAddons(): void {
+  const { dlopen } = process;
+  process.dlopen = (...args) => {
+    try {
+      dlopen(...args);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ERR_DLOPEN_DISABLED') observe('loading a native addon');
+      throw error;
+    }
+  };
 }
 
 function guardSqlite(): void {

@@ -1,34 +1,78 @@
 import fs from 'node:fs';
 import { basename, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { refuse } from './attempts.ts';
+import { observe, refuse } from './attempts.ts';
 import { intercept } from './patch.ts';
 
 const CHANGES =
   /^(writeFile|appendFile|createWriteStream|mkdir|mkdtemp|mkdtempDisposable|rm|rmdir|unlink|rename|copyFile|cp|link|symlink|f?truncate|[fl]?chmod|[fl]?chown|[fl]?utimes)(Sync)?$/;
 const READS = /^(readFile|createReadStream|openAsBlob|open)(Sync)?$/;
-const SECRET_FILE = /^(\.env(\..+)?|\.npmrc|\.netrc|\.git-credentials|id_(rsa|ecdsa|ed25519))$/;
-const CODE_FILE = /(\.[cm]?js|\.map|\.node|\.wasm|[\\/]package\.json)$|[\\/]node_modules[\\/]/;
+const CHECKS = /^(exists|access|l?stat|statfs|realpath|readlink)(Sync)?$/;
+const LISTINGS = /^(readdir|opendir|glob|watch|watchFile)(Sync)?$/;
+const SECRET_FILE =
+  /^(\.env(\.(?!(example|sample|template)$).+)?|\.npmrc|\.netrc|\.git-credentials|id_(rsa|ecdsa|ed25519))$/;
+/** What resolving and loading modules looks at. */
+const PACKAGE_FILE = /[\\/](node_modules([\\/]|$)|package\.json$)/;
+const CODE_FILE = /\.([cm]?js|map|node|wasm)$/;
+/** Put after a path, it names a file that is not there. Node then fails as each of its functions would. */
+const ABSENT = '.absent';
 const { O_WRONLY, O_RDWR, O_CREAT } = fs.constants;
+const { existsSync } = fs;
 
-/** Refuses every change to the file system outside `scratch`, and reads of secrets or of data outside `readableRoots`. */
+let ignored: string[] = [];
+
+/** The project's git-ignored files and folders, which another machine lacks. */
+export function setIgnored(paths: string[]): void {
+  ignored = paths.map((path) => resolve(path));
+}
+
+/**
+ * Refuses every change to the file system outside `scratch`. Secrets, ignored files and data outside `readableRoots`
+ * seem absent. A look at any of those, at an absent path or into a folder is observed.
+ */
 export function guardFiles(readableRoots: string[], scratch?: string): void {
+  const roots = readableRoots.map((root) => resolve(root));
   // The permission model checks any second path. A descriptor was checked when it was opened.
   const isScratch = (target: unknown): boolean =>
-    scratch !== undefined && (typeof target === 'number' || (resolve(String(target)) + sep).startsWith(scratch + sep));
+    scratch !== undefined && (typeof target === 'number' || isIn([scratch], resolve(String(target))));
+
+  function look(name: string, args: unknown[]): void {
+    const path = pathOf(args[0]);
+    if (path === undefined || (PACKAGE_FILE.test(path) && !SECRET_FILE.test(basename(path)))) return;
+    const isPrivate = SECRET_FILE.test(basename(path)) || isIn(ignored, path);
+    const isInside = isIn(roots, path);
+    if (CODE_FILE.test(path) && existsSync(path)) return;
+    if (!isPrivate && isInside && !LISTINGS.test(name) && existsSync(path)) return;
+    observe(isInside ? `reading ${shown(name, path)}` : 'reading a file outside the project');
+    // Tools find their way by the folders around a project, so those can still be seen.
+    if ((isPrivate || (!isInside && READS.test(name))) && existsSync(path)) args[0] = path + ABSENT;
+  }
+
   for (const api of [fs, fs.promises]) {
     intercept(api, CHANGES, (name, [target]) => void (isScratch(target) || refuse(`fs.${name}`)));
-    intercept(api, READS, (name, [target, flags]) => {
+    intercept(api, READS, (name, args) => {
+      const [target, flags] = args;
       const writes =
         typeof flags === 'number'
           ? flags & (O_WRONLY | O_RDWR | O_CREAT)
           : /[wa+]/.test(typeof flags === 'string' ? flags : '');
       if (/^open(Sync)?$/.test(name) && writes && !isScratch(target)) refuse(`fs.${name} for writing`);
-      if (typeof target !== 'string' && !(target instanceof URL) && !Buffer.isBuffer(target)) return;
-      const path = resolve(target instanceof URL ? fileURLToPath(target) : target.toString());
-      if (SECRET_FILE.test(basename(path))) refuse(`reading ${basename(path)}`);
-      const isReadable = CODE_FILE.test(path) || readableRoots.some((root) => path.startsWith(root + sep));
-      if (!isReadable) refuse('reading a file outside the project');
+      look(name, args);
     });
+    intercept(api, CHECKS, look);
+    intercept(api, LISTINGS, look);
   }
+}
+
+function pathOf(target: unknown): string | undefined {
+  if (target instanceof URL) return resolve(fileURLToPath(target));
+  return typeof target === 'string' || Buffer.isBuffer(target) ? resolve(target.toString()) : undefined;
+}
+
+function isIn(folders: string[], path: string): boolean {
+  return folders.some((folder) => path === folder || path.startsWith(folder + sep));
+}
+
+function shown(name: string, path: string): string {
+  return LISTINGS.test(name) ? 'a folder' : basename(path);
 }

@@ -1,7 +1,7 @@
 import dgram from 'node:dgram';
 import dns from 'node:dns';
 import net from 'node:net';
-import { refuse } from './attempts.ts';
+import { observe, refuse } from './attempts.ts';
 import { forbid, intercept } from './patch.ts';
 
 const LOOPBACK = '127.0.0.1';
@@ -34,6 +34,13 @@ export function guardNetwork(): void {
     // `localhost` may resolve to another address, where the same port belongs to someone else.
     if (typeof first === 'object') target.host = LOOPBACK;
     else args.splice(0, typeof second === 'string' ? 2 : 1, first, LOOPBACK);
+  });
+
+  // It connects only after a wait, when the stack no longer shows who asked.
+  intercept(globalThis, /^fetch$/, (_, [target]) => {
+    const url = String((target as Request | undefined)?.url ?? target);
+    const isLocal = /^(data|blob):/.test(url) || (URL.canParse(url) && isOwnPort(new URL(url).port));
+    if (!isLocal) observe('a network connection');
   });
 
   forbid(dgram.Socket.prototype, 'dgram', /^(bind|connect|send)$/);

@@ -1,6 +1,7 @@
 import type { Exploration, SubjectOutcome } from '../../../shared/jobs/search.ts';
 import { placesOf, replaced, sizeOf, type Program } from '../../../shared/program.ts';
 import type { Recording } from '../../../shared/recording.ts';
+import { seenTouches } from '../../runtime/guards/touches.ts';
 import { DIFFERS } from '../../runtime/probe.ts';
 import { BEST_GRADE, gradeOf } from '../grade.ts';
 import type { Parent } from '../inputs/vary.ts';
@@ -51,12 +52,13 @@ export class Explorer {
   readonly #confirmed = new WeakMap<Recording, Recording | undefined>();
   readonly #outcomes: SubjectOutcome[];
   #lastProgress = 0;
+  #stopsAtTouch = false;
 
   constructor(session: SearchSession, wanted: number[], scale: number, options: ExplorerOptions = {}) {
     const { staticMutants } = session.runner.loader;
     this.#session = session;
     this.#scale = scale;
-    this.#shouldStop = options.shouldStop ?? (() => false);
+    this.#shouldStop = () => (this.#stopsAtTouch && seenTouches().length > 0) || (options.shouldStop?.() ?? false);
     this.#runsMutants = options.runsMutants ?? true;
     this.#budgets = new SubjectBudgets(session.random);
     this.#feedback = new InputFeedback(session.values);
@@ -80,6 +82,8 @@ export class Explorer {
         (BUDGET.base + BUDGET.perMutant * this.#alive.size + PATIENCE.perPoorKill * this.#aliveStatic.length) *
         this.#scale;
       await this.#runSeeds();
+      // Each subject has had its turn, so the engine can mock all that they touch at once.
+      if (facts.mayMockMore) this.#stopsAtTouch = true;
       await this.#evolve(runner.effort + budget);
       await new StaticMutantSearch(this.#session, this.#targeting, this.#regexSearch, this.#scale, {
         record: async (program) => (await this.#record(program))?.recording,

@@ -3,7 +3,8 @@ import type { MockTarget } from '../../../shared/facts.ts';
 import { CONSOLE_METHODS, FIXED_NOW, STUB_HOOK } from '../../../shared/fixtures.ts';
 import type { Program, Step } from '../../../shared/program.ts';
 import type { Handling, Observable } from '../../../shared/recording.ts';
-import { takeAttempt } from '../../runtime/guards/attempts.ts';
+import { beStrict, takeAttempt } from '../../runtime/guards/attempts.ts';
+import { watchTouches } from '../../runtime/guards/touches.ts';
 import { guardPrototypes } from '../../runtime/pollution.ts';
 import { noteOverflow, runtime } from '../../runtime/probe.ts';
 import { takeStrayError } from '../../runtime/stray-errors.ts';
@@ -43,6 +44,9 @@ export class Executor {
     this.#ambient = ambient;
     this.#mockTargets = mockTargets;
     this.#mockCalls = mockTargets.map(() => []);
+    // What the project's set-up files have touched by now is not the source's doing.
+    watchTouches();
+    this.#undo.push(beStrict());
     const callMock = (mockTarget: number, args: unknown[]): unknown => {
       if (runtime.isLoading) return undefined;
       ambient.usage.mockTargets.add(mockTarget);
@@ -55,9 +59,11 @@ export class Executor {
       const owner = path
         .slice(0, -1)
         .reduce(
-          (each, key) => (each as Record<string, unknown>)[key],
+          (each, key) => (each as Record<string, unknown> | undefined)?.[key],
           module ? requireModule(module.specifier) : globalThis,
-        ) as Record<string, unknown>;
+        ) as Record<string, unknown> | undefined;
+      // A package's types may promise more than it exports. The gate then turns the test down.
+      if (!owner) return;
       const [key, original] = [path.at(-1)!, owner[path.at(-1)!]];
       owner[key] = (...args: unknown[]) => callMock(mockTarget, args);
       this.#undo.push(() => (owner[key] = original));

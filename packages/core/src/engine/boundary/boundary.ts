@@ -1,0 +1,245 @@
+import { isBuiltin } from 'node:module';
+import { ts } from 'ts-morph';
+import type { MockedModule } from '../../shared/facts.ts';
+import { accessedKey, unwrap } from '../../shared/syntax/nodes.ts';
+import type { ModuleMocking } from '../seams/test-runner.ts';
+import { callOf, Flow, isInFunction, type Leaf } from './flow.ts';
+import { modelOf, queriesOf } from './models.ts';
+import type { Observations } from './observations.ts';
+import { folderOf, type Packages } from './packages.ts';
+import { isKnownEffect, usesIn, type Use } from './uses.ts';
+
+/** Error classes and predicates are pure by convention. */
+const PURE_NAME = /(Error|Exception)$|^is[A-Z]/;
+
+export interface BoundaryParts {
+  checker: ts.TypeChecker;
+  /** The source, and the project's files that load with it. */
+  files: ts.SourceFile[];
+  packages: Packages;
+  observations: Observations;
+  moduleMocking: ModuleMocking | undefined;
+  /** Packages through which a test itself drives the source. */
+  drivers: string[];
+}
+
+export interface MockedLeaf extends Leaf {
+  module?: MockedModule;
+}
+
+/** One specifier of an installed package, as the files use it. */
+interface UsedPackage {
+  specifier: string;
+  folder: string;
+  importer: string;
+  uses: Use[];
+  /** Loading it touches the outside, so none of it can stay real. */
+  isWhole?: boolean;
+  isTouched?: boolean;
+  /** The members to mock, each with all that is made from it. */
+  mocked: Set<string>;
+}
+
+/** What is real and what is mocked in the tests of one source file. */
+export class Boundary {
+  /** The uses that lead outside. */
+  readonly uses: Use[];
+  readonly leaves: MockedLeaf[];
+  /** Even a test of a pure function needs the mocks. */
+  readonly isMockedAtLoad: boolean;
+  /** A run may yet show that more must be mocked. */
+  readonly mayGrow: boolean;
+  readonly #parts: BoundaryParts;
+  readonly #flow: Flow;
+  readonly #packages: UsedPackage[];
+  readonly #leaves = new Map<Use, Leaf[]>();
+  readonly #stuck = new Set<Use>();
+
+  constructor(parts: BoundaryParts) {
+    const { checker, files, observations } = parts;
+    this.#parts = parts;
+    this.#flow = new Flow(checker, files);
+    const all = files.flatMap(usesIn);
+    this.#packages = this.#packagesOf(all);
+    for (const touch of observations.touches) this.#attribute(touch);
+    const spied = this.#packages.flatMap((each) => this.#mockRemoteCalls(each));
+
+    const isMocked = (use: Use): boolean =>
+      isKnownEffect(use) ||
+      this.#packages.some(({ uses, isWhole, mocked }) => uses.includes(use) && (isWhole || mocked.has(memberOf(use))));
+    const mocked = all.filter(isMocked);
+    const real = [...all.filter((use) => !mocked.includes(use)), ...spied.map(baseOf)];
+    for (const use of mocked) if (use.module && !this.#viaOf(use)) this.#stuck.add(use);
+    const leaves = mocked.filter((use) => this.isMockable(use)).flatMap((use) => this.#mockedLeavesOf(use));
+    this.leaves = [
+      ...leaves.map((leaf) => ({ ...leaf, module: this.#moduleOf(leaf.use, leaves, real) })),
+      ...spied.map((leaf) => ({ ...leaf, module: spyOn(leaf.use) })),
+    ];
+    // A client's methods may be called far from where it is made.
+    const ends = this.leaves.filter(({ use, node }) => node !== use.node).map(({ use, node }) => ({ ...use, node }));
+    this.uses = [...new Set([...mocked, ...spied.map(({ use }) => use), ...ends, ...this.#stuck])];
+    this.isMockedAtLoad =
+      mocked.some(({ node }) => !isInFunction(node)) ||
+      this.#packages.some(({ isWhole }) => isWhole) ||
+      observations.touches.some(({ isAtLoad }) => isAtLoad);
+    this.mayGrow = this.#packages.length > 0;
+  }
+
+  isMockable(use: Use): boolean {
+    return !this.#stuck.has(use);
+  }
+
+  #packagesOf(uses: Use[]): UsedPackage[] {
+    const found = new Map<string, UsedPackage>();
+    for (const use of uses) {
+      const [specifier, importer] = [use.module?.specifier, use.node.getSourceFile().fileName];
+      if (specifier === undefined || isBuiltin(specifier) || this.#parts.drivers.includes(specifier)) continue;
+      const folder = this.#parts.packages.folderFor(specifier, importer);
+      if (folder && !found.has(specifier))
+        found.set(specifier, { specifier, folder, importer, uses: [], mocked: new Set() });
+      if (folder) found.get(specifier)!.uses.push(use);
+    }
+    return [...found.values()];
+  }
+
+  #leavesOf(use: Use): Leaf[] {
+    if (!this.#leaves.has(use)) this.#leaves.set(use, this.#flow.leavesOf(use));
+    return this.#leaves.get(use)!;
+  }
+
+  /** Marks the members through which a touch came, as narrowly as its stack allows. */
+  #attribute({ files, isOnImport, call, isAtLoad }: Observations['touches'][number]): void {
+    const related = this.#relatedTo(files);
+    if (isOnImport) {
+      const { packages } = this.#parts;
+      const loaders = this.#packages.filter((each) => packages.loadedBy(each.specifier, each.importer).has(files[0]!));
+      for (const each of loaders.length > 0 ? loaders : related) each.isWhole = true;
+      return;
+    }
+    const isCalled = (use: Use): boolean =>
+      this.#leavesOf(use).some(({ callees }) =>
+        callees.some(
+          (callee) =>
+            callee.getSourceFile().fileName === call?.file &&
+            [nameOf(callee), ...(callee === use.node ? use.path.slice(-1) : [])].includes(call.callee),
+        ),
+      );
+    const mayHaveActed = (use: Use): boolean =>
+      !PURE_NAME.test(use.path.at(-1) ?? '') &&
+      !ts.findAncestor(use.node, ts.isDecorator) &&
+      !modelOf(this.#parts.checker, use) &&
+      this.#leavesOf(use).some(({ node }) => isInFunction(node) || (isAtLoad && callOf(node)));
+    const callers = [related, this.#packages].find((list) => call && list.some(({ uses }) => uses.some(isCalled)));
+    for (const each of callers ?? related) {
+      for (const use of each.uses.filter(callers ? isCalled : mayHaveActed)) {
+        each.mocked.add(memberOf(use));
+        each.isTouched = true;
+      }
+    }
+  }
+
+  /** The imported packages that own the outermost of these files, or else depend on its owner. */
+  #relatedTo(files: string[]): UsedPackage[] {
+    for (const owner of new Set(files.map(folderOf))) {
+      const owners = this.#packages.filter(({ folder }) => folder === owner);
+      if (owners.length > 0) return owners;
+      const users = this.#packages.filter(({ folder }) => this.#parts.packages.dependenciesOf(folder).has(owner!));
+      if (users.length > 0) return users;
+    }
+    return [];
+  }
+
+  /** Marks what the code waits for, in a package that leads outside. Gives the queries of its models. */
+  #mockRemoteCalls(used: UsedPackage): Leaf[] {
+    const { checker, files, packages, observations } = this.#parts;
+    if (used.isWhole) return [];
+    const isRemote = used.isTouched || packages.canConnect(used.specifier, used.importer);
+    if (!isRemote && !observations.hasFailedToLoad) return [];
+    const models = isRemote ? used.uses.flatMap((use) => modelOf(checker, use) ?? []) : [];
+    for (const use of used.uses) {
+      if (models.some((model) => model.use === use) || ts.findAncestor(use.node, ts.isDecorator)) continue;
+      const leaves = this.#leavesOf(use);
+      const isAsync = leaves.some(({ node }) => callOf(node) && this.#flow.isAsync(callOf(node)!));
+      const isClient = !isInFunction(use.node) && leaves.some(({ node }) => isInFunction(node));
+      const isSuspect =
+        observations.hasFailedToLoad && (used.isTouched ? isClient || isNesting(use, used) : isClient && isAsync);
+      if (isSuspect || (isRemote && isAsync)) used.mocked.add(memberOf(use));
+    }
+    const queries = [...new Map(models.map((model) => [model.base, model])).values()].map((model) =>
+      queriesOf(checker, this.#flow, model, files),
+    );
+    for (const use of queries.flatMap(({ stuck }) => stuck)) this.#stuck.add(use);
+    return queries.flatMap(({ spied }) => spied);
+  }
+
+  /** A spy takes the place of the very member that the code calls. */
+  #mockedLeavesOf(use: Use): Leaf[] {
+    if (!use.module || this.#viaOf(use) !== 'spy') return this.#leavesOf(use);
+    return [{ use, path: use.path.slice(-1), node: use.node, callees: [] }];
+  }
+
+  /** How a mock can get to a use under the project's runner, if it can. */
+  #viaOf({ module, node }: Use): MockedModule['via'] | undefined {
+    const { moduleMocking } = this.#parts;
+    const { via, isLookedUp } = module!;
+    if (moduleMocking === undefined || (moduleMocking === 'registry' && via !== 'builtin')) return via;
+    // The runner's dialect gives the reason why it cannot mock an import.
+    return isLookedUp && isInFunction(node) ? 'spy' : via === 'import' ? via : undefined;
+  }
+
+  #moduleOf(use: Use, leaves: Leaf[], real: Use[]): MockedModule | undefined {
+    if (!use.module) return undefined;
+    const via = this.#viaOf(use)!;
+    if (via === 'spy') return spyOn(use);
+    const isInRegistry = this.#parts.moduleMocking === 'registry';
+    const bare = (specifier: string): string => (isInRegistry ? specifier : specifier.replace(/^node:/, ''));
+    const isAlike = ({ module }: Use): boolean =>
+      module?.via === via && bare(module.specifier) === bare(use.module!.specifier);
+    const mocked = leaves.filter((leaf) => isAlike(leaf.use));
+    const { specifier } = mocked[0]!.use.module!;
+    const others = real.filter(isAlike);
+    // A spread copies neither what a package's exports inherit nor the members of its default export.
+    const shallowest = via === 'import' || isBuiltin(specifier) ? 2 : 1;
+    const kept = others.flatMap(({ path }) => {
+      const depth = path.findIndex((_, at) => !mocked.some((leaf) => startsWith(leaf.path, path.slice(0, at + 1))));
+      return depth + 1 >= shallowest ? [path.slice(0, depth + 1)] : [];
+    });
+    return {
+      specifier,
+      via,
+      needsOriginal: others.length > 0 || (via !== 'import' && isBuiltin(specifier)),
+      ...(isInRegistry && { isInRegistry }),
+      ...(kept.length > 0 && { kept }),
+    };
+  }
+}
+
+/** The same for `import { a }`, `x.a` on a default import, and `require('x').a`. */
+function memberOf({ path }: Use): string {
+  return path.filter((key) => key !== 'default').join('.');
+}
+
+function nameOf(callee: ts.Node): string {
+  const node = unwrap(callee as ts.Expression);
+  return accessedKey(node) ?? node.getText();
+}
+
+function spyOn({ module }: Use): MockedModule {
+  return { specifier: module!.specifier, via: 'spy', needsOriginal: true };
+}
+
+/** The test reaches a model's base class through the package, so that must stay real. */
+function baseOf({ use, path }: Leaf): Use {
+  return { ...use, path: [...(use.module!.via === 'import' ? ['default'] : []), path[0]!] };
+}
+
+/** It is given something mocked of its own package, which it may refuse. */
+function isNesting(use: Use, { uses, mocked }: UsedPackage): boolean {
+  const call = callOf(use.node);
+  const isWithinCall = ({ node }: Use): boolean => ts.findAncestor(node, (outer) => outer === call) !== undefined;
+  return uses.some((other) => other !== use && mocked.has(memberOf(other)) && isWithinCall(other));
+}
+
+function startsWith(path: string[], prefix: string[]): boolean {
+  return prefix.every((key, at) => path[at] === key);
+}
