@@ -1,4 +1,5 @@
 // Preloaded into the project's Jest, for which it is also the reporter.
+import { takeAttempt } from '../../../worker/runtime/guards/attempts.ts';
 import { report, setup } from '../../worker/confine.ts';
 import { serveTexts } from '../../worker/serve-texts.ts';
 
@@ -11,6 +12,11 @@ interface FileResult {
 serveTexts(setup.texts);
 
 export default class Reporter {
+  /** Jest 26 tries to run Watchman as it starts, and does without it. That is not the tests' doing. */
+  onRunStart(): void {
+    takeAttempt();
+  }
+
   onTestResult(_: unknown, { testExecError, failureMessage, testResults }: FileResult): void {
     if (testExecError) report({ failure: testExecError.message || failureMessage });
     for (const { ancestorTitles, title, status, failureMessages } of testResults)
