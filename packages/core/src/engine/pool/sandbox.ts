@@ -48,10 +48,10 @@ export interface JobOptions {
 
 /** The one way to run the user's code: a pool of warm, confined workers. */
 export class Sandbox {
-  /** The variables that the project's runner sets by itself, which tests may rely on. */
-  runnerVariables = [...Object.keys(RUNNER_VARIABLES), ...VITE_VARIABLES];
   /** The project's git-ignored paths, which seem absent to confined code. */
   ignored: string[] = [];
+  /** The variables that the project's runner sets by itself, which tests may rely on. */
+  readonly #runnerVariables: string[];
   readonly #host: VitestHost;
   readonly #pipeline: Pipeline;
   readonly #settings: Settings;
@@ -62,7 +62,14 @@ export class Sandbox {
   readonly #proofTurns: LimitFunction;
   #idle: { key: string; worker: WorkerProcess }[] = [];
 
-  constructor(host: VitestHost, sources: Sources, settings: Settings, secrets: Secrets) {
+  constructor(
+    host: VitestHost,
+    sources: Sources,
+    settings: Settings,
+    secrets: Secrets,
+    runnerVariables = [...Object.keys(RUNNER_VARIABLES), ...VITE_VARIABLES],
+  ) {
+    this.#runnerVariables = runnerVariables;
     this.#examples = exampleVariablesIn([host.workspaceRoot, host.root], secrets);
     this.#host = host;
     this.#pipeline = new Pipeline(sources);
@@ -167,7 +174,7 @@ export class Sandbox {
         clockShiftMs: isElsewhere ? Math.round(1234.4 * DAY_MS) : 0,
         workspaceRoot: this.#host.workspaceRoot,
         machine: Number(isElsewhere),
-        fixedVariables: [...this.runnerVariables, ...configured],
+        fixedVariables: [...this.#runnerVariables, ...configured],
         exampleVariables: this.#examples,
       },
       memoryMib: this.#settings.workerMemory,

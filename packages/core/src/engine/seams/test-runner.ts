@@ -44,6 +44,8 @@ export interface ProjectRunner {
   noTestPath: { reason: string; next: string };
   /** `update` can re-record its tests. */
   canUpdate: boolean;
+  /** The variables that it sets by itself, if they are not those of Vitest. */
+  variables?: string[];
   /** Its imports must name a TypeScript file by its real extension. */
   needsRealExtensions: boolean;
   /** By default a module mock reaches imports, and a test file can stand in Node's loader for `require()`. */

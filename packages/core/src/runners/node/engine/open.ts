@@ -20,6 +20,7 @@ export function openNodeTest(root: string, script: string): ProjectRunner {
     },
     moduleMocking: 'none',
     canUpdate: false,
+    variables: [],
     needsRealExtensions: !config.hasLoader,
     domFor: () => undefined,
     domPackagesFor,
