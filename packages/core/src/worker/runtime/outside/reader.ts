@@ -22,7 +22,7 @@ const RUNNER_PACKAGE =
   /\/node_modules\/(vitest|vite|@vitest\/[^/]+|chai|loupe|tiny(rainbow|bench)|jsdom|happy-dom|@testing-library\/[^/]+|pretty-format)\/(?!.*node_modules\/)/;
 /** A spy that calls through, and these modules of Node, read on their caller's behalf. */
 const GO_BETWEEN = /\/node_modules\/(@vitest\/spy|tinyspy)\/|^node:(path|url|internal\/url)$/;
-const NEAR_FRAMES = 14;
+const NEAR_FRAMES = 15;
 const FAR_FRAMES = 60;
 
 let readers: Reader[] = [];
@@ -83,7 +83,7 @@ function filesOnStack(limit: number): string[] {
   Error.stackTraceLimit = limit;
   Error.prepareStackTrace = (_, sites) => sites.map((site) => (isMetaEnv(site) ? '' : (site.getFileName() ?? '')));
   const holder: { stack?: unknown } = {};
-  Error.captureStackTrace(holder, originOfCall);
+  Error.captureStackTrace(holder, filesOnStack);
   const files = holder.stack as string[];
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   return files.map((file) => slash(file.startsWith('file:') ? fileURLToPath(file) : file));
