@@ -50,6 +50,28 @@ test("lists a branch's own changes, reads old text, and leaves the index alone",
   expect(readFileSync(join(root, '.git/index'))).toEqual(index);
 });
 
+test("sees a submodule's files, against the commit that is recorded for it", async () => {
+  const library = scratch();
+  library.git('init', '-b', 'main');
+  library.commit({ 'edited.ts': 'old', 'committed.ts': 'old', 'same.ts': '' });
+  const { root, git, write, commit } = scratch();
+  git('init', '-b', 'main');
+  git('clone', library.root, 'my lib');
+  git('submodule', 'add', library.root, 'my lib');
+  commit({});
+  write('my lib/committed.ts', 'new');
+  git('-C', 'my lib', 'commit', '-am', 'Change');
+  git('add', '-A');
+  for (const name of ['edited.ts', 'untracked.ts']) write(`my lib/${name}`, 'new');
+
+  const repository = await Repository.open(root);
+  const changed = ['committed.ts', 'edited.ts', 'untracked.ts'].map((name) => `${repository.root}/my lib/${name}`);
+  expect(await repository.changedFiles()).toEqual(changed);
+  const textsAt = (at: string) => Promise.all(changed.map((path) => repository.textAt(at, path)));
+  expect(await textsAt('HEAD')).toEqual(['old', 'old', undefined]);
+  expect(await textsAt('')).toEqual(['new', 'old', undefined]);
+});
+
 test('says why there is nothing to compare with', async () => {
   const { root, git, commit } = scratch();
   await expect(Repository.open(root)).rejects.toMatchObject(refusal('not in a git repository'));

@@ -1,14 +1,16 @@
 import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf, TestwrightError } from './errors.ts';
-import { relativePath, slash } from './paths.ts';
+import { ancestorsOf, isWithin, relativePath, slash } from './paths.ts';
 
 const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 
 /** A git repository, which is only ever read. Paths in and out are absolute. */
 export class Repository {
   readonly root: string;
+  readonly #env: NodeJS.ProcessEnv | undefined;
 
   /** The repository around `folder`. */
   static async open(folder: string): Promise<Repository> {
@@ -22,13 +24,14 @@ export class Repository {
     }
   }
 
-  private constructor(root: string) {
+  private constructor(root: string, env?: NodeJS.ProcessEnv) {
     this.root = root;
+    this.#env = env;
   }
 
   /** What git prints. Prefer plumbing commands: `git diff` rewrites the index as it goes. */
   run(args: string[]): Promise<string> {
-    return runGit(this.root, args);
+    return runGit(this.root, args, this.#env);
   }
 
   /** The commit to compare with: `HEAD`, or the one at which `HEAD` left `ref`. */
@@ -52,22 +55,50 @@ export class Repository {
 
   /** The files that were added, edited or deleted since `baseOf(ref)`, whether committed, staged or untracked. */
   async changedFiles(ref?: string): Promise<string[]> {
-    const base = await this.baseOf(ref);
-    const [committed, status] = await Promise.all([
-      this.run(['diff-tree', '-r', '-z', '--name-only', '--no-renames', base, 'HEAD']),
-      this.run(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']),
-    ]);
-    const names = [...committed.split('\0'), ...status.split('\0').map((entry) => entry.slice('XY '.length))];
-    return [...new Set(names)]
-      .filter(Boolean)
-      .sort()
-      .map((name) => posix.join(this.root, name));
+    return [...new Set(await this.#changedSince(await this.baseOf(ref)))].sort();
   }
 
   /** The text of a file at a commit, or in the index when `commit` is empty. Undefined when it is not there. */
   async textAt(commit: string, path: string): Promise<string | undefined> {
-    const blob = await this.#objectOf(`${commit}:./${relativePath(this.root, path)}`);
+    const folder = ancestorsOf(posix.dirname(path)).findLast((each) => this.#isSubmodule(each));
+    if (folder) {
+      const [submodule, recorded] = await this.#submoduleAt(commit, folder);
+      return recorded && submodule.textAt(recorded, path);
+    }
+    const blob = await this.#entryAt(commit, path);
     return blob && this.run(['cat-file', 'blob', blob]);
+  }
+
+  /** With no `base`, every file counts. Git lists a changed submodule as its folder, so that is asked in turn. */
+  async #changedSince(base: string | undefined): Promise<string[]> {
+    const [committed, status] = await Promise.all([
+      this.run(base ? ['diff-tree', '-r', '-z', '--name-only', '--no-renames', base, 'HEAD'] : ['ls-files', '-z']),
+      this.run(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=none']),
+    ]);
+    const names = [...committed.split('\0'), ...status.split('\0').map((entry) => entry.slice('XY '.length))];
+    const paths = [...new Set(names)].filter(Boolean).map((name) => posix.join(this.root, name.replace(/\/$/, '')));
+    const expanded = paths.map(async (path) => {
+      if (!this.#isSubmodule(path)) return [path];
+      const [submodule, recorded] = await this.#submoduleAt(base ?? 'HEAD', path);
+      return submodule.#changedSince(base && recorded);
+    });
+    return (await Promise.all(expanded)).flat();
+  }
+
+  #isSubmodule(folder: string): boolean {
+    return folder !== this.root && isWithin(this.root, folder) && existsSync(posix.join(folder, '.git'));
+  }
+
+  /** The submodule, and the commit of it that `commit` records, if it has that one. */
+  async #submoduleAt(commit: string, folder: string): Promise<[Repository, string | undefined]> {
+    // In a git hook, these name the outer repository's.
+    const submodule = new Repository(folder, { GIT_INDEX_FILE: undefined, GIT_WORK_TREE: undefined });
+    const recorded = await this.#entryAt(commit, folder);
+    return [submodule, recorded && (await submodule.#commitOf(recorded))];
+  }
+
+  #entryAt(commit: string, path: string): Promise<string | undefined> {
+    return this.#objectOf(`${commit}:./${relativePath(this.root, path)}`);
   }
 
   #commitOf(ref: string): Promise<string | undefined> {
@@ -87,13 +118,13 @@ export class Repository {
   }
 }
 
-async function runGit(cwd: string, args: string[]): Promise<string> {
+async function runGit(cwd: string, args: string[], env?: NodeJS.ProcessEnv): Promise<string> {
   try {
     const { stdout } = await promisify(execFile)(
       'git',
       ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=false', ...args],
       // A git hook sets GIT_DIR, which would make `cwd` pass for the repository's root.
-      { cwd, env: { ...process.env, GIT_DIR: undefined, LC_ALL: 'C' }, maxBuffer: MAX_OUTPUT_BYTES },
+      { cwd, env: { ...process.env, GIT_DIR: undefined, LC_ALL: 'C', ...env }, maxBuffer: MAX_OUTPUT_BYTES },
     );
     return stdout;
   } catch (error) {
