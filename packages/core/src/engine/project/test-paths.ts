@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { TestProject } from 'vitest/node';
-import { isWithin, relativePath, slash } from '../../shared/paths.ts';
+import { isWithin, relativePath, slash, workspaceRootOf } from '../../shared/paths.ts';
 import type { ProjectRunner } from '../seams/test-runner.ts';
 import type { Inventory, TestFile } from './discover.ts';
+import { routeFolderFinder } from './route-folders.ts';
 
 /** Where a source file's tests live, given its folder. */
 type TestFolder = (folder: string) => string;
@@ -31,6 +32,7 @@ export class TestPaths {
   readonly #sources: string[];
   readonly #chosen = new Map<string, TestFile | undefined>();
   readonly #existing: Set<string>;
+  readonly #routeFolderOf: (path: string) => string | undefined;
   readonly #styles: {
     project: TestProject;
     isTest(path: string): boolean;
@@ -47,6 +49,7 @@ export class TestPaths {
   ) {
     this.#root = root;
     this.#pattern = pattern;
+    this.#routeFolderOf = routeFolderFinder(root, workspaceRootOf(root));
     this.#sources = inventory.sources;
     this.#existing = new Set(inventory.tests.map(({ path }) => path));
     const sourceFolders = new Set(inventory.sources.map((path) => posix.dirname(path)));
@@ -76,18 +79,26 @@ export class TestPaths {
   }
 
   #choose(source: string): TestFile | undefined {
-    const { dir, name, ext } = posix.parse(source);
+    const { dir, name: sourceName, ext } = posix.parse(source);
+    // SvelteKit and Vike keep such names for themselves.
+    const name = sourceName.replace(/^\+(?=.)/, '');
+    const routes = this.#routeFolderOf(source);
+    const besideRoutes: TestFolder[] = routes
+      ? [(folder) => posix.join(routes, '../__tests__', relativePath(posix.dirname(routes), folder))]
+      : [];
+    const isAllowed = (path: string): boolean =>
+      this.#pattern !== undefined || this.#existing.has(path) || !this.#routeFolderOf(path);
     const options = this.#styles
       .filter(({ project }) => isWithin(slash(project.config.root), source))
       .flatMap(({ project, isTest, layouts, suffixes }) => {
         const paths = this.#pattern
           ? [this.#fill(this.#pattern, dir, name, ext)]
-          : layouts.flatMap((layout) =>
+          : [layouts[0]!, ...besideRoutes, ...layouts.slice(1)].flatMap((layout) =>
               suffixes.flatMap((suffix) =>
                 TEST_EXTENSIONS[ext]!.map((extension) => `${layout(dir)}/${name}.gen${suffix}${extension}`),
               ),
             );
-        const found = paths.filter(isTest);
+        const found = paths.filter((path) => isTest(path) && isAllowed(path));
         // Another extension would belong to a source file of the same name.
         const sameKind = found.filter((path) => posix.extname(path) === posix.extname(found[0]!));
         return sameKind.map((path) => ({ path, project }));
@@ -132,9 +143,14 @@ function layoutsOf(project: TestProject, tests: string[], sourceFolders: Set<str
   const seen = tests.map((path) => {
     const folder = posix.dirname(path);
     if (sourceFolders.has(folder)) return '.';
-    if (posix.basename(folder) === '__tests__' && sourceFolders.has(posix.dirname(folder))) return '__tests__';
+    if (
+      /^__(tests?|specs?)__$/.test(posix.basename(folder)) &&
+      sourceFolders.has(posix.dirname(folder)) &&
+      posix.dirname(folder) !== root
+    )
+      return posix.basename(folder);
     const [, base] =
-      /^((?:.*?\/)?(?:tests?|specs?|__tests__)(?:\/unit)?)(?:\/|$)/.exec(relativePath(root, folder)) ?? [];
+      /^((?:.*?\/)?(?:tests?|specs?|__tests?__|__specs?__)(?:\/unit)?)(?:\/|$)/.exec(relativePath(root, folder)) ?? [];
     return base === undefined ? '.' : posix.join(root, base);
   });
   const globbed = project.config.include.map((glob) =>
