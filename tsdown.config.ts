@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { defineConfig } from 'tsdown';
 import { copyVitest } from './tools/copy-vitest.ts';
+import { inlinePluginTypes } from './tools/plugin-types.ts';
 
 export default defineConfig({
   entry: {
@@ -31,7 +32,8 @@ export default defineConfig({
   dts: { eager: true },
   logLevel: 'warn',
   deps: { neverBundle: ['vite', 'vitest'] },
-  async onSuccess({ outDir }) {
+  async onSuccess({ outDir, dts }) {
+    if (dts) inlinePluginTypes(`${outDir}/vitest.d.ts`);
     copyVitest(resolve('node_modules'), `${outDir}/host/node_modules`);
     const { jsonSchema } = await import(pathToFileURL(`${outDir}/schema.js`).href);
     const { nxSchemas } = await import(pathToFileURL(`${outDir}/nx-schemas.js`).href);
