@@ -15,12 +15,54 @@ test('adds the plugin and a working config, and a second run changes nothing', a
   expect(first).toMatchObject({ code: 0, packageManager: 'pnpm', commands: ['pnpm exec testwright generate'] });
   expect(project.read('vitest.config.ts')).toBe(after);
 
-  project.edit('testwright.config.ts', (text) => text.replace('exclude: []', "exclude: ['src']"));
+  project.edit('testwright.config.json', (text) => text.replace('{', '{ "exclude": ["src"],'));
   expect((await project.report(['init'])).steps).toEqual([
-    { file: 'testwright.config.ts', action: 'keep' },
+    { file: 'testwright.config.json', action: 'keep' },
     { file: 'vitest.config.ts', action: 'keep' },
   ]);
   expect(await project.generate()).toMatchObject({ code: 0, files: [] });
+});
+
+test("with no Vite config, the tsconfig decides what imports mean, for the project's own run too", async () => {
+  const compilerOptions = { strict: true, target: 'es2022', module: 'esnext', moduleResolution: 'node', baseUrl: '.' };
+  const project = inlineProject({
+    'tsconfig.json': JSON.stringify({ compilerOptions: { ...compilerOptions, noEmit: true, skipLibCheck: true } }),
+    'src/limit.ts': 'export const LIMIT = 10;',
+    'src/stock.ts': "import { LIMIT } from 'src/limit';\nexport const order = (n: number) => Math.min(n, LIMIT) * 2;",
+    'testwright.config.json': '{ "effort": 0.2 }',
+  });
+  expect((await project.generate(['src/stock.ts', '--dry-run'])).testsWritten).toBeGreaterThan(0);
+  expect(project.exists('vitest.config.mjs')).toBe(false);
+
+  const { testsWritten } = await project.generate(['src/stock.ts']);
+  expect(await project.vitest()).toMatchObject({ code: 0, passed: testsWritten });
+  expect((await project.report(['init'])).steps[1]).toMatchObject({ file: 'vitest.config.mjs', action: 'edit' });
+  expect(await project.run('tsc', [])).toMatchObject({ code: 0 });
+});
+
+test("the plugin's types need nothing of the tsconfig", async () => {
+  const project = inlineProject({
+    'vite.config.ts': `import { testwright } from 'testwright/vitest';
+testwright({ scope: 'changed', model: { name: 'coder' } });
+// @ts-expect-error
+testwright({ scope: 'some' });`,
+  });
+  const flags = ['--noEmit', '--moduleResolution', 'node', '--types', '', '--listFiles', 'vite.config.ts'];
+  const { code, stdout } = await project.run('tsc', flags);
+  expect(stdout.split('\n').filter((line) => line && !line.includes('/typescript/lib/'))).toEqual([
+    expect.stringContaining('testwright/dist/vitest.d.ts'),
+    'vite.config.ts',
+  ]);
+  expect(code).toBe(0);
+});
+
+test("names Plug'n'Play at once", async () => {
+  const project = inlineProject({ '.pnp.cjs': '' });
+  for (const command of ['init', 'generate'])
+    expect(await project.testwright([command])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('nodeLinker node-modules'),
+    });
 });
 
 test('prints the lines to add to files that it cannot edit', async () => {
@@ -40,7 +82,7 @@ test('writes nothing when the model does not answer', async () => {
   const project = inlineProject({});
   const result = await project.testwright(['init', '--base-url', server.baseUrl, '--model', 'coder']);
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('Nothing was written') });
-  expect([project.exists('testwright.config.ts'), project.exists('vitest.config.ts')]).toEqual([false, false]);
+  expect([project.exists('testwright.config.json'), project.exists('vitest.config.mjs')]).toEqual([false, false]);
 });
 
 // `script` provides the terminal, and its flags differ elsewhere.
@@ -65,10 +107,9 @@ test.runIf(process.platform === 'linux')(
     }
 
     expect(await terminal.result).toMatchObject({ code: 0 });
-    expect(screen).toMatch(/It answered[^]*Created vitest\.config\.js[^]*yarn exec testwright -- generate/);
+    expect(screen).toMatch(/It answered[^]*Created vitest\.config\.mjs[^]*yarn exec testwright -- generate/);
     expect(server.requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer a-long-secret']);
-    const print = "console.log(JSON.stringify((await import('./testwright.config.mjs')).default.model))";
-    const { stdout } = await project.run('node', ['--input-type=module', '-e', print]);
-    expect(JSON.parse(stdout)).toEqual({ baseUrl: server.baseUrl, name: "o'clock", apiKeyEnv: 'MY_KEY' });
+    const { model } = JSON.parse(project.read('testwright.config.json'));
+    expect(model).toEqual({ baseUrl: server.baseUrl, name: "o'clock", apiKeyEnv: 'MY_KEY' });
   },
 );

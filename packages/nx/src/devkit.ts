@@ -7,7 +7,7 @@ export function importDevkit(): Promise<typeof Devkit> {
     if (cause.code !== 'ERR_MODULE_NOT_FOUND') throw cause;
     throw new TestwrightError(
       'BAD_CONFIG',
-      "Testwright's Nx plugin needs @nx/devkit. Add it as a dev dependency, at the same version as nx.",
+      "Testwright's Nx generator needs @nx/devkit. Add it as a dev dependency, at the same version as nx, or run `testwright init`.",
       { cause },
     );
   });

@@ -15,9 +15,9 @@ const EXECUTOR = 'testwright:gen-tests';
 /** Gives the targets to every project that has a Vite, Vitest or Jest config. */
 export const createNodes: CreateNodes<PluginOptions> = [
   `**/{${[...JEST_CONFIGS, ...VITE_CONFIGS].join(',')}}`,
-  async (configFiles, options, { workspaceRoot }) => {
+  (configFiles, options, { workspaceRoot }) => {
     const { targetName = 'gen-tests', patchTargetName = `${targetName}-patch` } = options ?? {};
-    const isProject = await projectTester(workspaceRoot);
+    const isProject = projectTester(workspaceRoot);
     const configByFolder = new Map(configFiles.map((file) => [posix.dirname(file), file]));
     return [...configByFolder]
       .filter(([folder]) => isProject(folder))

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { defaultLoaders } from 'cosmiconfig';
 import picomatch from 'picomatch';
-import { importDevkit } from './devkit.ts';
+import stripJsonComments from 'strip-json-comments';
 
 interface Manifest {
   nx?: object;
@@ -14,12 +14,15 @@ interface Manifest {
  * Tells whether Nx already counts a folder as a project. A target on any other folder, such as a fixture with its own
  * Vite config, would make it one, and a nameless project breaks the whole graph.
  */
-export async function projectTester(workspaceRoot: string): Promise<(folder: string) => boolean> {
-  const { readJsonFile } = await importDevkit();
+export function projectTester(workspaceRoot: string): (folder: string) => boolean {
   const read = (name: string): Manifest | undefined => {
     const path = join(workspaceRoot, name);
     if (!existsSync(path)) return undefined;
-    return name.endsWith('.yaml') ? defaultLoaders['.yaml'](path, readFileSync(path, 'utf8')) : readJsonFile(path);
+    const text = readFileSync(path, 'utf8').trimStart();
+    // Not @nx/devkit's reader: a workspace may lack that package, and a plugin that fails stops every Nx command.
+    return name.endsWith('.yaml')
+      ? defaultLoaders['.yaml'](path, text)
+      : JSON.parse(stripJsonComments(text, { trailingCommas: true }));
   };
   const { nx, workspaces } = read('package.json') ?? {};
   const patterns = [

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
-import { detect, resolveCommand, type Agent, type Command } from 'package-manager-detector';
+import { installationOf, vitestToAdd } from '@testwright/core/init';
+import { detect, resolveCommand, type Agent } from 'package-manager-detector';
 
 export interface NextSteps {
   packageManager: string;
@@ -7,32 +8,22 @@ export interface NextSteps {
 }
 
 /** The commands that finish the set-up and start a first run, in the words of the project's package manager. */
-export async function nextStepsFor(root: string, usesNx: boolean): Promise<NextSteps> {
+export async function nextStepsFor(root: string, usesNx: boolean, needsVitest: boolean): Promise<NextSteps> {
   const { name, agent } = (await detect({ cwd: root })) ?? { name: 'npm', agent: 'npm' as Agent };
-  const spell = (command: Command, args: string[]): string => {
-    const resolved = resolveCommand(agent, command, args)!;
-    return [resolved.command, ...resolved.args].join(' ');
-  };
-  const nxVersion = usesNx ? versionOf('nx', root) : undefined;
-  const wanted = {
-    testwright: 'path/to/testwright.tgz',
-    vitest: 'vitest@4',
-    ...(nxVersion && { '@nx/devkit': `@nx/devkit@${nxVersion}` }),
-  };
-  const missing = Object.entries(wanted).flatMap(([dependency, spec]) => (versionOf(dependency, root) ? [] : spec));
-  return {
-    packageManager: name,
-    commands: [
-      ...(missing.length > 0 ? [spell('add', ['-D', ...missing])] : []),
-      spell('execute-local', usesNx ? ['nx', 'run-many', '-t', 'gen-tests'] : ['testwright', 'generate']),
-    ],
-  };
+  const missing = [
+    ...(hasTestwright(root) ? [] : ['path/to/testwright.tgz']),
+    ...(needsVitest ? vitestToAdd(root) : []),
+  ];
+  const start = usesNx ? ['nx', 'run-many', '-t', 'gen-tests'] : ['testwright', 'generate'];
+  const { command, args } = resolveCommand(agent, 'execute-local', start)!;
+  const commands = [...(missing.length > 0 ? [(await installationOf(missing, root)).words] : []), [command, ...args]];
+  return { packageManager: name, commands: commands.map((words) => words.join(' ')) };
 }
 
-function versionOf(dependency: string, root: string): string | undefined {
+function hasTestwright(root: string): boolean {
   try {
-    return (createRequire(`${root}/`)(`${dependency}/package.json`) as { version: string }).version;
+    return Boolean(createRequire(`${root}/`).resolve('testwright/package.json'));
   } catch {
-    return undefined;
+    return false;
   }
 }

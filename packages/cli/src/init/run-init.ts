@@ -1,4 +1,3 @@
-import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { projectRootOf, TestwrightError } from '@testwright/core/client';
 import {
@@ -7,11 +6,13 @@ import {
   existingConfigOf,
   manifestOf,
   nxSteps,
+  readerOf,
+  refusePlugNPlay,
+  unsupportedNxOf,
   usesVitest,
   viteConfigsOf,
   vitePluginSteps,
   type InitStep,
-  type Read,
 } from '@testwright/core/init';
 import { writeFileSync } from 'atomically';
 import colors from 'picocolors';
@@ -28,10 +29,8 @@ interface InitReport extends NextSteps {
 
 export async function runInit(flags: InitFlags): Promise<void> {
   const root = projectRootOf(process.cwd());
-  const read: Read = (file) =>
-    statSync(join(root, file), { throwIfNoEntry: false })?.isFile()
-      ? readFileSync(join(root, file), 'utf8')
-      : undefined;
+  refusePlugNPlay(root);
+  const read = readerOf(root);
   const holds = (...files: string[]): boolean => files.some((file) => read(file) !== undefined);
   const hasViteConfig = viteConfigsOf(read).length > 0;
   if (!hasViteConfig && !holds('package.json', 'project.json'))
@@ -45,23 +44,35 @@ export async function runInit(flags: InitFlags): Promise<void> {
     manifestOf(read).workspaces !== undefined ||
     holds('nx.json') ||
     /^packages:/m.test(read('pnpm-workspace.yaml') ?? '');
-  const fitsPlugin = hasViteConfig || (!isMonorepo && usesVitest(read));
-  const offered = { plugin: flags.plugin && fitsPlugin, nx: flags.nx && holds('nx.json') };
+  const needsVitest = (hasViteConfig || !isMonorepo) && (await usesVitest(root));
+  const hasNx = flags.nx && holds('nx.json');
+  const unsupportedNx = hasNx ? unsupportedNxOf(read) : undefined;
+  const offered = { plugin: flags.plugin && (hasViteConfig || needsVitest), nx: hasNx && !unsupportedNx };
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !flags.yes && !flags.json;
   const { plugin, nx, model } = isInteractive
     ? await interview(flags, offered, existingConfigOf(read) !== undefined, root)
     : { ...offered, model: await modelFromFlags(flags, root) };
 
-  const steps = [configStep(read, model), ...(plugin ? vitePluginSteps(read) : []), ...(nx ? nxSteps(read) : [])];
+  const steps = [
+    await configStep(root, model),
+    ...(plugin ? await vitePluginSteps(root) : []),
+    ...(nx ? await nxSteps(root) : []),
+    ...(unsupportedNx ? [unsupportedNx] : []),
+  ];
   for (const step of steps) if ('text' in step && !flags.dryRun) writeFileSync(join(root, step.file), step.text);
-  printReport({ root, dryRun: Boolean(flags.dryRun), steps, ...(await nextStepsFor(root, nx)) }, flags, describeInit);
+  printReport(
+    { root, dryRun: Boolean(flags.dryRun), steps, ...(await nextStepsFor(root, nx, needsVitest)) },
+    flags,
+    describeInit,
+  );
 }
 
 function describeInit({ steps, commands, dryRun }: InitReport, isVerbose: boolean): string[] {
   const verbs = dryRun ? { create: 'Would create', edit: 'Would update' } : { create: 'Created', edit: 'Updated' };
   return [
     ...steps.flatMap((step) => {
-      if (step.action === 'manual') return describeManualStep(step).map((line) => colors.yellow(line));
+      if (step.action === 'manual' || step.action === 'skip')
+        return describeManualStep(step).map((line) => colors.yellow(line));
       if (step.action === 'keep') return `${step.file} needs no change.`;
       const text = isVerbose ? step.text.trimEnd().split('\n') : [];
       return [`${colors.green(verbs[step.action])} ${step.file}`, ...text.map((line) => colors.dim(`    ${line}`))];

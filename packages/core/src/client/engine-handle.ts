@@ -8,6 +8,7 @@ import { TestwrightError } from '../shared/errors.ts';
 import { INNER_RUN_VARIABLE, type FromEngine, type ToEngine } from '../shared/messages.ts';
 import { bundledFile } from '../shared/package.ts';
 import { projectRootOf, workspaceRootOf } from '../shared/paths.ts';
+import { refusePlugNPlay } from '../shared/plug-n-play.ts';
 import type { DraftChange } from '../shared/reports/drafts.ts';
 import type { EngineEvent, GenerateReport } from '../shared/reports/generate.ts';
 import type { GenerateRequest } from '../shared/requests.ts';
@@ -68,6 +69,7 @@ export class Engine {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new TestwrightError('PATH_NOT_FOUND', `${folder} is not a folder. Name the root of the project.`);
     this.#root = projectRootOf(realpathSync(folder));
+    refusePlugNPlay(this.#root);
     this.#env = {
       ...env,
       NODE_ENV: 'test',

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { CommandName, ReportOf, RequestOf } from '../main/engine/commands.ts';
+import { hasVitestConfig } from '../runners/vitest/engine/has-config.ts';
 import type { Config } from '../shared/config/schema.ts';
 import { Engine, type Listening } from './engine-handle.ts';
 
@@ -19,7 +20,7 @@ export type Options<Name extends CommandName> = Omit<RequestOf<Name>, 'cwd'> &
   };
 
 export type GenerateOptions = Options<'generate'> & {
-  /** First install the helper packages that the tests need. */
+  /** First install what the tests need: helper packages, and Vitest if the project has no runner. */
   install?: boolean;
 };
 export type AnalyseOptions = Options<'analyse'>;
@@ -30,8 +31,14 @@ export type CatchOptions = Options<'catch'>;
 /** Writes the tests that a project lacks. */
 export async function generate({ install, ...options }: GenerateOptions = {}): Promise<ReportOf<'generate'>> {
   // In an engine of its own, since a process remembers which packages it could not find.
-  if (install && !options.dryRun && !options.promptOnly) await runOnce('install', options);
-  return runOnce('generate', options);
+  const writes = !options.dryRun && !options.promptOnly;
+  if (install && writes) await runOnce('install', options);
+  return runOnce('generate', options, async (engine, request) => {
+    if (!writes || hasVitestConfig(engine.root) || (await engine.isUpToDate(request))) return;
+    const { prepareVitest } = await import('./prepare-vitest.ts');
+    for (const message of await prepareVitest(engine.root, request.config))
+      options.onEvent?.({ type: 'warning', message });
+  });
 }
 
 /** Reports the facts, the strategy and what is missing, per function. */
@@ -62,11 +69,14 @@ export function defineConfig(config: Config): Config {
 async function runOnce<Name extends CommandName>(
   command: Name,
   { root = process.cwd(), onEvent, signal, ...request }: Options<Name>,
+  prepare?: (engine: Engine, request: RequestOf<Name>) => Promise<void>,
 ): Promise<ReportOf<Name>> {
   const cwd = resolve(root);
   const engine = new Engine(cwd);
   try {
-    return await engine.run(command, { ...request, cwd } as RequestOf<Name>, { onEvent, signal });
+    const located = { ...request, cwd } as RequestOf<Name>;
+    await prepare?.(engine, located);
+    return await engine.run(command, located, { onEvent, signal });
   } finally {
     await engine.close();
   }

@@ -1,19 +1,21 @@
+import { join, posix } from 'node:path';
 import type { Tree } from '@nx/devkit';
-import { configStep, describeManualStep, nxSteps, vitePluginSteps, type Read } from '@testwright/core/init';
+import { slash } from '@testwright/core/client';
+import { configStep, describeManualStep, nxSteps, vitePluginSteps, type InitStep } from '@testwright/core/init';
 import { importDevkit } from '../devkit.ts';
 import type { InitOptions } from './options.ts';
 
 /** Sets a workspace up. Running it again changes nothing. */
 export default async function init(tree: Tree, { projects = [] }: InitOptions): Promise<void> {
   const { logger, readProjectConfiguration } = await importDevkit();
-  const read: Read = (file) => (tree.isFile(file) ? tree.read(file, 'utf-8')! : undefined);
-  const steps = [
-    configStep(read),
-    ...nxSteps(read),
-    ...projects.flatMap((name) => vitePluginSteps(read, readProjectConfiguration(tree, name).root)),
-  ];
+  const inFolder = (folder: string, steps: InitStep[]): InitStep[] =>
+    steps.map((step) => ({ ...step, file: posix.join(folder, step.file) }));
+  const workspaceRoot = slash(tree.root);
+  const steps = [await configStep(workspaceRoot), ...(await nxSteps(workspaceRoot))];
+  for (const { root } of projects.map((name) => readProjectConfiguration(tree, name)))
+    steps.push(...inFolder(root, await vitePluginSteps(slash(join(tree.root, root)))));
   for (const step of steps) {
     if ('text' in step) tree.write(step.file, step.text);
-    if (step.action === 'manual') logger.warn(describeManualStep(step).join('\n'));
+    else if (step.action !== 'keep') logger.warn(describeManualStep(step).join('\n'));
   }
 }

@@ -5,9 +5,13 @@ export {
   existingConfigOf,
   manifestOf,
   nxSteps,
+  readerOf,
   type InitStep,
-  type Read,
+  unsupportedNxOf,
   usesVitest,
   viteConfigsOf,
   vitePluginSteps,
 } from '../init/steps.ts';
+export { vitestToAdd } from '../../runners/vitest/engine/version-to-add.ts';
+export { refusePlugNPlay } from '../../shared/plug-n-play.ts';
+export { installationOf } from '../../engine/project/helper-packages.ts';

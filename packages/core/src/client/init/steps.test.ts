@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { folderWith } from '../../shared/test-support.ts';
 import { addNxPlugin } from './add-nx-plugin.ts';
 import { addVitePlugin } from './add-vite-plugin.ts';
-import { nxSteps, vitePluginSteps } from './steps.ts';
+import { configStep, nxSteps, vitePluginSteps } from './steps.ts';
 
 /** In these cases, «this» marks what is inserted. */
 const before = (marked: string) => marked.replace(/«[^»]*»/g, '');
@@ -43,9 +44,9 @@ describe('a Vite config', () => {
   test.each([
     ['export default {};', ['vitest.config.ts', 'vite.config.ts']],
     ["import base from './vite.config';\nexport default mergeConfig(base, {});", ['vite.config.ts']],
-  ])('beside the Vitest config %j', (text, edited) => {
+  ])('beside the Vitest config %j', async (text, edited) => {
     const files: Record<string, string> = { 'vitest.config.ts': text, 'vite.config.ts': 'export default {};' };
-    expect(vitePluginSteps((file) => files[file])).toMatchObject(edited.map((file) => ({ file, action: 'edit' })));
+    expect(await vitePluginSteps(folderWith(files))).toMatchObject(edited.map((file) => ({ file, action: 'edit' })));
   });
 });
 
@@ -58,17 +59,53 @@ describe('an Nx workspace', () => {
     expect(addNxPlugin(before(marked))).toBe(after(marked));
   });
 
-  test('keeps inherited plugins, and bytes that are not UTF-8', () => {
+  test('keeps inherited plugins, and bytes that are not UTF-8', async () => {
     const files: Record<string, string> = { 'nx.json': '{ "extends": "./base.json" }', '.gitignore': 'caf\uFFFD' };
-    expect(nxSteps((file) => files[file])).toMatchObject([{ action: 'manual' }, { action: 'manual' }]);
+    expect(await nxSteps(folderWith(files))).toMatchObject([{ action: 'manual' }, { action: 'manual' }]);
+  });
+
+  test.each<[object, string[]]>([
+    [{ 'package.json': { devDependencies: { nx: '17.2.6' } } }, ['skip']],
+    [
+      {
+        'package.json': { devDependencies: { nx: 'catalog:' } },
+        'node_modules/nx/package.json': { version: '21.0.0' },
+      },
+      ['skip'],
+    ],
+    [{ 'package.json': { devDependencies: { nx: '^22.1.0' } } }, ['edit', 'create']],
+  ])('gets the plugin only if its Nx can load it: %j', async (files, actions) => {
+    const steps = await nxSteps(folderWith({ 'nx.json': '{}', ...files }));
+    expect(steps.map(({ action }) => action)).toEqual(actions);
   });
 });
 
-test.each<[Record<string, string>, string[]]>([
-  [{ 'app/package.json': '{}' }, ['app/vitest.config.mjs']],
-  [{ 'app/package.json': '{ "scripts": { "test": "jest" } }' }, []],
-  [{ 'app/package.json': '{ "scripts": { "test": "node --test" } }' }, []],
-  [{ 'app/jest.config.ts': '' }, []],
-])('only a Vitest project gets a Vitest config: %j', (files, created) => {
-  expect(vitePluginSteps((file) => files[file], 'app').map(({ file }) => file)).toEqual(created);
+test.each<[Record<string, string | object>, string[]]>([
+  [{ 'package.json': {}, 'tsconfig.json': {} }, ['vitest.config.mjs']],
+  [{ 'package.json': { scripts: { test: 'jest' } } }, []],
+  [{ 'package.json': { scripts: { test: 'node --test' } } }, []],
+  [{ 'jest.config.ts': '' }, []],
+  [{ 'vitest.workspace.ts': '' }, []],
+])('only a Vitest project with no config gets one: %j', async (files, created) => {
+  expect((await vitePluginSteps(folderWith(files))).map(({ file }) => file)).toEqual(created);
+});
+
+describe('style', () => {
+  test('new files follow the formatter', async () => {
+    const root = folderWith({ '.prettierrc': { useTabs: true, semi: false } });
+    expect([await configStep(root), ...(await vitePluginSteps(root))]).toMatchObject([
+      { text: '{\n\t"$schema": "./node_modules/testwright/dist/schema.json"\n}\n' },
+      {
+        text: 'import { testwright } from "testwright/vitest"\n\nconst config = {\n\tplugins: [testwright()],\n}\n\nexport default config\n',
+      },
+    ]);
+  });
+
+  test.each([
+    ['export default { plugins: [a()] };\n', 'export default {\n  plugins: [a(), testwright()],\n};\n'],
+    ['export  default { plugins: [a()] };\n', 'export  default { plugins: [a(), testwright()] };\n'],
+  ])('an edited file is formatted if it was before: %j', async (before, after) => {
+    const [step] = await vitePluginSteps(folderWith({ '.prettierrc': { printWidth: 40 }, 'vite.config.js': before }));
+    expect(step).toMatchObject({ text: expect.stringContaining(after) });
+  });
 });

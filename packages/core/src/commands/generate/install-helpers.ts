@@ -7,12 +7,12 @@ import { isJavaScript } from '../../shared/paths.ts';
 import type { GenerateRequest } from '../../shared/requests.ts';
 import { scheduleOf } from './schedule.ts';
 
-/** Installs the helper packages that tests of the selected files need, and gives their names. */
+/** Installs the runner and the helper packages that tests of the selected files need, and gives their names. */
 export async function installHelpers(
   { project, toolchain, emit, signal }: Context,
   request: GenerateRequest,
 ): Promise<string[]> {
-  const missing = new Set<string>();
+  const missing = new Set(project.runner.missingPackages);
   for (const source of await scheduleOf(project, request, [])) {
     const test = project.testPaths.of(source);
     const open = await toolchain();
@@ -29,7 +29,7 @@ export async function installHelpers(
   if (missing.size === 0) return [];
 
   const { words, cwd } = await installationOf([...missing], project.root);
-  emit({ type: 'warning', message: `Installing helper packages with \`${words.join(' ')}\`.` });
+  emit({ type: 'warning', message: `Installing what the tests need with \`${words.join(' ')}\`.` });
   // On Windows a package manager is a script. Every word comes from our own lists.
   await promisify(execFile)(words[0]!, words.slice(1), {
     cwd,

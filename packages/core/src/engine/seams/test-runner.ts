@@ -12,9 +12,11 @@ export interface TestRunner {
   name: string;
   /** Matches a script that runs it. */
   command: RegExp;
+  /** Matches the text of a test that only it can run. */
+  testMark: RegExp;
   detect(clues: RunnerClues): Evidence | undefined;
   /** Reads its config. `script` is the test script that runs it, or empty. */
-  open(root: string, script: string): Promise<ProjectRunner>;
+  open(root: string, script: string, settings: Settings): Promise<ProjectRunner>;
 }
 
 /** From the strongest down: the project runs it, is set up for it, or would get it for want of another. */
@@ -35,6 +37,8 @@ export interface RunnerClues {
 export interface ProjectRunner {
   /** Its name in messages. */
   title: string;
+  /** What `--install` must add before the project can run it. */
+  missingPackages?: string[];
   /** Files whose change calls for opening the project again, beyond those that the host loads. */
   configFiles: string[];
   /** What lets the host load the project, in place of a Vitest config. */

@@ -1,9 +1,15 @@
 import { catchRegressions } from '../../commands/catch/catch.ts';
 import { analyse } from '../../commands/generate/analyse.ts';
-import { generate } from '../../commands/generate/generate.ts';
+import { generate as generateTests } from '../../commands/generate/generate.ts';
 import type { installHelpers } from '../../commands/generate/install-helpers.ts';
+import { requireRunner } from '../../commands/generate/require-runner.ts';
 import { score } from '../../commands/score/score.ts';
 import { update } from '../../commands/update/update.ts';
+
+const generate: typeof generateTests = (context, request) => {
+  requireRunner(context, request);
+  return generateTests(context, request);
+};
 
 /** It loads the compiler, which a run with nothing to do must not. */
 const install: typeof installHelpers = async (context, request) =>

@@ -3,7 +3,8 @@ import { JEST_CONFIGS } from '../../../shared/paths.ts';
 
 export const jest: TestRunner = {
   name: 'jest',
-  command: /\bjest\b/,
+  command: /\bjest\b|\b(react-scripts|craco|react-app-rewired) test\b/,
+  testMark: /['"]@jest\/globals['"]|(?<![\w./-])jest\s*\.\w+\s*[(<]/,
   detect({ manifest, isScripted, hasFile, dependsOn }) {
     if (isScripted) return 'used';
     return manifest.jest || hasFile(JEST_CONFIGS) || (dependsOn('jest') && !dependsOn('vitest')) ? 'set up' : undefined;

@@ -17,6 +17,13 @@ test('takes patterns, set-up files and the loader from the one command that runs
   ]);
 });
 
+test.each([`glob -c "tsx --test" "./test/**/*.ts"`, `dotenv -- sh -c "tsx --test 'test/**/*.ts'"`])(
+  'reads a command that is quoted within another: %s',
+  (script) => {
+    expect(readNode(root, script)).toMatchObject({ include: ['test/**/*.ts'], hasLoader: true });
+  },
+);
+
 test("falls back on Node's own patterns", () => {
   const { isTest, hasLoader } = readNode(root, 'node --test');
   expect(hasLoader).toBe(false);

@@ -16,7 +16,7 @@ const TAKES_VALUE =
 
 /** node:test has no config file, so the test script says it all. */
 export function readNode(root: string, script: string): NodeConfig {
-  const words = wordsOf(script, /\s--test(\s|$)/).flatMap((word) => word.split(/(?<=^--[\w-]+)=/));
+  const words = wordsOf(script, /\s--test([\s"']|$)/).flatMap((word) => word.split(/(?<=^--[\w-]+)=/));
   const follows = (flag: RegExp, index: number): boolean => flag.test(words[index - 1] ?? '');
   const preloads = words.filter((_, index) => follows(PRELOADS, index));
   const hasLoader = words.includes('tsx') || preloads.some((name) => /^(tsx|ts-node|@swc-node|jiti)\b/.test(name));
