@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatterFor } from '../../engine/emit/formatter.ts';
-import { linterFor } from '../../engine/lint/lint.ts';
+import { formatterFor, type Format } from '../../engine/emit/formatter.ts';
+import { lintWith, type LintFinding } from '../../engine/lint/lint.ts';
+import { Linters } from '../../engine/lint/linters.ts';
 import { codeFilesIn } from '../../engine/project/code-files.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import { slash, workspaceRootOf } from '../../shared/paths.ts';
@@ -16,24 +17,37 @@ const SAMPLED_FILES = 5;
  */
 export async function conform(root: string, file: string, text: string, before?: string): Promise<string | undefined> {
   const [path, workspaceRoot] = [slash(join(root, file)), workspaceRootOf(root)];
+  const linters = new Linters(workspaceRoot, new AbortController().signal);
   try {
-    const format = await formatterFor(path, workspaceRoot, before ?? (await sampleOf(root)));
+    const formatter = await formatterFor(path, workspaceRoot, before ?? (await sampleOf(root)));
     // Formatting a file that was not formatted would change the user's own lines.
-    if (before === undefined || (await format(before)) === before) text = await format(text);
-    const lint = file.endsWith('.json') ? undefined : linterFor(path, workspaceRoot);
-    if (!lint) return text;
+    const mayFormat = before === undefined || (await formatter(before)) === before;
+    const format: Format = mayFormat ? formatter : async (code) => code;
+    text = await format(text);
+    if (file.endsWith('.json')) return text;
+    let refusesPath = false;
+    const lint = lintWith({
+      testFile: path,
+      linters: linters.of(path),
+      aliases: [],
+      format,
+      typeFaultsOf: () => [],
+      warn: () => void (refusesPath = before === undefined),
+    });
     let linted = await lint(text, before);
     if (linted.findings.length > 0) linted = await lint(exempted(linted.text, linted.findings), before);
-    return linted.findings.length > 0 ? undefined : linted.text;
+    return refusesPath || linted.findings.length > 0 ? undefined : linted.text;
   } catch (error) {
     // A tool that fails to start passes no file now either.
     if (error instanceof FileProblem) return text;
     throw error;
+  } finally {
+    await linters.close();
   }
 }
 
 /** Some rules allow no config file at all, such as those against default exports or development dependencies. */
-function exempted(text: string, findings: { line: number; rule: string }[]): string {
+function exempted(text: string, findings: LintFinding[]): string {
   const ending = lineEndingOf(text);
   return text
     .split(ending)
