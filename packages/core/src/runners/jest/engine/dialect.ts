@@ -13,6 +13,7 @@ import { isJavaScript } from '../../../shared/paths.ts';
 import { printString } from '../../../shared/print/literals.ts';
 import { expectCallOf, type ExpectCall } from '../../../shared/syntax/assertions.ts';
 import { unwrap } from '../../../shared/syntax/nodes.ts';
+import { EXACTLY_ONCE, splitExactlyOnce } from '../../engine/exactly-once.ts';
 import { mayRequire } from '../../engine/module-format.ts';
 import type { JestConfig } from './config.ts';
 
@@ -91,6 +92,7 @@ function translate(node: ts.Node, rewriter: Rewriter, style: JestStyle, mocks: s
   if (style.isCommonJs && ts.isAwaitExpression(node) && node.expression.getText().startsWith('import('))
     return print(node.expression).replace('import', 'require');
   const assertion = expectCallOf(node);
+  if (assertion?.matcher === EXACTLY_ONCE) return splitExactlyOnce(assertion, rewriter);
   if (assertion) return translateAssertion(assertion, rewriter);
 
   const call = methodCallOf(node);
@@ -136,10 +138,6 @@ function translateAssertion(
   const args = node.arguments.map(print).join(', ');
   const [expected] = node.arguments;
   if (matcher === 'toHaveBeenCalledOnce') return `${head}.toHaveBeenCalledTimes(1)`;
-  if (matcher === 'toHaveBeenCalledExactlyOnceWith')
-    return modifiers.length === 0 && ts.isExpressionStatement(node.parent)
-      ? `${head}.toHaveBeenCalledTimes(1);\n${head}.toHaveBeenCalledWith(${args})`
-      : lack(matcher);
   if (!/^toThrow(Error)?$/.test(matcher)) return VITEST_MATCHERS.test(matcher) ? lack(matcher) : undefined;
   if (!expected || !ts.isNewExpression(expected)) return `${head}.toThrow(${args})`;
   // Given an error, Jest would compare the message alone.
