@@ -52,6 +52,10 @@ const project = inlineProject({
     export const fromFile = () => 'Bearer ' + import.meta.env.VITE_API_TOKEN;
     export const copied = () => '${FILE_SECRET}';
     export const where = () => 'in ' + import.meta.dirname;`,
+  'src/computed.js': `
+    const NAME = 'fs';
+    export function touch(count) { process.getBuiltinModule(NAME).writeFileSync('litter', ''); return count + 1; }`,
+  'src/computed-eager.js': "import { touch } from './computed.js';\nexport const two = touch(1) * 2;",
   'src/eager.js': "import { a } from 'helper';\na();\nexport const twice = (count) => count * 2;",
 });
 const env = { SHOP_API_KEY: SHELL_SECRET };
@@ -70,15 +74,16 @@ test('neither candidates, mutants nor existing tests leave a trace', () => {
   expect(connections).toBe(0);
 });
 
-test('a function that attempts an effect gets no test, although it swallows the refusal', () => {
-  const hidden = fileOf(report, 'src/hidden.js');
-  expect(subjectsOf(hidden)).toEqual(['pure']);
-  expect(hidden.functions.slice(0, 3).map(({ reason }) => reason)).toEqual([
-    expect.stringContaining('fs.writeFileSync'),
-    expect.stringContaining('a network connection'),
-    expect.stringContaining('child_process.execSync'),
+test('a package that attempts an effect is mocked, although it swallows the refusal', () => {
+  expect(subjectsOf(fileOf(report, 'src/hidden.js'))).toEqual(['connects', 'pure', 'spawns', 'writes']);
+  expect(subjectsOf(fileOf(report, 'src/eager.js'))).toEqual(['twice']);
+});
+
+test('an effect that no mock can hold leaves its function without a test', () => {
+  expect(fileOf(report, 'src/computed.js').functions).toMatchObject([
+    { name: 'touch', reason: expect.stringContaining('fs.writeFileSync') },
   ]);
-  expect(outcomesOf(report)['src/eager.js']).toBe('WORK_ON_IMPORT');
+  expect(outcomesOf(report)['src/computed-eager.js']).toBe('WORK_ON_IMPORT');
 });
 
 test('existing tests that write, or need globalSetup, are listed and left out', () => {

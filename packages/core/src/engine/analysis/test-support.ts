@@ -1,13 +1,15 @@
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 import type { FileFacts } from '../../shared/facts.ts';
 import type { ShapeId } from '../../shared/field.ts';
 import { Files } from '../../shared/files.ts';
+import type { Observations } from '../boundary/observations.ts';
 import { Sources } from '../mutation/instrument/sources.ts';
 import { Tsconfigs } from '../project/tsconfigs.ts';
 import type { FrameworkAdapter } from '../seams/framework.ts';
+import type { ModuleMocking } from '../seams/test-runner.ts';
 import { Analyser, type Analysis } from './analyser.ts';
 import { Compiler } from './compiler.ts';
 
@@ -15,15 +17,24 @@ const folder = realpathSync(mkdtempSync(join(tmpdir(), 'testwright-analysis-')))
 afterAll(() => rmSync(folder, { recursive: true }));
 
 /** Analyses the first of these files, which is taken to import the others. */
-export function analyseFiles(texts: Record<string, string>, frameworks: FrameworkAdapter[] = []): Analysis {
+export function analyseFiles(
+  texts: Record<string, string>,
+  frameworks: FrameworkAdapter[] = [],
+  { observedIn, moduleMocking }: { observedIn?(root: string): Observations; moduleMocking?: ModuleMocking } = {},
+): Analysis {
   const root = mkdtempSync(join(folder, 'project-')).replaceAll('\\', '/');
-  for (const [name, text] of Object.entries(texts)) writeFileSync(join(root, name), text);
+  for (const [name, text] of Object.entries(texts)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    writeFileSync(join(root, name), text);
+  }
   const files = new Files();
   const sources = new Sources(files);
-  sources.paths = Object.keys(texts).map((name) => `${root}/${name}`);
+  sources.paths = Object.keys(texts)
+    .filter((name) => !name.startsWith('node_modules/'))
+    .map((name) => `${root}/${name}`);
   const [path, ...imports] = sources.paths;
   const analyser = new Analyser(new Compiler(root, files), new Tsconfigs(root, undefined), sources, files, frameworks);
-  return analyser.analyse(path!, { imports, closure: imports, callers: [] });
+  return analyser.analyse(path!, { imports, closure: imports, callers: [] }, observedIn?.(root), moduleMocking);
 }
 
 /** The shapes that a path of field names leads to, through any unions, lists and partial objects on the way. */

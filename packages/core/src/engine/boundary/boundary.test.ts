@@ -1,0 +1,100 @@
+import { expect, test } from 'vitest';
+import { analyseFiles } from '../analysis/test-support.ts';
+import type { ModuleMocking } from '../seams/test-runner.ts';
+import type { Observations } from './observations.ts';
+
+const PACKAGES = {
+  'node_modules/kit/package.json': '{ "dependencies": { "inner": "1" } }',
+  'node_modules/kit/index.js': "require('inner');",
+  'node_modules/inner/package.json': '{}',
+  'node_modules/inner/index.js': '',
+  'node_modules/db/package.json': '{}',
+  'node_modules/db/index.js': "require('node:tls');",
+};
+
+interface Seen {
+  /** The package whose file was on the stack. */
+  in: string;
+  callee?: string;
+  isOnImport?: boolean;
+}
+
+/** Each mock target of `main.js`, as how it is put in place and its path. */
+function mocksOf(texts: Record<string, string>, seen: Seen[] = [], moduleMocking?: ModuleMocking): string[] {
+  const observedIn = (root: string): Observations => ({
+    hasFailedToLoad: false,
+    touches: seen.map(({ in: name, callee, isOnImport = false }) => ({
+      files: [`${root}/node_modules/${name}/index.js`],
+      isOnImport,
+      isAtLoad: isOnImport,
+      call: callee === undefined ? undefined : { file: `${root}/main.js`, callee },
+    })),
+  });
+  const { facts } = analyseFiles({ ...texts, ...PACKAGES }, [], { observedIn, moduleMocking });
+  return facts.mockTargets.map(({ module, path, inert }) =>
+    [module?.via, module?.specifier, path.join('.'), inert && 'inert'].filter(Boolean).join(' '),
+  );
+}
+
+const KIT = {
+  'main.js': `
+    import { save as store, tidy, KitError } from 'kit';
+    export function run(text) { if (!text) throw new KitError(); return store(tidy(text)); }`,
+};
+
+test('a package stays real until it is seen to touch the outside', () => {
+  expect(mocksOf(KIT)).toEqual([]);
+});
+
+test.each(['save', 'store'])('a touch in a call of %s mocks that member alone', (callee) => {
+  expect(mocksOf(KIT, [{ in: 'kit', callee }])).toEqual(['import kit save']);
+});
+
+test("a dependency's touch after a wait mocks every call but that of an error class", () => {
+  expect(mocksOf(KIT, [{ in: 'inner' }])).toEqual(['import kit save', 'import kit tidy']);
+});
+
+test('a package that touches the outside as it loads is replaced whole', () => {
+  expect(mocksOf(KIT, [{ in: 'inner', isOnImport: true }])).toEqual([
+    'import kit KitError inert',
+    'import kit save',
+    'import kit tidy',
+  ]);
+});
+
+test.each([
+  ['a default export', 'export default new Pool();', "import db from './db.js';"],
+  ['a global', 'export const db = globalThis.db ?? new Pool();', "import { db } from './db.js';"],
+  ['a factory', 'const make = () => new Pool();\nexport const db = make();', "import { db } from './db.js';"],
+])('a client that can connect is followed through %s', (_, made, taken) => {
+  const texts = {
+    'main.js': `${taken}\nexport const count = async () => await db.query('x');`,
+    'db.js': `import { Pool } from 'db';\n${made}`,
+  };
+
+  expect(mocksOf(texts)).toEqual(['import db Pool.new.query']);
+});
+
+test.each([
+  ["const { rmSync } = require('fs');", 'rmSync(path)', 'require fs rmSync'],
+  ["const fs = require('fs');\nconst { rm } = fs.promises;", 'rm(path)', 'require fs promises.rm'],
+  ['', "require('fs').rmSync(path)", 'require fs rmSync'],
+  ["const load = createRequire('/');", "load('fs').rmSync(path)", 'require fs rmSync'],
+  ['', "process.getBuiltinModule('fs').rmSync(path)", 'builtin fs rmSync'],
+  ['', "(await import('fs')).rmSync(path)", 'import fs rmSync'],
+  ['', "import('fs').then(({ rmSync }) => rmSync(path))", 'import fs rmSync'],
+])('a built-in is mocked however it is got: %s %s', (head, call, mock) => {
+  expect(mocksOf({ 'main.js': `${head}\nexports.drop = async (path) => ${call};` })).toEqual([mock]);
+});
+
+test('a runner without module mocks gets a spy, or else a reason', () => {
+  const source = (head: string, call: string): Record<string, string> => ({
+    'main.js': `${head}\nexport function drop(path) { ${call}(path); }`,
+  });
+  const { functions } = analyseFiles(source("const { rmSync } = require('fs');", 'rmSync'), [], {
+    moduleMocking: 'none',
+  });
+
+  expect(mocksOf(source("const fs = require('fs');", 'fs.rmSync'), [], 'none')).toEqual(['spy fs rmSync']);
+  expect(functions).toMatchObject([{ strategy: 'refactor first', advice: expect.stringContaining('fs rmSync') }]);
+});
