@@ -75,6 +75,19 @@ test.each([
   expect(mocksOf(texts)).toEqual(['import db Pool.new.query']);
 });
 
+test('what start-up code hands a mocked client to is mocked too', () => {
+  const text = `
+    import { logger } from 'kit';
+    import { middleware } from 'inner';
+    const log = logger();
+    export const logRequests = middleware({ log });`;
+
+  expect(mocksOf({ 'main.js': text }, [{ in: 'kit', callee: 'logger' }])).toEqual([
+    'import kit logger inert',
+    'import inner middleware inert',
+  ]);
+});
+
 test.each([
   ["const { rmSync } = require('fs');", 'rmSync(path)', 'require fs rmSync'],
   ["const fs = require('fs');\nconst { rm } = fs.promises;", 'rm(path)', 'require fs promises.rm'],

@@ -63,6 +63,7 @@ export class Boundary {
     this.#packages = this.#packagesOf(all);
     for (const touch of observations.touches) this.#attribute(touch);
     const spied = this.#packages.flatMap((each) => this.#mockRemoteCalls(each));
+    this.#mockReceivers();
 
     const isMocked = (use: Use): boolean =>
       isKnownEffect(use) ||
@@ -161,8 +162,7 @@ export class Boundary {
       const leaves = this.#leavesOf(use);
       const isAsync = leaves.some(({ node }) => callOf(node) && this.#flow.isAsync(callOf(node)!));
       const isClient = !isInFunction(use.node) && leaves.some(({ node }) => isInFunction(node));
-      const isSuspect =
-        observations.hasFailedToLoad && (used.isTouched ? isClient || isNesting(use, used) : isClient && isAsync);
+      const isSuspect = observations.hasFailedToLoad && isClient && (used.isTouched || isAsync);
       if (isSuspect || (isRemote && isAsync)) used.mocked.add(memberOf(use));
     }
     const queries = [...new Map(models.map((model) => [model.base, model])).values()].map((model) =>
@@ -170,6 +170,26 @@ export class Boundary {
     );
     for (const use of queries.flatMap(({ stuck }) => stuck)) this.#stuck.add(use);
     return queries.flatMap(({ spied }) => spied);
+  }
+
+  /** Start-up code may hand a mocked client to a package, as a logger to a middleware, which would refuse it. */
+  #mockReceivers(): void {
+    if (!this.#packages.some(({ isWhole, mocked }) => isWhole || mocked.size > 0)) return;
+    const calls = this.#packages.flatMap((used) =>
+      used.uses.flatMap((use) => {
+        const call = isInFunction(use.node) || modelOf(this.#parts.checker, use) ? undefined : callOf(use.node);
+        return call ? [{ used, member: memberOf(use), call }] : [];
+      }),
+    );
+    const mocked = new Set(calls.filter(({ used, member }) => used.isWhole || used.mocked.has(member)));
+    for (const { call } of mocked) {
+      for (const value of this.#flow.handOversOf(call)) {
+        const outer = ts.findAncestor(value.parent, (node) => ts.isCallLikeExpression(node) || ts.isFunctionLike(node));
+        const receiver = calls.find((each) => each.call === outer);
+        if (receiver) mocked.add(receiver);
+        receiver?.used.mocked.add(receiver.member);
+      }
+    }
   }
 
   /** A spy takes the place of the very member that the code calls. */
@@ -231,13 +251,6 @@ function spyOn({ module }: Use): MockedModule {
 /** The test reaches a model's base class through the package, so that must stay real. */
 function baseOf({ use, path }: Leaf): Use {
   return { ...use, path: [...(use.module!.via === 'import' ? ['default'] : []), path[0]!] };
-}
-
-/** It is given something mocked of its own package, which it may refuse. */
-function isNesting(use: Use, { uses, mocked }: UsedPackage): boolean {
-  const call = callOf(use.node);
-  const isWithinCall = ({ node }: Use): boolean => ts.findAncestor(node, (outer) => outer === call) !== undefined;
-  return uses.some((other) => other !== use && mocked.has(memberOf(other)) && isWithinCall(other));
 }
 
 function startsWith(path: string[], prefix: string[]): boolean {

@@ -55,6 +55,11 @@ export class Flow {
       : [{ use, path: use.path, node: use.node, callees: [] }];
   }
 
+  /** Where the object that a call makes is used as a whole. */
+  handOversOf(call: Call): ts.Node[] {
+    return this.#isData(call) ? [] : this.#destinationsOf(call).filter(({ parent }) => !isAccess(parent));
+  }
+
   /** Whether the code waits for what a call gives, or could. */
   isAsync(call: ts.Node): boolean {
     const { parent } = wrapped(call);

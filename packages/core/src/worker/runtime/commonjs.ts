@@ -28,10 +28,13 @@ export function uncache(paths: Iterable<string>): void {
   for (const path of paths) delete cache[normalize(path)];
 }
 
-/** Forgets the project's modules, and the mocks that a test file has put in Node's loaders. */
-export function dropRequired(): void {
+/** Takes out the mocks that a test file has put in Node's loaders. */
+export function restoreLoaders(): void {
   Module.prototype.require = require;
   process.getBuiltinModule = getBuiltinModule;
+}
+
+export function dropRequired(): void {
   forgetDefinitionsOf(() => [...required, ...loadedModules().map(({ file }) => file)].filter(isOwn));
   uncache(required);
   required.clear();
@@ -49,6 +52,7 @@ export async function withCommonJs<T>(sources: CommonJsSources = {}, work: () =>
     return await work();
   } finally {
     unhook();
+    restoreLoaders();
     dropRequired();
   }
 }

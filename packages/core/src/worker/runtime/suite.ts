@@ -3,7 +3,7 @@ import { nextTurn, real } from '../../host/worker/vitest.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { Activity } from '../../shared/jobs/protocol.ts';
-import { dropRequired } from './commonjs.ts';
+import { dropRequired, restoreLoaders } from './commonjs.ts';
 import type { Driver } from './driver.ts';
 import { takeAttempt } from './guards/attempts.ts';
 import { heartbeat } from './heartbeat.ts';
@@ -64,6 +64,7 @@ export class Suite {
     stale?: StaleSources,
   ): Promise<Suite> {
     heartbeat(activity.kind, activity.id, LOAD_LIMIT_MS);
+    restoreLoaders();
     dropRequired();
     takeAttempt();
     takeStrayError();
