@@ -62,6 +62,10 @@ const project = inlineProject({
       if (fs.existsSync('data/app.pid')) fs.unlinkSync('data/app.pid');
     }`,
   'src/config.ts': "import { config } from 'envfile';\nconfig();\nexport const pageSize = 20;",
+  'src/theme.ts': `
+    import { readFileSync } from 'node:fs';
+    const saved = JSON.parse(readFileSync('data/theme.json', 'utf8').trim()) as { name?: string };
+    export const classOf = (part: string): string => (saved.name ?? 'light') + '-' + part;`,
   'src/paging.ts': `
     import { pageSize } from './config.js';
     export function pageCount(total: number): number { return total <= 0 ? 0 : Math.ceil(total / pageSize); }`,
@@ -123,6 +127,10 @@ describe('start-up code', () => {
     expect(testOf('src/paging.ts')).toContain("vi.mock('envfile'");
     expect(fileOf(report, 'src/paging.ts').ignoredTests).toEqual([]);
     expect(fileOf(report, 'src/paging.ts').mutants.caughtBefore).toBeGreaterThan(0);
+  });
+
+  test('that parses a file gets an empty one', () => {
+    expect(testOf('src/theme.ts')).toContain("readFileSync: () => '{}'");
   });
 
   test('may be a bare import, or cache a client that connects lazily', () => {

@@ -91,7 +91,11 @@ export class Flow {
   #isData(call: Call): boolean {
     const own = this.#checker.getTypeAtLocation(call);
     const type = this.#checker.getAwaitedType(own) ?? own;
-    return this.#checker.isArrayType(type) || (type.flags & (ts.TypeFlags.StringLike | ts.TypeFlags.NumberLike)) !== 0;
+    return (
+      type.symbol?.name === 'Buffer' ||
+      this.#checker.isArrayType(type) ||
+      (type.flags & (ts.TypeFlags.StringLike | ts.TypeFlags.NumberLike)) !== 0
+    );
   }
 
   /** A test gives a function's own calls their replies, members and all. What outlasts a call cannot have those. */

@@ -1,4 +1,3 @@
-import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
 import { ANY, PROMISIFIED, type MockTarget } from '../../shared/facts.ts';
 import { operatorOf, wrapped } from '../../shared/syntax/nodes.ts';
@@ -50,7 +49,7 @@ export function mockTargetsOf(table: ShapeSink, leaves: MockedLeaf[]): MockTarge
 function inertFor(checker: ts.TypeChecker, group: MockedLeaf[]): string | undefined {
   const nodes = group.map(({ node }) => node);
   const calls = nodes.flatMap((node) => callOf(node) ?? []);
-  const { path, use } = group[0]!;
+  const { path } = group[0]!;
   const isClass = ({ parent }: ts.Node): boolean =>
     ts.isNewExpression(parent) || ts.isExpressionWithTypeArguments(parent) || operatorOf(parent) === 'instanceof';
   if (path.length === 0 && calls.length === 0) return '{}';
@@ -68,8 +67,13 @@ function inertFor(checker: ts.TypeChecker, group: MockedLeaf[]): string | undefi
   const type = taken && checker.getTypeAtLocation(taken);
   const result = type && (checker.getAwaitedType(type) ?? type);
   if (result && result.flags & ts.TypeFlags.BooleanLike) return '() => false';
-  if (!result || isBuiltin(use.module!.specifier)) return '() => {}';
-  const value = checker.isArrayType(result) ? '[]' : result.flags & ts.TypeFlags.StringLike ? "''" : '({})';
+  if (!result) return '() => {}';
+  const isJson = ts.findAncestor(
+    taken,
+    (node) => ts.isCallExpression(node) && node.expression.getText() === 'JSON.parse',
+  );
+  const isText = result.flags & ts.TypeFlags.StringLike || result.symbol?.name === 'Buffer';
+  const value = checker.isArrayType(result) ? '[]' : isText ? (isJson ? "'{}'" : "''") : '({})';
   const isCallable = result.getCallSignatures().length > 0;
   return `${result === type ? '' : 'async '}() => ${isCallable ? '() => {}' : value}`;
 }

@@ -1,6 +1,6 @@
 // A package outlives the project's modules. One that keeps what they define by name, as a model or a metric, would
 // refuse the same definition from their next load.
-import { readFileSync } from 'node:fs';
+import { codeAt } from './guards/files.ts';
 
 const MAX_DEPTH = 4;
 const MAX_OBJECTS = 3000;
@@ -30,7 +30,7 @@ export function findRegistries(exports: unknown): void {
 /** Takes out the entries whose names these files spell out, before the files are evaluated again. */
 export function forgetDefinitionsOf(files: () => string[]): void {
   const filled = registries.filter((registry) => keysOf(registry).length > 0);
-  const texts = filled.length > 0 ? files().map(textOf) : [];
+  const texts = filled.length > 0 ? files().map(codeAt) : [];
   for (const registry of filled) {
     for (const key of keysOf(registry)) {
       if (typeof key !== 'string' || !texts.some((text) => defines(text, key))) continue;
@@ -46,13 +46,4 @@ function defines(text: string, name: string): boolean {
 
 function keysOf(registry: Registry): unknown[] {
   return registry instanceof Map ? [...registry.keys()] : Object.keys(registry);
-}
-
-function textOf(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    // A module may exist only in memory.
-    return '';
-  }
 }

@@ -17,9 +17,14 @@ const CODE_FILE = /\.([cm]?js|map|node|wasm)$/;
 /** Put after a path, it names a file that is not there. Node then fails as each of its functions would. */
 const ABSENT = '.absent';
 const { O_WRONLY, O_RDWR, O_CREAT } = fs.constants;
-const { existsSync } = fs;
+const { existsSync, readFileSync } = fs;
 
 let ignored: string[] = [];
+
+/** For our own reading of code, which must not pass for the code's. A module may exist only in memory. */
+export function codeAt(path: string): string {
+  return existsSync(path) ? readFileSync(path, 'utf8') : '';
+}
 
 /** The project's git-ignored files and folders, which another machine lacks. */
 export function setIgnored(paths: string[]): void {

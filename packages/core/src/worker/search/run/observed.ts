@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { compiledCodeOf } from '../../../host/worker/compile-once.ts';
 import type { Touch } from '../../../shared/jobs/touch.ts';
+import { codeAt } from '../../runtime/guards/files.ts';
 import { seenTouches, watchTouches } from '../../runtime/guards/touches.ts';
 import { retireWorker } from '../../runtime/pollution.ts';
 
@@ -25,17 +25,8 @@ export async function observed<T extends object>(search: () => Promise<T>): Prom
 
 /** V8 places a call at its `new`, at the name that it calls, or else at its arguments. */
 function calleeAt(file: string, position: number): string {
-  const code = compiledCodeOf(file) ?? textOf(file);
+  const code = compiledCodeOf(file) ?? codeAt(file);
   const after = code.slice(position, position + REACH);
   const before = code.slice(Math.max(0, position - REACH), position);
   return (AT_NEW.exec(after) ?? AT_NAME.exec(after) ?? BEFORE_ARGUMENTS.exec(before))?.[1] ?? '';
-}
-
-function textOf(file: string): string {
-  try {
-    return readFileSync(file, 'utf8');
-  } catch {
-    // Evaluated code has a name but no file.
-    return '';
-  }
 }
