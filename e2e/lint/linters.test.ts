@@ -18,6 +18,7 @@ const BIOMES = ['1.9.4', '2.1.4'];
 const ESLINT_CONFIG = `
   import { createInterface } from 'node:readline';
   import vitest from '@vitest/eslint-plugin';
+  import jestDom from 'eslint-plugin-jest-dom';
   import testingLibrary from 'eslint-plugin-testing-library';
   import ts from 'typescript-eslint';
 
@@ -34,6 +35,7 @@ const ESLINT_CONFIG = `
     ...ts.configs.stylisticTypeChecked,
     { languageOptions: { parserOptions: { projectService: true } } },
     { files, ...vitest.configs.recommended },
+    { files, ...jestDom.configs['flat/recommended'] },
     { files, ...testingLibrary.configs['flat/react'] },
     { files, plugins: { own: { rules: { naming } } }, rules: { 'own/naming': 2, 'no-restricted-syntax': [2, titles, banned] } },
   ];`;
@@ -50,7 +52,7 @@ const VIEWS = `
   }
 
   export function Spinner({ big }: { big: boolean }) {
-    return <div className={big ? 'wide' : 'narrow'} />;
+    return <div className={big ? 'wide' : 'narrow'}>{big && <i className="dot" />}</div>;
   }`;
 
 const ORDERS = `
@@ -73,7 +75,13 @@ beforeAll(() => {
   npmInstall(tools, [
     ...[`vitest@${VITEST_VERSION}`, 'typescript@5.9', 'happy-dom@20', 'react@19', 'react-dom@19', '@types/react@19'],
     ...['@testing-library/react@16', '@testing-library/dom@10', 'eslint-plugin-testing-library@7'],
-    ...['eslint@9', 'typescript-eslint@8', '@vitest/eslint-plugin@1'],
+    ...[
+      '@testing-library/jest-dom@6',
+      'eslint-plugin-jest-dom@5',
+      'eslint@9',
+      'typescript-eslint@8',
+      '@vitest/eslint-plugin@1',
+    ],
     ...BIOMES.map((version) => `biome-${version}@npm:@biomejs/biome@${version}`),
   ]);
   const bins = [tools, inject('installation')].map((folder) => join(folder, 'node_modules/.bin'));
@@ -92,7 +100,9 @@ test('tests are written as ESLint and its usual presets want them', async ({ exp
   const project = await projectWith(
     {
       'eslint.config.js': ESLINT_CONFIG,
-      'vitest.config.js': "export default { test: { globals: true, environment: 'happy-dom' } };",
+      'vitest.config.js':
+        "export default { test: { globals: true, environment: 'happy-dom', setupFiles: 'test/set-up.ts' } };",
+      'test/set-up.ts': "import '@testing-library/jest-dom/vitest';",
       'testwright.config.json': '{ "effort": 0.2, "testPath": "test/{name}.test.{ext}" }',
       'tsconfig.json': JSON.stringify({
         compilerOptions: { strict: true, target: 'es2022', module: 'preserve', jsx: 'react-jsx', skipLibCheck: true },
@@ -112,7 +122,7 @@ test('tests are written as ESLint and its usual presets want them', async ({ exp
   );
   const views = project.read('test/views.test.tsx');
   expect(views).toMatch(/await screen\.findAllByText\('Hello /);
-  expect(views).toContain("describe('Spinner'");
+  expect(views).toContain('.toHaveClass(');
   expect(views).not.toMatch(/\b(cleanup|act|container)\b/);
   expect(views.match(/eslint-disable \S+/g)).toEqual(['eslint-disable own/naming']);
   expect(project.read('test/orders.test.ts')).toMatch(/it\('should resolve to [^]*it\('should reject "Too late"/);

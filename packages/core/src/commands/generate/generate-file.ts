@@ -6,7 +6,7 @@ import type { WatchPass } from '../../engine/drafts.ts';
 import { formatterFor } from '../../engine/emit/formatter.ts';
 import { patchOf, saveTestFile } from '../../engine/emit/save.ts';
 import { admit, type Admitted } from '../../engine/gate/admit.ts';
-import { linterFor } from '../../engine/lint/lint.ts';
+import { conventionsFor, type Conventions } from '../../engine/lint/conventions.ts';
 import { assess } from '../../engine/mutation/assess.ts';
 import type { Verdict } from '../../engine/mutation/existing-tests.ts';
 import { primeSoon } from '../../engine/prime.ts';
@@ -31,13 +31,14 @@ export interface FileOptions {
   authoring: Authoring;
   signal: AbortSignal;
   watch?: WatchPass;
+  warn(message: string): void;
 }
 
 /** The whole pipeline for one source file: assess, author, admit, write. */
 export async function generateFile(
   toolchain: Toolchain,
   source: string,
-  { dryRun, todo, authoring, signal, watch }: FileOptions,
+  { dryRun, todo, authoring, signal, watch, warn }: FileOptions,
 ): Promise<FileReport> {
   const { project, sandbox } = toolchain;
   const report = blankReport(project, source, 'unchanged');
@@ -61,7 +62,9 @@ export async function generateFile(
     const lacking = await ignoredImportOf(project, source);
     if (lacking) throw lacking;
     if (!toolchain.isWarm) primeSoon(toolchain, source, test);
+    let conventions!: Conventions;
     const { job } = await withinBoundary(toolchain, test, existing, assessment, signal, async (each) => {
+      conventions = conventionsFor(toolchain, each.skeleton, signal, warn);
       authored = [];
       for (const author of await authoring.authors())
         authored.push(await author.write({ ...each, earlier: authored.flatMap(({ candidates }) => candidates) }));
@@ -73,14 +76,15 @@ export async function generateFile(
         `${report.testFile} does not load: ${byGenerated.loadFailure.message}`,
         'Fix it, or run `testwright update --prune`.',
       );
-    const format = await formatterFor(test.path, project.host.workspaceRoot, existing ?? project.files.read(source)!);
+    const sample = existing ?? project.files.read(source)!;
+    const format = await formatterFor(test.path, project.host.workspaceRoot, sample, signal);
     admitted = await admit(
       job,
-      authored.flatMap(({ candidates }) => candidates),
+      await conventions.titled(authored.flatMap(({ candidates }) => candidates)),
       assessment,
       existing,
       format,
-      project.settings.lint ? linterFor(test.path, project.host.workspaceRoot) : undefined,
+      conventions.lintFor(format),
     );
     if (todo) admitted.text = await withTodos(admitted.text ?? existing, assessment.functions, job.skeleton, format);
     report.rejected = [...job.gate.rejections.values()];

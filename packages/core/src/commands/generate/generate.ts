@@ -47,7 +47,8 @@ export async function generate(context: Context, request: GenerateRequest): Prom
       const [toolchain, { generateFile }] = await Promise.all([context.toolchain(), import('./generate-file.ts')]);
       const drafting = watch && (await import('../watch/revision.ts')).Revision;
       toolchain.existingTests.failing.draftsIn = drafting && ((path) => drafting.draftsIn(project, watch!, path));
-      return await generateFile(toolchain, source, { dryRun, todo: request.todo, authoring, signal, watch });
+      const warn = (message: string): void => emit({ type: 'warning', message });
+      return await generateFile(toolchain, source, { dryRun, todo: request.todo, authoring, signal, watch, warn });
     } catch (error) {
       return signal.aborted
         ? blankReport(project, source, 'deferred')

@@ -4,6 +4,7 @@ import { Project, ts } from 'ts-morph';
 import type { Files } from '../../shared/files.ts';
 import { parseShallow } from '../../shared/syntax/depth.ts';
 
+const MATCHERS_IMPORT = /^import ['"]([^'".][^'"]*?(?:-dom|-extended|extend-expect|matchers)[^'"]*)['"]/gm;
 const LIB_FOLDER = '/node_modules/typescript/lib';
 
 /** Declarations of the standard library and of packages, which the projects of one workspace mostly share. */
@@ -138,6 +139,12 @@ export class Compiler {
         (/\.d\.[cm]?ts$/.test(path) && !/^(import|export)\b/m.test(text))
       );
     });
+    // A set-up file imports matchers for every test. Only their types are needed, and not all else that it loads.
+    for (const path of parsed?.fileNames ?? [])
+      for (const [, specifier] of (this.#files.read(path) ?? '').matchAll(MATCHERS_IMPORT)) {
+        const { resolvedModule } = ts.resolveModuleName(specifier!, path, options, ts.sys);
+        if (resolvedModule) ambient.push(resolvedModule.resolvedFileName);
+      }
     config = { options, ambient, resolutions: ts.createModuleResolutionCache(this.#root, (path) => path, options) };
     this.#configs.set(tsconfig, config);
     return config;

@@ -47,6 +47,11 @@ test.each([
     `${RENDER} { f(document.«»querySelectorAll('.dot')[1]); }`,
     `${WITH_SCREEN} { f(screen.getAllByText(() => true, { selector: '.dot' })[1]); }`,
   ],
+  [
+    'no-node-access',
+    `${RENDER} { expect(document.«»querySelector('.dot')).toBeNull(); }`,
+    `${WITH_SCREEN} { expect(screen.queryByText(() => true, { selector: '.dot' })).toBeNull(); }`,
+  ],
   ['extensions', "import a from «'./a.js'»;", "import a from './a';"],
   ['no-restricted-imports', "«import a from '../src/a';»", "import a from '@/a';"],
   ['no-restricted-imports', "«import a from 'lodash';»", "import a from 'lodash';"],

@@ -202,8 +202,12 @@ function asQuery({ node }: Site): Edit[] | undefined {
   const selector = isRoot
     ? "'body > :first-child > :first-child'"
     : (call as ts.CallExpression).arguments[0]!.getText();
+  const mayBeAbsent = /^\)\.toBeNull|^\[\d+\]\)\.toBeUndefined/.test(file.text.slice(found.end));
   const edits: Edit[] = [
-    [!isAll && ts.isNonNullExpression(found.parent) ? found.parent : found, query(isAll ? 'getAll' : 'get', selector)],
+    [
+      !isAll && ts.isNonNullExpression(found.parent) ? found.parent : found,
+      query(`${mayBeAbsent ? 'query' : 'get'}${isAll ? 'All' : ''}`, selector),
+    ],
   ];
   if (!/\bscreen\b/.test(library.getText())) edits.push([library, library.getText().replace('{', '{ screen,')]);
   const body = ts.findAncestor(access, ts.isBlock)!;

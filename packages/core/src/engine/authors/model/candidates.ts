@@ -9,6 +9,7 @@ import type { Skeleton } from '../../emit/skeleton.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import { MODEL_AUTHOR } from '../../model/ledger.ts';
 import type { FileJob } from '../author.ts';
+import { cleanUpsOf } from '../scenarios/clean-ups.ts';
 import { withAwaits } from './awaits.ts';
 import { codeIn, declaredNames, statementsIn, testsIn, type RepliedTest } from './reply.ts';
 import type { Binding, TestScope } from './scope.ts';
@@ -51,12 +52,13 @@ export function candidatesIn(reply: string, context: ReplyContext): Candidate[] 
 }
 
 /** A test that uses a framework's testing tools needs that framework's clean-ups. */
-function cleanUpsFor(code: string, { job: { facts, skeleton } }: ReplyContext): string[] {
+function cleanUpsFor(code: string, { job }: ReplyContext): string[] {
+  const { facts, skeleton } = job;
   const used = freeNamesIn(skeleton.testFile, code);
   return facts.subjects
     .flatMap(({ drive }) => drive?.needs ?? [])
     .filter(({ imports }) => imports.some((of) => used.has(skeleton.nameOf(of))))
-    .flatMap(({ cleanUps = [] }) => cleanUps.map((of) => `${skeleton.nameOf(of)}();`));
+    .flatMap((needs) => cleanUpsOf(needs, job));
 }
 
 /** Every identifier in some code, the names of members included. */

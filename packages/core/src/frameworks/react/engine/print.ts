@@ -162,7 +162,7 @@ export function describeQuery({ by, text, name }: Query): string {
 /** Assertions on the properties, attributes and stored values at which mutants show. */
 export function stateChecks(printer: ReactPrinter): Check[] {
   const states = partOf(printer.result?.snapshot, 'states');
-  return [...new Set(printer.pathsIn('states').flatMap(([key]) => key ?? []))].map((key) => {
+  const checks = [...new Set(printer.pathsIn('states').flatMap(([key]) => key ?? []))].map((key): Check => {
     const [query, name] = JSON.parse(String(key)) as [Query, string];
     const value = valueOf(partOf(states, String(key))) as Primitive;
     const matcher = value === undefined ? 'toBeNull()' : `toBe(${printPrimitive(value)})`;
@@ -172,6 +172,12 @@ export function stateChecks(printer: ReactPrinter): Check[] {
         outcome: `${value === undefined ? 'does not store' : 'stores'} ${quoted(name)}`,
       };
     const [target, what] = [printTarget(printer, query), describeQuery(query)];
+    // An element that is found by its class has one, so only a mutant shows this element.
+    if (query.by === 'class' && !partOf(states, JSON.stringify([query, 'class'])))
+      return {
+        line: `expect(${target.replace(/!$/, '')}).${query.index === undefined ? 'toBeNull' : 'toBeUndefined'}();`,
+        outcome: `does not show ${what}`,
+      };
     if (!name.startsWith('.'))
       return {
         line: `expect(${target}.getAttribute(${printString(name)})).${matcher};`,
@@ -189,6 +195,7 @@ export function stateChecks(printer: ReactPrinter): Check[] {
           : `shows ${quoted(String(shown))} in ${what}`,
     };
   });
+  return [...new Map(checks.map((check) => [check.line, check])).values()];
 }
 
 /** Such as `after 300 ms`, for the actions that components and hooks share. */
