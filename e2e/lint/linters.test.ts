@@ -2,7 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, inject, test, vi } from 'vitest';
 import { formatterFor } from '../../packages/core/src/engine/emit/formatter.ts';
-import { linterFor } from '../../packages/core/src/engine/lint/lint.ts';
+import { lintWith } from '../../packages/core/src/engine/lint/lint.ts';
 import { Linters } from '../../packages/core/src/engine/lint/linters.ts';
 import { headerFor, isGeneratedFile } from '../../packages/core/src/shared/marks.ts';
 import { npmInstall, VITEST_VERSION } from '../support/install.ts';
@@ -96,6 +96,12 @@ async function projectWith(files: Record<string, string>, packages: Record<strin
   return project;
 }
 
+function linted(testFile: string, root: string, text: string) {
+  const all = new Linters(root, new AbortController().signal);
+  const parts = { testFile, aliases: [], format: async (code: string) => code, typeFaultsOf: () => [] };
+  return lintWith({ ...parts, linters: all.of(testFile) })(text, undefined).finally(() => all.close());
+}
+
 test('tests are written as ESLint and its usual presets want them', async ({ expect }) => {
   const project = await projectWith(
     {
@@ -160,7 +166,7 @@ test.for([
   const project = await projectWith({ 'eslint.config.js': config!, 'src/a.ts': '' }, { eslint: 'eslint' });
   const text = "it('is', () => {});\n";
 
-  expect(await linterFor(project.path('test/a.test.ts'), project.root)!(text, undefined)).toEqual({
+  expect(await linted(project.path('test/a.test.ts'), project.root, text)).toEqual({
     text,
     findings: [],
   });
@@ -169,7 +175,7 @@ test.for([
 test("a broken config is reported with ESLint's own error", async ({ expect }) => {
   const project = await projectWith({ 'eslint.config.js': "import 'eslint-plugin-absent';" }, { eslint: 'eslint' });
 
-  await expect(linterFor(project.path('a.test.js'), project.root)!('', undefined)).rejects.toMatchObject({
+  await expect(linted(project.path('a.test.js'), project.root, '')).rejects.toMatchObject({
     problem: { code: 'LINTER_FAILED', reason: expect.stringContaining('eslint-plugin-absent') },
   });
 });
@@ -189,7 +195,7 @@ test.for(BIOMES)(
 
     const imports = "import { it } from 'vitest';\nimport { a } from '@app/a';";
     const given = `${headerFor('a.ts')}\n${imports}\n\nit('éé', () => {\n  a.b!.c();\n  debugger;\n});\n`;
-    const { text, findings } = await linterFor(path, project.root)!(given, undefined);
+    const { text, findings } = await linted(path, project.root, given);
     expect(isGeneratedFile(text)).toBe(true);
     expect(text).toMatch(/@app[^]*vitest[^]*a\.b as NonNullable/);
     expect(findings).toMatchObject([{ rule: "Biome's lint/suspicious/noDebugger" }]);

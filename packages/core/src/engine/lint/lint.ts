@@ -7,7 +7,7 @@ import type { Alias } from '../emit/style.ts';
 import { newTypeFaults, type TypeFault } from '../gate/types.ts';
 import { exempted } from './exemptions.ts';
 import type { Finding } from './findings.ts';
-import { Linters, type Linter, type Verdict } from './linters.ts';
+import type { Linter, Verdict } from './linters.ts';
 import { remedied } from './remedies.ts';
 
 /** A remedy may uncover another finding, or wait for one that it overlaps. */
@@ -30,14 +30,6 @@ export interface LintParts {
   typeFaultsOf(text: string): TypeFault[];
   /** Told of a finding about the whole file that nothing in it can clear. */
   warn?(linter: Linter, finding: Finding): void;
-}
-
-/** The project's linters for a single file that is no test. */
-export function linterFor(testFile: string, workspaceRoot: string): Lint | undefined {
-  const all = new Linters(workspaceRoot, new AbortController().signal);
-  const linters = all.of(testFile);
-  const lint = lintWith({ testFile, linters, aliases: [], format: async (code) => code, typeFaultsOf: () => [] });
-  return linters.length === 0 ? undefined : (text, before) => lint(text, before).finally(() => all.close());
 }
 
 export function lintWith(parts: LintParts): Lint {

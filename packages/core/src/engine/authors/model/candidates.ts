@@ -15,7 +15,7 @@ import { codeIn, declaredNames, statementsIn, testsIn, type RepliedTest } from '
 import type { Binding, TestScope } from './scope.ts';
 
 export interface ReplyContext {
-  job: Pick<FileJob, 'skeleton' | 'facts' | 'functions'>;
+  job: Pick<FileJob, 'skeleton' | 'facts' | 'functions' | 'runner'>;
   scope: TestScope;
   /** The `describe` blocks that the tests belong in. */
   titles: string[];
