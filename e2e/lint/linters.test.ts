@@ -73,15 +73,20 @@ beforeAll(() => {
   tools = mkdtempSync(join(inject('installation'), 'linters-'));
   writeFileSync(join(tools, 'package.json'), '{ "private": true }');
   npmInstall(tools, [
-    ...[`vitest@${VITEST_VERSION}`, 'typescript@5.9', 'happy-dom@20', 'react@19', 'react-dom@19', '@types/react@19'],
-    ...['@testing-library/react@16', '@testing-library/dom@10', 'eslint-plugin-testing-library@7'],
-    ...[
-      '@testing-library/jest-dom@6',
-      'eslint-plugin-jest-dom@5',
-      'eslint@9',
-      'typescript-eslint@8',
-      '@vitest/eslint-plugin@1',
-    ],
+    `vitest@${VITEST_VERSION}`,
+    'typescript@5.9',
+    'happy-dom@20',
+    'react@19',
+    'react-dom@19',
+    '@types/react@19',
+    '@testing-library/react@16',
+    '@testing-library/dom@10',
+    'eslint-plugin-testing-library@7',
+    '@testing-library/jest-dom@6',
+    'eslint-plugin-jest-dom@5',
+    'eslint@9',
+    'typescript-eslint@8',
+    '@vitest/eslint-plugin@1',
     ...BIOMES.map((version) => `biome-${version}@npm:@biomejs/biome@${version}`),
   ]);
   const bins = [tools, inject('installation')].map((folder) => join(folder, 'node_modules/.bin'));

@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
+import type { TestCase } from '../../shared/test-case.ts';
 import type { Format } from '../emit/formatter.ts';
 import { aliasesOf, handWrittenSamples } from '../emit/style.ts';
 import { styledTitle, titleStyleNamed, titleStyleOf } from '../emit/titles.ts';
 import type { Skeleton } from '../emit/skeleton.ts';
-import type { Candidate } from '../gate/candidate.ts';
 import { typeFaultsOf } from '../gate/types.ts';
 import type { Toolchain } from '../toolchain.ts';
 import { lintWith, type Lint } from './lint.ts';
@@ -13,7 +13,7 @@ import { acceptedTitleStyle } from './title-rules.ts';
 /** What the project's tests, settings and linters ask of a new test. */
 export interface Conventions {
   /** Rewords the candidates' titles in place, as the gate knows each by its identity. */
-  titled(candidates: Candidate[]): Promise<Candidate[]>;
+  titled<Test extends TestCase>(candidates: Test[]): Promise<Test[]>;
   lintFor(format: Format): Lint | undefined;
 }
 
@@ -33,7 +33,7 @@ export function conventionsFor(
   toolchain: Toolchain,
   skeleton: Skeleton,
   signal: AbortSignal,
-  warn: (message: string) => void,
+  warn?: (message: string) => void,
 ): Conventions {
   const { project, compiler } = toolchain;
   const { testFile, source, dialect, testFunction } = skeleton;
@@ -76,7 +76,7 @@ export function conventionsFor(
               if (run.warned.has(rule)) return;
               run.warned.add(rule);
               const gist = message.split('\n')[0]!;
-              warn(
+              warn?.(
                 `${name} objects to ${project.nameOf(testFile)} whatever it holds: ${gist} Let its config admit such files, or change "testPath".`,
               );
             },
