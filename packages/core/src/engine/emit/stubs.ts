@@ -1,11 +1,11 @@
 import { DEFAULT_RANDOM, FIXED_DATE } from '../../shared/fixtures.ts';
-import { CLOCK, isPrefix, MACHINE, RANDOM, variableOf } from '../../shared/outside-inputs.ts';
+import { CLOCK, COLOUR_STUBS, isPrefix, MACHINE, RANDOM, variableOf } from '../../shared/outside-inputs.ts';
 import type { Fixture } from '../../shared/print/fixtures.ts';
 import { printKey, printPrimitive } from '../../shared/print/literals.ts';
 
-/** What a stub gives an input unless a test needs something else. A variable is unset. */
+/** What a stub gives an input unless a test needs something else. Most variables are unset. */
 export function usualValueOf(input: string): unknown {
-  return MACHINE[input]?.values[0];
+  return COLOUR_STUBS.get(input) ?? MACHINE[input]?.values[0];
 }
 
 /** The fixture that sets an outside input, if there is one. `moduleOf` gives the code for one of Node's modules. */

@@ -3,7 +3,7 @@ import type { Baseline, Reach, TestBaseline } from '../../shared/jobs/baseline.t
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Kill } from '../../shared/jobs/kill.ts';
 import type { StabilityOutput, StabilityTrial } from '../../shared/jobs/stability.ts';
-import { variableOf, type InputRead } from '../../shared/outside-inputs.ts';
+import { COLOUR_STUBS, variableOf, type InputRead } from '../../shared/outside-inputs.ts';
 import type { Rejection, RejectionStage } from '../../shared/reports/generate.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
@@ -13,7 +13,7 @@ import type { Sandbox, WorkerProfile } from '../pool/sandbox.ts';
 import type { Secrets } from '../project/secrets.ts';
 import type { Candidate } from './candidate.ts';
 import { faultInForm } from './form.ts';
-import { dependenceOn, stubAtImport, stubInTest, stubsForPackages, withChanges, type Stubber } from './inputs.ts';
+import { dependenceOn, stubAtImport, stubInTest, withChanges, type Stubber } from './inputs.ts';
 import { numberAt, numberedName, numberIn } from './numbering.ts';
 import { newTypeFaults, type TypeFault } from './types.ts';
 
@@ -78,6 +78,8 @@ export class Gate {
   readonly #parts: GateParts;
   /** The outside inputs that each candidate read and did not set, while modules loaded and while it ran. */
   readonly #reads = new Map<Candidate, { atImport: InputRead[]; inTest: InputRead[] }>();
+  /** The inputs that a candidate was found to depend on, and was given stubs for. */
+  readonly #culprits = new Map<Candidate, string[]>();
   readonly #stubbed = new Set<Candidate>();
   #lastBaseline: { text: string; baseline: Baseline } | undefined;
 
@@ -236,7 +238,10 @@ export class Gate {
       const fault = loadFailure?.message ?? (test ? test.failure?.message : 'it did not run');
       const { reads = [] } = test ?? {};
       this.#reads.set(candidate, { atImport: loadReads, inTest: reads });
-      if (fault !== undefined) this.reject(candidate, 'run', fault);
+      // It passed until a stub took the place of what it had read.
+      const culprits = this.#culprits.get(candidate);
+      if (fault !== undefined)
+        this.reject(candidate, culprits ? 'stability' : 'run', culprits ? dependenceOn(culprits) : fault);
       this.reach.set(candidate, test?.reach ?? {});
       this.entered.set(candidate, test?.reach[this.#parts.skeleton.source]?.functions ?? []);
     }
@@ -249,9 +254,12 @@ export class Gate {
   #stubUnprovable({ candidates }: CandidateFile): void {
     const { skeleton } = this.#parts;
     const { packageReads = [] } = this.#lastBaseline!.baseline;
-    if (skeleton.stubAtImport?.(stubsForPackages(packageReads)))
+    if (skeleton.stubAtImport && stubAtImport(skeleton as Stubber, packageReads))
       for (const candidate of candidates) this.#stubbed.add(candidate);
-    this.#stub(candidates, (_, { input, isOwn }) => isOwn && variableOf(input) !== undefined);
+    this.#stub(
+      candidates,
+      (_, { input, isOwn }) => COLOUR_STUBS.has(input) || (isOwn && variableOf(input) !== undefined),
+    );
   }
 
   /** Sets the inputs that `isWanted` picks, where each was read, and marks the candidates that this changes. */
@@ -309,6 +317,7 @@ export class Gate {
     );
     const byCandidate = new Map(tests.map((test) => [draft.of(test.titles), test]));
     const culpritsOf = (candidate: Candidate): string[] => byCandidate.get(candidate)?.failed?.inputs ?? [];
+    for (const each of draft.candidates) if (culpritsOf(each).length > 0) this.#culprits.set(each, culpritsOf(each));
     this.#stub(draft.candidates, (candidate, { input }) => culpritsOf(candidate).includes(input));
     for (const candidate of draft.candidates.filter((each) => !this.#stubbed.has(each))) {
       const test = byCandidate.get(candidate);

@@ -1,14 +1,7 @@
 // What the gate does about outside inputs that a test read and did not set.
 import { ts } from 'ts-morph';
 import type { StabilityTrial } from '../../shared/jobs/stability.ts';
-import {
-  CLOCK,
-  COLOUR_STUBS,
-  countChanges,
-  describeInput,
-  type InputRead,
-  type Stubs,
-} from '../../shared/outside-inputs.ts';
+import { CLOCK, countChanges, describeInput, type InputRead } from '../../shared/outside-inputs.ts';
 import { printSetUp, type Fixture } from '../../shared/print/fixtures.ts';
 import { isFunctionNode, parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
@@ -38,10 +31,6 @@ export function dependenceOn(inputs: string[]): string {
 /** Has the test file set these inputs before its imports. Says whether that is new. */
 export function stubAtImport(stubber: Stubber, inputs: string[]): boolean {
   return stubber.stubAtImport(new Map(inputs.map((input) => [input, usualValueOf(input)])));
-}
-
-export function stubsForPackages(inputs: string[]): Stubs {
-  return new Map(inputs.map((input) => [input, COLOUR_STUBS.get(input) ?? usualValueOf(input)]));
 }
 
 /** Has a test set these inputs before all else. Says whether that is new. */
