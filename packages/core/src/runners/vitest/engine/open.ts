@@ -24,12 +24,14 @@ export function openVitestRunner(): ProjectRunner {
     domFor: (source) => ['jsdom', 'happy-dom'].find((name) => isInstalled(name, source)),
     domPackagesFor,
     async dialectFor(file) {
-      const [{ vitestDialectFor }, { underConfig }] = await Promise.all([
+      const [{ forVitest2, vitestDialectFor }, { underConfig }] = await Promise.all([
         import('./dialect.ts'),
         import('./under-config.ts'),
       ]);
       const request = { ...file, source: file.source.fileName, setupFiles: file.project.config.setupFiles };
-      return underConfig(vitestDialectFor(file), runOptionsOf(file.project), request);
+      const dialect = underConfig(vitestDialectFor(file), runOptionsOf(file.project), request);
+      const isVersion2 = installedVitest(file.project.config.root)?.version.startsWith('2.');
+      return isVersion2 ? forVitest2(dialect, file.testFile) : dialect;
     },
     async verify(request) {
       // Either the gate's own workers are the project's Vitest, or it has none to ask.
