@@ -29,7 +29,7 @@ export function openVitestRunner(): ProjectRunner {
         import('./under-config.ts'),
       ]);
       const request = { ...file, source: file.source.fileName, setupFiles: file.project.config.setupFiles };
-      const dialect = underConfig(vitestDialectFor(file), runOptionsOf(file.project), request);
+      const dialect = await underConfig(vitestDialectFor(file), runOptionsOf(file.project), request);
       const isVersion2 = installedVitest(file.project.config.root)?.version.startsWith('2.');
       return isVersion2 ? forVitest2(dialect, file.testFile) : dialect;
     },

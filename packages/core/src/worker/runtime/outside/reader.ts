@@ -86,5 +86,6 @@ function filesOnStack(limit: number): string[] {
   Error.captureStackTrace(holder, filesOnStack);
   const files = holder.stack as string[];
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return files.map((file) => slash(file.startsWith('file:') ? fileURLToPath(file) : file));
+  // A plugin's virtual module is no file.
+  return files.map((file) => (file.includes('\0') ? '' : slash(file.startsWith('file:') ? fileURLToPath(file) : file)));
 }

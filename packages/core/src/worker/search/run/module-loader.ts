@@ -12,6 +12,8 @@ import { EFFORT } from '../tuning.ts';
 import type { Ambient } from './ambient.ts';
 
 const MAX_LOAD_ATTEMPTS = 30;
+/** For a failure that names no variable, and so may have nothing to do with them. */
+const MAX_BLIND_ATTEMPTS = 7;
 
 /** What to load again, with all that imports it: the source, also what runs have changed, or everything. */
 export type ReloadScope = 'source' | 'changed' | 'all';
@@ -87,16 +89,30 @@ export class ModuleLoader {
   /** A module may check its variables while it loads, and throw or exit. What it says then guides the next attempt. */
   async #loadWithPlausibleVariables(): Promise<ModuleSet> {
     let last = await this.load();
+    const { surroundings } = this.#ambient;
+    let cause: { moduleSet: ModuleSet; undo: () => void; isAboutVariable: boolean; repeats: number } | undefined;
     for (let attempt = 0; last.failure && attempt < MAX_LOAD_ATTEMPTS; attempt++) {
       const { kind, message } = last.failure;
       if (kind !== 'error' && !message.includes('process.exit')) return last;
       const logged = this.#ambient.logs.flat().map((args) => formatWithOptions({ depth: 5 }, ...args));
-      if (!this.#ambient.surroundings.revise(stripVTControlCharacters([message, ...logged].join('\n')))) break;
+      const complaint = stripVTControlCharacters([message, ...logged].join('\n'));
+      // Once a failure has another cause, what our guesses break on top of it must not hide that.
+      if (!cause || cause.isAboutVariable)
+        cause = {
+          moduleSet: last,
+          undo: surroundings.save(),
+          isAboutVariable: surroundings.isNamedIn(complaint),
+          repeats: 0,
+        };
+      else if (message === cause.moduleSet.failure!.message && ++cause.repeats >= MAX_BLIND_ATTEMPTS) break;
+      if (!surroundings.revise(complaint)) break;
       dropRequired();
       unload(loadedModules().flatMap(({ file, isMock, externalUrl }) => (isMock || externalUrl ? [] : file)));
       last = await this.load();
     }
-    return last;
+    if (!last.failure || !cause) return last;
+    cause.undo();
+    return cause.moduleSet;
   }
 
   noteDirty(moduleSet: ModuleSet): boolean {

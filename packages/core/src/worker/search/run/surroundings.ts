@@ -37,6 +37,22 @@ export class Surroundings {
     return this.#guesses.revise([...new Set([...read, ...named])], ['NODE_ENV'], complaint);
   }
 
+  isNamedIn(complaint: string): boolean {
+    const words = new Set(complaint.match(/\w+/g));
+    const read = [...this.atImport.keys()].flatMap((input) => variableOf(input) ?? []);
+    return [...read, ...this.#known].some((name) => words.has(name));
+  }
+
+  /** Gives a function that brings back the present guesses. */
+  save(): () => void {
+    const { values } = this.#guesses;
+    const saved = [...values];
+    return () => {
+      values.clear();
+      for (const [name, value] of saved) values.set(name, value);
+    };
+  }
+
   noteAtImport(input: string, value: unknown): void {
     if (!this.isSettled) this.atImport.set(input, value);
   }
