@@ -38,6 +38,8 @@ export interface FunctionSpan {
   parent: number;
   /** The names that it mentions. */
   words: string[];
+  /** The program reads its text, so it has no probes and no mutants. */
+  isSerialised?: true;
 }
 
 /** Everything that instrumenting a source file put in it. Each `id` is an index into its own list. */

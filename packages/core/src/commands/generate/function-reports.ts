@@ -37,6 +37,11 @@ export function functionReports(
       if (advice)
         return { reason: advice.slice(0, advice.indexOf('. ') + 1), next: advice.slice(advice.indexOf('. ') + 2) };
       if (suspended.has(fn)) return { reason: `It has a failing test: ${suspended.get(fn)}.`, next: MEND_THE_TEST };
+      if (assessment.plan.functions[fn]?.isSerialised)
+        return {
+          reason: 'The program reads its text, so Testwright cannot put mutants in it.',
+          next: 'Write this test by hand.',
+        };
       const held = rejected.find((each) => isOwn(each.subject) && each.stage === 'failing test');
       if (held) return { reason: `${held.reason.replace(/^it/, 'It')}.`, next: MEND_THE_TEST };
       if (

@@ -7,6 +7,7 @@ import { lookupOf } from './lookups.ts';
 import { preambleLength } from './operators/body.ts';
 import { SharedWrites, type WriteOwner } from './shared-writes.ts';
 import { isInert, survey, type Site } from './survey.ts';
+import { verbatimIn } from './verbatim.ts';
 
 const ALLOCATORS = /^(\w*Array|ArrayBuffer|alloc|allocUnsafe|repeat|padStart|padEnd)$/;
 
@@ -67,7 +68,8 @@ class Instrumenter {
   }
 
   #visit(node: ts.Node): void {
-    if (isInert(node)) return;
+    const { compiled, serialised } = verbatimIn(this.#file);
+    if (isInert(node) || compiled.has(node)) return;
     const closers: [number, string][] = [];
     // Openers go in from the outside and closers from the inside, so wrappers on one position nest properly.
     const wrap = (start: number, end: number, open: string, close: string): void => {
@@ -89,7 +91,7 @@ class Instrumenter {
       around(node, '', `;${PROBE}.share(${names.join(',')});`);
     }
 
-    ts.forEachChild(node, (child) => this.#visit(child));
+    if (!serialised.has(node)) ts.forEachChild(node, (child) => this.#visit(child));
     for (const [end, close] of closers) this.#text.appendLeft(end, close);
   }
 

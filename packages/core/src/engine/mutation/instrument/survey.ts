@@ -1,12 +1,21 @@
 import { ts } from 'ts-morph';
 import type { ModulePlan, Mutant } from '../../../shared/mutation-plan.ts';
 import { hasIgnoreComment, isIgnoredFile } from '../../../shared/syntax/ignore.ts';
-import { functionName, hasModifier, isAccess, isFunctionNode, unwrap, walk } from '../../../shared/syntax/nodes.ts';
+import {
+  functionName,
+  hasModifier,
+  isAccess,
+  isFunctionNode,
+  unwrap,
+  walk,
+  type FunctionNode,
+} from '../../../shared/syntax/nodes.ts';
 import { guardsThrow, isAtom } from './conditions.ts';
 import { tableWordsAt } from './lookups.ts';
 import { OPERATORS } from './operators/index.ts';
 import type { Edit } from './operators/operator.ts';
 import { describeComparison, describeCondition, isAboutInput } from './phrases.ts';
+import { verbatimIn } from './verbatim.ts';
 
 /** Both copies of a mutated expression are kept, so this bounds the growth of long operator chains. */
 const MAX_COPY_LENGTH = 4000;
@@ -44,6 +53,7 @@ export function isInert(node: ts.Node): boolean {
 export function survey(file: ts.SourceFile): Survey {
   const plan: ModulePlan = { mutants: [], branches: [], functions: [] };
   const sites = new Map<ts.Node, Site>();
+  const { compiled, serialised } = verbatimIn(file);
   const siteAt = (node: ts.Node): Site => sites.get(node) ?? sites.set(node, { mutants: [] }).get(node)!;
 
   function addMutants(node: ts.Node, fn: number, branch: number | undefined): void {
@@ -65,22 +75,26 @@ export function survey(file: ts.SourceFile): Survey {
     }
   }
 
-  function visit(node: ts.Node, fn: number, guard: number | undefined, ignored: boolean): void {
+  /** Its functions are listed, but hold no probe, so they have no mutant or branch. */
+  function visitSerialised(node: ts.Node, fn: number): void {
     if (isInert(node)) return;
+    const inner = isFunctionNode(node) ? addFunction(node, fn, true) : fn;
+    ts.forEachChild(node, (child) => visitSerialised(child, inner));
+  }
+
+  function addFunction(node: FunctionNode, parent: number, isSerialised?: true): number {
+    const id = plan.functions.length;
+    const span = { id, name: functionName(node), start: node.getStart(), end: node.end };
+    plan.functions.push({ ...span, parent, words: wordsIn(node.body), ...(isSerialised && { isSerialised }) });
+    return (siteAt(node).fn = id);
+  }
+
+  function visit(node: ts.Node, fn: number, guard: number | undefined, ignored: boolean): void {
+    if (isInert(node) || compiled.has(node)) return;
+    if (serialised.has(node)) return visitSerialised(node, fn);
     ignored ||=
       (ts.isStatement(node) || ts.isClassElement(node) || ts.isObjectLiteralElement(node)) && hasIgnoreComment(node);
-    if (isFunctionNode(node)) {
-      const id = plan.functions.length;
-      plan.functions.push({
-        id,
-        name: functionName(node),
-        start: node.getStart(),
-        end: node.end,
-        parent: fn,
-        words: wordsIn(node.body),
-      });
-      fn = siteAt(node).fn = id;
-    }
+    if (isFunctionNode(node)) fn = addFunction(node, fn);
     const isWrapper = ts.isExpression(node) && unwrap(node) !== node;
     const phrases = ts.isCaseClause(node)
       ? describeComparison('===', node.parent.parent.expression, node.expression)
