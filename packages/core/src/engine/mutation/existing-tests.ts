@@ -9,7 +9,7 @@ import { survey } from './instrument/survey.ts';
 import { readersOf, type Readers } from './readers.ts';
 import { runTrials, trialsAcross, verdictOf, type Verdict } from './scheduler.ts';
 import type { SuiteCache } from './suite-cache.ts';
-import type { SuiteResults } from './suite-results.ts';
+import { failingOf, type SuiteResults } from './suite-results.ts';
 import type { SuiteText } from './suite-runner.ts';
 import { passingOf } from './trials.ts';
 
@@ -63,11 +63,10 @@ export class ExistingTests {
       kills,
       covered: new Set(working.flatMap(({ baseline }) => baseline.executed[source] ?? [])),
       passing: suites.flatMap(({ baseline }) => passingOf(baseline)),
-      failing: suites
-        .flatMap(({ baseline, record }) => (record.lacksGlobalSetup ? [] : baseline.tests))
-        .filter(({ failure }) => failure && failure.kind !== 'effect'),
+      failing: suites.flatMap(({ record }) => failingOf(record)),
       ignored: suites.flatMap((suite) => this.#ignoredIn(suite, source)),
-      loadFailure: suites.find(({ baseline }) => baseline.loadFailure)?.baseline.loadFailure,
+      loadFailure: suites.find(({ baseline, record }) => baseline.loadFailure && !record.passesUninstrumented?.loading)
+        ?.baseline.loadFailure,
     };
   }
 

@@ -4,6 +4,7 @@ import type { Inventory, TestFile } from '../project/discover.ts';
 import type { Project } from '../project/project.ts';
 import type { FailingTest } from './blame.ts';
 import type { SuiteCache } from './suite-cache.ts';
+import { failingOf } from './suite-results.ts';
 import { declarationsOf, isKnownBug, KNOWN_BUG } from './test-code.ts';
 
 const REEXPORT = /\bexport\s+(\*|\{[^}]*\})[^;'"]*\bfrom\b|\bmodule\.exports\b[^;]*\brequire\(/;
@@ -60,8 +61,8 @@ export class FailingTests {
     const { path } = test;
     const text = this.#project.files.read(path);
     if (text === undefined) return [];
-    const { baseline, lacksGlobalSetup } = await this.#cache.traceOf({ ...test, text });
-    let red = baseline.tests.filter(({ failure }) => failure && failure.kind !== 'effect' && !lacksGlobalSetup);
+    const trace = await this.#cache.traceOf({ ...test, text });
+    let red = failingOf(trace);
     if (red.length === 0 && !KNOWN_BUG.test(text)) return [];
 
     const drafts = (await this.draftsIn?.(path)) ?? [];
@@ -69,13 +70,12 @@ export class FailingTests {
     const isDraft = ({ titles }: TestBaseline): boolean =>
       drafts.length > 0 && declarationsOf(file, titles).every((each) => drafts.includes(each.getStart()));
     red = red.filter((each) => !isDraft(each));
-    // Only the probes stop an endless loop quickly, so a file that hangs gets no second run.
-    if (red.length > 0 && !baseline.tests.some(({ failure }) => failure?.kind === 'timeout')) {
-      const { tests } = await this.#cache.rerunUninstrumented({ ...test, text }, baseline);
-      red = red.filter(({ index }) => !tests.some((again) => again.index === index && !again.failure));
+    if (red.length > 0) {
+      const confirmed = failingOf(await this.#cache.confirmedTraceOf({ ...test, text }));
+      red = red.filter((each) => confirmed.includes(each));
     }
     const subjects = await this.#subjectsOf(path);
-    return baseline.tests.flatMap((each) => {
+    return trace.baseline.tests.flatMap((each) => {
       const { titles, reach } = each;
       const declarations = declarationsOf(file, titles);
       if (!red.includes(each) && !declarations.some(isKnownBug)) return [];

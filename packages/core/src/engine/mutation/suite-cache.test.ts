@@ -32,7 +32,7 @@ function setUp(found: Partial<Baseline> = {}) {
   } as unknown as Project;
   const trace = vi.fn(async () => ({ baseline: { tests: [], inputs: { files: [data] }, ...found } }));
   const run = async () => ({ kills: [{ trial: 0, ...KILL }], unjudged: [], unstable: [] });
-  const runner = vi.fn(async () => ({ trace, run }) as unknown as SuiteRunner);
+  const runner = vi.fn(async () => ({ trace, run, confirm: async () => ({}) }) as unknown as SuiteRunner);
   const newCache = (): SuiteCache => new SuiteCache(project, runner);
   const restore = (text = suite) => newCache().restore(text, signal, async () => 'notes');
   async function saveKill(): Promise<void> {

@@ -5,6 +5,7 @@ import type { Baseline } from '../../shared/jobs/baseline.ts';
 import type { Project } from '../project/project.ts';
 import { SuiteResults, type SuiteRecord } from './suite-results.ts';
 import type { SuiteRunner, SuiteText, Trace } from './suite-runner.ts';
+import { failuresIn } from './trials.ts';
 
 /** A larger input is told by its size and time, since a text that has been read stays in memory. */
 const MAX_HASHED_BYTES = 2_000_000;
@@ -24,9 +25,12 @@ interface CacheEntry {
  * disk for a command that asks. It loads no compiler unless something has to run.
  */
 export class SuiteCache {
+  /** Ends the unmutated runs of this request. A cancelled request leaves them running, as the next one needs them. */
+  deadline: AbortSignal | undefined;
   readonly #project: Project;
   readonly #runner: () => Promise<SuiteRunner>;
   readonly #entries = new Map<string, CacheEntry>();
+  readonly #confirmed = new WeakMap<CachedTrace, Promise<CachedTrace>>();
 
   constructor(project: Project, runner: () => Promise<SuiteRunner>) {
     this.#project = project;
@@ -34,6 +38,7 @@ export class SuiteCache {
   }
 
   noteRefresh(): void {
+    this.deadline = undefined;
     for (const entry of this.#entries.values()) entry.isChecked = false;
   }
 
@@ -49,13 +54,25 @@ export class SuiteCache {
     return trace;
   }
 
-  async rerunUninstrumented(suite: SuiteText, baseline: Baseline): Promise<Baseline> {
-    return (await this.#runner()).rerunUninstrumented(suite, baseline);
+  /** The same, with its failures checked on plain code, as they must be before they are reported or blame anything. */
+  async confirmedTraceOf(suite: SuiteText): Promise<CachedTrace> {
+    const trace = await this.traceOf(suite);
+    if (failuresIn(trace.baseline).length === 0) return trace;
+    if (!this.#confirmed.has(trace)) {
+      const { deadline } = this;
+      const confirmed = this.#runner().then(async (runner) => ({
+        ...trace,
+        ...(await runner.confirm(suite, trace, deadline)),
+      }));
+      confirmed.catch(() => this.#confirmed.delete(trace));
+      this.#confirmed.set(trace, confirmed);
+    }
+    return this.#confirmed.get(trace)!;
   }
 
   /** A suite with no results yet, so that those it gets cannot depend on what else has run. */
   async open(suite: SuiteText, signal: AbortSignal): Promise<SuiteResults> {
-    const trace = await this.traceOf(suite);
+    const trace = await this.confirmedTraceOf(suite);
     return this.#resultsOf(suite, { ...trace, results: {}, unstable: [], notes: undefined }, signal, false);
   }
 
@@ -93,7 +110,7 @@ export class SuiteCache {
     // Whoever asked for a run that threw has had the error.
     const known = await earlier?.catch(() => undefined);
     if (known && (await this.#isCurrent(suite, known))) return known;
-    const trace = await (await this.#runner()).trace(suite);
+    const trace = await (await this.#runner()).trace(suite, this.deadline);
     return { ...trace, fingerprint: await this.#fingerprintOf(suite, trace.baseline) };
   }
 

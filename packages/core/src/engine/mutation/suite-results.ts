@@ -1,4 +1,4 @@
-import type { Baseline } from '../../shared/jobs/baseline.ts';
+import type { Baseline, TestBaseline } from '../../shared/jobs/baseline.ts';
 import type { JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Kill, MutantTrial } from '../../shared/jobs/kill.ts';
 import type { IgnoredTest } from '../../shared/reports/generate.ts';
@@ -15,6 +15,14 @@ export interface SuiteRecord<Notes> extends Trace {
   unstable: number[];
   /** What a command has derived from the same inputs. */
   notes: Notes;
+}
+
+/** The tests that fail for a reason of their own: not for confinement, a missing `globalSetup` or the probes. */
+export function failingOf({ baseline, lacksGlobalSetup, passesUninstrumented }: Trace): TestBaseline[] {
+  return baseline.tests.filter(
+    ({ index, failure }) =>
+      failure && failure.kind !== 'effect' && !lacksGlobalSetup && !passesUninstrumented?.tests.includes(index),
+  );
 }
 
 export interface SuiteOptions {

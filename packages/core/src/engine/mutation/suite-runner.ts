@@ -19,7 +19,7 @@ import type { TestFile } from '../project/discover.ts';
 import type { Project } from '../project/project.ts';
 import { instrument } from './instrument/instrument.ts';
 import { hasLastingCalls, mayShareState } from './shared-state.ts';
-import { jobOf } from './trials.ts';
+import { failuresIn, jobOf } from './trials.ts';
 
 /** A test file to run. Its text may differ from the disk, as for the hand-written part of a file. */
 export interface SuiteText extends TestFile {
@@ -34,6 +34,8 @@ export interface Trace {
   unmutable: string[];
   /** Its project has a `globalSetup` that was not run, which may be why a test fails. */
   lacksGlobalSetup: boolean;
+  /** What passes on plain code though it failed in the baseline: the file's loading, and tests by index. */
+  passesUninstrumented?: { loading: boolean; tests: number[] };
 }
 
 export type MutantJob = 'kill' | 'findKillingTests';
@@ -50,8 +52,8 @@ export class SuiteRunner {
     this.#sandbox = sandbox;
   }
 
-  async trace(suite: SuiteText): Promise<Trace> {
-    const baseline = await this.#baselineOf(suite).catch(failedBaseline);
+  async trace(suite: SuiteText, signal?: AbortSignal): Promise<Trace> {
+    const baseline = await this.#baselineOf(suite, signal).catch(failedBaseline);
     return {
       baseline,
       ignored: this.#ignoredIn(suite, baseline),
@@ -60,14 +62,21 @@ export class SuiteRunner {
     };
   }
 
-  /** A second run without probes, which change a function's text, its speed and its stack. */
-  async rerunUninstrumented(suite: SuiteText, { inputs }: Baseline): Promise<Baseline> {
+  /** Checks a trace's failures in a second run without probes, which change a function's text, its speed and its stack. */
+  async confirm(suite: SuiteText, { baseline }: Trace, signal?: AbortSignal): Promise<Partial<Trace>> {
+    // Only the probes stop an endless loop quickly, and a generated test was short when it was written.
+    if (failuresIn(baseline).some(({ kind }) => kind === 'timeout') && isAllGenerated(suite)) return {};
     const overlay = this.#overlayOf(suite);
     // A source is served as it is once its text differs from the one that has mutants.
-    for (const path of this.#sourcesAmong(inputs.files)) overlay.set(path, `${this.#project.files.read(path)}\n`);
-    return this.#run(suite, 'baseline', { testFile: suite.path, sharesState: false }, { overlay }).catch(
-      failedBaseline,
-    );
+    for (const path of this.#sourcesAmong([...baseline.inputs.files, ...(await this.#closureOf(suite))]))
+      overlay.set(path, `${this.#project.files.read(path)}\n`);
+    const input = { testFile: suite.path, sharesState: false };
+    const plain = await this.#run(suite, 'baseline', input, { overlay, signal }).catch(failedBaseline);
+    const tests = plain.tests.filter(({ failure }) => !failure).map(({ index }) => index);
+    return {
+      ignored: this.#ignoredIn(suite, baseline, plain),
+      passesUninstrumented: { loading: !plain.loadFailure, tests },
+    };
   }
 
   /** Runs `trials` as one job. If the job fails, it gives the reason. */
@@ -101,12 +110,21 @@ export class SuiteRunner {
     return hasRealValues ? this.#project.secrets.redactFailuresIn(output) : output;
   }
 
-  #ignoredIn(suite: SuiteText, { loadFailure, tests }: Baseline): IgnoredTest[] {
+  #ignoredIn(suite: SuiteText, { loadFailure, tests }: Baseline, plain?: Baseline): IgnoredTest[] {
     const file = this.#project.nameOf(suite.path);
-    if (loadFailure) return [{ file, reason: this.#explain(suite, loadFailure) }];
-    return tests.flatMap(({ titles, failure }) =>
-      failure ? [{ file, name: titles.join(' > '), reason: this.#explain(suite, failure) }] : [],
-    );
+    const explain = (failure: Failure, again: { failure?: Failure } | undefined): string =>
+      again && !again.failure && failure.kind !== 'effect'
+        ? `passes on plain code, but not with Testwright's instrumentation, so the limit is Testwright's: ${gistOf(failure.message)}`
+        : this.#explain(suite, failure.kind === 'error' ? (again?.failure ?? failure) : failure);
+    if (loadFailure) return [{ file, reason: explain(loadFailure, plain && { failure: plain.loadFailure }) }];
+    return tests.flatMap(({ index, titles, failure }) => {
+      const again = failure && plain?.tests.find((each) => each.index === index);
+      return failure ? [{ file, name: titles.join(' > '), reason: explain(failure, again) }] : [];
+    });
+  }
+
+  #closureOf({ path, project }: SuiteText): Promise<string[]> {
+    return this.#project.graph.closureOf([path, ...project.config.setupFiles.map(slash)]);
   }
 
   #unmutableIn({ inputs }: Baseline): string[] {
@@ -115,16 +133,15 @@ export class SuiteRunner {
   }
 
   /** Only a run shows which sources are loaded by `require()`, so a second one may be needed to instrument them. */
-  async #baselineOf(suite: SuiteText): Promise<Baseline> {
-    const closure = await this.#project.graph.closureOf([suite.path, ...suite.project.config.setupFiles.map(slash)]);
-    const isAllGenerated = isGeneratedFile(suite.text) && !hasHandWrittenTests(suite.path, suite.text);
-    const sharesState = isAllGenerated ? undefined : this.#mayShareState(suite, closure);
+  async #baselineOf(suite: SuiteText, signal?: AbortSignal): Promise<Baseline> {
+    const closure = await this.#closureOf(suite);
+    const sharesState = isAllGenerated(suite) ? undefined : this.#mayShareState(suite, closure);
     const attempt = (commonJs: CommonJsSources): Promise<Baseline> =>
       this.#run(
         suite,
         'baseline',
         { testFile: suite.path, sharesState, commonJs },
-        { overlay: this.#overlayOf(suite) },
+        { overlay: this.#overlayOf(suite), signal },
       );
     const expected = this.#commonJsOf(closure.filter((path) => this.#required.has(path)));
     const baseline = await attempt(expected);
@@ -171,6 +188,10 @@ export class SuiteRunner {
       ? `${reason} (it may need the project's globalSetup, which runs only with the "globalSetup" setting)`
       : reason;
   }
+}
+
+function isAllGenerated({ path, text }: SuiteText): boolean {
+  return isGeneratedFile(text) && !hasHandWrittenTests(path, text);
 }
 
 function profileOf(suite: SuiteText): WorkerProfile {

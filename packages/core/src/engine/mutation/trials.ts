@@ -1,4 +1,5 @@
 import type { Baseline, Reach, TestBaseline } from '../../shared/jobs/baseline.ts';
+import type { Failure } from '../../shared/jobs/failure.ts';
 import type { KillInput, MutantTrial } from '../../shared/jobs/kill.ts';
 import type { IgnoredTest } from '../../shared/reports/generate.ts';
 import type { Readers } from './readers.ts';
@@ -106,4 +107,11 @@ export function unstableTests({ tests }: Baseline, file: string, unstable: numbe
       name: titles.join(' > '),
       reason: 'passes only sometimes, or only after a test that was left out',
     }));
+}
+
+/** The failures of a run, but for those that confinement caused. */
+export function failuresIn({ loadFailure, tests }: Baseline): Failure[] {
+  return [loadFailure, ...tests.map(({ failure }) => failure)].flatMap((failure) =>
+    failure && failure.kind !== 'effect' ? [failure] : [],
+  );
 }
