@@ -41,7 +41,7 @@ test("two shards' patches give the tests of one whole run, after which --check p
 
 test('--check does not pass on files that it did not get to', async () => {
   const { code, stdout } = await inlineProject(SOURCES).testwright(['generate', '--check', '--budget', '0.001']);
-  expect(stdout).toContain('The time ran out before src/age.ts');
+  expect(stdout).toMatch(/The time ran out before (src\/age.ts|any file)/);
   expect(code).toBe(1);
 });
 

@@ -57,6 +57,17 @@ export function grade(points: number): string {
     import { half, next } from '../shaky';
     test('is wrong', () => { expect(half(4)).toBe(3); });
     test.skip('is skipped', () => { expect(next(1)).toBe(2); });`,
+  'src/words/de.json': '{ "hello": "Hallo" }',
+  'src/greet.js': `const tables = import.meta.glob('./words/*.json', { eager: true, import: 'default' });
+    export const greet = (language) => tables[\`./words/\${language}.json\`].hello;`,
+  'src/negate.js': 'export const negate = (count) => -count;',
+  'src/checks/as-written.test.js': `import { expect, test } from 'vitest';
+    import { greet } from '../greet';
+    import { negate } from '../negate';
+    test('greets', () => { expect(greet('de')).toBe('Hallo'); });
+    test('runs as text', () => { negate(0); expect(new Function(\`return \${negate}\`)()(1)).toBe(-1); });`,
+  'src/broken.js': "import 'not-installed';\nexport const third = (count) => count / 3;",
+  'src/Card.vue': '<template><p /></template>',
   'src/checks/unloadable.test.js': "import '../shaky';\nthrow new Error('no fixtures');",
 });
 let report: GenerateReport;
@@ -78,6 +89,23 @@ test('failing, skipped and unloadable tests protect nothing', () => {
     { file: 'src/checks/shaky.test.js', name: 'is wrong', reason: expect.stringContaining('expected 2 to be 3') },
     { file: 'src/checks/unloadable.test.js', reason: expect.stringContaining('no fixtures') },
   ]);
+});
+
+test('a test that only the probes break is not called failing, and its subject still gets tests', () => {
+  const negate = fileOf(report, 'src/negate.js');
+  expect(negate.ignoredTests).toEqual([
+    expect.objectContaining({ name: 'runs as text', reason: expect.stringContaining("the limit is Testwright's") }),
+  ]);
+  expect(subjectsOf(negate)).toEqual(['negate']);
+});
+
+test('a glob import works under the probes', () => {
+  expect(fileOf(report, 'src/greet.js').mutants).toEqual({ total: 2, caughtBefore: 2, caughtAfter: 2 });
+});
+
+test('the totals hold the mutants of a file that failed, and components that have none are named', () => {
+  expect(fileOf(report, 'src/broken.js')).toMatchObject({ status: 'failed', mutants: { total: 2, caughtAfter: 0 } });
+  expect(report.unsupported).toEqual(['src/Card.vue']);
 });
 
 test('a function gets no more tests than the cap, and the others can be inspected', () => {

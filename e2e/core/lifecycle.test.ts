@@ -79,3 +79,15 @@ test('the API sends events, stops on a signal, gives way to an edit, and leaves 
   });
   expect(project.read('src/edited.gen.test.ts')).toBe('// Mine.');
 });
+
+test('a budget holds while an existing test runs', async () => {
+  const project = inlineProject({
+    'src/twice.ts': TWICE,
+    'src/twice.test.ts': `import { test } from 'vitest';
+      import './twice';
+      test.each([1, 2, 3, 4, 5, 6, 7, 8])('waits %i', () => new Promise((resolve) => setTimeout(resolve, 3000)));`,
+  });
+  const { files, seconds } = await project.generate(['--budget', '4']);
+  expect(files.filter(({ status }) => status !== 'deferred')).toEqual([]);
+  expect(seconds).toBeLessThan(6);
+});

@@ -14,8 +14,11 @@ export function describeAnalysis({ files }: AnalyseReport, isVerbose: boolean): 
         file.functions.flatMap((each) => describeFunction(each, isVerbose)),
       ),
     ),
-    ...describeProblems(files),
-    ...describeIgnoredTests(files.flatMap(({ ignoredTests }) => ignoredTests)),
+    ...describeProblems(files, isVerbose),
+    ...describeIgnoredTests(
+      files.flatMap(({ ignoredTests }) => ignoredTests),
+      isVerbose,
+    ),
     '',
     `${count(functions.length, 'function')} in ${count(files.length, 'file')}; ${lacking.length} with mutants that no test catches.`,
   ];

@@ -1,5 +1,17 @@
 import type { FileReport, GenerateReport, IgnoredTest, Problem } from '@testwright/core';
-import { count, describeBug, percent, plain, summaryOf } from '@testwright/core/client';
+import {
+  count,
+  describeBug,
+  describeUnsupported,
+  groupIgnoredTests,
+  groupProblems,
+  groupSkippedFunctions,
+  listOf,
+  nameOfTest,
+  percent,
+  plain,
+  summaryOf,
+} from '@testwright/core/client';
 import colors from 'picocolors';
 import { describeModelWork } from './model-summary.ts';
 import { section } from './print.ts';
@@ -12,7 +24,8 @@ interface Narrowing {
 
 export function describeGeneration(report: GenerateReport, isVerbose: boolean, narrowing: Narrowing): string[] {
   const { files, testsWritten, model, seconds } = report;
-  if (files.length === 0 && !model) return [describeNoFiles(narrowing)];
+  if (files.length === 0 && !model && !report.isUnplanned)
+    return [describeNoFiles(narrowing), ...describeUnsupported(report.unsupported)];
   const changed = files.filter(({ tests }) => tests.length > 0);
   const rejected = files.flatMap((file) => file.rejected.map((rejection) => ({ file, ...rejection })));
   const [outcome, ...totals] = summaryOf(report);
@@ -30,18 +43,18 @@ export function describeGeneration(report: GenerateReport, isVerbose: boolean, n
         ]),
       ),
     ),
-    ...describeProblems(files),
+    ...describeProblems(files, isVerbose),
     ...section(
       'Functions with no test',
-      files.flatMap(({ source, functions }) =>
-        functions
-          .filter(({ status }) => status === 'skipped')
-          .map(
-            ({ name, line, reason, next }) => `${plain(`${name} (${source}:${line}): ${reason}`)} ${colors.dim(next)}`,
-          ),
-      ),
+      groupSkippedFunctions(files).map((group) => {
+        const names = group.map(({ name, source, line }) => `${name} (${source}:${line})`);
+        return `${plain(`${listOf(names, 'function', isVerbose)}: ${group[0].reason}`)} ${colors.dim(group[0].next)}`;
+      }),
     ),
-    ...describeIgnoredTests(files.flatMap(({ ignoredTests }) => ignoredTests)),
+    ...describeIgnoredTests(
+      files.flatMap(({ ignoredTests }) => ignoredTests),
+      isVerbose,
+    ),
     ...section(
       'Rejected candidates',
       isVerbose
@@ -61,18 +74,21 @@ export function describeGeneration(report: GenerateReport, isVerbose: boolean, n
   ];
 }
 
-export function describeProblems(files: { source: string; problem?: Problem }[]): string[] {
-  const lines = files.flatMap(({ source, problem }) =>
-    problem ? [`${plain(`${source}: ${problem.reason}`)} [${problem.code}]`, colors.dim(`  ${problem.next}`)] : [],
-  );
+export function describeProblems(files: { source: string; problem?: Problem }[], isVerbose = false): string[] {
+  const lines = groupProblems(files).flatMap(({ sources, problem }) => [
+    `${plain(`${listOf(sources, 'file', isVerbose)}: ${problem.reason}`)} [${problem.code}]`,
+    colors.dim(`  ${problem.next}`),
+  ]);
   return section(colors.red('Files that could not be worked on'), lines);
 }
 
-export function describeIgnoredTests(tests: IgnoredTest[]): string[] {
-  const lines = tests.map(({ file, name, reason }) =>
-    plain(`${name === undefined ? file : `${file} > ${name}`} ${reason}`),
-  );
-  return section('Existing tests that were left out', [...new Set(lines)]);
+export function describeIgnoredTests(tests: IgnoredTest[], isVerbose = false): string[] {
+  const lines = groupIgnoredTests(tests).map((group) => {
+    const [{ name, reason }] = group;
+    const names = listOf(group.map(nameOfTest), name === undefined ? 'file' : 'test', isVerbose);
+    return plain(group.length === 1 ? `${names} ${reason}` : `Each of ${names} ${reason}`);
+  });
+  return section('Existing tests that were left out', lines);
 }
 
 function describeNoFiles({ changed, shard }: Narrowing): string {

@@ -39,8 +39,15 @@ export interface GenerateRequest extends Selection, AuthoringRequest {
   todo?: boolean;
   /** Seconds after which unfinished files are left for the next run. */
   budget?: number;
+  /** When the budget ends, as a time of `Date.now()`. The client sets it, so that the engine's start counts. */
+  deadline?: number;
   /** Start with the files that differ from `HEAD`. */
   changedFirst?: boolean;
   /** For the plugin. `id` names a watch process, whose tests are drafts. With `saved`, only those files, and quickly. */
   watch?: { id: string; saved?: string[] };
+}
+
+/** The delay for a timer that ends at `time`. A longer one than this gives would fire at once. */
+export function msUntil(time: number): number {
+  return Math.max(0, Math.min(time - Date.now(), 2 ** 31 - 1));
 }

@@ -3,7 +3,8 @@ export { Engine } from '../engine-handle.ts';
 export { PATCH_FOLDER } from '../init/names.ts';
 export { chooseModel, listModels, thisMachine, type ListedModel } from '../model/catalogue.ts';
 export { presets } from '../model/presets.ts';
-export { describeBug, describeProblem, summaryOf } from '../reports/generate-wording.ts';
+export { groupIgnoredTests, groupProblems, groupSkippedFunctions, listOf, nameOfTest } from '../reports/causes.ts';
+export { describeBug, describeProblem, describeUnsupported, summaryOf } from '../reports/generate-wording.ts';
 export { TestwrightError, messageOf } from '../../shared/errors.ts';
 export { INNER_RUN_VARIABLE } from '../../shared/messages.ts';
 export {

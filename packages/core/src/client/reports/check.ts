@@ -1,7 +1,8 @@
 import type { FileReport, GenerateReport } from '../../shared/reports/generate.ts';
 
 /** Why a dry run does not show that the tests are complete. Empty when it does. */
-export function checkFailuresOf({ files }: GenerateReport): string[] {
+export function checkFailuresOf({ files, isUnplanned }: GenerateReport): string[] {
+  if (isUnplanned) return ['The time ran out before any file was looked at. Raise the budget.'];
   const listed = (what: string, isAtFault: (file: FileReport) => boolean, next: string): string[] => {
     const sources = files.filter(isAtFault).map(({ source }) => source);
     return sources.length === 0 ? [] : [`${what} ${sources.join(', ')}. ${next}`];

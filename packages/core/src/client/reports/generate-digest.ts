@@ -1,5 +1,6 @@
 import type { GenerateReport } from '../../shared/reports/generate.ts';
 import { percent } from '../../shared/text.ts';
+import { groupSkippedFunctions, likewise } from './causes.ts';
 import type { Digest } from './digest.ts';
 import { describeBug, summaryOf } from './generate-wording.ts';
 import { ignoredSection, mutantSections, mutatedFile, problemSection } from './sections.ts';
@@ -43,11 +44,14 @@ export function digestOfGeneration(report: GenerateReport): Digest {
       {
         title: 'Functions with no test',
         level: 'notice',
-        findings: files.flatMap(({ source, functions }) =>
-          functions
-            .filter(({ status }) => status === 'skipped')
-            .map(({ name, line, reason, next }) => ({ file: source, line, message: `${name}: ${reason} ${next}` })),
-        ),
+        findings: groupSkippedFunctions(files).map(([{ source, name, line, reason, next }, ...others]) => ({
+          file: source,
+          line,
+          message: `${name}: ${reason} ${next}${likewise(
+            others.map((each) => each.name),
+            'function',
+          )}`,
+        })),
       },
       ignoredSection(files.flatMap(({ ignoredTests }) => ignoredTests)),
       ...mutantSections(mutated),

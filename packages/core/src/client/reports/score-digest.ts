@@ -1,5 +1,7 @@
 import type { AssertionFault, ScoreReport } from '../../shared/reports/score.ts';
+import { percent } from '../../shared/text.ts';
 import type { Digest } from './digest.ts';
+import { describeUnsupported } from './generate-wording.ts';
 import { ignoredSection, mutantSections, mutatedFile, problemSection } from './sections.ts';
 
 const FAULTS: Record<AssertionFault, string> = {
@@ -64,7 +66,16 @@ export function digestOfScore(report: ScoreReport): Digest {
   };
 }
 
-function summaryOf({ score, mutants, files, passingTests, weakTests, ignoredTests, minimum }: ScoreReport): string[] {
+function summaryOf({
+  score,
+  mutants,
+  files,
+  passingTests,
+  weakTests,
+  ignoredTests,
+  minimum,
+  unsupported,
+}: ScoreReport): string[] {
   const { total, killed, timeout, survived, notCovered, notJudged } = mutants;
   const isIncomplete = notJudged > 0 || files.some(({ problem }) => problem);
   const miss =
@@ -75,8 +86,12 @@ function summaryOf({ score, mutants, files, passingTests, weakTests, ignoredTest
     score === null
       ? `No mutation score: ${total === 0 ? 'the selected files hold no mutant' : 'no mutant could be judged'}.`
       : `Mutation score: ${score}%.`,
+    ...(score !== null && notJudged > 0
+      ? [`With the mutants that were not judged counted as not caught, it is ${percent(killed + timeout, total)}.`]
+      : []),
     `Mutants: ${killed + timeout} caught, ${survived} survived, ${notCovered} not covered${notJudged > 0 ? `, ${notJudged} not judged` : ''}.`,
     `Passing tests: ${passingTests}, of which ${weakTests.length} check little.${ignoredTests.length > 0 ? ` Left out: ${ignoredTests.length}.` : ''}`,
+    ...describeUnsupported(unsupported),
     ...(minimum ? [`The minimum of ${minimum.percent}% is ${minimum.isMet ? 'met' : miss}.`] : []),
   ];
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Lines } from '../../shared/lines.ts';
 import type { IgnoredTest, Problem, Span } from '../../shared/reports/generate.ts';
+import { groupIgnoredTests, groupProblems, likewise, nameOfTest } from './causes.ts';
 import type { MutatedFile, Section, ShownMutant } from './digest.ts';
 import { describeProblem } from './generate-wording.ts';
 
@@ -44,20 +45,22 @@ export function problemSection(files: { source: string; problem?: Problem }[]): 
   return {
     title: 'Files that could not be worked on',
     level: 'warning',
-    findings: files.flatMap(({ source, problem }) =>
-      problem ? [{ file: source, message: describeProblem(problem) }] : [],
-    ),
+    findings: groupProblems(files).map(({ sources: [file, ...others], problem }) => ({
+      file: file!,
+      message: describeProblem(problem) + likewise(others, 'file'),
+    })),
   };
 }
 
 export function ignoredSection(tests: IgnoredTest[]): Section {
-  const findings = tests.map(({ file, name, reason }) => ({
-    file,
-    message: name === undefined ? reason : `"${name}" ${reason}`,
-  }));
   return {
     title: 'Tests that were left out',
     level: 'warning',
-    findings: [...new Map(findings.map((finding) => [`${finding.file} ${finding.message}`, finding])).values()],
+    findings: groupIgnoredTests(tests).map(([{ file, name, reason }, ...others]) => ({
+      file,
+      message:
+        (name === undefined ? reason : `"${name}" ${reason}`) +
+        likewise(others.map(nameOfTest), name === undefined ? 'file' : 'test'),
+    })),
   };
 }

@@ -2,10 +2,13 @@ import pLimit from 'p-limit';
 import { modelOf } from '../../engine/model/settings.ts';
 import { movesIn, type Move } from '../../engine/project/moved-sources.ts';
 import type { Project } from '../../engine/project/project.ts';
+import { unsupportedSourcesOf } from '../../engine/project/unsupported.ts';
 import type { Context } from '../../engine/session.ts';
+import type { Toolchain } from '../../engine/toolchain.ts';
 import { problemOf } from '../../shared/file-problem.ts';
-import type { FileReport, GenerateReport, MutantCounts, Problem } from '../../shared/reports/generate.ts';
-import type { GenerateRequest } from '../../shared/requests.ts';
+import type { FileReport, GenerateReport, Problem } from '../../shared/reports/generate.ts';
+import { totalOf } from '../../shared/reports/totals.ts';
+import { msUntil, type GenerateRequest } from '../../shared/requests.ts';
 import { inTurn } from '../../shared/turns.ts';
 import { authoringFor } from './authoring.ts';
 import { blankReport } from './blank-report.ts';
@@ -13,14 +16,21 @@ import { recordUpToDate } from './record-up-to-date.ts';
 import { ReportCache, settled } from './report-cache.ts';
 import { scheduleOf } from './schedule.ts';
 
-/** A longer timer fires at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
+/** How long after the deadline the mutants of unfinished files are still counted. */
+const COUNTING_MS = 500;
 
 /** Writes the tests that the selected files lack, each file as soon as it is done. */
 export async function generate(context: Context, request: GenerateRequest): Promise<GenerateReport> {
   const { project, emit, watch } = context;
   const started = performance.now();
   const drafted = watch?.drafts.sources ?? [];
+  const deadline = request.deadline ?? Date.now() + (request.budget ?? Infinity) * 1000;
+  const timeUp = deadline === Infinity ? undefined : signalAt(deadline);
+  const signal = timeUp ? AbortSignal.any([context.signal, timeUp]) : context.signal;
+  const expired = timeUp
+    ? [new Promise<undefined>((resolve) => timeUp.addEventListener('abort', () => resolve(undefined)))]
+    : [];
+  context.suites.deadline = timeUp;
   const sources = await scheduleOf(project, request, drafted);
   // A model takes too long for a save. It has its turn in the pass that follows.
   const defersModel = watch?.isUrgent && modelOf(project) && !project.settings.model?.writeAllTests;
@@ -31,38 +41,52 @@ export async function generate(context: Context, request: GenerateRequest): Prom
     authoring.fingerprint === undefined
       ? undefined
       : new ReportCache(project, authoring.fingerprint + (request.todo ? ' todo' : ''), watch?.drafts);
-  const signal = withinBudget(context.signal, request.budget);
   let isComplete = memory !== undefined;
   emit({ type: 'planned', files: sources.map((source) => project.nameOf(source)) });
 
   for (const source of drafted.filter((each) => project.files.read(each) === undefined))
     await (await import('../watch/revision.ts')).Revision.dropAll(project, watch!, source);
 
-  const moves = await movesIn(project);
+  const [moves, unsupported] = await Promise.all([
+    movesIn(project),
+    watch ? [] : unsupportedSourcesOf(project, request),
+  ]);
+  let opened: Toolchain | undefined;
+  const openToolchain = async (): Promise<Toolchain> => (opened = await context.toolchain());
+
+  /** The report on a file that was not finished. Its mutants still count. */
+  function unfinished(source: string, problem?: Problem): FileReport {
+    const report = { ...blankReport(project, source, problem ? 'failed' : 'deferred'), problem };
+    const hasTime = !context.signal.aborted && Date.now() < deadline + COUNTING_MS;
+    const total = opened && hasTime ? mutantCountOf(opened, source) : undefined;
+    return total === undefined
+      ? { ...report, isUncounted: true }
+      : { ...report, mutants: { ...report.mutants, total } };
+  }
 
   async function workOn(source: string): Promise<FileReport> {
-    if (signal.aborted) return blankReport(project, source, 'deferred');
+    if (signal.aborted) return unfinished(source);
     emit({ type: 'file-started', source: project.nameOf(source) });
     try {
-      const [toolchain, { generateFile }] = await Promise.all([context.toolchain(), import('./generate-file.ts')]);
+      const [toolchain, { generateFile }] = await Promise.all([openToolchain(), import('./generate-file.ts')]);
       const drafting = watch && (await import('../watch/revision.ts')).Revision;
       toolchain.existingTests.failing.draftsIn = drafting && ((path) => drafting.draftsIn(project, watch!, path));
       const warn = (message: string): void => emit({ type: 'warning', message });
       return await generateFile(toolchain, source, { dryRun, todo: request.todo, authoring, signal, watch, warn });
     } catch (error) {
-      return signal.aborted
-        ? blankReport(project, source, 'deferred')
-        : { ...blankReport(project, source, 'failed'), problem: problemOf(error) };
+      return unfinished(source, signal.aborted ? undefined : problemOf(error));
     }
   }
 
   async function reportOn(source: string): Promise<FileReport> {
-    if (context.signal.aborted) return blankReport(project, source, 'deferred');
+    if (context.signal.aborted) return unfinished(source);
     const move = moves.find((each) => each.source === source && each.test.path !== each.target.path);
-    if (move) return { ...blankReport(project, source, 'failed'), problem: problemWith(move, project) };
+    if (move) return openToolchain().then(() => unfinished(source, problemWith(move, project)));
     const remembered = await memory?.recall(source);
     if (remembered) return remembered;
-    const report = await inTurn({ kind: 'worker' }, () => workOn(source));
+    // Work that cannot be interrupted is not waited for. It writes nothing once the time is up.
+    const report =
+      (await Promise.race([inTurn({ kind: 'worker' }, () => workOn(source)), ...expired])) ?? unfinished(source);
     const isWhole = authoring.isFinished(source) && !watch?.unfinished.has(source);
     if (!(isWhole && (await memory?.keep(source, report)))) isComplete = false;
     return report;
@@ -79,13 +103,18 @@ export async function generate(context: Context, request: GenerateRequest): Prom
   files.sort((a, b) => (a.source < b.source ? -1 : 1));
   if (isComplete) {
     const again = files.map(settled);
-    const report = { ...totalOf(project.root, again), model: authoringFor(context, request).report(again) };
+    const report = {
+      ...totalOf(project.root, again),
+      unsupported,
+      model: authoringFor(context, request).report(again),
+    };
     // A record only saves time, so a file that vanishes while it is written is no reason to fail.
     await recordUpToDate(project, request, report).catch(() => {});
   }
   if (watch && !watch.isUrgent) await keepWarm(context);
   return {
     ...totalOf(project.root, files),
+    unsupported,
     model: authoring.report(files),
     seconds: (performance.now() - started) / 1000,
   };
@@ -101,29 +130,24 @@ function problemWith({ test, oldSource, target }: Move, project: Project): Probl
   };
 }
 
-/** `AbortSignal.any` would let the garbage collector take a timeout's signal, which then never fires. */
-function withinBudget(signal: AbortSignal, seconds: number | undefined): AbortSignal {
-  if (seconds === undefined) return signal;
+/** The garbage collector may take the signal of `AbortSignal.timeout`, which then never fires. */
+function signalAt(time: number): AbortSignal {
   const controller = new AbortController();
-  setTimeout(() => controller.abort(), Math.min(seconds * 1000, MAX_TIMER_MS)).unref();
-  signal.addEventListener('abort', () => controller.abort(signal.reason));
-  if (signal.aborted) controller.abort(signal.reason);
+  setTimeout(() => controller.abort(), msUntil(time)).unref();
   return controller.signal;
+}
+
+function mutantCountOf(toolchain: Toolchain, source: string): number | undefined {
+  try {
+    return toolchain.planOf(source).mutants.length;
+  } catch {
+    // It has no plan, and its report says why or the next run does.
+    return undefined;
+  }
 }
 
 /** A fault here shows again, with its explanation, when there is real work. */
 async function keepWarm({ toolchain, signal }: Context): Promise<void> {
   const [open, { warmUp }] = await Promise.all([toolchain(), import('../watch/warm-up.ts')]);
   await warmUp(open, signal).catch(() => {});
-}
-
-function totalOf(root: string, files: FileReport[]): GenerateReport {
-  const sum = (key: keyof MutantCounts): number => files.reduce((total, { mutants }) => total + mutants[key], 0);
-  return {
-    root,
-    files,
-    testsWritten: files.reduce((total, { tests }) => total + tests.length, 0),
-    mutants: { total: sum('total'), caughtBefore: sum('caughtBefore'), caughtAfter: sum('caughtAfter') },
-    seconds: 0,
-  };
 }

@@ -4,6 +4,7 @@ import { balancedBatching } from '../../engine/mutation/batching.ts';
 import { runTrials, verdictOf, type MutantTrials, type TrialSuite } from '../../engine/mutation/scheduler.ts';
 import { passingOf } from '../../engine/mutation/trials.ts';
 import type { Project } from '../../engine/project/project.ts';
+import { unsupportedSourcesOf } from '../../engine/project/unsupported.ts';
 import type { Context } from '../../engine/session.ts';
 import { TestwrightError } from '../../shared/errors.ts';
 import type { MutantTrial } from '../../shared/jobs/kill.ts';
@@ -73,6 +74,7 @@ export async function score(context: Context, request: ScoreRequest): Promise<Sc
     score: scoreOf(mutants),
     mutants,
     files,
+    unsupported: await unsupportedSourcesOf(project, request),
     passingTests: suites.reduce(
       (sum, { baseline, record }) => sum + passingOf(baseline).length - record.unstable.length,
       0,

@@ -95,7 +95,10 @@ export interface FileReport {
   tests: WrittenTest[];
   /** The change to the test file, as a unified diff. */
   patch?: string;
+  /** A file that failed or was deferred has its total, with none caught. */
   mutants: MutantCounts;
+  /** Its mutants could not be counted: it does not parse, it is too large, or no time was left. */
+  isUncounted?: true;
   mutantResults: MutantResult[];
   /** Where the source holds secrets, which a report that quotes it must hide. */
   secretSpans?: Span[];
@@ -110,6 +113,10 @@ export interface GenerateReport {
   files: FileReport[];
   testsWritten: number;
   mutants: MutantCounts;
+  /** Source files that get no mutants and no tests, such as `.vue` and `.svelte` files. */
+  unsupported?: string[];
+  /** The budget ran out before the files were listed, so `files` is empty. */
+  isUnplanned?: true;
   model?: ModelReport;
   seconds: number;
 }

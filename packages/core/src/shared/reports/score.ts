@@ -45,6 +45,8 @@ export interface ScoreReport {
   mutants: MutantTally;
   files: ScoredFile[];
   /** The tests that pass, and so count. */
+  /** Source files that get no mutants, such as `.vue` and `.svelte` files. */
+  unsupported?: string[];
   passingTests: number;
   weakTests: WeakTest[];
   ignoredTests: IgnoredTest[];

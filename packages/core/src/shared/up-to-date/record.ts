@@ -16,7 +16,16 @@ export interface UpToDateRecord {
 
 /** The name of a request's record, made of all that bears on its outcome. Some requests have none. */
 export function recordNameOf(request: GenerateRequest): string | undefined {
-  const { paths, watch, cwd: _cwd, budget: _budget, dryRun: _dryRun, changedFirst: _order, ...bearing } = request;
+  const {
+    paths,
+    watch,
+    cwd: _cwd,
+    budget: _budget,
+    deadline: _deadline,
+    dryRun: _dryRun,
+    changedFirst: _order,
+    ...bearing
+  } = request;
   if (paths?.length || watch?.saved || (watch && request.changed)) return undefined;
   const given = Object.entries(bearing).filter(([, value]) => value && !/^(\{\}|\[\])$/.test(JSON.stringify(value)));
   return `record ${JSON.stringify(given.sort(([a], [b]) => (a < b ? -1 : 1)))}`;
