@@ -129,7 +129,7 @@ test("a missing helper package is named with the command for the project's packa
     {
       name: 'Hello',
       status: 'skipped',
-      next: 'Run `pnpm add -D @testing-library/react @testing-library/dom react-dom jsdom`.',
+      next: 'Run `pnpm add -D @testing-library/react @testing-library/dom react-dom jsdom@26`.',
     },
   ]);
 });

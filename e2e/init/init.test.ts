@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test, vi } from 'vitest';
+import { npmInstall } from '../support/install.ts';
 import { inlineProject } from '../support/project.ts';
 import { failure, scriptedServer } from '../support/scripted-server.ts';
 
@@ -42,18 +43,29 @@ test("with no Vite config, the tsconfig decides what imports mean, for the proje
 
 test("the plugin's types need nothing of the tsconfig", async () => {
   const project = inlineProject({
+    'tsconfig.json': '{ "compilerOptions": { "noEmit": true, "moduleResolution": "node", "types": [] } }',
     'vite.config.ts': `import { testwright } from 'testwright/vitest';
 testwright({ scope: 'changed', model: { name: 'coder' } });
 // @ts-expect-error
 testwright({ scope: 'some' });`,
   });
-  const flags = ['--noEmit', '--moduleResolution', 'node', '--types', '', '--listFiles', 'vite.config.ts'];
-  const { code, stdout } = await project.run('tsc', flags);
+  const { code, stdout } = await project.run('tsc', ['--listFiles']);
   expect(stdout.split('\n').filter((line) => line && !line.includes('/typescript/lib/'))).toEqual([
     expect.stringContaining('testwright/dist/vitest.d.ts'),
-    'vite.config.ts',
+    expect.stringContaining('vite.config.ts'),
   ]);
   expect(code).toBe(0);
+});
+
+test("writes what the project's ESLint accepts", async () => {
+  const rules = { semi: [2, 'never'], 'no-restricted-exports': [2, { restrictDefaultExports: { direct: true } }] };
+  const project = inlineProject({
+    'eslint.config.cjs': `module.exports = [{ rules: ${JSON.stringify(rules)} }]\n`,
+    'src/a.js': 'export const a = 1\n',
+  });
+  npmInstall(project.root, ['eslint@9']);
+  expect((await project.report(['init'])).steps[1]).toMatchObject({ file: 'vitest.config.mjs', action: 'create' });
+  expect(await project.run('npx', ['eslint', '.'])).toMatchObject({ code: 0, stdout: '' });
 });
 
 test("names Plug'n'Play at once", async () => {

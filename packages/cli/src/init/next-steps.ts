@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { installationOf, vitestToAdd } from '@testwright/core/init';
+import { installationOf } from '@testwright/core/init';
 import { detect, resolveCommand, type Agent } from 'package-manager-detector';
 
 export interface NextSteps {
@@ -11,8 +11,8 @@ export interface NextSteps {
 export async function nextStepsFor(root: string, usesNx: boolean, needsVitest: boolean): Promise<NextSteps> {
   const { name, agent } = (await detect({ cwd: root })) ?? { name: 'npm', agent: 'npm' as Agent };
   const missing = [
-    ...(hasTestwright(root) ? [] : ['path/to/testwright.tgz']),
-    ...(needsVitest ? vitestToAdd(root) : []),
+    ...(isInstalled('testwright', root) ? [] : ['path/to/testwright.tgz']),
+    ...(needsVitest && !isInstalled('vitest', root) ? ['vitest'] : []),
   ];
   const start = usesNx ? ['nx', 'run-many', '-t', 'gen-tests'] : ['testwright', 'generate'];
   const { command, args } = resolveCommand(agent, 'execute-local', start)!;
@@ -20,9 +20,9 @@ export async function nextStepsFor(root: string, usesNx: boolean, needsVitest: b
   return { packageManager: name, commands: commands.map((words) => words.join(' ')) };
 }
 
-function hasTestwright(root: string): boolean {
+function isInstalled(name: string, root: string): boolean {
   try {
-    return Boolean(createRequire(`${root}/`).resolve('testwright/package.json'));
+    return Boolean(createRequire(`${root}/`).resolve(`${name}/package.json`));
   } catch {
     return false;
   }

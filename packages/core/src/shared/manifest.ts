@@ -4,6 +4,7 @@ import { ancestorsOf } from './paths.ts';
 
 export interface Manifest {
   type?: string;
+  version?: string;
   jest?: unknown;
   scripts?: Record<string, string>;
   dependencies?: Record<string, string>;

@@ -12,6 +12,5 @@ export {
   viteConfigsOf,
   vitePluginSteps,
 } from '../init/steps.ts';
-export { vitestToAdd } from '../../runners/vitest/engine/version-to-add.ts';
 export { refusePlugNPlay } from '../../shared/plug-n-play.ts';
 export { installationOf } from '../../engine/project/helper-packages.ts';

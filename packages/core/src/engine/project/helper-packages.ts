@@ -7,6 +7,7 @@ import type { DriveNeeds } from '../../shared/facts.ts';
 import { isInstalled, manifestIn } from '../../shared/manifest.ts';
 import { ancestorsOf } from '../../shared/paths.ts';
 import type { ProjectRunner } from '../seams/test-runner.ts';
+import { specOf } from './helper-versions.ts';
 
 type Catalog = Record<string, string> | null;
 
@@ -39,7 +40,7 @@ export async function installationOf(packages: string[], folder: string): Promis
   const named = Object.entries({ '': catalog, ...catalogs }).filter(([title]) => /^[\w.-]*$/.test(title));
   const specs = packages.map((name) => {
     const [title] = named.find(([, versions]) => versions?.[name]) ?? [];
-    return title === undefined ? name : `${name}@catalog:${title}`;
+    return title === undefined ? specOf(name, cwd) : `${name}@catalog:${title}`;
   });
   // Both refuse to add to a workspace's root unless told to.
   const atRoot =

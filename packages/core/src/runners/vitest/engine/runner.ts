@@ -1,7 +1,7 @@
 import type { TestRunner } from '../../../engine/seams/test-runner.ts';
 import { VITE_CONFIGS } from '../../../shared/paths.ts';
+import { installedVitest } from '../../../shared/vitest-package.ts';
 import { hasVitestConfig } from './has-config.ts';
-import { vitestToAdd } from './version-to-add.ts';
 
 export const vitest: TestRunner = {
   name: 'vitest',
@@ -13,7 +13,10 @@ export const vitest: TestRunner = {
     return dependsOn('vitest') && hasFile(VITE_CONFIGS) ? 'set up' : 'default';
   },
   async open(root, _script, settings) {
-    const runner = { ...(await import('./open.ts')).openVitestRunner(), missingPackages: vitestToAdd(root) };
+    const runner = {
+      ...(await import('./open.ts')).openVitestRunner(),
+      missingPackages: installedVitest(root) ? [] : ['vitest'],
+    };
     if (settings.vitestConfig || hasVitestConfig(root)) return runner;
     const { impliedConfigOf, overridesFor } = await import('./implied-config.ts');
     const implied = await impliedConfigOf(root, settings);
