@@ -1,11 +1,9 @@
-import fs from 'node:fs';
 import { ALL_VARIABLES, variableInput } from '../../../shared/outside-inputs.ts';
+import { codeAt } from '../guards/files.ts';
 import { originOfCall, read } from './reader.ts';
 
 type Variables = Record<string, string | undefined>;
 
-/** Taken before the guards stand in front of them, since our own reads are not the code's. */
-const { existsSync, readFileSync } = fs;
 const UPPER_CASE_WORD = /\b[A-Z][A-Z\d_]+\b/g;
 
 /** The worker's variables, unwatched. */
@@ -75,9 +73,8 @@ export function resetVariables(values: Variables): void {
 
 /** The names that a file which lists the variables may be looking for, as a schema's keys or a prefix. */
 export function namesIn(file: string | undefined): string[] {
-  // A test file may exist only in memory.
-  if (file === undefined || !(wordsByFile.has(file) || existsSync(file))) return [];
-  if (!wordsByFile.has(file)) wordsByFile.set(file, [...new Set(readFileSync(file, 'utf8').match(UPPER_CASE_WORD))]);
+  if (file === undefined) return [];
+  if (!wordsByFile.has(file)) wordsByFile.set(file, [...new Set(codeAt(file).match(UPPER_CASE_WORD))]);
   return wordsByFile.get(file)!;
 }
 

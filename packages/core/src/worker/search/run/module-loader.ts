@@ -60,13 +60,8 @@ export class ModuleLoader {
   async open(entries: string[]): Promise<ModuleSet> {
     const helpers = this.#helpers;
     this.#helpers = [];
-    let moduleSet = await this.#loadWithPlausibleVariables();
-    const { failure } = moduleSet;
-    for (const entry of failure?.kind === 'error' ? entries : []) {
-      this.entry = entry;
-      if (!(moduleSet = await this.load(-1, 0, 'all')).failure) break;
-    }
-    if (moduleSet.failure) return { ...moduleSet, failure };
+    let moduleSet = await this.#loadWithPlausibleVariables(entries);
+    if (moduleSet.failure) return moduleSet;
     for (const helper of helpers) {
       this.#helpers.push(helper);
       if (await this.#guarded(-1, () => this.#driver.importModule(helper))) this.#helpers.pop();
@@ -87,8 +82,8 @@ export class ModuleLoader {
   }
 
   /** A module may check its variables while it loads, and throw or exit. What it says then guides the next attempt. */
-  async #loadWithPlausibleVariables(): Promise<ModuleSet> {
-    let last = await this.load();
+  async #loadWithPlausibleVariables(entries: string[]): Promise<ModuleSet> {
+    let last = await this.#loadByAnyEntry(entries);
     const { surroundings } = this.#ambient;
     let cause: { moduleSet: ModuleSet; undo: () => void; isAboutVariable: boolean; repeats: number } | undefined;
     for (let attempt = 0; last.failure && attempt < MAX_LOAD_ATTEMPTS; attempt++) {
@@ -108,11 +103,23 @@ export class ModuleLoader {
       if (!surroundings.revise(complaint)) break;
       dropRequired();
       unload(loadedModules().flatMap(({ file, isMock, externalUrl }) => (isMock || externalUrl ? [] : file)));
-      last = await this.load();
+      last = await this.#loadByAnyEntry(entries);
     }
     if (!last.failure || !cause) return last;
     cause.undo();
     return cause.moduleSet;
+  }
+
+  /** Gives the failure of the plain load if no entry helps. */
+  async #loadByAnyEntry(entries: string[]): Promise<ModuleSet> {
+    const plain = await this.load();
+    for (const entry of plain.failure?.kind === 'error' ? entries : []) {
+      this.entry = entry;
+      const moduleSet = await this.load(-1, 0, 'all');
+      if (!moduleSet.failure) return moduleSet;
+    }
+    this.entry = undefined;
+    return plain;
   }
 
   noteDirty(moduleSet: ModuleSet): boolean {
