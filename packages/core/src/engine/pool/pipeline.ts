@@ -37,7 +37,8 @@ export class Pipeline {
       codeOf: (path, environment) => {
         if (overlay().has(path)) return this.#overlaid(project, environment, path, overlay(), isInstrumented);
         if (isInstrumented && this.#sources.has(path)) return this.#instrumented(project, environment, path, view);
-        if (view === 'real' || !masked?.differs(path)) return undefined;
+        // A plugin's virtual module has no file.
+        if (view === 'real' || path.includes('\0') || !masked?.differs(path)) return undefined;
         // Only code and JSON can be given stand-ins.
         if (!isMaskable(path)) return Promise.resolve(MISSING_MODULE);
         return transformModule(project, environment, path, masked.read(path, view) ?? '');
