@@ -16,7 +16,7 @@ import type { Field, ShapeId } from '../../shared/field.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import { get, imported, literal, type Expr } from '../../shared/program.ts';
 import { isBuiltinType } from '../../shared/builtin-types.ts';
-import { isFunctionNode } from '../../shared/syntax/nodes.ts';
+import { isFunctionNode, type FunctionNode } from '../../shared/syntax/nodes.ts';
 import type { Catalogue, Maker } from './catalogue.ts';
 import { isFromLibrary, isHidden } from './exports.ts';
 import { isService } from './services.ts';
@@ -70,9 +70,12 @@ export class ShapeTable {
     return id;
   }
 
-  signatures(signatures: readonly ts.Signature[]): Signature[] {
+  /** `implementation` shows how parameters are used when the signatures come from a type that it was given. */
+  signatures(signatures: readonly ts.Signature[], implementation?: FunctionNode): Signature[] {
     return signatures.slice(0, MAX_OVERLOADS).map((signature) => ({
-      parameters: signature.parameters.flatMap((parameter) => this.#parameter(parameter)),
+      parameters: signature.parameters.flatMap((parameter, index) =>
+        this.#parameter(parameter, implementation?.parameters.filter(({ name }) => name.getText() !== 'this')[index]),
+      ),
       returns: this.of(signature.getReturnType()),
       ...(this.#takesUnknown(signature) && { typeArgument: 'unknown' }),
     }));
@@ -101,7 +104,7 @@ export class ShapeTable {
     return fallback && fallback.flags & TypeFlags.Object ? this.of(fallback) : GENERIC;
   }
 
-  #parameter(symbol: ts.Symbol): Field[] {
+  #parameter(symbol: ts.Symbol, implemented?: ts.ParameterDeclaration): Field[] {
     const declaration =
       symbol.valueDeclaration && ts.isParameter(symbol.valueDeclaration) ? symbol.valueDeclaration : undefined;
     const type = this.checker.getTypeOfSymbol(symbol);
@@ -123,10 +126,8 @@ export class ShapeTable {
       isJavaScript(declaration.getSourceFile().fileName) &&
       declaration.parent.parameters[0] !== declaration;
     const isOptional = declaration && (this.checker.isOptionalParameter(declaration) || Boolean(mayBeOmitted));
-    const partial =
-      declaration && isFunctionNode(declaration.parent) && this.#needsStandIn(type)
-        ? partialShape(this, declaration)
-        : undefined;
+    const used = declaration && isFunctionNode(declaration.parent) ? declaration : implemented;
+    const partial = used && !used.dotDotDotToken && this.#needsStandIn(type) ? partialShape(this, used) : undefined;
     return [{ name, shape: guess ?? partial ?? this.of(type), isOptional }];
   }
 

@@ -79,7 +79,7 @@ export class SubjectFinder {
       if (node && node.getSourceFile() !== this.#file) return;
       const signatures = this.#callable(type, node, declared);
       this.#push(
-        { titles, fn: this.#idOf(node), use: 'call', target, signatures: this.#table.signatures(signatures) },
+        { titles, fn: this.#idOf(node), use: 'call', target, signatures: this.#table.signatures(signatures, node) },
         symbol,
         node ?? declaration,
         signatures[0],
