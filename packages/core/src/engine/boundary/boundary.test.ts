@@ -75,6 +75,14 @@ test.each([
   expect(mocksOf(texts)).toEqual(['import db Pool.new.query']);
 });
 
+test('after a failed load, start-up calls are mocked only in packages that can connect', () => {
+  const text = "import { open } from 'db';\nimport { tidy } from 'kit';\nexport const both = [open(), tidy()];";
+  const observedIn = (): Observations => ({ touches: [], hasFailedToLoad: true });
+  const { facts } = analyseFiles({ 'main.js': text, ...PACKAGES }, [], { observedIn });
+
+  expect(facts.mockTargets.map(({ path }) => path)).toEqual([['open']]);
+});
+
 test('what start-up code hands a mocked client to is mocked too', () => {
   const text = `
     import { logger } from 'kit';

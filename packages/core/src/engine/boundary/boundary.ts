@@ -162,7 +162,8 @@ export class Boundary {
       const leaves = this.#leavesOf(use);
       const isAsync = leaves.some(({ node }) => callOf(node) && this.#flow.isAsync(callOf(node)!));
       const isClient = !isInFunction(use.node) && leaves.some(({ node }) => isInFunction(node));
-      const isSuspect = observations.hasFailedToLoad && isClient && (used.isTouched || isAsync);
+      const isCalledAtLoad = !isInFunction(use.node) && callOf(use.node) !== undefined;
+      const isSuspect = observations.hasFailedToLoad && (isRemote ? isCalledAtLoad : isClient && isAsync);
       if (isSuspect || (isRemote && isAsync)) used.mocked.add(memberOf(use));
     }
     const queries = [...new Map(models.map((model) => [model.base, model])).values()].map((model) =>

@@ -6,7 +6,7 @@ import { ancestorsOf, slash } from '../../shared/paths.ts';
 
 const PACKAGE_FOLDER = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/;
 const SPECIFIER = /\b(?:require\(|from|import\(?)\s*["']([\w@./:#-]+)["']/g;
-const CONNECTING = /^(node:)?(net|tls|http|https|http2|dgram|child_process)$/;
+const CONNECTING = /^(node:)?(net|tls|http|https|http2|dgram|child_process|worker_threads)$/;
 const MAX_FILES = 1500;
 
 /** A package's folder, given one of its files. */

@@ -1,8 +1,8 @@
-import { gistOf } from '../../../shared/errors.ts';
 import type { Example } from '../../../shared/facts.ts';
 import { FileProblem } from '../../../shared/file-problem.ts';
 import { hashOf } from '../../../shared/files.ts';
 import { STUB_HOOK } from '../../../shared/fixtures.ts';
+import { importFailure } from '../../../shared/import-failure.ts';
 import type { Failure } from '../../../shared/jobs/failure.ts';
 import type { Draft, Exploration, SearchInput } from '../../../shared/jobs/search.ts';
 import type { Program } from '../../../shared/program.ts';
@@ -165,9 +165,5 @@ function loaded<T extends object>(output: T | { loadFailure: Failure }, { loadEf
       'Move that work into a function, and call it from the entry point.',
     );
   }
-  throw new FileProblem(
-    'IMPORT_FAILED',
-    `It cannot be imported: ${gistOf(message)}`,
-    'Make it importable from a test, or exclude it.',
-  );
+  throw importFailure(message);
 }
