@@ -3,7 +3,7 @@ import type { Baseline, Reach, TestBaseline } from '../../shared/jobs/baseline.t
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Kill } from '../../shared/jobs/kill.ts';
 import type { StabilityOutput, StabilityTrial } from '../../shared/jobs/stability.ts';
-import { COLOUR_STUBS, variableOf, type InputRead } from '../../shared/outside-inputs.ts';
+import { COLOUR_STUBS, MACHINE, variableOf, type InputRead } from '../../shared/outside-inputs.ts';
 import type { Rejection, RejectionStage } from '../../shared/reports/generate.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
@@ -248,7 +248,7 @@ export class Gate {
   }
 
   /**
-   * No number of changes shows that a variable cannot matter, so those that the project's code reads are always set.
+   * No number of changes shows that a variable or a fact of the machine cannot matter, so those that the project's code reads are always set.
    * So is what its packages read while they load, which no trial can change.
    */
   #stubUnprovable({ candidates }: CandidateFile): void {
@@ -258,7 +258,8 @@ export class Gate {
       for (const candidate of candidates) this.#stubbed.add(candidate);
     this.#stub(
       candidates,
-      (_, { input, isOwn }) => COLOUR_STUBS.has(input) || (isOwn && variableOf(input) !== undefined),
+      (_, { input, isOwn }) =>
+        COLOUR_STUBS.has(input) || (isOwn && (variableOf(input) !== undefined || input in MACHINE)),
     );
   }
 

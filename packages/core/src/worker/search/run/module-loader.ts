@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { formatWithOptions, stripVTControlCharacters } from 'node:util';
 import { loadedModules, saveModules } from '../../../host/worker/modules.ts';
 import type { Failure } from '../../../shared/jobs/failure.ts';
@@ -102,7 +103,11 @@ export class ModuleLoader {
       else if (message === cause.moduleSet.failure!.message && ++cause.repeats >= MAX_BLIND_ATTEMPTS) break;
       if (!surroundings.revise(complaint)) break;
       dropRequired();
-      unload(loadedModules().flatMap(({ file, isMock, externalUrl }) => (isMock || externalUrl ? [] : file)));
+      // A plugin's virtual module cannot be fetched a second time.
+      const own = loadedModules().filter(
+        ({ file, isMock, externalUrl }) => !isMock && !externalUrl && isAbsolute(file),
+      );
+      unload(own.map(({ file }) => file));
       last = await this.#loadByAnyEntry(entries);
     }
     if (!last.failure || !cause) return last;

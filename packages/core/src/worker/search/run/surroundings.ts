@@ -63,8 +63,9 @@ export class Surroundings {
     const name = variableOf(input);
     if (name !== undefined) return this.#variable(name, usual, origin, usage, program);
     const fact = MACHINE[input];
-    if (!fact || fact.hasNoStub || (!program && (fact.staysReal || fact.isProperty)) || origin().by !== 'project')
-      return usual;
+    if (!fact || fact.hasNoStub || (!program && (fact.staysReal || fact.isProperty))) return usual;
+    // A few other values cannot show that an open-ended fact does not matter, so a package's read is set too.
+    if (origin().by !== 'project' && (fact.isVaried || origin().file === undefined)) return usual;
     const value = fact.values.find((each) => fact.isVaried && String(each) === program?.env?.[input]) ?? fact.values[0];
     if (program) usage.stubs.set(input, value);
     else this.noteAtImport(input, value);
