@@ -67,6 +67,7 @@ export function grade(points: number): string {
     test('greets', () => { expect(greet('de')).toBe('Hallo'); });
     test('runs as text', () => { negate(0); expect(new Function(\`return \${negate}\`)()(1)).toBe(-1); });`,
   'src/broken.js': "import 'not-installed';\nexport const third = (count) => count / 3;",
+  'src/inlined.js': "import { negate } from './negate';\nexport const LOW = new Function(`return ${negate}`)()(1) - 1;",
   'src/Card.vue': '<template><p /></template>',
   'src/checks/unloadable.test.js': "import '../shaky';\nthrow new Error('no fixtures');",
 });
@@ -97,6 +98,11 @@ test('a test that only the probes break is not called failing, and its subject s
     expect.objectContaining({ name: 'runs as text', reason: expect.stringContaining("the limit is Testwright's") }),
   ]);
   expect(subjectsOf(negate)).toEqual(['negate']);
+});
+
+test('an import that only the probes break is not blamed on the code', () => {
+  expect(fileOf(report, 'src/inlined.js').problem?.reason).toContain("this limit is Testwright's");
+  expect(fileOf(report, 'src/broken.js').problem?.reason).toMatch(/^It cannot be imported: .*not-installed/);
 });
 
 test('a glob import works under the probes', () => {

@@ -74,7 +74,9 @@ export async function generate(context: Context, request: GenerateRequest): Prom
       const warn = (message: string): void => emit({ type: 'warning', message });
       return await generateFile(toolchain, source, { dryRun, todo: request.todo, authoring, signal, watch, warn });
     } catch (error) {
-      return unfinished(source, signal.aborted ? undefined : problemOf(error));
+      if (signal.aborted) return unfinished(source);
+      const problem = problemOf(error);
+      return unfinished(source, opened ? await confirmed(problem, opened, source, signal) : problem);
     }
   }
 
@@ -117,6 +119,24 @@ export async function generate(context: Context, request: GenerateRequest): Prom
     unsupported,
     model: authoring.report(files),
     seconds: (performance.now() - started) / 1000,
+  };
+}
+
+/** An import that works on plain code failed for our probes, mocks or stand-ins. */
+async function confirmed(
+  problem: Problem,
+  { project, suiteRunner }: Toolchain,
+  source: string,
+  signal: AbortSignal,
+): Promise<Problem> {
+  const test = project.testPaths.of(source);
+  // Only the probes stop an endless loop quickly.
+  if (!test || !/^It cannot be imported: (?!.*(without end|did not finish))/.test(problem.reason)) return problem;
+  if (!(await suiteRunner.importsUninstrumented(source, test, signal).catch(() => false))) return problem;
+  return {
+    code: 'IMPORT_FAILED',
+    reason: `It loads as plain code, so this limit is Testwright's. ${problem.reason}`,
+    next: 'Exclude the file and write its tests by hand, or report this as a bug in Testwright.',
   };
 }
 

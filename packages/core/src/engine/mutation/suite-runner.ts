@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { ts } from 'ts-morph';
 import { globalSetupOf } from '../../host/engine/vitest-host.ts';
 import { gistOf, messageOf, TestwrightError } from '../../shared/errors.ts';
@@ -8,7 +9,7 @@ import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { MutantTrial } from '../../shared/jobs/kill.ts';
 import { isGeneratedFile } from '../../shared/marks.ts';
 import { PROBE, PROBE_REGISTRY } from '../../shared/mutation-plan.ts';
-import { slash } from '../../shared/paths.ts';
+import { relativePath, slash } from '../../shared/paths.ts';
 import type { IgnoredTest } from '../../shared/reports/generate.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import { hasHandWrittenTests } from '../emit/ownership.ts';
@@ -66,17 +67,19 @@ export class SuiteRunner {
   async confirm(suite: SuiteText, { baseline }: Trace, signal?: AbortSignal): Promise<Partial<Trace>> {
     // Only the probes stop an endless loop quickly, and a generated test was short when it was written.
     if (failuresIn(baseline).some(({ kind }) => kind === 'timeout') && isAllGenerated(suite)) return {};
-    const overlay = this.#overlayOf(suite);
-    // A source is served as it is once its text differs from the one that has mutants.
-    for (const path of this.#sourcesAmong([...baseline.inputs.files, ...(await this.#closureOf(suite))]))
-      overlay.set(path, `${this.#project.files.read(path)}\n`);
-    const input = { testFile: suite.path, sharesState: false };
-    const plain = await this.#run(suite, 'baseline', input, { overlay, signal }).catch(failedBaseline);
+    const plain = await this.#runUninstrumented(suite, baseline.inputs.files, signal);
     const tests = plain.tests.filter(({ failure }) => !failure).map(({ index }) => index);
     return {
       ignored: this.#ignoredIn(suite, baseline, plain),
       passesUninstrumented: { loading: !plain.loadFailure, tests },
     };
+  }
+
+  /** Whether a test file that only imports `source` loads, with no probes and no mocks. */
+  async importsUninstrumented(source: string, test: TestFile, signal: AbortSignal): Promise<boolean> {
+    const text = `import ${JSON.stringify(`./${relativePath(dirname(test.path), source)}`)};\n`;
+    const loaded = await this.#project.graph.closureOf([source]);
+    return !(await this.#runUninstrumented({ ...test, text }, loaded, signal)).loadFailure;
   }
 
   /** Runs `trials` as one job. If the job fails, it gives the reason. */
@@ -108,6 +111,16 @@ export class SuiteRunner {
     const hasRealValues = await this.#project.meetsStandIns(suite.path);
     const output = await this.#sandbox.run({ ...profileOf(suite), hasRealValues }, job, input, options);
     return hasRealValues ? this.#project.secrets.redactFailuresIn(output) : output;
+  }
+
+  /** `loaded` are files that it is known to load, beyond its static imports. */
+  async #runUninstrumented(suite: SuiteText, loaded: string[], signal?: AbortSignal): Promise<Baseline> {
+    const overlay = this.#overlayOf(suite);
+    // A source is served as it is once its text differs from the one that has mutants.
+    for (const path of this.#sourcesAmong([...loaded, ...(await this.#closureOf(suite))]))
+      overlay.set(path, `${this.#project.files.read(path)}\n`);
+    const input = { testFile: suite.path, sharesState: false };
+    return this.#run(suite, 'baseline', input, { overlay, signal }).catch(failedBaseline);
   }
 
   #ignoredIn(suite: SuiteText, { loadFailure, tests }: Baseline, plain?: Baseline): IgnoredTest[] {
