@@ -25,16 +25,19 @@ test.concurrent('a run that never got past start-up fails the check', async () =
 });
 
 test.concurrent("the engine's own report is kept when it is slow to close", async () => {
-  const own = totalOf('/app', []);
-  expect(await runWithinBudget(stuckEngine(), { budget: 0.05 }, {}, async () => own)).toBe(own);
+  const own = totalOf('/app', [blankFileReport('a.ts', 'unchanged')]);
+  expect(await runWithinBudget(stuckEngine(), { budget: 0.05 }, {}, async () => own)).toMatchObject({
+    files: own.files,
+  });
 });
 
 test('a run that ends early does not wait for its budget, however long', async () => {
   const engine = { ...stuckEngine(), close: vi.fn(async () => {}) };
   const report = await runWithinBudget(engine, { budget: 1e9 }, {}, async ({ deadline }) => {
+    expect((deadline! - Date.now()) / 1000).toBeCloseTo(1e9, -2);
     await new Promise((resolve) => setTimeout(resolve, 10));
-    return { ...totalOf('/app', []), seconds: (deadline! - Date.now()) / 1000 };
+    return totalOf('/app', []);
   });
-  expect(report.seconds).toBeCloseTo(1e9, -2);
+  expect(report.isUnplanned).toBeUndefined();
   expect(engine.close).toHaveBeenCalled();
 });

@@ -34,13 +34,9 @@ export async function runWithinBudget(
   };
   try {
     const report = await Promise.race([run({ ...request, deadline }, { onEvent: follow, signal }), overdue]);
-    return (
-      report ?? {
-        ...totalOf(engine.root, [...(files?.values() ?? [])]),
-        isUnplanned: files ? undefined : true,
-        seconds: (Date.now() - started) / 1000,
-      }
-    );
+    const seconds = (Date.now() - started) / 1000;
+    if (report) return { ...report, seconds };
+    return { ...totalOf(engine.root, [...(files?.values() ?? [])]), isUnplanned: files ? undefined : true, seconds };
   } finally {
     await Promise.race([engine.close(), overdue]);
     ended.abort();

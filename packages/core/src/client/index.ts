@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { CommandName, ReportOf, RequestOf } from '../main/engine/commands.ts';
 import { hasVitestConfig } from '../runners/vitest/engine/has-config.ts';
 import type { Config } from '../shared/config/schema.ts';
+import { runWithinBudget } from './budget.ts';
 import { Engine, type Listening } from './engine-handle.ts';
 
 export type { Config } from '../shared/config/schema.ts';
@@ -33,11 +34,14 @@ export async function generate({ install, ...options }: GenerateOptions = {}): P
   // In an engine of its own, since a process remembers which packages it could not find.
   const writes = !options.dryRun && !options.promptOnly;
   if (install && writes) await runOnce('install', options);
-  return runOnce('generate', options, async (engine, request) => {
-    if (!writes || hasVitestConfig(engine.root) || (await engine.isUpToDate(request))) return;
-    const { prepareVitest } = await import('./prepare-vitest.ts');
-    for (const message of await prepareVitest(engine.root, request.config))
-      options.onEvent?.({ type: 'warning', message });
+  const { engine, request, listening } = engineFor<'generate'>(options);
+  return runWithinBudget(engine, request, listening, async (timed, following) => {
+    if (writes && !hasVitestConfig(engine.root) && !(await engine.isUpToDate(timed))) {
+      const { prepareVitest } = await import('./prepare-vitest.ts');
+      for (const message of await prepareVitest(engine.root, timed.config))
+        following.onEvent?.({ type: 'warning', message });
+    }
+    return engine.run('generate', timed, following);
   });
 }
 
@@ -66,18 +70,21 @@ export function defineConfig(config: Config): Config {
   return config;
 }
 
-async function runOnce<Name extends CommandName>(
-  command: Name,
-  { root = process.cwd(), onEvent, signal, ...request }: Options<Name>,
-  prepare?: (engine: Engine, request: RequestOf<Name>) => Promise<void>,
-): Promise<ReportOf<Name>> {
+async function runOnce<Name extends CommandName>(command: Name, options: Options<Name>): Promise<ReportOf<Name>> {
+  const { engine, request, listening } = engineFor<Name>(options);
+  return engine.run(command, request, listening).finally(() => engine.close());
+}
+
+function engineFor<Name extends CommandName>({
+  root = process.cwd(),
+  onEvent,
+  signal,
+  ...request
+}: Options<Name>): {
+  engine: Engine;
+  request: RequestOf<Name>;
+  listening: Listening;
+} {
   const cwd = resolve(root);
-  const engine = new Engine(cwd);
-  try {
-    const located = { ...request, cwd } as RequestOf<Name>;
-    await prepare?.(engine, located);
-    return await engine.run(command, located, { onEvent, signal });
-  } finally {
-    await engine.close();
-  }
+  return { engine: new Engine(cwd), request: { ...request, cwd } as RequestOf<Name>, listening: { onEvent, signal } };
 }
