@@ -157,3 +157,23 @@ test.concurrent("tests run the real code under Jest's automock, resets and globa
   expect(functions).toMatchObject([{ status: 'tested' }, { status: 'tested' }]);
   expect((await project.run('jest', [])).code).toBe(0);
 });
+
+test.concurrent("Jest's ES module mocks serve existing and new tests", async ({ expect }) => {
+  const project = within({
+    'package.json': '{ "type": "module", "scripts": { "test": "NODE_OPTIONS=--experimental-vm-modules jest" } }',
+    'tsconfig.json': null,
+    'testwright.config.json': '{ "effort": 0.2 }',
+    'src/size.js': `import { statSync } from 'node:fs';
+      export const isBig = (path) => statSync(path).size > 100;`,
+    'src/size.test.js': `import { expect, it, jest } from '@jest/globals';
+      jest.unstable_mockModule('node:fs', () => ({ statSync: () => ({ size: 5 }) }));
+      const { isBig } = await import('./size.js');
+      it('is small', () => expect(isBig('a')).toBe(false));`,
+  });
+  const [size] = (await generate(project)).files;
+  expect(size.ignoredTests).toEqual([]);
+  expect(size.mutants.caughtBefore).toBeGreaterThan(0);
+  expect(project.read('src/size.gen.test.js')).toContain("jest.unstable_mockModule('node:fs'");
+  const jest = join(tools, 'node_modules/jest/bin/jest.js');
+  expect((await project.run(process.execPath, ['--experimental-vm-modules', jest])).code).toBe(0);
+});

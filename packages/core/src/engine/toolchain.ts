@@ -53,7 +53,7 @@ export class Toolchain {
     this.sources.paths = project.inventory.sources;
     this.compiler = new Compiler(host.root, masked);
     this.secrets = project.secrets;
-    this.sandbox = new Sandbox(host, this.sources, settings, this.secrets, project.runner.variables);
+    this.sandbox = new Sandbox(host, this.sources, settings, this.secrets, project.runner);
     this.sandbox.ignored = project.ignored;
     this.suiteRunner = new SuiteRunner(project, this.sandbox);
     this.existingTests = new ExistingTests(project, suites);

@@ -112,6 +112,8 @@ export class Compiler {
       target: ts.ScriptTarget.ESNext,
       jsx: ts.JsxEmit.Preserve,
       types: ['*'],
+      // Node's own type stripping needs them, and no tsconfig says otherwise.
+      allowImportingTsExtensions: true,
     };
     // A newer compiler's `lib` or `target` is dropped while parsing, which would leave every built-in untyped.
     const isTooNew = parsed?.errors.some(({ messageText }) =>

@@ -53,6 +53,7 @@ export async function prepareJob(
     testFile: test.path,
     project: test.project,
     source: toolchain.sources.parsed(source),
+    compilerOptions: compiler.optionsOf(tsconfig),
     loadedBy: async (paths) =>
       (await project.graph.closureOf(paths)).map((path) => ({ path, text: project.files.read(path) ?? '' })),
     tests,

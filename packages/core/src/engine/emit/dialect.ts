@@ -24,6 +24,10 @@ export interface Dialect {
   isVerbatim?: true;
   /** For a runner that cannot hoist code above imports: an expression that loads a module where it stands. */
   importInPlace?(specifier: string): string;
+  /** A module mock is not hoisted, so it serves only the modules that are loaded in place. */
+  mocksInPlace?: boolean;
+  /** It finds Node's modules only by their bare names. */
+  lacksNodePrefix?: boolean;
   hasTables: boolean;
   /** Its files load modules with `require`. */
   isCommonJs: boolean;

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { isAbsolute, posix } from 'node:path';
 import type { MockTarget } from '../../shared/facts.ts';
 import { headerFor } from '../../shared/marks.ts';
 import { isJavaScript } from '../../shared/paths.ts';
@@ -174,9 +174,11 @@ export class Skeleton {
     return { before: fixtures.flatMap(printSetUp), after: printUndos(fixtures.map(({ kind }) => kind)) };
   }
 
-  /** The project's modules are loaded by statements, after those that set their inputs. */
+  /** The project's modules are loaded by statements, after those that set their inputs and mocks. */
   get #importsInPlace(): boolean {
-    return this.#atImport.size > 0 && this.dialect.importInPlace !== undefined;
+    const { importInPlace, mocksInPlace = false } = this.dialect;
+    const followsMocks = mocksInPlace && this.mockTargets.some(isModuleMock);
+    return (this.#atImport.size > 0 || followsMocks) && importInPlace !== undefined;
   }
 
   /** For a test that changes module state, and so must import afresh. */
@@ -200,7 +202,7 @@ export class Skeleton {
 
   #ownImportsFor(used: Set<string>): ImportLine[] {
     const rank = ({ from }: Import): string =>
-      from === this.source ? '1' : posix.isAbsolute(from) ? `2${from}` : `0${from}`;
+      from === this.source ? '1' : isAbsolute(from) ? `2${from}` : `0${from}`;
     const own = [...this.#imports]
       .filter(([local]) => used.has(local))
       .sort(([, a], [, b]) => (rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b))));
@@ -295,6 +297,7 @@ export class Skeleton {
   }
 
   #specifierOf(from: string): string {
-    return posix.isAbsolute(from) || /^\w:\//.test(from) ? specifierFor(this.testFile, from, this.#parts.style) : from;
+    if (isAbsolute(from)) return specifierFor(this.testFile, from, this.#parts.style);
+    return this.dialect.lacksNodePrefix ? from.replace(/^node:/, '') : from;
   }
 }

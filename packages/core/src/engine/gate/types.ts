@@ -20,9 +20,10 @@ export function typeFaultsOf(
   const suffix = globalsFrom ? `\nimport ${JSON.stringify(globalsFrom)};` : '';
   const program = compiler.program(tsconfig, [testFile], new Map([[testFile, text + suffix]]));
   const file = program.getSourceFile(testFile)!;
-  // Whether the runner's own types resolve is no fault of the test.
+  // Whether the runner's own types resolve is no fault of the test. With no tsconfig, nor need Node's.
+  const runnerModule = tsconfig === undefined ? /^['"](vitest|@jest\/globals|node:)/ : /^['"]vitest/;
   const runnerImports = file.statements.filter(
-    (node) => ts.isImportDeclaration(node) && /^['"]vitest/.test(node.moduleSpecifier.getText()),
+    (node) => ts.isImportDeclaration(node) && runnerModule.test(node.moduleSpecifier.getText()),
   );
   return [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)]
     .filter(({ start = 0 }) => !runnerImports.some((node) => start >= node.getStart() && start < node.end))

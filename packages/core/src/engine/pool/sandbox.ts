@@ -11,6 +11,7 @@ import { ZONES } from '../../shared/zones.ts';
 import type { Sources } from '../mutation/instrument/sources.ts';
 import { exampleVariablesIn } from '../project/example-variables.ts';
 import type { Secrets } from '../project/secrets.ts';
+import type { ProjectRunner } from '../seams/test-runner.ts';
 import { Pipeline } from './pipeline.ts';
 import { WorkerCrash, WorkerProcess } from './worker-process.ts';
 
@@ -52,6 +53,7 @@ export class Sandbox {
   ignored: string[] = [];
   /** The variables that the project's runner sets by itself, which tests may rely on. */
   readonly #runnerVariables: string[];
+  readonly #requireAliases: ProjectRunner['requireAliases'];
   readonly #host: VitestHost;
   readonly #pipeline: Pipeline;
   readonly #settings: Settings;
@@ -67,9 +69,10 @@ export class Sandbox {
     sources: Sources,
     settings: Settings,
     secrets: Secrets,
-    runnerVariables = [...Object.keys(RUNNER_VARIABLES), ...VITE_VARIABLES],
+    { variables, requireAliases }: Pick<ProjectRunner, 'variables' | 'requireAliases'>,
   ) {
-    this.#runnerVariables = runnerVariables;
+    this.#runnerVariables = variables ?? [...Object.keys(RUNNER_VARIABLES), ...VITE_VARIABLES];
+    this.#requireAliases = requireAliases;
     this.#examples = exampleVariablesIn([host.workspaceRoot, host.root], secrets);
     this.#host = host;
     this.#pipeline = new Pipeline(sources);
@@ -176,6 +179,7 @@ export class Sandbox {
         machine: Number(isElsewhere),
         fixedVariables: [...this.#runnerVariables, ...configured],
         exampleVariables: this.#examples,
+        requireAliases: this.#requireAliases,
       },
       memoryMib: this.#settings.workerMemory,
       allowAddons: this.#settings.allowAddons,

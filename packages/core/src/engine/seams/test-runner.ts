@@ -1,6 +1,7 @@
 import type { ts } from 'ts-morph';
 import type { TestProject } from 'vitest/node';
 import type { HostOverrides, VitestHost } from '../../host/engine/vitest-host.ts';
+import type { Aliases } from '../../shared/aliases.ts';
 import type { Settings } from '../../shared/config/schema.ts';
 import type { Manifest } from '../../shared/manifest.ts';
 import type { Dialect } from '../emit/dialect.ts';
@@ -50,6 +51,8 @@ export interface ProjectRunner {
   canUpdate: boolean;
   /** The variables that it sets by itself, if they are not those of Vitest. */
   variables?: string[];
+  /** The aliases that it also applies to `require()`. */
+  requireAliases?: Aliases;
   /** Its imports must name a TypeScript file by its real extension. */
   needsRealExtensions: boolean;
   /** By default a module mock reaches imports, and a test file can stand in Node's loader for `require()`. */
@@ -72,6 +75,8 @@ export interface DialectRequest {
   testFile: string;
   project: TestProject;
   source: ts.SourceFile;
+  /** Those under which the test file is type-checked. */
+  compilerOptions: ts.CompilerOptions;
   /** The project's files that importing these loads, themselves included. */
   loadedBy(paths: string[]): Promise<{ path: string; text: string }[]>;
   /** The texts of the project's test files. */

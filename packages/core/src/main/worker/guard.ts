@@ -2,12 +2,14 @@
 // that model leaves open, and logs each attempt. Any failure here stops the worker before user code runs.
 import { offerEnvironmentImporter } from '../../host/worker/environment-importer.ts';
 import { setup } from '../../host/worker/setup.ts';
+import { aliasRequire } from '../../worker/runtime/aliases.ts';
 import { guardEffects } from '../../worker/runtime/guards/effects.ts';
 import '../../worker/runtime/heartbeat.ts';
 import { watchOutside } from '../../worker/runtime/outside/install.ts';
 import { serveStandIns } from '../../worker/runtime/stand-ins.ts';
 
 serveStandIns();
+if (setup.requireAliases) aliasRequire(setup.requireAliases);
 guardEffects(setup.readableRoots);
 offerEnvironmentImporter();
 watchOutside(setup);

@@ -5,6 +5,7 @@ import { slash } from '../../shared/paths.ts';
 import { isFunctionNode, parse, walk } from '../../shared/syntax/nodes.ts';
 
 const RUNNER_MODULE = /^(@jest\/globals|node:test)$/;
+const MOCK_CALL = /^jest\.(mock|unstable_mockModule)\(/;
 
 /** Rewrites a Jest or node:test file, in memory, so that Vitest runs it against the shim of that runner's API. */
 export function ontoShim(path: string, text: string, shim: string): string {
@@ -26,10 +27,15 @@ export function ontoShim(path: string, text: string, shim: string): string {
       replace(node, `(await import(${first.getText()}).then((module) => module.default ?? module))`);
     else if (
       callee === 'jest.requireActual' &&
-      (ts.findAncestor(node, isFunctionNode)?.parent.getText().startsWith('jest.mock(') ?? true)
+      MOCK_CALL.test(ts.findAncestor(node, isFunctionNode)?.parent.getText() ?? 'jest.mock(')
     )
       replace(node, `(await vi.importActual(${first.getText()}))`);
-    else if (/^jest\.(mock|unmock)$/.test(callee)) {
+    else if (callee === 'jest.unstable_unmockModule') replace(node.expression, 'vi.doUnmock');
+    else if (callee === 'jest.unstable_mockModule') {
+      replace(node.expression, 'vi.doMock');
+      if (factory && isFunctionNode(factory) && !/^async\b/.test(factory.getText()))
+        edited.appendLeft(factory.getStart(), 'async ');
+    } else if (/^jest\.(mock|unmock)$/.test(callee)) {
       // Vitest hoists only what is spelt `vi`.
       replace(node.expression, callee.replace('jest', 'vi'));
       if (!factory || !isFunctionNode(factory)) return;

@@ -6,8 +6,8 @@ import { guardEffects } from '../../worker/runtime/guards/effects.ts';
 import { intercept } from '../../worker/runtime/guards/patch.ts';
 import { attemptedChange } from './attempted-change.ts';
 
-/** Jest's resolver and SWC's compiler are native. */
-const TOOL_ADDON = /[\\/]node_modules[\\/](@unrs[\\/]resolver-|@swc[\\/]core|@parcel[\\/]watcher|fsevents)/;
+/** Jest's resolver and SWC's compiler, also as Next.js ships it, are native. */
+const TOOL_ADDON = /[\\/]node_modules[\\/](@unrs[\\/]resolver-|@swc[\\/]core|@next[\\/]swc-|@parcel[\\/]watcher|fsevents)/;
 const { writeSync } = fs;
 
 export const setup = JSON.parse(fs.readFileSync(process.env[PROOF_VARIABLE]!, 'utf8')) as ProofSetup;

@@ -1,4 +1,5 @@
 /** What the engine and a confined worker agree on, besides the jobs themselves. */
+import type { Aliases } from '../aliases.ts';
 
 /** An open file that the worker overwrites before each run, so that a hang or a crash can be blamed on something. */
 export const HEARTBEAT_FD = 4;
@@ -25,6 +26,7 @@ export interface WorkerSetup {
   fixedVariables: string[];
   /** From files such as `.env.example`. */
   exampleVariables: Record<string, string>;
+  requireAliases?: Aliases;
 }
 
 export const SETUP_VARIABLE = 'TESTWRIGHT_WORKER';
@@ -54,5 +56,7 @@ export interface TestEnvironment {
 export const CONFINING_FLAGS = [
   process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
   '--allow-fs-read=*',
+  // From Node 25 the model also refuses a test's own loopback server. Our guards refuse all the rest.
+  ...(process.allowedNodeEnvironmentFlags.has('--allow-net') ? ['--allow-net'] : []),
   '--no-warnings',
 ];

@@ -1,17 +1,17 @@
 import { execFile } from 'node:child_process';
-import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { gistOf, messageOf, TestwrightError } from '../../../shared/errors.ts';
 import { matcherOf } from '../../../shared/globs.ts';
 import { isWithin, JEST_CONFIGS, slash } from '../../../shared/paths.ts';
 import type { TestLayout } from '../../engine/pipeline.ts';
-import { wordsOf } from '../../engine/script.ts';
+import { jestProgramOf, type JestProgram } from './program.ts';
+import { asConfigFile, needsResolvedConfig, type ShownConfig } from './resolved-config.ts';
 
-export interface JestConfig extends TestLayout {
-  program: string;
-  /** What selects the project's config on Jest's command line. */
-  args: string[];
+export interface JestConfig extends TestLayout, Pick<JestProgram, 'program' | 'args'> {
+  version: string;
+  /** What the final run reads in place of the project's config file. */
+  resolved: object | undefined;
   configFiles: string[];
   hasGlobals: boolean;
   isEsm: boolean;
@@ -21,18 +21,17 @@ export interface JestConfig extends TestLayout {
   prologue: string[];
 }
 
-interface ProjectConfig {
+interface ProjectConfig extends ShownConfig {
   rootDir: string;
   roots: string[];
-  testMatch: string[];
   testRegex: string[];
   testPathIgnorePatterns: string[];
   testEnvironment: string;
   setupFiles: string[];
   setupFilesAfterEnv: string[];
-  moduleNameMapper: [string, string | string[]][];
   modulePaths?: string[];
-  injectGlobals: boolean;
+  /** From Jest 26.5. */
+  injectGlobals?: boolean;
   clearMocks: boolean;
   resetMocks: boolean;
   restoreMocks: boolean;
@@ -44,10 +43,7 @@ interface ProjectConfig {
 
 /** Asks the project's Jest for its configuration, with presets and defaults filled in. */
 export async function readJest(root: string, script: string): Promise<JestConfig> {
-  const words = wordsOf(script, /\bjest\b/).flatMap((word) => word.split(/(?<=^--config)=/));
-  const configFile = words.find((_, index) => /^(-c|--config)$/.test(words[index - 1] ?? ''));
-  const args = configFile ? ['--config', resolve(root, configFile)] : [];
-  const { program, configs } = await showConfig(root, args);
+  const { program, args, configFile, configs, version } = await showConfig(root, script);
   const config = configs.length === 1 ? configs[0] : configs.find(({ rootDir }) => slash(rootDir) === root);
   if (!config)
     throw new TestwrightError('BAD_USAGE', `The Jest config of ${root} lists projects. Run the command in each.`);
@@ -60,6 +56,8 @@ export async function readJest(root: string, script: string): Promise<JestConfig
   return {
     program,
     args,
+    version,
+    resolved: needsResolvedConfig(config) ? asConfigFile(config) : undefined,
     include: [...globs.filter((glob) => !glob.startsWith('*')), ...roots.map((folder) => `${folder}/**/*.test.*`)],
     isTest: (path) =>
       roots.some((folder) => isWithin(folder, path)) &&
@@ -69,8 +67,8 @@ export async function readJest(root: string, script: string): Promise<JestConfig
     setupFiles: [...config.setupFiles, ...config.setupFilesAfterEnv],
     aliases: config.moduleNameMapper.map(([pattern, targets]) => [pattern, [targets].flat()]),
     modulePaths: config.modulePaths ?? [],
-    configFiles: [...args.slice(1), ...[...JEST_CONFIGS, 'package.json'].map((name) => join(root, name))],
-    hasGlobals: config.injectGlobals,
+    configFiles: [...(configFile ? [configFile] : []), ...[...JEST_CONFIGS, 'package.json'].map((name) => join(root, name))],
+    hasGlobals: config.injectGlobals ?? true,
     isEsm: `${script} ${process.env.NODE_OPTIONS}`.includes('--experimental-vm-modules'),
     mockOptions: { clearMocks: config.clearMocks, mockReset: config.resetMocks, restoreMocks: config.restoreMocks },
     prologue: [
@@ -80,13 +78,19 @@ export async function readJest(root: string, script: string): Promise<JestConfig
   };
 }
 
-async function showConfig(root: string, args: string[]): Promise<{ program: string; configs: ProjectConfig[] }> {
+interface Shown {
+  configs: ProjectConfig[];
+  version: string;
+}
+
+async function showConfig(root: string, script: string): Promise<JestProgram & Shown> {
   try {
-    const program = createRequire(join(root, 'package.json')).resolve('jest/bin/jest');
-    const { stdout } = await promisify(execFile)(process.execPath, [program, '--showConfig', ...args], { cwd: root });
+    const found = jestProgramOf(root, script);
+    const { stdout } = await promisify(execFile)(process.execPath, [found.program, '--showConfig', ...found.args], {
+      cwd: root,
+    });
     // A config file may print lines of its own first.
-    const { configs } = JSON.parse(stdout.slice(stdout.search(/^\{\s*"configs"/m))) as { configs: ProjectConfig[] };
-    return { program, configs };
+    return { ...found, ...(JSON.parse(stdout.slice(stdout.search(/^\{\s*"configs"/m))) as Shown) };
   } catch (cause) {
     const detail = (cause as { stderr?: string }).stderr?.trim() || gistOf(messageOf(cause));
     throw new TestwrightError(

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { jestDialect, type JestStyle } from './dialect.ts';
 
 const dialectOf = (style?: Partial<JestStyle>) =>
-  jestDialect({ testFile: '/p/a.test.ts', usesGlobals: true, isEsm: false, isCommonJs: false, ...style });
+  jestDialect({ testFile: '/p/a.test.ts', usesGlobals: true, isEsm: false, isCommonJs: false, version: '30.0.0', ...style });
 
 test.each([
   ['vi.useFakeTimers();', 'jest.useFakeTimers();'],
@@ -34,7 +34,30 @@ test('a mock factory reaches its mocks late, by names that Jest allows', () => {
   expect(dialectOf().translate(code, ['saveMock']).code).toBe(
     "jest.mock('./db', () => ({ __esModule: true, default: (...args: unknown[]) => mockSave(...args) }));\nmockSave.mockReturnValue(1);",
   );
-  expect(dialectOf({ isEsm: true }).translate(code, ['saveMock']).lacks).toBe('a module mock in an ES module');
+});
+
+test("an ES module is mocked in place, and in part only if it is one of Node's", () => {
+  const translate = (code: string) => dialectOf({ isEsm: true }).translate(code, ['saveMock']);
+  const partOf = (name: string) =>
+    translate(`vi.mock('${name}', async (importOriginal) => ({ ...Object(await importOriginal()), a: saveMock }));`);
+  expect(translate("vi.mock('./db', () => ({ default: saveMock }));")).toEqual({
+    code: "jest.unstable_mockModule('./db', () => ({ default: saveMock }));",
+  });
+  expect(partOf('fs')).toEqual({
+    code: "jest.unstable_mockModule('fs', () => ({ ...jest.requireActual<object>('fs'), a: saveMock }));",
+  });
+  expect(partOf('./db').lacks).toBe('a partial mock of an ES module');
+});
+
+test.each([
+  ['26.6.3', 'vi.useFakeTimers();', "jest.useFakeTimers('modern');"],
+  ['27.5.1', 'vi.useFakeTimers({ now: day });', "jest.useFakeTimers('modern');\njest.setSystemTime(day);"],
+  ['27.5.1', 'vi.setSystemTime(day);', "jest.useFakeTimers('modern');\njest.setSystemTime(day);"],
+  ['28.0.0', 'vi.useFakeTimers({ now: day });', 'jest.useFakeTimers({ now: day });'],
+  ['29.4.3', 'await vi.advanceTimersByTimeAsync(5);', 'jest.advanceTimersByTime(5);'],
+  ['29.10.0', 'await vi.advanceTimersByTimeAsync(5);', 'await jest.advanceTimersByTimeAsync(5);'],
+])('for Jest %s, translates %s', (version, code, translation) => {
+  expect(dialectOf({ version }).translate(code, [])).toEqual({ code: translation });
 });
 
 test('imports only the names in use, and none where they are globals', () => {

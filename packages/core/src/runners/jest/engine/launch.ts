@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { VerifyRequest } from '../../../engine/seams/test-runner.ts';
 import { bundledFile } from '../../../shared/package.ts';
@@ -7,13 +9,15 @@ import type { JestConfig } from './config.ts';
 /** One file in one process, without the parts of the project's config that have effects. */
 export function launchJest(config: JestConfig, { testFile, text }: VerifyRequest, scratch: string): Launch {
   const preload = bundledFile('jest-proof');
+  const resolvedFile = join(scratch, 'jest.config.json');
+  if (config.resolved) writeFileSync(resolvedFile, JSON.stringify(config.resolved));
   return {
     args: [
       '--allow-addons',
       ...(config.isEsm ? ['--experimental-vm-modules'] : []),
       `--import=${preload.href}`,
       config.program,
-      ...config.args,
+      ...(config.resolved ? ['--config', resolvedFile] : config.args),
       `--cacheDirectory=${scratch}`,
       `--reporters=${fileURLToPath(preload)}`,
       '--haste={"forceNodeFilesystemAPI":true}',
