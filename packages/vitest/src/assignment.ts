@@ -35,7 +35,7 @@ export async function assignmentFor(occasion: Occasion): Promise<Assignment | un
   try {
     const veto = vetoIn({ env, argv, globals: globalThis }) ?? occasion.veto;
     if (veto) return void log.debug(`Skipped: ${veto}.`);
-    const root = projectRootOf(realpathSync(folder));
+    const root = projectRootOf(realpathSync.native(folder));
     const settings = await settingsFor(root, options);
     log.isVerbose ||= settings.debug;
     const objection = objectionTo(occasion, settings, env);

@@ -1,5 +1,5 @@
 import { fork, type ChildProcess } from 'node:child_process';
-import { realpathSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { setPriority } from 'node:os';
 import { join } from 'node:path';
@@ -7,7 +7,7 @@ import type { CommandName, ReportOf, RequestOf } from '../main/engine/commands.t
 import { TestwrightError } from '../shared/errors.ts';
 import { INNER_RUN_VARIABLE, type FromEngine, type ToEngine } from '../shared/messages.ts';
 import { bundledFile } from '../shared/package.ts';
-import { projectRootOf, workspaceRootOf } from '../shared/paths.ts';
+import { projectRootOf, realPath, workspaceRootOf } from '../shared/paths.ts';
 import { refusePlugNPlay } from '../shared/plug-n-play.ts';
 import type { DraftChange } from '../shared/reports/drafts.ts';
 import type { EngineEvent, GenerateReport } from '../shared/reports/generate.ts';
@@ -68,7 +68,7 @@ export class Engine {
   moveTo(folder: string, env: NodeJS.ProcessEnv = process.env): void {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new TestwrightError('PATH_NOT_FOUND', `${folder} is not a folder. Name the root of the project.`);
-    this.#root = projectRootOf(realpathSync(folder));
+    this.#root = projectRootOf(realPath(folder));
     refusePlugNPlay(this.#root);
     this.#env = {
       ...env,

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 
 /** What Vite 5 writes beside a config file for as long as it loads it. */
@@ -14,6 +14,11 @@ export const JEST_CONFIGS = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs', 'json'].map
 /** Paths are kept with forward slashes, as Vite and TypeScript keep them. */
 export function slash(path: string): string {
   return path.replaceAll(sep, '/');
+}
+
+/** Only the native call gives Windows' own spelling of a drive and of short names, which is the one that Vitest uses. */
+export function realPath(path: string): string {
+  return slash(realpathSync.native(path));
 }
 
 export function relativePath(from: string, to: string): string {

@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { movesIn, type Move } from '../../engine/project/moved-sources.ts';
@@ -7,7 +6,7 @@ import type { Context } from '../../engine/session.ts';
 import { TestwrightError } from '../../shared/errors.ts';
 import { problemOf } from '../../shared/file-problem.ts';
 import { BLOCK_MARK, isGeneratedFile } from '../../shared/marks.ts';
-import { isWithin, slash } from '../../shared/paths.ts';
+import { isWithin, realPath, slash } from '../../shared/paths.ts';
 import type { UpdatedFile, UpdateReport } from '../../shared/reports/update.ts';
 import type { Request } from '../../shared/requests.ts';
 import type { UpdateTarget } from './update-file.ts';
@@ -93,7 +92,7 @@ async function targetsOf(
     paths.filter((path) => !isTest(path)),
     cwd,
   );
-  const places = paths.map((path) => slash(realpathSync(resolve(cwd, path))));
+  const places = paths.map((path) => realPath(resolve(cwd, path)));
   const isWanted = (path: string): boolean => paths.length === 0 || places.some((place) => isWithin(place, path));
 
   const targets: UpdateTarget[] = [];

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { posix } from 'node:path';
+import { isAbsolute, posix } from 'node:path';
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import type { DevEnvironment } from 'vite';
@@ -44,7 +44,7 @@ async function formerTarget(
 ): Promise<string | undefined> {
   const resolved = await pluginContainer.resolveId(specifier, unmarked(importer)).catch(() => null);
   if (resolved && overlay.has(formerPath(resolved.id))) return formerPath(resolved.id);
-  const isThere = resolved && (resolved.external || !posix.isAbsolute(resolved.id) || existsSync(resolved.id));
+  const isThere = resolved && (resolved.external || !isAbsolute(resolved.id) || existsSync(resolved.id));
   if (specifier.startsWith('node:') || (isThere && !specifier.startsWith('.'))) return undefined;
   return [...overlay.keys()].find(
     (path) => isFormer(path) && !existsSync(unmarked(path)) && mayMean(specifier, importer, unmarked(path)),

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { closeVitest, invalidateFiles, openVitest, type VitestHost } from '../../host/engine/vitest-host.ts';
@@ -8,7 +8,7 @@ import { TestwrightError } from '../../shared/errors.ts';
 import { Files, hashOf } from '../../shared/files.ts';
 import { keysIn } from '../../shared/model/resolve-model.ts';
 import { bundledFile } from '../../shared/package.ts';
-import { isWithin, relativePath, slash } from '../../shared/paths.ts';
+import { isWithin, realPath, relativePath, slash } from '../../shared/paths.ts';
 import { Store } from '../../shared/store.ts';
 import { LINTERS } from '../lint/linters.ts';
 import type { Framework } from '../seams/framework.ts';
@@ -167,7 +167,7 @@ export class Project {
           'PATH_NOT_FOUND',
           `${given} does not exist. Name a source file or a folder of the project.`,
         );
-      const real = slash(realpathSync(path));
+      const real = realPath(path);
       const sources = this.inventory.sources.filter((source) => isWithin(real, source));
       const home = this.inventory.foreignRoots.findLast((folder) => isWithin(folder, real));
       if (home)

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import type { TestProject } from 'vitest/node';
 import { isWithin, relativePath, slash, workspaceRootOf } from '../../shared/paths.ts';
@@ -154,7 +154,7 @@ function layoutsOf(project: TestProject, tests: string[], sourceFolders: Set<str
     return base === undefined ? '.' : posix.join(root, base);
   });
   const globbed = project.config.include.map((glob) =>
-    posix.resolve(slash(project.config.dir || root), picomatch.scan(glob).base),
+    slash(resolve(project.config.dir || root, picomatch.scan(glob).base)),
   );
   const places = [
     ...byFrequency(seen),

@@ -53,7 +53,7 @@ export function workerMethods(
     fetch: async (url: string, importer: string | undefined, name: string, options?: object) => {
       if (native.has(url)) return { externalize: native.get(url), type: 'module' };
       const environment = project.vite.environments[name]!;
-      const path = [url, url.replace(/^\/@fs/, ''), posix.join(project.config.root, url)].find(overrides.isVirtual);
+      const path = pathsFor(url, project.config.root).find(overrides.isVirtual);
       if (path !== undefined)
         return {
           code: overrides.revise((await overrides.codeOf(path, environment))!, path),
@@ -88,6 +88,11 @@ export async function transformModule(
   const options = path.endsWith('.json') ? { moduleType: 'json' as const } : undefined;
   const { code } = await environment.pluginContainer.transform(text.replace(/^\uFEFF?#!.*/, ''), path, options);
   return (await project.vite.ssrTransform(code, { mappings: '' }, path, text))!.code;
+}
+
+/** The files that Vitest may mean by a URL. On Windows, it asks for one that is not on disk as `/@id/C:/...`. */
+export function pathsFor(url: string, root: string): string[] {
+  return [url.replace(/^(\/@(fs|id))?\/(?=\w:\/)|^\/@fs(?=\/)/, ''), posix.join(root, url)];
 }
 
 function fileOf(id = ''): string | undefined {

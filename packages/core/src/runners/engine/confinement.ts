@@ -11,7 +11,7 @@ export const LIMIT_MS = 120_000;
 export const OUT_OF_LIMITS = 'it ran out of time or memory';
 
 export function makeScratch(): string {
-  return realpathSync(mkdtempSync(join(tmpdir(), 'testwright-proof-')));
+  return realpathSync.native(mkdtempSync(join(tmpdir(), 'testwright-proof-')));
 }
 
 export function confiningFlags({ allowAddons, workerMemory }: Settings, extraMiB = 0): string[] {

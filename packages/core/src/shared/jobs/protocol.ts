@@ -3,7 +3,7 @@ import type { Aliases } from '../aliases.ts';
 
 /** An open file that the worker overwrites before each run, so that a hang or a crash can be blamed on something. */
 export const HEARTBEAT_FD = 4;
-export const HEARTBEAT_BYTES = 16;
+export const HEARTBEAT_BYTES = 20;
 
 export const ACTIVITIES = ['other', 'load', 'program', 'mutant', 'test'] as const;
 
