@@ -54,6 +54,15 @@ test.concurrent('a Jest project gets Jest tests, which its own Jest has proven',
   expect(['stamped', 'set-up'].filter(project.exists)).toEqual([]);
   expect(project.read('src/notes.gen.spec.ts')).toContain("jest.mock('node:fs'");
   await expectGolden(expect, 'jest', project, ['notes.gen.spec.ts']);
+
+  project.edit('src/notes.ts', (text) => text.replace("'utf8').toUpperCase()", "'latin1').toUpperCase() + '!'"));
+  const updated = await project.run(process.execPath, [CLI, 'update', '--json']);
+  expect(JSON.parse(updated.stdout)).toMatchObject({ testsUpdated: 1, testsLeftFailing: 0 });
+  expect(project.read('src/notes.gen.spec.ts').match(/toHaveBeenCalled\w+|latin1/g)).toEqual([
+    'toHaveBeenCalledTimes',
+    'toHaveBeenCalledWith',
+    'latin1',
+  ]);
   expect((await project.run('jest', [])).code).toBe(0);
 });
 
@@ -81,10 +90,10 @@ test.concurrent('a CommonJS node:test project gets its own dialect, once', async
   expect((await generate(project)).testsWritten).toBe(0);
   project.edit('src/price.js', (source) => source.replace('* 2', '* 3'));
   expect((await project.run(process.execPath, ['--test'])).code).toBe(1);
-  expect(await project.run(process.execPath, [CLI, 'update'])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('only Vitest tests'),
-  });
+  project.edit('src/price.js', (source) => source.replace('negative', 'below zero'));
+  await project.run(process.execPath, [CLI, 'update']);
+  expect(project.read('src/price.gen.test.js')).toMatch(/assert\.throws\(.*below zero/);
+  expect((await project.run(process.execPath, ['--test'])).code).toBe(0);
 });
 
 test.concurrent('tests pass Biome or are rejected by rule, and a todo is added once', async () => {

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import type { Dialect } from '../../engine/emit/dialect.ts';
 import type { WorkerProfile } from '../../engine/pool/sandbox.ts';
 import type { TestFile } from '../../engine/project/discover.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
@@ -12,6 +13,7 @@ export interface UpdateContext {
   source: string | undefined;
   file: ts.SourceFile;
   cases: GeneratedTest[];
+  dialect: Dialect;
   /** Its relative specifiers that lead nowhere. */
   lostModules: string[];
   profile: WorkerProfile;

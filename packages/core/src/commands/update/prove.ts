@@ -1,4 +1,5 @@
 import { faultsUnderRunner } from '../../engine/authors/prepare-job.ts';
+import type { Translation } from '../../engine/emit/dialect.ts';
 import { printTest } from '../../engine/emit/print-test.ts';
 import { readRawTest } from '../../engine/emit/read-test.ts';
 import type { Candidate } from '../../engine/gate/candidate.ts';
@@ -24,11 +25,11 @@ export class UpdateProof {
   readonly #origins = new Map<RawTest | undefined, GeneratedTest>();
 
   constructor(updating: UpdateContext) {
-    const { toolchain, test, source, profile, signal } = updating;
+    const { toolchain, test, source, profile, dialect, signal } = updating;
     const { project, compiler, sandbox, secrets } = toolchain;
     const tsconfig = project.tsconfigs.ownerOfTest(test.path, source ?? test.path)?.path;
-    const globalTypes = test.project.config.globals ? 'vitest/globals' : undefined;
     const print = (each: TestCase): string => printTest(each, 'it');
+    const translated = (each: TestCase): Translation => dialect.translate(print(each), []);
     this.#updating = updating;
     this.#gate = new Gate({
       skeleton: {
@@ -37,16 +38,16 @@ export class UpdateProof {
         profile,
         holdsOtherCode: true,
         print,
-        lackFor: () => undefined,
+        lackFor: (each) => translated(each).lacks,
         compose: (tests) => {
-          const codes = new Map(tests.map((each) => [this.#origins.get(each.raw), print(each)]));
+          const codes = new Map(tests.map((each) => [this.#origins.get(each.raw), translated(each).code]));
           return runnableText(updating, (each) => codes.get(each));
         },
       },
       sandbox,
       secrets,
       signal,
-      typeFaultsOf: (text) => typeFaultsOf(compiler, tsconfig, test.path, text, globalTypes),
+      typeFaultsOf: (text) => typeFaultsOf(compiler, tsconfig, test.path, text, dialect.globalTypes),
       faultsUnderRunner: (text) => faultsUnderRunner(toolchain, test, text, signal),
     });
   }
@@ -115,7 +116,7 @@ export class UpdateProof {
 
 function refusalFor({ stage, reason }: Rejection, leak: string | undefined): Refusal {
   if (leak) return { reason: `The new value holds ${leak}.`, next: 'Keep it out of the result, or delete the test.' };
-  if (stage === 'form') return { reason: `With the new value ${reason}.`, next: DELETE_IT };
+  if (stage === 'form' || stage === 'dialect') return { reason: `With the new value ${reason}.`, next: DELETE_IT };
   if (stage === 'types') return { reason: `It no longer type-checks: ${reason}`, next: DELETE_IT };
   return {
     reason: `With the new value ${stage === 'run' ? `it fails on the next run: ${reason}` : reason}`,

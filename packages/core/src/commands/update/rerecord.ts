@@ -35,7 +35,7 @@ export interface Rerecorded {
 
 /** Runs the generated tests, and revises each that fails until it passes or cannot be revised. */
 export async function rerecord(updating: UpdateContext, sourceInfo: SourceInfo): Promise<Rerecorded> {
-  const { file, cases } = updating;
+  const { file, cases, dialect } = updating;
   const result: Rerecorded = { revisions: new Map(), refusals: new Map(), obsolete: new Map(), others: new Map() };
   const { revisions, refusals, obsolete } = result;
   for (const each of cases) {
@@ -46,7 +46,7 @@ export async function rerecord(updating: UpdateContext, sourceInfo: SourceInfo):
   let open = new Set(cases.filter((each) => !obsolete.has(each)));
   for (let round = 1; open.size > 0 || (round === 1 && cases.length === 0); round++) {
     const current = (each: GeneratedTest): RevisedTest =>
-      revisions.get(each) ?? { name: each.name, code: each.code, changes: [] };
+      revisions.get(each) ?? { name: each.name, code: dialect.withExpects?.(each.code) ?? each.code, changes: [] };
     const tests = await observe(updating, sourceInfo, (each) => (open.has(each) ? current(each).code : undefined));
     open = new Set();
     for (const seen of tests) {

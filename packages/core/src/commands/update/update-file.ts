@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { dialectOf } from '../../engine/authors/prepare-job.ts';
 import { formatterFor } from '../../engine/emit/formatter.ts';
 import { patchOf, saveTestFile } from '../../engine/emit/save.ts';
 import { environmentOf } from '../../engine/pool/test-environment.ts';
@@ -62,6 +63,7 @@ export async function updateFile(
     source,
     file,
     cases: casesOf(file),
+    dialect: await dialectOf(toolchain, target, source ?? path, file.text),
     lostModules: await lostModulesOf(target, file),
     profile: { project: target.project, environment: environmentOf(target, file.text) },
     signal: options.signal,
@@ -75,6 +77,11 @@ export async function updateFile(
   };
   const proof = new UpdateProof(updating);
   refuse(await proof.screen(revisions));
+  const worded = (code: string): string => updating.dialect.translate(code, []).code;
+  for (const revision of revisions.values()) {
+    revision.code = worded(revision.code);
+    revision.changes = revision.changes.map(({ before, after }) => ({ before: worded(before), after: worded(after) }));
+  }
   for (const [each, reason] of options.prune ? [] : obsolete)
     refusals.set(each, { reason, next: 'Run `testwright update --prune` to remove the test.' });
   const parts = updating.cases.map(({ part }) => part);

@@ -3,7 +3,6 @@ import pLimit from 'p-limit';
 import { movesIn, type Move } from '../../engine/project/moved-sources.ts';
 import type { Project } from '../../engine/project/project.ts';
 import type { Context } from '../../engine/session.ts';
-import { TestwrightError } from '../../shared/errors.ts';
 import { problemOf } from '../../shared/file-problem.ts';
 import { BLOCK_MARK, isGeneratedFile } from '../../shared/marks.ts';
 import { isWithin, realPath, slash } from '../../shared/paths.ts';
@@ -23,17 +22,9 @@ export async function update(
   { project, toolchain, emit, signal }: Context,
   request: UpdateRequest,
 ): Promise<UpdateReport> {
-  const { runner } = project;
   const moves = await movesIn(project);
-  if (!runner.canUpdate && moves.length === 0)
-    throw new TestwrightError(
-      'BAD_USAGE',
-      `\`update\` re-records only Vitest tests, and this project uses ${runner.title}. Delete the generated tests that fail, and run \`testwright generate\`.`,
-    );
   const { prune = false, dryRun = false } = request;
-  const targets = (await targetsOf(project, request, moves)).filter(
-    ({ path }) => runner.canUpdate || moves.some(({ test }) => test.path === path),
-  );
+  const targets = await targetsOf(project, request, moves);
   emit({ type: 'planned', files: targets.map(({ path }) => project.nameOf(path)) });
 
   const files = await pLimit(project.settings.workers).map(targets, async (found): Promise<UpdatedFile> => {
@@ -55,7 +46,7 @@ export async function update(
         target = { ...move.target, source: move.source, movedFrom: found.path };
       }
       // Tests can run only where they are.
-      if (!runner.canUpdate || (move && dryRun)) return file;
+      if (move && dryRun) return file;
       const { updateFile } = await import('./update-file.ts');
       const outcome = await updateFile(await toolchain(), target, { prune, dryRun, signal });
       const status = outcome.status === 'unchanged' ? file.status : outcome.status;

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { needsDom } from '../emit/environment.ts';
+import type { Dialect } from '../emit/dialect.ts';
 import { Skeleton } from '../emit/skeleton.ts';
 import { styleOf } from '../emit/style.ts';
 import { Gate, type FileFault } from '../gate/gate.ts';
@@ -31,6 +32,31 @@ export function profileFor(
   };
 }
 
+function siblingTextsOf({ project }: Toolchain, test: TestFile): string[] {
+  return project.inventory.tests
+    .filter((each) => each.project === test.project)
+    .map(({ path }) => project.files.read(path) ?? '');
+}
+
+/** How the project's runner words this test file. */
+export function dialectOf(
+  toolchain: Toolchain,
+  test: TestFile,
+  source: string,
+  existing: string | undefined,
+): Promise<Dialect> {
+  const { project, compiler, sources } = toolchain;
+  return project.runner.dialectFor({
+    testFile: test.path,
+    project: test.project,
+    source: sources.parsed(source),
+    compilerOptions: compiler.optionsOf(project.tsconfigs.ownerOfTest(test.path, source)?.path),
+    loadedBy: (paths) => project.loadedBy(paths),
+    tests: siblingTextsOf(toolchain, test),
+    existing,
+  });
+}
+
 /** Sets up the skeleton and the gate for one source file. */
 export async function prepareJob(
   toolchain: Toolchain,
@@ -43,22 +69,10 @@ export async function prepareJob(
   const { facts, functions, plan, alive, loadEffects } = assessment;
   const source = facts.path;
   const tsconfig = project.tsconfigs.ownerOfTest(test.path, source)?.path;
-  const textsOf = (paths: string[]): string[] => paths.map((path) => project.files.read(path) ?? '');
-  const siblings = project.inventory.tests.filter((each) => each.project === test.project).map(({ path }) => path);
-  const { runner } = project;
-  const tests = textsOf(siblings);
-  const style = styleOf(tests, textsOf([source, ...project.inventory.sources]), compiler.optionsOf(tsconfig));
-  if (runner.needsRealExtensions) style.extension = 'ts';
-  const dialect = await runner.dialectFor({
-    testFile: test.path,
-    project: test.project,
-    source: toolchain.sources.parsed(source),
-    compilerOptions: compiler.optionsOf(tsconfig),
-    loadedBy: async (paths) =>
-      (await project.graph.closureOf(paths)).map((path) => ({ path, text: project.files.read(path) ?? '' })),
-    tests,
-    existing,
-  });
+  const sources = [source, ...project.inventory.sources].map((path) => project.files.read(path) ?? '');
+  const style = styleOf(siblingTextsOf(toolchain, test), sources, compiler.optionsOf(tsconfig));
+  if (project.runner.needsRealExtensions) style.extension = 'ts';
+  const dialect = await dialectOf(toolchain, test, source, existing);
   const profile = profileFor(toolchain, source, test, existing);
   const skeleton = new Skeleton({
     source,
@@ -103,7 +117,7 @@ export async function prepareJob(
     skeleton,
     gate,
     sandbox,
-    runner,
+    runner: project.runner,
     settings: project.settings,
     signal,
   };

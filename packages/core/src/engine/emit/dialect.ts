@@ -12,6 +12,8 @@ export interface Translation {
 export interface Dialect {
   /** `mocks` are the names of the skeleton's mock functions. */
   translate(code: string, mocks: string[]): Translation;
+  /** A translated test with its assertions as `expect` calls again, which `update` can re-record. */
+  withExpects?(code: string): string;
   /** Those of the runner's own names that are among `used` and must be imported. */
   importsFor(used: Set<string>): ImportLine[];
   /** The comment by which a file asks for a test environment. */
@@ -20,7 +22,7 @@ export interface Dialect {
   prologueFor?(code: string): string[];
   /** The type library that declares the runner's names, if the file uses them as globals and a tsconfig may lack it. */
   globalTypes?: string;
-  /** It is the language that authors write, and that `update` reads. */
+  /** It is the language that authors write. */
   isVerbatim?: true;
   /** For a runner that cannot hoist code above imports: an expression that loads a module where it stands. */
   importInPlace?(specifier: string): string;

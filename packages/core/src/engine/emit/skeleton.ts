@@ -96,7 +96,7 @@ export class Skeleton {
     const usual = environmentOf({ project, path: this.testFile }, '');
     const pragma = environment.name === usual.name ? '' : this.dialect.pragmaFor(environment.name);
     const lines = [
-      headerFor(posix.relative(posix.dirname(this.testFile), this.source), this.dialect.isVerbatim === true),
+      headerFor(posix.relative(posix.dirname(this.testFile), this.source)),
       pragma,
     ].filter(Boolean);
     // A docblock counts only at the very top.

@@ -119,6 +119,11 @@ export class Project {
     return relativePath(this.root, path);
   }
 
+  /** The project's files that importing these loads, themselves included. */
+  async loadedBy(paths: string[]): Promise<{ path: string; text: string }[]> {
+    return (await this.graph.closureOf(paths)).map((path) => ({ path, text: this.files.read(path) ?? '' }));
+  }
+
   /** Catches up with the disk. */
   async refresh(): Promise<Changes> {
     const changed = this.files.refresh();

@@ -47,8 +47,6 @@ export interface ProjectRunner {
   testMatcher(project: TestProject): (path: string) => boolean;
   /** What to tell a user when `testMatcher` accepts no place for a file's tests. */
   noTestPath: { reason: string; next: string };
-  /** `update` can re-record its tests. */
-  canUpdate: boolean;
   /** The variables that it sets by itself, if they are not those of Vitest. */
   variables?: string[];
   /** The aliases that it also applies to `require()`. */

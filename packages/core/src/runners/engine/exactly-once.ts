@@ -13,3 +13,10 @@ export function splitExactlyOnce(
   const head = `expect(${print(actual)})`;
   return `${head}.toHaveBeenCalledTimes(1);\n${head}.toHaveBeenCalledWith(${node.arguments.map(print).join(', ')})`;
 }
+
+const SPLIT = /^(\s*)(expect\(.+\))\.toHaveBeenCalledTimes\(1\);?\s*\2\.toHaveBeenCalledWith\(/gm;
+
+/** Undoes `splitExactlyOnce`. */
+export function joinExactlyOnce(code: string): string {
+  return code.replace(SPLIT, `$1$2.${EXACTLY_ONCE}(`);
+}

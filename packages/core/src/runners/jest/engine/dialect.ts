@@ -14,7 +14,7 @@ import { isJavaScript } from '../../../shared/paths.ts';
 import { printString } from '../../../shared/print/literals.ts';
 import { expectCallOf, type ExpectCall } from '../../../shared/syntax/assertions.ts';
 import { unwrap } from '../../../shared/syntax/nodes.ts';
-import { EXACTLY_ONCE, splitExactlyOnce } from '../../engine/exactly-once.ts';
+import { EXACTLY_ONCE, joinExactlyOnce, splitExactlyOnce } from '../../engine/exactly-once.ts';
 import { mayRequire } from '../../engine/module-format.ts';
 import type { JestConfig } from './config.ts';
 import { forOlderJest, isBefore } from './older-versions.ts';
@@ -65,6 +65,7 @@ export function jestDialect(style: JestStyle): Dialect {
   return {
     translate: (code, mocks) =>
       rewrite(style.testFile, code, (node, rewriter) => translate(node, rewriter, style, mocks)),
+    withExpects: joinExactlyOnce,
     importsFor: (used) =>
       style.usesGlobals ? [] : namedImports('@jest/globals', [...TEST_NAMES, 'expect', 'jest'], used),
     pragmaFor: (name) => `/** @jest-environment ${name === 'happy-dom' ? '@happy-dom/jest-environment' : name} */`,

@@ -21,7 +21,6 @@ export async function openJest(root: string, script: string): Promise<ProjectRun
       next: 'Widen Jest\'s `testMatch`, or set "testPath" to a place that matches.',
     },
     moduleMocking: config.isEsm ? 'none' : 'registry',
-    canUpdate: false,
     variables: ['NODE_ENV'],
     requireAliases: { aliases: config.aliases, modulePaths: config.modulePaths },
     needsRealExtensions: false,

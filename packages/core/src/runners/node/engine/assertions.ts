@@ -11,6 +11,8 @@ const COMPARISONS: Record<string, string> = {
   toBeLessThan: '<',
   toBeLessThanOrEqual: '<=',
 };
+/** What `closeTo` writes, once it is formatted. */
+const CLOSE_TO = /^Math\.abs\(\s*([^]+?)\s-\s+(\(?-?[\d.e+-]+\)?),?\s*\)\s*<\s*5e-(\d+)$/;
 
 /** An `expect` as calls of `node:assert/strict` that demand at least as much. */
 export function translateAssertion(assertion: ExpectCall, rewriter: Rewriter, isAwaited: boolean): string | undefined {
@@ -88,6 +90,33 @@ export function translateAssertion(assertion: ExpectCall, rewriter: Rewriter, is
       return `assert.deepEqual(${operand}.mock.calls.at(-1)?.arguments, [${args.join(', ')}])`;
     default:
       return lack(matcher);
+  }
+}
+
+/** A call of `node:assert/strict` as the `expect` that translates back into it, if there is one. */
+export function asExpect(node: ts.Node, { print }: Rewriter): string | undefined {
+  const call = methodCallOf(node);
+  if (call?.owner.getText() !== 'assert') return undefined;
+  const [actual, expected] = call.args.map(print);
+  const asserting = (rest: string, value = actual): string => `expect(${value}).${rest}`;
+  switch (call.method) {
+    case 'equal':
+      return asserting(`toBe(${expected})`);
+    case 'deepEqual':
+      return asserting(`toStrictEqual(${expected})`);
+    case 'doesNotThrow':
+      return asserting('not.toThrow()');
+    case 'throws':
+    case 'rejects': {
+      const error = expected?.replace(/^\{\s*message: (\/.*\/),?\s*\}$/, '$1') ?? '';
+      return error.startsWith('{') ? undefined : asserting(`${call.method === 'rejects' ? 'rejects.' : ''}toThrow(${error})`);
+    }
+    case 'ok': {
+      const [, value, target, exponent] = CLOSE_TO.exec(actual!) ?? [];
+      return value && asserting(`toBeCloseTo(${target!.replace(/^\((.*)\)$/, '$1')}, ${Number(exponent) - 1})`, value);
+    }
+    default:
+      return undefined;
   }
 }
 

@@ -45,3 +45,14 @@ test.each([
 ])('has no equal of %s', (code, lack) => {
   expect(translate(code).lacks).toBe(lack);
 });
+
+test.each([
+  'expect(f(1)).toBe(2);',
+  'expect(await f()).toStrictEqual({ a: [1] });',
+  'expect(f(3 - 1)).toBeCloseTo(-0.25, 9);',
+  'expect(() => f()).not.toThrow();',
+  'expect(() => f()).toThrow(/a b/);',
+  "await expect(f()).rejects.toThrow(new RangeError('no'));",
+])('reads its own wording of %s back, for `update`', (code) => {
+  expect(nodeDialect('/p/a.test.js', false).withExpects!(translate(code).code)).toBe(code);
+});

@@ -9,7 +9,7 @@ import {
 } from '../../../engine/emit/dialect.ts';
 import { isJavaScript } from '../../../shared/paths.ts';
 import { expectCallOf } from '../../../shared/syntax/assertions.ts';
-import { translateAssertion } from './assertions.ts';
+import { asExpect, translateAssertion } from './assertions.ts';
 
 /** For each way to give a mock its behaviour, the function that has that behaviour. */
 const BEHAVIOURS: Record<string, (value: string) => string> = {
@@ -23,6 +23,7 @@ export function nodeDialect(testFile: string, isCommonJs: boolean): Dialect {
   return {
     translate: (code, mocks) =>
       rewrite(testFile, code, (node, rewriter) => translate(node, rewriter, mocks, !isJavaScript(testFile))),
+    withExpects: (code) => rewrite(testFile, code, asExpect).code,
     importsFor: (used) => [
       ...(used.has('assert') ? [{ specifier: 'node:assert/strict', name: 'default', local: 'assert' }] : []),
       ...namedImports('node:test', [...TEST_NAMES, 'mock'], used),

@@ -19,7 +19,6 @@ export function openNodeTest(root: string, script: string): ProjectRunner {
       next: 'Widen the patterns in the test script, or set "testPath" to a place that matches.',
     },
     moduleMocking: 'none',
-    canUpdate: false,
     variables: [],
     needsRealExtensions: !config.hasLoader,
     domFor: () => undefined,

@@ -2,7 +2,7 @@ import { rewrite, vitestDialect, type Dialect } from '../../../engine/emit/diale
 import { handWrittenSamples } from '../../../engine/emit/style.ts';
 import type { DialectRequest } from '../../../engine/seams/test-runner.ts';
 import { expectCallOf } from '../../../shared/syntax/assertions.ts';
-import { EXACTLY_ONCE, splitExactlyOnce } from '../../engine/exactly-once.ts';
+import { EXACTLY_ONCE, joinExactlyOnce, splitExactlyOnce } from '../../engine/exactly-once.ts';
 
 /** Uses the globals where the config has them and most hand-written tests do. */
 export function vitestDialectFor({ project, tests }: DialectRequest): Dialect {
@@ -16,6 +16,7 @@ export function vitestDialectFor({ project, tests }: DialectRequest): Dialect {
 export function forVitest2(dialect: Dialect, testFile: string): Dialect {
   return {
     ...dialect,
+    withExpects: joinExactlyOnce,
     translate(code, mocks) {
       const split = rewrite(testFile, code, (node, rewriter) => {
         const assertion = expectCallOf(node);

@@ -19,7 +19,6 @@ export function openVitestRunner(): ProjectRunner {
       reason: "No place for its tests matches the project's Vitest `include`.",
       next: 'Widen `test.include`, or set "testPath" to a place that it matches.',
     },
-    canUpdate: true,
     needsRealExtensions: false,
     domFor: (source) => ['jsdom', 'happy-dom'].find((name) => isInstalled(name, source)),
     domPackagesFor,
