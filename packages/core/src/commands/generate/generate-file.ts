@@ -47,6 +47,8 @@ export async function generateFile(
     return report;
   }
   const test = testFileOf(toolchain, source);
+  const obstacle = await project.obstacleFor(source, test);
+  if (obstacle) throw new FileProblem(obstacle.code, obstacle.reason, obstacle.next);
   const onDisk = project.files.read(test.path);
   const profile = profileFor(toolchain, source, test, onDisk);
   sandbox.warm(profile);

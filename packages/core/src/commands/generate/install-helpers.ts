@@ -15,6 +15,7 @@ export async function installHelpers(
   const missing = new Set(project.runner.missingPackages);
   for (const source of await scheduleOf(project, request, [])) {
     const test = project.testPaths.of(source);
+    if (test && (await project.obstacleFor(source, test))) continue;
     const open = await toolchain();
     try {
       open.planOf(source);

@@ -9,6 +9,7 @@ import { Files, hashOf } from '../../shared/files.ts';
 import { keysIn } from '../../shared/model/resolve-model.ts';
 import { bundledFile } from '../../shared/package.ts';
 import { isWithin, realPath, relativePath, slash } from '../../shared/paths.ts';
+import type { Problem } from '../../shared/reports/generate.ts';
 import { Store } from '../../shared/store.ts';
 import { LINTERS } from '../lint/linters.ts';
 import type { Framework } from '../seams/framework.ts';
@@ -122,6 +123,11 @@ export class Project {
   /** The project's files that importing these loads, themselves included. */
   async loadedBy(paths: string[]): Promise<{ path: string; text: string }[]> {
     return (await this.graph.closureOf(paths)).map((path) => ({ path, text: this.files.read(path) ?? '' }));
+  }
+
+  /** Why the runner rules out tests of this source, if it does. */
+  async obstacleFor(source: string, { project }: TestFile): Promise<Problem | undefined> {
+    return this.runner.obstacleFor?.({ source, project, loadedBy: (paths) => this.loadedBy(paths) });
   }
 
   /** Catches up with the disk. */

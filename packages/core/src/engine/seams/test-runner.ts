@@ -4,6 +4,7 @@ import type { HostOverrides, VitestHost } from '../../host/engine/vitest-host.ts
 import type { Aliases } from '../../shared/aliases.ts';
 import type { Settings } from '../../shared/config/schema.ts';
 import type { Manifest } from '../../shared/manifest.ts';
+import type { Problem } from '../../shared/reports/generate.ts';
 import type { Dialect } from '../emit/dialect.ts';
 import type { Secrets } from '../project/secrets.ts';
 
@@ -59,6 +60,8 @@ export interface ProjectRunner {
   domFor(source: string): string | undefined;
   /** The packages that a test of `source` needs in order to have a DOM, installed or not. */
   domPackagesFor(source: string): string[];
+  /** Why tests of a source could not be proven as this runner would run them, if that is so. */
+  obstacleFor?(file: Pick<DialectRequest, 'project' | 'loadedBy'> & { source: string }): Promise<Problem | undefined>;
   dialectFor(file: DialectRequest): Promise<Dialect>;
   /** The final run: what fails when the project's own runner, confined, runs a test file with this text. */
   verify(request: VerifyRequest): Promise<RunnerFault[]>;

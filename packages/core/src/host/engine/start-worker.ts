@@ -87,6 +87,7 @@ function workerConfig({ project, testEnv, modules }: WorkerStart, runner: string
     env: testEnv,
     defines: revised(modules, config.defines ?? {}),
     isolate: true,
+    browser: { ...config.browser, enabled: false },
     bail: 0,
     allowOnly: true,
     passWithNoTests: true,

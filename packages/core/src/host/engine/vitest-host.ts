@@ -23,7 +23,7 @@ export interface VitestHost {
   node: typeof VitestNode;
   vitest: VitestNode.Vitest;
   views: ConfigViews;
-  /** The projects whose tests run in Node. */
+  /** The projects whose tests run in Node. If there is none, those in browser mode, which are then run in Node too. */
   projects: VitestNode.TestProject[];
   runtimeUrl: string;
   /** This is the very copy of Vitest that the project resolves. */
@@ -83,6 +83,7 @@ export async function openVitest(
   try {
     const views = await loadViews(load);
     const vitest = views.real;
+    const inNode = vitest.projects.filter((project) => !runsInBrowser(project));
     return {
       root,
       views,
@@ -90,7 +91,7 @@ export async function openVitest(
       isProjectsOwn,
       node,
       vitest,
-      projects: vitest.projects.filter((project) => !runsInBrowser(project)),
+      projects: inNode.length > 0 ? inNode : vitest.projects,
       runtimeUrl: distUrl('index.js'),
     };
   } catch (cause) {

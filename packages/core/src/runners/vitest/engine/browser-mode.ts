@@ -1,0 +1,36 @@
+// A project in browser mode is worked on in Node. So it gets tests only for code that cannot tell the two apart.
+import { isBuiltin } from 'node:module';
+import { ts } from 'ts-morph';
+import type { Dialect } from '../../../engine/emit/dialect.ts';
+import { freeNamesIn } from '../../../shared/syntax/names.ts';
+
+/** Globals that only one of the two has, or through which code looks for such. */
+const HOST_GLOBAL =
+  /^(window|self|globalThis|global|document|navigator|location|history|screen|(local|session)Storage|indexedDB|caches|fetch|matchMedia|getComputedStyle|customElements|(request|cancel)(AnimationFrame|IdleCallback)|alert|confirm|prompt|Image|Audio|FileReader|DOMParser|XMLHttpRequest|WebSocket|Worker|(Mutation|Resize|Intersection)Observer|HTML\w*Element|process|Buffer|require|setImmediate|__(dir|file)name)$/;
+const RENDERER = /^(p?react|react-dom|vue|svelte|solid-js|lit)(\/|$)/;
+/** What a test can do only in Node, or does differently in a browser. */
+const NODE_ONLY = /\bvi\.(mock|resetModules|stubEnv)\b(?=\()|\bprocess\.\w+/;
+
+/** The first thing in a module that may behave otherwise in a browser than in Node. */
+export function hostUseIn(path: string, text: string): string | undefined {
+  if (!/\.[cm]?[jt]sx?$/.test(path)) return undefined;
+  // Types are gone once it is compiled, and JSX has become an import.
+  const compilerOptions = { jsx: ts.JsxEmit.ReactJSX, module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ESNext };
+  const code = ts.transpileModule(text, { fileName: path, compilerOptions }).outputText;
+  const specifiers = ts.preProcessFile(code).importedFiles.map(({ fileName }) => fileName);
+  return (
+    specifiers.find((name) => isBuiltin(name) || RENDERER.test(name))?.split('/')[0] ??
+    [...freeNamesIn('compiled.js', code)].find((name) => HOST_GLOBAL.test(name))
+  );
+}
+
+export function forBrowser(dialect: Dialect): Dialect {
+  return {
+    ...dialect,
+    translate(code, mocks) {
+      const translation = dialect.translate(code, mocks);
+      const feature = NODE_ONLY.exec(code)?.[0];
+      return { ...translation, lacks: translation.lacks ?? (feature && `${feature} in browser mode`) };
+    },
+  };
+}
