@@ -95,10 +95,7 @@ export class Skeleton {
     const { environment, project } = this.profile;
     const usual = environmentOf({ project, path: this.testFile }, '');
     const pragma = environment.name === usual.name ? '' : this.dialect.pragmaFor(environment.name);
-    const lines = [
-      headerFor(posix.relative(posix.dirname(this.testFile), this.source)),
-      pragma,
-    ].filter(Boolean);
+    const lines = [headerFor(posix.relative(posix.dirname(this.testFile), this.source)), pragma].filter(Boolean);
     // A docblock counts only at the very top.
     return (pragma.startsWith('/**') ? lines.reverse() : lines).join('\n');
   }

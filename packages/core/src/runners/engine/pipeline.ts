@@ -30,7 +30,8 @@ export function shimPipeline(root: string, shimUrl: URL, layout: TestLayout, ext
     // The shim may lie outside the project, where a DOM environment would not be served from. No server listens.
     config: () => ({ server: { fs: { strict: false } } }),
     async resolveId(specifier, importer) {
-      if (!importer || importer.includes('/node_modules/') || importer.startsWith(slash(dirname(shim)))) return undefined;
+      if (!importer || importer.includes('/node_modules/') || importer.startsWith(slash(dirname(shim))))
+        return undefined;
       for (const target of aliasTargetsOf(specifier, layout, pathsOf)) {
         const resolved = await this.resolve(target, importer);
         if (resolved) return resolved;

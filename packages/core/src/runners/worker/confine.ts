@@ -7,7 +7,8 @@ import { intercept } from '../../worker/runtime/guards/patch.ts';
 import { attemptedChange } from './attempted-change.ts';
 
 /** Jest's resolver and SWC's compiler, also as Next.js ships it, are native. */
-const TOOL_ADDON = /[\\/]node_modules[\\/](@unrs[\\/]resolver-|@swc[\\/]core|@next[\\/]swc-|@parcel[\\/]watcher|fsevents)/;
+const TOOL_ADDON =
+  /[\\/]node_modules[\\/](@unrs[\\/]resolver-|@swc[\\/]core|@next[\\/]swc-|@parcel[\\/]watcher|fsevents)/;
 const { writeSync } = fs;
 
 export const setup = JSON.parse(fs.readFileSync(process.env[PROOF_VARIABLE]!, 'utf8')) as ProofSetup;

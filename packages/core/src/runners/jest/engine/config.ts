@@ -67,7 +67,10 @@ export async function readJest(root: string, script: string): Promise<JestConfig
     setupFiles: [...config.setupFiles, ...config.setupFilesAfterEnv],
     aliases: config.moduleNameMapper.map(([pattern, targets]) => [pattern, [targets].flat()]),
     modulePaths: config.modulePaths ?? [],
-    configFiles: [...(configFile ? [configFile] : []), ...[...JEST_CONFIGS, 'package.json'].map((name) => join(root, name))],
+    configFiles: [
+      ...(configFile ? [configFile] : []),
+      ...[...JEST_CONFIGS, 'package.json'].map((name) => join(root, name)),
+    ],
     hasGlobals: config.injectGlobals ?? true,
     isEsm: `${script} ${process.env.NODE_OPTIONS}`.includes('--experimental-vm-modules'),
     mockOptions: { clearMocks: config.clearMocks, mockReset: config.resetMocks, restoreMocks: config.restoreMocks },

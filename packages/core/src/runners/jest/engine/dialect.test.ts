@@ -2,7 +2,14 @@ import { expect, test } from 'vitest';
 import { jestDialect, type JestStyle } from './dialect.ts';
 
 const dialectOf = (style?: Partial<JestStyle>) =>
-  jestDialect({ testFile: '/p/a.test.ts', usesGlobals: true, isEsm: false, isCommonJs: false, version: '30.0.0', ...style });
+  jestDialect({
+    testFile: '/p/a.test.ts',
+    usesGlobals: true,
+    isEsm: false,
+    isCommonJs: false,
+    version: '30.0.0',
+    ...style,
+  });
 
 test.each([
   ['vi.useFakeTimers();', 'jest.useFakeTimers();'],

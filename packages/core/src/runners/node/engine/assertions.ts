@@ -109,7 +109,9 @@ export function asExpect(node: ts.Node, { print }: Rewriter): string | undefined
     case 'throws':
     case 'rejects': {
       const error = expected?.replace(/^\{\s*message: (\/.*\/),?\s*\}$/, '$1') ?? '';
-      return error.startsWith('{') ? undefined : asserting(`${call.method === 'rejects' ? 'rejects.' : ''}toThrow(${error})`);
+      return error.startsWith('{')
+        ? undefined
+        : asserting(`${call.method === 'rejects' ? 'rejects.' : ''}toThrow(${error})`);
     }
     case 'ok': {
       const [, value, target, exponent] = CLOSE_TO.exec(actual!) ?? [];
