@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import type { GenerateReport } from '../../packages/core/src/report.ts';
+import type { GenerateReport } from '@testwright/core';
 import { inlineProject } from '../support/project.ts';
 import { fileOf, outcomesOf, subjectsOf } from './reports.ts';
 

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import type { GenerateReport } from '../../packages/core/src/report.ts';
+import type { GenerateReport } from '@testwright/core';
 import { inlineProject } from '../support/project.ts';
 import { fileOf, subjectsOf } from './reports.ts';
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import type { GenerateReport } from '../../packages/core/src/report.ts';
+import type { GenerateReport } from '@testwright/core';
 import { inlineProject } from '../support/project.ts';
 import { fileOf, outcomesOf, subjectsOf } from './reports.ts';
 

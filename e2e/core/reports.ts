@@ -1,4 +1,4 @@
-import type { FileReport, GenerateReport } from '../../packages/core/src/report.ts';
+import type { FileReport, GenerateReport } from '@testwright/core';
 
 export function fileOf(report: GenerateReport, source: string): FileReport {
   const file = report.files.find((each) => each.source === source);

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import type { UpdateReport } from '../../packages/core/src/update/report.ts';
+import type { UpdateReport } from '@testwright/core';
 import { inlineProject } from '../support/project.ts';
 
 const SECRET = 'made-up-shell-secret';

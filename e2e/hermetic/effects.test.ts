@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import type { GenerateReport } from '../../packages/core/src/report.ts';
+import type { GenerateReport } from '@testwright/core';
 import { fileOf, subjectsOf } from '../core/reports.ts';
 import { inlineProject } from '../support/project.ts';
 
@@ -79,6 +79,17 @@ const project = inlineProject({
     const cache = globalThis as { client?: Client };
     const client = (cache.client ??= new Client());
     export async function userOf(id: string): Promise<string> { return (await client.get('user:' + id)) ?? 'guest'; }`,
+  // Only its caller can reach these functions.
+  'src/rules.ts': `
+    import { pageSize } from './config.js';
+    export default [(n: number) => n > 0 && n <= pageSize, (n: number) => n % 2 === 0 || n === 1];`,
+  'src/check.ts':
+    "import rules from './rules.js';\nexport const isValid = (n: number): boolean => rules.every((rule) => rule(n));",
+  // A cycle that loads only from app.ts.
+  'src/cycle/app.ts': "import { routes } from './routes.js';\nexport const tax = 2;\nexport const { length } = routes;",
+  'src/cycle/routes.ts': "import { prices } from './prices.js';\nexport const routes = [prices.gross];",
+  'src/cycle/prices.ts':
+    "import { tax } from './app.js';\nexport const prices = { gross: (net: number): number => net + tax };",
   'src/legacy/package.json': '{ "type": "commonjs" }',
   'src/legacy/limits.js': 'exports.MAX = 10;',
   'src/legacy/report.js': `
@@ -127,6 +138,14 @@ describe('start-up code', () => {
     expect(testOf('src/paging.ts')).toContain("vi.mock('envfile'");
     expect(fileOf(report, 'src/paging.ts').ignoredTests).toEqual([]);
     expect(fileOf(report, 'src/paging.ts').mutants.caughtBefore).toBeGreaterThan(0);
+  });
+
+  test('does not block a file that only its callers reach', () => {
+    expect(fileOf(report, 'src/rules.ts').problem).toBeUndefined();
+  });
+
+  test('may form a cycle that loads only from its top', () => {
+    expect(testOf('src/cycle/prices.ts')).toContain("import './app.js';");
   });
 
   test('that parses a file gets an empty one', () => {

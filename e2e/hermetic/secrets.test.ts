@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import type { GenerateReport } from '../../packages/core/src/report.ts';
+import type { GenerateReport } from '@testwright/core';
 import { fileOf } from '../core/reports.ts';
 import { inlineProject } from '../support/project.ts';
 

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import type { ScoreReport } from '../../packages/core/src/score/report.ts';
+import type { ScoreReport } from '@testwright/core';
 import { inlineProject } from '../support/project.ts';
 import { HAND_WRITTEN } from './hand-written.ts';
 

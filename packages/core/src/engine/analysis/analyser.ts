@@ -204,7 +204,9 @@ export class Analyser {
     const examples = users
       .flatMap((file) => reader.fromDocs(file))
       .map(({ program: example }) => ({ program: example }));
-    return { ...facts, shapes: table.finish(), subjects, examples, errors: [], untyped: undefined, mayMockMore: false };
+    // With no subjects of its own, no search has yet seen what loading the file touches.
+    const mayMockMore = facts.mayMockMore && facts.subjects.length === 0;
+    return { ...facts, shapes: table.finish(), subjects, examples, errors: [], untyped: undefined, mayMockMore };
   }
 
   #examples(file: ts.SourceFile, subjects: Subject[], { callers }: Neighbours, catalogue: Catalogue): Example[] {

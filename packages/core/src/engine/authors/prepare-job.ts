@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { needsDom } from '../emit/environment.ts';
 import type { Dialect } from '../emit/dialect.ts';
@@ -12,8 +11,8 @@ import { environmentOf } from '../pool/test-environment.ts';
 import type { TestFile } from '../project/discover.ts';
 import type { Toolchain } from '../toolchain.ts';
 import type { FileJob } from './author.ts';
+import { entriesFor } from './cycle-entries.ts';
 
-const MAX_ENTRIES = 3;
 const MAX_FAULT_LINES = 4;
 
 export function profileFor(
@@ -93,16 +92,6 @@ export async function prepareJob(
     typeFaultsOf: (text) => typeFaultsOf(compiler, tsconfig, test.path, text, dialect.globalTypes),
   });
 
-  // Only a module that the source itself loads can be part of a cycle with it, or else the package's index.
-  const closure = await project.graph.closureOf([source]);
-  const indexes = project.inventory.sources
-    .filter((path) => posix.parse(path).name === 'index' && source.startsWith(`${posix.dirname(path)}/`))
-    .reverse();
-  const cyclic = (await project.importersOf(source)).filter((path) => closure.includes(path));
-  const entries =
-    cyclic.length > 0
-      ? [...new Set([...indexes, ...cyclic])].filter((path) => path !== source).slice(0, MAX_ENTRIES)
-      : [];
   return {
     name: project.nameOf(source),
     throughCallers: assessment.throughCallers,
@@ -111,7 +100,7 @@ export async function prepareJob(
     plan,
     alive,
     earlier: [],
-    entries,
+    entries: await entriesFor(project, source),
     loadEffects,
     assessment,
     skeleton,
