@@ -83,6 +83,19 @@ test('after a failed load, start-up calls are mocked only in packages that can c
   expect(facts.mockTargets.map(({ path }) => path)).toEqual([['open']]);
 });
 
+test('after a failed load, the schema of a model stays real', () => {
+  const texts = {
+    'main.ts': "import { model, Schema } from 'db';\nexport const Note = model('Note', new Schema());",
+    'node_modules/db/index.d.ts': `
+      export interface Model { new (): object; findOne(filter: object): Promise<object | null> }
+      export class Schema {}
+      export function model(name: string, schema: Schema): Model;`,
+  };
+  const observedIn = (): Observations => ({ touches: [], hasFailedToLoad: true });
+
+  expect(analyseFiles({ ...texts, ...PACKAGES }, [], { observedIn }).facts.mockTargets).toEqual([]);
+});
+
 test('what start-up code hands a mocked client to is mocked too', () => {
   const text = `
     import { logger } from 'kit';

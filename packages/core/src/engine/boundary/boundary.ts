@@ -163,7 +163,9 @@ export class Boundary {
       const isAsync = leaves.some(({ node }) => callOf(node) && this.#flow.isAsync(callOf(node)!));
       const isClient = !isInFunction(use.node) && leaves.some(({ node }) => isInFunction(node));
       const isCalledAtLoad = !isInFunction(use.node) && callOf(use.node) !== undefined;
-      const isSuspect = observations.hasFailedToLoad && (isRemote ? isCalledAtLoad : isClient && isAsync);
+      // A model stays real, and so must the schema that it is made from.
+      const mayHaveFailed = isRemote ? isCalledAtLoad && models.length === 0 : isClient && isAsync;
+      const isSuspect = observations.hasFailedToLoad && mayHaveFailed;
       if (isSuspect || (isRemote && isAsync)) used.mocked.add(memberOf(use));
     }
     const queries = [...new Map(models.map((model) => [model.base, model])).values()].map((model) =>

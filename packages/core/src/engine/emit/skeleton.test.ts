@@ -150,3 +150,17 @@ test('a fresh import loads the entry of a cycle first, and then the source', () 
     imports: ['./index.js', './cart.js', './item.js'].map((specifier) => ({ specifier })),
   });
 });
+
+test.each([
+  { usesGlobals: true, saysSo: true },
+  { usesGlobals: false, saysSo: false },
+])('a TypeScript file that loads its source by a statement is still a module (%j)', ({ usesGlobals, saysSo }) => {
+  const dialect = { ...vitestDialect(usesGlobals), importInPlace: (specifier: string) => `load(${specifier})` };
+  const skeleton = skeletonOf({ dialect });
+  const total = skeleton.nameOf({ from: SOURCE, name: 'total', local: 'total' });
+  skeleton.stubAtImport(new Map([['process.env.RATE', '2']]));
+  const text = skeleton.compose([testOf({ assertions: [`expect(${total}()).toBe(2);`] })]);
+
+  expect(text).toContain("const { total } = load('./cart.js');");
+  expect(text.includes('export {};')).toBe(saysSo);
+});

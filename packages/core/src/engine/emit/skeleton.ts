@@ -282,7 +282,9 @@ export class Skeleton {
       (line) => isOfProject(line) && (line.local === undefined ? existing === '' : !declared.has(line.local)),
     );
     const loads = isCommonJs ? [printImports(lines, true)] : printImportsInPlace(lines, importInPlace);
-    return missing.length > 0 ? [...missing, ...loads, ...after] : loads;
+    // With no import, TypeScript would take the file for a script, whose names clash with those of the next one.
+    const isScript = this.isTyped && existing === '' && this.importsFor(`describe();\n${code}`).length === 0;
+    return [...(missing.length > 0 ? [...missing, ...loads, ...after] : loads), ...(isScript ? ['export {};'] : [])];
   }
 
   #localOf(specifier: string): string {
