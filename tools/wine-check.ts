@@ -36,7 +36,7 @@ const FIXTURES: Record<string, Fixture> = {
         export const app = express();
         app.get('/health', (request, response) => response.json({ isUp: true }));`,
     },
-    tested: ['title', 'clamp', 'GET /health'],
+    tested: ['title', 'clamp', 'app'],
     test: ['../node_modules/vitest/vitest.mjs', 'run'],
   },
   jest: {

@@ -186,3 +186,17 @@ test.concurrent("Jest's ES module mocks serve existing and new tests", async ({ 
   const jest = join(tools, 'node_modules/jest/bin/jest.js');
   expect((await project.run(process.execPath, ['--experimental-vm-modules', jest])).code).toBe(0);
 });
+
+test.concurrent('a project in browser mode gets tests for the code that needs no browser', async ({ expect }) => {
+  const project = within({
+    'vitest.config.js': `export default { test: { browser: {
+      enabled: true, provider: { name: 'never-started' }, instances: [{ browser: 'chromium' }] } } };`,
+    'testwright.config.json': '{ "effort": 0.2 }',
+    'src/sign.ts': SIGN,
+    'src/wide.js': "export const isWide = (n) => typeof window !== 'undefined' && window.innerWidth > n;",
+  });
+  expect((await generate(project)).files).toMatchObject([
+    { status: 'written' },
+    { problem: { code: 'NEEDS_BROWSER', reason: expect.stringContaining('browser mode') } },
+  ]);
+});

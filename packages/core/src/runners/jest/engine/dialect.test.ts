@@ -1,5 +1,9 @@
-import { expect, test } from 'vitest';
-import { jestDialect, type JestStyle } from './dialect.ts';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { expect, onTestFinished, test } from 'vitest';
+import type { DialectRequest } from '../../../engine/seams/test-runner.ts';
+import type { JestConfig } from './config.ts';
+import { jestDialect, jestDialectFor, type JestStyle } from './dialect.ts';
 
 const dialectOf = (style?: Partial<JestStyle>) =>
   jestDialect({
@@ -73,4 +77,19 @@ test('imports only the names in use, and none where they are globals', () => {
   expect(dialectOf({ usesGlobals: false }).importsFor(used)).toEqual(
     ['it', 'jest'].map((name) => ({ specifier: '@jest/globals', name, local: name })),
   );
+});
+
+test.each([
+  [undefined, 1],
+  [['node'], 1],
+  [['node', 'jest'], 0],
+  [['*'], 0],
+])('with @types/jest installed and `types` as %j, `it` takes %i imports', (types, count) => {
+  const root = mkdtempSync(`${tmpdir()}/testwright-jest-`);
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  mkdirSync(`${root}/node_modules/@types/jest`, { recursive: true });
+  writeFileSync(`${root}/node_modules/@types/jest/package.json`, '{}');
+  const config = { hasGlobals: true, isEsm: false, version: '30.0.0' } as JestConfig;
+  const request = { testFile: `${root}/a.test.ts`, tests: [], compilerOptions: { types } } as unknown as DialectRequest;
+  expect(jestDialectFor(config, request).importsFor(new Set(['it']))).toHaveLength(count);
 });
