@@ -114,11 +114,23 @@ export const describeShop = (name: string) => \`\${name} \${process.env.SHOP_MOD
         'paint',
         'const isOn = !process.env.NO_COLOR && process.env.FORCE_COLOR; export const read = (text) => (isOn ? `\\x1b[31m${text}` : text);',
       ),
-      'src/packages.ts': `import { read as paint } from 'paint';
+      ...packageOf(
+        'flags',
+        "export const read = () => Object.keys(process.env).filter((name) => name.startsWith('FLAG_')).join();",
+      ),
+      ...packageOf(
+        'screen',
+        "const kind = process.stdout.isTTY ? 'terminal' : 'pipe'; export const read = () => kind;",
+      ),
+      'src/packages.ts': `import { read as flags } from 'flags';
+import { read as paint } from 'paint';
+import { read as screen } from 'screen';
 import { read as region } from 'regions';
 import { read as tier } from 'tiers';
 export const plan = (name: string) => \`\${name} \${tier()}\`;
 export const bucket = (name: string) => \`\${name}-\${region()}\`;
+export const summary = (name: string) => name + flags();
+export const output = (name: string) => name + screen();
 export const warning = (text: string) => paint(\`Warning: \${text}\`);`,
     });
     report = await project.generate();
@@ -171,7 +183,7 @@ export const warning = (text: string) => paint(\`Warning: \${text}\`);`,
     expect(testsOf('config')).toContain("stubEnv('SHOP_MODE', 'retail')");
   });
 
-  test('what a package reads is set too', () => {
+  test('what a package reads is set too, or else the test is rejected', () => {
     expect(subjectsOf('packages')).toEqual(['plan', 'bucket', 'warning']);
   });
 });

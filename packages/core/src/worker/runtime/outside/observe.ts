@@ -1,5 +1,5 @@
-import { ALL_VARIABLES, variableInput, variableOf, type InputRead } from '../../../shared/outside-inputs.ts';
-import { projectFilesOnStack, readWith, type Origin } from './reader.ts';
+import { ALL_VARIABLES, isPrefix, variableInput, variableOf, type InputRead } from '../../../shared/outside-inputs.ts';
+import { packageFilesOnStack, projectFilesOnStack, readWith, type Origin } from './reader.ts';
 import { isListed, isSet, namesIn, takeWrites } from './variables.ts';
 
 /** Notes the outside inputs that are read without having been set. */
@@ -34,7 +34,9 @@ export class ReadLog {
     this.#reads.set(input, by === 'project' && !isSaving);
     if (input !== ALL_VARIABLES) return;
     const callers = projectFilesOnStack().filter((each) => each !== this.#testFile);
-    for (const each of callers.flatMap(namesIn).filter((name) => !isSet(name)))
+    // A package has too many upper-case words to try them all.
+    const prefixes = packageFilesOnStack().flatMap(namesIn).filter(isPrefix);
+    for (const each of [...callers.flatMap(namesIn), ...prefixes].filter((name) => !isSet(name)))
       if (!this.#reads.has(variableInput(each))) this.#reads.set(variableInput(each), false);
   }
 }

@@ -33,6 +33,7 @@ export function watchPackageLoads(isElsewhere: boolean): void {
     // These are what a test file cannot set for its imports.
     if (input === LOCALE) return OTHER_LOCALES[0];
     if (input === 'process.cwd') return elsewhere(usual as string);
+    if (input.endsWith('.isTTY')) return !usual;
     if (input === 'process.version') return `v${OTHER_NODE}`;
     if (input === 'process.versions') return { ...(usual as object), node: OTHER_NODE };
     if (input !== ALL_VARIABLES) return invented.has(variableOf(input)) ? 'true' : usual;

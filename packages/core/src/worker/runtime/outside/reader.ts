@@ -69,6 +69,13 @@ export function projectFilesOnStack(): string[] {
   return [...new Set(filesOnStack(FAR_FRAMES).filter(isOfProject))];
 }
 
+/** The files of packages that led to the current call. */
+export function packageFilesOnStack(): string[] {
+  const isOfPackage = (file: string): boolean =>
+    file.includes('/node_modules/') && !isRunner(file) && !file.startsWith(OWN_FOLDER);
+  return [...new Set(filesOnStack(NEAR_FRAMES).filter(isOfPackage))];
+}
+
 function isRunner(file: string): boolean {
   return file.startsWith('node:') || RUNNER_PACKAGE.test(file);
 }
