@@ -66,6 +66,15 @@ const project = inlineProject({
     import { readFileSync } from 'node:fs';
     const saved = JSON.parse(readFileSync('data/theme.json', 'utf8').trim()) as { name?: string };
     export const classOf = (part: string): string => (saved.name ?? 'light') + '-' + part;`,
+  'src/rates.json': '{ "rates": [7] }',
+  'src/rates.ts': `
+    import { readFileSync } from 'node:fs';
+    const [rate] = JSON.parse(readFileSync(new URL('rates.json', import.meta.url), 'utf8')).rates as [number];
+    export const label = (): string => 'rate ' + rate;`,
+  'src/local.ts': `
+    import { readFileSync } from 'node:fs';
+    const saved = JSON.parse(readFileSync(new URL('absent.json', import.meta.url), 'utf8')) as { name?: string };
+    export const greet = (): string => 'hello ' + (saved.name ?? 'you');`,
   'src/paging.ts': `
     import { pageSize } from './config.js';
     export function pageCount(total: number): number { return total <= 0 ? 0 : Math.ceil(total / pageSize); }`,
@@ -150,6 +159,11 @@ describe('start-up code', () => {
 
   test('that parses a file gets an empty one', () => {
     expect(testOf('src/theme.ts')).toContain("readFileSync: () => '{}'");
+  });
+
+  test("that reads a file beside it gets the real one, if that is the project's own", () => {
+    expect(testOf('src/rates.ts')).toContain("toBe('rate 7')");
+    expect(testOf('src/local.ts')).toContain("readFileSync: () => '{}'");
   });
 
   test('may be a bare import, or cache a client that connects lazily', () => {

@@ -11,6 +11,7 @@ import { isKnownEffect, usesIn, type Use } from './uses.ts';
 
 /** Error classes and predicates are pure by convention. */
 const PURE_NAME = /(Error|Exception)$|^is[A-Z]/;
+const BESIDE_MODULE = /\bimport\.meta\.(url|dirname)\b|\b__dirname\b/;
 
 export interface BoundaryParts {
   checker: ts.TypeChecker;
@@ -65,8 +66,9 @@ export class Boundary {
     const spied = this.#packages.flatMap((each) => this.#mockRemoteCalls(each));
     this.#mockReceivers();
 
+    const ownReads = observations.touches.some((touch) => touch.files.length === 0) ? [] : ownReadsAmong(all);
     const isMocked = (use: Use): boolean =>
-      isKnownEffect(use) ||
+      (isKnownEffect(use) && !ownReads.includes(use)) ||
       this.#packages.some(({ uses, isWhole, mocked }) => uses.includes(use) && (isWhole || mocked.has(memberOf(use))));
     const mocked = all.filter(isMocked);
     const real = [...all.filter((use) => !mocked.includes(use)), ...spied.map(baseOf)];
@@ -83,7 +85,7 @@ export class Boundary {
       mocked.some(({ node }) => !isInFunction(node)) ||
       this.#packages.some(({ isWhole }) => isWhole) ||
       observations.touches.some(({ isAtLoad }) => isAtLoad);
-    this.mayGrow = this.#packages.length > 0;
+    this.mayGrow = this.#packages.length > 0 || ownReads.length > 0;
   }
 
   isMockable(use: Use): boolean {
@@ -240,6 +242,19 @@ export class Boundary {
 /** The same for `import { a }`, `x.a` on a default import, and `require('x').a`. */
 function memberOf({ path }: Use): string {
   return path.filter((key) => key !== 'default').join('.');
+}
+
+/**
+ * Start-up reads of a file beside the module, such as its data or its package.json. They stay real unless a run shows
+ * that the file is not the project's own, or a mock of the same function would take them in anyway.
+ */
+function ownReadsAmong(uses: Use[]): Use[] {
+  const isBesideModule = ({ node }: Use): boolean =>
+    !isInFunction(node) && BESIDE_MODULE.test(callOf(node)?.arguments?.[0]?.getText() ?? '');
+  return ['readFileSync', 'readFile'].flatMap((name) => {
+    const reads = uses.filter((use) => isKnownEffect(use) && use.path.at(-1) === name);
+    return reads.every(isBesideModule) ? reads : [];
+  });
 }
 
 function nameOf(callee: ts.Node): string {
