@@ -219,3 +219,16 @@ exports.mode = () => (process.env.NODE_ENV === 'test' ? 'trial' : 'live');`,
   expect(await project.run(command!, args)).toMatchObject({ code: 0 });
   expect(await project.run(command!, args, otherMachine(project))).toMatchObject({ code: 0 });
 });
+
+test('a test that fails in one time zone in twenty is not written', async () => {
+  const project = inlineProject({
+    ...SETTINGS,
+    'src/shift.ts': `const HOUR = new Date(0).getHours();
+export const pay = (hours: number) => (HOUR === 5 ? hours * 2 : hours + 1);
+export const half = (hours: number) => hours / 2;`,
+  });
+  const [{ tests, rejected }] = (await project.generate()).files;
+
+  expect(tests).toEqual([expect.objectContaining({ subject: 'half' })]);
+  expect(rejected[0].reason).toContain('time zone');
+});

@@ -4,13 +4,13 @@ import type { PluginSettings } from '@testwright/core/config';
 export type Trigger = PluginSettings['triggers'][number];
 
 /** What a process shows of who started it. */
-export interface Surroundings {
+export interface HostProcess {
   env: NodeJS.ProcessEnv;
   argv: string[];
   globals: object;
 }
 
-const TOOLS: Record<string, (surroundings: Surroundings) => boolean> = {
+const TOOLS: Record<string, (surroundings: HostProcess) => boolean> = {
   'Testwright itself': ({ env }) => INNER_RUN_VARIABLE in env,
   "Vitest's VS Code extension": ({ env }) => 'VITEST_VSCODE' in env,
   'a JetBrains IDE': ({ env, argv }) =>
@@ -23,7 +23,7 @@ const TOOLS: Record<string, (surroundings: Surroundings) => boolean> = {
 };
 
 /** Why the plugin must stay idle whatever its settings say. */
-export function vetoIn(surroundings: Surroundings): string | undefined {
+export function vetoIn(surroundings: HostProcess): string | undefined {
   if (surroundings.env.TESTWRIGHT?.trim().toLowerCase() === 'off') return 'TESTWRIGHT is off';
   const tool = Object.keys(TOOLS).find((name) => TOOLS[name]!(surroundings));
   return tool && `${tool} loaded the config`;

@@ -16,7 +16,10 @@ export async function nextStepsFor(root: string, usesNx: boolean, needsVitest: b
   ];
   const start = usesNx ? ['nx', 'run-many', '-t', 'gen-tests'] : ['testwright', 'generate'];
   const { command, args } = resolveCommand(agent, 'execute-local', start)!;
-  const commands = [...(missing.length > 0 ? [(await installationOf(missing, root)).words] : []), [command, ...args]];
+  const commands = [
+    ...(missing.length > 0 ? [(await installationOf(missing, root, [])).words] : []),
+    [command, ...args],
+  ];
   return { packageManager: name, commands: commands.map((words) => words.join(' ')) };
 }
 

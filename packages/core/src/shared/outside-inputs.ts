@@ -1,9 +1,12 @@
 // What code can read from outside the project, other than files. An input is named by the code that reads it.
+import { HOURLY_ZONES } from './zones.ts';
 
 export const CLOCK = 'Date';
 export const RANDOM = 'Math.random';
 export const SECURE_RANDOM = 'crypto';
 export const LOCALE = 'Intl';
+/** Watched only at import. The search tries calls in other zones by itself. */
+export const ZONE = 'Date.prototype.getHours';
 export const LOCATION = 'import.meta.url';
 /** The variables as a whole, as when they are spread or listed. */
 export const ALL_VARIABLES = 'process.env';
@@ -129,6 +132,7 @@ const WORDS: Record<string, string> = {
   [CLOCK]: 'the clock',
   [SECURE_RANDOM]: 'secure random numbers',
   [LOCALE]: 'the default locale',
+  [ZONE]: 'the time zone',
   [LOCATION]: "the project's location",
   [ALL_VARIABLES]: 'which variables are set',
   'process.cwd': 'the working folder',
@@ -172,6 +176,8 @@ export const COLOUR_STUBS: Stubs = new Map([
 export function countChanges(input: string): number {
   if (input === SECURE_RANDOM) return REDRAWS;
   if (input === ALL_VARIABLES || variableOf(input) !== undefined) return OTHER_VALUES.length;
-  const values = { [CLOCK]: OTHER_DATES, [RANDOM]: OTHER_RANDOMS, [LOCALE]: OTHER_LOCALES }[input];
+  const values = { [CLOCK]: OTHER_DATES, [RANDOM]: OTHER_RANDOMS, [LOCALE]: OTHER_LOCALES, [ZONE]: HOURLY_ZONES }[
+    input
+  ];
   return (values ?? MACHINE[input]?.values)?.length ?? 1;
 }

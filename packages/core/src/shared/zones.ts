@@ -9,3 +9,6 @@ export const ZONES = {
   north: 'America/St_Johns',
   south: 'Australia/Lord_Howe',
 } as const;
+
+/** One zone for each whole offset, from UTC+14 to UTC-12. */
+export const HOURLY_ZONES = Array.from({ length: 27 }, (_, at) => `Etc/GMT${at < 14 ? '' : '+'}${at - 14}`);

@@ -33,14 +33,14 @@ export interface Outcome {
   report?: GenerateReport;
 }
 
-export interface Surroundings {
+export interface TaskContext {
   workspaceRoot: string;
   engines: EnginePool;
   onEvent(event: EngineEvent): void;
 }
 
 /** Generates for one project, as `testwright generate` would in its folder. */
-export async function runTask(task: Task, surroundings: Surroundings): Promise<Outcome> {
+export async function runTask(task: Task, surroundings: TaskContext): Promise<Outcome> {
   const { check, patch, report: reportFile, verbose } = task.options;
   const pathOf = (name: string): string => resolve(surroundings.workspaceRoot, name);
   if (task.isCached) checkCacheable(task);
@@ -63,7 +63,7 @@ export async function runTask(task: Task, surroundings: Surroundings): Promise<O
 
 async function generate(
   { projectRoot, options }: Task,
-  { workspaceRoot, engines, onEvent }: Surroundings,
+  { workspaceRoot, engines, onEvent }: TaskContext,
 ): Promise<GenerateReport> {
   const { paths, changed, budget, seed, vitestConfig, tsconfig, workers } = options;
   const request = {

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { installationOf, missingHelpers } from '../../engine/project/helper-packages.ts';
+import { loadAdapters } from '../../engine/seams/framework.ts';
 import type { Context } from '../../engine/session.ts';
 import { messageOf, TestwrightError } from '../../shared/errors.ts';
 import { isJavaScript } from '../../shared/paths.ts';
@@ -29,7 +30,7 @@ export async function installHelpers(
   }
   if (missing.size === 0) return [];
 
-  const { words, cwd } = await installationOf([...missing], project.root);
+  const { words, cwd } = await installationOf([...missing], project.root, await loadAdapters(project.frameworks));
   emit({ type: 'warning', message: `Installing what the tests need with \`${words.join(' ')}\`.` });
   // On Windows a package manager is a script. Every word comes from our own lists.
   await promisify(execFile)(words[0]!, words.slice(1), {

@@ -249,8 +249,10 @@ function memberOf({ path }: Use): string {
  * that the file is not the project's own, or a mock of the same function would take them in anyway.
  */
 function ownReadsAmong(uses: Use[]): Use[] {
-  const isBesideModule = ({ node }: Use): boolean =>
-    !isInFunction(node) && BESIDE_MODULE.test(callOf(node)?.arguments?.[0]?.getText() ?? '');
+  const isBesideModule = ({ node }: Use): boolean => {
+    const call = isInFunction(node) ? undefined : callOf(node);
+    return call !== undefined && ts.isCallExpression(call) && BESIDE_MODULE.test(call.arguments[0]?.getText() ?? '');
+  };
   return ['readFileSync', 'readFile'].flatMap((name) => {
     const reads = uses.filter((use) => isKnownEffect(use) && use.path.at(-1) === name);
     return reads.every(isBesideModule) ? reads : [];

@@ -21,7 +21,7 @@ const UNMARKED_TEST_TITLE =
   /^((\S+ )?(returns?|resolves?|yields?|holds?|throws?|rejects?)|creates|starts with|leaves|calls|does not|logs|completes|has|stores|gives|renders|shows|hides|emits|sets|passes|responds|[A-Z]+ \/\S*)(\s|$)/;
 
 /** `presumed`: it stands in a file or block from 0.1.0, has no mark, and has the form that 0.1.0 wrote. */
-export type Author = 'generated' | 'presumed' | 'user';
+export type Owner = 'generated' | 'presumed' | 'user';
 
 /** A statement of a test file, at the top level or directly in a `describe`. */
 export interface FilePart {
@@ -29,7 +29,7 @@ export interface FilePart {
   /** The blocks around it. */
   titles: string[];
   /** A block has no mark. It is the user's only if nothing in it can be generated. */
-  author: Author;
+  author: Owner;
   /** The user has put a comment inside it. For a block, between its statements. */
   hasUserComment: boolean;
   /** For a test. */

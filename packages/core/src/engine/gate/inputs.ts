@@ -1,10 +1,11 @@
 // What the gate does about outside inputs that a test read and did not set.
 import { ts } from 'ts-morph';
 import type { StabilityTrial } from '../../shared/jobs/stability.ts';
-import { CLOCK, countChanges, describeInput, type InputRead } from '../../shared/outside-inputs.ts';
+import { CLOCK, countChanges, describeInput, ZONE, type InputRead } from '../../shared/outside-inputs.ts';
 import { printSetUp, type Fixture } from '../../shared/print/fixtures.ts';
 import { isFunctionNode, parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
+import { HOURLY_ZONES } from '../../shared/zones.ts';
 import { usualValueOf } from '../emit/stubs.ts';
 import type { Skeleton } from '../emit/skeleton.ts';
 
@@ -17,8 +18,10 @@ export type Stubber = Pick<Skeleton, 'testFile' | 'fixturesFor' | 'stubAtImport'
 export function withChanges(trials: StabilityTrial[], reads: InputRead[]): StabilityTrial[] {
   const inputs = [...new Set([CLOCK, ...reads.map(({ input }) => input)])].sort();
   const count = Math.max(trials.length, ...reads.map(({ input, isOwn }) => (isOwn ? countChanges(input) : 0)));
-  return Array.from({ length: count }, (_, variant) => ({
+  const zones = reads.some(({ input, isOwn }) => isOwn && input === ZONE) ? HOURLY_ZONES : [];
+  return Array.from({ length: count + (zones.length > 0 ? trials.length : 0) }, (_, variant) => ({
     order: 'forward',
+    zone: zones[variant - trials.length],
     ...trials[variant],
     changes: { inputs, variant },
   }));

@@ -71,6 +71,7 @@ export function conventionsFor(
             linters,
             format,
             aliases: aliasesOf(compiler.optionsOf(tsconfig)),
+            remedies: toolchain.frameworks.flatMap(({ lintRemedies = [] }) => lintRemedies),
             typeFaultsOf: (text) => typeFaultsOf(compiler, tsconfig, testFile, text, dialect.globalTypes),
             warn({ name }, { rule, message }) {
               if (run.warned.has(rule)) return;

@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { parse } from '../../shared/syntax/nodes.ts';
 import { commentsIn } from '../emit/digest.ts';
 import { lineEndingOf } from '../emit/test-file.ts';
-import type { Finding } from './findings.ts';
+import type { LinterFinding } from './findings.ts';
 import type { Linter } from './linters.ts';
 import { nodeAt } from './remedies.ts';
 
@@ -16,10 +16,10 @@ const NEEDED = /(^|\/)(no-manual-cleanup|global-require|no-deprecated|prefer-des
 const AGAINST_TRAILING = /no-inline-comments|line-comment-position/;
 
 /** `text` with a directive for each rule whose findings are outside a test's control. */
-export function exempted(path: string, text: string, findings: Finding[], linter: Linter): string {
+export function exempted(path: string, text: string, findings: LinterFinding[], linter: Linter): string {
   const file = parse(path, text);
   const comments = commentsIn(file);
-  const isUnavoidable = ({ rule = '', span }: Finding): boolean => {
+  const isUnavoidable = ({ rule = '', span }: LinterFinding): boolean => {
     if (!span || [OF_THE_FILE, DISPROVEN, NEEDED].some((pattern) => pattern.test(rule))) return true;
     // Marks can stand above their statements instead.
     if (comments.some(({ pos, end }) => pos <= span.start && span.start < end)) return !AGAINST_TRAILING.test(rule);

@@ -1,7 +1,7 @@
 // Reads each linter's report into one form.
 import type { EslintMessage } from './eslint-server.ts';
 
-export interface Finding {
+export interface LinterFinding {
   /** Offsets into the text. A finding about the whole file has none. */
   span?: { start: number; end: number };
   /** As a directive would name it. A text that does not parse has none. */
@@ -31,7 +31,7 @@ interface OxlintDiagnostic {
   labels?: { span: { offset: number; length: number } }[];
 }
 
-export function eslintFindings(messages: EslintMessage[], text: string): Finding[] {
+export function eslintFindings(messages: EslintMessage[], text: string): LinterFinding[] {
   // What has neither a rule nor a parse error is a notice, such as that the file is ignored.
   return messages
     .filter(({ ruleId, fatal }) => ruleId ?? fatal)
@@ -46,7 +46,7 @@ export function eslintFindings(messages: EslintMessage[], text: string): Finding
     }));
 }
 
-export function biomeFindings(output: string, text: string): Finding[] {
+export function biomeFindings(output: string, text: string): LinterFinding[] {
   return (JSON.parse(output) as { diagnostics: BiomeDiagnostic[] }).diagnostics
     .filter(({ category, severity }) => /^(lint|assist|parse)/.test(category) && /warning|error|fatal/.test(severity))
     .map(({ category, severity, message, description, location: { span, start, end } = {} }) => ({
@@ -57,7 +57,7 @@ export function biomeFindings(output: string, text: string): Finding[] {
     }));
 }
 
-export function oxlintFindings(output: string, text: string): Finding[] {
+export function oxlintFindings(output: string, text: string): LinterFinding[] {
   return (JSON.parse(output.slice(output.indexOf('{'))) as { diagnostics: OxlintDiagnostic[] }).diagnostics
     .filter(({ severity }) => /warning|error/.test(severity))
     .map(({ code, severity, message, labels: [label] = [] }) => ({
@@ -68,14 +68,14 @@ export function oxlintFindings(output: string, text: string): Finding[] {
     }));
 }
 
-function spanAt(text: string, start: Position, end: Position): Finding['span'] {
+function spanAt(text: string, start: Position, end: Position): LinterFinding['span'] {
   const lines = text.split('\n');
   const offsetOf = ({ line, column }: Position): number =>
     lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, Math.max(0, column - 1));
   return { start: offsetOf(start), end: offsetOf(end) };
 }
 
-function spanOfBytes(text: string, start: number, end: number): Finding['span'] {
+function spanOfBytes(text: string, start: number, end: number): LinterFinding['span'] {
   const bytes = Buffer.from(text);
   return { start: bytes.toString('utf8', 0, start).length, end: bytes.toString('utf8', 0, end).length };
 }

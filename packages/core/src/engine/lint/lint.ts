@@ -6,9 +6,10 @@ import type { Format } from '../emit/formatter.ts';
 import type { Alias } from '../emit/style.ts';
 import { newTypeFaults, type TypeFault } from '../gate/types.ts';
 import { exempted } from './exemptions.ts';
-import type { Finding } from './findings.ts';
-import type { Linter, Verdict } from './linters.ts';
+import type { LinterFinding } from './findings.ts';
+import type { Linter, LintResult } from './linters.ts';
 import { remedied } from './remedies.ts';
+import type { Remedies } from './remedy.ts';
 
 /** A remedy may uncover another finding, or wait for one that it overlaps. */
 const MAX_ROUNDS = 6;
@@ -26,10 +27,12 @@ export interface LintParts {
   testFile: string;
   linters: Linter[];
   aliases: Alias[];
+  /** Those of the frameworks. */
+  remedies?: Remedies;
   format: Format;
   typeFaultsOf(text: string): TypeFault[];
   /** Told of a finding about the whole file that nothing in it can clear. */
-  warn?(linter: Linter, finding: Finding): void;
+  warn?(linter: Linter, finding: LinterFinding): void;
 }
 
 export function lintWith(parts: LintParts): Lint {
@@ -52,7 +55,7 @@ export function lintWith(parts: LintParts): Lint {
   };
 }
 
-async function satisfy(linter: Linter, given: string, before: string, parts: LintParts): Promise<Verdict> {
+async function satisfy(linter: Linter, given: string, before: string, parts: LintParts): Promise<LintResult> {
   const { testFile, aliases, format } = parts;
   const isOurs = isGeneratedFile(given);
   // In a file of ours, imports may be put in order.
@@ -71,7 +74,7 @@ async function satisfy(linter: Linter, given: string, before: string, parts: Lin
 
     const added = addedLines(before, text);
     const findings = verdict.findings.filter(({ span }) => (span ? added.has(lineAt(text, span.start)) : !before));
-    let next = findings.length === 0 ? text : remedied(testFile, text, findings, aliases);
+    let next = findings.length === 0 ? text : remedied(testFile, text, findings, aliases, parts.remedies);
     if (next !== text) {
       const formatted = await format(next);
       if (sparesOldLines(formatted)) next = formatted;

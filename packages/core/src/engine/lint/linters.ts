@@ -6,7 +6,7 @@ import { manifestIn } from '../../shared/manifest.ts';
 import { ancestorsOf, isWithin, slash } from '../../shared/paths.ts';
 import { runTool } from '../../shared/run-tool.ts';
 import { EslintProcess } from './eslint.ts';
-import { biomeFindings, eslintFindings, oxlintFindings, type Finding } from './findings.ts';
+import { biomeFindings, eslintFindings, oxlintFindings, type LinterFinding } from './findings.ts';
 import { inMirror } from './mirror.ts';
 
 const DENIES_WARNINGS = /--(max-warnings[= ]0|deny-warnings|error-on-warnings)/;
@@ -16,9 +16,9 @@ const ESLINTRCS = ['', '.js', '.cjs', '.json', '.yaml', '.yml'].map((extension) 
 const MISLED_BY_MIRROR = /\/(noUnresolvedImports|no-unresolved)$/;
 
 /** What a linter finds in a text, and that text with its safe fixes. */
-export interface Verdict {
+export interface LintResult {
   text: string;
-  findings: Finding[];
+  findings: LinterFinding[];
 }
 
 /** One of the project's linters, set up for one test file. It gives only the findings that would fail the project's lint. */
@@ -26,7 +26,7 @@ export interface Linter {
   name: string;
   /** The folder of its config. */
   home: string;
-  check(text: string, mayFix: boolean): Promise<Verdict>;
+  check(text: string, mayFix: boolean): Promise<LintResult>;
   /** The comment that turns a rule off for a file. */
   directiveFor(rule: string): string;
 }
@@ -116,7 +116,7 @@ export class Linters {
 
   #command(testFile: string, command: (typeof COMMANDS)[number], program: string, home: string): Linter {
     const { name, args, fix, read, directiveFor } = command;
-    const check = (given: string, mayFix: boolean): Promise<Verdict> =>
+    const check = (given: string, mayFix: boolean): Promise<LintResult> =>
       inMirror(this.#workspaceRoot, testFile, async (placeOf) => {
         const run = (flags: string[]): ReturnType<typeof runTool> =>
           runTool([program, ...args, ...flags, `./${relative(home, testFile)}`], {

@@ -1,5 +1,6 @@
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
+import { lintRemedies } from '../../frameworks/react/engine/lint-remedies.ts';
 import { remedied } from './remedies.ts';
 
 const ALIASES = [{ prefix: '@/', folder: '/app/src/' }];
@@ -59,6 +60,6 @@ test.each([
 ])('%s: %s', async (rule, marked, expected) => {
   const span = { start: marked.indexOf('«'), end: marked.indexOf('»') - 1 };
   const finding = { rule: `plugin/${rule}`, span, message: '', isError: true };
-  const text = remedied('/app/test/a.test.ts', marked.replace(/[«»]/g, ''), [finding], ALIASES);
+  const text = remedied('/app/test/a.test.ts', marked.replace(/[«»]/g, ''), [finding], ALIASES, lintRemedies);
   expect(await format(text, { parser: 'babel-ts' })).toBe(await format(expected, { parser: 'babel-ts' }));
 });

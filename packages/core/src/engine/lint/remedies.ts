@@ -5,21 +5,11 @@ import { ts } from 'ts-morph';
 import { printString } from '../../shared/print/literals.ts';
 import { contains, isFunctionNode, parse, walk, type FunctionNode } from '../../shared/syntax/nodes.ts';
 import { aliased, type Alias } from '../emit/style.ts';
-import type { Finding } from './findings.ts';
-
-interface Site {
-  /** The innermost node that holds the finding. */
-  node: ts.Node;
-  message: string;
-  aliases: Alias[];
-}
-
-type Edit = [node: ts.Node, code: string];
-type Remedy = (site: Site) => Edit[] | undefined;
+import type { LinterFinding } from './findings.ts';
+import { changed, type NodeEdit, type Remedies, type Site } from './remedy.ts';
 
 /** Of two that change the same code, the earlier goes first. */
-const REMEDIES: [rule: RegExp, remedy: Remedy][] = [
-  [/^(no-node-access|no-container)$/, asQuery],
+const REMEDIES: Remedies = [
   [/^(require-await|useAwait)$/, withoutIdleAsync],
   [/^(no-empty-function|noEmptyBlockStatements)$/, withBody],
   [/^no-unsafe-(assignment|argument|return)$/, withoutAny],
@@ -32,18 +22,24 @@ const REMEDIES: [rule: RegExp, remedy: Remedy][] = [
   [/^valid-expect$/, awaitedTogether],
   [/^prefer-strict-equal$/, ({ node }) => (node.getText() === 'toEqual' ? [[node, 'toStrictEqual']] : undefined)],
   [/^prefer-expect-assertions$/, withAssertionCount],
-  [/^react-in-jsx-scope$/, withReactInScope],
   [/^(extensions|file-extension-in-import)$/, withOtherExtension],
   [/^(no-restricted-imports|noRestrictedImports|no-relative-(parent-imports|import-paths))$/, throughAlias],
 ];
 
 /** `text` with a remedy for each finding that has one. Where two overlap, one is left for the next round. */
-export function remedied(path: string, text: string, findings: Finding[], aliases: Alias[]): string {
+export function remedied(
+  path: string,
+  text: string,
+  findings: LinterFinding[],
+  aliases: Alias[],
+  extra: Remedies = [],
+): string {
   const file = parse(path, text);
   const edited = new MagicString(text);
   const made = new Map<ts.Node, string>();
-  const overlaps = ([node]: Edit): boolean => [...made.keys()].some(({ pos, end }) => node.pos < end && pos < node.end);
-  for (const [pattern, remedy] of REMEDIES)
+  const overlaps = ([node]: NodeEdit): boolean =>
+    [...made.keys()].some(({ pos, end }) => node.pos < end && pos < node.end);
+  for (const [pattern, remedy] of [...extra, ...REMEDIES])
     for (const { rule = '', span, message } of findings) {
       if (!span || !pattern.test(rule.split('/').at(-1)!)) continue;
       const edits = remedy({ node: nodeAt(file, span), message, aliases }) ?? [];
@@ -54,7 +50,7 @@ export function remedied(path: string, text: string, findings: Finding[], aliase
   return edited.toString();
 }
 
-export function nodeAt(file: ts.SourceFile, { start, end }: NonNullable<Finding['span']>): ts.Node {
+export function nodeAt(file: ts.SourceFile, { start, end }: NonNullable<LinterFinding['span']>): ts.Node {
   let found: ts.Node = file;
   walk(file, (node) => {
     const holds = node === file || (node.getStart() <= start && end <= node.end);
@@ -62,10 +58,6 @@ export function nodeAt(file: ts.SourceFile, { start, end }: NonNullable<Finding[
     return holds;
   });
   return found;
-}
-
-function changed(node: ts.Node | undefined, change: (code: string) => string): Edit[] | undefined {
-  return node && [[node, change(node.getText())]];
 }
 
 function promised(code: string): string {
@@ -84,11 +76,11 @@ function functionAt(node: ts.Node): FunctionNode | undefined {
   return value && isFunctionNode(value) ? value : undefined;
 }
 
-function withoutIdleAsync({ node }: Site): Edit[] | undefined {
+function withoutIdleAsync({ node }: Site): NodeEdit[] | undefined {
   const owner = functionAt(node);
   if (!owner?.body) return undefined;
   const { body } = owner;
-  const returning = (code: string): Edit[] => [
+  const returning = (code: string): NodeEdit[] => [
     [
       owner,
       owner
@@ -110,14 +102,14 @@ function withoutIdleAsync({ node }: Site): Edit[] | undefined {
     : [[body, `{ ${inner.trimEnd()}\nawait Promise.resolve(); }`]];
 }
 
-function withBody({ node }: Site): Edit[] | undefined {
+function withBody({ node }: Site): NodeEdit[] | undefined {
   const owner = functionAt(node);
   if (!owner || !ts.isArrowFunction(owner) || !/^\{\s*\}$/.test(owner.body.getText())) return undefined;
   return changed(owner.body, () => (owner.modifiers ? '{ await Promise.resolve(); }' : 'undefined'));
 }
 
 /** Such as `expect.any(Date)`, which is typed `any`. */
-function withoutAny({ node }: Site): Edit[] | undefined {
+function withoutAny({ node }: Site): NodeEdit[] | undefined {
   const isNamed = ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node);
   const value = isNamed ? node.initializer : ts.isReturnStatement(node) ? node.expression : node;
   if (!value || !ts.isExpression(value)) return undefined;
@@ -127,7 +119,7 @@ function withoutAny({ node }: Site): Edit[] | undefined {
   return changed(value, (code) => `(${code}) as ${isOnlyCompared ? 'unknown' : 'never'}`);
 }
 
-function withoutNonNull({ node }: Site): Edit[] | undefined {
+function withoutNonNull({ node }: Site): NodeEdit[] | undefined {
   const found = ts.findAncestor(node, ts.isNonNullExpression);
   if (!found) return undefined;
   const code = found.expression.getText();
@@ -139,12 +131,12 @@ function withoutNonNull({ node }: Site): Edit[] | undefined {
 }
 
 /** This rule wants `!`, which the strict preset forbids. Neither objects to a cast that also changes the type. */
-function widenedCast({ node }: Site): Edit[] | undefined {
+function widenedCast({ node }: Site): NodeEdit[] | undefined {
   return changed(ts.findAncestor(node, ts.isAsExpression)?.type, (type) => `Readonly<${type}>`);
 }
 
 /** A test may assert that a function returns nothing, but the rule lets no result of type `void` be passed on. */
-function withResultType({ node }: Site): Edit[] | undefined {
+function withResultType({ node }: Site): NodeEdit[] | undefined {
   if (!ts.isCallExpression(node.parent) || node.parent.expression.getText() !== 'expect') return undefined;
   if (ts.isAwaitExpression(node)) return [[node.parent, `await expect(${node.expression.getText()}).resolves`]];
   if (!ts.isCallExpression(node)) return undefined;
@@ -152,7 +144,7 @@ function withResultType({ node }: Site): Edit[] | undefined {
 }
 
 /** A statement that is there only to run some code. */
-function asAssertion({ node }: Site): Edit[] | undefined {
+function asAssertion({ node }: Site): NodeEdit[] | undefined {
   const whole = statementOf(node)?.expression;
   if (!whole) return undefined;
   const value = ts.isVoidExpression(whole) ? whole.expression : whole;
@@ -160,7 +152,7 @@ function asAssertion({ node }: Site): Edit[] | undefined {
 }
 
 /** An assertion on a rejection is made before the timers run, and awaited after. */
-function awaitedTogether({ node }: Site): Edit[] | undefined {
+function awaitedTogether({ node }: Site): NodeEdit[] | undefined {
   const declaration = ts.findAncestor(node, ts.isVariableDeclaration);
   const statement = declaration?.parent.parent;
   if (!statement || !ts.isBlock(statement.parent)) return undefined;
@@ -178,60 +170,13 @@ function awaitedTogether({ node }: Site): Edit[] | undefined {
   ];
 }
 
-function withAssertionCount({ node }: Site): Edit[] | undefined {
+function withAssertionCount({ node }: Site): NodeEdit[] | undefined {
   const body = functionAt(ts.findAncestor(node, ts.isCallExpression)?.arguments[1] ?? node)?.body;
   return body && ts.isBlock(body) ? changed(body, (code) => `{\nexpect.hasAssertions();\n${code.slice(1)}`) : undefined;
 }
 
-/** An element with no role, label, text or test id can still be found by a query that has a selector. */
-function asQuery({ node }: Site): Edit[] | undefined {
-  const file = node.getSourceFile();
-  const access = ts.findAncestor(ts.isCallExpression(node) ? node.expression : node, ts.isPropertyAccessExpression);
-  const library = file.statements
-    .filter(ts.isImportDeclaration)
-    .find(({ moduleSpecifier }) => moduleSpecifier.getText().includes('@testing-library/react'))?.importClause;
-  if (!access || !library) return undefined;
-  const query = (verb: string, selector: string): string =>
-    `screen.${verb}ByText(() => true, { selector: ${selector} })`;
-  const isRoot = access.getText() === 'container.firstElementChild';
-  const call = access.parent;
-  if (!isRoot && !(ts.isCallExpression(call) && /^document\.querySelector(All)?$/.test(access.getText())))
-    return undefined;
-  const isAll = access.name.text.endsWith('All');
-  const found = isRoot ? access : call;
-  const selector = isRoot
-    ? "'body > :first-child > :first-child'"
-    : (call as ts.CallExpression).arguments[0]!.getText();
-  const mayBeAbsent = /^\)\.toBeNull|^\[\d+\]\)\.toBeUndefined/.test(file.text.slice(found.end));
-  const edits: Edit[] = [
-    [
-      !isAll && ts.isNonNullExpression(found.parent) ? found.parent : found,
-      query(`${mayBeAbsent ? 'query' : 'get'}${isAll ? 'All' : ''}`, selector),
-    ],
-  ];
-  if (!/\bscreen\b/.test(library.getText())) edits.push([library, library.getText().replace('{', '{ screen,')]);
-  const body = ts.findAncestor(access, ts.isBlock)!;
-  if (isRoot && body.getText().match(/\bcontainer\b(?!\.firstElementChild)/g)!.length === 1)
-    walk(body, (each) => {
-      if (ts.isVariableDeclarationList(each) && /^const \{\s*container\b/.test(each.getText()))
-        edits.push([
-          each,
-          each
-            .getText()
-            .replace(/container,?/, '')
-            .replace(/^const \{\s*\} =/, ''),
-        ]);
-    });
-  return edits;
-}
-
-function withReactInScope({ node }: Site): Edit[] | undefined {
-  const first = node.getSourceFile().statements.find(ts.isImportDeclaration);
-  return changed(first, (code) => `import React from 'react';\n${code}`);
-}
-
 /** Changes the specifier of a project's module in the import or `require` that holds `node`. */
-function withSpecifier(node: ts.Node, change: (specifier: string) => string | undefined): Edit[] | undefined {
+function withSpecifier(node: ts.Node, change: (specifier: string) => string | undefined): NodeEdit[] | undefined {
   const literal = ts.isImportDeclaration(node)
     ? node.moduleSpecifier
     : ts.isCallExpression(node)
@@ -241,12 +186,12 @@ function withSpecifier(node: ts.Node, change: (specifier: string) => string | un
   return specifier === undefined ? undefined : [[literal!, printString(specifier)]];
 }
 
-function withOtherExtension({ node, message }: Site): Edit[] | undefined {
+function withOtherExtension({ node, message }: Site): NodeEdit[] | undefined {
   const missing = /^(?:Missing|require) file extension ["']\.?(\w+)/.exec(message)?.[1];
   return withSpecifier(node, (specifier) => specifier.replace(/\.[cm]?[jt]sx?$/, '') + (missing ? `.${missing}` : ''));
 }
 
-function throughAlias({ node, aliases }: Site): Edit[] | undefined {
+function throughAlias({ node, aliases }: Site): NodeEdit[] | undefined {
   const folder = posix.dirname(node.getSourceFile().fileName);
   return withSpecifier(node, (specifier) =>
     specifier.startsWith('.') ? aliased(posix.join(folder, specifier), aliases) : undefined,

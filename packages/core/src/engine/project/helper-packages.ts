@@ -6,6 +6,7 @@ import { detect } from 'package-manager-detector/detect';
 import type { DriveNeeds } from '../../shared/facts.ts';
 import { isInstalled, manifestIn } from '../../shared/manifest.ts';
 import { ancestorsOf } from '../../shared/paths.ts';
+import type { FrameworkAdapter } from '../seams/framework.ts';
 import type { ProjectRunner } from '../seams/test-runner.ts';
 import { specOf } from './helper-versions.ts';
 
@@ -27,7 +28,11 @@ export function missingHelpers(needs: DriveNeeds, source: string, isTyped: boole
 }
 
 /** The command that adds them as development dependencies of the package around `folder`, and where to run it. */
-export async function installationOf(packages: string[], folder: string): Promise<{ words: string[]; cwd: string }> {
+export async function installationOf(
+  packages: string[],
+  folder: string,
+  frameworks: FrameworkAdapter[],
+): Promise<{ words: string[]; cwd: string }> {
   const cwd = ancestorsOf(folder).find((each) => existsSync(join(each, 'package.json'))) ?? folder;
   const agent = (await detect({ cwd }))?.agent ?? 'npm';
   const workspaceFile = agent.startsWith('pnpm')
@@ -40,7 +45,7 @@ export async function installationOf(packages: string[], folder: string): Promis
   const named = Object.entries({ '': catalog, ...catalogs }).filter(([title]) => /^[\w.-]*$/.test(title));
   const specs = packages.map((name) => {
     const [title] = named.find(([, versions]) => versions?.[name]) ?? [];
-    return title === undefined ? specOf(name, cwd) : `${name}@catalog:${title}`;
+    return title === undefined ? specOf(name, cwd, frameworks) : `${name}@catalog:${title}`;
   });
   // Both refuse to add to a workspace's root unless told to.
   const atRoot =
@@ -53,6 +58,10 @@ export async function installationOf(packages: string[], folder: string): Promis
   return { words: [command, ...args], cwd };
 }
 
-export async function installCommand(packages: string[], source: string): Promise<string> {
-  return (await installationOf(packages, dirname(source))).words.join(' ');
+export async function installCommand(
+  packages: string[],
+  source: string,
+  frameworks: FrameworkAdapter[],
+): Promise<string> {
+  return (await installationOf(packages, dirname(source), frameworks)).words.join(' ');
 }

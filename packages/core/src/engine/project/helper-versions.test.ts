@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { adapter } from '../../frameworks/react/engine/adapter.ts';
 import { folderWith } from '../../shared/test-support.ts';
 import { specOf } from './helper-versions.ts';
 
@@ -12,5 +13,5 @@ test.each<[Record<string, string>, string]>([
   [{ react: '19.0.0 & echo' }, 'react-dom@19.0.0'],
 ])('beside %j, adds %s', (installed, spec) => {
   const files = Object.entries(installed).map(([name, version]) => [`node_modules/${name}/package.json`, { version }]);
-  expect(specOf(spec.replace(/@\d.*/, ''), `${folderWith(Object.fromEntries(files))}/app`)).toBe(spec);
+  expect(specOf(spec.replace(/@\d.*/, ''), `${folderWith(Object.fromEntries(files))}/app`, [adapter])).toBe(spec);
 });

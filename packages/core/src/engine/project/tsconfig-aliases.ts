@@ -9,7 +9,7 @@ const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.json'];
 const ENDINGS = ['', ...EXTENSIONS, ...EXTENSIONS.map((extension) => `/index${extension}`)];
 
 /** As in Vite: `name` stands for `target` in a specifier that is `name`, or starts with it and a slash. */
-export interface Alias {
+export interface ViteAlias {
   name: string;
   /** Relative to the project's root. */
   target: string;
@@ -19,7 +19,7 @@ export interface Alias {
  * The fewest aliases under which `files` import what they do under the tsconfig's `baseUrl` and `paths`.
  * Those can fall back on packages and aliases cannot, so the imports decide.
  */
-export function aliasesFor(root: string, tsconfig: TsConfigResult, files: string[]): Alias[] {
+export function aliasesFor(root: string, tsconfig: TsConfigResult, files: string[]): ViteAlias[] {
   const candidatesOf = createPathsMatcher(tsconfig);
   if (!candidatesOf) return [];
   const specifiers = new Set(
@@ -31,7 +31,7 @@ export function aliasesFor(root: string, tsconfig: TsConfigResult, files: string
     if (!path) continue;
     const target = relativePath(root, path).replace(/\/index\.[jt]sx?$/, '');
     const [names, targets] = [specifier.split('/'), target.split('/')];
-    const pairs: Alias[] = [{ name: specifier, target }];
+    const pairs: ViteAlias[] = [{ name: specifier, target }];
     while (names.length > 1 && names.pop() === targets.pop())
       pairs.unshift({ name: names.join('/'), target: targets.join('/') });
     // A shorter alias must not take over a specifier that an earlier one serves, or that names a package.

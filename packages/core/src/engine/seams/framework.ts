@@ -3,6 +3,8 @@ import type { Drive, Signature } from '../../shared/facts.ts';
 import type { ShapeTable } from '../analysis/shapes.ts';
 import type { FoundSubject } from '../analysis/subjects.ts';
 import type { ScenarioPrinter, ScenarioTest } from '../authors/scenarios/printer.ts';
+import type { Remedies } from '../lint/remedy.ts';
+import type { HelperVersions } from '../project/helper-versions.ts';
 
 /** A line in the registry. Its adapter loads the compiler, which a run with nothing to do must not. */
 export interface Framework {
@@ -18,6 +20,10 @@ export interface FrameworkAdapter {
   testFor(printer: ScenarioPrinter): ScenarioTest;
   /** Whether a file uses the framework in a way that works only with a DOM. */
   needsDom?(file: ts.SourceFile): boolean;
+  /** Which versions of its helper packages to install. */
+  helperVersions?: HelperVersions;
+  /** Other ways to write its tests, for lint rules that object to them. */
+  lintRemedies?: Remedies;
 }
 
 export interface DetectionContext {

@@ -16,14 +16,14 @@ export interface TestRunner {
   command: RegExp;
   /** Matches the text of a test that only it can run. */
   testMark: RegExp;
-  detect(clues: RunnerClues): Evidence | undefined;
+  detect(clues: RunnerClues): RunnerEvidence | undefined;
   /** Reads its config. `script` is the test script that runs it, or empty. */
   open(root: string, script: string, settings: Settings): Promise<ProjectRunner>;
 }
 
 /** From the strongest down: the project runs it, is set up for it, or would get it for want of another. */
 export const EVIDENCE = ['used', 'set up', 'default'] as const;
-export type Evidence = (typeof EVIDENCE)[number];
+export type RunnerEvidence = (typeof EVIDENCE)[number];
 
 export interface RunnerClues {
   manifest: Manifest;

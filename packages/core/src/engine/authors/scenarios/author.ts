@@ -27,7 +27,7 @@ async function write(job: FileJob, frameworks: FrameworkAdapter[]): Promise<Auth
     else
       obstacles.set(nameOf(subject), {
         reason: `Its tests need ${missing.join(', ')}, which the project lacks.`,
-        next: `Run \`${await installCommand(missing, facts.path)}\`.`,
+        next: `Run \`${await installCommand(missing, facts.path, frameworks)}\`.`,
       });
   }
 

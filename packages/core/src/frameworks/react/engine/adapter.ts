@@ -3,6 +3,7 @@ import { REACT } from '../scenario.ts';
 import { componentTest } from './component-test.ts';
 import { detectorFor, usesReact } from './detect.ts';
 import { hookTest } from './hook-test.ts';
+import { lintRemedies } from './lint-remedies.ts';
 import type { ReactPrinter } from './print.ts';
 
 /** Components and hooks, driven with Testing Library. */
@@ -11,4 +12,10 @@ export const adapter: FrameworkAdapter = {
   detectorFor,
   testFor: (printer: ReactPrinter) => (printer.drive.kind === 'hook' ? hookTest : componentTest)(printer),
   needsDom: usesReact,
+  helperVersions: {
+    'react-dom': (installed) => installed('react'),
+    '@testing-library/react': (installed) => (/^1[67]\./.test(installed('react')) ? '12' : undefined),
+    '@testing-library/dom': (installed) => (/^1[67]\./.test(installed('react')) ? '8' : undefined),
+  },
+  lintRemedies,
 };

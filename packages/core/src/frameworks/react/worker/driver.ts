@@ -11,8 +11,8 @@ import {
   type ReactTrace,
   type ScreenChanges,
 } from '../scenario.ts';
+import { browser, pageStates, Screen, type Accessibility, type Element, type ScreenState } from './screen.ts';
 import { eventsFor } from './user-events.ts';
-import { browser, pageStates, Screen, type Accessibility, type Element, type View } from './screen.ts';
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -79,7 +79,7 @@ class ReactDriver implements ScenarioDriver<ReactTrace> {
       : this.#runComponent(subject.value, scenario as ComponentScenario);
   }
 
-  #runComponent(component: unknown, scenario: ComponentScenario): Promise<View> {
+  #runComponent(component: unknown, scenario: ComponentScenario): Promise<ScreenState> {
     const { render, fireEvent } = this.#library;
     const elementFor = (props: NamedValues): unknown => this.#createElement(component, this.#watched(props));
     return this.#observe(

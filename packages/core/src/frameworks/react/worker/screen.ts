@@ -48,9 +48,9 @@ const MAX_LAYOUTS = 2000;
 const TEXT_NODE = 3;
 
 /** What a test could assert. Each key is the JSON of a query, and for `states` of a property or attribute too. */
-export type View = Record<'texts' | 'roles' | 'states', Record<string, unknown>>;
+export type ScreenState = Record<'texts' | 'roles' | 'states', Record<string, unknown>>;
 
-interface ScreenLayout extends Omit<View, 'states'> {
+interface ScreenLayout extends Omit<ScreenState, 'states'> {
   /** For each element in document order, the best way to find it. */
   queries: (Query | undefined)[];
 }
@@ -77,11 +77,11 @@ export class Screen {
   }
 
   /** What is not among the `earlier` keys comes first, since the first difference is the one that a test asserts. */
-  view(earlier: Set<string>): View {
-    const newFirst = (counts: View['texts']): View['texts'] =>
+  view(earlier: Set<string>): ScreenState {
+    const newFirst = (counts: ScreenState['texts']): ScreenState['texts'] =>
       Object.fromEntries(Object.entries(counts).sort(([a], [b]) => Number(earlier.has(a)) - Number(earlier.has(b))));
     const { texts, roles } = this.#layout();
-    const states: View['states'] = {};
+    const states: ScreenState['states'] = {};
     const note = (query: Query, name: string, value: unknown): void =>
       void (states[JSON.stringify([query, name])] = value);
     for (const [element, query] of this.elements()) {
@@ -157,7 +157,7 @@ export class Screen {
 }
 
 /** What code leaves outside its own elements. */
-export function pageStates(): View['states'] {
+export function pageStates(): ScreenState['states'] {
   const state = (by: Query['by'], name: string, value: string): [string, string] => [
     JSON.stringify([{ by, text: '' }, name]),
     value,

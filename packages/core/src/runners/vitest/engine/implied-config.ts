@@ -3,16 +3,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { parseTsconfig, type TsConfigResult } from 'get-tsconfig';
-import type { HostOverrides } from '../../../host/engine/vitest-host.ts';
 import { codeFilesIn } from '../../../engine/project/code-files.ts';
-import { aliasesFor, type Alias } from '../../../engine/project/tsconfig-aliases.ts';
+import { aliasesFor, type ViteAlias } from '../../../engine/project/tsconfig-aliases.ts';
 import { Tsconfigs } from '../../../engine/project/tsconfigs.ts';
+import type { HostOverrides } from '../../../host/engine/vitest-host.ts';
 import type { Settings } from '../../../shared/config/schema.ts';
 import { slash, workspaceRootOf } from '../../../shared/paths.ts';
 import { installedVitest } from '../../../shared/vitest-package.ts';
 
 export interface ImpliedConfig {
-  aliases: Alias[];
+  aliases: ViteAlias[];
   /** Other keys of a Vite config, as plain data. */
   options: Record<string, object>;
 }

@@ -4,7 +4,7 @@ import { installedVitest } from '../../../shared/vitest-package.ts';
 import { wordsOf } from '../../engine/script.ts';
 
 /** The Vitest options that a test file must answer in its own text. */
-export interface RunOptions {
+export interface TestFileOptions {
   version: string | undefined;
   /** What a test file inherits from the one before it. Sharing modules implies sharing the process. */
   shares: 'nothing' | 'process' | 'modules';
@@ -18,17 +18,17 @@ export interface AnyConfig {
   poolOptions?: Record<string, { isolate?: boolean; singleFork?: boolean; singleThread?: boolean } | undefined>;
   pool?: string;
   sequence?: { concurrent?: boolean };
-  fakeTimers?: RunOptions['fakeTimers'];
+  fakeTimers?: TestFileOptions['fakeTimers'];
 }
 
-export function runOptionsOf({ config, vitest }: TestProject): RunOptions {
+export function runOptionsOf({ config, vitest }: TestProject): TestFileOptions {
   const { scripts } = manifestIn(vitest.config.root);
   const version = installedVitest(config.root)?.version;
   return { version, ...optionsFrom(config, vitest.config, Object.values(scripts ?? {})) };
 }
 
 /** Tests must hold however any script runs them. Before version 4, the root's pool served every project. */
-export function optionsFrom(own: AnyConfig, root: AnyConfig, scripts: string[]): Omit<RunOptions, 'version'> {
+export function optionsFrom(own: AnyConfig, root: AnyConfig, scripts: string[]): Omit<TestFileOptions, 'version'> {
   const flags = scripts
     .flatMap((script) => script.split(/&&|\|\||;/))
     .map((command) => wordsOf(command, /\bvitest\b/).join(' '))

@@ -5,7 +5,7 @@ import { slash } from '../../../shared/paths.ts';
 import { printString } from '../../../shared/print/literals.ts';
 import { parse } from '../../../shared/syntax/nodes.ts';
 import { mayBeLeftChanged, needsOwnModules, printIsolation } from './isolation.ts';
-import type { RunOptions } from './options.ts';
+import type { TestFileOptions } from './options.ts';
 
 /** What our tests take `vi.useFakeTimers` to replace. */
 const FAKED = ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'setImmediate', 'clearImmediate', 'Date'];
@@ -19,7 +19,11 @@ export type ConfigRequest = Pick<DialectRequest, 'testFile' | 'tests' | 'loadedB
 };
 
 /** `dialect`, with what it takes for tests to pass under these options and to leave the project's other tests alone. */
-export async function underConfig(dialect: Dialect, options: RunOptions, request: ConfigRequest): Promise<Dialect> {
+export async function underConfig(
+  dialect: Dialect,
+  options: TestFileOptions,
+  request: ConfigRequest,
+): Promise<Dialect> {
   const { testFile, source, tests, setupFiles, loadedBy } = request;
   const sharesModules = options.shares === 'modules';
   const isExposed = sharesModules && mayBeLeftChanged(await loadedBy([source]), tests);
@@ -56,12 +60,14 @@ export async function underConfig(dialect: Dialect, options: RunOptions, request
 }
 
 /** Vitest 5 has no `sequential`, and 2.0 heeds nothing else. */
-function inTurn({ version }: RunOptions): string {
+function inTurn({ version }: TestFileOptions): string {
   return version?.startsWith('2.0.') ? '{ concurrent: false, sequential: true }' : '{ concurrent: false }';
 }
 
 /** Overrides for the options with which time would pass by itself, or some of it stay real. */
-function timerOptionsFor({ fakeTimers: { toFake, toNotFake, shouldAdvanceTime } }: RunOptions): Map<string, string> {
+function timerOptionsFor({
+  fakeTimers: { toFake, toNotFake, shouldAdvanceTime },
+}: TestFileOptions): Map<string, string> {
   const overrides = new Map<string, string>();
   if (shouldAdvanceTime) overrides.set('shouldAdvanceTime', 'false');
   if (toFake && (FAKED.some((name) => !toFake.includes(name)) || toFake.some((name) => /^(next|queue)/.test(name))))

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import type { ProofEvent } from '../../../shared/jobs/proof-protocol.ts';
 import { serveTexts } from '../../worker/serve-texts.ts';
 import { EFFECT_CHECK, type RunRequest, type ServerSetup } from '../protocol.ts';
-import { apiOf, type AnyConfig, type AnyVitest, type Project } from './versions.ts';
+import { apiOf, type AnyVitest, type ResolvedConfig, type VitestProject } from './versions.ts';
 
 export type RunFile = (request: RunRequest) => Promise<ProofEvent[]>;
 
@@ -65,7 +65,7 @@ export async function startVitest({ root, configFile, scratch, workerFlags }: Se
   const forgetChanged = changeTracker(projects);
 
   return async ({ testFile, text, withheld, provided }) => {
-    const owners: Project[] = [];
+    const owners: VitestProject[] = [];
     for (const project of projects) if (await project.includes(testFile)) owners.push(project);
     if (owners.length === 0) return [{ failure: 'no project of its config that runs in Node includes the file' }];
     for (const env of [
@@ -86,7 +86,7 @@ export async function startVitest({ root, configFile, scratch, workerFlags }: Se
 }
 
 /** Only a forked process can be confined. */
-function confine(config: AnyConfig, execArgv: string[]): void {
+function confine(config: ResolvedConfig, execArgv: string[]): void {
   Object.assign(config, {
     pool: 'forks',
     poolMatchGlobs: [],
@@ -105,7 +105,7 @@ function confine(config: AnyConfig, execArgv: string[]): void {
 }
 
 /** Nothing watches the disk, so the returned function drops what has changed since its last call, and the test file. */
-function changeTracker(projects: Project[]): (testFile: string) => void {
+function changeTracker(projects: VitestProject[]): (testFile: string) => void {
   const graphs = projects.flatMap(({ vite }) =>
     (vite.environments ? Object.values(vite.environments) : [vite]).map(({ moduleGraph }) => moduleGraph),
   );

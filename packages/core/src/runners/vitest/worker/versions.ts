@@ -3,15 +3,15 @@ import type { RunnerTask } from 'vitest';
 import type { TestModule, TestProject, Vitest } from 'vitest/node';
 import type { ProofEvent } from '../../../shared/jobs/proof-protocol.ts';
 
-export type AnyConfig = Vitest['config'];
+export type ResolvedConfig = Vitest['config'];
 export type AnyVitest = Pick<Vitest, 'config'> & { projects: unknown[] };
 
 interface ModuleOwner {
   moduleGraph: { fileToModulesMap: Map<string, unknown>; onFileChange(path: string): void };
 }
 
-export interface Project {
-  config: AnyConfig;
+export interface VitestProject {
+  config: ResolvedConfig;
   /** Vite 5 has no environments. */
   vite: ModuleOwner & { config: { env: Record<string, unknown> }; environments?: Record<string, ModuleOwner> };
   includes(testFile: string): boolean | Promise<boolean>;
@@ -21,12 +21,12 @@ export interface Project {
 
 export interface VitestApi {
   reporter: object;
-  projectsOf(vitest: AnyVitest): Project[];
-  run(vitest: AnyVitest, projects: Project[], testFile: string): Promise<ProofEvent[]>;
+  projectsOf(vitest: AnyVitest): VitestProject[];
+  run(vitest: AnyVitest, projects: VitestProject[], testFile: string): Promise<ProofEvent[]>;
 }
 
-interface Vitest2Project extends Pick<Project, 'config' | 'provide'> {
-  server: Project['vite'];
+interface Vitest2Project extends Pick<VitestProject, 'config' | 'provide'> {
+  server: VitestProject['vite'];
   isTargetFile(path: string): Promise<boolean>;
   /** From 2.1. */
   createSpec?(path: string, pool: string): unknown;

@@ -1,6 +1,7 @@
 // The clock, random numbers and the default locale, as the language itself gives them.
 import crypto from 'node:crypto';
-import { CLOCK, LOCALE, RANDOM, SECURE_RANDOM } from '../../../shared/outside-inputs.ts';
+import { CLOCK, LOCALE, RANDOM, SECURE_RANDOM, ZONE } from '../../../shared/outside-inputs.ts';
+import { runtime } from '../probe.ts';
 import { read } from './reader.ts';
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
@@ -8,6 +9,8 @@ type Method = (this: unknown, ...args: unknown[]) => unknown;
 /** The constructor that no watch stands in front of. */
 export const RealDate: DateConstructor = Date;
 
+/** The methods of a date that work in local time. */
+export const ZONED_METHOD = /^([gs]et(?!UTC|Time$)|to(Locale|Date|Time|String))/;
 const SECURE_DRAWS = ['randomUUID', 'randomBytes', 'randomInt', 'getRandomValues'];
 /** Each method that takes a locale, and the position of that argument. */
 const LOCALISED: [object, string, number][] = [
@@ -24,6 +27,7 @@ const LOCALISED: [object, string, number][] = [
 export function watchGlobals(clockShiftMs: number): void {
   watchClock(clockShiftMs);
   watchLocale();
+  watchZone();
   const { random } = Math;
   Math.random = () => read(RANDOM, random());
   for (const owner of [crypto, crypto.webcrypto])
@@ -62,6 +66,18 @@ function watchClock(shiftMs: number): void {
   prototype.formatToParts = function (date = now()) {
     return formatToParts.call(this, date);
   };
+}
+
+function watchZone(): void {
+  const methods = Date.prototype as unknown as Record<string, Method>;
+  for (const name of Object.getOwnPropertyNames(methods).filter((each) => ZONED_METHOD.test(each))) {
+    const method = methods[name]!;
+    // A proxy would cost more than the call.
+    methods[name] = function (...args) {
+      if (runtime.isLoading) read(ZONE, undefined);
+      return method.apply(this, args);
+    };
+  }
 }
 
 function watchLocale(): void {

@@ -1,12 +1,12 @@
 import { vi } from '../../../host/worker/vitest.ts';
-import { CONSOLE_METHODS, DEFAULT_RANDOM, FIXED_NOW } from '../../../shared/fixtures.ts';
 import type { Vocabulary } from '../../../shared/facts.ts';
+import { CONSOLE_METHODS, DEFAULT_RANDOM, FIXED_NOW } from '../../../shared/fixtures.ts';
 import { CLOCK, LOCALE, RANDOM, type Stubs } from '../../../shared/outside-inputs.ts';
 import type { Program } from '../../../shared/program.ts';
 import { Random } from '../../../shared/random.ts';
 import type { AmbientUsage } from '../../../shared/recording.ts';
 import { watchErrors } from '../../runtime/crashes.ts';
-import { RealDate } from '../../runtime/outside/globals.ts';
+import { RealDate, ZONED_METHOD } from '../../runtime/outside/globals.ts';
 import { readWith, type Origin } from '../../runtime/outside/reader.ts';
 import { isFixed, resetVariable, takeWrites } from '../../runtime/outside/variables.ts';
 import { runtime } from '../../runtime/probe.ts';
@@ -14,7 +14,6 @@ import { RUN } from '../tuning.ts';
 import { seedEntropy } from './entropy.ts';
 import { Surroundings } from './surroundings.ts';
 
-const ZONED_METHOD = /^([gs]et(?!UTC|Time$)|to(Locale|Date|Time|String))/;
 const TIMER_STARTERS = ['setTimeout', 'setInterval', 'setImmediate'] as const;
 
 function noUsage(stubsAtImport: Stubs): AmbientUsage {
