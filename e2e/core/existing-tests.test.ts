@@ -122,7 +122,7 @@ test('a function gets no more tests than the cap, and the others can be inspecte
 
 test('tests join a hand-written file in its style, and leave its text as it was', async () => {
   const merged = project.read('src/shared.test.ts');
-  const start = BY_HAND.replace('expect, test', 'expect, test, describe').replace('{ twice }', '{ twice, grade }');
+  const start = BY_HAND.replace('expect, test', 'describe, expect, test').replace('{ twice }', '{ grade, twice }');
   expect(merged.slice(0, start.length)).toBe(start);
   expect(merged).not.toMatch(/[^\r]\n|;\r/);
 

@@ -27,7 +27,7 @@ test('search copes with awkward code, and its tests pass', async () => {
   expect(project.read('src/names.gen.test.ts')).toContain('enum as _enum');
   expect(project.read('src/limit.gen.test.ts')).toContain('.repeat(5000)');
   expect(project.read('src/counter.gen.test.ts')).toContain('vi.resetModules()');
-  expect(project.read('src/token.gen.test.ts')).not.toContain('salt');
+  expect(project.read('src/token.gen.test.ts')).toMatch(/vi\.hoisted\(\(\) => \{\s+vi\.spyOn\(Math, 'random'\)/);
   expect(await project.vitest(['--sequence.shuffle'])).toMatchObject({ code: 0, failed: 0 });
 });
 

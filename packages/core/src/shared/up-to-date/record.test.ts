@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -7,9 +7,10 @@ import { Project } from '../../engine/project/project.ts';
 import { FRAMEWORKS } from '../../main/engine/frameworks.ts';
 import { RUNNERS } from '../../main/engine/runners.ts';
 import type { GenerateRequest } from '../requests.ts';
+import { installedVitest } from '../vitest-package.ts';
 import { checkUpToDate } from './record.ts';
 
-const workspace = realpathSync(mkdtempSync(join(tmpdir(), 'testwright-receipt-')));
+const workspace = realpathSync(mkdtempSync(join(tmpdir(), 'testwright-record-')));
 const root = join(workspace, 'app');
 const report = { root, files: [], testsWritten: 0, mutants: { total: 3, caughtBefore: 2, caughtAfter: 2 }, seconds: 0 };
 const env = { ...process.env };
@@ -38,6 +39,13 @@ beforeAll(async () => {
   write('vitest.config.js', 'export default { define: { FLAVOUR: process.env.APP_FLAVOUR } };');
   write('src/price.ts', "export { rate } from '../../shared/rate';");
   write('src/spare.ts', '');
+  // Unbuilt, the engine has no Vitest of its own.
+  mkdirSync(join(workspace, 'node_modules'));
+  symlinkSync(
+    dirname(installedVitest(import.meta.dirname)!.manifest),
+    join(workspace, 'node_modules/vitest'),
+    'junction',
+  );
   project = await Project.open(root, {}, { frameworks: FRAMEWORKS, runners: RUNNERS });
 }, 60_000);
 
