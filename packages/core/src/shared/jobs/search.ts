@@ -59,12 +59,27 @@ export interface Assertion extends Observation {
   paths: Path[];
 }
 
+/** One way in which a test's input differs from that of its function's main path. */
+export interface Contrast {
+  /** `call`: a step that only one of the two makes. `reply`: what a mock or a callback gives. `setting`: a variable. */
+  kind: 'argument' | 'field' | 'reply' | 'call' | 'setting';
+  /** Names from the outside in, such as `['order', 'quantity']`. For a `call`, the function's. */
+  path: string[];
+  /** The value in the main path, and the node in this test's own program. One is absent if it is left out there. */
+  main?: Expr;
+  own?: Expr;
+}
+
 /** A test in all but its text. */
 export interface Draft extends Pick<Recording, 'program' | 'handlings' | 'thrown' | 'usage' | 'tracked'> {
   /** The index of the program that it was shrunk from. */
   origin: number;
   subject: number;
   assertions: Assertion[];
+  /** Its function's first test: valid, realistic input, and dependencies that work. */
+  isMainPath?: boolean;
+  /** How it differs from its function's main path, if there is one. Mostly in one thing; the last call's come first. */
+  contrasts?: Contrast[];
   condition?: string;
   labels?: Labels;
   kills: number[];
