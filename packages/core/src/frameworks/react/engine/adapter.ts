@@ -1,16 +1,17 @@
 import type { FrameworkAdapter } from '../../../engine/seams/framework.ts';
+import { componentTest } from '../../dom/engine/component-test.ts';
+import { withSyntax } from '../../dom/engine/syntax.ts';
 import { REACT } from '../scenario.ts';
-import { componentTest } from './component-test.ts';
 import { detectorFor, usesReact } from './detect.ts';
 import { hookTest } from './hook-test.ts';
 import { lintRemedies } from './lint-remedies.ts';
-import type { ReactPrinter } from './print.ts';
+import { REACT_SYNTAX } from './syntax.ts';
 
 /** Components and hooks, driven with Testing Library. */
 export const adapter: FrameworkAdapter = {
   name: REACT,
   detectorFor,
-  testFor: (printer: ReactPrinter) => (printer.drive.kind === 'hook' ? hookTest : componentTest)(printer),
+  testFor: (printer) => (printer.drive.kind === 'hook' ? hookTest : componentTest)(withSyntax(printer, REACT_SYNTAX)),
   needsDom: usesReact,
   helperVersions: {
     'react-dom': (installed) => installed('react'),

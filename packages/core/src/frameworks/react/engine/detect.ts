@@ -5,7 +5,8 @@ import { isInstalled } from '../../../shared/manifest.ts';
 import type { Import } from '../../../shared/program.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
 import { contains, isFunctionNode, unwrap, type FunctionNode } from '../../../shared/syntax/nodes.ts';
-import { TESTING_LIBRARY, type ReactDetails } from '../scenario.ts';
+import type { DomDetails } from '../../dom/scenario.ts';
+import { TESTING_LIBRARY } from '../scenario.ts';
 import { componentScenario, hookScenario, propsOf } from './scenarios.ts';
 
 const HOOK_NAME = /^use[A-Z]/;
@@ -26,7 +27,7 @@ export function detectorFor({ table, found, loaded }: DetectionContext): Detecto
       // Testing Library unmounts by itself only where the runner's hooks are globals.
       cleanUps: [libraryImport('cleanup')],
     },
-    details: { usesStorage: loaded.some(({ text }) => /\blocalStorage\b/.test(text)) } satisfies ReactDetails,
+    details: { usesStorage: loaded.some(({ text }) => /\blocalStorage\b/.test(text)) } satisfies DomDetails,
   });
   return {
     detect(each) {
@@ -50,7 +51,7 @@ export function detectorFor({ table, found, loaded }: DetectionContext): Detecto
   };
 }
 
-export function libraryImport(name: string): Import {
+function libraryImport(name: string): Import {
   return { from: TESTING_LIBRARY, name, local: name };
 }
 

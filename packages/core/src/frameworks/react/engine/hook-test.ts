@@ -3,19 +3,13 @@ import { matchersFor } from '../../../engine/authors/search/render/matchers.ts';
 import { describe } from '../../../engine/authors/search/render/values-in-words.ts';
 import { printAccess } from '../../../shared/print/literals.ts';
 import type { Path, Snapshot } from '../../../shared/snapshot.ts';
-import type { Action } from '../scenario.ts';
-import {
-  describeLastAction,
-  fromLibrary,
-  printElement,
-  stateChecks,
-  stepsFor,
-  type Check,
-  type ReactPrinter,
-} from './print.ts';
+import { describeLastAction, stateChecks, stepsFor, type Check } from '../../dom/engine/print.ts';
+import { fromLibrary, type DomPrinter } from '../../dom/engine/syntax.ts';
+import type { Action } from '../../dom/scenario.ts';
+import { printElement } from './syntax.ts';
 
 /** Render the hook, call what it returns, and assert on its latest result. */
-export function hookTest(printer: ReactPrinter): ScenarioTest {
+export function hookTest(printer: DomPrinter): ScenarioTest {
   const { args, updates } = printer.scenario;
   const {
     thrown,
@@ -47,7 +41,7 @@ export function hookTest(printer: ReactPrinter): ScenarioTest {
   };
 }
 
-function printRender(printer: ReactPrinter): string {
+function printRender(printer: DomPrinter): string {
   const { subject, scenario, drive } = printer;
   const list = printer.argumentsIn(scenario.args);
   const rerenders = printer.draft.trace.actions.some(({ kind }) => kind === 'rerender');
@@ -64,7 +58,7 @@ function printRender(printer: ReactPrinter): string {
 }
 
 /** A result that mixes state and functions is asserted one member at a time. */
-function resultChecks(printer: ReactPrinter): Check[] {
+function resultChecks(printer: DomPrinter): Check[] {
   const current = partOf(printer.result?.snapshot, 'current');
   const paths = printer.pathsIn('current');
   if (!current || (paths.length === 0 && (printer.checksCalls || printer.pathsIn('states').length > 0))) return [];

@@ -1,38 +1,21 @@
 import { createRequire } from 'node:module';
-import { vi } from '../../../host/worker/vitest.ts';
-import { inOrder, type NamedValues } from '../../../shared/scenarios.ts';
+import type { NamedValues } from '../../../shared/scenarios.ts';
 import type { DrivenValue, ScenarioDriver, WorkerFramework } from '../../../worker/seams/framework.ts';
-import {
-  REACT,
-  TESTING_LIBRARY,
-  type Action,
-  type ComponentScenario,
-  type HookScenario,
-  type ReactTrace,
-  type ScreenChanges,
-} from '../scenario.ts';
-import { browser, pageStates, Screen, type Accessibility, type Element, type ScreenState } from './screen.ts';
-import { eventsFor } from './user-events.ts';
+import type { ComponentScenario, DomTrace } from '../../dom/scenario.ts';
+import { Page } from '../../dom/worker/page.ts';
+import { eventInit, type Mounted, type MountedHook } from '../../dom/worker/renderer.ts';
+import type { Element } from '../../dom/worker/screen.ts';
+import { REACT, TESTING_LIBRARY, type ReactHookScenario } from '../scenario.ts';
 
 type Callable = (...args: unknown[]) => unknown;
 
-interface Mounted {
-  rerender(input: unknown): void;
-  unmount(): void;
-  result: { current: unknown };
-}
-
 interface TestingLibrary {
-  render(element: unknown): Mounted;
-  renderHook(hook: (args: unknown[]) => unknown, options: object): Mounted;
+  render(element: unknown): Mounted<unknown>;
+  renderHook(hook: (args: unknown[]) => unknown, options: object): MountedHook;
   act(work: () => unknown): PromiseLike<void>;
   cleanup(): void;
   fireEvent: Record<string, (element: Element, init?: object) => void>;
 }
-
-const MAX_WAIT_MS = 600_000;
-/** A test can say that a handler got an event, but nothing in the event is the code's own work. */
-const SOME_EVENT = Symbol('event');
 
 export const react: WorkerFramework = {
   name: REACT,
@@ -46,26 +29,32 @@ export const react: WorkerFramework = {
 };
 
 /** Runs scenarios on components and hooks with the project's own React and Testing Library. */
-class ReactDriver implements ScenarioDriver<ReactTrace> {
-  trace: ReactTrace = { actions: [], shownBefore: new Set() };
+class ReactDriver implements ScenarioDriver<DomTrace> {
   readonly #library: TestingLibrary;
   readonly #createElement: Callable;
-  readonly #screen: Screen;
-  readonly #words: string[];
-  /** Counts renders of the hook and calls of handlers. */
-  #activity = 0;
-  #isOver = false;
+  readonly #page: Page;
 
   constructor(source: string, words: string[]) {
     const require = createRequire(source);
-    const fromLibrary = createRequire(require.resolve(TESTING_LIBRARY));
     // Its main entry registers the clean-up as it loads, which must be left for a test file's import.
-    this.#library = require(`${TESTING_LIBRARY}/pure`) as TestingLibrary;
+    const library = require(`${TESTING_LIBRARY}/pure`) as TestingLibrary;
+    this.#library = library;
     this.#createElement = (require('react') as { createElement: Callable }).createElement;
-    this.#screen = new Screen(
-      createRequire(fromLibrary.resolve('@testing-library/dom'))('dom-accessibility-api') as Accessibility,
+    this.#page = new Page(
+      {
+        libraryPath: require.resolve(TESTING_LIBRARY),
+        fireEvent: (element, event) => library.fireEvent[event.type]!(element, eventInit(event)),
+        hasHandler,
+        act: (work) => library.act(work),
+        settle: () => library.act(async () => {}),
+        cleanup: () => library.cleanup(),
+      },
+      words,
     );
-    this.#words = words;
+  }
+
+  get trace(): DomTrace {
+    return this.#page.trace;
   }
 
   /** React keeps the `setImmediate` that it first waits with, which must not be a fake one. */
@@ -74,131 +63,24 @@ class ReactDriver implements ScenarioDriver<ReactTrace> {
   }
 
   run(subject: DrivenValue, scenario: unknown): Promise<object> {
-    return subject.drive.kind === 'hook'
-      ? this.#runHook(subject, scenario as HookScenario)
-      : this.#runComponent(subject.value, scenario as ComponentScenario);
+    if (subject.drive.kind === 'hook') return this.#runHook(subject, scenario as ReactHookScenario);
+    return this.#page.runComponent(scenario as ComponentScenario, (props) => {
+      const { rerender, unmount } = this.#library.render(this.#createElement(subject.value, props));
+      return { unmount, rerender: (next) => rerender(this.#createElement(subject.value, next)) };
+    });
   }
 
-  #runComponent(component: unknown, scenario: ComponentScenario): Promise<ScreenState> {
-    const { render, fireEvent } = this.#library;
-    const elementFor = (props: NamedValues): unknown => this.#createElement(component, this.#watched(props));
-    return this.#observe(
-      scenario,
-      () => this.#screen.view(this.trace.shownBefore),
-      async (perform) => {
-        let mounted!: Mounted;
-        await perform({ kind: 'render' }, () => (mounted = render(elementFor(scenario.props))));
-        for (const interaction of scenario.interactions) {
-          if (interaction.ms !== undefined) await this.#wait(interaction.ms, perform);
-          else
-            for (const [element, event] of eventsFor(interaction, this.#screen.elements(), this.#words)) {
-              const init = event.type === 'keyDown' ? { key: event.value } : { target: { value: event.value } };
-              await perform(event, () => fireEvent[event.type]!(element, event.value === undefined ? undefined : init));
-            }
-        }
-        const { nextProps } = scenario;
-        if (nextProps) await perform({ kind: 'rerender' }, () => mounted.rerender(elementFor(nextProps)));
-        if (scenario.unmounts) await perform({ kind: 'unmount' }, () => mounted.unmount());
-      },
-    );
-  }
-
-  #runHook({ drive, value, collaborators: [provider] }: DrivenValue, scenario: HookScenario): Promise<object> {
-    const hook = value as Callable;
-    const { renderHook, act } = this.#library;
-    const argsFor = (args: NamedValues): unknown[] => inOrder(drive.parameters, this.#watched(args));
+  #runHook({ drive, value, collaborators: [provider] }: DrivenValue, scenario: ReactHookScenario): Promise<object> {
     const wrapper =
       scenario.provider &&
       (({ children }: NamedValues): unknown => this.#createElement(provider, { ...scenario.provider, children }));
-    let mounted!: Mounted;
-    return this.#observe(
-      scenario,
-      () => ({ current: mounted.result.current, states: pageStates() }),
-      async (perform) => {
-        const counted = (args: unknown[]): unknown => (this.#activity++, hook(...args));
-        await perform(
-          { kind: 'render' },
-          () => (mounted = renderHook(counted, { initialProps: argsFor(scenario.args), wrapper })),
-        );
-        for (const [at, { member, args, nextArgs, ms }] of scenario.updates.entries()) {
-          if (ms !== undefined) await this.#wait(ms, perform);
-          else if (nextArgs) await perform({ kind: 'rerender', at }, () => mounted.rerender(argsFor(nextArgs)));
-          else
-            await perform({ kind: 'call', at, member: member ?? null }, () => {
-              const { current } = mounted.result;
-              const callee = (member === null ? current : (current as NamedValues)[member!]) as Callable;
-              void act(() => void callee(...Object.values(args!)));
-            });
-        }
-        if (scenario.unmounts) await perform({ kind: 'unmount' }, () => mounted.unmount());
-      },
-    );
-  }
-
-  /** Promises get to settle after each action, except that with `isEarly` the result is read before the last action's do. */
-  async #observe<T>(
-    { isEarly }: { isEarly?: boolean },
-    read: () => T,
-    actions: (perform: Perform) => Promise<void>,
-  ): Promise<T> {
-    this.trace = { actions: [], shownBefore: new Set() };
-    this.#isOver = false;
-    let early: T | undefined;
-    try {
-      await actions(async (action, work) => {
-        this.trace.actions.push(action);
-        this.trace.shownBefore = this.#screen.keys();
-        work();
-        if (isEarly) early = read();
-        const [before, shown] = [this.#fingerprint(), this.#screen.keys()];
-        await this.#library.act(async () => {});
-        action.settles = this.#fingerprint() !== before;
-        if (action.settles) action.changes = changesBetween(shown, this.#screen.keys());
-      });
-      const last = this.trace.actions.at(-1)!;
-      if (!early || !last.settles) return read();
-      last.settles = false;
-      this.trace.actions.push({ kind: 'settle', changes: last.changes });
-      return early;
-    } finally {
-      this.#isOver = true;
-      this.#library.cleanup();
-      browser.localStorage?.clear();
-      if (browser.document.title) browser.document.title = '';
-    }
-  }
-
-  #wait(ms: number, perform: Perform): Promise<void> {
-    if (!(ms >= 0 && ms <= MAX_WAIT_MS)) throw new RangeError('Not a time to wait.');
-    // Starting a timer tells the search that this test needs the fake clock.
-    clearTimeout(setTimeout(() => {}));
-    return perform({ kind: 'wait', ms }, () => this.#library.act(() => void vi.advanceTimersByTime(ms)));
-  }
-
-  #fingerprint(): string {
-    return `${this.#activity} ${browser.document.body.innerHTML}`;
-  }
-
-  /** A test has made its assertions by the time that it unmounts, so calls after that are not recorded. */
-  #watched(values: NamedValues): NamedValues {
-    const isEvent = (value: unknown): boolean => typeof value === 'object' && value !== null && 'nativeEvent' in value;
-    const watch =
-      (handler: Callable): Callable =>
-      (...args) => {
-        this.#activity++;
-        return this.#isOver ? undefined : handler(...args.map((arg) => (isEvent(arg) ? SOME_EVENT : arg)));
-      };
-    return Object.fromEntries(
-      Object.entries(values).map(([key, value]) => [
-        key,
-        typeof value === 'function' ? watch(value as Callable) : value,
-      ]),
+    return this.#page.runHook(scenario, { hook: value as Callable, parameters: drive.parameters }, (use, args) =>
+      this.#library.renderHook(use, { initialProps: args, wrapper }),
     );
   }
 }
 
-function changesBetween(before: Set<string>, after: Set<string>): ScreenChanges {
-  return { added: [...after].filter((key) => !before.has(key)), removed: [...before].filter((key) => !after.has(key)) };
+function hasHandler(element: Element, type: string): boolean {
+  const props = Object.entries(element).find(([key]) => key.startsWith('__reactProps'))?.[1] as object | undefined;
+  return typeof Reflect.get(props ?? {}, `on${type[0]!.toUpperCase()}${type.slice(1)}`) === 'function';
 }
-
-type Perform = (action: Action, work: () => unknown) => Promise<void>;

@@ -1,22 +1,8 @@
-import {
-  fieldsOf,
-  partOf,
-  quoted,
-  valueOf,
-  type ScenarioPrinter,
-  type ScenarioTest,
-} from '../../../engine/authors/scenarios/printer.ts';
-import { holdsDirective } from '../../../shared/print/directives.ts';
-import { printEntries, printPrimitive, printString } from '../../../shared/print/literals.ts';
-import type { Expr, Primitive } from '../../../shared/program.ts';
-import type { Action, Query, ReactDetails, ReactTrace, ScreenChanges } from '../scenario.ts';
-import { libraryImport } from './detect.ts';
-
-const PLAIN_TEXT = /^[\w.,!?@:/#-]+( [\w.,!?@:/#-]+)*$/;
-const CREATE_ELEMENT = { from: 'react', name: 'createElement', local: 'createElement' };
-const NEEDS_REACT_IN_SCOPE = /\bReact\b.*(is not defined|UMD global|in scope)/;
-
-export type ReactPrinter = ScenarioPrinter<ReactTrace, ReactDetails>;
+import { partOf, quoted, valueOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
+import { printPrimitive, printString } from '../../../shared/print/literals.ts';
+import type { Primitive } from '../../../shared/program.ts';
+import type { Action, Query, ScreenChanges } from '../scenario.ts';
+import { fromLibrary, type DomPrinter } from './syntax.ts';
 
 /** An assertion, and how a test's name would put it. */
 export interface Check {
@@ -28,48 +14,15 @@ export interface Check {
   awaiting?: { key: string; line: string };
 }
 
-export function fromLibrary(printer: ReactPrinter, name: string): string {
-  return printer.nameOf(libraryImport(name));
-}
-
-/** Under the classic JSX runtime the first round of tests fails, and the next is written without JSX. */
-function allowsJsx({ testFile, rejections }: ReactPrinter): boolean {
-  return /\.[jt]sx$/.test(testFile) && !rejections.some((reason) => NEEDS_REACT_IN_SCOPE.test(reason));
-}
-
-/** `children` is code that replaces the prop of that name. */
-export function printElement(printer: ReactPrinter, type: string, props: Expr | undefined, children?: string): string {
-  const { children: own, ...rest } = fieldsOf(props);
-  const inner = children ?? (own && printer.print(own));
-  const entries = Object.entries(rest);
-  if (!allowsJsx(printer) || !/^[A-Z]|\./.test(type) || entries.some(([key]) => !/^[a-z][\w-]*$/i.test(key))) {
-    const all = entries.map(([key, value]): [string, string] => [key, printer.print(value)]);
-    return `${printer.nameOf(CREATE_ELEMENT)}(${type}, ${printEntries(inner ? [...all, ['children', inner]] : all)})`;
-  }
-  const plain = (value: Expr | undefined): string | undefined =>
-    value?.kind === 'literal' &&
-    typeof value.value === 'string' &&
-    PLAIN_TEXT.test(value.value) &&
-    !holdsDirective(value.value)
-      ? value.value
-      : undefined;
-  const attributes = entries.map(([key, value]) => {
-    const code = printer.print(value);
-    return code === 'true' ? ` ${key}` : plain(value) ? ` ${key}="${plain(value)}"` : ` ${key}={${code}}`;
-  });
-  const opening = `<${type}${attributes.join('')}`;
-  return inner ? `${opening}>${(!children && plain(own)) || `{${inner}}`}</${type}>` : `${opening} />`;
-}
-
 /** Repeats a run's actions, then checks. `codeOf` gives each action's expression, and `names` what to take from the render. */
 export function stepsFor(
-  printer: ReactPrinter,
+  printer: DomPrinter,
   names: string[],
   codeOf: (action: Action) => string,
   checks: Check[],
 ): Omit<ScenarioTest, 'outcomes' | 'circumstances'> {
   const { thrown, usage, trace } = printer.draft;
-  const act = (): string => fromLibrary(printer, 'act');
+  const { syntax } = printer;
   const actions = trace.actions.filter(({ kind }) => kind !== 'settle');
   const isEarly = actions.length < trace.actions.length;
   const taken = [
@@ -88,13 +41,19 @@ export function stepsFor(
           ? 'unmount()'
           : codeOf(action);
     const needsAct = action.kind === 'wait' || action.kind === 'call';
-    const direct = needsAct ? `${act()}(() => { ${code}; })` : code;
-    if (thrown && isLast) return { line: `expect(() => ${direct}).toThrow(${printString(thrown.message)});` };
+    const direct = needsAct ? syntax.act(printer, code) : code;
+    const isAwaited = direct.startsWith('await ');
+    if (thrown && isLast) {
+      const matcher = `toThrow(${printString(thrown.message)});`;
+      return isAwaited
+        ? { line: `await expect(${direct.slice('await '.length)}).rejects.${matcher}`, waits: true }
+        : { line: `expect(() => ${direct}).${matcher}` };
+    }
     const binding = action.kind === 'render' && taken.length > 0 ? `const { ${taken.join(', ')} } = ` : '';
     // A mocked module may be called after an await with nothing to show for it on the screen.
     const waits = action.settles || (isLast && usage.mockTargets.size > 0);
-    if (!waits) return { line: `${binding}${direct};` };
-    if (needsAct) return { line: `await ${act()}(async () => { ${code}; });`, waits };
+    if (!waits) return { line: `${binding}${direct};`, waits: isAwaited };
+    if (needsAct) return { line: syntax.settle(printer, code), waits };
     return { line: `${binding}${code};${isLast && awaited ? '' : `\n${printWait(printer, action)}`}`, waits };
   });
   const others = checks.filter((check) => check !== awaited).map(({ line }) => line);
@@ -112,12 +71,12 @@ export function stepsFor(
 }
 
 /** Testing Library waits by timers, so a test with a fake clock cannot wait for the screen. */
-function visibleChangesOf({ draft: { usage } }: ReactPrinter, { changes }: Action): ScreenChanges {
+function visibleChangesOf({ draft: { usage } }: DomPrinter, { changes }: Action): ScreenChanges {
   return changes && !usage.clock && !usage.timers ? changes : { added: [], removed: [] };
 }
 
 /** Waits for what an action goes on to change on the screen, or else for its promises. */
-function printWait(printer: ReactPrinter, action: Action): string {
+function printWait(printer: DomPrinter, action: Action): string {
   const { added, removed } = visibleChangesOf(printer, action);
   if (added[0]) return `await ${printQuery(printer, 'findAll', JSON.parse(added[0]) as Query)};`;
   if (removed[0])
@@ -125,19 +84,19 @@ function printWait(printer: ReactPrinter, action: Action): string {
       printer,
       `expect(${printQuery(printer, 'queryAll', JSON.parse(removed[0]) as Query)}).toHaveLength(0);`,
     );
-  return `await ${fromLibrary(printer, 'act')}(() => Promise.resolve());`;
+  return printer.syntax.settle(printer);
 }
 
-export function printWaitFor(printer: ReactPrinter, assertion: string): string {
+export function printWaitFor(printer: DomPrinter, assertion: string): string {
   return `await ${fromLibrary(printer, 'waitFor')}(() => { ${assertion} });`;
 }
 
-export function printQuery(printer: ReactPrinter, verb: string, { by, text, name }: Query): string {
+export function printQuery(printer: DomPrinter, verb: string, { by, text, name }: Query): string {
   const options = name === undefined ? '' : `, { name: ${printString(name)} }`;
   return `${fromLibrary(printer, 'screen')}.${verb}By${by}(${printString(text)}${options})`;
 }
 
-export function printTarget(printer: ReactPrinter, query: Query): string {
+export function printTarget(printer: DomPrinter, query: Query): string {
   const sure = printer.isTyped ? '!' : '';
   if (query.by === 'root') return `container.firstElementChild${sure}`;
   if (query.by === 'class') {
@@ -160,7 +119,7 @@ export function describeQuery({ by, text, name }: Query): string {
 }
 
 /** Assertions on the properties, attributes and stored values at which mutants show. */
-export function stateChecks(printer: ReactPrinter): Check[] {
+export function stateChecks(printer: DomPrinter): Check[] {
   const states = partOf(printer.result?.snapshot, 'states');
   const checks = [...new Set(printer.pathsIn('states').flatMap(([key]) => key ?? []))].map((key): Check => {
     const [query, name] = JSON.parse(String(key)) as [Query, string];
@@ -199,7 +158,7 @@ export function stateChecks(printer: ReactPrinter): Check[] {
 }
 
 /** Such as `after 300 ms`, for the actions that components and hooks share. */
-export function describeLastAction(printer: ReactPrinter, describeOwn: (action: Action) => string): string | undefined {
+export function describeLastAction(printer: DomPrinter, describeOwn: (action: Action) => string): string | undefined {
   const { actions } = printer.draft.trace;
   const isEarly = actions.at(-1)?.kind === 'settle';
   const action = actions.at(isEarly ? -2 : -1);

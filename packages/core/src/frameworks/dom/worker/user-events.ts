@@ -12,7 +12,12 @@ const KEY_NAME = /^(Enter|Escape|Tab|Home|End|Backspace|Delete|Arrow\w+| )$/;
 type EventSequence = [Element, UserEvent][];
 
 /** The events that an interaction comes down to on this screen. `words` are the strings in the source. */
-export function eventsFor({ pick, text }: Interaction, elements: [Element, Query][], words: string[]): EventSequence {
+export function eventsFor(
+  { pick, text }: Interaction,
+  elements: [Element, Query][],
+  words: string[],
+  hasHandler: (element: Element, type: string) => boolean,
+): EventSequence {
   const keys = [...words.filter((word) => KEY_NAME.test(word)), 'a'];
   const event = (element: Element, query: Query, type: string, value?: string): EventSequence[number] => [
     element,
@@ -53,11 +58,6 @@ export function eventsFor({ pick, text }: Interaction, elements: [Element, Query
     sequences.map((sequence) => ({ sequence, rank: rank(sequence) })).sort((a, b) => (a.rank < b.rank ? -1 : 1))[0]
       ?.sequence ?? []
   );
-}
-
-function hasHandler(element: Element, type: string): boolean {
-  const props = Object.entries(element).find(([key]) => key.startsWith('__reactProps'))?.[1] as object | undefined;
-  return typeof Reflect.get(props ?? {}, `on${type[0]!.toUpperCase()}${type.slice(1)}`) === 'function';
 }
 
 function valueFor(element: Element, query: Query, given: string | undefined): string {

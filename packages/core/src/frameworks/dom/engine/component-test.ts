@@ -1,19 +1,16 @@
 import { partOf, quoted, valueOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
-import { printString } from '../../../shared/print/literals.ts';
 import type { Action, Query, UserEvent } from '../scenario.ts';
 import {
   describeLastAction,
   describeQuery,
-  fromLibrary,
-  printElement,
   printQuery,
   printTarget,
   printWaitFor,
   stateChecks,
   stepsFor,
   type Check,
-  type ReactPrinter,
 } from './print.ts';
+import type { DomPrinter } from './syntax.ts';
 
 const GERUNDS: Record<string, string> = {
   click: 'clicking',
@@ -28,7 +25,7 @@ const GERUNDS: Record<string, string> = {
 };
 
 /** Render with props, act as a user, and assert by role and text. */
-export function componentTest(printer: ReactPrinter): ScenarioTest {
+export function componentTest(printer: DomPrinter): ScenarioTest {
   const { props, nextProps } = printer.scenario;
   const needed = [...presenceChecks(printer, 'texts'), ...presenceChecks(printer, 'roles'), ...stateChecks(printer)];
   const checks = needed.length > 0 || printer.checksCalls || printer.draft.thrown ? needed : [fallbackCheck(printer)];
@@ -36,9 +33,10 @@ export function componentTest(printer: ReactPrinter): ScenarioTest {
   const usesRoot =
     checks.some(({ line }) => line.startsWith('expect(container')) || events.some(({ query }) => query.by === 'root');
   const codeOf = (action: Action): string => {
-    if (action.kind === 'event') return printEvent(printer, action);
-    const element = printElement(printer, printer.subject, action.kind === 'render' ? props : nextProps);
-    return `${action.kind === 'render' ? fromLibrary(printer, 'render') : 'rerender'}(${element})`;
+    if (action.kind === 'event') return printer.syntax.fireEvent(printer, action, printTarget(printer, action.query));
+    return action.kind === 'render'
+      ? printer.syntax.render(printer, props)
+      : printer.syntax.rerender(printer, nextProps);
   };
   const outcomesOf = (isNew: boolean): string[] =>
     checks.filter((check) => (check.isNew ?? false) === isNew).map(({ outcome }) => outcome);
@@ -60,16 +58,6 @@ export function componentTest(printer: ReactPrinter): ScenarioTest {
   };
 }
 
-function printEvent(printer: ReactPrinter, { type, query, value }: UserEvent): string {
-  const init =
-    value === undefined
-      ? ''
-      : type === 'keyDown'
-        ? `, { key: ${printString(value)} }`
-        : `, { target: { value: ${printString(value)} } }`;
-  return `${fromLibrary(printer, 'fireEvent')}.${type}(${printTarget(printer, query)}${init})`;
-}
-
 function describeEvent(action: Action): string {
   const { type, query, value = '' } = action as UserEvent;
   if (type === 'keyDown') return `pressing ${quoted(value)}`;
@@ -78,7 +66,7 @@ function describeEvent(action: Action): string {
 }
 
 function presenceChecks(
-  printer: ReactPrinter,
+  printer: DomPrinter,
   part: string,
   keys = printer.pathsIn(part).flatMap(([key]) => key ?? []),
 ): Check[] {
@@ -106,7 +94,7 @@ function presenceChecks(
 }
 
 /** For a test whose mutants make it crash, and which so needs no assertion in particular. */
-function fallbackCheck(printer: ReactPrinter): Check {
+function fallbackCheck(printer: DomPrinter): Check {
   const [first] = ['texts', 'roles'].flatMap((part) => {
     const counts = partOf(printer.result?.snapshot, part);
     return presenceChecks(printer, part, counts?.kind === 'object' ? counts.keys.slice(0, 1) : []);

@@ -1,0 +1,81 @@
+import { ts } from 'ts-morph';
+import { argumentsOf, constant, listOf, oneOf, optional, record } from '../../../engine/analysis/scenario-shapes.ts';
+import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
+import type { FoundSubject } from '../../../engine/analysis/subjects.ts';
+import { NUMBER, STRING } from '../../../shared/facts.ts';
+import type { Field, ShapeId } from '../../../shared/field.ts';
+
+/** What a subject can tell apart. A scenario offers nothing else, since each offer dilutes the search. */
+export interface Lifecycle {
+  /** A second render with other props may differ from a first. */
+  remembers: boolean;
+  cleansUp: boolean;
+  startsTimers: boolean;
+}
+
+export function startsTimers(source: string): boolean {
+  return /\bset(Timeout|Interval)\b|\buse\w*(Debounce|Throttle|Timer|Timeout|Interval)/.test(source);
+}
+
+function timing(table: ShapeTable, { cleansUp }: Lifecycle): Field[] {
+  const yes = constant(table, true);
+  return [optional('isEarly', yes), ...(cleansUp ? [optional('unmounts', yes)] : [])];
+}
+
+function waits(table: ShapeTable, lifecycle: Lifecycle): ShapeId[] {
+  return lifecycle.startsTimers ? [record(table, [{ name: 'ms', shape: NUMBER }])] : [];
+}
+
+/** The fields of a `ComponentScenario`, to which a framework may add its own. */
+export function componentFields(table: ShapeTable, props: ShapeId, lifecycle: Lifecycle): Field[] {
+  const interaction = record(table, [{ name: 'pick', shape: NUMBER }, optional('text', STRING)]);
+  return [
+    { name: 'props', shape: props },
+    {
+      name: 'interactions',
+      shape: listOf(table, oneOf(table, [interaction, interaction, ...waits(table, lifecycle)])),
+    },
+    ...(lifecycle.remembers ? [optional('nextProps', props)] : []),
+    ...timing(table, lifecycle),
+  ];
+}
+
+/** The fields of a `HookScenario`, to which a framework may add its own. */
+export function hookFields(table: ShapeTable, { subject, signature }: FoundSubject, lifecycle: Lifecycle): Field[] {
+  const { checker } = table;
+  const returned = checker.getNonNullableType(signature!.getReturnType());
+  const isTuple = checker.isTupleType(returned);
+  const members: [string | number | null, ts.Type][] = [
+    [null, returned],
+    ...(returned.flags & ts.TypeFlags.Object ? returned.getProperties() : [])
+      .filter(({ name }) => (checker.isArrayLikeType(returned) ? /^\d+$/.test(name) : !name.startsWith('_')))
+      .map((member): [string | number, ts.Type] => [
+        isTuple ? Number(member.name) : member.name,
+        checker.getTypeOfSymbol(member),
+      ]),
+  ];
+  const calls = members.flatMap(([member, type]) =>
+    table.signatures(type.getCallSignatures().slice(0, 1)).map(({ parameters }) =>
+      record(table, [
+        { name: 'member', shape: constant(table, member) },
+        // With none optional, the arguments stay in their order.
+        {
+          name: 'args',
+          shape: record(
+            table,
+            parameters.map(({ name, shape }) => ({ name, shape })),
+          ),
+        },
+      ]),
+    ),
+  );
+  const own = subject.signatures[0]!;
+  const args = argumentsOf(table, own);
+  const rerenders = own.parameters.length > 0 ? [record(table, [{ name: 'nextArgs', shape: args }])] : [];
+  const updates = [...calls, ...rerenders, ...waits(table, lifecycle)];
+  return [
+    { name: 'args', shape: args },
+    { name: 'updates', shape: listOf(table, oneOf(table, updates)) },
+    ...timing(table, lifecycle),
+  ];
+}

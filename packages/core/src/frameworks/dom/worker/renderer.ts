@@ -1,0 +1,34 @@
+import type { NamedValues } from '../../../shared/scenarios.ts';
+import type { UserEvent } from '../scenario.ts';
+import type { Element } from './screen.ts';
+
+/** What a `Page` needs of one framework's Testing Library. The engine's half is a `LibrarySyntax`. */
+export interface Renderer {
+  /** The file of the project's own copy. */
+  libraryPath: string;
+  /** Its tests await each event and update, so the page does too. */
+  isAsync?: boolean;
+  fireEvent: (element: Element, event: UserEvent) => unknown;
+  /** `type` is a name of `fireEvent`, such as `keyDown`. */
+  hasHandler: (element: Element, type: string) => boolean;
+  /** Does work that may change state, and brings the screen up to date. */
+  act(work: () => void): unknown;
+  /** Lets pending promises run, and brings the screen up to date. */
+  settle(): PromiseLike<unknown>;
+  cleanup(): void;
+}
+
+export interface Mounted<Input = NamedValues> {
+  rerender(input: Input): unknown;
+  unmount(): unknown;
+}
+
+export interface MountedHook extends Mounted<unknown[]> {
+  result: { current: unknown };
+}
+
+/** The second argument of `fireEvent`. */
+export function eventInit({ type, value }: UserEvent): object | undefined {
+  if (value === undefined) return undefined;
+  return type === 'keyDown' ? { key: value } : { target: { value } };
+}
