@@ -22,6 +22,8 @@ export interface WorkerSetup {
   clockShiftMs: number;
   /** Which of the stand-in machines the worker looks like. */
   machine: number;
+  /** Packages load as if the test file had set each variable that they read. */
+  hasPackageStubs?: boolean;
   /** The variables that the runner or the project's config sets, which tests may rely on. */
   fixedVariables: string[];
   /** From files such as `.env.example`. */
