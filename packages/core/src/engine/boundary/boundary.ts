@@ -2,6 +2,8 @@ import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
 import type { MockedModule } from '../../shared/facts.ts';
 import { accessedKey, unwrap } from '../../shared/syntax/nodes.ts';
+import type { Effects } from '../analysis/effects.ts';
+import type { FoundSubject } from '../analysis/subjects.ts';
 import type { ModuleMocking } from '../seams/test-runner.ts';
 import { callOf, Flow, isInFunction, type Leaf } from './flow.ts';
 import { modelOf, queriesOf } from './models.ts';
@@ -22,6 +24,8 @@ export interface BoundaryParts {
   moduleMocking: ModuleMocking | undefined;
   /** Packages through which a test itself drives the source. */
   drivers: string[];
+  effects?: Effects;
+  subjects?: FoundSubject[];
 }
 
 export interface MockedLeaf extends Leaf {

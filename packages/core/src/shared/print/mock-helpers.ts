@@ -1,0 +1,46 @@
+// Functions that stand between code and a plain mock. The search runs the very text that a test file declares.
+
+export type MockHelper = 'mockQuery' | 'mockSave' | 'mockTransaction';
+
+/** The declaration of each. `typed` gives its text in TypeScript, and nothing in JavaScript. */
+export const MOCK_HELPERS: Record<MockHelper, (typed: (text: string) => string) => string[]> = {
+  mockQuery: (typed) => [
+    '/** A query builder. Once awaited, it gives `run` its arguments and those of each chained call. */',
+    `function mockQuery(run${typed(': (...args: never[]) => unknown')}) {`,
+    `return function start(...args${typed(': unknown[]')}) {`,
+    `const calls${typed(': Record<string, unknown[]>')} = {};`,
+    `const query${typed(': object')} = new Proxy({}, {`,
+    `get: (_, name${typed(': string')}) => (...given${typed(': unknown[]')})${typed(': unknown')} => {`,
+    "if (name === 'then' || name === 'catch') {",
+    `const result = Promise.resolve(Reflect.apply(run, undefined, [...args, calls])${typed(' as unknown')});`,
+    'return Reflect.apply(result[name], result, given);',
+    '}',
+    'calls[name] = [...(calls[name] ?? []), ...given];',
+    'return query;',
+    '},',
+    '});',
+    'return query;',
+    '};',
+    '}',
+  ],
+  mockSave: (typed) => [
+    "/** A document's method, which gives `run` the document's fields. */",
+    `function mockSave(run${typed(': (...args: never[]) => unknown')}) {`,
+    `return async function save(${typed('this: { toObject?: () => object }')}) {`,
+    'await Reflect.apply(run, undefined, [this.toObject?.() ?? { ...this }]);',
+    'return this;',
+    '};',
+    '}',
+  ],
+  mockTransaction: (typed) => [
+    '/** Runs a transaction on the mocked client itself. */',
+    `function mockTransaction(${typed('this: unknown, ')}work${typed(': unknown[] | ((client: unknown) => unknown)')}) {`,
+    'return Array.isArray(work) ? Promise.all(work) : Promise.resolve(work(this));',
+    '}',
+  ],
+};
+
+/** A helper as an expression in JavaScript. */
+export function codeOf(helper: MockHelper): string {
+  return `(${MOCK_HELPERS[helper](() => '').join('\n')})`;
+}
