@@ -1,4 +1,5 @@
 import type { Field, ShapeId } from './field.ts';
+import type { MockHelper } from './print/mock-helpers.ts';
 import type { Expr, Import, Program } from './program.ts';
 
 export interface Signature {
@@ -32,8 +33,10 @@ export interface ObjectShape {
 export type Shape =
   | { kind: 'any' | 'generic' | 'number' | 'string' | 'boolean' | 'bigint' | 'symbol' | 'never' | 'this' }
   | { kind: 'constant'; value: Expr }
-  /** `isGuess`: inferred from how untyped code uses the value. */
-  | { kind: 'union'; options: ShapeId[]; isGuess?: boolean }
+  /** `isGuess`: inferred from how untyped code uses the value. `isOrdered`: the first option is the typical one. */
+  | { kind: 'union'; options: ShapeId[]; isGuess?: boolean; isOrdered?: boolean }
+  /** Code around values, as in the expression of that kind. */
+  | { kind: 'snippet'; run: string; print: string; items: Field[] }
   | { kind: 'array'; item: ShapeId }
   | { kind: 'tuple'; items: Field[] }
   | { kind: 'builtin'; name: string; arguments: ShapeId[] }
@@ -97,6 +100,10 @@ export interface MockTarget {
   path: string[];
   /** The shape of a function that could stand in for it. */
   shape: ShapeId;
+  /** The same as one subject uses it, by that subject's titles joined with dots. */
+  shapeFor?: Record<string, ShapeId>;
+  /** Goes around the mock function. */
+  wrapper?: MockHelper;
 }
 
 export interface Example {
@@ -170,6 +177,8 @@ export interface Drive<Details = unknown> {
   /** Other exports that the driver needs, such as a component to put around the subject. */
   collaborators?: Expr[];
   needs: DriveNeeds;
+  /** Imported expressions, such as authentication middleware, that tests replace with this code. */
+  replacements?: { file: string; start: number; code: string }[];
   /** Judged from the text: frameworks read the clock all the time, so a run cannot tell whether the code itself does. */
   readsClock: boolean;
   /** Plain data that only the framework reads. */

@@ -8,4 +8,6 @@ export interface Field {
   isOptional?: boolean;
   isRest?: boolean;
   isReadonly?: boolean;
+  /** It is optional only for want of a type, and the code uses it. */
+  isUsed?: boolean;
 }

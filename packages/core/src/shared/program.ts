@@ -54,6 +54,8 @@ export type Expr = Node & {
   slot?: Field;
   /** Allowed by the types, but probably not what the code was written for. */
   isAtypical?: boolean;
+  /** The value that a person would write for its slot, and so not what a test is about. */
+  isTypical?: boolean;
 };
 export type ExprOf<Kind extends Node['kind']> = Expr & { kind: Kind };
 

@@ -121,6 +121,8 @@ export class Analyser {
       packages: this.#packages,
       observations,
       moduleMocking,
+      effects,
+      subjects: found,
       drivers: found.flatMap(({ subject }) => subject.drive?.needs.imports.map(({ from }) => from) ?? []),
     });
     const mockTargets = mockTargetsOf(table, boundary.leaves);

@@ -128,12 +128,17 @@ export class ShapeTable {
     const isOptional = declaration && (this.checker.isOptionalParameter(declaration) || Boolean(mayBeOmitted));
     const used = declaration && isFunctionNode(declaration.parent) ? declaration : implemented;
     const partial = used && !used.dotDotDotToken && this.#needsStandIn(type) ? partialShape(this, used) : undefined;
-    return [{ name, shape: guess ?? partial ?? this.of(type), isOptional }];
+    const isUsed = mayBeOmitted && guess !== undefined && !declaration.initializer;
+    return [{ name, shape: guess ?? partial ?? this.of(type), isOptional, ...(isUsed && { isUsed }) }];
   }
 
   /** A large type from a package, such as a request or a database client, or a class that nothing constructs. */
   #needsStandIn(declared: ts.Type): boolean {
     const type = this.checker.getNonNullableType(declared);
+    if (type.isIntersection())
+      return (
+        type.types.every(({ flags }) => flags & TypeFlags.Object) && type.types.some((part) => this.#needsStandIn(part))
+      );
     if (
       !(type.flags & TypeFlags.Object) ||
       !type.symbol ||

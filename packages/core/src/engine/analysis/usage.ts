@@ -145,5 +145,6 @@ function fieldsFor(table: ShapeSink, members: ValueUsage['members']): Field[] {
     name,
     shape: name === 'authorization' ? authorizationShape(table) : shapeFor(table, member),
     isOptional: !member.isSure && !member.kinds.has('function') && member.members.size === 0,
+    isUsed: true,
   }));
 }

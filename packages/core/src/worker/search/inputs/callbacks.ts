@@ -1,10 +1,12 @@
 import { ANY, NUMBER, THIS, type Shape, type Signature } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
+import { wordsOf } from '../../../shared/name-meanings.ts';
 import { construct, free, get, literal, parameter, type Expr } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
 import { EDITS } from '../samples/objects.ts';
+import { FAILURE } from '../samples/scalars.ts';
 import { LIMITS } from '../tuning.ts';
-import { type ValueContext } from './context.ts';
+import type { InScope, ValueContext } from './context.ts';
 
 /** What a callback's body needs of the generator of values, which in turn asks for callbacks. */
 export interface ValueBuilder {
@@ -28,16 +30,10 @@ export class Callbacks {
     this.#errors = errors;
   }
 
-  for({ parameters: declared, returns }: Signature, context: ValueContext): Expr {
+  for(name: string, signature: Signature, context: ValueContext): Expr {
+    const { returns } = signature;
     const random = this.#random;
-    const taken = new Set(context.scope.flatMap(({ expr }) => (expr.kind === 'parameter' ? [expr.name] : [])));
-    const parameters = declared.slice(0, 3).map((field, index) => ({
-      ...field,
-      name:
-        taken.has(field.name) || !/^[a-z]\w*$/i.test(field.name)
-          ? `${field.name.replace(/\W/g, '')}${taken.size + index}`
-          : field.name,
-    }));
+    const parameters = parametersOf(signature, context.scope);
     const base = { kind: 'function' as const, parameters };
     if (context.depth > LIMITS.leanDepth + 2 && returns > THIS) return { ...base, items: [] };
     if (returns === THIS) return { ...base, returnsThis: true, items: [] };
@@ -45,11 +41,10 @@ export class Callbacks {
       .optionsOf(returns)
       .find((option) => option.kind === 'builtin' && option.name.startsWith('Promise'));
     const isAsync = promised !== undefined && (this.#values.shapeOf(returns) === promised || random.chance(0.6));
-    if (!context.isPlain && random.chance(isAsync ? 0.15 : 0.05))
-      return { ...base, isAsync, throws: true, items: [this.error(context)] };
+    if (random.chance(isAsync ? 0.15 : 0.05)) return { ...base, isAsync, throws: true, items: [this.error(context)] };
 
     const result: Field = {
-      name: 'result',
+      name: replyNameOf(name),
       shape: isAsync && promised.kind === 'builtin' ? (promised.arguments[0] ?? ANY) : returns,
     };
     const inner = {
@@ -58,8 +53,7 @@ export class Callbacks {
     };
     const body = this.#values.attempt(
       () =>
-        (!context.isPlain && (this.#edit(parameters[0], returns, inner) ?? this.#computed(result, inner))) ||
-        this.#values.for(result, inner),
+        this.#edit(parameters[0], returns, inner) ?? this.#computed(result, inner) ?? this.#values.for(result, inner),
     );
     if (!body || (body.kind === 'literal' && body.value === undefined)) return { ...base, isAsync, items: [] };
     const [first] = parameters;
@@ -98,7 +92,7 @@ export class Callbacks {
     const made =
       shape &&
       this.#values.attempt(() => this.#values.for({ name: 'error', shape }, { ...context, scope: [], depth: 2 }));
-    return made || construct('Error', literal('boom'));
+    return made || construct('Error', literal(FAILURE));
   }
 
   /** A callback that returns nothing may be there to change what it is given, like a visitor. */
@@ -159,4 +153,25 @@ export class Callbacks {
       ? { ...this.#values.invoke(target, signature, false, context), slot: result }
       : undefined;
   }
+}
+
+/** What `getUserId` returns is a user id. */
+export function replyNameOf(functionName: string): string {
+  const [verb, ...rest] = wordsOf(functionName).split(' ');
+  const isNoun = rest.length > 0 && /^(get|read|make|build|generate|to|use|resolve)$/.test(verb!);
+  return isNoun
+    ? functionName.slice(verb!.length).replace(/^_?./, (first) => first.at(-1)!.toLowerCase())
+    : functionName;
+}
+
+/** A callback's parameters, under names that hide neither an outer parameter nor a global class. */
+export function parametersOf({ parameters }: Signature, scope: InScope[]): Field[] {
+  const taken = new Set(scope.flatMap(({ expr }) => (expr.kind === 'parameter' ? [expr.name] : [])));
+  return parameters.slice(0, 3).map((field) => {
+    const own = /^[a-z]\w*$/i.test(field.name) ? field.name.replace(/^[A-Z]/, (first) => first.toLowerCase()) : 'value';
+    let name = own;
+    while (taken.has(name)) name = `other${name[0]!.toUpperCase()}${name.slice(1)}`;
+    taken.add(name);
+    return { ...field, name };
+  });
 }

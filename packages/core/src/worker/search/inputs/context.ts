@@ -1,5 +1,6 @@
 import type { ShapeId } from '../../../shared/field.ts';
 import type { Expr, Program } from '../../../shared/program.ts';
+import type { Roles } from './roles.ts';
 
 /** A value that is at hand where a new one is needed. */
 export interface InScope {
@@ -11,8 +12,10 @@ export interface ValueContext {
   scope: InScope[];
   flavour: Program['flavour'];
   depth: number;
-  /** Only natural-looking values, and nothing optional. */
+  /** Only typical values. */
   isPlain?: boolean;
+  /** The roles that the rest of the program has filled. */
+  roles?(): Roles;
   /** Shared by one program's lists, since parallel lists often must agree in length. */
   lengths?: { last?: number };
   /** Inputs of earlier steps. What was stored under a key is found only under the same key. */
@@ -21,3 +24,13 @@ export interface ValueContext {
 
 /** No value fits a shape. Thrown often, so there is one instance and no stack. */
 export const UNBUILDABLE = new Error('No value fits this type.');
+
+/** The result of `make`, or nothing if it needs a value that cannot be built. */
+export function attempt<T>(make: () => T): T | undefined {
+  try {
+    return make();
+  } catch (error) {
+    if (error === UNBUILDABLE) return undefined;
+    throw error;
+  }
+}

@@ -19,10 +19,12 @@ import type { Member } from '../run/reflect.ts';
 import { WAITS_MS } from '../samples/scalars.ts';
 import { LIMITS } from '../tuning.ts';
 import { UNBUILDABLE, type ValueContext } from './context.ts';
+import { Roles } from './roles.ts';
 import type { Values } from './values.ts';
 
 /** What type parameters may stand for. Numbers read best, and so come most often. */
 export const FLAVOURS = ['number', 'number', 'number', 'number', 'string', 'object', 'nested', 'any'] as const;
+const TYPICAL_FLAVOURS = ['number', 'number', 'string', 'object'] as const;
 const UNTYPED: Signature = {
   parameters: [
     { name: 'value', shape: ANY },
@@ -53,7 +55,8 @@ export class Programs {
     });
   }
 
-  contextAt({ steps, flavour }: Program, position: number, isPlain = false): ValueContext {
+  contextAt(program: Program, position: number, isPlain = false): ValueContext {
+    const { steps, flavour } = program;
     const scope = steps.slice(0, position).flatMap((step) => {
       const shape = this.resultOf(step);
       // A primitive result is not offered as a variable, since a literal is easier to read.
@@ -68,7 +71,7 @@ export class Programs {
       .slice(0, position)
       .flatMap(({ expr }) => inputsOf(expr))
       .filter((expr) => expr.slot && isClosed(expr));
-    return { scope, earlier, flavour, depth: 0, isPlain, lengths: {} };
+    return { scope, earlier, flavour, depth: 0, isPlain, lengths: {}, roles: () => Roles.of(program) };
   }
 
   resultOf({ expr, isDetached }: Step): ShapeId | undefined {
@@ -101,29 +104,83 @@ export class Programs {
     return made !== undefined && parent !== undefined && !isInCallback(parent) && this.#objectOf(made) !== undefined;
   }
 
+  /** The call that a person would write first. Further variants are for code that refuses it. */
+  typical(subject: number, variant = 0): Program {
+    const { target, receiver, titles, use, signatures, drive } = this.#facts.subjects[subject]!;
+    const flavour = TYPICAL_FLAVOURS[(variant + (drive ? 2 : 0)) % TYPICAL_FLAVOURS.length]!;
+    const typical = this.#values.typical(flavour, variant);
+    const callee = target ?? get(variable(0), titles.at(-1)!);
+    const signature = typical.ranked(signatures)[0]!;
+    // The call's own arguments get the first choice of values.
+    const expr: Expr =
+      use === 'get'
+        ? { ...callee }
+        : use === 'set'
+          ? { kind: 'set', key: titles.at(-1)!, items: [callee.items[0]!, typical.for(signature.parameters[0]!)] }
+          : typical.invoke(callee, signature, use === 'new');
+    if (target) return typical.finish({ steps: [{ id: 0, expr, subject }], flavour });
+    const shape = this.#objectOf(receiver!);
+    if (!shape || shape.producers.length === 0) throw UNBUILDABLE;
+    const made = typical.produce(typical.ranked(shape.producers)[0]!);
+    const instance = { ...made, slot: { name: shape.name ?? 'instance', shape: receiver! } };
+    return typical.finish({
+      steps: [
+        { id: 0, expr: instance },
+        { id: 1, expr, subject },
+      ],
+      flavour,
+    });
+  }
+
+  /** The typical value for a place, given the values that the rest of the program has. */
+  typicalAt(program: Program, place: Place, variant = 0): Expr | undefined {
+    const { node, parent } = place;
+    if (!node.slot) return undefined;
+    const around: Place[] = [];
+    for (let outer = parent; outer; outer = outer.parent) around.push(outer);
+    const holder = around.find((outer) => outer.node.kind !== 'array')?.node;
+    const typical = this.#values.typical(program.flavour, variant, Roles.of(program, node));
+    const site = {
+      depth: Math.min(around.length, LIMITS.leanDepth),
+      owners: holder?.kind === 'object' && holder.slot ? [holder.slot.name] : [],
+      isReply: around.some((outer) => outer.node.kind === 'function'),
+      copy: [place, ...around].reduce((sum, each) => sum + (each.parent?.node.kind === 'array' ? each.index : 0), 0),
+    };
+    return this.#values.attempt(() => typical.finish(typical.for(node.slot!, site)));
+  }
+
+  /** Gives a mock target a reply that works, and that agrees with the program's arguments. */
+  withTypicalStub(program: Program, mockTarget: number, variant = 0): Program {
+    const slot = this.#slotOfStub(program, mockTarget);
+    const typical = this.#values.typical(program.flavour, variant, Roles.of(program));
+    const stub = typical.finish(typical.for(slot, { depth: 2, owners: ['mock'] }));
+    return { ...program, stubs: { ...program.stubs, [mockTarget]: stub } };
+  }
+
   /** A new program that ends in a call of the subject. */
   fresh(subject: number, isPlain = false): Program {
+    if (isPlain) return this.typical(subject, this.#values.anyVariant());
     const random = this.#random;
     // A subject that takes and returns nothing, such as `enablePlugin()`, can be observed only through later calls.
-    const isForSwitch = !isPlain && this.#switches.includes(subject) && random.chance(0.9);
+    const isForSwitch = this.#switches.includes(subject) && random.chance(0.9);
     const index = isForSwitch ? random.between(0, this.#facts.subjects.length - 1) : subject;
     const { receiver } = this.#facts.subjects[index]!;
-    let program: Program = { steps: [], flavour: isPlain ? 'number' : random.pick(FLAVOURS) };
-    const first = isForSwitch ? subject : isPlain || random.chance(0.6) ? undefined : random.pick(this.#switches);
+    let program: Program = { steps: [], flavour: random.pick(FLAVOURS) };
+    const first = isForSwitch ? subject : random.chance(0.6) ? undefined : random.pick(this.#switches);
     if (first !== undefined && first !== index) program = this.withCall(program, first, 0);
     if (receiver === undefined) {
-      const sibling = isPlain || random.chance(0.85) ? undefined : this.#siblingOf(index);
+      const sibling = random.chance(0.85) ? undefined : this.#siblingOf(index);
       if (sibling !== undefined) program = this.withCall(program, sibling, program.steps.length);
-      program = this.withCall(program, index, program.steps.length, isPlain);
-      const shared = isPlain ? program : this.#withCollaboratorNamed(program);
+      program = this.withCall(program, index, program.steps.length);
+      const shared = this.#withCollaboratorNamed(program);
       if (shared === program) return program;
       // The object that a function is given may need a call before, to set it up, or after, to observe it.
       return this.withFollowUp(shared, shared.steps.length - random.between(0, 1), new Map()) ?? program;
     }
     const shape = this.#objectOf(receiver);
     if (!shape || shape.producers.length === 0) throw UNBUILDABLE;
-    const producer = isPlain || random.chance(0.5) ? shape.producers[0]! : random.pick(shape.producers);
-    const made = this.#values.produce(producer, this.contextAt(program, 0, isPlain));
+    const producer = random.chance(0.5) ? shape.producers[0]! : random.pick(shape.producers);
+    const made = this.#values.produce(producer, this.contextAt(program, 0));
     program = {
       ...program,
       steps: [
@@ -131,16 +188,13 @@ export class Programs {
         { id: program.steps.length, expr: { ...made, slot: { name: shape.name ?? 'instance', shape: receiver } } },
       ],
     };
-    if (!isPlain) program = this.#withCollaboratorNamed(program);
-    for (let count = isPlain ? 0 : random.pick([0, 0, 0, 1, 1, 2]); count > 0; count--)
+    program = this.#withCollaboratorNamed(program);
+    for (let count = random.pick([0, 0, 0, 1, 1, 2]); count > 0; count--)
       program = this.withFollowUp(program, program.steps.length, new Map()) ?? program;
-    program = this.withCall(program, index, program.steps.length, isPlain);
+    program = this.withCall(program, index, program.steps.length);
     // A method with no result needs a later call to observe its effect.
     const isSilent = this.#values.shapeOf(this.resultOf(program.steps.at(-1)!) ?? NEVER).kind === 'constant';
-    return (
-      (!isPlain && isSilent && random.chance(0.6) && this.withFollowUp(program, program.steps.length, new Map())) ||
-      program
-    );
+    return (isSilent && random.chance(0.6) && this.withFollowUp(program, program.steps.length, new Map())) || program;
   }
 
   /** Inserts a call of a subject. A member needs an instance among the earlier steps. */
@@ -225,13 +279,14 @@ export class Programs {
     return insert(program, position, { expr: { kind: 'wait', items: [free(ms)] } });
   }
 
-  withStub(program: Program, mockTarget: number): Program {
-    const { name, shape } = this.#facts.mockTargets[mockTarget]!;
+  withStub(program: Program, mockTarget: number, isPlain = false): Program {
+    if (isPlain) return this.withTypicalStub(program, mockTarget, this.#values.anyVariant());
+    const slot = this.#slotOfStub(program, mockTarget);
     return {
       ...program,
       stubs: {
         ...program.stubs,
-        [mockTarget]: this.#values.for({ name, shape }, { ...this.contextAt(program, 0), depth: 2 }),
+        [mockTarget]: this.#values.for(slot, { ...this.contextAt(program, 0), depth: 2 }),
       },
     };
   }
@@ -250,6 +305,16 @@ export class Programs {
       return { ...step, expr: { ...step.expr, ...signature, items } };
     });
     return { ...program, steps };
+  }
+
+  #slotOfStub({ steps }: Program, mockTarget: number): Field {
+    const { name, path, shape, shapeFor } = this.#facts.mockTargets[mockTarget]!;
+    const { titles = [] } =
+      this.#facts.subjects[steps.findLast((step) => step.subject !== undefined)?.subject ?? -1] ?? {};
+    return {
+      name: path.findLast((key) => /^\w+$/.test(key) && !/^(default|new)$/.test(key)) ?? name,
+      shape: shapeFor?.[titles.join('.')] ?? shape,
+    };
   }
 
   #withCollaboratorNamed(program: Program): Program {

@@ -43,18 +43,18 @@ export class Scalars {
     if (token.length > 0 && token.length <= 20) this.#remember(this.#tokens, token);
   }
 
-  number(name: string, isPlain: boolean): Expr {
+  number(name: string): Expr {
     const random = this.#random;
-    if (isPlain || random.chance(numberMeaningOf(name) ? SCALARS.numberByName : SCALARS.everydayNumber))
+    if (random.chance(numberMeaningOf(name) ? SCALARS.numberByName : SCALARS.everydayNumber))
       return free(random.pick(numbersFor(name)));
     if (this.#numbers.length > 0 && random.chance(SCALARS.numberFromCode))
       return free(tidy(random.pick(this.#numbers) + random.pick([0, 0, 0, 1, -1])), true);
     return free(random.pick(EDGE_NUMBERS), true);
   }
 
-  string(name: string, isPlain: boolean): Expr {
+  string(name: string): Expr {
     const random = this.#random;
-    if (isPlain || random.chance(stringMeaningOf(name) ? SCALARS.stringByName : SCALARS.everydayString))
+    if (random.chance(stringMeaningOf(name) ? SCALARS.stringByName : SCALARS.everydayString))
       return free(random.pick(stringsFor(name)));
     if (random.chance(SCALARS.emptyString)) return free('');
     if (random.chance(SCALARS.format)) return this.#formatted();

@@ -11,22 +11,25 @@ import {
   type Signature,
 } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
-import { call, copyOf, free, globalName, literal, object, type Expr } from '../../../shared/program.ts';
-import type { Random } from '../../../shared/random.ts';
+import { call, copyOf, free, globalName, literal, object, type Expr, type Program } from '../../../shared/program.ts';
+import { Random } from '../../../shared/random.ts';
 import { BUILTINS, type BuiltinKit } from '../samples/builtins.ts';
-import { numbersFor } from '../samples/by-name.ts';
 import { nestedData, UNUSUAL_VALUES } from '../samples/objects.ts';
-import { BIGINTS, BYTES, COMMON_BUILTINS, KEYS, URLS } from '../samples/scalars.ts';
+import { BIGINTS, COMMON_BUILTINS, KEYS } from '../samples/scalars.ts';
 import { LIMITS, VALUES } from '../tuning.ts';
 import { Callbacks } from './callbacks.ts';
-import { UNBUILDABLE, type ValueContext } from './context.ts';
+import { attempt, UNBUILDABLE, type ValueContext } from './context.ts';
 import { Kinds } from './kinds.ts';
+import { Roles } from './roles.ts';
 import type { Scalars } from './scalars.ts';
+import { isEmptyShape, ShapeReader } from './shape-reader.ts';
+import { Typical } from './typical.ts';
 
-/** Builds well-typed expressions for shapes. */
+/** Builds random, well-typed expressions for shapes. */
 export class Values {
   readonly scalars: Scalars;
   readonly kinds = new Kinds();
+  readonly shapes: ShapeReader;
   readonly #facts: FileFacts;
   readonly #random: Random;
   readonly #pool = new Map<string | ShapeId, Expr[]>();
@@ -40,6 +43,7 @@ export class Values {
     this.#facts = facts;
     this.#random = random;
     this.scalars = scalars;
+    this.shapes = new ShapeReader(facts.shapes);
     this.#callbacks = new Callbacks(this, random, facts.errors);
     this.#classes = facts.untyped
       ? facts.subjects
@@ -49,18 +53,30 @@ export class Values {
   }
 
   shapeOf(id: ShapeId): Shape {
-    return this.#facts.shapes[id]!;
+    return this.shapes.of(id);
   }
 
-  /** Every shape that a value of `id` may have. */
   optionsOf(id: ShapeId): Shape[] {
-    const shape = this.shapeOf(id);
-    return shape.kind === 'union' ? shape.options.flatMap((option) => this.optionsOf(option)) : [shape];
+    return this.shapes.optionsOf(id);
   }
 
-  isUntyped({ shape: id }: Field): boolean {
-    const shape = this.shapeOf(id);
-    return id === ANY || (shape.kind === 'union' && shape.isGuess === true);
+  isUntyped(slot: Field): boolean {
+    return this.shapes.isUntyped(slot);
+  }
+
+  fits(have: ShapeId, want: ShapeId): boolean {
+    return this.shapes.fits(have, want);
+  }
+
+  /** A builder of one program's typical values. Variant 0 is the most typical, and draws no random number. */
+  typical(flavour: Program['flavour'], variant = 0, roles = new Roles()): Typical {
+    const random = variant > 0 ? new Random(variant) : undefined;
+    return new Typical({ facts: this.#facts, shapes: this.shapes, roles, flavour, random });
+  }
+
+  /** The most typical variant half of the time. */
+  anyVariant(): number {
+    return this.#random.chance(0.5) ? 0 : this.#random.between(1, 1e6);
   }
 
   /** Keeps a value that proved useful, for other calls that take the same type. */
@@ -71,6 +87,7 @@ export class Values {
   }
 
   for(slot: Field, context: ValueContext): Expr {
+    if (context.isPlain) return this.#plain(context, (typical) => typical.for(slot, { depth: context.depth }));
     if (this.#nesting === 0) this.#nodes = 0;
     if (++this.#nodes > LIMITS.nodesPerValue) throw UNBUILDABLE;
     this.#nesting++;
@@ -88,32 +105,33 @@ export class Values {
     }
   }
 
+  #plain({ flavour, roles }: ValueContext, make: (typical: Typical) => Expr): Expr {
+    const typical = this.typical(flavour, this.anyVariant(), roles?.());
+    return typical.finish(make(typical));
+  }
+
   #fill(slot: Field, context: ValueContext): Expr {
     const random = this.#random;
-    if (
-      !context.isPlain &&
-      context.depth <= 1 &&
-      this.#facts.vocabulary.hasTypeGuards &&
-      random.chance(VALUES.wrongType)
-    ) {
+    if (context.depth <= 1 && this.#facts.vocabulary.hasTypeGuards && random.chance(VALUES.wrongType)) {
       return { kind: 'escape', items: [this.anything(slot.name, { ...context, depth: LIMITS.leanDepth })], slot };
     }
     const alike = context.earlier?.filter((expr) => this.#isAlike(expr, slot)) ?? [];
     if (alike.length > 0 && random.chance(VALUES.earlierInput)) return { ...copyOf(random.pick(alike)), slot };
-    const kept = context.isPlain || slot.shape <= THIS ? undefined : this.#pool.get(this.#poolKey(slot.shape));
+    const kept = slot.shape <= THIS ? undefined : this.#pool.get(this.#poolKey(slot.shape));
     const expr =
       kept && random.chance(VALUES.pooled) ? copyOf(random.pick(kept)) : this.#build(slot.shape, slot.name, context);
     return { ...expr, slot };
   }
 
-  invoke(callee: Expr, { parameters, returns, typeArgument }: Signature, isNew: boolean, context: ValueContext): Expr {
+  invoke(callee: Expr, signature: Signature, isNew: boolean, context: ValueContext): Expr {
+    if (context.isPlain) return this.#plain(context, (typical) => typical.invoke(callee, signature, isNew));
+    const { parameters, returns, typeArgument } = signature;
     const random = this.#random;
     const inner = { ...context, depth: context.depth + 1 };
     const args: Expr[] = [];
     for (const slot of parameters) {
-      const odds = context.isPlain
-        ? 0
-        : context.depth >= LIMITS.leanDepth
+      const odds =
+        context.depth >= LIMITS.leanDepth
           ? VALUES.deepOptionalArgument
           : slot.isRest
             ? VALUES.restArgument
@@ -123,7 +141,6 @@ export class Values {
       const previous = args.at(-1);
       if (
         previous?.slot?.shape === slot.shape &&
-        !context.isPlain &&
         random.chance(previous.items.length > 0 ? VALUES.repeatStructure : VALUES.repeatScalar)
       ) {
         args.push({ ...copyOf(previous), slot });
@@ -142,14 +159,8 @@ export class Values {
     return signature ? this.invoke(callee, signature, isNew ?? false, context) : callee;
   }
 
-  /** The result of `make`, or nothing if it needs a value that cannot be built. */
   attempt<T>(make: () => T): T | undefined {
-    try {
-      return make();
-    } catch (error) {
-      if (error === UNBUILDABLE) return undefined;
-      throw error;
-    }
+    return attempt(make);
   }
 
   /** For a typed record any key will do. Untyped code more likely wants one that it names. */
@@ -165,10 +176,10 @@ export class Values {
     if (this.#classes.length > 0 && context.depth <= 1 && random.chance(0.25))
       return this.produce(random.pick(this.#classes), inner);
     // Untyped values of one call tend to be of one kind.
-    if (context.flavour === 'number' && random.chance(0.5)) return this.scalars.number(name, context.isPlain ?? false);
-    const roll = random.between(0, context.isPlain ? 9 : context.depth > LIMITS.leanDepth ? 13 : 26);
-    if (roll <= 4) return this.scalars.number(name, context.isPlain ?? false);
-    if (roll <= 9) return this.scalars.string(name, context.isPlain ?? false);
+    if (context.flavour === 'number' && random.chance(0.5)) return this.scalars.number(name);
+    const roll = random.between(0, context.depth > LIMITS.leanDepth ? 13 : 26);
+    if (roll <= 4) return this.scalars.number(name);
+    if (roll <= 9) return this.scalars.string(name);
     if (roll <= 13) return literal([true, false, null, undefined][roll - 10]);
     if (roll <= 18) {
       const keys = new Set(Array.from({ length: random.between(0, 3) }, () => this.key()));
@@ -198,19 +209,6 @@ export class Values {
     return shape.kind === 'builtin' && shape.arguments.length === 0 ? shape.name : id;
   }
 
-  fits(have: ShapeId, want: ShapeId): boolean {
-    if (have === want) return true;
-    const [from, to] = [this.shapeOf(have), this.shapeOf(want)];
-    if (to.kind === 'union') return to.options.some((option) => this.fits(have, option));
-    if (from.kind === 'union') return from.options.every((option) => this.fits(option, want));
-    if (from.kind === 'builtin' && to.kind === 'builtin') return from.name === to.name;
-    if (from.kind !== 'object' || to.kind !== 'object' || from.name === undefined) return false;
-    return (
-      from.name === to.name ||
-      to.producers.some(({ callee, isNew }) => isNew && callee.kind === 'import' && callee.of.local === from.name)
-    );
-  }
-
   #fromScope(id: ShapeId, context: ValueContext): Expr | undefined {
     const random = this.#random;
     const isLoose = this.shapeOf(id).kind === 'any' || this.shapeOf(id).kind === 'generic';
@@ -232,9 +230,9 @@ export class Values {
     const inner = { ...context, depth: context.depth + 1 };
     switch (shape.kind) {
       case 'number':
-        return this.scalars.number(name, context.isPlain ?? false);
+        return this.scalars.number(name);
       case 'string':
-        return this.scalars.string(name, context.isPlain ?? false);
+        return this.scalars.string(name);
       case 'boolean':
         return literal(random.chance(0.5));
       case 'bigint':
@@ -258,34 +256,26 @@ export class Values {
         return this.#list({ name, shape: shape.item }, context);
       case 'tuple': {
         const required = shape.items.findLastIndex(({ isOptional }) => !isOptional) + 1;
-        const length = context.isPlain ? required : random.between(required, shape.items.length);
+        const length = random.between(required, shape.items.length);
         return { kind: 'array', items: shape.items.slice(0, length).map((item) => this.for({ ...item, name }, inner)) };
       }
       case 'builtin':
         return this.#builtin(shape.name, shape.arguments, name, context);
       case 'partial':
-        return { kind: 'partial', items: [this.for({ name, shape: shape.of }, { ...context, scope: [] })] };
+        return { kind: 'partial', items: [this.for({ name, shape: shape.of }, { ...context, scope: [], depth: 1 })] };
+      case 'snippet':
+        return { ...shape, items: shape.items.map((item) => this.for(item, context)) };
       case 'object':
-        return this.#object(shape, id, context);
+        return this.#object(shape, id, name, context);
       default:
         throw UNBUILDABLE;
     }
   }
 
   #option({ options, isGuess }: Shape & { kind: 'union' }, name: string, context: ValueContext): Expr {
-    const isEmpty = (id: ShapeId): boolean => {
-      const shape = this.shapeOf(id);
-      return shape.kind === 'constant' && shape.value.kind === 'literal' && (shape.value.value ?? null) === null;
-    };
     for (let tries = 0; tries < 4; tries++) {
       const id = this.#random.weighted(options, (option) =>
-        isGuess && option === ANY && context.isPlain
-          ? 0
-          : !isEmpty(option)
-            ? 1
-            : context.depth > LIMITS.leanDepth + 1
-              ? 3
-              : 0.25,
+        !isEmptyShape(this.shapeOf(option)) ? 1 : context.depth > LIMITS.leanDepth + 1 ? 3 : 0.25,
       );
       const made = this.attempt(() => this.#build(id, name, context));
       if (made) return isGuess && id === ANY ? { ...made, isAtypical: true } : made;
@@ -295,7 +285,6 @@ export class Values {
 
   #length(context: ValueContext, isCheap: boolean): number {
     const random = this.#random;
-    if (context.isPlain) return isCheap ? 3 : 1;
     if (context.depth > LIMITS.leanDepth + 1) return random.between(0, isCheap ? 2 : 1);
     if (!isCheap) return random.pick(VALUES.objectListLengths);
     const { lengths = {} } = context;
@@ -324,42 +313,32 @@ export class Values {
     const inner = { ...context, depth: context.depth + 1 };
     const item = (index: number, label = name): Field => ({ name: label, shape: typeArguments[index] ?? NUMBER });
     const kit: BuiltinKit = {
-      random,
-      isPlain: context.isPlain,
+      name,
+      choose: (items) => random.pick(items),
+      sample: (candidates) => free(random.pick(candidates)),
       item,
       argument: (index, label) => this.for(item(index, label), inner),
       listOf: (make) => ({
         kind: 'array',
         items: Array.from({ length: this.#length(context, !/Map/.test(type)) }, make),
       }),
-      of: (kind) => {
-        if (kind === 'url') return free(random.pick(URLS));
-        return free(kind === 'byte' ? random.pick(BYTES) : random.pick(numbersFor(name)));
-      },
     };
     const build = BUILTINS[type as BuiltinType];
     if (!build) throw UNBUILDABLE;
     return build(kit);
   }
 
-  #object(shape: ObjectShape, id: ShapeId, context: ValueContext): Expr {
+  #object(shape: ObjectShape, id: ShapeId, name: string, context: ValueContext): Expr {
     const random = this.#random;
     const inner = { ...context, depth: context.depth + 1 };
-    const hasBehaviour =
-      shape.isClass ||
-      shape.fields.some(
-        (field) =>
-          !field.isOptional &&
-          this.optionsOf(field.shape).some((option) => option.kind === 'object' && option.calls.length > 0),
-      );
+    const hasBehaviour = this.shapes.hasBehaviour(shape);
     if (
       shape.producers.length > 0 &&
       (shape.isNominal ||
         shape.isClass ||
         random.chance(hasBehaviour ? VALUES.producerWithMethods : VALUES.producerForData))
     ) {
-      const producer =
-        context.isPlain || (shape.isClass && random.chance(0.5)) ? shape.producers[0]! : random.pick(shape.producers);
+      const producer = shape.isClass && random.chance(0.5) ? shape.producers[0]! : random.pick(shape.producers);
       return this.produce(producer, inner);
     }
     if (shape.isNominal) throw UNBUILDABLE;
@@ -367,10 +346,10 @@ export class Values {
       if (shape.producers.length === 0) throw UNBUILDABLE;
       return this.produce(random.pick(shape.producers), inner);
     }
-    if (shape.calls.length > 0) return this.#callbacks.for(random.pick(shape.calls), inner);
+    if (shape.calls.length > 0) return this.#callbacks.for(name, random.pick(shape.calls), inner);
 
     const optional = shape.fields.filter(({ isOptional }) => isOptional).length;
-    const odds = context.isPlain ? 0 : Math.min(0.5, 2.5 / optional) * (context.depth > LIMITS.leanDepth ? 0.3 : 1);
+    const odds = Math.min(0.5, 2.5 / optional) * (context.depth > LIMITS.leanDepth ? 0.3 : 1);
     const { keys } = this.#facts.vocabulary;
     // With every listener in place, whatever the code reports is seen. Shrinking drops those that are never called.
     const listens = odds > 0 && context.depth <= LIMITS.leanDepth && random.chance(VALUES.allListeners);

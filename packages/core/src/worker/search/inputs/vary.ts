@@ -24,6 +24,7 @@ import { ENV_VALUES, NODE_ENVS, RANDOM_RESULTS } from '../samples/scalars.ts';
 import { LIMITS, VARIATION } from '../tuning.ts';
 import type { ValueContext } from './context.ts';
 import { FLAVOURS, type Members, type Programs } from './programs.ts';
+import { Roles } from './roles.ts';
 import type { Values } from './values.ts';
 
 /** A program that ran, with what its run showed about how it can grow. */
@@ -70,6 +71,7 @@ export class Variations {
   contextOf(program: Program, place: Place, isPlain = false): ValueContext {
     const root = rootIndexOf(place);
     const context = this.#programs.contextAt(program, root < program.steps.length ? root : 0, isPlain);
+    context.roles = () => Roles.of(program, place.node);
     for (let inner = place; inner.parent; inner = inner.parent) {
       const { node } = inner.parent;
       context.depth++;
@@ -294,7 +296,7 @@ export class Variations {
     if (name === 'NODE_ENV' || name === 'MODE') return NODE_ENVS;
     if (BOOLEAN_VARIABLES.includes(name)) return ['1', ''];
     if (MACHINE[name]) return MACHINE[name].values.map(String);
-    const value = String((this.#values.scalars.string(name, false) as ExprOf<'literal'>).value);
+    const value = String((this.#values.scalars.string(name) as ExprOf<'literal'>).value);
     return [value, value, ...ENV_VALUES, ...(stubs.get(variableInput(name)) === undefined ? [] : [undefined])];
   }
 }

@@ -1,6 +1,8 @@
+import { runInThisContext } from 'node:vm';
 import { nextTurn, vi } from '../../../host/worker/vitest.ts';
 import type { MockTarget } from '../../../shared/facts.ts';
 import { CONSOLE_METHODS, FIXED_NOW, STUB_HOOK } from '../../../shared/fixtures.ts';
+import { codeOf } from '../../../shared/print/mock-helpers.ts';
 import type { Program, Step } from '../../../shared/program.ts';
 import type { Handling, Observable } from '../../../shared/recording.ts';
 import { beStrict, takeAttempt } from '../../runtime/guards/attempts.ts';
@@ -54,7 +56,7 @@ export class Executor {
       return this.#stubs.get(mockTarget)?.(...args);
     };
     Object.assign(globalThis, { [STUB_HOOK]: callMock });
-    mockTargets.forEach(({ module, path }, mockTarget) => {
+    mockTargets.forEach(({ module, path, wrapper }, mockTarget) => {
       if (module && module.via !== 'spy') return;
       const owner = path
         .slice(0, -1)
@@ -65,7 +67,8 @@ export class Executor {
       // A package's types may promise more than it exports. The gate then turns the test down.
       if (!owner) return;
       const [key, original] = [path.at(-1)!, owner[path.at(-1)!]];
-      owner[key] = (...args: unknown[]) => callMock(mockTarget, args);
+      const stub = (...args: unknown[]): unknown => callMock(mockTarget, args);
+      owner[key] = wrapper ? (runInThisContext(codeOf(wrapper)) as (mock: unknown) => unknown)(stub) : stub;
       this.#undo.push(() => (owner[key] = original));
     });
   }

@@ -1,16 +1,29 @@
 import type { BuiltinType } from '../../../shared/builtin-types.ts';
 import type { Field } from '../../../shared/field.ts';
-import { call, construct, free, get, globalName, literal, object, type Expr } from '../../../shared/program.ts';
-import type { Random } from '../../../shared/random.ts';
-import { DATES } from './scalars.ts';
+import {
+  call,
+  construct,
+  free,
+  get,
+  globalName,
+  literal,
+  object,
+  type Expr,
+  type Primitive,
+} from '../../../shared/program.ts';
+import { numbersFor } from './by-name.ts';
+import { BYTES, DATES, FAILURE, URLS } from './scalars.ts';
 
 export interface BuiltinKit {
-  random: Random;
-  isPlain?: boolean;
+  /** The slot's name. */
+  name: string;
+  /** One of these, of which the first is the most typical. */
+  choose<T>(items: readonly T[]): T;
+  /** Likewise, as a literal that can be varied. `name` is the role that it plays, if not the slot's. */
+  sample(candidates: readonly Primitive[], name?: string): Expr;
   /** A value of the type's `index`th argument. */
   argument(index: number, name?: string): Expr;
   listOf(make: () => Expr): Expr;
-  of(shape: 'byte' | 'number' | 'url'): Expr;
   item(index: number): Field;
 }
 
@@ -29,23 +42,23 @@ function counting(type: string, length: number): Expr {
 
 const pair = (key: Expr, value: Expr): Expr => ({ kind: 'array', isTuple: true, items: [key, value] });
 const list = (kit: BuiltinKit): Expr => ({ ...kit.listOf(() => kit.argument(0)), item: kit.item(0) }) as Expr;
-const bytes = (kit: BuiltinKit): Expr => kit.listOf(() => kit.of('byte'));
+const bytes = (kit: BuiltinKit): Expr => kit.listOf(() => kit.sample(BYTES));
 const typed =
   (name: string): Build =>
   (kit) => {
     if (name.startsWith('Float'))
       return construct(
         name,
-        kit.listOf(() => kit.of('number')),
+        kit.listOf(() => kit.sample(numbersFor(kit.name))),
       );
-    return !kit.isPlain && kit.random.chance(0.2)
-      ? counting(name, kit.random.pick(BLOCK_LENGTHS))
+    return kit.choose([false, false, false, false, true])
+      ? counting(name, kit.choose(BLOCK_LENGTHS))
       : construct(name, bytes(kit));
   };
 const error =
   (name: string): Build =>
   () =>
-    construct(name, literal('boom'));
+    construct(name, literal(FAILURE));
 const map: Build = (kit) =>
   construct(
     'Map',
@@ -58,11 +71,11 @@ const json = (kit: BuiltinKit): Expr => call(get(globalName('JSON'), 'stringify'
 
 /** How to make each built-in type. No value can be built for one with no builder. */
 export const BUILTINS: Record<BuiltinType, Build> = {
-  Date: ({ random }) => construct('Date', random.chance(0.04) ? literal(Number.NaN) : literal(random.pick(DATES))),
-  RegExp: ({ random }) => ({
+  Date: (kit) => construct('Date', { ...kit.sample(DATES), isFree: false } as Expr),
+  RegExp: (kit) => ({
     kind: 'regexp',
-    source: random.pick(['a', '\\d+', '^[a-z]+$', '\\s']),
-    flags: random.pick(['', '', 'g']),
+    source: kit.choose(['\\d+', 'a', '^[a-z]+$', '\\s']),
+    flags: kit.choose(['', '', 'g']),
     items: [],
   }),
   Error: error('Error'),
@@ -83,12 +96,12 @@ export const BUILTINS: Record<BuiltinType, Build> = {
   AsyncIterator: undefined,
   AsyncIterableIterator: undefined,
   AsyncIterable: (kit) => ({ kind: 'stream', items: [list(kit)] }),
-  Function: (kit) => ({ kind: 'function', parameters: [], items: [kit.of('number')] }),
+  Function: (kit) => ({ kind: 'function', parameters: [], items: [kit.sample(numbersFor(kit.name))] }),
   Object: (kit) => object([['a', kit.argument(0)]]),
-  Number: (kit) => kit.of('number'),
-  String: () => free('abc'),
-  Boolean: ({ random }) => literal(random.chance(0.5)),
-  Buffer: (kit) => call(get(globalName('Buffer'), 'from'), kit.random.chance(0.5) ? free('hello') : bytes(kit)),
+  Number: (kit) => kit.sample(numbersFor(kit.name)),
+  String: () => free('hello'),
+  Boolean: (kit) => literal(kit.choose([true, false])),
+  Buffer: (kit) => call(get(globalName('Buffer'), 'from'), kit.choose([true, false]) ? free('hello') : bytes(kit)),
   ArrayBuffer: (kit) => get(construct('Uint8Array', bytes(kit)), 'buffer'),
   DataView: (kit) => construct('DataView', get(construct('Uint8Array', bytes(kit)), 'buffer')),
   ArrayBufferView: typed('Uint8Array'),
@@ -101,15 +114,17 @@ export const BUILTINS: Record<BuiltinType, Build> = {
   Int32Array: typed('Int32Array'),
   Float32Array: typed('Float32Array'),
   Float64Array: typed('Float64Array'),
-  URL: (kit) => construct('URL', kit.of('url')),
+  URL: (kit) => construct('URL', kit.sample(URLS)),
   URLSearchParams: () => construct('URLSearchParams', free('page=2&sort=name')),
   Headers: () => construct('Headers', object([['accept', free('application/json')]])),
   AbortController: () => construct('AbortController'),
-  AbortSignal: ({ random }) =>
-    random.chance(0.3) ? call(get(globalName('AbortSignal'), 'abort')) : get(construct('AbortController'), 'signal'),
+  AbortSignal: (kit) =>
+    kit.choose([false, false, true])
+      ? call(get(globalName('AbortSignal'), 'abort'))
+      : get(construct('AbortController'), 'signal'),
   JSON: json,
   Response(kit) {
-    const status = kit.random.pick([200, 200, 200, 201, 400, 401, 404, 429, 500]);
+    const status = kit.choose([200, 200, 200, 201, 400, 401, 404, 429, 500]);
     return construct('Response', json(kit), object([['status', free(status)]]));
   },
 };

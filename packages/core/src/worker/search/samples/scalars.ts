@@ -14,8 +14,10 @@ export const KEYS = ['a', 'b', 'id', 'name'];
 /** With one of each UTF-8 length, and a lone surrogate. */
 export const CHARACTERS = [...'abzAZ019 -_.,:;/\\"\'()[]{}<>=+*#@!?%&|~^$\n\t', 'é', '€', '😀', '\ud800'];
 export const BIGINTS = [0, 1, 2, 10, 255, -1, 1000];
-export const BYTES = [0, 1, 2, 3, 16, 72, 105, 127, 128, 255];
-export const URLS = ['https://example.com', 'https://example.com/docs?page=2#top'];
+export const BYTES = [72, 105, 33, 1, 2, 3, 16, 0, 127, 128, 255];
+/** The message of a dependency that fails. */
+export const FAILURE = 'Service unavailable';
+export const URLS = ['https://example.com/docs?page=2', 'https://example.org', 'https://example.com:8080/a/b#top'];
 /** The built-in types that untyped code most often checks for. */
 export const COMMON_BUILTINS = ['Date', 'Date', 'Error', 'Error', 'Map', 'Set', 'RegExp', 'Promise', 'Uint8Array'];
 /** How far to advance the fake clock. */
