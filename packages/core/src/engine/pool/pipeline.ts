@@ -1,6 +1,7 @@
 import type { DevEnvironment } from 'vite';
 import type { TestProject } from 'vitest/node';
 import { transformModule, type ModuleOverrides } from '../../host/engine/module-server.ts';
+import { formatOf } from '../../shared/component-files.ts';
 import { isFormer, unmarked } from '../../shared/former-version.ts';
 import { PROBE, PROBE_REGISTRY } from '../../shared/mutation-plan.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
@@ -63,7 +64,7 @@ export class Pipeline {
     const text = overlay.get(path)!;
     const real = unmarked(path);
     const isSource = isInstrumented && this.#sources.has(real);
-    const isCurrent = isSource && this.#sources.parsed(real).text === text;
+    const isCurrent = isSource && this.#sources.textOf(real) === text;
     if (!isFormer(path))
       return isCurrent
         ? this.#instrumented(project, environment, path)
@@ -90,6 +91,7 @@ export class Pipeline {
 }
 
 /** The probe comes ahead of the hoisted imports, since an import cycle can call a function before its module's body has run. */
-function withProbe(path: string, { plan }: Instrumented, code: string): string {
+function withProbe(path: string, { plan }: Instrumented, compiled: string): string {
+  const code = formatOf(path)?.unbind?.(compiled, PROBE) ?? compiled;
   return `const ${PROBE}=${PROBE_REGISTRY}(${JSON.stringify(path)},${plan.mutants.length},${plan.branches.length});${code}`;
 }

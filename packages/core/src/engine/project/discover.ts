@@ -2,6 +2,7 @@ import { dirname, posix, resolve } from 'node:path';
 import { globby } from 'globby';
 import type { TestProject } from 'vitest/node';
 import type { VitestHost } from '../../host/engine/vitest-host.ts';
+import { componentFormats, formatOf } from '../../shared/component-files.ts';
 import type { Settings } from '../../shared/config/schema.ts';
 import type { Files } from '../../shared/files.ts';
 import { matcherOf } from '../../shared/globs.ts';
@@ -11,6 +12,7 @@ import { hasGeneratedMark } from './ignored.ts';
 import type { Tsconfigs } from './tsconfigs.ts';
 
 const CODE = '**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}';
+const TYPED_SCRIPT = /<script\b(?:[^>"']|"[^"]*"|'[^']*')*?\blang=["']?ts/;
 const NEVER_SOURCE = [
   '**/*.d.{ts,mts,cts}',
   '**/*.{test,spec,test-d,bench,cy,stories,story,config,conf,setup,min,gen,generated}.*',
@@ -34,6 +36,10 @@ export interface Inventory {
   tests: TestFile[];
   /** Folders with a Vitest config of their own, which this project's does not list. */
   foreignRoots: string[];
+  /** The extensions of the single-file components that the project can load. */
+  formats?: string[];
+  /** For each component, the extension of a module in its language. */
+  languages?: Record<string, string>;
 }
 
 /** Finds the project's source files and test files. */
@@ -45,7 +51,9 @@ export async function discover(
   files: Files,
 ): Promise<Inventory> {
   const { root, projects, vitest } = host;
-  const found = await globby(CODE, {
+  const plugins = projects.flatMap(({ vite }) => vite.config.plugins.map(({ name }) => name));
+  const components = componentFormats().filter((format) => format.isLoadable(root, plugins));
+  const found = await globby([CODE, ...components.map(({ extension }) => `**/*${extension}`)], {
     cwd: root,
     gitignore: true,
     ignore: ['**/node_modules'],
@@ -82,6 +90,16 @@ export async function discover(
   return {
     tests,
     foreignRoots,
+    formats: components.map(({ extension }) => extension),
+    languages: languagesOf(sources, files),
     sources: sources.filter((path) => !hasGeneratedMark(files.read(path) ?? '')),
   };
+}
+
+/** A component with no script is in the language of the project. */
+function languagesOf(sources: string[], files: Files): Record<string, string> {
+  const usual = sources.some((path) => path.endsWith('.ts')) ? '.ts' : '.js';
+  const languageOf = (text: string): string =>
+    TYPED_SCRIPT.test(text) ? '.ts' : text.includes('<script') ? '.js' : usual;
+  return Object.fromEntries(sources.filter(formatOf).map((path) => [path, languageOf(files.read(path) ?? '')]));
 }

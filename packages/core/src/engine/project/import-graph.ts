@@ -1,4 +1,5 @@
 import type { VitestHost } from '../../host/engine/vitest-host.ts';
+import { formatOf } from '../../shared/component-files.ts';
 import type { Files } from '../../shared/files.ts';
 import { slash } from '../../shared/paths.ts';
 import type { Store } from '../../shared/store.ts';
@@ -45,11 +46,13 @@ export class ImportGraph {
   }
 
   async #find(path: string, hash: string): Promise<string[]> {
-    if (!CODE.test(path)) return [];
+    if (!CODE.test(path) && !formatOf(path)) return [];
     if (this.#specifiers[path]?.hash !== hash) {
       // Kept on disk, so that a run with nothing to do never loads the compiler.
       const { ts } = await import('ts-morph');
-      const { importedFiles } = ts.preProcessFile(this.#files.read(path) ?? '', true, true);
+      const text = this.#files.read(path) ?? '';
+      const code = formatOf(path) ? (await import('../../shared/syntax/nodes.ts')).parse(path, text).text : text;
+      const { importedFiles } = ts.preProcessFile(code, true, true);
       this.#specifiers[path] = { hash, specifiers: [...new Set(importedFiles.map(({ fileName }) => fileName))] };
       this.#hasNews = true;
     }

@@ -1,4 +1,5 @@
 import type { ts } from 'ts-morph';
+import type { ComponentFormat } from '../../shared/component-files.ts';
 import type { Drive, Signature } from '../../shared/facts.ts';
 import type { ShapeTable } from '../analysis/shapes.ts';
 import type { FoundSubject } from '../analysis/subjects.ts';
@@ -9,6 +10,8 @@ import type { HelperVersions } from '../project/helper-versions.ts';
 /** A line in the registry. Its adapter loads the compiler, which a run with nothing to do must not. */
 export interface Framework {
   load(): Promise<{ adapter: FrameworkAdapter }>;
+  /** How to find the code in its single-file components, if it has them. */
+  format?: ComponentFormat;
 }
 
 /** The engine's half of a framework. The worker's half, a `WorkerFramework` of the same name, runs the scenarios. */

@@ -1,4 +1,6 @@
 import { ts } from 'ts-morph';
+import { isScript } from '../component-files.ts';
+import { componentOf, regionOf } from './components.ts';
 
 const DIRECTIVE = /^(\/\/|\/\*+)\s*testwright-ignore\b/;
 
@@ -14,7 +16,13 @@ export function hasIgnoreComment(node: ts.Node): boolean {
 
 /** At the top of a file the comment covers the file, unless it sits directly on a declaration. */
 export function isIgnoredFile(file: ts.SourceFile): boolean {
-  const [first] = file.statements;
+  const component = componentOf(file);
+  if (component && /^\s*<!--\s*testwright-ignore\b/.test(component.text)) return true;
+  const isInScript = (node: ts.Node): boolean => {
+    const region = regionOf(node);
+    return region !== undefined && isScript(region);
+  };
+  const first = file.statements.find((node) => !component || isInScript(node));
   if (!first) return false;
   const declares =
     ts.isFunctionDeclaration(first) ||

@@ -1,14 +1,17 @@
 import { ts } from 'ts-morph';
+import { componentOf, createSourceFile, parseErrorsOf } from './components.ts';
 
 export type FunctionNode = ts.FunctionLikeDeclaration & { body: ts.ConciseBody };
 
 export function parse(path: string, text: string): ts.SourceFile {
-  return ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true);
+  return createSourceFile(path, text, { languageVersion: ts.ScriptTarget.Latest }, true);
 }
 
 /** The first syntax error, as `line: message`. */
 export function syntaxErrorOf(file: ts.SourceFile): string | undefined {
-  const [first] = (file as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
+  const { error, text } = componentOf(file) ?? { text: file.text };
+  if (error) return `line ${lineOf(file, error.position)}: ${error.message}`;
+  const first = parseErrorsOf(file).find(({ start }) => start <= text.length);
   return first && `line ${lineOf(file, first.start)}: ${ts.flattenDiagnosticMessageText(first.messageText, ' ')}`;
 }
 

@@ -2,12 +2,13 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { COMPONENT_FILE } from '../component-files.ts';
 import { hashOf } from '../files.ts';
 import { bundledFile } from '../package.ts';
 import { ancestorsOf, isWithin, slash, workspaceRootOf } from '../paths.ts';
 
 /** The copy that Vite 5 writes beside a config file while it loads it does not count. */
-export const CODE_FILE = /(?<!\.timestamp-\d+-\w+)\.[cm]?[jt]sx?$/;
+export const CODE_FILE = new RegExp(String.raw`(?<!\.timestamp-\d+-\w+)\.[cm]?[jt]sx?$|${COMPONENT_FILE.source}`);
 export const CONFIG_FILE =
   /^(\.env($|\.)|\.gitignore$|\.(es|ox)lintrc|biome\.json|(eslint|jest)\.config\.|\.testwrightrc|testwright\.config\.|(package|project)\.json$|[jt]sconfig.*\.json$)/;
 export const OWN_CONFIG_FILE = /\/(\.testwrightrc|testwright\.config\.)[^/]*$/;

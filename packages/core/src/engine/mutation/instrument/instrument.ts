@@ -1,6 +1,8 @@
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
+import { isScript } from '../../../shared/component-files.ts';
 import { COMPARISONS, PROBE, type ModulePlan, type Mutant } from '../../../shared/mutation-plan.ts';
+import { componentOf, regionOf } from '../../../shared/syntax/components.ts';
 import { accessedKey, boundNames, isFunctionNode, walk, type FunctionNode } from '../../../shared/syntax/nodes.ts';
 import { comparisonOf, isTruthTested, mayHaveEffects } from './conditions.ts';
 import { lookupOf } from './lookups.ts';
@@ -55,7 +57,15 @@ class Instrumenter {
 
   rewrite(): string {
     this.#visit(this.#file);
-    return this.#text.toString();
+    const component = componentOf(this.#file);
+    if (!component) return this.#text.toString();
+    const { regions, text, format } = component;
+    return regions.toReversed().reduce((whole, region) => {
+      const { start, end } = region;
+      const code = this.#text.slice(start, end);
+      if (code === text.slice(start, end)) return whole;
+      return whole.slice(0, start) + (isScript(region) ? code : (format.escape?.(code) ?? code)) + whole.slice(end);
+    }, text);
   }
 
   #noteLookup(node: ts.Node): void {
@@ -86,7 +96,7 @@ class Instrumenter {
     if (parent && isFunctionNode(parent) && parent.body === node) this.#enter(parent, wrap);
     else this.#skippable(node, wrap);
     if (ts.isExpression(node)) for (const [open, close] of this.#expressionWrappers(node)) around(node, open, close);
-    if (ts.isVariableStatement(node) && ts.isSourceFile(parent)) {
+    if (ts.isVariableStatement(node) && ts.isSourceFile(parent) && regionOf(node)?.kind !== 'instance') {
       const names = node.declarationList.declarations.flatMap((declaration) => boundNames(declaration.name));
       around(node, '', `;${PROBE}.share(${names.join(',')});`);
     }

@@ -1,7 +1,10 @@
 import { ts } from 'ts-morph';
+import { componentFormats } from '../../../shared/component-files.ts';
+import { componentOf, regionOf } from '../../../shared/syntax/components.ts';
 import {
   accessedKey,
   boundNames,
+  contains,
   isAccess,
   isAssignment,
   isFunctionNode,
@@ -24,7 +27,7 @@ export class SharedWrites {
   ownerOf(node: ts.Node): WriteOwner | undefined {
     const target = writtenBy(node);
     const writer = target && ts.findAncestor(node, isFunctionNode);
-    if (!writer) return undefined;
+    if (!writer || isDeclaration(node)) return undefined;
     const root = rootOf(target);
     if (root.kind === ts.SyntaxKind.ThisKeyword) return ts.isConstructorDeclaration(writer) ? undefined : 'this';
     if (!ts.isIdentifier(root)) return undefined;
@@ -33,6 +36,7 @@ export class SharedWrites {
       (outer): outer is ts.SourceFile | FunctionNode =>
         (ts.isSourceFile(outer) || isFunctionNode(outer)) && this.#namesIn(outer).has(root.text),
     );
+    if (isOfInstance(root, scope)) return undefined;
     if (scope !== writer) return scope ?? 'import';
     return ts.isPropertyAccessExpression(target) && target.expression === root ? { holder: root.text } : undefined;
   }
@@ -51,6 +55,25 @@ export class SharedWrites {
     this.#declared.set(scope, (names = new Set(found)));
     return names;
   }
+}
+
+/** Each instance of a component has its own variables, but for those of the script that runs once. */
+function isOfInstance(name: ts.Identifier, scope: ts.Node | undefined): boolean {
+  const file = name.getSourceFile();
+  if (!componentOf(file) || regionOf(name)?.kind === 'module') return false;
+  if (scope !== undefined && scope !== file) return true;
+  const declares = (node: ts.Statement): boolean =>
+    ts.isVariableStatement(node)
+      ? regionOf(node)?.kind === 'module' &&
+        node.declarationList.declarations.some((each) => boundNames(each.name).includes(name.text))
+      : ts.isImportDeclaration(node) && contains(node, (each) => ts.isIdentifier(each) && each.text === name.text);
+  return !file.statements.some(declares);
+}
+
+/** An assignment that a framework's compiler takes for the declaration of a field. */
+function isDeclaration(node: ts.Node): boolean {
+  const callee = isAssignment(node) && ts.isCallExpression(node.right) ? node.right.expression.getText() : '';
+  return componentFormats().some(({ declarators }) => declarators?.test(callee));
 }
 
 function writtenBy(node: ts.Node): ts.Expression | undefined {

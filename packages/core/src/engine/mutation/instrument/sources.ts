@@ -37,6 +37,10 @@ export class Sources {
     return this.#paths.has(path);
   }
 
+  textOf(path: string): string {
+    return this.#entry(path).text;
+  }
+
   parsed(path: string): ts.SourceFile {
     return this.#entry(path).file;
   }

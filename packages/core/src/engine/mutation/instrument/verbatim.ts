@@ -1,5 +1,6 @@
 // Code whose text matters, to a build tool or to the program itself, so that a probe in it would change what it does.
 import { ts } from 'ts-morph';
+import { componentOf, isInEpilogue } from '../../../shared/syntax/components.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
 import { accessedKey, boundNames, operatorOf, rootOf, unwrap, walk } from '../../../shared/syntax/nodes.ts';
 
@@ -29,8 +30,28 @@ export function verbatimIn(file: ts.SourceFile): Verbatim {
     const definition = read && definitionOf(read);
     if (definition) verbatim.serialised.add(definition);
   });
+  for (const node of compiledInComponent(file)) verbatim.compiled.add(node);
   known.set(file, verbatim);
   return verbatim;
+}
+
+/** The epilogue, the arguments of macros, and the constants that those name, which the compiler moves with them. */
+function compiledInComponent(file: ts.SourceFile): ts.Node[] {
+  const component = componentOf(file);
+  if (!component) return [];
+  const found: ts.Node[] = file.statements.filter(isInEpilogue);
+  walk(file, (node) => {
+    if (!ts.isCallExpression(node) || !component.format.macros?.test(dottedNameOf(node.expression))) return;
+    for (const argument of node.arguments) {
+      found.push(argument);
+      walk(argument, (inner) => {
+        const declared = ts.isIdentifier(inner) && declarationOf(inner);
+        const value = declared && ts.isVariableDeclaration(declared) && declared.initializer;
+        if (value && !ts.isFunctionLike(value)) found.push(value);
+      });
+    }
+  });
+  return found;
 }
 
 function compiledArgumentsOf(call: ts.CallExpression | ts.NewExpression, macros: string[]): readonly ts.Expression[] {
