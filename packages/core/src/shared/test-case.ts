@@ -1,7 +1,8 @@
 import type { Fixture, FixtureName } from './print/fixtures.ts';
+import type { MockHelper } from './print/mock-helpers.ts';
 
 /** A function that the test file declares for the tests that call it. */
-export type HelperName = 'collect' | 'savedEnv' | 'stubEnv' | 'unstubAllEnvs';
+export type HelperName = 'collect' | 'savedEnv' | 'stubEnv' | 'unstubAllEnvs' | MockHelper;
 
 /** What a test does. Statements are written for Vitest, and a dialect translates them for another runner. */
 export interface TestSteps {
@@ -14,6 +15,8 @@ export interface TestSteps {
   /** Statements for `afterEach`, beyond those that undo the fixtures. */
   cleanUps: string[];
   helpers: HelperName[];
+  /** Top-level functions that it calls. A file gets each once, unless it declares that name already. */
+  declarations?: string[];
   /** One of its own statements awaits. */
   isAsync: boolean;
   /** If it has only two statements, no blank line parts them. */
@@ -44,6 +47,8 @@ export interface RawTest {
   title?: { start: number; end: number };
   /** The kinds of fixture that it sets by itself. */
   fixtures: FixtureName[];
+  /** Top-level declarations that it shares with other tests. */
+  shared?: string[];
 }
 
 /** A test as a row of `it.each`. Rows with the same steps and types can share a table. */

@@ -1,7 +1,9 @@
+import { MOCK_HELPERS } from '../../shared/print/mock-helpers.ts';
 import type { HelperName } from '../../shared/test-case.ts';
 
 /** The declaration of each helper. `typed` gives its text in TypeScript, and nothing in JavaScript. */
 const HELPERS: Record<HelperName, (typed: (text: string) => string) => string[]> = {
+  ...MOCK_HELPERS,
   collect: (typed) => [
     `async function collect${typed('<T>')}(source${typed(': AsyncIterable<T>')})${typed(': Promise<T[]>')} {`,
     `const items${typed(': T[]')} = [];`,

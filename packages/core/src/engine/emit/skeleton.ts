@@ -4,6 +4,7 @@ import { headerFor } from '../../shared/marks.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import { MACHINE, type Stubs } from '../../shared/outside-inputs.ts';
 import { printSetUp, printUndos, type Fixture } from '../../shared/print/fixtures.ts';
+import { MOCK_HELPERS } from '../../shared/print/mock-helpers.ts';
 import type { Import } from '../../shared/program.ts';
 import { freeNamesIn, importedNames } from '../../shared/syntax/names.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
@@ -38,6 +39,8 @@ const VITEST_NAMES = [
 /** No import is bound yet where the start-up runs. */
 const builtinModule = (name: string): string => `process.getBuiltinModule('node:${name}')`;
 const isOfProject = ({ specifier }: ImportLine): boolean => specifier.startsWith('.');
+const isMockHelperOf = (code: string, name: string): boolean =>
+  name in MOCK_HELPERS && new RegExp(`\\b${name}\\b`).test(code);
 
 export interface SkeletonParts {
   source: string;
@@ -62,6 +65,8 @@ export class Skeleton {
   readonly mockTargets: MockTarget[];
   /** A module to load before the source, which is part of an import cycle. */
   entry: string | undefined;
+  /** Variables and globals that an author has set for the source to load. */
+  beforeImports: Fixture[] = [];
   readonly #parts: SkeletonParts;
   readonly #imports = new Map<string, Import>();
   readonly #atImport: Stubs = new Map();
@@ -75,7 +80,11 @@ export class Skeleton {
     this.testFile = parts.testFile;
     this.profile = parts.profile;
     this.dialect = parts.dialect;
-    this.mockTargets = parts.mockTargets;
+    this.mockTargets = parts.mockTargets.map(({ module, ...target }) => ({
+      ...target,
+      module:
+        module && isAbsolute(module.specifier) ? { ...module, specifier: this.#specifierOf(module.specifier) } : module,
+    }));
     this.isTyped = !isJavaScript(parts.testFile);
     this.#taken = new Set([
       ...VITEST_NAMES,
@@ -165,7 +174,7 @@ export class Skeleton {
 
   /** The statements that set what the modules read while they load, and those that undo it. */
   get #startUp(): { before: string[]; after: string[] } {
-    const fixtures = this.fixturesFor(this.#atImport, builtinModule);
+    const fixtures = [...this.fixturesFor(this.#atImport, builtinModule), ...this.beforeImports];
     const spiesOnModule = [...this.#atImport.keys()].some((input) => input.startsWith('os.'));
     if (spiesOnModule) fixtures.push({ kind: 'namedImports' });
     return { before: fixtures.flatMap(printSetUp), after: printUndos(fixtures.map(({ kind }) => kind)) };
@@ -175,7 +184,7 @@ export class Skeleton {
   get #importsInPlace(): boolean {
     const { importInPlace, mocksInPlace = false } = this.dialect;
     const followsMocks = mocksInPlace && this.mockTargets.some(isModuleMock);
-    return (this.#atImport.size > 0 || followsMocks) && importInPlace !== undefined;
+    return (this.#atImport.size > 0 || this.beforeImports.length > 0 || followsMocks) && importInPlace !== undefined;
   }
 
   /** For a test that changes module state, and so must import afresh. */
@@ -216,7 +225,9 @@ export class Skeleton {
       ...target,
       module: target.module && { ...target.module, isInRegistry: false },
     }));
-    return ["import { beforeAll, vi } from 'vitest';", ...moduleMocks(targets, mockOf)].join('\n');
+    const mocks = [...moduleMocks(targets, mockOf), ...this.beforeImports.flatMap(printSetUp)].join('\n');
+    const helpers = HELPER_NAMES.filter((name) => isMockHelperOf(mocks, name)).map((name) => printHelper(name, false));
+    return ["import { beforeAll, vi } from 'vitest';", mocks, ...helpers].join('\n');
   }
 
   /** The test would bring a `vi.mock` into its file. */
@@ -228,19 +239,27 @@ export class Skeleton {
   preambleFor(tests: TestCase[], existing: string): string[] {
     const squeezed = (code: string): string => code.replace(/[\s;,()]/g, '').replaceAll('"', "'");
     const isMissing = (code: string): boolean => !squeezed(existing).includes(squeezed(this.translate(code)));
-    const code = tests.map((test) => this.print(test)).join('\n');
+    const declared = topLevelNamesOf(parse(this.testFile, existing));
+    const declarations = [...new Set(tests.flatMap((test) => test.declarations ?? []))].filter(
+      (each) => ![...topLevelNamesOf(parse(this.testFile, each))].some((name) => declared.has(name)),
+    );
+    const shared = [...new Set(tests.flatMap(({ raw }) => raw?.shared ?? []))].filter(isMissing);
+    const code = [...declarations, ...shared, ...tests.map((test) => this.print(test))].join('\n');
     const startUp = this.#startUpFor(code, existing, isMissing);
-    const stubsVariables = !this.dialect.isVerbatim && [code, ...startUp].some((each) => each.includes('vi.stubEnv('));
-    const needed = [...tests.flatMap((test) => test.helpers), ...(stubsVariables ? VARIABLE_HELPERS : [])];
-    const helpers = HELPER_NAMES.filter((name) => needed.includes(name))
-      .filter((name) => !topLevelNamesOf(parse(this.testFile, existing)).has(name))
-      .map((name) => printHelper(name, this.isTyped));
     const own = this.#needsMocks(tests) ? mockStatements(this.mockTargets, this.isTyped) : [];
+    const all = [code, ...startUp, ...own, ...this.hooksFor(tests, '')].join('\n');
+    const stubsVariables = !this.dialect.isVerbatim && all.includes('vi.stubEnv(');
+    const needed = [...tests.flatMap((test) => test.helpers), ...(stubsVariables ? VARIABLE_HELPERS : [])];
+    const helpers = HELPER_NAMES.filter(
+      (name) => (needed.includes(name) || isMockHelperOf(all, name)) && !declared.has(name),
+    ).map((name) => printHelper(name, this.isTyped));
     const prologue = this.dialect.prologueFor?.([...own, ...startUp, code].join('\n')) ?? [];
     return [
       ...[prologue, own].map((lines) => lines.filter(isMissing).join('\n')),
       ...helpers,
       startUp.join('\n'),
+      ...declarations,
+      ...shared,
     ].filter(Boolean);
   }
 

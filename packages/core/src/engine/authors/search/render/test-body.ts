@@ -130,7 +130,8 @@ export class TestBody {
 
   /** For an author that words the act itself: adds the draft's fixtures, mocks, named inputs and assertions on calls. */
   around(
-    own: Pick<TestSteps, 'act' | 'assertions' | 'isAsync'> & Partial<Pick<TestSteps, 'fixtures' | 'cleanUps'>>,
+    own: Pick<TestSteps, 'act' | 'assertions' | 'isAsync'> &
+      Partial<Pick<TestSteps, 'fixtures' | 'cleanUps' | 'declarations'>>,
   ): TestSteps {
     return {
       fixtures: [...(own.fixtures ?? []), ...this.#fixtures()],
@@ -140,6 +141,7 @@ export class TestBody {
       assertions: [...own.assertions, ...this.#finalChecks()],
       cleanUps: own.cleanUps ?? [],
       helpers: [],
+      declarations: own.declarations,
       isAsync: own.isAsync,
     };
   }
