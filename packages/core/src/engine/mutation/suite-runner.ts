@@ -6,7 +6,7 @@ import { FileProblem } from '../../shared/file-problem.ts';
 import type { Baseline, CommonJsSources } from '../../shared/jobs/baseline.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
-import type { MutantTrial } from '../../shared/jobs/kill.ts';
+import type { KillOutput, MutantTrial } from '../../shared/jobs/kill.ts';
 import { isGeneratedFile } from '../../shared/marks.ts';
 import { PROBE, PROBE_REGISTRY } from '../../shared/mutation-plan.ts';
 import { relativePath, slash } from '../../shared/paths.ts';
@@ -47,6 +47,8 @@ export class SuiteRunner {
   readonly #sandbox: Sandbox;
   /** The sources that some test has loaded with `require()`. */
   readonly #required = new Map<string, { text: string; code: string | undefined }>();
+  /** The tests that a fresh worker has found unstable too. */
+  readonly #unstable = new WeakMap<Baseline, number[]>();
 
   constructor(project: Project, sandbox: Sandbox) {
     this.#project = project;
@@ -91,9 +93,14 @@ export class SuiteRunner {
     signal: AbortSignal,
   ): Promise<JobOutput<Name> | string> {
     const input = { ...jobOf(baseline, suite.path, trials), commonJs: this.#commonJsOf(baseline.inputs.required) };
-    const options = { overlay: this.#overlayOf(suite), signal };
+    const known = this.#unstable.get(baseline) ?? [];
+    const unstableIn = (output: object): number[] => (output as Partial<KillOutput>).unstable ?? [];
+    const isDoubtful = (output: object): boolean => unstableIn(output).some((test) => !known.includes(test));
+    const options = { overlay: this.#overlayOf(suite), signal, isDoubtful };
     try {
-      return await this.#run(suite, job, input as Omit<JobInput<Name>, 'fatal'>, options);
+      const output = await this.#run(suite, job, input as Omit<JobInput<Name>, 'fatal'>, options);
+      this.#unstable.set(baseline, [...new Set([...known, ...unstableIn(output)])]);
+      return output;
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof TestwrightError) throw error;
@@ -106,7 +113,7 @@ export class SuiteRunner {
     suite: SuiteText,
     job: Name,
     input: Omit<JobInput<Name>, 'fatal'>,
-    options: JobOptions,
+    options: JobOptions<JobOutput<Name>>,
   ): Promise<JobOutput<Name>> {
     const hasRealValues = await this.#project.meetsStandIns(suite.path);
     const output = await this.#sandbox.run({ ...profileOf(suite), hasRealValues }, job, input, options);
@@ -149,12 +156,14 @@ export class SuiteRunner {
   async #baselineOf(suite: SuiteText, signal?: AbortSignal): Promise<Baseline> {
     const closure = await this.#closureOf(suite);
     const sharesState = isAllGenerated(suite) ? undefined : this.#mayShareState(suite, closure);
+    // A generated test that fails after an edit is the usual case, and a save must not wait for a new worker.
+    const isDoubtful = (each: Baseline): boolean => sharesState !== undefined && failuresIn(each).length > 0;
     const attempt = (commonJs: CommonJsSources): Promise<Baseline> =>
       this.#run(
         suite,
         'baseline',
         { testFile: suite.path, sharesState, commonJs },
-        { overlay: this.#overlayOf(suite), signal },
+        { overlay: this.#overlayOf(suite), signal, isDoubtful },
       );
     const expected = this.#commonJsOf(closure.filter((path) => this.#required.has(path)));
     const baseline = await attempt(expected);

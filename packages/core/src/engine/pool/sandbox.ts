@@ -13,7 +13,7 @@ import { exampleVariablesIn } from '../project/example-variables.ts';
 import type { Secrets } from '../project/secrets.ts';
 import type { ProjectRunner } from '../seams/test-runner.ts';
 import { Pipeline } from './pipeline.ts';
-import { WorkerCrash, WorkerProcess } from './worker-process.ts';
+import { JobError, WorkerCrash, WorkerProcess } from './worker-process.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -40,11 +40,15 @@ export interface WorkerProfile {
   isElsewhere?: boolean;
   /** For the user's existing tests, which may compare with the real values of secrets. */
   hasRealValues?: boolean;
+  /** Elsewhere, but packages load as if the test file had set each variable that they read. */
+  hasPackageStubs?: boolean;
 }
 
-export interface JobOptions {
+export interface JobOptions<Output = never> {
   overlay?: ReadonlyMap<string, string>;
   signal?: AbortSignal;
+  /** What an earlier job left in the worker could explain this output, so only a fresh worker is believed. */
+  isDoubtful?(output: Output): boolean;
 }
 
 /** The one way to run the user's code: a pool of warm, confined workers. */
@@ -95,13 +99,13 @@ export class Sandbox {
     profile: WorkerProfile,
     job: Name,
     input: Omit<JobInput<Name>, 'fatal'>,
-    options: JobOptions = {},
+    options: JobOptions<JobOutput<Name>> = {},
   ): Promise<JobOutput<Name>> {
     const fatal: Activity[] = [];
     for (;;) {
       try {
         const inTurn = profile.isElsewhere ? this.#proofTurns : this.#turns;
-        return (await inTurn(() => this.#runOnce(profile, job, { ...input, fatal }, options))) as JobOutput<Name>;
+        return await inTurn(() => this.#runOnce(profile, job, { ...input, fatal }, options));
       } catch (error) {
         options.signal?.throwIfAborted();
         if (!(error instanceof WorkerCrash) || fatal.length >= MAX_CRASHES_PER_JOB) throw error;
@@ -123,21 +127,28 @@ export class Sandbox {
     this.#idle = [];
   }
 
-  async #runOnce(
+  async #runOnce<Output>(
     profile: WorkerProfile,
     job: string,
     input: unknown,
-    { overlay = new Map(), signal }: JobOptions,
-  ): Promise<unknown> {
+    options: JobOptions<Output>,
+    needsFresh = false,
+  ): Promise<Output> {
+    const { overlay = new Map(), signal, isDoubtful } = options;
     signal?.throwIfAborted();
     const key = keyOf(profile);
     this.#idle = this.#idle.filter(({ worker }) => worker.isUsable);
-    const position = this.#idle.findLastIndex((entry) => entry.key === key);
+    const position = this.#idle.findLastIndex((entry) => entry.key === key && (entry.worker.isFresh || !needsFresh));
     const worker = position === -1 ? this.#start(profile) : this.#idle.splice(position, 1)[0]!.worker;
+    const { isFresh } = worker;
     const abandon = (): void => worker.close();
     signal?.addEventListener('abort', abandon);
     try {
-      return await worker.run(job, input, overlay, this.ignored);
+      const output = (await worker.run(job, input, overlay, this.ignored)) as Output;
+      if (isFresh || !isDoubtful?.(output)) return output;
+      worker.close();
+    } catch (error) {
+      if (isFresh || !(error instanceof JobError)) throw error;
     } finally {
       signal?.removeEventListener('abort', abandon);
 
@@ -145,6 +156,7 @@ export class Sandbox {
       if (this.#idle.length > this.#settings.workers * 2 + 2) this.#idle.shift()!.worker.close();
       for (const known of this.#all.keys()) if (!known.isUsable) this.#all.delete(known);
     }
+    return this.#runOnce(profile, job, input, options, true);
   }
 
   #start(profile: WorkerProfile): WorkerProcess {
@@ -180,6 +192,7 @@ export class Sandbox {
         fixedVariables: [...this.#runnerVariables, ...configured],
         exampleVariables: this.#examples,
         requireAliases: this.#requireAliases,
+        hasPackageStubs: profile.hasPackageStubs,
       },
       memoryMib: this.#settings.workerMemory,
       allowAddons: this.#settings.allowAddons,
@@ -189,6 +202,7 @@ export class Sandbox {
   }
 }
 
-function keyOf({ project, environment, isElsewhere, hasRealValues }: WorkerProfile): string {
-  return JSON.stringify([project.name, project.config.root, environment, Boolean(isElsewhere), Boolean(hasRealValues)]);
+function keyOf({ project, environment, isElsewhere, hasRealValues, hasPackageStubs }: WorkerProfile): string {
+  const flags = [isElsewhere, hasRealValues, hasPackageStubs].map(Boolean);
+  return JSON.stringify([project.name, project.config.root, environment, flags]);
 }

@@ -53,11 +53,16 @@ export class WorkerCrash extends FileProblem {
   }
 }
 
+/** A job threw. */
+export class JobError extends Error {}
+
 /** One of the host's workers, started under Node's permission model, which serves jobs. */
 export class WorkerProcess {
   /** Files that changed since this worker's last job. */
   readonly stale = new Set<string>();
   isUsable = true;
+  /** It has been given no job yet. */
+  isFresh = true;
   readonly #child: ChildProcess;
   readonly #watchdog = new Watchdog();
   readonly #memoryBytes: number;
@@ -93,6 +98,7 @@ export class WorkerProcess {
   }
 
   async run(job: string, input: unknown, overlay: ReadonlyMap<string, string>, ignored: string[]): Promise<unknown> {
+    this.isFresh = false;
     await this.#ready.catch((error: unknown) => {
       if (!(error instanceof WorkerCrash)) throw error;
       throw new TestwrightError(
@@ -111,7 +117,7 @@ export class WorkerProcess {
     const { output, error, isPolluted } = await this.#exchange(request);
     for (const path of overlay.keys()) this.stale.add(path);
     if (isPolluted || error !== undefined) this.close();
-    if (error !== undefined) throw new Error(error);
+    if (error !== undefined) throw new JobError(error);
     return output;
   }
 

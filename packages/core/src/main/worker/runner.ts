@@ -33,12 +33,18 @@ export default hostEntry((host) => {
       const renewed = new Set(changedGlobals(beforeSetupFiles));
       clean = surveyGlobals();
       const isHarmless = (key: string): boolean => renewed.has(key) || (!clean.has(key) && isPrivateGlobal(key));
+      let inherited: string[] = [];
       process.on('message', async (request: JobRequest) => {
         if (!request.testwrightJob) return;
         const outcome = await serve(driver, request);
         driver.tidy();
         dropOwnGlobals(clean);
-        send({ testwrightDone: true, ...outcome, isPolluted: !changedGlobals(clean).every(isHarmless) });
+        const changed = changedGlobals(clean);
+        const harmful = changed.filter((key) => !isHarmless(key));
+        // The engine then gives the job to a fresh worker.
+        if (harmful.some((key) => inherited.includes(key))) outcome.error = 'It met a global that an earlier job left.';
+        inherited = changed;
+        send({ testwrightDone: true, ...outcome, isPolluted: harmful.length > 0 });
       });
       send({ testwrightDone: true, isPolluted: false });
     },

@@ -18,8 +18,14 @@ export function serveTexts(texts: Record<string, string>): void {
   };
   const read = (path: string, options: Encoding): string | Buffer =>
     (typeof options === 'string' ? options : options?.encoding) ? textOf(path)! : Buffer.from(textOf(path)!);
-  // Any regular file will do.
-  const stat = (_: string, options?: fs.StatSyncOptions): unknown => fs.statSync(process.execPath, options);
+  const versions: string[] = [];
+  const stat = (path: string, options?: fs.StatSyncOptions): unknown => {
+    // Any regular file will do, but a runner's cache tells one text from the next by its time.
+    const stats = fs.statSync(process.execPath, options)!;
+    const text = textOf(path)!;
+    if (!versions.includes(text)) versions.push(text);
+    return Object.assign(stats, { mtime: new Date(stats.mtime.getTime() + 1000 * versions.indexOf(text)) });
+  };
 
   serve(fs, 'existsSync', () => true);
   serve(fs.realpathSync, 'native', String);

@@ -22,4 +22,6 @@ export interface ProofSetup {
 export interface ProofEvent {
   titles?: string[];
   failure?: string;
+  /** Ends the run of a process that stays for the next. */
+  exitCode?: number;
 }

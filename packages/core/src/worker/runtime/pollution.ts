@@ -1,6 +1,8 @@
 import { isInCompiledCode } from '../../host/worker/compile-once.ts';
 import { isHostGlobal } from '../../host/worker/state.ts';
+import { codeAt } from './guards/files.ts';
 import { countTouchesOnImport, watchTouches } from './guards/touches.ts';
+import { hookRequire } from './require-hooks.ts';
 
 const WATCHED = [
   globalThis,
@@ -16,12 +18,16 @@ const WATCHED = [
   Date.prototype,
   Function.prototype,
 ];
+/** Packages look for these to tell where they run. */
+const BROWSER_GLOBAL = /^(window|self|document|navigator|location|crypto|(local|session)Storage|indexedDB)$/;
+const requiredCode = new Map<string, string>();
 const ownGlobals = new Set<string>();
 const unwatched = new Set<string>();
 let retirements = 0;
 
 // Whatever job first loads a package, what that load touches must be noticed.
 watchTouches();
+hookRequire({ onLoad: (path) => void (path.includes('/node_modules/') || requiredCode.set(path, codeAt(path))) });
 
 /** Makes the worker count as polluted once its job is done. */
 export function retireWorker(): void {
@@ -78,9 +84,21 @@ export function dropOwnGlobals(clean: Map<string, unknown>): void {
   }
 }
 
-/** A package's private registry, which lasts as long as the package's modules do. No other code looks for it. */
+/**
+ * Whether an added global is a package's private registry, which lasts as long as the package's modules do. A polyfill is
+ * not: it is a function or a browser's object, or the project's code names it.
+ */
 export function isPrivateGlobal(key: string): boolean {
-  return key.startsWith('0.__');
+  if (key.startsWith('0.__')) return true;
+  const name = /^0\.(\w+)$/.exec(key)?.[1];
+  if (name === undefined || BROWSER_GLOBAL.test(name)) return false;
+  const { value } = Object.getOwnPropertyDescriptor(globalThis, name) ?? {};
+  const mention = new RegExp(`\\b${name}\\b`);
+  return (
+    typeof value === 'object' &&
+    !isInCompiledCode(mention) &&
+    ![...requiredCode.values()].some((code) => mention.test(code))
+  );
 }
 
 function isWatched(name: string): boolean {

@@ -8,7 +8,7 @@ import type { TestLayout } from '../../engine/pipeline.ts';
 import { jestProgramOf, type JestProgram } from './program.ts';
 import { asConfigFile, needsResolvedConfig, type ShownConfig } from './resolved-config.ts';
 
-export interface JestConfig extends TestLayout, Pick<JestProgram, 'program' | 'args'> {
+export interface JestConfig extends TestLayout, Pick<JestProgram, 'program' | 'isWrapped' | 'args'> {
   version: string;
   /** What the final run reads in place of the project's config file. */
   resolved: object | undefined;
@@ -43,7 +43,7 @@ interface ProjectConfig extends ShownConfig {
 
 /** Asks the project's Jest for its configuration, with presets and defaults filled in. */
 export async function readJest(root: string, script: string): Promise<JestConfig> {
-  const { program, args, configFile, configs, version } = await showConfig(root, script);
+  const { program, isWrapped, args, configFile, configs, version } = await showConfig(root, script);
   const config = configs.length === 1 ? configs[0] : configs.find(({ rootDir }) => slash(rootDir) === root);
   if (!config)
     throw new TestwrightError('BAD_USAGE', `The Jest config of ${root} lists projects. Run the command in each.`);
@@ -55,6 +55,7 @@ export async function readJest(root: string, script: string): Promise<JestConfig
     patterns.some((pattern) => new RegExp(pattern).test(resolve(path)));
   return {
     program,
+    isWrapped,
     args,
     version,
     resolved: needsResolvedConfig(config) ? asConfigFile(config) : undefined,

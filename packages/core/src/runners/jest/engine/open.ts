@@ -3,14 +3,14 @@ import { isInstalled } from '../../../shared/manifest.ts';
 import { bundledFile } from '../../../shared/package.ts';
 import { domPackagesFor } from '../../engine/dom.ts';
 import { shimPipeline } from '../../engine/pipeline.ts';
-import { runConfined } from '../../engine/run-confined.ts';
 import { readJest } from './config.ts';
-import { launchJest } from './launch.ts';
+import { FinalRun } from './final-run.ts';
 
 const DOM_PACKAGE = 'jest-environment-jsdom';
 
 export async function openJest(root: string, script: string): Promise<ProjectRunner> {
   const config = await readJest(root, script);
+  const finalRun = new FinalRun(config);
   return {
     title: 'Jest',
     configFiles: config.configFiles,
@@ -30,6 +30,7 @@ export async function openJest(root: string, script: string): Promise<ProjectRun
       ...(await import('./dialect.ts')).jestDialectFor(config, file),
       prologueFor: () => config.prologue,
     }),
-    verify: (request) => runConfined(request, (scratch) => launchJest(config, request, scratch)),
+    verify: (request) => finalRun.verify(request),
+    close: () => finalRun.close(),
   };
 }

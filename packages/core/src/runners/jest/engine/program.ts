@@ -13,6 +13,8 @@ const WRAPPED = new RegExp(`\\b(${Object.keys(WRAPPERS).join('|')}) test\\b`);
 export interface JestProgram {
   /** The script that runs Jest in its own process. */
   program: string;
+  /** It is not Jest's own script, and may not bear a second run. */
+  isWrapped: boolean;
   /** What selects the project's config on its command line. */
   args: string[];
   /** The config file that the test script names. */
@@ -27,6 +29,7 @@ export function jestProgramOf(root: string, script: string): JestProgram {
   const configFile = named && resolve(root, named);
   return {
     program: firstInstalled(root, wrapper ? WRAPPERS[wrapper]! : ['jest/bin/jest']),
+    isWrapped: wrapper !== undefined,
     args: [
       ...(configFile ? ['--config', configFile] : []),
       ...(environment ? [`--env=${environment}`] : []),

@@ -4,7 +4,7 @@ import { bundledFile } from '../../../shared/package.ts';
 import { domPackagesFor } from '../../engine/dom.ts';
 import { mayRequire } from '../../engine/module-format.ts';
 import { shimPipeline } from '../../engine/pipeline.ts';
-import { runConfined } from '../../engine/run-confined.ts';
+import { ConfinedProcess } from '../../engine/run-confined.ts';
 import { readNode } from './config.ts';
 
 export function openNodeTest(root: string, script: string): ProjectRunner {
@@ -24,6 +24,10 @@ export function openNodeTest(root: string, script: string): ProjectRunner {
     domFor: () => undefined,
     domPackagesFor,
     dialectFor: async ({ testFile }) => (await import('./dialect.ts')).nodeDialect(testFile, mayRequire(testFile)),
-    verify: (request) => runConfined(request, async () => (await import('./launch.ts')).launchNode(config, request)),
+    async verify(request) {
+      const launch = await (await import('./launch.ts')).launchNode(config, request);
+      request.signal.throwIfAborted();
+      return new ConfinedProcess(request, () => launch).run(request.signal);
+    },
   };
 }
