@@ -31,14 +31,20 @@ export async function installHelpers(
   if (missing.size === 0) return [];
 
   const { words, cwd } = await installationOf([...missing], project.root, await loadAdapters(project.frameworks));
-  emit({ type: 'warning', message: `Installing what the tests need with \`${words.join(' ')}\`.` });
+  const [manager, ...args] = words as [string, ...string[]];
   // On Windows a package manager is a script. Every word comes from our own lists.
-  await promisify(execFile)(words[0]!, words.slice(1), {
-    cwd,
-    signal,
-    shell: process.platform === 'win32',
-    maxBuffer: 2 ** 26,
-  }).catch((cause: unknown) => {
+  const run = (given: string[]): Promise<unknown> =>
+    promisify(execFile)(manager, given, { cwd, signal, shell: process.platform === 'win32', maxBuffer: 2 ** 26 });
+  if (!(await run(['--version']).catch(() => signal.throwIfAborted()))) {
+    const message =
+      `The project uses ${manager}, which is not installed or does not start, so ${[...missing].join(', ')} could not be added. ` +
+      `Install it (\`npm install -g ${manager}\`), and then generate with --install again.`;
+    if (project.runner.missingPackages?.length) throw new TestwrightError('BAD_CONFIG', message);
+    emit({ type: 'warning', message: `${message} This run writes the tests that need no new package.` });
+    return [];
+  }
+  emit({ type: 'warning', message: `Installing what the tests need with \`${words.join(' ')}\`.` });
+  await run(args).catch((cause: unknown) => {
     throw new TestwrightError(
       'BAD_CONFIG',
       `${messageOf(cause).trim()}\nRun it yourself in ${cwd}, and then generate again.`,

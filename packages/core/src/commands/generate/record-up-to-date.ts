@@ -54,7 +54,8 @@ export async function recordUpToDate(
     (path) => !isSurveyed.has(path),
   );
   const texts = [...configs, `${root}/package.json`].map((path) => files.read(path) ?? '');
-  const variables = [...ALWAYS_READ, ...variablesNamedIn(texts)];
+  const readByTests = await project.variablesReadBy(pathsIn(project.inventory));
+  const variables = [...ALWAYS_READ, ...variablesNamedIn(texts), ...readByTests];
   const all = [...surveyed, ...outsiders];
   const digest = digestOf(all, variables, GIVEN_ENV, await changesFor(root, request));
 

@@ -116,8 +116,16 @@ export class SuiteRunner {
     options: JobOptions<JobOutput<Name>>,
   ): Promise<JobOutput<Name>> {
     const hasRealValues = await this.#project.meetsStandIns(suite.path);
-    const output = await this.#sandbox.run({ ...profileOf(suite), hasRealValues }, job, input, options);
-    return hasRealValues ? this.#project.secrets.redactFailuresIn(output) : output;
+    const shell = await this.#shellOf(suite);
+    const output = await this.#sandbox.run({ ...profileOf(suite), hasRealValues, shell }, job, input, options);
+    return hasRealValues || shell ? this.#project.secrets.redactFailuresIn(output) : output;
+  }
+
+  /** Generated tests set whatever they read. */
+  async #shellOf(suite: SuiteText): Promise<Map<string, string> | undefined> {
+    const { shell } = this.#project;
+    const isRead = (await this.#project.variablesReadBy([suite.path])).some((name) => shell.has(name));
+    return isRead && !isAllGenerated(suite) ? shell : undefined;
   }
 
   /** `loaded` are files that it is known to load, beyond its static imports. */

@@ -40,6 +40,8 @@ export interface WorkerProfile {
   isElsewhere?: boolean;
   /** For the user's existing tests, which may compare with the real values of secrets. */
   hasRealValues?: boolean;
+  /** For those of them that read the shell. A package may keep what it reads, so they get workers of their own. */
+  shell?: ReadonlyMap<string, string>;
   /** Elsewhere, but packages load as if the test file had set each variable that they read. */
   hasPackageStubs?: boolean;
 }
@@ -179,6 +181,7 @@ export class Sandbox {
         ...(isElsewhere ? OTHER_SHELL : { NO_COLOR: '1', FORCE_COLOR: '0' }),
         LANG: locale,
         LC_ALL: locale,
+        ...Object.fromEntries(profile.shell ?? []),
         TZ: isElsewhere ? ZONES.farEast : (new Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC'),
       },
       testEnv: project.serializedConfig.env as Record<string, string>,
@@ -202,7 +205,7 @@ export class Sandbox {
   }
 }
 
-function keyOf({ project, environment, isElsewhere, hasRealValues, hasPackageStubs }: WorkerProfile): string {
-  const flags = [isElsewhere, hasRealValues, hasPackageStubs].map(Boolean);
+function keyOf({ project, environment, isElsewhere, hasRealValues, hasPackageStubs, shell }: WorkerProfile): string {
+  const flags = [isElsewhere, hasRealValues, hasPackageStubs, shell].map(Boolean);
   return JSON.stringify([project.name, project.config.root, environment, flags]);
 }

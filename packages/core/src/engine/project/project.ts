@@ -22,6 +22,7 @@ import { HandWrittenFiles } from './hand-written.ts';
 import { ImportGraph } from './import-graph.ts';
 import type { MaskedFiles } from './masked-files.ts';
 import { Secrets } from './secrets.ts';
+import { shellFor, variablesReadIn } from './shell.ts';
 import { TestPaths } from './test-paths.ts';
 import { Tsconfigs } from './tsconfigs.ts';
 
@@ -43,6 +44,8 @@ export class Project {
   readonly host: VitestHost;
   readonly runner: ProjectRunner;
   readonly frameworks: Framework[];
+  /** What hand-written tests get of the caller's variables. */
+  readonly shell: Map<string, string>;
   inventory: Inventory = { sources: [], tests: [], foreignRoots: [] };
   /** The git-ignored files and folders that count as outside the project. */
   ignored: string[] = [];
@@ -52,15 +55,18 @@ export class Project {
   readonly #configFiles: string[];
   readonly #configInputs: string[];
   readonly #fingerprint: string;
+  readonly #variablesByHash = new Map<string, string[]>();
   #masked: Promise<MaskedFiles> | undefined;
   #structure = '';
   #closures = new Map<string, Promise<Set<string>>>();
 
   static async open(root: string, overrides: Config, registry: Registry): Promise<Project> {
+    // Loading a config may add to it.
+    const shell = shellFor(process.env);
     const { settings, files } = await loadConfig(root, overrides);
     const runner = await openRunner(registry.runners, root, settings);
     const host = await openVitest(root, settings.vitestConfig, runner.pipeline);
-    return new Project(host, runner, settings, files, registry.frameworks);
+    return new Project(host, runner, settings, files, registry.frameworks, shell);
   }
 
   private constructor(
@@ -69,7 +75,9 @@ export class Project {
     settings: Settings,
     configFiles: string[],
     frameworks: Framework[],
+    shell: Map<string, string>,
   ) {
+    this.shell = shell;
     this.runner = runner;
     this.frameworks = frameworks;
     const { root, workspaceRoot, vitest } = host;
@@ -214,10 +222,22 @@ export class Project {
 
   /** Changes whenever `paths`, anything that they load, or the set-up of the project does. */
   async fingerprintOf(paths: string[]): Promise<string> {
-    const closures = await Promise.all([...paths, ...this.#setupFiles].map((path) => this.#closureOf(path)));
-    const loaded = [...new Set(closures.flatMap((closure) => [...closure]))].sort();
+    const loaded = await this.#loadedWithSetup(paths);
+    const variables = (await this.variablesReadBy(paths)).map((name) => [name, this.shell.get(name)]);
     const options = paths.map((path) => this.tsconfigs.ownerOf(path)?.fingerprint);
-    return hashOf(JSON.stringify([this.#fingerprint, options, loaded.map((path) => [path, this.files.hash(path)])]));
+    const texts = loaded.map((path) => [path, this.files.hash(path)]);
+    return hashOf(JSON.stringify([this.#fingerprint, options, texts, variables]));
+  }
+
+  /** The variables that `paths`, anything that they load, or the set-up files read by name. */
+  async variablesReadBy(paths: string[]): Promise<string[]> {
+    const names = (await this.#loadedWithSetup(paths)).flatMap((path) => {
+      const hash = this.files.hash(path);
+      if (!this.#variablesByHash.has(hash))
+        this.#variablesByHash.set(hash, variablesReadIn(this.files.read(path) ?? ''));
+      return this.#variablesByHash.get(hash)!;
+    });
+    return [...new Set(names)];
   }
 
   /** Call after writing a file, so that this run sees its new text. */
@@ -233,6 +253,11 @@ export class Project {
 
   get #setupFiles(): string[] {
     return this.host.projects.flatMap(({ config }) => config.setupFiles.map(slash));
+  }
+
+  async #loadedWithSetup(paths: string[]): Promise<string[]> {
+    const closures = await Promise.all([...paths, ...this.#setupFiles].map((path) => this.#closureOf(path)));
+    return [...new Set(closures.flatMap((closure) => [...closure]))].sort();
   }
 
   async #survey(masked: MaskedFiles): Promise<MaskedFiles> {

@@ -4,6 +4,7 @@ import type { InputRead } from '../../shared/outside-inputs.ts';
 import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
 import { strictly } from '../runtime/guards/attempts.ts';
+import { hasIdleThread, withIdleThreads } from '../runtime/idle-threads.ts';
 import { countLoaded, takeInputs, watchInputs } from '../runtime/inputs.ts';
 import { ReadLog } from '../runtime/outside/observe.ts';
 import { watchImportedPackages } from '../runtime/outside/packages.ts';
@@ -14,7 +15,19 @@ export const PATIENT: Limits = { fuel: LOAD_FUEL, stuckMs: 20_000 };
 
 /** Runs a test file unmutated, and traces what each test reaches. */
 export function baseline(driver: Driver, input: BaselineInput): Promise<Baseline> {
-  return withCommonJs(input.commonJs, () => trace(driver, input));
+  const run = (): Promise<Baseline> => withCommonJs(input.commonJs, () => trace(driver, input));
+  const isHandWritten = input.sharesState !== undefined;
+  return isHandWritten ? withIdleThreads(async () => blamingIdleThreads(await run())) : run();
+}
+
+function blamingIdleThreads(traced: Baseline): Baseline {
+  if (!hasIdleThread()) return traced;
+  const blamed = (failure: Failure | undefined): Failure | undefined =>
+    failure && failure.kind !== 'effect'
+      ? { kind: 'effect', message: `it attempted worker_threads.Worker, and then: ${failure.message}` }
+      : failure;
+  const tests = traced.tests.map((test) => ({ ...test, failure: blamed(test.failure) }));
+  return { ...traced, loadFailure: blamed(traced.loadFailure), tests };
 }
 
 async function trace(driver: Driver, { testFile, sharesState, watchesReads, fatal }: BaselineInput): Promise<Baseline> {

@@ -1,7 +1,6 @@
 import type { Kill, KillInput, KillOutput } from '../../shared/jobs/kill.ts';
-import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
-import { MutantRunner } from './mutant-runner.ts';
+import { withMutantRunner, type MutantRunner } from './mutant-runner.ts';
 
 const RECENT_KILLERS = 4;
 /** A test that killed recently goes first, unless it costs this many times as much as the planned first test. */
@@ -9,7 +8,7 @@ const MAX_COST_RATIO = 20;
 
 /** Finds a killer for each mutant, then drops the dispensable tests whose every kill another test makes too. */
 export function kill(driver: Driver, input: KillInput): Promise<KillOutput> {
-  return withCommonJs(input.commonJs, () => findKillers(new MutantRunner(driver, input), input));
+  return withMutantRunner(driver, input, (runner) => findKillers(runner, input));
 }
 
 async function findKillers(runner: MutantRunner, { trials, passing, dispensable }: KillInput): Promise<KillOutput> {

@@ -1,12 +1,10 @@
 import type { MutantRunnerInput } from '../../shared/jobs/kill.ts';
-import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
-import { MutantRunner } from './mutant-runner.ts';
+import { withMutantRunner } from './mutant-runner.ts';
 
 /** Finds those of the trials' tests that kill at least one of the mutants. */
 function findKillingTests(driver: Driver, input: MutantRunnerInput): Promise<number[]> {
-  return withCommonJs(input.commonJs, async () => {
-    const runner = new MutantRunner(driver, input);
+  return withMutantRunner(driver, input, async (runner) => {
     const killers = new Set<number>();
     for (const [position, trial] of input.trials.entries()) {
       let tests = trial.tests.filter((test) => !killers.has(test));

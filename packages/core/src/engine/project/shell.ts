@@ -1,0 +1,24 @@
+// A hand-written test may ask the shell whether to run, so it gets the variables that its runner would inherit.
+import { standInOfVariable } from '../../shared/env-files.ts';
+import { isSecret } from '../../shared/stand-ins.ts';
+
+/** What the runner, Node or the sandbox sets for itself. */
+const RESERVED = /^(NODE_\w+|TEST|VITEST\w*|VITE_\w+|TESTWRIGHT\w*|PATH|TMPDIR|TEMP|TMP|TZ)$/i;
+const READ =
+  /\benv\s*(?:\??\.\s*|\[\s*['"`])(\w+)|\{([^{}]*)\}\s*=\s*(?:process\.)?env\b|['"](\w+)['"] in process\.env\b/g;
+const DETECTS_CI = /['"](ci-info|is-ci|is-in-ci|std-env)['"]/;
+
+/** The variables that a module's text reads by name. */
+export function variablesReadIn(text: string): string[] {
+  const named = [...text.matchAll(READ)].flatMap(([, ...groups]) => groups.join(' ').match(/\w+/g) ?? []);
+  return [...new Set([...named, ...(DETECTS_CI.test(text) ? ['CI'] : [])])];
+}
+
+/** What tests get of the shell. A secret is there, but as a stand-in. */
+export function shellFor(env: NodeJS.ProcessEnv): Map<string, string> {
+  return new Map(
+    Object.entries(env).flatMap(([name, value = '']) =>
+      RESERVED.test(name) ? [] : [[name, isSecret(name, value) ? standInOfVariable(name, value, 0) : value]],
+    ),
+  );
+}
