@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { loadedSpecifier } from '../../shared/syntax/names.ts';
 import { contains, isFunctionNode, walk } from '../../shared/syntax/nodes.ts';
 import { isKnownEffect, usesIn, type Use } from '../boundary/uses.ts';
+import { valueOf } from './definitions.ts';
 import { resolveAlias } from './exports.ts';
 import { implementationOf } from './subjects.ts';
 
@@ -73,13 +74,10 @@ export class Effects {
         );
       else if (implementation) callees.push(implementation);
       // A module-level client, such as `const db = new Pool()`, carries its effect to whoever uses it.
-      else if (
-        ts.isVariableDeclaration(declaration) &&
-        declaration.initializer &&
-        !ts.isObjectLiteralExpression(declaration.initializer) &&
-        !ts.findAncestor(declaration, isFunctionNode)
-      )
-        callees.push(declaration.initializer);
+      else if (!ts.findAncestor(declaration, isFunctionNode)) {
+        const value = valueOf(this.#checker, declaration);
+        if (value && !ts.isObjectLiteralExpression(value)) callees.push(value);
+      }
       return true;
     });
     return callees;

@@ -10,10 +10,15 @@ import {
   walk,
   wrapped,
 } from '../../shared/syntax/nodes.ts';
+import { endsOfQuery, transactionAt } from '../boundary/queries.ts';
 import { isFromLibrary } from './exports.ts';
+import { demandOn, isRow, ownFieldsOf, selectedIn, type Demand } from './rows.ts';
 import { isService } from './services.ts';
 
 const MAX_HOPS = 3;
+/** A row passes through variables and mappers before its fields are read. */
+const MAX_HOPS_OF_REPLY = 6;
+const LOOKUP = /^get(OrThrow|\w*Input)?$/;
 const TEXT_MEMBERS =
   /^(char(Code)?At|codePointAt|trim\w*|to(Locale)?(Lower|Upper)Case|split|replace(All)?|match(All)?|(starts|ends)With|substr(ing)?|pad\w+|normalize|localeCompare)$/;
 const LIST_MEMBERS =
@@ -41,6 +46,17 @@ export interface ValueUsage {
   /** Its type excludes `undefined`. Absent if no use of it has a type. */
   isSure?: boolean;
   returnsThis?: boolean;
+  /** What the conditions on it ask for. */
+  demands?: Set<Demand>;
+  /** It is a function that starts a query, and `result` is that of the whole chain. */
+  startsQuery?: boolean;
+  isTransaction?: boolean;
+  /** If it is a class, the usage of its instances. */
+  instance?: ValueUsage;
+  /** If it is a function that looks up constant keys, the usage of each result. Null once a call has another key. */
+  byKey?: Map<string, ValueUsage> | null;
+  /** Only a list has some member that is used. */
+  isSurelyList?: boolean;
 }
 
 export const blank = (): ValueUsage => ({ kinds: new Set(), members: new Map(), arity: 0, instanceOf: [] });
@@ -50,6 +66,8 @@ export class UsageReader {
   readonly #checker: ts.TypeChecker;
 
   readonly #followsReturns: boolean;
+  /** The value that is being followed comes from a mock. */
+  #isInReply = false;
 
   /** `followsReturns`: also read what callers in the same file do with the value, once it is returned to them. */
   constructor(checker: ts.TypeChecker, followsReturns = false) {
@@ -61,7 +79,11 @@ export class UsageReader {
     if (hops > MAX_HOPS) return;
     if (!ts.isIdentifier(name)) {
       for (const element of name.elements) {
-        if (!ts.isBindingElement(element) || element.dotDotDotToken) continue;
+        if (!ts.isBindingElement(element)) continue;
+        if (element.dotDotDotToken) {
+          if (this.#isInReply) this.follow(element.name, usage, hops);
+          continue;
+        }
         if (ts.isArrayBindingPattern(name)) usage.kinds.add('list');
         const part = ts.isArrayBindingPattern(name)
           ? (usage.item ??= blank())
@@ -98,6 +120,7 @@ export class UsageReader {
       )
         return false;
       if (isService(this.#checker, type)) return false;
+      if (this.#isInReply && isRow(this.#checker, type)) return true;
       if (type.isUnionOrIntersection()) return type.types.every(isTelling);
       if (this.#checker.isArrayType(type)) return isTelling(type.getNumberIndexType());
       return (
@@ -110,6 +133,15 @@ export class UsageReader {
         ? this.#checker.getContextualType(node)
         : undefined;
     usage.declared ??= [own, expected].map((type) => type && this.#checker.getAwaitedType(type)).find(isTelling);
+    if (this.#isInReply && !usage.declared && !usage.demands) {
+      const awaited = this.#checker.getAwaitedType(own) ?? own;
+      const isList = this.#checker.isArrayType(awaited);
+      if (isList) usage.kinds.add('list');
+      usage.isSurelyList ||= isList;
+      const row = isList ? awaited.getNumberIndexType()! : awaited;
+      for (const [key, declared] of isService(this.#checker, row) ? [] : ownFieldsOf(this.#checker, row))
+        memberOf(isList ? (usage.item ??= blank()) : usage, key).declared ??= declared;
+    }
     // A query can be awaited, but one that is refined further must have those methods at once.
     const isRefined = isAccess(node.parent) && !/^(then|catch|finally)$/.test(accessedKey(node.parent) ?? '');
     usage.isAwaited ||= own.getProperty('then') !== undefined && !isRefined;
@@ -124,6 +156,8 @@ export class UsageReader {
     const operator = operatorOf(parent) ?? '';
     this.#noteType(node, usage);
     usage.isAwaited ||= ts.isAwaitExpression(parent);
+    const demand = demandOn(node);
+    if (demand) (usage.demands ??= new Set()).add(demand);
     usage.isTaken ||= !ts.isAwaitExpression(parent) && !ts.isExpressionStatement(parent);
     if (operator === '=' && isAssignment(parent) && parent.right === node && isAccess(parent.left)) {
       if (parent.left.expression.kind === ts.SyntaxKind.ThisKeyword)
@@ -133,8 +167,11 @@ export class UsageReader {
     else if (ts.isCallExpression(parent) && parent.expression === node) {
       usage.kinds.add('function');
       usage.arity = Math.max(usage.arity, parent.arguments.length);
-      this.read(parent, (usage.result ??= blank()), hops);
-    } else if (ts.isTaggedTemplateExpression(parent)) {
+      this.#call(parent, usage, hops);
+    } else if (ts.isNewExpression(parent) && parent.expression === node)
+      this.#reply(parent, (usage.instance ??= blank()), hops);
+    else if (ts.isArrayLiteralExpression(parent)) this.#amongAwaited(parent, node, usage, hops);
+    else if (ts.isTaggedTemplateExpression(parent)) {
       usage.kinds.add('function');
       this.read(parent, (usage.result ??= blank()), hops);
     } else if (ts.isCallExpression(parent) || ts.isNewExpression(parent)) this.#argument(parent, node, usage, hops);
@@ -143,6 +180,8 @@ export class UsageReader {
       this.read(parent, usage, hops);
     } else if (ts.isVariableDeclaration(parent) && parent.initializer === node)
       this.follow(parent.name, usage, hops + 1);
+    else if (this.#isInReply && isAssignment(parent) && parent.right === node && ts.isIdentifier(parent.left))
+      this.follow(parent.left, usage, hops + 1);
     else if (ts.isForOfStatement(parent) && ts.isVariableDeclarationList(parent.initializer)) {
       usage.kinds.add('list');
       this.follow(parent.initializer.declarations[0]!.name, (usage.item ??= blank()), hops);
@@ -156,6 +195,42 @@ export class UsageReader {
     else if (ts.isSwitchStatement(parent))
       for (const clause of parent.caseBlock.clauses)
         if (ts.isCaseClause(clause)) this.#sameAs(clause.expression, usage);
+  }
+
+  #call(call: ts.CallExpression, usage: ValueUsage, hops: number): void {
+    const result = (usage.result ??= blank());
+    const ends = endsOfQuery(this.#checker, call);
+    if (ends) usage.startsQuery = result.isAwaited = true;
+    for (const end of ends ?? [call]) this.#reply(end, result, hops);
+    for (const column of selectedIn(call)) memberOf(result.isSurelyList ? (result.item ??= blank()) : result, column);
+
+    const [key] = call.arguments;
+    const name = accessedKey(call.expression) ?? call.expression.getText();
+    if (!key || !ts.isStringLiteralLike(key) || !LOOKUP.test(name) || result.isAwaited) usage.byKey = null;
+    else if (usage.byKey !== null) {
+      const byKey = (usage.byKey ??= new Map<string, ValueUsage>());
+      this.#reply(call, byKey.get(key.text) ?? byKey.set(key.text, blank()).get(key.text)!, hops);
+    }
+  }
+
+  /** Reads the usage of what a call gives, which may be followed further than an argument. */
+  #reply(call: ts.Node, usage: ValueUsage, hops: number): void {
+    const wasInReply = this.#isInReply;
+    this.#isInReply ||=
+      this.#followsReturns || ts.isPropertyAccessExpression((call as ts.CallExpression).expression ?? call);
+    this.read(call, usage, this.#isInReply && !wasInReply ? MAX_HOPS - MAX_HOPS_OF_REPLY : hops);
+    this.#isInReply = wasInReply;
+  }
+
+  /** As in `const [a, b] = await Promise.all([...])`. */
+  #amongAwaited(list: ts.ArrayLiteralExpression, node: ts.Node, usage: ValueUsage, hops: number): void {
+    const call = list.parent;
+    if (!ts.isCallExpression(call) || !/^(all|\$transaction)$/.test(accessedKey(call.expression) ?? '')) return;
+    usage.isAwaited = true;
+    const holder = call.parent.parent;
+    const names = ts.isVariableDeclaration(holder) && ts.isArrayBindingPattern(holder.name) ? holder.name : undefined;
+    const element = names?.elements[list.elements.indexOf(node as ts.Expression)];
+    if (element && ts.isBindingElement(element)) this.follow(element.name, usage, hops + 1);
   }
 
   #returned(from: ts.Node, usage: ValueUsage, hops: number): void {
@@ -173,7 +248,18 @@ export class UsageReader {
     const call = ts.isCallExpression(access.parent) && access.parent.expression === access ? access.parent : undefined;
     const [callback] = call?.arguments ?? [];
     const owner = this.#checker.getTypeAtLocation(access.expression);
-    if (call && key === 'then' && callback && isFunctionNode(callback)) {
+    const transaction = transactionAt(access);
+    if (transaction) {
+      memberOf(usage, key!).isTransaction = true;
+      const client = transaction.work?.parameters[0];
+      if (client) this.follow(client.name, usage, hops);
+    } else if (
+      call &&
+      key !== undefined &&
+      (endsOfQuery(this.#checker, call) || (key === 'find' && ts.isAwaitExpression(call.parent)))
+    )
+      this.read(access, memberOf(usage, key), hops);
+    else if (call && key === 'then' && callback && isFunctionNode(callback)) {
       usage.isAwaited = true;
       if (callback.parameters[0]) this.follow(callback.parameters[0].name, usage, hops);
     } else if (
@@ -196,6 +282,7 @@ export class UsageReader {
     else if (SEQUENCE_MEMBERS.test(key)) usage.kinds.add('list').add('string');
     else if (LIST_MEMBERS.test(key) && call && !this.#hasOwnApi(owner)) {
       usage.kinds.add('list');
+      usage.isSurelyList = true;
       const item =
         callback && isFunctionNode(callback) ? callback.parameters[key.startsWith('reduce') ? 1 : 0] : undefined;
       if (item) this.follow(item.name, (usage.item ??= blank()), hops);

@@ -1,7 +1,9 @@
 import { ts } from 'ts-morph';
 import { ANY, BOOLEAN, NEVER, NUMBER, STRING, THIS, type Shape } from '../../shared/facts.ts';
 import type { Field, ShapeId } from '../../shared/field.ts';
-import { literal } from '../../shared/program.ts';
+import { kindMeaningOf, numberMeaningOf, stringMeaningOf } from '../../shared/name-meanings.ts';
+import { codeOf, type MockHelper } from '../../shared/print/mock-helpers.ts';
+import { literal, parameter as parameterNamed, type Primitive } from '../../shared/program.ts';
 import { isFunctionNode, operatorOf, walk, type FunctionNode } from '../../shared/syntax/nodes.ts';
 import { isFromLibrary } from './exports.ts';
 import { blank, UsageReader, type ValueUsage } from './usage-reader.ts';
@@ -42,19 +44,34 @@ export function partialShape(table: ShapeSink, parameter: ts.ParameterDeclaratio
 /** A function that could stand in for the one at `references`, replying with what the code goes on to use. */
 export function standInShape(table: ShapeSink, references: ts.Node[], isFetch: boolean): ShapeId {
   const usage = blank();
-  const reader = new UsageReader(table.checker, isFetch);
+  const reader = new UsageReader(table.checker, true);
   for (const reference of references) reader.read(reference, usage, 0);
   const builtin = (name: string, of: ShapeId): ShapeId => table.add({ kind: 'builtin', name, arguments: [of] });
   const body = usage.result?.members.get('json')?.result;
+  if (!isFetch && usage.byKey) return lookupShape(table, usage.byKey);
   const returns = isFetch
     ? builtin('Promise', builtin('Response', body ? shapeFor(table, { ...body, isAwaited: false }) : STRING))
-    : shapeFor(table, usage.result);
-  return table.add({
-    kind: 'object',
-    fields: [],
-    calls: [{ parameters: callbackParameters(table, references), returns }],
-    producers: [],
-  });
+    : shapeFor(table, usage.result, true);
+  return functionShape(table, callbackParameters(table, references), returns);
+}
+
+function functionShape(table: ShapeSink, parameters: Field[], returns: ShapeId): ShapeId {
+  return table.add({ kind: 'object', fields: [], calls: [{ parameters, returns }], producers: [] });
+}
+
+/** A function such as `config.get`, with a value of its own for each key. */
+function lookupShape(table: ShapeSink, byKey: Map<string, ValueUsage>): ShapeId {
+  const fields = [...byKey].map(([name, usage]) => ({ name, shape: shapeFor(table, usage, true) }));
+  const items = [
+    { name: 'values', shape: table.add({ kind: 'object', fields, calls: [], producers: [] }) },
+    { name: 'key', shape: table.add({ kind: 'constant', value: parameterNamed('key') }) },
+  ];
+  const returns = table.add(
+    fields.length === 1
+      ? { kind: 'snippet', run: '(value) => value', print: '$0', items: fields }
+      : { kind: 'snippet', run: 'Reflect.get', print: 'Reflect.get($0, $1)', items },
+  );
+  return functionShape(table, fields.length === 1 ? [] : [{ name: 'key', shape: NEVER }], returns);
 }
 
 /** For a function that takes a Node-style callback, parameters through which a stand-in can call it. */
@@ -107,44 +124,104 @@ export function authorizationShape(table: ShapeSink): ShapeId {
   return table.add({ kind: 'union', options: [...samples, STRING], isGuess: true });
 }
 
-function shapeFor(table: ShapeSink, usage: ValueUsage | undefined): ShapeId {
-  const nothing = (): ShapeId[] => [table.add({ kind: 'constant', value: literal(undefined) })];
-  const options = !usage ? [] : usage.isTaken === false ? nothing() : optionsFor(table, usage);
-  const shape = options.length > 1 ? table.add({ kind: 'union', options, isGuess: true }) : (options[0] ?? ANY);
+/** `isReply`: a mock gives it, so it has all that the code reads, and is missing only where the code allows for that. */
+function shapeFor(table: ShapeSink, usage: ValueUsage | undefined, isReply = false, name?: string): ShapeId {
+  const options = !usage
+    ? []
+    : usage.isTaken === false
+      ? [constant(table, undefined)]
+      : optionsFor(table, usage, isReply, name);
+  const there = options.length > 1 ? table.add({ kind: 'union', options, isGuess: true }) : (options[0] ?? ANY);
+  const shape = isReply && usage?.demands ? orMissing(table, there, usage) : there;
   return usage?.isAwaited ? table.add({ kind: 'builtin', name: 'Promise', arguments: [shape] }) : shape;
 }
 
+function constant(table: ShapeSink, value: Primitive): ShapeId {
+  return table.add({ kind: 'constant', value: literal(value) });
+}
+
+/** A reply that the code tests for. A duplicate is typically missing, and anything else typically there. */
+function orMissing(table: ShapeSink, there: ShapeId, { demands, declared }: ValueUsage): ShapeId {
+  const isRefused = demands!.has('absent') && !demands!.has('present');
+  if (declared && !isRefused) return there;
+  const kinds = declared
+    ? (declared.isUnion() ? declared.types : [declared]).map(({ flags }) => flags)
+    : [ts.TypeFlags.Null];
+  const empties: [ts.TypeFlags, Primitive][] = [
+    [ts.TypeFlags.Null, null],
+    [ts.TypeFlags.Undefined, undefined],
+    [ts.TypeFlags.BooleanLike, false],
+  ];
+  const empty = empties.find(([kind]) => kinds.some((flags) => flags & kind));
+  if (!empty) return there;
+  const missing = constant(table, empty[1]);
+  return table.add({ kind: 'union', options: isRefused ? [missing, there] : [there, missing], isOrdered: true });
+}
+
 /** The shapes that fit what code does with a value, likeliest first. */
-export function optionsFor(table: ShapeSink, usage: ValueUsage): ShapeId[] {
-  const { kinds, members, item, result, arity, instanceOf } = usage;
+export function optionsFor(table: ShapeSink, usage: ValueUsage, isReply = false, name = 'query'): ShapeId[] {
+  const { kinds, members, item, instanceOf } = usage;
+  if (usage.isTransaction) return [helperShape(table, 'mockTransaction', [])];
   if (usage.json) return [table.add({ kind: 'builtin', name: 'JSON', arguments: [shapeFor(table, usage.json)] })];
   if (usage.declared) return [table.of(usage.declared)];
   const options = instanceOf.map((type) => table.of(type));
   if (kinds.has('number')) options.push(NUMBER);
-  if (kinds.has('string')) options.push(STRING);
+  if (kinds.has('string') && !usage.isSurelyList) options.push(STRING);
   if (kinds.has('boolean')) options.push(BOOLEAN);
-  if (kinds.has('list')) options.push(table.add({ kind: 'array', item: shapeFor(table, item) }));
-  if (kinds.has('function')) {
-    const parameters = ['value', 'other', 'third'].slice(0, arity).map((name) => ({ name, shape: ANY }));
-    options.push(
-      table.add({
-        kind: 'object',
-        fields: [],
-        calls: [{ parameters, returns: usage.returnsThis ? THIS : shapeFor(table, result) }],
-        producers: [],
-      }),
-    );
+  if (kinds.has('list')) options.push(table.add({ kind: 'array', item: shapeFor(table, item, isReply) }));
+  const record = (): ShapeId =>
+    table.add({ kind: 'object', fields: fieldsFor(table, members, isReply), calls: [], producers: [] });
+  const builder = builderShape(table, usage, name);
+  if (builder && members.size > 0) {
+    const items = [
+      { name, shape: builder },
+      { name, shape: table.add({ kind: 'partial', of: record() }) },
+    ];
+    return [table.add({ kind: 'snippet', run: 'Object.assign', print: 'Object.assign($0, $1)', items })];
   }
-  if (members.size > 0)
-    options.push(table.add({ kind: 'object', fields: fieldsFor(table, members), calls: [], producers: [] }));
+  if (builder) return [builder];
+  if (kinds.has('function'))
+    options.push(usage.byKey ? lookupShape(table, usage.byKey) : plainFunctionShape(table, usage));
+  if (members.size > 0) options.push(record());
   return options;
 }
 
-function fieldsFor(table: ShapeSink, members: ValueUsage['members']): Field[] {
-  return [...members].map(([name, member]) => ({
-    name,
-    shape: name === 'authorization' ? authorizationShape(table) : shapeFor(table, member),
-    isOptional: !member.isSure && !member.kinds.has('function') && member.members.size === 0,
-    isUsed: true,
-  }));
+function plainFunctionShape(table: ShapeSink, { arity, returnsThis, result }: ValueUsage): ShapeId {
+  const parameters = ['value', 'other', 'third'].slice(0, arity).map((name) => ({ name, shape: ANY }));
+  return functionShape(table, parameters, returnsThis ? THIS : shapeFor(table, result, true));
+}
+
+/** For what starts a query, or makes documents that are saved. */
+function builderShape(table: ShapeSink, usage: ValueUsage, name: string): ShapeId | undefined {
+  const save = usage.instance?.members.get('save');
+  if (save) return helperShape(table, 'mockModel', [{ name: 'save', shape: plainFunctionShape(table, save) }]);
+  if (!usage.startsQuery) return undefined;
+  return helperShape(table, 'mockQuery', [{ name, shape: plainFunctionShape(table, { ...usage, arity: 0 }) }]);
+}
+
+function helperShape(table: ShapeSink, helper: MockHelper, items: Field[]): ShapeId {
+  const [run, print] = items.length > 0 ? [codeOf(helper), `${helper}($0)`] : [`() => ${codeOf(helper)}`, helper];
+  return table.add({ kind: 'snippet', run, print, items });
+}
+
+/** Where code does nothing telling with a member, its name may say what it is. */
+function withKindOf(name: string, usage: ValueUsage): ValueUsage {
+  if (usage.kinds.size > 0 || usage.members.size > 0 || usage.instanceOf.length > 0 || kindMeaningOf(name))
+    return usage;
+  const kind = numberMeaningOf(name) ? 'number' : stringMeaningOf(name) ? 'string' : undefined;
+  return kind ? { ...usage, kinds: new Set([kind]) } : usage;
+}
+
+function fieldsFor(table: ShapeSink, members: ValueUsage['members'], isReply = false): Field[] {
+  return [...members].map(([name, member]) => {
+    const isUsedFurther =
+      member.kinds.has('function') || member.members.size > 0 || member.isTransaction || member.instance;
+    return {
+      name,
+      shape:
+        name === 'authorization' ? authorizationShape(table) : shapeFor(table, withKindOf(name, member), isReply, name),
+      isOptional: !isReply && !member.isSure && !isUsedFurther,
+      isUsed: true,
+    };
+  });
 }

@@ -5,11 +5,13 @@ import { accessedKey, unwrap } from '../../shared/syntax/nodes.ts';
 import type { Effects } from '../analysis/effects.ts';
 import type { FoundSubject } from '../analysis/subjects.ts';
 import type { ModuleMocking } from '../seams/test-runner.ts';
+import { collaboratorsOf, type Collaborators } from './collaborators.ts';
 import { callOf, Flow, isInFunction, type Leaf } from './flow.ts';
+import { isCredentialCall, isStore } from './known-packages.ts';
 import { modelOf, queriesOf } from './models.ts';
 import type { Observations } from './observations.ts';
 import { folderOf, type Packages } from './packages.ts';
-import { isKnownEffect, usesIn, type Use } from './uses.ts';
+import { isKnownEffect, startsWith, usesIn, type Use } from './uses.ts';
 
 /** Error classes and predicates are pure by convention. */
 const PURE_NAME = /(Error|Exception)$|^is[A-Z]/;
@@ -24,12 +26,14 @@ export interface BoundaryParts {
   moduleMocking: ModuleMocking | undefined;
   /** Packages through which a test itself drives the source. */
   drivers: string[];
-  effects?: Effects;
-  subjects?: FoundSubject[];
+  effects: Effects;
+  subjects: FoundSubject[];
 }
 
 export interface MockedLeaf extends Leaf {
   module?: MockedModule;
+  /** The titles of each subject that can reach it, joined by dots. */
+  subjects: string[];
 }
 
 /** One specifier of an installed package, as the files use it. */
@@ -61,8 +65,11 @@ export class Boundary {
   readonly #stuck = new Set<Use>();
 
   constructor(parts: BoundaryParts) {
-    const { checker, files, observations } = parts;
+    const { checker, observations, effects, subjects } = parts;
     this.#parts = parts;
+    const own = this.#collaborators();
+    const { files } = own;
+    this.#parts = { ...parts, files };
     this.#flow = new Flow(checker, files);
     const all = files.flatMap(usesIn);
     this.#packages = this.#packagesOf(all);
@@ -73,19 +80,30 @@ export class Boundary {
     const ownReads = observations.touches.some((touch) => touch.files.length === 0) ? [] : ownReadsAmong(all);
     const isMocked = (use: Use): boolean =>
       (isKnownEffect(use) && !ownReads.includes(use)) ||
+      this.#standInFor(use) !== undefined ||
+      (isCredentialCall(use) && isInFunction(use.node) && (this.#canMockModules || this.#viaOf(use) === 'spy')) ||
       this.#packages.some(({ uses, isWhole, mocked }) => uses.includes(use) && (isWhole || mocked.has(memberOf(use))));
-    const mocked = all.filter(isMocked);
-    const real = [...all.filter((use) => !mocked.includes(use)), ...spied.map(baseOf)];
+    const mocked = [...all.filter(isMocked), ...own.mocked];
+    const real = [...all.filter((use) => !mocked.includes(use)), ...spied.map(baseOf), ...own.real];
     for (const use of mocked) if (use.module && !this.#viaOf(use)) this.#stuck.add(use);
     const leaves = mocked.filter((use) => this.isMockable(use)).flatMap((use) => this.#mockedLeavesOf(use));
+    const places = [...leaves, ...spied].map(({ use, node }) => ({ ...use, node }));
+    const reached = subjects.map(({ subject, declaration }) => ({
+      name: subject.titles.join('.'),
+      nodes: new Set(effects.reachableFrom(declaration, places).map(({ node }) => node)),
+    }));
     this.leaves = [
       ...leaves.map((leaf) => ({ ...leaf, module: this.#moduleOf(leaf.use, leaves, real) })),
       ...spied.map((leaf) => ({ ...leaf, module: spyOn(leaf.use) })),
-    ];
+    ].map((leaf) => ({
+      ...leaf,
+      subjects: reached.filter(({ nodes }) => nodes.has(leaf.node)).map(({ name }) => name),
+    }));
     // A client's methods may be called far from where it is made.
     const ends = this.leaves.filter(({ use, node }) => node !== use.node).map(({ use, node }) => ({ ...use, node }));
     this.uses = [...new Set([...mocked, ...spied.map(({ use }) => use), ...ends, ...this.#stuck])];
     this.isMockedAtLoad =
+      own.mocked.length > 0 ||
       mocked.some(({ node }) => !isInFunction(node)) ||
       this.#packages.some(({ isWhole }) => isWhole) ||
       observations.touches.some(({ isAtLoad }) => isAtLoad);
@@ -94,6 +112,25 @@ export class Boundary {
 
   isMockable(use: Use): boolean {
     return !this.#stuck.has(use);
+  }
+
+  get #canMockModules(): boolean {
+    return this.#parts.moduleMocking !== 'none';
+  }
+
+  #collaborators(): Collaborators {
+    const { checker, files, effects } = this.#parts;
+    if (!this.#canMockModules) return { files, mocked: [], real: [] };
+    const isReplaced = (use: Use): boolean => this.#standInFor(use) !== undefined;
+    return collaboratorsOf({ checker, files, effects, flow: new Flow(checker, files), isReplaced });
+  }
+
+  /** The code that a subject's framework wants in the place of a use. */
+  #standInFor({ node, module }: Use): string | undefined {
+    if (!module || !this.#canMockModules) return undefined;
+    return this.#parts.subjects
+      .flatMap(({ subject }) => subject.drive?.replacements ?? [])
+      .find(({ file, start }) => start === node.getStart() && file === node.getSourceFile().fileName)?.code;
   }
 
   #packagesOf(uses: Use[]): UsedPackage[] {
@@ -160,7 +197,7 @@ export class Boundary {
   #mockRemoteCalls(used: UsedPackage): Leaf[] {
     const { checker, files, packages, observations } = this.#parts;
     if (used.isWhole) return [];
-    const isRemote = used.isTouched || packages.canConnect(used.specifier, used.importer);
+    const isRemote = used.isTouched || used.uses.some(isStore) || packages.canConnect(used.specifier, used.importer);
     if (!isRemote && !observations.hasFailedToLoad) return [];
     const models = isRemote ? used.uses.flatMap((use) => modelOf(checker, use) ?? []) : [];
     for (const use of used.uses) {
@@ -174,11 +211,9 @@ export class Boundary {
       const isSuspect = observations.hasFailedToLoad && mayHaveFailed;
       if (isSuspect || (isRemote && isAsync)) used.mocked.add(memberOf(use));
     }
-    const queries = [...new Map(models.map((model) => [model.base, model])).values()].map((model) =>
+    return [...new Map(models.map((model) => [model.base, model])).values()].flatMap((model) =>
       queriesOf(checker, this.#flow, model, files),
     );
-    for (const use of queries.flatMap(({ stuck }) => stuck)) this.#stuck.add(use);
-    return queries.flatMap(({ spied }) => spied);
   }
 
   /** Start-up code may hand a mocked client to a package, as a logger to a middleware, which would refuse it. */
@@ -203,6 +238,8 @@ export class Boundary {
 
   /** A spy takes the place of the very member that the code calls. */
   #mockedLeavesOf(use: Use): Leaf[] {
+    const standIn = this.#standInFor(use);
+    if (standIn) return [{ use, path: use.path, node: use.node, callees: [], standIn }];
     if (!use.module || this.#viaOf(use) !== 'spy') return this.#leavesOf(use);
     return [{ use, path: use.path.slice(-1), node: use.node, callees: [] }];
   }
@@ -275,8 +312,4 @@ function spyOn({ module }: Use): MockedModule {
 /** The test reaches a model's base class through the package, so that must stay real. */
 function baseOf({ use, path }: Leaf): Use {
   return { ...use, path: [...(use.module!.via === 'import' ? ['default'] : []), path[0]!] };
-}
-
-function startsWith(path: string[], prefix: string[]): boolean {
-  return prefix.every((key, at) => path[at] === key);
 }

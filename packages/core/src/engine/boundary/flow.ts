@@ -1,5 +1,7 @@
+import { isAbsolute } from 'node:path';
 import { ts } from 'ts-morph';
 import { PROMISIFIED } from '../../shared/facts.ts';
+import type { MockHelper } from '../../shared/print/mock-helpers.ts';
 import {
   accessedKey,
   isAccess,
@@ -10,6 +12,8 @@ import {
   wrapped,
 } from '../../shared/syntax/nodes.ts';
 import { resolveAlias } from '../analysis/exports.ts';
+import { isStore } from './known-packages.ts';
+import { endsOfQuery, referencesTo, transactionAt } from './queries.ts';
 import type { Use } from './uses.ts';
 
 const MAX_PATH = 8;
@@ -22,6 +26,10 @@ export interface Leaf {
   node: ts.Node;
   /** The callees on the way to it, itself included. */
   callees: ts.Node[];
+  /** What must stand between the code and the mock. */
+  wrapper?: MockHelper;
+  /** Code to put in its place, instead of a mock. */
+  standIn?: string;
 }
 
 export type Call = ts.CallExpression | ts.NewExpression | ts.TaggedTemplateExpression;
@@ -64,7 +72,11 @@ export class Flow {
   isAsync(call: ts.Node): boolean {
     const { parent } = wrapped(call);
     if (ts.isAwaitExpression(parent) || accessedKey(parent) === 'then') return true;
-    return this.#checker.getTypeAtLocation(call).getProperty('then') !== undefined;
+    return this.#checker.getTypeAtLocation(call).getProperty('then') !== undefined || this.startsQuery(call);
+  }
+
+  startsQuery(call: ts.Node): boolean {
+    return ts.isCallExpression(call) && endsOfQuery(this.#checker, call) !== undefined;
   }
 
   #follow(use: Use, reference: ts.Node, path: string[], before: ts.Node[]): Leaf[] {
@@ -81,10 +93,22 @@ export class Flow {
       }));
     const call = callOf(node);
     const callees = call ? [...before, node] : before;
-    const members = call && path.length < MAX_PATH && !this.#isData(call) ? this.#usesOfClient(call) : [];
+    if (call && this.startsQuery(call)) return [{ use, path, node, callees, wrapper: 'mockQuery' }];
+    const transaction = transactionAt(node);
+    if (transaction) {
+      const name = transaction.work?.parameters[0]?.name;
+      const clients = name && ts.isIdentifier(name) ? referencesTo(name) : [];
+      return [
+        { use, path, node, callees, standIn: 'mockTransaction' satisfies MockHelper },
+        ...clients.flatMap((client) => this.#follow(use, client, path.slice(0, -1), before)),
+      ];
+    }
+    const members = call && path.length < MAX_PATH && !this.#isData(call) ? this.#usesOfClient(use, call) : [];
     const made = [...path, call && ts.isNewExpression(call) ? 'new' : '()'];
     const leaves = members.flatMap((member) => this.#follow(use, member, made, callees));
-    const isClient = leaves.some((leaf) => leaf.callees.length > callees.length);
+    const inner = leaves.filter((leaf) => leaf.callees.length > callees.length);
+    const mustWait = call && this.#opensStore(use, call);
+    const isClient = inner.some((leaf) => !mustWait || (callOf(leaf.node) && this.isAsync(callOf(leaf.node)!)));
     return isClient ? leaves : [{ use, path, node, callees }];
   }
 
@@ -98,10 +122,22 @@ export class Flow {
     );
   }
 
+  /** A call that may give a function its own database client or repository, whose queries a test must see. */
+  #opensStore(use: Use, call: Call): boolean {
+    const { parent } = wrapped(call);
+    return (
+      ts.isCallExpression(call) &&
+      isInFunction(call) &&
+      (isStore(use) || isAbsolute(use.module!.specifier)) &&
+      (ts.isVariableDeclaration(parent) || isAccess(parent)) &&
+      !this.isAsync(call)
+    );
+  }
+
   /** A test gives a function's own calls their replies, members and all. What outlasts a call cannot have those. */
-  #usesOfClient(call: Call): ts.Node[] {
+  #usesOfClient(use: Use, call: Call): ts.Node[] {
     const isNew = ts.isNewExpression(call);
-    const isLocal = isInFunction(call) && !isNew;
+    const isLocal = isInFunction(call) && !isNew && !this.#opensStore(use, call);
     const isUsed = (node: ts.Node): boolean =>
       isAccess(node.parent) ? node.parent.expression === node : !isNew && callOf(node) !== undefined;
     return this.#destinationsOf(call, isLocal).filter(isUsed);

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { ANY, PROMISIFIED, type MockTarget } from '../../shared/facts.ts';
+import type { ShapeId } from '../../shared/field.ts';
 import { operatorOf, wrapped } from '../../shared/syntax/nodes.ts';
 import { identifierFor } from '../analysis/exports.ts';
 import { standInShape, type ShapeSink } from '../analysis/usage.ts';
@@ -24,25 +25,65 @@ export function mockTargetsOf(table: ShapeSink, leaves: MockedLeaf[]): MockTarge
     groups.set(id, [...(groups.get(id) ?? []), leaf]);
   }
 
-  const names = new Set<string>();
+  const inertOf = (group: MockedLeaf[]): string | undefined =>
+    group.find(({ standIn }) => standIn)?.standIn ??
+    (group[0]!.module && group[0]!.module.via !== 'spy' ? inertFor(table.checker, group) : undefined);
+  const named = [...groups.values()].filter((group) => !inertOf(group)).map(([first]) => first!);
   return [...groups.values()].map((group) => {
     const { use, module, path } = group[0]!;
-    const last = path.findLast((key) => !['default', 'new', '()', PROMISIFIED].includes(key)) ?? use.module!.local;
-    const word = last === '$' ? 'shell' : identifierFor(last.replace('node:', '')).replace(/Module$/, '');
-    const base = `${word.charAt(0).toLowerCase()}${word.slice(1)}Mock`;
-    const inert = module && module.via !== 'spy' ? inertFor(table.checker, group) : undefined;
-    if (inert) return { name: base, module, path, shape: ANY, inert };
-    let name = base;
-    for (let count = 2; names.has(name); count++) name = `${base}${count}`;
-    names.add(name);
-    const references = group.map(({ node }) => node);
+    const [name, inert] = [nameAmong(group[0]!, named), inertOf(group)];
+    if (inert) return { name, module, path, shape: ANY, inert };
+    const isFetch = wordsOf(group[0]!).at(-1) === 'fetch' || use.module?.local === 'fetch';
+    const shapeOf = (some: MockedLeaf[]): ShapeId =>
+      standInShape(
+        table,
+        some.map(({ node }) => node),
+        isFetch,
+      );
+    // A reply needs only what one subject reads of it.
+    const shapeFor = [...new Set(group.flatMap(({ subjects }) => subjects))].flatMap((subject) => {
+      const own = group.filter(({ subjects }) => subjects.includes(subject));
+      return own.length < group.length ? [[subject, shapeOf(own)] as const] : [];
+    });
+    const wrapper = group.find((leaf) => leaf.wrapper)?.wrapper;
     return {
       name,
       module,
       path,
-      shape: standInShape(table, references, last === 'fetch' || use.module?.local === 'fetch'),
+      shape: shapeOf(group),
+      ...(wrapper && { wrapper }),
+      ...(shapeFor.length > 0 && { shapeFor: Object.fromEntries(shapeFor) }),
     };
   });
+}
+
+/** The names on the way to a leaf, from its module's. */
+function wordsOf({ use, path }: MockedLeaf): string[] {
+  const keys = path.filter((key) => !['default', 'new', '()', 'prototype', PROMISIFIED].includes(key));
+  const { specifier, local } = use.module ?? {};
+  const words = [
+    ...(specifier && keys.length > 0 ? [specifier] : []),
+    ...(local && local !== keys[0] ? [local] : []),
+    ...keys,
+  ];
+  return words.map((word) =>
+    word === '$' ? 'shell' : identifierFor(word.replace('node:', '')).replace(/Module$/, ''),
+  );
+}
+
+/** By its member, and by as many of its owners as it takes to tell it from the others. */
+function nameAmong(leaf: MockedLeaf, all: MockedLeaf[]): string {
+  const nameOf = (each: MockedLeaf, length: number): string =>
+    [...wordsOf(each).slice(-length), 'Mock']
+      .map((word, at) => (at === 0 ? word.charAt(0).toLowerCase() : word.charAt(0).toUpperCase()) + word.slice(1))
+      .join('');
+  for (let length = 1; ; length++) {
+    const alike = all.filter((other) => nameOf(other, length) === nameOf(leaf, length));
+    if (alike.every((other) => other === leaf) || !all.includes(leaf)) return nameOf(leaf, length);
+    // Only the way in which a module is loaded is left to tell them apart.
+    if (length >= wordsOf(leaf).length)
+      return nameOf(leaf, length) + (alike[0] === leaf ? '' : alike.indexOf(leaf) + 1);
+  }
 }
 
 /** Code for a stand-in that does nothing, if no function under test calls the member. */

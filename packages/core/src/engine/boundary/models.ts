@@ -27,14 +27,14 @@ export function modelOf(checker: ts.TypeChecker, use: Use): Model | undefined {
     : undefined;
 }
 
-/** The calls of a model's inherited queries, and those of its instances, which no spy on the package reaches. */
+/** The calls of a model's inherited queries, and of those of the documents that the code makes from it. */
 export function queriesOf(
   checker: ts.TypeChecker,
   flow: Flow,
   { use, base, type }: Model,
   files: ts.SourceFile[],
-): { spied: Leaf[]; stuck: Use[] } {
-  const found: ReturnType<typeof queriesOf> = { spied: [], stuck: [] };
+): Leaf[] {
+  const found: Leaf[] = [];
   const isModel = (node: ts.Node, key: string): boolean => {
     const own = checker.getTypeAtLocation(node);
     const member = own.getProperty(key);
@@ -53,14 +53,16 @@ export function queriesOf(
       const call = key === undefined ? undefined : callOf(node);
       if (!call || !isAccess(node)) return;
       const member = type.getProperty(key!);
-      const label = `${use.module!.specifier} ${base}.${key}`;
+      const spyOn = (path: string[], wrapper: Leaf['wrapper']): void => {
+        const label = `${use.module!.specifier} ${path.join('.')}`;
+        if (isInFunction(node))
+          found.push({ use: { ...use, label, path, node }, path, node, callees: [node], wrapper });
+      };
       if (member && isQuery(checker, member) && isModel(node.expression, key!)) {
-        const path = [base, key!];
-        if (isInFunction(node)) found.spied.push({ use: { ...use, label, path, node }, path, node, callees: [node] });
+        spyOn([base, key!], flow.startsQuery(call) ? 'mockQuery' : undefined);
       } else if (isFromLibrary(checker.getSymbolAtLocation(node)) && flow.isAsync(call)) {
         const holder = checker.getSymbolAtLocation(node.expression)?.valueDeclaration ?? node.expression;
-        if (!isFunctionNode(holder) && contains(holder, makesInstance))
-          found.stuck.push({ ...use, label: `${use.module!.specifier} ${key}`, node });
+        if (!isFunctionNode(holder) && contains(holder, makesInstance)) spyOn([base, 'prototype', key!], 'mockSave');
       }
     });
   }

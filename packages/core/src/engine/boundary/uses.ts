@@ -9,6 +9,8 @@ const EFFECT_GLOBALS = /^(fetch|XMLHttpRequest|WebSocket|EventSource|process\.(e
 
 export interface UsedModule {
   specifier: string;
+  /** The specifier in the code. */
+  origin: ts.StringLiteralLike;
   via: 'import' | 'require' | 'builtin';
   /** The name that the source gives to what it takes. */
   local: string;
@@ -27,15 +29,33 @@ export interface Use {
   node: ts.Node;
 }
 
-interface Binding extends Pick<UsedModule, 'specifier' | 'via'> {
+interface Binding extends Pick<UsedModule, 'specifier' | 'origin' | 'via'> {
   path: string[];
 }
 
-const usesByFile = new WeakMap<ts.SourceFile, Use[]>();
+const byFile = new WeakMap<ts.SourceFile, { uses: Use[]; loads: ts.StringLiteralLike[] }>();
+
+function read(file: ts.SourceFile): ReturnType<typeof findUses> {
+  if (!byFile.has(file)) byFile.set(file, findUses(file));
+  return byFile.get(file)!;
+}
 
 export function usesIn(file: ts.SourceFile): Use[] {
-  if (!usesByFile.has(file)) usesByFile.set(file, findUses(file));
-  return usesByFile.get(file)!;
+  return read(file).uses.filter(({ module }) => !module || !/^[./#]/.test(module.specifier));
+}
+
+/** With those of the project's own modules. */
+export function usesOfAnyModuleIn(file: ts.SourceFile): Use[] {
+  return read(file).uses;
+}
+
+/** The specifiers of all that a file loads. */
+export function loadsIn(file: ts.SourceFile): ts.StringLiteralLike[] {
+  return read(file).loads;
+}
+
+export function startsWith(path: string[], prefix: string[]): boolean {
+  return prefix.every((key, at) => path[at] === key);
 }
 
 /** Node's own effects are known. A package's are found by running it. */
@@ -43,16 +63,17 @@ export function isKnownEffect({ module, path }: Use): boolean {
   return !module || (isBuiltin(module.specifier) && !path.some((key) => HARMLESS_IN_BUILTINS.test(key)));
 }
 
-function findUses(file: ts.SourceFile): Use[] {
+function findUses(file: ts.SourceFile): { uses: Use[]; loads: ts.StringLiteralLike[] } {
+  const loads: ts.StringLiteralLike[] = [];
   const names = new Map<string, Binding>();
   const uses: Use[] = [];
-  const add = ({ specifier, via, path: start }: Binding, local: string, from: ts.Node): void => {
-    if (isBuiltin(specifier) ? !EFFECT_BUILTINS.test(specifier) : /^[./#]/.test(specifier)) return;
+  const add = ({ specifier, origin, via, path: start }: Binding, local: string, from: ts.Node): void => {
+    if (isBuiltin(specifier) && !EFFECT_BUILTINS.test(specifier)) return;
     const { keys, node } = chainFrom(from);
     const path = [...start, ...keys];
     const isLookedUp = start.join() === (via === 'import' ? 'default' : '') && keys.length === 1;
     const label = `${specifier} ${path.filter((key) => key !== 'default').join('.')}`.trim();
-    uses.push({ label, module: { specifier, via, local, isLookedUp }, path, node });
+    uses.push({ label, module: { specifier, origin, via, local, isLookedUp }, path, node });
   };
   const bind = (name: ts.BindingName, binding: Binding): void => {
     if (ts.isIdentifier(name)) return void names.set(name.text, binding);
@@ -65,8 +86,9 @@ function findUses(file: ts.SourceFile): Use[] {
   const loaders = loadersIn(file);
   walk(file, (node) => {
     if (ts.isImportDeclaration(node)) {
-      const from = { specifier: (node.moduleSpecifier as ts.StringLiteral).text, via: 'import' as const };
+      const from = importAt(node.moduleSpecifier);
       const clause = node.importClause;
+      if (!clause || !ts.isTypeOnlyImportDeclaration(clause)) loads.push(from.origin);
       if (!clause) add({ ...from, path: [] }, from.specifier, node);
       if (!clause || ts.isTypeOnlyImportDeclaration(clause)) return false;
       if (clause.name) bind(clause.name, { ...from, path: ['default'] });
@@ -77,7 +99,8 @@ function findUses(file: ts.SourceFile): Use[] {
           if (!isTypeOnly) bind(name, { ...from, path: [propertyName.text] });
     }
     if (ts.isExportDeclaration(node) && node.moduleSpecifier && !node.isTypeOnly) {
-      const from = { specifier: (node.moduleSpecifier as ts.StringLiteral).text, via: 'import' as const };
+      const from = importAt(node.moduleSpecifier);
+      loads.push(from.origin);
       const named = node.exportClause && ts.isNamedExports(node.exportClause) ? node.exportClause.elements : undefined;
       if (!named) add({ ...from, path: [] }, from.specifier, node);
       for (const { name, propertyName = name, isTypeOnly } of named ?? [])
@@ -85,6 +108,7 @@ function findUses(file: ts.SourceFile): Use[] {
     }
     const loaded = loadOf(node, loaders);
     if (!loaded) return true;
+    loads.push(loaded.origin);
     const outer = wrapped(node).parent;
     const value = ts.isAwaitExpression(outer) ? outer : node;
     const { keys, node: chain } = chainFrom(value);
@@ -119,7 +143,12 @@ function findUses(file: ts.SourceFile): Use[] {
     if (path && !isLocal(node)) uses.push({ label: path.join('.'), path, node: chain });
     return true;
   });
-  return uses.sort((a, b) => a.node.pos - b.node.pos);
+  return { uses: uses.sort((a, b) => a.node.pos - b.node.pos), loads };
+}
+
+function importAt(specifier: ts.Expression): Omit<Binding, 'path'> {
+  const origin = specifier as ts.StringLiteral;
+  return { specifier: origin.text, origin, via: 'import' };
 }
 
 /** The names under which a file has a `require` function. */
@@ -145,7 +174,7 @@ function loadOf(node: ts.Node, loaders: Set<string>): Binding | undefined {
   const name = callee.getText();
   const isRequire = loaders.has(name) || makesLoader(callee);
   const via = name === 'import' ? name : isRequire ? 'require' : /\bgetBuiltinModule$/.test(name) && 'builtin';
-  return via ? { specifier: argument.text, via, path: [] } : undefined;
+  return via ? { specifier: argument.text, origin: argument, via, path: [] } : undefined;
 }
 
 function chainFrom(start: ts.Node): { keys: string[]; node: ts.Node } {

@@ -31,11 +31,11 @@ export function mockStatements(mockTargets: MockTarget[], isTyped: boolean): str
 /** The statements that replace each module with mock targets. `mockOf` gives the code that stands for a target. */
 export function moduleMocks(mockTargets: MockTarget[], mockOf: (index: number) => string, isTyped = false): string[] {
   const modules = new Map<string, ModuleMock>();
-  mockTargets.forEach(({ module, path, inert }, index) => {
+  mockTargets.forEach(({ module, path, inert, wrapper }, index) => {
     if (!module || module.via === 'spy') return;
     const key = `${module.via} ${module.specifier}`;
     if (!modules.has(key)) modules.set(key, { members: new Map(), module });
-    memberAt(modules.get(key)!, path).mock = inert ?? mockOf(index);
+    memberAt(modules.get(key)!, path).mock = inert ?? (wrapper ? `${wrapper}(${mockOf(index)})` : mockOf(index));
   });
   const isByVitest = ({ module }: ModuleMock): boolean => module.via === 'import' || module.isInRegistry === true;
   const required = [...modules.values()].filter((mock) => !isByVitest(mock));
@@ -79,7 +79,9 @@ function printLoaderMock(mocks: ModuleMock[], isTyped: boolean): string {
         const { specifier } = mock.module;
         const test = isBuiltin(specifier)
           ? `id.replace('node:', '') === ${printString(specifier.replace('node:', ''))}`
-          : `id === ${printString(specifier)}`;
+          : specifier.startsWith('.')
+            ? `resolve(this.filename, id) === require.resolve(${printString(specifier)})`
+            : `id === ${printString(specifier)}`;
         return `if (${test}) return ${printModule(mock, original)};`;
       });
   const required = casesFor('require', 'load.call(this, id)');
@@ -95,6 +97,10 @@ function printLoaderMock(mocks: ModuleMock[], isTyped: boolean): string {
       'const load = prototype.require;',
       `const isOwn = (path${text}) => !path.includes('node_modules');`,
       'const forget = () => Object.keys(cache).filter(isOwn).forEach((path) => delete cache[path]);',
+    ),
+    ...when(
+      required.filter((code) => code.includes('require.resolve(')),
+      `const resolve = (from${text}, id${text}) => id.startsWith('.') && createRequire(from).resolve(id);`,
     ),
     'const install = () => {',
     ...when(
@@ -149,7 +155,7 @@ function printMember({ mock, members }: MockMember): string {
 
 /** The fixture that puts a mock target's mock in place for one test, if no module mock does. */
 export function installation(
-  { name, module, path }: MockTarget,
+  { name, module, path, wrapper }: MockTarget,
   localOf: (specifier: string) => string,
   isTyped: boolean,
 ): Fixture | undefined {
@@ -157,5 +163,6 @@ export function installation(
   if (!module && path.length === 1) return { kind: 'global', name: path[0]!, value: name };
   const [root, ...keys] = module ? [localOf(module.specifier), ...path] : path;
   const owner = keys.slice(0, -1).reduce((code, key) => code + printAccess(key), root!);
-  return { kind: 'method', owner, name: path.at(-1)!, implementation: isTyped ? `${name} as never` : name };
+  const mock = wrapper ? `${wrapper}(${name})` : name;
+  return { kind: 'method', owner, name: path.at(-1)!, implementation: isTyped ? `${mock} as never` : mock };
 }

@@ -1,9 +1,22 @@
 // Functions that stand between code and a plain mock. The search runs the very text that a test file declares.
 
-export type MockHelper = 'mockQuery' | 'mockSave' | 'mockTransaction';
+export type MockHelper = 'mockModel' | 'mockQuery' | 'mockSave' | 'mockTransaction';
 
 /** The declaration of each. `typed` gives its text in TypeScript, and nothing in JavaScript. */
 export const MOCK_HELPERS: Record<MockHelper, (typed: (text: string) => string) => string[]> = {
+  mockModel: (typed) => [
+    '/** A model, whose documents give their fields to `run` when they are saved. */',
+    `function mockModel(run${typed(': (...args: never[]) => unknown')}) {`,
+    'return class {',
+    `constructor(fields${typed(': object')}) {`,
+    'Object.assign(this, fields);',
+    '}',
+    'async save() {',
+    `return Object.assign(this, (await Reflect.apply(run, undefined, [{ ...this }]))${typed(' as object')});`,
+    '}',
+    '};',
+    '}',
+  ],
   mockQuery: (typed) => [
     '/** A query builder. Once awaited, it gives `run` its arguments and those of each chained call. */',
     `function mockQuery(run${typed(': (...args: never[]) => unknown')}) {`,
