@@ -52,3 +52,12 @@ export type BuiltinType = (typeof BUILTIN_TYPES)[number];
 export function isBuiltinType(name: string): name is BuiltinType {
   return BUILTIN_TYPES.includes(name as BuiltinType);
 }
+
+/** The globals that values and assertions are written with. A name that a test file declares must not hide one. */
+export const GLOBALS_IN_TESTS = [
+  ...BUILTIN_TYPES.filter((name) => name in globalThis && name !== 'Iterator'),
+  'Array',
+  'Reflect',
+  'Symbol',
+  'document',
+];

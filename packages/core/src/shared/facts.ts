@@ -14,11 +14,15 @@ export interface Producer {
   callee: Expr;
   signature?: Signature;
   isNew?: boolean;
+  /** The fields that the constructor leaves unset, to be assigned afterwards. */
+  assigned?: ShapeId;
 }
 
 export interface ObjectShape {
   kind: 'object';
   name?: string;
+  /** The type itself, if the project exports it and it takes no type arguments. */
+  type?: Import;
   fields: Field[];
   /** The values under arbitrary keys. */
   index?: ShapeId;

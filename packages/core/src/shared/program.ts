@@ -105,6 +105,10 @@ export const object = (entries: [string, Expr][], shape?: ShapeId): Expr => ({
   shape,
 });
 
+/** An instance whose constructor leaves these fields unset. */
+export const withFields = (made: Expr, fields: Expr): Expr =>
+  ({ ...call(get(globalName('Object'), 'assign'), made, fields), returns: (made as ExprOf<'new'>).returns }) as Expr;
+
 export function someNode(expr: Expr, wanted: (node: Expr) => boolean): boolean {
   return wanted(expr) || expr.items.some((item) => someNode(item, wanted));
 }

@@ -38,6 +38,23 @@ export class Catalogue {
     return this.#imports.get(symbol);
   }
 
+  /** How a test imports a type that the project exports, unless that takes type arguments. */
+  typeImportOf(type: ts.Type): Import | undefined {
+    const symbol = type.aliasSymbol ?? (type.symbol as ts.Symbol | undefined);
+    const node = symbol?.declarations?.find(
+      (each) => ts.isInterfaceDeclaration(each) || ts.isTypeAliasDeclaration(each) || ts.isClassDeclaration(each),
+    );
+    if (!node?.name || node.typeParameters || !ts.isSourceFile(node.parent) || node.parent.isDeclarationFile)
+      return undefined;
+    if (!hasModifier(node, ts.SyntaxKind.ExportKeyword) || isFromLibrary(symbol)) return undefined;
+    const local = node.name.text;
+    return {
+      from: node.parent.fileName,
+      name: hasModifier(node, ts.SyntaxKind.DefaultKeyword) ? 'default' : local,
+      local,
+    };
+  }
+
   named(name: string): Exported[] {
     return this.#byName.get(name) ?? [];
   }

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { ts } from 'ts-morph';
+import { formatOf } from '../../shared/component-files.ts';
+import { regionOf } from '../../shared/syntax/components.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import type { Import } from '../../shared/program.ts';
 import { isAssignment } from '../../shared/syntax/nodes.ts';
@@ -30,7 +32,9 @@ function isExport(node: ts.Statement): boolean {
 export function identifierFor(path: string): string {
   const { dir, name } = posix.parse(path);
   const words = (name === 'index' ? posix.basename(dir) : name).replace(/^[^\p{L}]+/u, '');
-  const identifier = words.replace(/[^\p{L}\d]+(.?)/gu, (_, letter: string) => letter.toUpperCase());
+  const identifier = (formatOf(path) ? `-${words}` : words).replace(/[^\p{L}\d]+(.?)/gu, (_, letter: string) =>
+    letter.toUpperCase(),
+  );
   return isBindable(identifier) ? identifier : `${identifier}Module`;
 }
 
@@ -61,6 +65,8 @@ export function exportsOf(checker: ts.TypeChecker, file: ts.SourceFile, from: st
       const declaration = symbol.valueDeclaration;
       const isTypeOnly = exported.declarations?.some(ts.isTypeOnlyExportDeclaration);
       if (declaration?.getSourceFile() !== file || isTypeOnly || seen.has(symbol)) return [];
+      // What a component's instance script exports is a prop, or a member of its instances.
+      if (regionOf(declaration)?.kind === 'instance') return [];
       seen.add(symbol);
       return [
         {

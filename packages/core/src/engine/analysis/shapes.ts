@@ -18,6 +18,7 @@ import { get, imported, literal, type Expr } from '../../shared/program.ts';
 import { isBuiltinType } from '../../shared/builtin-types.ts';
 import { isFunctionNode, type FunctionNode } from '../../shared/syntax/nodes.ts';
 import type { Catalogue, Maker } from './catalogue.ts';
+import { constraintsOf, schemaOf } from './constraints.ts';
 import { isFromLibrary, isHidden } from './exports.ts';
 import { isService } from './services.ts';
 import { guessShape, partialShape } from './usage.ts';
@@ -30,6 +31,7 @@ const MAX_OPTIONS = 60;
 const MAX_PRODUCERS = 16;
 const MAX_OVERLOADS = 12;
 const MAX_BORROWED_MEMBERS = 5;
+const MAX_STUBBED_METHODS = 4;
 const LISTS = new Set(['Iterable', 'ArrayLike', 'ReadonlyArray', 'ConcatArray']);
 const PLATFORM_TYPES = /\/node_modules\/(typescript|@types\/node|undici-types)\//;
 const { TypeFlags } = ts;
@@ -97,11 +99,22 @@ export class ShapeTable {
 
   #ofGeneric(type: ts.Type): ShapeId {
     const constraint = this.checker.getBaseConstraintOfType(type);
-    const isOpen = !constraint || constraint === type || constraint.flags & (TypeFlags.Any | TypeFlags.Unknown);
-    if (!isOpen) return this.of(constraint);
     // A type parameter that nothing fixes takes its default.
     const fallback = type.isTypeParameter() ? type.getDefault() : undefined;
-    return fallback && fallback.flags & TypeFlags.Object ? this.of(fallback) : GENERIC;
+    const isEmpty = TypeFlags.Never | TypeFlags.Void | TypeFlags.Undefined | TypeFlags.Null;
+    if (
+      fallback &&
+      !this.#takesAnything(fallback) &&
+      !(fallback.flags & (isEmpty | TypeFlags.Instantiable)) &&
+      (isOfClass(type) || !constraint || this.#takesAnything(constraint))
+    )
+      return this.of(fallback);
+    return !constraint || constraint === type || this.#takesAnything(constraint) ? GENERIC : this.of(constraint);
+  }
+
+  /** `any`, `unknown` or `{}`. */
+  #takesAnything(type: ts.Type): boolean {
+    return Boolean(type.flags & (TypeFlags.Any | TypeFlags.Unknown)) || this.checker.typeToString(type) === '{}';
   }
 
   #parameter(symbol: ts.Symbol, implemented?: ts.ParameterDeclaration): Field[] {
@@ -118,7 +131,14 @@ export class ShapeTable {
       type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive) ||
       this.#isUntypedList(type) ||
       this.#builtinName(type) === 'Function';
-    const guess = declaration && isUntyped ? guessShape(this, declaration, this.of(type)) : undefined;
+    const schema = declaration && schemaOf(this.checker, declaration);
+    const input = schema?.input && this.checker.isTypeAssignableTo(schema.input, type) ? schema.input : undefined;
+    const constraints = constraintsOf(this.checker, schema?.node ?? declaration);
+    const guess = input
+      ? this.of(input)
+      : declaration && isUntyped
+        ? guessShape(this, declaration, this.of(type))
+        : undefined;
     // JavaScript does not say which untyped parameters may be left out.
     const mayBeOmitted =
       declaration &&
@@ -129,10 +149,18 @@ export class ShapeTable {
     const used = declaration && isFunctionNode(declaration.parent) ? declaration : implemented;
     const partial = used && !used.dotDotDotToken && this.#needsStandIn(type) ? partialShape(this, used) : undefined;
     const isUsed = mayBeOmitted && guess !== undefined && !declaration.initializer;
-    return [{ name, shape: guess ?? partial ?? this.of(type), isOptional, ...(isUsed && { isUsed }) }];
+    return [
+      {
+        name,
+        shape: guess ?? partial ?? this.of(type),
+        isOptional,
+        ...(isUsed && { isUsed }),
+        ...(constraints && { constraints }),
+      },
+    ];
   }
 
-  /** A large type from a package, such as a request or a database client, or a class that nothing constructs. */
+  /** A large type from a package, such as a request or a database client, a wide interface, or a class that nothing constructs. */
   #needsStandIn(declared: ts.Type): boolean {
     const type = this.checker.getNonNullableType(declared);
     if (type.isIntersection())
@@ -152,8 +180,12 @@ export class ShapeTable {
     if (type.getCallSignatures().length > 0 && members.length === 0) return false;
     const isNominal = Boolean(type.symbol.flags & ts.SymbolFlags.Class) && members.some(isHidden);
     const borrowed = members.filter((member) => isFromLibrary(member) && !(member.flags & ts.SymbolFlags.Optional));
+    const isMethod = (member: ts.Symbol): boolean =>
+      !(member.flags & ts.SymbolFlags.Optional) && this.checker.getTypeOfSymbol(member).getCallSignatures().length > 0;
+    const isWide = members.filter(isMethod).length > MAX_STUBBED_METHODS;
     return (
-      (isNominal || borrowed.length > MAX_BORROWED_MEMBERS) && !this.#catalogue.makersOf(type, false).some(this.#mayUse)
+      (isNominal || isWide || borrowed.length > MAX_BORROWED_MEMBERS) &&
+      !this.#catalogue.makersOf(type, isWide && !isFromLibrary(type.symbol)).some(this.#mayUse)
     );
   }
 
@@ -298,6 +330,7 @@ export class ShapeTable {
         shape: this.of(checker.getTypeOfSymbol(member)),
         isOptional: isOptional(member),
         isReadonly: isReadonly(member),
+        constraints: constraintsOf(checker, member.declarations?.[0]),
       }));
     const index = type.getStringIndexType() ?? type.getNumberIndexType();
     const calls = this.signatures(type.getCallSignatures());
@@ -313,8 +346,9 @@ export class ShapeTable {
               isClass || use !== 'new' || !isService(checker, checker.getDeclaredTypeOfSymbol(symbol)),
           );
     const name = type.aliasSymbol?.name ?? (type.symbol?.name as string | undefined);
-    return {
+    const shape: ObjectShape = {
       kind: 'object',
+      type: this.#catalogue.typeImportOf(type),
       name: name?.startsWith('__')
         ? undefined
         : name === 'default'
@@ -332,6 +366,36 @@ export class ShapeTable {
         type.getConstructSignatures().length > 0,
       isClass,
     };
+    return isClass ? this.#withUnsetFields(type, visible, shape) : shape;
+  }
+
+  /** Something else fills the fields of a class with no constructor, such as a request's body or a database row. */
+  #withUnsetFields(type: ts.Type, members: ts.Symbol[], shape: ObjectShape): ObjectShape {
+    const own = shape.producers[0];
+    const unset = members.filter(
+      ({ declarations: [node] = [] }) => node && ts.isPropertyDeclaration(node) && !node.initializer,
+    );
+    const constructors = this.checker.getTypeOfSymbol(type.symbol).getConstructSignatures();
+    const isConstructed = constructors.some(
+      ({ declaration, parameters }) =>
+        parameters.length > 0 || (declaration && 'body' in declaration && declaration.body),
+    );
+    // A class with behaviour sets its optional fields itself.
+    const isIncomplete =
+      unset.length === members.length || unset.some(({ flags }) => !(flags & ts.SymbolFlags.Optional));
+    if (!own?.isNew || unset.length === 0 || isConstructed || !isIncomplete) return shape;
+    const isEntity = (member: ts.Symbol): boolean => {
+      const held = this.checker.getNonNullableType(this.checker.getTypeOfSymbol(member));
+      const symbol = (held.getNumberIndexType() ?? held).symbol as ts.Symbol | undefined;
+      return symbol !== undefined && Boolean(symbol.flags & ts.SymbolFlags.Class) && !/(Dto|Input)$/i.test(symbol.name);
+    };
+    const fields = shape.fields.flatMap((field) => {
+      const member = unset.find(({ name }) => name === field.name);
+      return !member ? [] : [isEntity(member) ? { ...field, isOptional: true, isRelation: true } : field];
+    });
+    const assigned = this.add({ kind: 'object', name: shape.name, fields, calls: [], producers: [] });
+    const isData = !shape.isNominal && unset.length === members.length && !unset.some(isEntity);
+    return { ...shape, isClass: !isData, producers: [{ ...own, assigned }, ...shape.producers.slice(1)] };
   }
 
   #producers({ callee, symbol, use }: Maker): Producer[] {
@@ -344,6 +408,10 @@ export class ShapeTable {
 
 export function isPublic({ declaration }: ts.Signature): boolean {
   return !declaration || !(ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.NonPublicAccessibilityModifier);
+}
+
+function isOfClass({ symbol }: ts.Type): boolean {
+  return symbol.declarations?.some(({ parent }) => ts.isClassLike(parent)) ?? false;
 }
 
 function isReadonly({ flags, valueDeclaration }: ts.Symbol): boolean {

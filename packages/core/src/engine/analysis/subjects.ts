@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { formatOf } from '../../shared/component-files.ts';
 import type { Subject } from '../../shared/facts.ts';
 import type { ModulePlan } from '../../shared/mutation-plan.ts';
 import { get, imported, type Expr } from '../../shared/program.ts';
@@ -61,7 +62,15 @@ export class SubjectFinder {
 
   /** `typed` is the same export in a `.d.ts` file beside JavaScript, whose signatures are then the better ones. */
   addExport({ of, symbol, declaration }: Exported, typed?: ts.Symbol): void {
-    if (symbol.flags & ts.SymbolFlags.Enum || /^__(?!.*test)/i.test(of.local)) return;
+    const isBareEnum = symbol.flags & ts.SymbolFlags.Enum && !(symbol.flags & ts.SymbolFlags.ValueModule);
+    if (isBareEnum || /^__(?!.*test)/i.test(of.local)) return;
+    // A single-file component is for its framework to drive, and has no members to call.
+    if (of.name === 'default' && formatOf(of.from))
+      return this.#push(
+        { titles: [of.local], fn: -1, use: 'get', target: imported(of), signatures: [] },
+        symbol,
+        this.#file,
+      );
     const before = this.found.length;
     this.#addValue([of.local], imported(of), symbol, declaration, typed);
     if (this.found.length === before && ts.isVariableDeclaration(declaration)) {

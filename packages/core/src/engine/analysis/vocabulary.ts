@@ -80,11 +80,13 @@ function readNode(node: ts.Node, found: Vocabulary): void {
   else if (ts.isPropertyAssignment(node) && 'text' in node.name && !ts.findAncestor(node, ts.isFunctionLike))
     found.strings.push(node.name.text);
 
+  if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && !node.dotDotDotToken)
+    found.keys.push((node.propertyName ?? node.name).getText());
   const key = accessedKey(node);
   if (key === undefined || !isAccess(node)) return;
   if (
     !isEnv(node.expression) &&
-    !ts.isCallExpression(node.parent) &&
+    !(ts.isCallExpression(node.parent) && node.parent.expression === node) &&
     !/^(length|env|prototype|constructor|__proto__|[A-Z_]+)$/.test(key) &&
     !key.startsWith('#')
   )

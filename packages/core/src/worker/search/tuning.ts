@@ -179,6 +179,9 @@ export const VARIATION = {
 export const VALUES = {
   /** Pass a wrong type, if the code has run-time guards. A guard needs only one test. */
   wrongType: 0.025,
+  /** Go by a slot's validation rules, since one invalid field hides the rest, and then aim at one rule's bound. */
+  byRules: 0.9,
+  atBound: 0.15,
   /** Reuse an input of an earlier step, as a key that was stored and is now looked up. */
   earlierInput: 0.55,
   /** Reuse one of the values of this type that led to new coverage. */

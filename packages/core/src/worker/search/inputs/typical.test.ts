@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { analyseFiles } from '../../../engine/analysis/test-support.ts';
 import { printExpr } from '../../../shared/print/expressions.ts';
@@ -8,6 +9,7 @@ import { Values } from './values.ts';
 
 const { facts } = analyseFiles({
   'shop.ts': `
+    import { z } from '${fileURLToPath(import.meta.resolve('zod'))}';
     interface User { id: string; email: string; name: string; roles: ('admin' | 'editor')[]; isLocked: boolean }
     interface Users { findById(id: string): Promise<User | null> }
     type Outcome = { ok: false; error: string } | { ok: true; total: number };
@@ -23,6 +25,28 @@ const { facts } = analyseFiles({
     export const between = (start: Date, end: Date) => [start, end];
     export const patch = (changes: { title?: string }) => changes.title;
     export const store = (user: any) => user;
+    const rule = (..._: unknown[]) => (..._: unknown[]) => {};
+    const [IsEmail, Length, Min, Max, IsIn, Matches] = [rule, rule, rule, rule, rule, rule];
+    export class SignupDto {
+      @IsEmail() login!: string;
+      @Length(12, 20) nickname!: string;
+      @Min(40) @Max(60) age!: number;
+      @IsIn(['free', 'pro'], { message: 'no such plan' }) plan!: string;
+      @Matches(/^[A-Z]{2}\\d{2}$/) code!: string;
+      note?: string;
+    }
+    export const signUp = (dto: SignupDto) => dto;
+    export class Author { name!: string; posts!: Post[]; greet() { return this.name; } }
+    export class Post { title!: string; author!: Author }
+    export const byline = (post: Post) => post.author.greet();
+    export class Shelf<Item extends {} = string> { put(item: Item) { return item; } }
+    export enum Level { Low, High }
+    export namespace Level { export const parse = (text: string) => (text === 'high' ? Level.High : Level.Low); }
+    interface Store { ${[...'abcdef'].map((name) => `${name}(): Promise<boolean>`).join('; ')} }
+    export const isOn = async (store: Store) => ((await store.c()) ? 'on' : 'off');
+    const order = z.object({ contact: z.string().email(), quantity: z.number().int().min(20), tags: z.array(z.string().min(6)).min(3) });
+    export const place = (input: z.infer<typeof order>) => input;
+    export const read = (body: unknown) => order.parse(body);
     export class Accounts {
       constructor(private users: Users) {}
       changeEmail(userId: string, email: string) { return this.users.findById(userId + email); }
@@ -56,6 +80,29 @@ test.each([
   ['dates come in order', 'between', "between(new Date('2024-01-15T10:30:00Z'), new Date('2024-07-01T12:00:00Z'))"],
   ['an object of optional fields is not left empty', 'patch', "patch({ title: 'Quarterly report' })"],
   ['an untyped record is an object', 'store', "store({ id: 42, name: 'Ada Lovelace' })"],
+  [
+    'a class with no constructor is filled, by its decorators',
+    'signUp',
+    "signUp({ login: 'ada@example.com', nickname: 'ada-grace-alan', age: 45, plan: 'free', code: 'AY10' })",
+  ],
+  [
+    'an entity has the relations that the code uses',
+    'byline',
+    "byline(Object.assign(new Post(), { title: 'Quarterly report', author: Object.assign(new Author(), { name: 'Ada Lovelace' }) }))",
+  ],
+  ['a type parameter takes its default', 'put', "new Shelf(); it.put('hello')"],
+  ["an enum's namespace has subjects", 'parse', "Level.parse('hello')"],
+  ['a wide interface has only what is used', 'isOn', 'isOn({ c: async () => true })'],
+  [
+    'a type that is inferred from a schema is valid for it',
+    'place',
+    "place({ contact: 'ada@example.com', quantity: 25, tags: ['travel', 'news-travel', 'travel-food'] })",
+  ],
+  [
+    'so is a value that is parsed with one',
+    'read',
+    "read({ contact: 'ada@example.com', quantity: 25, tags: ['travel', 'news-travel', 'travel-food'] })",
+  ],
   [
     'a reply works, and agrees with the arguments',
     'changeEmail',

@@ -27,15 +27,17 @@ import {
   literal,
   object,
   parameter,
+  withFields,
   type Expr,
   type Primitive,
   type Program,
 } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
 import { BUILTINS } from '../samples/builtins.ts';
-import { numbersFor, stringsFor } from '../samples/by-name.ts';
+import { numbersFor } from '../samples/by-name.ts';
 import { LIMITS } from '../tuning.ts';
 import { parametersOf, replyNameOf } from './callbacks.ts';
+import { numbersIn, satisfies, stringsIn, validLength } from './constrained.ts';
 import { attempt, UNBUILDABLE } from './context.ts';
 import { nounOf, type Role, type Roles } from './roles.ts';
 import { isEmptyShape, type ShapeReader } from './shape-reader.ts';
@@ -132,12 +134,18 @@ export class Typical {
     return { kind: isNew ? 'new' : 'call', items: [callee, ...args], parameters, returns, typeArgument };
   }
 
-  #produce({ callee, signature, isNew }: Producer, site: Site): Expr {
-    return signature ? this.#invoke(callee, signature, isNew ?? false, site) : callee;
+  #produce({ callee, signature, isNew, assigned }: Producer, site: Site): Expr {
+    const made = signature ? this.#invoke(callee, signature, isNew ?? false, site) : callee;
+    return assigned === undefined
+      ? made
+      : withFields(made, this.#for({ name: site.owners.at(-1) ?? 'fields', shape: assigned }, site));
   }
 
   #scalar(slot: Field, site: Site, candidates: readonly Primitive[]): Expr {
-    const value = this.#parts.roles.valueFor({ ...site, name: slot.name }, this.ranked(candidates));
+    const { name, constraints } = slot;
+    const isAllowed = (value: Primitive): boolean =>
+      !constraints || (constraints.format ? candidates.includes(value) : satisfies(value, constraints));
+    const value = this.#parts.roles.valueFor({ ...site, name }, this.ranked(candidates), isAllowed);
     return { ...free(value), isTypical: true };
   }
 
@@ -146,9 +154,9 @@ export class Typical {
     const inner = { ...site, depth: site.depth + 1 };
     switch (shape.kind) {
       case 'number':
-        return this.#scalar(slot, site, numbersFor(slot.name));
+        return this.#scalar(slot, site, numbersIn(slot));
       case 'string':
-        return this.#scalar(slot, site, stringsFor(slot.name, site.owners[0] ?? hintFor(slot, site)));
+        return this.#scalar(slot, site, stringsIn(slot, site.owners[0] ?? hintFor(slot, site)));
       case 'bigint':
         return this.#scalar(slot, site, numbersFor(slot.name).filter(Number.isInteger).concat(2).map(BigInt));
       case 'boolean':
@@ -203,6 +211,9 @@ export class Typical {
 
   /** With no type to go by, the name says what sort of value it is. */
   #untyped(slot: Field, site: Site): Expr {
+    const { format, minLength, maxLength, min, max, isInteger } = slot.constraints ?? {};
+    if ((format ?? minLength ?? maxLength) !== undefined) return this.#build(slot, STRING, site);
+    if ((min ?? max ?? isInteger) !== undefined) return this.#build(slot, NUMBER, site);
     const kind = kindMeaningOf(slot.name);
     if (kind === 'error') return this.#builtin(slot, 'Error', [], site);
     if (kind === 'function') return { kind: 'function', parameters: [], items: [] };
@@ -283,7 +294,9 @@ export class Typical {
   }
 
   #list(item: Field, site: Site): Expr {
-    const items = this.#elements(this.#lengthOf(item.shape, site), site, (at) => this.#for(item, at));
+    const items = this.#elements(validLength(this.#lengthOf(item.shape, site), item.constraints), site, (at) =>
+      this.#for(item, at),
+    );
     const valueOf = (expr: Expr): number => (expr.kind === 'literal' ? Number(expr.value) : 0);
     if (item.shape === NUMBER && /sorted/i.test(item.name)) items.sort((a, b) => valueOf(a) - valueOf(b));
     return { kind: 'array', items, item };
@@ -327,11 +340,14 @@ export class Typical {
     const isMentioned = ({ name }: Field): boolean => facts.vocabulary.keys.includes(name);
     const isTelling = (field: Field): boolean =>
       !isExceptionalName(field.name) && !shapes.optionsOf(field.shape).some((each) => shapes.isFunction(each));
+    const isNeeded = (field: Field): boolean =>
+      field.isUsed === true || (field.isRelation === true && isMentioned(field) && site.within.length < 2);
     const isBare = shape.fields.every(({ isOptional }) => isOptional) && kindMeaningOf(slot.name) !== 'options';
     const extras = this.ranked(shape.fields.filter((field) => field.isOptional && isTelling(field)))
       .toSorted((a, b) => Number(isMentioned(b)) - Number(isMentioned(a)))
-      .filter((field) => field.isUsed || (isBare && site.depth <= LIMITS.leanDepth))
-      .filter((field, index) => field.isUsed || index < OPTIONAL_FIELDS);
+      .filter(
+        (field, index) => isNeeded(field) || (isBare && site.depth <= LIMITS.leanDepth && index < OPTIONAL_FIELDS),
+      );
     const entries = shape.fields.flatMap((field): [string, Expr][] => {
       if (!field.isOptional) return [[field.name, this.#for(field, at)]];
       const value = extras.includes(field) ? attempt(() => this.#for(field, at)) : undefined;

@@ -11,13 +11,24 @@ import {
   type Signature,
 } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
-import { call, copyOf, free, globalName, literal, object, type Expr, type Program } from '../../../shared/program.ts';
+import {
+  call,
+  copyOf,
+  free,
+  globalName,
+  literal,
+  object,
+  withFields,
+  type Expr,
+  type Program,
+} from '../../../shared/program.ts';
 import { Random } from '../../../shared/random.ts';
 import { BUILTINS, type BuiltinKit } from '../samples/builtins.ts';
 import { nestedData, UNUSUAL_VALUES } from '../samples/objects.ts';
 import { BIGINTS, COMMON_BUILTINS, KEYS } from '../samples/scalars.ts';
 import { LIMITS, VALUES } from '../tuning.ts';
 import { Callbacks } from './callbacks.ts';
+import { boundsOf, violationsOf } from './constrained.ts';
 import { attempt, UNBUILDABLE, type ValueContext } from './context.ts';
 import { Kinds } from './kinds.ts';
 import { Roles } from './roles.ts';
@@ -115,6 +126,7 @@ export class Values {
     if (context.depth <= 1 && this.#facts.vocabulary.hasTypeGuards && random.chance(VALUES.wrongType)) {
       return { kind: 'escape', items: [this.anything(slot.name, { ...context, depth: LIMITS.leanDepth })], slot };
     }
+    if (slot.constraints && random.chance(VALUES.byRules)) return this.#byRules(slot, context);
     const alike = context.earlier?.filter((expr) => this.#isAlike(expr, slot)) ?? [];
     if (alike.length > 0 && random.chance(VALUES.earlierInput)) return { ...copyOf(random.pick(alike)), slot };
     const kept = slot.shape <= THIS ? undefined : this.#pool.get(this.#poolKey(slot.shape));
@@ -155,8 +167,9 @@ export class Values {
     return { kind: isNew ? 'new' : 'call', items: [callee, ...args], parameters, returns, typeArgument };
   }
 
-  produce({ callee, signature, isNew }: Producer, context: ValueContext): Expr {
-    return signature ? this.invoke(callee, signature, isNew ?? false, context) : callee;
+  produce({ callee, signature, isNew, assigned }: Producer, context: ValueContext): Expr {
+    const made = signature ? this.invoke(callee, signature, isNew ?? false, context) : callee;
+    return assigned === undefined ? made : withFields(made, this.for({ name: 'fields', shape: assigned }, context));
   }
 
   attempt<T>(make: () => T): T | undefined {
@@ -189,6 +202,14 @@ export class Values {
     if (roll === 26) return random.pick(UNUSUAL_VALUES);
     if (roll <= 23) return { kind: 'function', parameters: [], items: random.chance(0.5) ? [any('result')] : [] };
     return this.#builtin(random.pick(COMMON_BUILTINS), [], name, context);
+  }
+
+  /** A valid value, or now and then one on either side of a rule's bound. */
+  #byRules(slot: Field, context: ValueContext): Expr {
+    const valid = this.for(slot, { ...context, isPlain: true });
+    if (valid.kind !== 'literal' || !valid.isFree || !this.#random.chance(VALUES.atBound)) return valid;
+    const edges = [...boundsOf(slot, valid.value), ...violationsOf(slot, valid.value)];
+    return edges.length > 0 ? { ...free(this.#random.pick(edges).value, true), slot } : valid;
   }
 
   #isAlike({ slot: other, kind, items }: Expr, slot: Field): boolean {

@@ -1,3 +1,4 @@
+import type { TextFormat } from '../../../shared/constraints.ts';
 import {
   isVagueName,
   numberMeaningOf,
@@ -121,6 +122,31 @@ const STRINGS: Record<StringMeaning, string[]> = {
   failure: ['Something went wrong', 'Service unavailable'],
   message: ['See you at noon', 'Thanks for the update', 'Hello, World!'],
   prose: ['A short introduction', 'Notes from the meeting', 'Hello, World!'],
+};
+
+const encoded = (claims: object): string => Buffer.from(JSON.stringify(claims)).toString('base64url');
+
+/** Texts that any validator of their format accepts. */
+export const VALID_TEXTS: Record<TextFormat, string[]> = {
+  email: STRINGS.email,
+  url: STRINGS.url.slice(0, 3),
+  uuid: STRINGS.uuid,
+  instant: STRINGS.instant.slice(0, 2),
+  date: STRINGS.date.slice(0, 2),
+  time: ['10:30:00', '14:45:00'],
+  ip: STRINGS.ip.slice(0, 2),
+  phone: STRINGS.phone,
+  colour: STRINGS.colour.slice(0, 2),
+  json: STRINGS.json,
+  base64: STRINGS.base64,
+  hex: STRINGS.hex,
+  password: STRINGS.password,
+  objectId: ['650000000000000000000001', '650000000000000000000002'],
+  cuid: ['c000000000000000000000001', 'c000000000000000000000002'],
+  ulid: ['01H00000000000000000000001', '01H00000000000000000000002'],
+  jwt: [`${encoded({ alg: 'none' })}.${encoded({ sub: '1' })}.test`],
+  numeric: ['42', '7'],
+  alphanumeric: ['ada', 'grace'],
 };
 
 /** Out of order, and without 0 and 1 at the front, under which many wrong formulas give the right result. */
