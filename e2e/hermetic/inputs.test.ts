@@ -220,15 +220,43 @@ exports.mode = () => (process.env.NODE_ENV === 'test' ? 'trial' : 'live');`,
   expect(await project.run(command!, args, otherMachine(project))).toMatchObject({ code: 0 });
 });
 
-test('a test that fails in one time zone in twenty is not written', async () => {
+test('a test that fails on few machines is not written, and a stub that changes nothing is not either', async () => {
+  const isEven = (text: string) => `[...${text}].reduce((sum, sign) => sum + sign.charCodeAt(0), 0) % 2`;
+  const withDependency = (name: string, code: string) => ({
+    ...packageOf(name, `import { read as inner } from '${name}-core'; ${code}`),
+    [`node_modules/${name}/package.json`]: JSON.stringify({
+      type: 'module',
+      main: 'index.js',
+      dependencies: { [`${name}-core`]: '1' },
+    }),
+    ...packageOf(
+      `${name}-core`,
+      `const mode = process.env.${name.toUpperCase()}_MODE; export const read = () => mode;`,
+    ),
+    [`src/${name}.ts`]: `import { read } from '${name}';\nexport const ${name} = (text: string) => text + read();`,
+  });
   const project = inlineProject({
     ...SETTINGS,
-    'src/shift.ts': `const HOUR = new Date(0).getHours();
-export const pay = (hours: number) => (HOUR === 5 ? hours * 2 : hours + 1);
+    ...packageOf('office', "const hour = new Date(0).getHours(); export const read = () => (hour === 5 ? 'a' : 'b');"),
+    ...packageOf('place', `const seen = ${isEven('process.cwd()')}; export const read = () => String(seen);`),
+    ...withDependency('loud', "export const read = () => (inner() ? 'LOUD' : 'calm');"),
+    ...withDependency('quiet', "export const read = () => 'calm';"),
+    'src/shift.ts': `import { read as office } from 'office';
+import { read as place } from 'place';
+const FOLDER = ${isEven('process.cwd()')};
+export const inOffice = (name: string) => name + office();
+export const inPlace = (name: string) => name + place();
+export const inFolder = (count: number) => count + FOLDER + 1;
 export const half = (hours: number) => hours / 2;`,
+    'src/pay.ts': `const HOUR = new Date(0).getHours();
+export const pay = (hours: number) => (HOUR === 5 ? hours * 2 : hours + 1);`,
   });
-  const [{ tests, rejected }] = (await project.generate()).files;
+  const { files } = await project.generate();
+  const [pay, shift] = ['pay', 'shift'].map((name) => files.find(({ source }) => source === `src/${name}.ts`));
 
-  expect(tests).toEqual([expect.objectContaining({ subject: 'half' })]);
-  expect(rejected[0].reason).toContain('time zone');
+  expect(pay.tests).toEqual([]);
+  expect(pay.rejected[0].reason).toContain('time zone');
+  expect(shift.tests).toEqual([expect.objectContaining({ subject: 'half' })]);
+  expect(project.read('src/loud.gen.test.ts')).toContain("stubEnv('LOUD_MODE', undefined)");
+  expect(project.read('src/quiet.gen.test.ts')).not.toContain('stubEnv');
 });

@@ -8,6 +8,7 @@ export const LOCALE = 'Intl';
 /** Watched only at import. The search tries calls in other zones by itself. */
 export const ZONE = 'Date.prototype.getHours';
 export const LOCATION = 'import.meta.url';
+export const WORKING_FOLDER = 'process.cwd';
 /** The variables as a whole, as when they are spread or listed. */
 export const ALL_VARIABLES = 'process.env';
 
@@ -21,6 +22,16 @@ export interface InputRead {
   input: string;
   /** The project's own code made the read, and not a package that it called. */
   isOwn: boolean;
+}
+
+/** What the packages that a file imports read while they loaded. */
+export interface PackageReads {
+  /** By their own code. */
+  own: string[];
+  /** Variables, by the packages that they depend on. */
+  indirect: string[];
+  /** Inputs that no test file can set, for which a package is loaded again in each trial. */
+  varied: string[];
 }
 
 export interface MachineFact {
@@ -101,7 +112,7 @@ export const MACHINE: Record<string, MachineFact> = {
     isProperty: true,
   },
   'process.execArgv': { values: [[], ['--enable-source-maps']], isProperty: true, staysReal: true },
-  'process.cwd': { values: ['/srv/app'], staysReal: true },
+  [WORKING_FOLDER]: { values: ['/srv/app'], staysReal: true },
   'process.getuid': ID,
   'process.geteuid': ID,
   'process.getgid': ID,
@@ -135,7 +146,7 @@ const WORDS: Record<string, string> = {
   [ZONE]: 'the time zone',
   [LOCATION]: "the project's location",
   [ALL_VARIABLES]: 'which variables are set',
-  'process.cwd': 'the working folder',
+  [WORKING_FOLDER]: 'the working folder',
 };
 
 export function describeInput(input: string): string {
@@ -163,6 +174,21 @@ export const OTHER_RANDOMS = [0.000_001, 0.999_999, 0.45, 0.15, 0.85, 0.3, 0.7, 
 /** They differ in collation, case rules, digits, separators and calendars. */
 export const OTHER_LOCALES = ['da-DK', 'ar-EG', 'et-EE', 'sv-SE', 'cs-CZ', 'lt-LT', 'de-CH', 'th-TH', 'en-IN'];
 export const OTHER_VALUES = ['true', undefined, '1', '', 'false', 'production'];
+/** Names for the workspace's folder. They differ in length, case, depth and kinds of character. */
+export const OTHER_FOLDERS = [
+  'Other Checkout',
+  'w',
+  'builds/4711/repo',
+  'app-v2.1',
+  'CI_Workspace',
+  'données',
+  'src',
+  'a much longer name (copy 3)',
+  '.hidden',
+  'test',
+  'projects/main',
+  'x86',
+];
 /** Secure random numbers change by themselves. */
 const REDRAWS = 12;
 
@@ -172,12 +198,18 @@ export const COLOUR_STUBS: Stubs = new Map([
   [variableInput('NO_COLOR'), '1'],
 ]);
 
+const OTHER_VALUES_OF: Record<string, unknown[]> = {
+  [CLOCK]: OTHER_DATES,
+  [RANDOM]: OTHER_RANDOMS,
+  [LOCALE]: OTHER_LOCALES,
+  [ZONE]: HOURLY_ZONES,
+  [LOCATION]: OTHER_FOLDERS,
+  [WORKING_FOLDER]: OTHER_FOLDERS,
+};
+
 /** How many changes it takes to show that an input does not matter. */
 export function countChanges(input: string): number {
   if (input === SECURE_RANDOM) return REDRAWS;
   if (input === ALL_VARIABLES || variableOf(input) !== undefined) return OTHER_VALUES.length;
-  const values = { [CLOCK]: OTHER_DATES, [RANDOM]: OTHER_RANDOMS, [LOCALE]: OTHER_LOCALES, [ZONE]: HOURLY_ZONES }[
-    input
-  ];
-  return (values ?? MACHINE[input]?.values)?.length ?? 1;
+  return (OTHER_VALUES_OF[input] ?? MACHINE[input]?.values)?.length ?? 1;
 }

@@ -176,12 +176,7 @@ export class Gate {
   /** What fails in `text` and not in `before`: in another zone, locale and year, and then under the project's runner. */
   async newFailuresOf(text: string, before: string | undefined): Promise<FileFault[]> {
     const prove = (each: string): Promise<StabilityOutput> =>
-      this.#run(
-        'stability',
-        { testFile: this.#parts.skeleton.testFile, trials: [{ order: 'forward' }, ...PROOF_TRIALS] },
-        each,
-        true,
-      );
+      this.#runElsewhere([{ order: 'forward' }, ...PROOF_TRIALS], each);
     const { loadFailure, tests } = await prove(text);
     if (loadFailure || tests.length === 0) return [{ reason: loadFailure?.message ?? 'no test ran' }];
     const failed = tests.filter((test) => test.failed);
@@ -252,15 +247,19 @@ export class Gate {
    * So is what its packages read while they load, which no trial can change.
    */
   #stubUnprovable({ candidates }: CandidateFile): void {
-    const { skeleton } = this.#parts;
-    const { packageReads = [] } = this.#lastBaseline!.baseline;
-    if (skeleton.stubAtImport && stubAtImport(skeleton as Stubber, packageReads))
-      for (const candidate of candidates) this.#stubbed.add(candidate);
+    this.#stubPackageReads(candidates, 'own');
     this.#stub(
       candidates,
       (_, { input, isOwn }) =>
         COLOUR_STUBS.has(input) || (isOwn && (variableOf(input) !== undefined || input in MACHINE)),
     );
+  }
+
+  #stubPackageReads(candidates: Candidate[], kind: 'own' | 'indirect'): void {
+    const { skeleton } = this.#parts;
+    const reads = this.#lastBaseline!.baseline.packageReads?.[kind] ?? [];
+    if (skeleton.stubAtImport && stubAtImport(skeleton as Stubber, reads))
+      for (const candidate of candidates) this.#stubbed.add(candidate);
   }
 
   /** Sets the inputs that `isWanted` picks, where each was read, and marks the candidates that this changes. */
@@ -281,41 +280,49 @@ export class Gate {
     }
   }
 
-  #checkStability(draft: CandidateFile): Promise<void> {
-    const isStateful = this.#parts.skeleton.holdsOtherCode || this.#lastBaseline!.baseline.changesModuleState;
+  async #checkStability(draft: CandidateFile): Promise<void> {
+    const { testFile, holdsOtherCode } = this.#parts.skeleton;
+    const { changesModuleState, packageReads } = this.#lastBaseline!.baseline;
     const reads = draft.candidates.flatMap((each) => Object.values(this.#reads.get(each)!).flat());
-    const trials = withChanges(STABILITY_TRIALS, reads);
-    return this.#checkTrials(draft, [...trials, ...(isStateful ? [{ order: 'alone' } as const] : [])], false);
+    const byPackages = (packageReads?.varied ?? []).map((input) => ({ input, isOwn: true }));
+    const trials = withChanges(STABILITY_TRIALS, [...reads, ...byPackages]);
+    if (holdsOtherCode || changesModuleState) trials.push({ order: 'alone' });
+    this.#judgeTrials(draft, await this.#run('stability', { testFile, trials }, draft.text), false);
   }
 
-  #checkElsewhere(draft: CandidateFile): Promise<void> {
-    return this.#checkTrials(draft, PROOF_TRIALS, true);
+  async #checkElsewhere(draft: CandidateFile): Promise<void> {
+    const outcome = await this.#runElsewhere(PROOF_TRIALS, draft.text);
+    if (outcome.needsPackageStubs) this.#stubPackageReads(draft.candidates, 'indirect');
+    this.#judgeTrials(draft, outcome, true);
+  }
+
+  /** A package loads once in a worker, so it takes a second worker to tell whether its variables are to blame. */
+  async #runElsewhere(
+    trials: StabilityTrial[],
+    text: string,
+  ): Promise<StabilityOutput & { needsPackageStubs?: boolean }> {
+    const input = { testFile: this.#parts.skeleton.testFile, trials };
+    const countPassed = ({ tests }: StabilityOutput): number => tests.filter(({ failed }) => !failed).length;
+    const changed = await this.#run('stability', input, text, { isElsewhere: true });
+    if (!changed.loadFailure && countPassed(changed) === changed.tests.length) return changed;
+    const stubbed = await this.#run('stability', input, text, { isElsewhere: true, hasPackageStubs: true });
+    return { ...stubbed, needsPackageStubs: countPassed(stubbed) > countPassed(changed) };
   }
 
   /** An input may equal a secret's real value by chance. The failure's message could give that away, so it is dropped. */
   async #checkWithRealValues({ candidates, text, of }: CandidateFile): Promise<void> {
-    const { sandbox, skeleton, secrets, signal } = this.#parts;
+    const { skeleton, secrets } = this.#parts;
     if (!secrets.hasLiterals) return;
-    const { testFile, profile } = skeleton;
-    const options = { overlay: new Map([[testFile, text]]), signal };
-    const { tests } = await sandbox.run(
-      { ...profile, hasRealValues: true },
-      'stability',
-      { testFile, trials: [{ order: 'forward' }] },
-      options,
-    );
+    const trials: StabilityTrial[] = [{ order: 'forward' }];
+    const { tests } = await this.#run('stability', { testFile: skeleton.testFile, trials }, text, {
+      hasRealValues: true,
+    });
     const passed = new Set(tests.filter(({ failed }) => !failed).map(({ titles }) => of(titles)));
     for (const candidate of candidates)
       if (!passed.has(candidate)) this.reject(candidate, 'proof', 'it depends on the value of a secret');
   }
 
-  async #checkTrials(draft: CandidateFile, trials: StabilityTrial[], isElsewhere: boolean): Promise<void> {
-    const { loadFailure, tests } = await this.#run(
-      'stability',
-      { testFile: this.#parts.skeleton.testFile, trials },
-      draft.text,
-      isElsewhere,
-    );
+  #judgeTrials(draft: CandidateFile, { loadFailure, tests }: StabilityOutput, isElsewhere: boolean): void {
     const byCandidate = new Map(tests.map((test) => [draft.of(test.titles), test]));
     const culpritsOf = (candidate: Candidate): string[] => byCandidate.get(candidate)?.failed?.inputs ?? [];
     for (const each of draft.candidates) if (culpritsOf(each).length > 0) this.#culprits.set(each, culpritsOf(each));
@@ -350,10 +357,10 @@ export class Gate {
     job: Name,
     input: Omit<JobInput<Name>, 'fatal'>,
     text: string,
-    isElsewhere = false,
+    where: Partial<WorkerProfile> = {},
   ): Promise<JobOutput<Name>> {
     const { sandbox, skeleton, signal } = this.#parts;
-    return sandbox.run({ ...skeleton.profile, isElsewhere }, job, input, {
+    return sandbox.run({ ...skeleton.profile, ...where }, job, input, {
       overlay: new Map([[skeleton.testFile, text]]),
       signal,
     });

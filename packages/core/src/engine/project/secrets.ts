@@ -97,13 +97,15 @@ export class Secrets {
       : undefined;
   }
 
-  /** A job's output, with the messages of its failures redacted. */
+  /** A job's output, with its tests' titles and the messages of its failures redacted. */
   redactFailuresIn<Output>(output: Output): Output {
     const visit = (holder: unknown): void => {
       if (typeof holder !== 'object' || holder === null || ArrayBuffer.isView(holder)) return;
       for (const [key, value] of Object.entries(holder)) {
         if (typeof value === 'string' && /^(message|reason)$/.test(key))
           Object.assign(holder, { [key]: this.#redactFailure(value) });
+        else if (key === 'titles' && Array.isArray(value))
+          Object.assign(holder, { titles: value.map((title) => this.redact(String(title))) });
         else visit(value);
       }
     };
@@ -135,7 +137,9 @@ function formsOf(value: string): string[] {
     const whole = bytes.subarray(skipped, bytes.length - ((bytes.length - skipped) % 3));
     return [whole.toString('base64'), whole.toString('base64url')];
   });
-  const encoded = [encodeURIComponent(bytes.toString()), bytes.toString('hex'), ...inBase64];
+  const hex = bytes.toString('hex');
+  const cased = [value.toUpperCase(), value.toLowerCase(), hex.toUpperCase()];
+  const encoded = [encodeURIComponent(bytes.toString()), hex, ...inBase64, ...cased];
   return [...new Set([...escapesOf(value), ...encoded.filter((form) => form.length >= MIN_LENGTH)])];
 }
 

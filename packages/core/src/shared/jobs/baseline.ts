@@ -1,4 +1,4 @@
-import type { InputRead } from '../outside-inputs.ts';
+import type { InputRead, PackageReads } from '../outside-inputs.ts';
 import type { Failure } from './failure.ts';
 import type { Activity } from './protocol.ts';
 
@@ -41,7 +41,7 @@ export interface Baseline {
   /** Likewise the outside inputs that were read while modules loaded. */
   loadReads?: InputRead[];
   /** And those that the packages which sources import read when they loaded, maybe for an earlier file. */
-  packageReads?: string[];
+  packageReads?: PackageReads;
   /** Reached in `beforeAll` and `afterAll`, on behalf of any test. */
   hookReach: Reach;
   /** Per source file: every mutant whose code ran, even if it would have given the same value there. */

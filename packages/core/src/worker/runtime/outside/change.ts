@@ -10,9 +10,11 @@ import {
   OTHER_VALUES,
   RANDOM,
   variableOf,
+  WORKING_FOLDER,
 } from '../../../shared/outside-inputs.ts';
 import { elsewhere } from './location.ts';
 import { factOf } from './machine.ts';
+import { copyPackagesFor, isCopied } from './package-copies.ts';
 import { readWith } from './reader.ts';
 import { isFixed, realEnv } from './variables.ts';
 
@@ -35,17 +37,22 @@ export function changedVariables(inputs: string[], variant: number): Record<stri
 export function changeInputs(inputs: string[], variant: number): () => void {
   const shiftMs = Date.parse(nth(OTHER_DATES, variant)) - Date.now();
   let draws = 0;
-  const isMoved = inputs.includes(LOCATION) || inputs.includes('process.cwd');
-  return readWith((input, usual, origin) => {
-    const isPath = input === LOCATION || input === 'process.cwd';
+  const isMoved = inputs.includes(LOCATION) || inputs.includes(WORKING_FOLDER);
+  const stopCopying = copyPackagesFor(inputs, variant);
+  const stop = readWith((input, usual, origin) => {
+    const isPath = input === LOCATION || input === WORKING_FOLDER;
     if (!(isPath ? isMoved : inputs.includes(input))) return usual;
     // Fake timers start from the runner's reading of the clock, so it is changed for everyone.
     if (input === CLOCK) return (usual as number) + shiftMs;
     if (input !== RANDOM && input !== LOCALE && !isPath && !MACHINE[input]) return usual;
-    const { by } = origin();
-    if (by === 'runner' || by === 'loading package') return usual;
+    const { by, loading } = origin();
+    if (by === 'runner' || (by === 'loading package' && !isCopied(loading))) return usual;
     if (input === LOCALE) return nth(OTHER_LOCALES, variant);
     if (input === RANDOM) return draws < MAX_NEAR_DRAWS ? nth(OTHER_RANDOMS, variant) + draws++ * RANDOM_STEP : usual;
-    return isPath ? elsewhere(usual as string) : factOf(input, variant + 1);
+    return isPath ? elsewhere(usual as string, variant) : factOf(input, variant + 1);
   });
+  return () => {
+    stop();
+    stopCopying();
+  };
 }

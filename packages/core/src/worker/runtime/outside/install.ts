@@ -6,10 +6,11 @@ import { watchPackageLoads } from './packages.ts';
 import { watchVariables } from './variables.ts';
 
 /** Puts hooks on every outside input. Call it before any other code loads, since code may keep what it finds. */
-export function watchOutside({ fixedVariables, machine, clockShiftMs }: WorkerSetup): void {
+export function watchOutside(setup: WorkerSetup): void {
+  const { fixedVariables, machine, clockShiftMs } = setup;
   watchVariables(fixedVariables);
   watchMachine(machine);
   watchGlobals(clockShiftMs);
-  watchPackageLoads(machine !== 0);
+  watchPackageLoads(setup);
   syncBuiltinESMExports();
 }

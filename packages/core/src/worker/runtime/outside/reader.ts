@@ -12,6 +12,8 @@ export interface Origin {
   file?: string;
   /** The package's file that is being evaluated. */
   loading?: string;
+  /** The package's file that made the read while `loading` was evaluated. */
+  reader?: string;
 }
 
 /** Gives what code gets when it reads `input`. Finding the origin takes a stack trace, so ask only if it matters. */
@@ -20,6 +22,8 @@ export type Reader = (input: string, usual: unknown, origin: () => Origin) => un
 const OWN_FOLDER = `${slash(dirname(fileURLToPath(import.meta.url)))}/`;
 const RUNNER_PACKAGE =
   /\/node_modules\/(vitest|vite|@vitest\/[^/]+|chai|loupe|tiny(rainbow|bench)|jsdom|happy-dom|@testing-library\/[^/]+|pretty-format)\/(?!.*node_modules\/)/;
+/** Tests send requests with it, so what it and its own packages read is not the project's concern. */
+const REQUEST_TOOL = /\/node_modules\/supertest\//;
 /** A spy that calls through, and these modules of Node, read on their caller's behalf. */
 const GO_BETWEEN = /\/node_modules\/(@vitest\/spy|tinyspy)\/|^node:(path|url|internal\/url)$/;
 const NEAR_FRAMES = 15;
@@ -50,14 +54,15 @@ export function originOfCall(): Origin {
 /** `files` are those of a stack trace, innermost first. */
 export function originIn(files: string[]): Origin {
   let by: Origin['by'] = 'runner';
-  let loading: string | undefined;
+  let [loading, reader]: (string | undefined)[] = [];
   for (const file of files) {
     if (file === '' || file.startsWith(OWN_FOLDER) || GO_BETWEEN.test(file)) continue;
     if (by === 'runner' && isRunner(file)) break;
-    if (file.startsWith('node:internal/modules/')) return { by: 'loading package', loading };
+    if (file.startsWith('node:internal/modules/')) return { by: 'loading package', loading, reader };
+    if (REQUEST_TOOL.test(file)) return { by: 'runner' };
     if (isRunner(file)) continue;
     if (!file.includes('/node_modules/')) return { by: by === 'runner' ? 'project' : by, file };
-    [by, loading] = ['package', file];
+    [by, loading, reader] = ['package', file, reader ?? file];
   }
   return { by };
 }
