@@ -31,9 +31,15 @@ test.each([
   ['cut short', `${LONG.slice(0, 30)}…`],
   ['in base64', btoa(`user:${LONG}`)],
   ['in hex', Buffer.from(LONG).toString('hex')],
+  ['in upper case', LONG.toUpperCase()],
   ['in a URL', encodeURIComponent("it's made up")],
   ['that is a plain word', 'Turquoise Ltd'],
 ])("a value %s is redacted in a failure's message", (_, printed) => {
   const { tests } = secrets.redactFailuresIn({ tests: [{ failure: { message: `expected '${printed}' to be 1` } }] });
   expect(tests[0]!.failure.message).toMatch(/^expected '.{0,8}\[secret\].{0,4}' to be 1$/);
+});
+
+test("a value is redacted in a test's title", () => {
+  const { tests } = secrets.redactFailuresIn({ tests: [{ titles: ['sign', `accepts ${LONG}`] }] });
+  expect(tests[0]!.titles).toEqual(['sign', 'accepts [secret]']);
 });
