@@ -8,6 +8,8 @@ const USES_LOCATION = /__vite_ssr_import_meta__\.(url|dirname|filename)|\b__(dir
 export interface ModuleInputs {
   /** Where a module that asks is told that it lies. */
   locationOf(file: string): string;
+  /** The URL to load a package from, which may name a copy of it. */
+  packageUrlOf(url: string): string;
   /** What `import { name } from 'node:process'` gives. Node fixes such a binding when the process starts. */
   processExport(name: string, usual: unknown): unknown;
 }
@@ -28,5 +30,7 @@ export function supplyInputs(evaluator: ModuleEvaluator, inputs: ModuleInputs): 
   const get = (exports: object, name: string | symbol): unknown =>
     inputs.processExport(String(name), Reflect.get(exports, name));
   evaluator.runExternalModule = (url) =>
-    /^(node:)?process$/.test(url) ? load(url).then((exports) => new Proxy(exports as object, { get })) : load(url);
+    /^(node:)?process$/.test(url)
+      ? load(url).then((exports) => new Proxy(exports as object, { get }))
+      : load(inputs.packageUrlOf(url));
 }
