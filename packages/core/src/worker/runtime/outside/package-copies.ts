@@ -1,7 +1,7 @@
 // Node loads a package once, so a trial that changes what the package read then needs a copy of it.
 import { createRequire } from 'node:module';
 import { normalize } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { LOCALE, SECURE_RANDOM, WORKING_FOLDER, ZONE } from '../../../shared/outside-inputs.ts';
 import { slash } from '../../../shared/paths.ts';
 import { codeAt } from '../guards/files.ts';
@@ -42,7 +42,9 @@ export function isCopied(file = ''): boolean {
   return copies.has(file);
 }
 
+/** Vitest names a package's file by its path or by its URL. */
 export function urlOfCopy(url: string): string {
-  const name = copies.size > 0 && url.startsWith('file:') && copies.get(slash(fileURLToPath(url)));
-  return name ? `${url}?${encodeURIComponent(`${name},${realEnv.TZ}`)}` : url;
+  const file = slash(url.startsWith('file:') ? fileURLToPath(url) : url);
+  const name = copies.get(file);
+  return name ? `${pathToFileURL(file).href}?${encodeURIComponent(`${name},${realEnv.TZ}`)}` : url;
 }
