@@ -96,12 +96,12 @@ test.each([
   [
     'a type that is inferred from a schema is valid for it',
     'place',
-    "place({ contact: 'ada@example.com', quantity: 25, tags: ['travel', 'news-travel', 'travel-food'] })",
+    "place({ contact: 'ada@example.com', quantity: 25, tags: ['travel', 'news-travel', 'food-news'] })",
   ],
   [
     'so is a value that is parsed with one',
     'read',
-    "read({ contact: 'ada@example.com', quantity: 25, tags: ['travel', 'news-travel', 'travel-food'] })",
+    "read({ contact: 'ada@example.com', quantity: 25, tags: ['travel', 'news-travel', 'food-news'] })",
   ],
   [
     'a reply works, and agrees with the arguments',
