@@ -9,7 +9,7 @@ export interface Mutant {
   fn: number;
   /** The branch that it alters, or else the nearest that guards it. */
   branch?: number;
-  pattern?: { source: string; variant: string; flags: string };
+  pattern?: { source: string; variant: string; flags: string; variantFlags?: string };
   /** If it lies in a table, the words that an input would need to reach that entry. */
   words?: string[];
 }
@@ -48,6 +48,9 @@ export interface ModulePlan {
   branches: Branch[];
   functions: FunctionSpan[];
 }
+
+/** What a mutant puts in an empty text or list. */
+export const PLACEHOLDER = 'mutated';
 
 /** The variable through which instrumented code reaches its file's probe. */
 export const PROBE = '__tw';

@@ -47,12 +47,22 @@ export class RegexMutantSearch {
   #targetOf(mutant: number): RegexTarget | undefined {
     if (!this.#targets.has(mutant)) {
       const { pattern } = this.#session.plan.mutants[mutant]!;
-      const [original, variant] = pattern
-        ? [pattern.source, pattern.variant].flatMap((source) => PatternSampler.of(source, pattern.flags))
-        : [];
-      const texts = original && variant ? distinguishingStrings(original, variant, this.#session.random) : [];
+      const { random } = this.#session;
+      const [original] = pattern ? PatternSampler.of(pattern.source, pattern.flags) : [];
+      const [variant] = pattern ? PatternSampler.of(pattern.variant, pattern.flags) : [];
+      const texts =
+        !original || !variant
+          ? []
+          : pattern!.variantFlags === undefined
+            ? distinguishingStrings(original, variant, random)
+            : textsForFlags(original.sample(random), original.sample(random));
       this.#targets.set(mutant, texts.length > 0 ? { original: original!.regexp, texts } : undefined);
     }
     return this.#targets.get(mutant);
   }
+}
+
+/** Two matches, another case and a second line, on which the flags `g`, `i` and `m` act. */
+function textsForFlags(one: string, other: string): string[] {
+  return [`a${one}b${other}c`, `${one} ${other}`, one.toUpperCase(), one.toLowerCase(), `${one}\n${other}`];
 }

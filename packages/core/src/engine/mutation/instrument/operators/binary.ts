@@ -36,6 +36,20 @@ export const arithmetic = swapping('arithmetic', { '+': '-', '-': '+', '*': '/',
 
 export const logical = swapping('logical', { '&&': '||', '||': '&&', '??': '&&' });
 
+/** `??` becomes `||`, which only a zero, an empty text or `false` shows. So the default must be of such a type, and truthy. */
+export const nullish: MutationOperator = {
+  name: 'nullish',
+  *propose(node) {
+    if (!ts.isBinaryExpression(node) || operatorOf(node) !== '??') return;
+    const right = unwrap(node.right);
+    const isTruthyScalar =
+      right.kind === ts.SyntaxKind.TrueKeyword ||
+      (ts.isLiteralExpression(right) && !ts.isRegularExpressionLiteral(right) && !/^0?$/.test(right.text)) ||
+      /^(-\d|[A-Z][A-Z_\d]+$|Infinity$)/.test(right.getText());
+    if (isTruthyScalar) yield replace(node, rewrite(node, '||'));
+  },
+};
+
 export const assignment = swapping('assignment', {
   '+=': '-=',
   '-=': '+=',

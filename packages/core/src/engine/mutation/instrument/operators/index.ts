@@ -1,12 +1,15 @@
-import { arithmetic, assignment, comparison, logical } from './binary.ts';
+import { argument } from './argument.ts';
+import { arithmetic, assignment, comparison, logical, nullish } from './binary.ts';
 import { body } from './body.ts';
 import { condition } from './condition.ts';
+import { conversion } from './conversion.ts';
 import { fallback } from './fallback.ts';
 import { arrayLiteral, booleanLiteral, objectLiteral, stringLiteral } from './literal.ts';
 import { method } from './method.ts';
 import type { MutationOperator } from './operator.ts';
 import { optionalChain } from './optional-chain.ts';
 import { regex } from './regex.ts';
+import { statement } from './statement.ts';
 import { unary } from './unary.ts';
 
 export const OPERATORS: MutationOperator[] = [
@@ -25,4 +28,8 @@ export const OPERATORS: MutationOperator[] = [
   optionalChain,
   regex,
   fallback,
+  nullish,
+  statement,
+  conversion,
+  argument,
 ];

@@ -1,8 +1,9 @@
 import { ts } from 'ts-morph';
+import { PLACEHOLDER } from '../../../../shared/mutation-plan.ts';
 import { isAssignment } from '../../../../shared/syntax/nodes.ts';
 import { replace, type MutationOperator } from './operator.ts';
 
-const FILLER = '"mutated"';
+const FILLER = JSON.stringify(PLACEHOLDER);
 
 export const booleanLiteral: MutationOperator = {
   name: 'boolean',
@@ -23,7 +24,7 @@ export const stringLiteral: MutationOperator = {
       ts.isCallExpression(parent) && ['require', 'import', 'Symbol'].includes(parent.expression.getText());
     if (isName || isKey || isLabel || ts.isExpressionStatement(parent) || ts.isJsxAttribute(parent)) return;
     const isEmpty = 'text' in node && node.text === '';
-    if (ts.isTaggedTemplateExpression(parent)) yield replace(node, isEmpty ? '`mutated`' : '``');
+    if (ts.isTaggedTemplateExpression(parent)) yield replace(node, isEmpty ? `\`${PLACEHOLDER}\`` : '``');
     else yield replace(node, isEmpty ? FILLER : '""');
   },
 };

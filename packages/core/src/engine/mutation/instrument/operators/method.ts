@@ -21,7 +21,27 @@ const OPPOSITES = new Map<string, string>([
   ...OPPOSITE_PAIRS.map(([a, b]) => [b, a] as const),
   ['setUTCDate', 'setTime'],
 ]);
-const REMOVABLE = new Set(['charAt', 'filter', 'reverse', 'slice', 'sort', 'substr', 'substring', 'trim']);
+const REMOVABLE = new Set([
+  'charAt',
+  'filter',
+  'normalize',
+  'padEnd',
+  'padStart',
+  'replace',
+  'replaceAll',
+  'reverse',
+  'slice',
+  'sort',
+  'substr',
+  'substring',
+  'toLowerCase',
+  'toReversed',
+  'toSorted',
+  'toUpperCase',
+  'trim',
+  'trimEnd',
+  'trimStart',
+]);
 
 /** A well-known method is swapped for its opposite, or its call is left out. */
 export const method: MutationOperator = {

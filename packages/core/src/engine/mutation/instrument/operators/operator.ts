@@ -15,3 +15,8 @@ export interface MutationOperator {
 export function replace(node: ts.Node, replacement: string, via?: Edit['via']): Edit {
   return { start: node.getStart(), end: node.end, replacement, via };
 }
+
+/** What is logged is seldom behaviour that anybody relies on. */
+export function isLogging({ expression }: ts.CallExpression): boolean {
+  return /(^|\.)[#_]?(console|log|logger|debug)(\??\.\w+)?$/i.test(expression.getText());
+}

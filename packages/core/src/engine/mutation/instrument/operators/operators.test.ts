@@ -52,7 +52,24 @@ const CASES: [operator: string, source: string, mutants: string[]][] = [
   ['optional-chain', 'a?.b', ['a.b']],
   ['optional-chain', 'a?.[0]', ['a[0]']],
   ['regex', 'f(/^\\d+/)', ['f(/\\d+/)', 'f(/^\\d/)', 'f(/^\\D+/)']],
-  ['regex', 'new RegExp("[ab]")', ['new RegExp("[^ab]")']],
+  ['regex', 'new RegExp("[ab]")', ['new RegExp("[^ab]")', 'new RegExp("[b]")', 'new RegExp("[a]")']],
+  ['regex', 'f(/a|b/gu)', ['f(/b/gu)', 'f(/a/gu)', 'f(/a|b/u)']],
+  ['nullish', 'f(a ?? 10, a ?? 0, a ?? {})', ['f(a || 10, a ?? 0, a ?? {})']],
+  [
+    'statement',
+    '() => { a = 1; f(); console.log(a); }',
+    ['() => { undefined; f(); console.log(a); }', '() => { a = 1; undefined; console.log(a); }'],
+  ],
+  ['statement', 'f(); g(() => { h(); });', []],
+  ['conversion', 'a = Math.round(b / 2) * toInteger(c)', ['a = (b / 2) * toInteger(c)', 'a = Math.round(b / 2) * c']],
+  ['conversion', 'a = Math.max(0, b)', ['a = b']],
+  [
+    'conversion',
+    'f([...new Set(a)], [...b].sort(), [...c])',
+    ['f(a, [...b].sort(), [...c])', 'f([...new Set(a)], b.sort(), [...c])'],
+  ],
+  ['argument', 'f(a, options,); g(a, 1); h(a)', ['f(a); g(a, 1); h(a)']],
+  ['argument', 'Math.max(0, ...a)', ['Math.max(...a)']],
 ];
 
 test.each(CASES)('%s: %s', (operator, source, mutants) => {

@@ -2,6 +2,9 @@ import { RegExpParser, visitRegExpAST, type AST } from '@eslint-community/regexp
 import { ts } from 'ts-morph';
 import { replace, type MutationOperator } from './operator.ts';
 
+/** A long list of alternatives or characters would otherwise get a test for each. */
+const MAX_OMISSIONS = 10;
+
 /** The pattern and flags of a regular expression literal, or of the text given to `RegExp`. */
 export function patternOf(node: ts.Node): { source: string; flags: string } | undefined {
   if (ts.isRegularExpressionLiteral(node)) {
@@ -17,11 +20,18 @@ export function patternOf(node: ts.Node): { source: string; flags: string } | un
     : undefined;
 }
 
-/** Each way to drop an anchor or a quantifier, or to negate a class or a lookaround. */
+/** Each way to drop an anchor or a quantifier, or to negate a class or a lookaround, and some to leave a choice out. */
 export function patternVariants(source: string, flags: string): string[] {
   const variants: string[] = [];
   const edit = ({ start, end }: AST.Node, text: string): void => {
     variants.push(source.slice(0, start) + text + source.slice(end));
+  };
+  const omissions: string[] = [];
+  const omitEach = (choices: AST.Node[], separator: number): void => {
+    for (const [index, { start, end }] of choices.length > 1 ? choices.entries() : [])
+      omissions.push(
+        source.slice(0, index > 0 ? start - separator : start) + source.slice(index > 0 ? end : end + separator),
+      );
   };
   try {
     const mode = { unicode: flags.includes('u'), unicodeSets: flags.includes('v') };
@@ -38,11 +48,16 @@ export function patternVariants(source: string, flags: string): string[] {
         edit(node, `\\${node.negate ? letter.toLowerCase() : letter.toUpperCase()}${node.raw.slice(2)}`);
       },
       onQuantifierEnter: (node) => edit(node, node.element.raw),
+      onCharacterClassLeave: (node) => omitEach(node.elements, 0),
+      onPatternEnter: (node) => omitEach(node.alternatives, 1),
+      onGroupEnter: (node) => omitEach(node.alternatives, 1),
+      onCapturingGroupEnter: (node) => omitEach(node.alternatives, 1),
     });
   } catch {
     // An invalid pattern is the source's own fault, and shows when the code runs.
   }
-  return variants.filter((variant) => isValid(variant, flags));
+  // What was added to a pattern last is likeliest to stand at the end of its list.
+  return [...new Set([...variants, ...omissions.slice(-MAX_OMISSIONS)])].filter((variant) => isValid(variant, flags));
 }
 
 function isValid(source: string, flags: string): boolean {
@@ -61,6 +76,11 @@ export const regex: MutationOperator = {
     for (const variant of patternVariants(pattern.source, pattern.flags)) {
       const text = ts.isStringLiteral(node) ? JSON.stringify(variant) : `/${variant}/${pattern.flags}`;
       yield { ...replace(node, text), pattern: { ...pattern, variant } };
+    }
+    const { source, flags } = pattern;
+    for (const flag of ts.isRegularExpressionLiteral(node) ? flags.replace(/[^gim]/g, '') : '') {
+      const variantFlags = flags.replace(flag, '');
+      yield { ...replace(node, `/${source}/${variantFlags}`), pattern: { ...pattern, variant: source, variantFlags } };
     }
   },
 };
