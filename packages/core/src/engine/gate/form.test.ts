@@ -6,6 +6,9 @@ const testOf = (body: string) => `it('works', async () => { ${body} });`;
 
 test.each([
   'expect(total([1])).toBe(1);',
+  'expect(total([])).toEqual({});',
+  "expect(total([])).toMatchObject({ note: '' });",
+  'expect(total([])).toEqual(expect.objectContaining({ lines: {} }));',
   "expect(() => total([])).toThrow('empty');",
   'total([], log); expect(log).not.toHaveBeenCalled();',
   "expect(total('// @ts-ignore')).toBe(0);",
@@ -20,6 +23,11 @@ test.each([
   ['expect(() => total([1])).not.toThrow();', 'almost any result'],
   ['expect(total([1])).toMatchSnapshot();', 'almost any result'],
   ['expect(total([1])).toBe(total([1]));', 'almost any result'],
+  ['expect(total([1])).toMatchObject({});', 'almost any result'],
+  ['expect(total([1])).toMatchObject({ lines: {} });', 'almost any result'],
+  ['expect(total([1])).toEqual(expect.objectContaining({}));', 'almost any result'],
+  ['expect(total([1])).toEqual(expect.arrayContaining([]));', 'almost any result'],
+  ["expect(total([1])).toContain('');", 'almost any result'],
   ['total([1]); expect(1).toBe(1);', 'almost any result'],
   ["vi.mock('./cart'); expect(total([1])).toBe(1);", 'only the skeleton mocks'],
   ["vi.spyOn(cart, 'total'); expect(cart.total([1])).toBe(1);", 'mocks its own subject'],

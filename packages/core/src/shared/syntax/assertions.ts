@@ -34,8 +34,39 @@ export function isWeak({ matcher, modifiers, node }: ExpectCall): boolean {
   return (
     WEAK_MATCHERS.test(matcher) ||
     isWildcard ||
+    isEmptyMatcher(matcher, node) ||
     (isNegated && /^(toThrow(Error)?|toBe(Null|Undefined|NaN)?|to(Strict)?Equal)$/.test(matcher))
   );
+}
+
+/** It asks for a part of the value, and names none. */
+function isEmptyMatcher(matcher: string, { arguments: expected }: ts.CallExpression): boolean {
+  const isPartial = /^(toMatchObject|toMatch|toContain)$/.test(matcher);
+  const isExact = /^(to(Strict)?Equal|toThrow(Error)?)$/.test(matcher);
+  return expected.length === 1 && (isPartial || isExact) && matchesAnything(expected[0]!, isPartial);
+}
+
+/** `isPartial`: an object or a text here stands for any that includes it. */
+function matchesAnything(expected: ts.Expression, isPartial: boolean): boolean {
+  const node = unwrap(expected);
+  if (ts.isStringLiteralLike(node)) return isPartial && node.text === '';
+  if (ts.isObjectLiteralExpression(node)) {
+    const isOpen = (property: ts.ObjectLiteralElementLike): boolean =>
+      ts.isPropertyAssignment(property) &&
+      !ts.isStringLiteralLike(property.initializer) &&
+      matchesAnything(property.initializer, true);
+    return isPartial && node.properties.every(isOpen);
+  }
+  const [inner] = ts.isCallExpression(node) ? node.arguments : [];
+  const name =
+    inner && /^expect\.(object|array|string)Containing$/.exec((node as ts.CallExpression).expression.getText())?.[1];
+  if (name === 'array') return ts.isArrayLiteralExpression(inner!) && inner.elements.length === 0;
+  if (name === 'object')
+    return (
+      ts.isObjectLiteralExpression(inner!) &&
+      inner.properties.every((each) => ts.isPropertyAssignment(each) && matchesAnything(each.initializer, false))
+    );
+  return name === 'string' && matchesAnything(inner!, true);
 }
 
 /** It compares a constant, or a thing with itself. */
