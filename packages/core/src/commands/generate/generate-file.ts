@@ -112,11 +112,20 @@ export async function generateFile(
   for (const [mutant, { how, by }] of admitted.kills)
     verdicts.set(mutant, { how, by: [report.testFile, ...(by ? [...by.titles, by.name] : [])].join(' > ') });
   const covered = new Set([...byHand.covered, ...byGenerated.covered, ...admitted.covered]);
+  const setAside = new Set(authored.flatMap((each) => each.setAside ?? []).filter((mutant) => !verdicts.has(mutant)));
   return {
     ...report,
     tests: admitted.needed.map(({ titles, name, author }) => ({ subject: titles.join('.'), name, author })),
-    mutants: { total: plan.mutants.length, caughtBefore, caughtAfter: verdicts.size },
-    mutantResults: plan.mutants.map((mutant) => resultOf(mutant, verdicts.get(mutant.id), covered.has(mutant.id))),
+    mutants: {
+      total: plan.mutants.length - setAside.size,
+      caughtBefore,
+      caughtAfter: verdicts.size,
+      ...(setAside.size > 0 && { setAside: setAside.size }),
+    },
+    mutantResults: plan.mutants.map((mutant) => ({
+      ...resultOf(mutant, verdicts.get(mutant.id), covered.has(mutant.id)),
+      ...(setAside.has(mutant.id) && { isSetAside: true }),
+    })),
     secretSpans: toolchain.masked.spansOf(source),
     functions: functionReports(assessment, {
       written: admitted.needed,

@@ -38,6 +38,8 @@ export interface FileJob {
 export interface Authored {
   /** Each has passed `Gate.screen`. */
   candidates: Candidate[];
+  /** The mutants that it could kill only by pinning an accident. */
+  setAside?: number[];
   suspectedBugs: SuspectedBug[];
   /** By function name, what kept the author from testing it. */
   obstacles: Map<string, { reason: string; next: string }>;

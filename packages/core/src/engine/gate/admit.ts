@@ -11,6 +11,7 @@ import type { Lint, LintFinding } from '../lint/lint.ts';
 import type { Assessment } from '../mutation/assess.ts';
 import type { Candidate } from './candidate.ts';
 import type { FileFault, Sifted } from './gate.ts';
+import { siftWithMainPaths } from './main-paths.ts';
 
 const MAX_LINT_ROUNDS = 6;
 
@@ -55,7 +56,7 @@ export async function admit(
   // Dropping one test can make another needed again, so each drop starts the sifting over.
   for (;;) {
     const pool = screened.filter((candidate) => !gate.rejections.has(candidate));
-    const sifted = await gate.sift(pool, assessment.missing);
+    const sifted = await siftWithMainPaths(gate, pool, assessment);
     const excess = overCap(sifted.needed, present, settings.maxTestsPerFunction);
     for (const candidate of excess)
       gate.reject(candidate, 'cap', `the function already has ${settings.maxTestsPerFunction} generated tests`);
@@ -164,6 +165,6 @@ function overCap(candidates: Candidate[], present: string[][], cap: number): Can
     counts.set(titles.join('\0'), (counts.get(titles.join('\0')) ?? 0) + 1).get(titles.join('\0'))!;
   for (const titles of present) add(titles.slice(0, -1));
   return candidates
-    .toSorted((a, b) => b.claims.length - a.claims.length)
-    .filter(({ titles, isRequested }) => !isRequested && add(titles) > cap);
+    .toSorted((a, b) => Number(b.isMainPath ?? 0) - Number(a.isMainPath ?? 0) || b.claims.length - a.claims.length)
+    .filter(({ titles, isRequested, isMainPath }) => (isMainPath || !isRequested) && add(titles) > cap);
 }

@@ -7,4 +7,6 @@ export interface Candidate extends TestCase {
   claims: number[];
   /** It must kill a mutant, but need not be the only test that does. */
   isRequested?: boolean;
+  /** Its function's first test, which need only kill a mutant that the hand-written tests leave. */
+  isMainPath?: boolean;
 }

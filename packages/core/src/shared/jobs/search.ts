@@ -25,8 +25,20 @@ export interface ExploreInput extends SearchInput {
   effort: number;
 }
 
+/** A program that could be its subject's first test. */
+export interface MainPath {
+  subject: number;
+  program: Program;
+  /** Lower is better. */
+  rating: number;
+}
+
 export interface RefineInput extends SearchInput {
   programs: Program[];
+  /** At most one per subject. The other tests are shrunk towards these, and need not kill what these do. */
+  mainPaths: MainPath[];
+  /** The subjects whose main paths this job makes drafts of, and the mutants to try them on. */
+  lead?: { subjects: number[]; mutants: number[] };
 }
 
 export type Suspect = { subject: number; program: Program } & (
@@ -36,7 +48,10 @@ export type Suspect = { subject: number; program: Program } & (
 /** How a subject's calls went, which explains a lack of tests. */
 export interface SubjectOutcome {
   usable: number;
-  obstacle?: { kind: 'unbuildable' | 'effect' | 'endless' | 'crash' | 'unstable' | 'pending'; detail?: string };
+  obstacle?: {
+    kind: 'unbuildable' | 'effect' | 'endless' | 'crash' | 'unstable' | 'pending' | 'stray text' | 'foreign error';
+    detail?: string;
+  };
 }
 
 export interface Exploration {
@@ -47,7 +62,11 @@ export interface Exploration {
   killers: Program[];
   /** Others that may stand in for them. */
   spares: Program[];
+  /** The best few for each subject. */
+  mainPaths: MainPath[];
   killed: number[];
+  /** The mutants that only a test which pins an accident was found to kill. */
+  setAside: number[];
   enteredFunctions: number[];
   outcomes: SubjectOutcome[];
   suspects: Suspect[];
@@ -80,6 +99,8 @@ export interface Draft extends Pick<Recording, 'program' | 'handlings' | 'thrown
   isMainPath?: boolean;
   /** How it differs from its function's main path, if there is one. Mostly in one thing; the last call's come first. */
   contrasts?: Contrast[];
+  /** The last result of that main path. */
+  mainResult?: Snapshot;
   condition?: string;
   labels?: Labels;
   kills: number[];

@@ -76,6 +76,8 @@ export interface MutantResult {
   status: 'killed' | 'timeout' | 'survived' | 'not covered';
   /** The test that killed it, as `file > titles`. */
   killedBy?: string;
+  /** Only a test that pins an accident was found to kill it, so it is left out of the score. */
+  isSetAside?: true;
 }
 
 /** Offsets into a source's text. */
@@ -85,6 +87,8 @@ export interface MutantCounts {
   total: number;
   caughtBefore: number;
   caughtAfter: number;
+  /** The mutants that are set aside, if any are. `total` does not count them. */
+  setAside?: number;
 }
 
 export interface FileReport {

@@ -15,12 +15,17 @@ export function blankFileReport(source: string, status: FileReport['status']): F
 }
 
 export function totalOf(root: string, files: FileReport[]): GenerateReport {
-  const sum = (key: keyof MutantCounts): number => files.reduce((total, { mutants }) => total + mutants[key], 0);
+  const sum = (key: keyof MutantCounts): number => files.reduce((total, { mutants }) => total + (mutants[key] ?? 0), 0);
   return {
     root,
     files: files.toSorted((a, b) => (a.source < b.source ? -1 : 1)),
     testsWritten: files.reduce((total, { tests }) => total + tests.length, 0),
-    mutants: { total: sum('total'), caughtBefore: sum('caughtBefore'), caughtAfter: sum('caughtAfter') },
+    mutants: {
+      total: sum('total'),
+      caughtBefore: sum('caughtBefore'),
+      caughtAfter: sum('caughtAfter'),
+      ...(sum('setAside') > 0 && { setAside: sum('setAside') }),
+    },
     seconds: 0,
   };
 }

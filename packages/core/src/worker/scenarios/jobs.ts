@@ -61,7 +61,7 @@ export function scenarioJobs(frameworks: WorkerFramework[]): ScenarioJobs {
     refineScenarios: (driver, input) =>
       withScenarios(frameworks, driver, input, async (session, drivers) => {
         const drafts: ScenarioDraft[] = [];
-        for (const draft of await refine(session, input.programs, input.wanted)) {
+        for (const draft of await refine(session, input)) {
           // A driver keeps the trace of its latest run alone.
           await session.runner.refresh();
           await session.runner.record(draft.program);

@@ -29,15 +29,26 @@ export function mixesGenerics(program: Program): boolean {
   });
 }
 
-function exprCost(expr: Expr): number {
+/** How many inputs have the value of an input with another name, such as one text as both prefix and key. */
+export function countSharedRoles(program: Program): number {
+  const roles = new Map<unknown, Set<string>>();
+  for (const { node } of placesOf(program))
+    if (node.kind === 'literal' && node.isFree && node.slot && node.value)
+      roles.set(node.value, (roles.get(node.value) ?? new Set<string>()).add(node.slot.name));
+  return [...roles.values()].reduce((sum, names) => sum + names.size - 1, 0);
+}
+
+export function exprCost(expr: Expr): number {
   return expr.items.reduce((sum, item) => sum + exprCost(item), ownCost(expr) + (expr.isAtypical ? 3 : 0));
 }
 
 function ownCost(expr: Expr): number {
   switch (expr.kind) {
     case 'literal':
+      if (expr.isTypical) return 1;
       if (typeof expr.value === 'number') return expr.isOdd ? numberCost(expr.value) : 1;
-      if (typeof expr.value === 'string') return expr.isOdd ? textCost(expr.value) : 1 + expr.value.length * 0.03;
+      if (typeof expr.value === 'string')
+        return expr.isOdd ? textCost(expr.value) : (expr.isFree && expr.value ? 1.4 : 1) + expr.value.length * 0.03;
       return 1;
     case 'array':
       // TypeScript infers `never[]` from an empty one, and one element reads as well.
@@ -71,7 +82,7 @@ function numberCost(value: number): number {
   );
 }
 
-function textCost(text: string): number {
+export function textCost(text: string): number {
   const strange = text.replace(/[ -~]/g, '').length;
   return 1.6 + text.length * 0.2 + text.replace(/[a-z\d]/g, '').length * 0.1 + strange;
 }

@@ -1,6 +1,7 @@
 import { hasNode, someNode, type Program, type Step } from '../../shared/program.ts';
 import type { Evidence, Recording } from '../../shared/recording.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
+import { rethrowsOwnError } from './accidents.ts';
 import { mixesGenerics } from './cost.ts';
 import { isWholeNumberName } from './samples/by-name.ts';
 import type { SearchSession } from './session.ts';
@@ -18,6 +19,21 @@ export function gradeOf(session: SearchSession, recording: Recording, mutant: nu
   return 1 + (isNatural(recording) ? 2 : 0) + (callsOwner(session, recording.program, mutant) ? 1 : 0);
 }
 
+/** The subject that a program calls last. */
+export function subjectOf({ steps }: Program): number {
+  return steps.findLast(({ subject }) => subject !== undefined)!.subject!;
+}
+
+export function resultOf({ observations, program }: Pick<Recording, 'observations' | 'program'>): Snapshot | undefined {
+  return observations.find((each) => each?.target.on === 'result' && each.target.step === program.steps.length - 1)
+    ?.snapshot;
+}
+
+/** It throws an error. A thrown object of another kind, such as a redirect, is the code's way to answer. */
+export function isFailure({ thrown }: Recording): boolean {
+  return thrown !== undefined && !Reflect.get(thrown, 'isObject');
+}
+
 /** The program calls the function that the mutant lies in. */
 function callsOwner({ owners, facts }: SearchSession, { steps }: Program, mutant: number): boolean {
   const owner = owners[mutant];
@@ -30,7 +46,7 @@ function callsOwner({ owners, facts }: SearchSession, { steps }: Program, mutant
 /** A person might have written this call: its inputs are typical, and its outcome has no `NaN` or the like. */
 export function isNatural(recording: Recording): boolean {
   if (!natural.has(recording)) {
-    const { program, observations, thrown } = recording;
+    const { program, observations } = recording;
     const isForced = hasNode(
       program,
       (node) =>
@@ -59,7 +75,7 @@ export function isNatural(recording: Recording): boolean {
         hasSensibleOutcome(recording) &&
         !isForced &&
         !mixesGenerics(program) &&
-        !/NaN/.test(thrown?.message ?? ''),
+        !rethrowsOwnError(recording),
     );
   }
   return natural.get(recording)!;
@@ -80,7 +96,7 @@ function looksWrong(snapshot: Snapshot, isResult: boolean): boolean {
     const { value } = snapshot;
     return typeof value === 'number'
       ? !(Math.abs(value) < 1e18) && (isResult || Number.isNaN(value))
-      : typeof value === 'string' && /NaN|undefined|\[object /.test(value);
+      : typeof value === 'string' && /NaN|undefined|Invalid Date|\[object /.test(value);
   }
   if (snapshot.kind === 'date') return Number.isNaN(snapshot.time);
   if (

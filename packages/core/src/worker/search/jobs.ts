@@ -16,5 +16,5 @@ export function exploreJob(driver: Driver, input: ExploreInput): Promise<JobOutp
 
 /** Chooses few and simple programs that still kill them, and what to assert. */
 export function refineJob(driver: Driver, input: RefineInput): Promise<Draft[] | { loadFailure: Failure }> {
-  return withSession(driver, input, (session) => refine(session, input.programs, input.wanted));
+  return withSession(driver, input, (session) => refine(session, input));
 }

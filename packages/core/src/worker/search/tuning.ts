@@ -24,7 +24,7 @@ export const BUDGET = {
   /** Even a file with few mutants needs runs to find valid inputs. */
   base: 2500,
   /** Mutants stand for the amount of behaviour to test. */
-  perMutant: 500,
+  perMutant: 400,
   /** Mutants that act at load are searched afterwards, one at a time. Loads do not count against this. */
   perStaticMutant: 700,
   /** New programs for one of those. No trace guides them, so more seldom help. */
@@ -38,7 +38,7 @@ export const PATIENCE = {
   /** While any mutant survives. */
   base: 1200,
   /** Survivors take turns as the target, so each adds to the wait. */
-  perSurvivor: 250,
+  perSurvivor: 200,
   /** A killed mutant that could have a more natural killer is worth less. Also the budget for one that acts at load. */
   perPoorKill: 50,
   /** Many survivors may be out of reach, so the wait is capped. The cap grows with the effort up to the last kill. */
@@ -50,9 +50,59 @@ export const PATIENCE = {
 
 /** The first programs, after the examples. */
 export const SEEDS = {
-  /** Calls of each subject. The first few take natural values only, since a mutant's first killer tends to stay. */
-  perSubject: 6,
-  plain: 3,
+  /** Random calls of each subject. They follow the typical ones, since a mutant's first killer tends to stay. */
+  perSubject: 3,
+} as const;
+
+/** Finding each function's first test. Flaws and bonuses add up to a rating, and the lowest wins. */
+export const MAIN_PATH = {
+  /** Typical calls that are always tried, and the most that are tried while each has flaws. */
+  minVariants: 3,
+  maxVariants: 12,
+  /** Methods tried before and after one that shows nothing by itself. */
+  siblings: 40,
+  /** The runner-up stands in if the gate turns the best down. */
+  kept: 2,
+  /** Rating every run of a subject that lacks a good one would slow the search. */
+  runsPerRating: 4,
+  polishTries: 80,
+  /** Programs that differ from it in one value, at full effort and at least. */
+  neighbours: 80,
+  minNeighbours: 12,
+  /** A failure is no main path, and finding nothing is a poor one. */
+  failure: 12,
+  blankResult: 5,
+  unchangedResult: 1.5,
+  oddInput: 3,
+  emptyInput: 2,
+  sharedRole: 1.5,
+  untypicalInput: 0.3,
+  /** A further call that only shows the effect. */
+  observerCall: 0.5,
+  /** So twice as much code run is worth ten more values to read. */
+  perCost: 0.15,
+  perDoubledReach: 1.5,
+  /** The project's own values are the most realistic. A typical call is not given up for a slight gain. */
+  bonus: { example: 3, typical: 1.5, searched: 0 },
+} as const;
+
+/** Long runs of calls on one object. */
+export const SEQUENCES = {
+  /** The odds that a change to a program with an object is such a run. Each costs as much as several short programs. */
+  odds: 0.1,
+  steps: 14,
+  calls: [2, 3, 4, 5, 6, 8, 10],
+  /** How many methods are called, and how much the square of its required parameters adds to the odds of each. */
+  methods: [1, 1, 2, 2, 3],
+  perParameter: 1,
+  /** Take a method that the parent calls, or that is aimed at. */
+  knownMethod: 0.5,
+  /** Keep only the making of the object. */
+  restart: 0.3,
+  keepLastCall: 0.5,
+  /** Optional arguments mostly add noise. */
+  requiredOnly: 0.75,
+  wait: 0.2,
 } as const;
 
 /** When to run a mutant that a program infects. A miss is a run of the mutant that did not kill it. */
@@ -306,16 +356,32 @@ export const REFINE = {
   /** A test may cost this factor of its subject's simplest call, plus the allowance, before it is split. */
   costFactor: 1.5,
   costAllowance: 7,
+  /** The same factor for a subject with a main path, where mostly what differs from that counts. */
+  mainPathFactor: 0.4,
+  /** The share of its cost that a value keeps if the main path has it too. */
+  familiarShare: 0.15,
+  /** Each thing in which a test differs from the main path, beyond the value itself. */
+  departureCost: 2,
+  /** A made-up text that keeps nothing of the main path's. */
+  madeUpTextCost: 2.5,
+  /** A text in which one of the main path's words is cut. */
+  brokenWordCost: 1.5,
+  /** Two roles with one value hide a mix-up of the two. */
+  sharedRoleCost: 2,
+  /** Any test, however close to the main path, is one more to read. */
+  testCost: 4,
   /** A split must bring a test below this share of its cost, or it only makes more tests. */
   splitGain: 0.8,
   /** After type errors, multiplies the cost of a test with an empty list or object, their commonest cause. */
   emptyPenalty: 20,
-  /** A value that costs this much more is still used, if the other tests use it. */
-  commonValueAllowance: 0.3,
   /** Shrinking one program ends at either. Only failures count, so a large program is never left half shrunk. */
   shrinkFailures: 260,
   shrinkEffort: 12_000,
-  /** Natural values tried in place of a generated one. A name has only a few. */
+  /** The words of a typical text at which an odd piece is tried. */
+  insertionPoints: 5,
+  /** Typical values drawn in place of a generated one. Most draws give the same few, and each is run only once. */
+  typicalTries: 16,
+  /** Objects made outright in place of a chain of calls. */
   plainTries: 3,
   /** A program that takes more is tried only on the mutants that quicker ones leave. */
   slowFuel: 2000,

@@ -4,8 +4,7 @@ import { hashOf } from '../../../shared/files.ts';
 import { STUB_HOOK } from '../../../shared/fixtures.ts';
 import { importFailure } from '../../../shared/import-failure.ts';
 import type { Failure } from '../../../shared/jobs/failure.ts';
-import type { Draft, Exploration, SearchInput } from '../../../shared/jobs/search.ts';
-import type { Program } from '../../../shared/program.ts';
+import type { Draft, Exploration, RefineInput, SearchInput } from '../../../shared/jobs/search.ts';
 import { nameOf } from '../../analysis/functions.ts';
 import { OutsideTouched } from '../../boundary/observations.ts';
 import type { Candidate } from '../../gate/candidate.ts';
@@ -13,7 +12,7 @@ import type { Author, Authored, FileJob } from '../author.ts';
 import { candidateOf, screen } from './candidates.ts';
 import { bugOf, obstacleOf } from './findings.ts';
 import type { SearchMode } from './mode.ts';
-import { findingsOf, partsOf } from './parts.ts';
+import { bestOf, findingsOf, partsOf } from './parts.ts';
 import { wordCalls } from './render/wording.ts';
 
 /** After the gate turns tests down, others are offered for their mutants, this many times in all. */
@@ -42,7 +41,8 @@ export const searchAuthor: Author = {
     const borrowed = await search({ ...job, facts: job.throughCallers(), alive });
     return {
       ...own,
-      candidates: [...own.candidates, ...borrowed.candidates],
+      // The main path of another file's function belongs in that file's tests.
+      candidates: [...own.candidates, ...borrowed.candidates.map((each) => Object.assign(each, { isMainPath: false }))],
       enteredFunctions: [...own.enteredFunctions, ...borrowed.enteredFunctions],
     };
   },
@@ -79,16 +79,12 @@ export async function search(job: FileJob, seeds: Example[] = [], mode: SearchMo
   const overlay = new Map([
     [skeleton.testFile, skeleton.mocksFor((mockTarget) => `(...args) => globalThis.${STUB_HOOK}(${mockTarget}, args)`)],
   ]);
-  const refine = async (programs: Program[], wanted: number[], isCautious = false): Promise<Draft[]> =>
-    loaded(
-      await sandbox.run(
-        skeleton.profile,
-        mode.jobs.refine,
-        { ...input, programs, wanted, isCautious },
-        { overlay, signal },
-      ),
-      job,
-    );
+  const refine = async (
+    task: Pick<RefineInput, 'programs' | 'wanted' | 'mainPaths' | 'lead' | 'isCautious'>,
+  ): Promise<Draft[]> =>
+    task.wanted.length === 0 && !task.lead?.subjects.length
+      ? []
+      : loaded(await sandbox.run(skeleton.profile, mode.jobs.refine, { ...input, ...task }, { overlay, signal }), job);
   const explored = await Promise.all(
     partsOf(job.alive, job.plan).map((wanted) =>
       sandbox.run(
@@ -103,15 +99,25 @@ export async function search(job: FileJob, seeds: Example[] = [], mode: SearchMo
   const hasFailed = explored.some((output) => 'loadFailure' in output);
   if (job.facts.mayMockMore && (hasFailed || touches.length > 0)) throw new OutsideTouched(touches, hasFailed);
 
+  const found = explored.map((output) => loaded<Exploration>(output, job));
+  const exploration = findingsOf(found);
+  skeleton.entry = found[0]!.entry;
+  const killed = found.flatMap((each) => each.killed);
+  let ranked = exploration.mainPaths;
+  // The first part makes the drafts of the main paths, which the others only refer to.
+  const leadFor = (part: number, led: number[]): RefineInput['lead'] =>
+    part === 0 && killed.length > 0 ? { subjects: led, mutants: killed } : undefined;
   const parts = await Promise.all(
-    explored.map(async (output) => {
-      const found = loaded<Exploration>(output, job);
-      const drafts = found.killers.length > 0 ? await refine(found.killers, found.killed) : [];
-      return { found, drafts, programs: [...found.killers, ...found.spares.slice(-MAX_SPARES)] };
+    found.map(async ({ killers, spares, killed: wanted }, index) => {
+      const mainPaths = bestOf(ranked);
+      const lead = leadFor(
+        index,
+        mainPaths.map(({ subject }) => subject),
+      );
+      const drafts = await refine({ programs: killers, wanted, mainPaths, lead });
+      return { wanted, drafts, programs: [...killers, ...spares.slice(-MAX_SPARES)] };
     }),
   );
-  const exploration = findingsOf(parts.map(({ found }) => found));
-  skeleton.entry = parts[0]!.found.entry;
 
   const kept: Candidate[] = [];
   const names = new Set<string>();
@@ -122,28 +128,42 @@ export async function search(job: FileJob, seeds: Example[] = [], mode: SearchMo
       (draft, retry) => candidateOf(draft, exploration.facts, job, retry ?? names, mode),
       gate,
     );
-    kept.push(...passed.values());
+    for (const [{ isMainPath }, candidate] of passed) kept.push(Object.assign(candidate, { isMainPath }));
+    const failed = round < MAX_ROUNDS ? drafts.filter((draft) => !passed.has(draft)) : [];
+    const lost = new Set(failed.flatMap(({ kills }) => kills));
+    const fallen = bestOf(ranked).filter((main) =>
+      failed.some(({ isMainPath, subject }) => isMainPath && subject === main.subject),
+    );
+    ranked = ranked.filter((main) => !fallen.includes(main));
     await Promise.all(
-      parts.map(async (part) => {
-        const failed = round < MAX_ROUNDS ? part.drafts.filter((draft) => !passed.has(draft)) : [];
+      parts.map(async (part, index) => {
         // The first time, the fault may lie in how a program was shrunk.
         if (round > 1)
-          part.programs = part.programs.filter((_, index) => !failed.some(({ origin }) => origin === index));
-        part.drafts =
-          failed.length > 0
-            ? await refine(
-                part.programs,
-                failed.flatMap(({ kills }) => kills),
-                true,
-              )
-            : [];
+          part.programs = part.programs.filter(
+            (_, at) => !part.drafts.some((draft) => draft.origin === at && !passed.has(draft)),
+          );
+        part.drafts = await refine({
+          programs: part.programs,
+          wanted: part.wanted.filter((mutant) => lost.has(mutant)),
+          mainPaths: bestOf(ranked),
+          lead: leadFor(
+            index,
+            fallen.map(({ subject }) => subject),
+          ),
+          isCautious: true,
+        });
       }),
     );
   }
 
   const order = exploration.facts.subjects.map(({ titles }) => titles.join('.'));
   return {
-    candidates: kept.sort((a, b) => order.indexOf(a.titles.join('.')) - order.indexOf(b.titles.join('.'))),
+    candidates: kept.sort(
+      (a, b) =>
+        order.indexOf(a.titles.join('.')) - order.indexOf(b.titles.join('.')) ||
+        Number(b.isMainPath ?? 0) - Number(a.isMainPath ?? 0),
+    ),
+    setAside: found.flatMap(({ setAside }) => setAside),
     suspectedBugs: exploration.suspects.map((suspect) => bugOf(suspect, exploration)),
     obstacles: new Map(
       exploration.facts.subjects.flatMap((subject, index) =>

@@ -1,3 +1,4 @@
+import { gistOf } from '../../../shared/errors.ts';
 import type { Exploration, SubjectOutcome, Suspect } from '../../../shared/jobs/search.ts';
 import { printExpr } from '../../../shared/print/expressions.ts';
 import { printSnapshot } from '../../../shared/print/literals.ts';
@@ -46,6 +47,14 @@ export function obstacleOf({ usable, obstacle }: SubjectOutcome): { reason: stri
     crash: [
       `Every call crashed: ${obstacle.detail?.replace(/\.?$/, '.')}`,
       'Add parameter types or an @example that shows a valid input.',
+    ],
+    'stray text': [
+      `Every call gave a text with ${obstacle.detail} in it.`,
+      'Add an @example that shows a valid input, or look for a bug.',
+    ],
+    'foreign error': [
+      `Every call failed with the error of a mock or a package: ${gistOf(obstacle.detail ?? '').replace(/\.?$/, '.')}`,
+      'Add an @example or a test that shows a call which succeeds.',
     ],
     unstable: [
       'Its results change with the time zone or from one load to the next.',

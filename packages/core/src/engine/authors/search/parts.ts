@@ -1,7 +1,7 @@
-import type { Exploration } from '../../../shared/jobs/search.ts';
+import type { Exploration, MainPath } from '../../../shared/jobs/search.ts';
 import type { ModulePlan } from '../../../shared/mutation-plan.ts';
 
-const MUTANTS_PER_PART = 400;
+const MUTANTS_PER_PART = 500;
 /** How far past its share a part may run to finish a function. */
 const OVERHANG = 0.25;
 
@@ -21,10 +21,15 @@ export function partsOf(mutants: number[], plan: ModulePlan): number[][] {
   return parts;
 }
 
+/** The first main path of each subject. */
+export function bestOf(ranked: MainPath[]): MainPath[] {
+  return ranked.filter(({ subject }, index) => subject !== ranked[index - 1]?.subject);
+}
+
 /** What the searches of all parts found out about the file's subjects. */
 export function findingsOf(
   explorations: Exploration[],
-): Pick<Exploration, 'facts' | 'outcomes' | 'suspects' | 'enteredFunctions'> {
+): Pick<Exploration, 'facts' | 'outcomes' | 'suspects' | 'mainPaths' | 'enteredFunctions'> {
   const { facts } = explorations[0]!;
   const suspects = explorations.flatMap((each) => each.suspects);
   return {
@@ -34,6 +39,10 @@ export function findingsOf(
       obstacle: explorations.map(({ outcomes }) => outcomes[index]!.obstacle).find(Boolean),
     })),
     suspects: suspects.filter((suspect) => suspect === suspects.find(({ subject }) => subject === suspect.subject)),
+    mainPaths: explorations
+      .flatMap((each) => each.mainPaths)
+      .sort((a, b) => a.subject - b.subject || a.rating - b.rating)
+      .filter((each, index, all) => each.subject !== all[index - 1]?.subject || each.rating !== all[index - 1]!.rating),
     enteredFunctions: [...new Set(explorations.flatMap((each) => each.enteredFunctions))],
   };
 }

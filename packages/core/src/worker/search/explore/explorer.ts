@@ -1,18 +1,22 @@
-import type { Exploration, SubjectOutcome } from '../../../shared/jobs/search.ts';
-import { placesOf, replaced, sizeOf, type Program } from '../../../shared/program.ts';
+import type { Exploration } from '../../../shared/jobs/search.ts';
+import { placesOf, sizeOf, type Program } from '../../../shared/program.ts';
 import type { Recording } from '../../../shared/recording.ts';
 import { seenTouches } from '../../runtime/guards/touches.ts';
 import { DIFFERS } from '../../runtime/probe.ts';
-import { BEST_GRADE, gradeOf } from '../grade.ts';
+import { soundPartOf, strayTextIn } from '../accidents.ts';
+import { BEST_GRADE, gradeOf, subjectOf } from '../grade.ts';
 import type { Parent } from '../inputs/vary.ts';
 import { isAdmissible, wasCalled } from '../refine/assertions.ts';
 import { effortOf, type Attempt } from '../run/program-runner.ts';
 import { callableMembers } from '../run/reflect.ts';
 import type { SearchSession } from '../session.ts';
-import { ARCHIVE, BUDGET, EFFORT, PATIENCE, RETRY, SEEDS } from '../tuning.ts';
+import { ARCHIVE, BUDGET, EFFORT, MAIN_PATH, PATIENCE, RETRY, SEEDS } from '../tuning.ts';
 import { Archive } from './archive.ts';
+import { neighboursOf } from './input-classes.ts';
 import { InputFeedback } from './input-feedback.ts';
+import { MainPaths, type Provenance } from './main-paths.ts';
 import { NeighbourArchive } from './neighbour-archive.ts';
+import { Outcomes } from './outcomes.ts';
 import { RegexMutantSearch } from './regex-mutants.ts';
 import { StaticMutantSearch } from './static-mutants.ts';
 import { SubjectBudgets } from './subject-budgets.ts';
@@ -50,7 +54,14 @@ export class Explorer {
   readonly #killers: Recording[] = [];
   readonly #sample: Recording[] = [];
   readonly #confirmed = new WeakMap<Recording, Recording | undefined>();
-  readonly #outcomes: SubjectOutcome[];
+  readonly #outcomes: Outcomes;
+  readonly #mainPaths: MainPaths;
+  /** The mutants that a test could kill by pinning an accident, each with the subject of that test. */
+  readonly #accidents = new Map<number, number>();
+  /** Programs that may serve as parents, but not as tests. */
+  readonly #unfit = new WeakSet<Program>();
+  readonly #isIdle: boolean;
+  #runs = 0;
   #lastProgress = 0;
   #stopsAtTouch = false;
 
@@ -72,7 +83,9 @@ export class Explorer {
     this.#aliveStatic = wanted.filter((mutant) => staticMutants.has(mutant));
     this.#misses = new Uint32Array(session.plan.mutants.length);
 
-    this.#outcomes = session.facts.subjects.map(() => ({ usable: 0 }));
+    this.#outcomes = new Outcomes(session);
+    this.#mainPaths = new MainPaths(session, this.#runsMutants);
+    this.#isIdle = wanted.length === 0;
   }
 
   async run(): Promise<Exploration> {
@@ -85,6 +98,7 @@ export class Explorer {
       // Each subject has had its turn, so the engine can mock all that they touch at once.
       if (facts.mayMockMore) this.#stopsAtTouch = true;
       await this.#evolve(runner.effort + budget);
+      await this.#mainPaths.polish((program) => this.#evaluate(program, { provenance: 'searched' }));
       await new StaticMutantSearch(this.#session, this.#targeting, this.#regexSearch, this.#scale, {
         record: async (program) => (await this.#record(program))?.recording,
         evaluate: (program) => this.#evaluate(program),
@@ -93,23 +107,31 @@ export class Explorer {
         shouldStop: this.#shouldStop,
       }).search(this.#aliveStatic, [...this.#killers, ...this.#sample]);
     }
-    for (const subject of this.#targeting.unbuildable) this.#outcomes[subject]!.obstacle ??= { kind: 'unbuildable' };
+    for (const subject of this.#targeting.unbuildable)
+      this.#outcomes.all[subject]!.obstacle ??= { kind: 'unbuildable' };
     const isSound = (program: Program): boolean =>
       !program.steps.some(({ subject }) => subject !== undefined && this.#suspects.contradictsDocs(subject));
     return {
       facts,
       entry: runner.loader.entry,
       killers: this.#killers.map(({ program }) => program).filter(isSound),
-      spares: [...this.#archive.entries, ...this.#sample].map(({ program }) => program).filter(isSound),
+      spares: [...this.#archive.entries, ...this.#sample]
+        .map(({ program }) => program)
+        .filter((program) => isSound(program) && !this.#unfit.has(program)),
+      mainPaths: this.#mainPaths.all.filter(({ program }) => isSound(program)),
       killed: [...this.#grades.keys()].sort((a, b) => a - b),
+      // Where no call went well, the mutants are simply untested.
+      setAside: [...this.#accidents].flatMap(([mutant, subject]) =>
+        !this.#grades.has(mutant) && this.#outcomes.hasSucceeded(subject) ? [mutant] : [],
+      ),
       enteredFunctions: this.#archive.enteredFunctions,
-      outcomes: this.#outcomes,
+      outcomes: this.#outcomes.all,
       suspects: this.#suspects.all,
       effort: runner.effort,
     };
   }
 
-  /** Examples come first, then natural-looking calls, since the first killer of a mutant tends to stay. */
+  /** Examples come first, then typical calls and their neighbours, since the first killer of a mutant tends to stay. */
   async #runSeeds(): Promise<void> {
     const { facts, programs, runner, values } = this.#session;
     for (const example of facts.examples) {
@@ -121,27 +143,30 @@ export class Explorer {
         this.#suspects.checkExample(example, await runner.record(program));
       if (this.#shouldStop()) return;
     }
-    for (const program of this.#seeds()) {
-      await this.#evaluate(program);
+    for (const [program, provenance] of this.#seeds()) {
+      await this.#evaluate(program, { provenance });
       if (this.#shouldStop()) return;
     }
   }
 
   /** Lazy, so that each program draws on what the runs before it taught. */
-  *#seeds(): Iterable<Program | undefined> {
+  *#seeds(): Iterable<[Program | undefined, Provenance]> {
     const { facts, programs } = this.#session;
-    for (const example of facts.examples) yield programs.fitted(example.program);
-    for (let round = 0; round < SEEDS.perSubject; round++) {
-      for (const subject of facts.subjects.keys()) yield this.#targeting.fresh(subject, round < SEEDS.plain);
-    }
-    // Even where every mutant is dead by now, an empty input may show a crash.
+    // With nothing to kill, or with more to mock first, the search only has to show what each subject touches.
+    const isBrief = (): boolean => this.#isIdle || (facts.mayMockMore === true && seenTouches().length > 0);
+    for (const example of facts.examples) yield [programs.fitted(example.program), 'example'];
+    for (const subject of facts.subjects.keys())
+      for (const program of this.#mainPaths.candidatesFor(subject, isBrief)) yield [program, 'typical'];
     for (const subject of facts.subjects.keys()) {
-      const plain = this.#targeting.fresh(subject, true);
-      const lists = plain
-        ? placesOf(plain).filter(({ node, parent }) => node.kind === 'array' && node.item && !parent?.parent)
-        : [];
-      for (const place of lists) yield replaced(plain!, place, { ...place.node, items: [] });
+      const main = this.#mainPaths.of(subject);
+      let left = Math.max(MAIN_PATH.minNeighbours, MAIN_PATH.neighbours * this.#scale);
+      for (const program of main ? neighboursOf(this.#session, main) : []) {
+        if (left-- <= 0 || isBrief()) break;
+        yield [program, 'searched'];
+      }
     }
+    for (let round = 0; round < SEEDS.perSubject; round++)
+      for (const subject of facts.subjects.keys()) yield [this.#targeting.fresh(subject), 'searched'];
   }
 
   async #evolve(limit: number): Promise<void> {
@@ -162,14 +187,18 @@ export class Explorer {
       }
       const { program, target } = this.#targeting.next();
       if (program && this.#budgets.allows(program, target === undefined ? undefined : owners[target]))
-        await this.#evaluate(program, target);
+        await this.#evaluate(program, { target });
       runner.effort += EFFORT.perRound;
     }
   }
 
-  async #evaluate(program: Program | undefined, target?: number): Promise<Recording | undefined> {
-    const { runner, random } = this.#session;
-    const attempt = program && (await this.#record(program));
+  /** A program with a `provenance` is always rated as a main path. */
+  async #evaluate(
+    program: Program | undefined,
+    { target, provenance }: { target?: number; provenance?: Provenance } = {},
+  ): Promise<Recording | undefined> {
+    const { runner, random, facts } = this.#session;
+    const attempt = program && (await this.#record(program, provenance !== undefined));
     if (!attempt) return undefined;
     const { recording, execution } = attempt;
     this.#feedback.noteKinds(attempt.program, attempt);
@@ -177,21 +206,24 @@ export class Explorer {
     // A run that failed may still have got somewhere new, and a small change may repair it.
     if (!recording && (execution.flaw === 'setup' || execution.flaw === 'fuel' || execution.flaw === 'effect'))
       return undefined;
-    const isUsable = recording !== undefined && isAdmissible(recording);
+    const isSetUpFailure = recording !== undefined && this.#outcomes.isSetUpFailure(recording);
+    if (isSetUpFailure) this.#unfit.add(recording.program);
+    const isUsable = recording !== undefined && !isSetUpFailure && isAdmissible(recording);
     const makeParent = (): Parent => this.#parentOf(recording?.program ?? attempt.program, attempt);
     const size = sizeOf(attempt.program);
     const isNew = this.#archive.consider(runner.probe, isUsable ? this.#alive : NO_MUTANTS, size, makeParent);
     const isNewNearby = this.#neighbourArchive.consider(size, makeParent);
     if (isNew || (isUsable && this.#feedback.isRareSuccess(recording))) this.#feedback.learnFrom(attempt);
     if (!isUsable) return undefined;
-    if (this.#sample.length < ARCHIVE.sampleSize) this.#sample.push(recording);
-    else if (random.chance(isNew ? 1 : ARCHIVE.resample))
-      this.#sample[random.between(0, ARCHIVE.sampleSize - 1)] = recording;
+    const isAccident = strayTextIn(recording, facts) !== undefined;
+    const reach = runner.probe.touchedMutants.length;
+    if (!isAccident) this.#keepAsSample(recording, isNew);
 
     const key = observationKeyOf(recording);
     const triedAlready = this.#triedByObservation.get(key) ?? this.#triedByObservation.set(key, new Set()).get(key)!;
     const worthTrying = runner.probe.touchedMutants.filter((mutant) => {
       if (!this.#alive.has(mutant) || !runner.infects(mutant)) return false;
+      if (isAccident && (this.#accidents.has(mutant) || this.#grades.has(mutant))) return false;
       if (gradeOf(this.#session, recording, mutant) <= (this.#grades.get(mutant) ?? -1)) return false;
       if (mutant === target || this.#misses[mutant] === 0) return true;
       const isPromising =
@@ -206,49 +238,52 @@ export class Explorer {
       triedAlready.add(mutant);
       if (!(await this.#tryOn(recording, mutant)) && !this.#grades.has(mutant)) cut ??= runner.showsEarlierAt;
     }
+    const isWanted =
+      ++this.#runs % MAIN_PATH.runsPerRating === 0 && this.#mainPaths.isWanting(subjectOf(recording.program));
+    if (!isAccident && !this.#isIdle && (provenance || isNew || isWanted) && !this.#shouldStop())
+      await this.#mainPaths.consider(recording, reach, provenance ?? 'searched');
     if (cut !== undefined && !this.#shouldStop())
-      await this.#evaluate({ ...recording.program, steps: recording.program.steps.slice(0, cut + 1) }, target);
+      await this.#evaluate({ ...recording.program, steps: recording.program.steps.slice(0, cut + 1) }, { target });
     return recording;
   }
 
+  #keepAsSample(recording: Recording, isNew: boolean): void {
+    const { random } = this.#session;
+    if (this.#sample.length < ARCHIVE.sampleSize) this.#sample.push(recording);
+    else if (random.chance(isNew ? 1 : ARCHIVE.resample))
+      this.#sample[random.between(0, ARCHIVE.sampleSize - 1)] = recording;
+  }
+
   /** Runs a program. If a mock lacks a reply or a promise never settles, repairs the program and runs it again. */
-  async #record(program: Program, mayRepair = true): Promise<(Attempt & { program: Program }) | undefined> {
+  async #record(
+    program: Program,
+    isTypical = false,
+    mayRepair = true,
+  ): Promise<(Attempt & { program: Program }) | undefined> {
     const { runner, programs, values } = this.#session;
     if (this.#budgets.isBanned(program)) return undefined;
     if (runner.skipIfFatal()) return void this.#budgets.noteFatal(program);
     await runner.refreshIfDue();
     const attempt = await runner.record(program, true);
     if (this.#shouldStop()) return undefined;
-    const { flaw, effect, handlings } = attempt.execution;
+    const { flaw, handlings } = attempt.execution;
     const unanswered = [...attempt.usage.mockTargets].find((mockTarget) => !program.stubs?.[mockTarget]);
     if (mayRepair && unanswered !== undefined) {
-      const stubbed = values.attempt(() => programs.withStub(program, unanswered));
-      if (stubbed) return this.#record(stubbed);
+      const stubbed = values.attempt(() =>
+        isTypical ? programs.withTypicalStub(program, unanswered) : programs.withStub(program, unanswered),
+      );
+      if (stubbed) return this.#record(stubbed, isTypical);
     }
     const stuck = handlings.length - 1;
     if (mayRepair && flaw === 'hang')
       return this.#record(
         { ...program, steps: program.steps.with(stuck, { ...program.steps[stuck]!, isDetached: true }) },
+        isTypical,
         false,
       );
 
-    this.#suspects.noteCrash(program, attempt);
-    const called = new Set(program.steps.slice(0, handlings.length).flatMap(({ subject }) => subject ?? []));
-    // A failed run of several subjects does not say which of them is to blame.
-    for (const subject of attempt.recording || called.size === 1 ? called : []) {
-      const outcome = this.#outcomes[subject]!;
-      if (attempt.recording) outcome.usable++;
-      else if (effect) outcome.obstacle = { kind: 'effect', detail: effect };
-      else
-        outcome.obstacle ??=
-          flaw === 'fuel'
-            ? { kind: 'endless' }
-            : flaw === 'stray'
-              ? { kind: 'pending' }
-              : attempt.crash
-                ? { kind: 'crash', detail: attempt.crash }
-                : undefined;
-    }
+    this.#suspects.noteCrash(program, attempt, (subject) => this.#mainPaths.of(subject));
+    this.#outcomes.note(program, attempt);
     return { ...attempt, program };
   }
 
@@ -257,7 +292,9 @@ export class Explorer {
     if (!this.#runsMutants || this.#shouldStop()) return false;
     const before = runner.effort;
     const stable = (await runner.compare(recording, mutant, false)) ? await this.#confirm(recording) : undefined;
-    const evidence = stable && (await runner.compare(stable, mutant, true));
+    const shown = stable && (await runner.compare(stable, mutant, true));
+    const evidence = stable && soundPartOf(this.#session, stable, mutant, shown);
+    if (shown && !evidence) this.#accidents.set(mutant, subjectOf(stable.program));
     const grade = evidence ? gradeOf(this.#session, stable, mutant, evidence) : -1;
     if (!stable || grade <= (this.#grades.get(mutant) ?? -1)) {
       this.#misses[mutant]! += Math.ceil((runner.effort - before) / RETRY.effortPerMiss);
@@ -279,8 +316,7 @@ export class Explorer {
     if (fresh?.thrown?.message !== recording.thrown?.message) runner.isStateBenign = false;
     const stable = fresh && (await runner.stabilise(fresh));
     const usable = stable && isAdmissible(stable) ? stable : undefined;
-    const { subject } = recording.program.steps.findLast((step) => step.subject !== undefined)!;
-    if (!usable) this.#outcomes[subject!]!.obstacle = { kind: 'unstable' };
+    if (!usable) this.#outcomes.all[subjectOf(recording.program)]!.obstacle = { kind: 'unstable' };
     this.#confirmed.set(recording, usable);
     if (usable) this.#confirmed.set(usable, usable);
     return usable;

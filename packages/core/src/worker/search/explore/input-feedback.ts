@@ -45,7 +45,8 @@ export class InputFeedback {
     }
     for (const observation of recording.observations) {
       const { snapshot } = observation ?? {};
-      if (snapshot?.kind === 'primitive' && typeof snapshot.value === 'string') values.scalars.learn(snapshot.value);
+      if (snapshot?.kind === 'primitive' && typeof snapshot.value === 'string' && hasSensibleOutcome(recording))
+        values.scalars.learn(snapshot.value);
     }
   }
 }

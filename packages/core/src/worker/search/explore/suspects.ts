@@ -1,16 +1,17 @@
 import type { Example } from '../../../shared/facts.ts';
 import type { Suspect } from '../../../shared/jobs/search.ts';
 import { hasNode, type Expr, type Program } from '../../../shared/program.ts';
-import { costOf } from '../cost.ts';
+import { isRaisedByPackage } from '../accidents.ts';
+import { departuresOf, type Departure } from '../departures.ts';
 import { Evaluator } from '../run/evaluate.ts';
 import type { Attempt } from '../run/program-runner.ts';
 import type { SearchSession } from '../session.ts';
 
 /** Engine errors that no function raises by design. */
 const ACCIDENTAL_ERROR =
-  /Cannot (read|set) propert|Cannot destructure|is not (a function|iterable|defined|a constructor)|before initialization|Reduce of empty array/;
+  /Cannot (read|set) propert|Cannot destructure|is not (a function|iterable|a constructor)|before initialization|Reduce of empty array/;
 
-/** Behaviour that looks wrong, which is reported and never pinned. One case per subject, the simplest. */
+/** Behaviour that looks wrong, which is reported and never pinned. One case per subject. */
 export class Suspects {
   readonly #session: SearchSession;
   readonly #found = new Map<number, Suspect>();
@@ -27,14 +28,16 @@ export class Suspects {
     return this.#found.get(subject)?.kind === 'contradicts docs';
   }
 
-  noteCrash(whole: Program, { crash, execution }: Attempt): void {
+  /** A crash counts only if one change to the main path causes it, since that path shows that our set-up works. */
+  noteCrash(whole: Program, { crash, execution }: Attempt, mainOf: (subject: number) => Program | undefined): void {
     if (!crash || !ACCIDENTAL_ERROR.test(crash)) return;
     const program = { ...whole, steps: whole.steps.slice(0, execution.handlings.length) };
     const { subject } = program.steps.at(-1)!;
-    if (subject === undefined || !this.#isWellTyped(program)) return;
-    const known = this.#found.get(subject);
-    if (!known || (known.kind === 'crash' && costOf(program) < costOf(known.program)))
-      this.#found.set(subject, { kind: 'crash', subject, program, message: crash });
+    const main = subject === undefined || this.#found.has(subject) ? undefined : mainOf(subject);
+    if (!main || !this.#isWellTyped(program)) return;
+    const [departure, ...others] = departuresOf(main, program, this.#session.facts);
+    if (departure && others.length === 0 && isSurelyValid(departure) && !isRaisedByPackage(execution.thrown?.error))
+      this.#found.set(subject!, { kind: 'crash', subject: subject!, program, message: crash });
   }
 
   checkExample({ documented }: Example, { recording, execution }: Attempt): void {
@@ -84,6 +87,13 @@ export class Suspects {
     };
     return !hasNode(program, isDoubtful) && this.#session.facts.mockTargets.length === 0;
   }
+}
+
+/** A type vouches for an empty value, one of its listed values and a missing optional one, but not for any text or number. */
+function isSurelyValid({ kind, own }: Departure): boolean {
+  if (kind !== 'argument' && kind !== 'field') return false;
+  if (own?.kind === 'literal') return !own.isFree || own.value === '';
+  return !own || (own.kind === 'array' && own.items.length === 0);
 }
 
 /** Docs round numbers, show only some keys, and often show a result of another type, such as its printed form. */

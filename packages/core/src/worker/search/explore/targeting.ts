@@ -3,10 +3,11 @@ import { Crossover } from '../inputs/crossover.ts';
 import { keysIn, LookupSteering } from '../inputs/lookups.ts';
 import { Steering } from '../inputs/steer.ts';
 import type { SearchSession } from '../session.ts';
-import { OFFSPRING, TARGETING } from '../tuning.ts';
+import { OFFSPRING, SEQUENCES, TARGETING } from '../tuning.ts';
 import type { Archive, ArchiveEntry } from './archive.ts';
 import type { NeighbourArchive } from './neighbour-archive.ts';
 import type { RegexMutantSearch } from './regex-mutants.ts';
+import { withSequence } from './sequences.ts';
 
 /** The next program to run, and the mutant that it aims at. */
 export interface NextProgram {
@@ -64,10 +65,10 @@ export class Targeting {
     this.#branches = targets.length === 0 || this.#session.random.chance(TARGETING.distantBranches) ? open : near;
   }
 
-  fresh(subject: number | undefined, isPlain = false): Program | undefined {
+  fresh(subject: number | undefined): Program | undefined {
     const { values, programs, random, facts } = this.#session;
     const chosen = subject ?? random.between(0, facts.subjects.length - 1);
-    const program = values.attempt(() => programs.fresh(chosen, isPlain));
+    const program = values.attempt(() => programs.fresh(chosen));
     if (!program) this.unbuildable.add(chosen);
     return program;
   }
@@ -177,6 +178,8 @@ export class Targeting {
   #child(parent: ArchiveEntry | undefined, fn = -1, branch?: number, position?: number): Program | undefined {
     if (!parent) return undefined;
     const { random, variations, plan } = this.#session;
+    const longer = random.chance(SEQUENCES.odds) ? withSequence(this.#session, parent, fn) : undefined;
+    if (longer) return longer;
     const donor = random.chance(OFFSPRING.crossover) ? this.#archive.pick() : undefined;
     const crossed = donor && donor !== parent ? this.#crossover.of(parent.program, donor.program) : undefined;
     if (crossed) return crossed;

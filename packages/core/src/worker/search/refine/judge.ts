@@ -2,6 +2,7 @@ import type { Labels } from '../../../shared/jobs/search.ts';
 import { isClosed, placesOf, type Program } from '../../../shared/program.ts';
 import type { Evidence, Recording } from '../../../shared/recording.ts';
 import { runtime } from '../../runtime/probe.ts';
+import { soundPartOf, strayTextIn } from '../accidents.ts';
 import { gradeOf, isNatural } from '../grade.ts';
 import type { Attempt } from '../run/program-runner.ts';
 import type { SearchSession } from '../session.ts';
@@ -19,11 +20,20 @@ export interface Judged {
   kills: Map<number, Evidence>;
 }
 
-async function recordFresh({ runner }: SearchSession, program: Program, isFinal = true): Promise<Attempt | undefined> {
+export async function recordFresh(
+  { runner, facts }: SearchSession,
+  program: Program,
+  isFinal = true,
+): Promise<Attempt | undefined> {
   if (runner.skipIfFatal()) return undefined;
   await (isFinal ? runner.refresh() : runner.refreshIfDue());
   const attempt = await runner.record(program);
-  return attempt.recording && isAdmissible(attempt.recording) ? attempt : undefined;
+  const { recording } = attempt;
+  return recording && isAdmissible(recording) && !strayTextIn(recording, facts) ? attempt : undefined;
+}
+
+async function evidenceOf(session: SearchSession, recording: Recording, mutant: number): Promise<Evidence | undefined> {
+  return soundPartOf(session, recording, mutant, await session.runner.compare(recording, mutant, true));
 }
 
 /**
@@ -41,7 +51,7 @@ export async function judgeAll(
   const pool: Judged[] = [];
   const slow = new Map<Judged, number[]>();
   const tryOn = async (test: Judged, mutant: number): Promise<void> => {
-    const evidence = await runner.compare(test.recording, mutant, true);
+    const evidence = await evidenceOf(session, test.recording, mutant);
     if (evidence) test.kills.set(mutant, evidence);
   };
 
@@ -89,7 +99,7 @@ export async function doesAsWell(
     return false;
   if (!mutants.every((mutant) => runner.infects(mutant))) return false;
   for (const [index, mutant] of mutants.entries()) {
-    const evidence = await runner.compare(recording, mutant, true);
+    const evidence = await evidenceOf(session, recording, mutant);
     if (evidence && (evidence !== 'breaks set-up' || original.kills.get(mutant) === evidence)) continue;
     // A mutant that survived one candidate is the likeliest to survive the next, so it is tried first.
     mutants.unshift(...mutants.splice(index, 1));

@@ -1,26 +1,38 @@
-import type { Draft } from '../../../shared/jobs/search.ts';
+import type { Draft, RefineInput } from '../../../shared/jobs/search.ts';
 import type { Program } from '../../../shared/program.ts';
-import { costOf } from '../cost.ts';
-import { isNatural } from '../grade.ts';
+import { isFailure, isNatural, resultOf } from '../grade.ts';
 import type { SearchSession } from '../session.ts';
 import { chooseAssertions } from './assertions.ts';
 import { conditionsOf } from './conditions.ts';
 import { testsToIsolate } from './isolation.ts';
 import { judgeAll, labelsOf, type Judged } from './judge.ts';
+import { judgeMainPaths } from './main-paths.ts';
+import { Pricing } from './pricing.ts';
 import { select } from './select.ts';
 
-/** Covers the wanted mutants with few and simple programs, and settles what each asserts. */
-export async function refine(session: SearchSession, programs: Program[], wanted: number[]): Promise<Draft[]> {
-  const selected = await select(session, await judgeAll(session, [...programs.entries()], wanted, false));
+/** Covers the wanted mutants with the main paths and a few programs near them, and settles what each asserts. */
+export async function refine(
+  session: SearchSession,
+  { programs, wanted, mainPaths, lead }: Pick<RefineInput, 'programs' | 'wanted' | 'mainPaths' | 'lead'>,
+): Promise<Draft[]> {
+  const pricing = new Pricing(session.facts, mainPaths);
+  const mains = await judgeMainPaths(session, mainPaths, pricing, wanted, lead);
+  const pool = await judgeAll(session, [...programs.entries()], wanted, false);
   const tests = [];
-  for (const [chosen, assigned] of selected) {
-    const test = (await withPrintedResult(session, chosen, assigned)) ?? chosen;
-    tests.push({ test, assigned, subject: subjectOf(session, test.recording.program, assigned) });
+  for (const [chosen, assigned] of await select(session, pool, [...mains.keys()], pricing)) {
+    const main = mains.get(chosen);
+    if (main && !lead?.subjects.includes(main.subject)) continue;
+    const kills = [...new Set([...assigned, ...(main?.ownKills ?? [])])];
+    const test = (await withPrintedResult(session, chosen, kills)) ?? chosen;
+    const subject = main?.subject ?? subjectOf(session, test.recording.program, kills);
+    tests.push({ test, assigned: kills, subject, isMainPath: main !== undefined });
   }
   // A reader meets each function's ordinary use first and its failures last.
-  const rankOf = ({ recording }: Judged): number =>
-    (recording.thrown ? 2000 : isNatural(recording) ? 0 : 1000) + costOf(recording.program);
-  tests.sort((a, b) => a.subject - b.subject || rankOf(a.test) - rankOf(b.test));
+  const rankOf = ({ test: { recording }, isMainPath }: { test: Judged; isMainPath: boolean }): number =>
+    isMainPath
+      ? 0
+      : (isFailure(recording) ? 3000 : isNatural(recording) ? 1000 : 2000) + pricing.priceOf(recording.program);
+  tests.sort((a, b) => a.subject - b.subject || rankOf(a) - rankOf(b));
   const conditions = conditionsOf(
     tests.map(({ test: { outcomes, lastBranch, recording }, assigned, subject }) => {
       const functions = recording.program.steps.flatMap((step) =>
@@ -35,8 +47,9 @@ export async function refine(session: SearchSession, programs: Program[], wanted
     session.runner,
     tests.map(({ test }) => test.recording),
   );
+  const mainResults = new Map([...mains].map(([{ recording }, { subject }]) => [subject, resultOf(recording)]));
   const drafts: Draft[] = [];
-  for (const [index, { test, assigned, subject }] of tests.entries()) {
+  for (const [index, { test, assigned, subject, isMainPath }] of tests.entries()) {
     const { program, handlings, thrown, usage, tracked } = test.recording;
     drafts.push({
       program,
@@ -50,6 +63,11 @@ export async function refine(session: SearchSession, programs: Program[], wanted
         test.recording,
         assigned.map((mutant) => test.kills.get(mutant)!),
       ),
+      isMainPath,
+      contrasts: isMainPath
+        ? undefined
+        : pricing.departuresOf(program, subject)?.map(({ kind, path, main, own }) => ({ kind, path, main, own })),
+      mainResult: isMainPath ? undefined : mainResults.get(subject),
       condition: conditions[index],
       labels: await labelsOf(session, program),
       kills: assigned,

@@ -45,7 +45,8 @@ async function selectFrom(matrix: number[][]): Promise<{ kills: number[]; assign
     stabilise: async (recording: Recording) => recording,
     compare: async ({ program }: Recording, id: number) => (killsOf(program).includes(id) ? 'breaks' : undefined),
   };
-  const session = { ...generatorsFor(1), runner, owners: [] } as unknown as SearchSession;
+  const plan = { mutants: MUTANTS.map(() => ({ fn: 0 })) };
+  const session = { ...generatorsFor(1), runner, plan, owners: [] } as unknown as SearchSession;
   const pool = await judgeAll(session, [...matrix.map(programKilling).entries()], MUTANTS);
   const selected = await select(session, pool);
   return [...selected].map(([{ recording }, assigned]) => ({ kills: killsOf(recording.program), assigned }));

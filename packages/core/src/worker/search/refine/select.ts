@@ -1,16 +1,25 @@
 import type { Program } from '../../../shared/program.ts';
 import { costOf, countEmpties } from '../cost.ts';
-import { BEST_GRADE, gradeOf } from '../grade.ts';
+import { gradeOf, isFailure, subjectOf } from '../grade.ts';
 import type { SearchSession } from '../session.ts';
 import { REFINE } from '../tuning.ts';
-import { CommonValues } from './common-values.ts';
 import { doesAsWell, judgeAll, type Judged } from './judge.ts';
+import { Pricing } from './pricing.ts';
 import { shrink } from './shrink.ts';
 
-/** Greedy set cover by kills per unit of cost, which shrinks each test as it is picked. Assigns each mutant to one test. */
-export async function select(session: SearchSession, pool: Judged[]): Promise<Map<Judged, number[]>> {
-  const grade = (test: Judged, mutant: number): number =>
-    gradeOf(session, test.recording, mutant, test.kills.get(mutant));
+/**
+ * Greedy set cover by kills per unit of price, which starts from the main paths and shrinks each further test as it is
+ * picked. Assigns each mutant to one test.
+ */
+export async function select(
+  session: SearchSession,
+  pool: Judged[],
+  mainPaths: Judged[] = [],
+  pricing = new Pricing(session.facts),
+): Promise<Map<Judged, number[]>> {
+  // Of two kills that are otherwise alike, the one by a call that succeeds is the better.
+  const grade = ({ recording, kills }: Judged, mutant: number): number =>
+    gradeOf(session, recording, mutant, kills.get(mutant)) + (isFailure(recording) ? 0 : 0.5);
   const best = new Map<number, number>();
   const killerCounts = new Map<number, number>();
   const simplest = new Map<number, number>();
@@ -24,12 +33,12 @@ export async function select(session: SearchSession, pool: Judged[]): Promise<Ma
   }
   // Only a mutant's killers of the best grade get credit for it.
   const creditsOf = (test: Judged): number[] =>
-    [...test.kills.keys()].filter((mutant) => grade(test, mutant) >= best.get(mutant)!);
+    [...test.kills.keys()].filter((mutant) => grade(test, mutant) >= (best.get(mutant) ?? 0));
   const priceOf = (program: Program): number =>
-    costOf(program) * (session.isCautious && countEmpties(program) > 0 ? REFINE.emptyPenalty : 1);
+    (REFINE.testCost + pricing.priceOf(program)) *
+    (session.isCautious && countEmpties(program) > 0 ? REFINE.emptyPenalty : 1);
   const offers = pool.map((test) => ({ test, price: priceOf(test.recording.program), credits: creditsOf(test) }));
-  const covered = new Set<number>();
-  const commonValues = new CommonValues();
+  const covered = new Set(mainPaths.flatMap(creditsOf));
   const chosen: Judged[] = [];
 
   for (;;) {
@@ -38,15 +47,16 @@ export async function select(session: SearchSession, pool: Judged[]): Promise<Ma
       (a, b) => (b.credits.length / b.price > a.credits.length / a.price ? b : a),
       offers[0]!,
     );
-    if (!offer?.credits.length) return assignMutants(chosen, grade);
+    if (!offer?.credits.length) return assignMutants(mainPaths, chosen, grade, pricing);
     const { test } = offer;
     const assigned = offer.credits.toSorted((a, b) => killerCounts.get(a)! - killerCounts.get(b)!);
-    const limit = simplest.get(subjectOf(test.recording.program))! * REFINE.costFactor + REFINE.costAllowance;
+    const subject = subjectOf(test.recording.program);
+    const limit = pricing.limitFor(subject, simplest.get(subject)!);
     const relevant = [...best.keys()].filter(
       (mutant) => !session.runner.loader.staticMutants.has(mutant) || (test.kills.has(mutant) && !covered.has(mutant)),
     );
     const shrunk = async (): Promise<Judged | undefined> => {
-      const program = await shrinkAndSplit(session, commonValues, test, assigned, limit);
+      const program = await shrinkAndSplit(session, pricing, test, assigned, limit);
       return program === test.recording.program
         ? test
         : (await judgeAll(session, [[test.origin, program]], relevant))[0];
@@ -67,36 +77,42 @@ export async function select(session: SearchSession, pool: Judged[]): Promise<Ma
 /** Shrinks a test. One that stays large does too many things at once, so it keeps only the kills that few others make. */
 async function shrinkAndSplit(
   session: SearchSession,
-  commonValues: CommonValues,
+  pricing: Pricing,
   test: Judged,
   assigned: number[],
   limit: number,
 ): Promise<Program> {
   const shrinkFor = (program: Program, count: number): Promise<Program> => {
     const kept = assigned.slice(0, count);
-    return shrink(session, program, (candidate) => doesAsWell(session, candidate, test, kept));
+    return shrink(session, program, (candidate) => doesAsWell(session, candidate, test, kept), pricing);
   };
   let program = await shrinkFor(test.recording.program, assigned.length);
   let smaller = program;
-  let kept = assigned;
-  for (let count = assigned.length; count > 1 && costOf(program) > limit;) {
+  for (let count = assigned.length; count > 1 && pricing.priceOf(program) > limit;) {
     count = Math.ceil(count / 3);
     smaller = await shrinkFor(smaller, count);
-    if (costOf(smaller) < costOf(program) * REFINE.splitGain) [program, kept] = [smaller, assigned.slice(0, count)];
+    if (pricing.priceOf(smaller) < pricing.priceOf(program) * REFINE.splitGain) program = smaller;
   }
-  return commonValues.apply(program, (candidate) => doesAsWell(session, candidate, test, [...kept]));
+  return program;
 }
 
-/** Drops redundant tests, the lowest grade first, and gives each mutant to one of the rest. */
-function assignMutants(chosen: Judged[], grade: (test: Judged, mutant: number) => number): Map<Judged, number[]> {
+/** Drops redundant tests, the lowest grade first, and gives each mutant to one of the rest. Main paths all stay. */
+function assignMutants(
+  mainPaths: Judged[],
+  others: Judged[],
+  grade: (test: Judged, mutant: number) => number,
+  pricing: Pricing,
+): Map<Judged, number[]> {
+  const chosen = [...mainPaths, ...others];
   const killers = new Map<number, Judged[]>();
   for (const test of chosen)
     for (const mutant of test.kills.keys()) killers.set(mutant, [...(killers.get(mutant) ?? []), test]);
   const assigned = new Map(chosen.map((test) => [test, [] as number[]]));
   const meritOf = (test: Judged): number =>
-    Math.max(...[...test.kills.keys()].map((mutant) => grade(test, mutant))) / BEST_GRADE -
-    costOf(test.recording.program) / 1000;
-  for (const test of chosen.toSorted((a, b) => meritOf(a) - meritOf(b))) {
+    Math.max(...[...test.kills.keys()].map((mutant) => grade(test, mutant))) -
+    pricing.priceOf(test.recording.program) / 1000;
+  const merits = new Map(others.map((test) => [test, meritOf(test)]));
+  for (const test of others.toSorted((a, b) => merits.get(a)! - merits.get(b)!)) {
     if ([...test.kills.keys()].some((mutant) => killers.get(mutant)!.length === 1)) continue;
     assigned.delete(test);
     for (const mutant of test.kills.keys())
@@ -108,8 +124,4 @@ function assignMutants(chosen: Judged[], grade: (test: Judged, mutant: number) =
   for (const [mutant, tests] of killers)
     assigned.get(tests.reduce((a, b) => (grade(b, mutant) > grade(a, mutant) ? b : a)))!.push(mutant);
   return assigned;
-}
-
-function subjectOf({ steps }: Program): number {
-  return steps.findLast(({ subject }) => subject !== undefined)!.subject!;
 }

@@ -1,26 +1,34 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { free, hasNode, type Program } from '../../../shared/program.ts';
-import { costOf } from '../cost.ts';
 import type { SearchSession } from '../session.ts';
 import { anySeed, anySubject, defectsOf, evolved, generatorsFor, type Generators } from '../test-support.ts';
+import { Pricing } from './pricing.ts';
 import { shrink } from './shrink.ts';
 
 /** Shrinking reads only the effort from the runner. */
 const sessionOf = (generators: Generators) => ({ ...generators, runner: { effort: 0 } }) as SearchSession;
 
-test('shrinking offers only cheaper, well formed programs, and gives the last that was accepted', async () => {
+test('shrinking towards a main path offers only cheaper, well formed programs, and gives the last that was accepted', async () => {
   const verdicts = fc.infiniteStream(fc.boolean());
   await fc.assert(
     fc.asyncProperty(anySeed, anySubject, verdicts, async (seed, subject, answers) => {
       const generators = generatorsFor(seed);
       let best = evolved(generators, subject, 6);
-      const result = await shrink(sessionOf(generators), best, async (candidate) => {
-        expect(costOf(candidate)).toBeLessThan(costOf(best));
-        expect(defectsOf(candidate)).toEqual([]);
-        if (answers.next().value) best = candidate;
-        return best === candidate;
-      });
+      const pricing = new Pricing(generators.facts, [
+        { subject, program: generators.programs.typical(subject), rating: 0 },
+      ]);
+      const result = await shrink(
+        sessionOf(generators),
+        best,
+        async (candidate) => {
+          expect(pricing.priceOf(candidate)).toBeLessThan(pricing.priceOf(best));
+          expect(defectsOf(candidate)).toEqual([]);
+          if (answers.next().value) best = candidate;
+          return best === candidate;
+        },
+        pricing,
+      );
 
       expect(result).toBe(best);
     }),
@@ -41,4 +49,21 @@ test('shrinking drops the steps and items that do not matter', async () => {
   const { steps } = await shrink(sessionOf(generators), start, isAsGood);
 
   expect(steps).toMatchObject([{ subject: 0, expr: { items: [callee, { items: [{ value: 4711 }] }] } }]);
+});
+
+test('with nothing to keep, a program shrinks to its main path', async () => {
+  await fc.assert(
+    fc.asyncProperty(anySeed, fc.nat(2), async (seed, subject) => {
+      const generators = generatorsFor(seed);
+      const pricing = new Pricing(generators.facts, [
+        { subject, program: generators.programs.typical(subject), rating: 0 },
+      ]);
+      const start = generators.programs.withCall({ steps: [], flavour: 'number' }, subject, 0);
+
+      const result = await shrink(sessionOf(generators), start, async () => true, pricing);
+
+      expect(pricing.departuresOf(result)).toEqual([]);
+    }),
+    { seed: 1, numRuns: 30 },
+  );
 });

@@ -1,3 +1,4 @@
+import { ANY } from '../../../shared/facts.ts';
 import {
   free,
   hasNode,
@@ -11,26 +12,32 @@ import {
   type Place,
   type Program,
 } from '../../../shared/program.ts';
-import { costOf, countEmpties } from '../cost.ts';
+import { countEmpties, countSharedRoles } from '../cost.ts';
+import { isMockMember, type Departure } from '../departures.ts';
 import { isFree, isResizable } from '../inputs/vary.ts';
 import { formattedLike } from '../samples/formats.ts';
 import type { SearchSession } from '../session.ts';
 import { REFINE } from '../tuning.ts';
+import { Pricing } from './pricing.ts';
 
-/** The cheapest program found that `isAsGood` accepts. */
+/** The cheapest program found that `isAsGood` accepts. With a main path in `pricing`, that is the one nearest to it. */
 export async function shrink(
   session: SearchSession,
   start: Program,
   isAsGood: (program: Program) => Promise<boolean>,
+  pricing = new Pricing(session.facts),
 ): Promise<Program> {
   let program = start;
+  let price = pricing.priceOf(start);
   let tries = 0;
   const limit = session.runner.effort + REFINE.shrinkEffort;
   const accepts = async (candidate: Program | undefined): Promise<boolean> => {
-    if (!candidate || tries >= REFINE.shrinkFailures || costOf(candidate) >= costOf(program) - 1e-6) return false;
+    if (!candidate || tries >= REFINE.shrinkFailures) return false;
+    const offered = pricing.priceOf(candidate);
+    if (offered >= price - 1e-6) return false;
     if (session.isCautious && countEmpties(candidate) > countEmpties(program)) return false;
     const isAccepted = await isAsGood(candidate);
-    if (isAccepted) program = candidate;
+    if (isAccepted) [program, price] = [candidate, offered];
     else tries = session.runner.effort > limit ? REFINE.shrinkFailures : tries + 1;
     return isAccepted;
   };
@@ -42,6 +49,10 @@ export async function shrink(
   for (let before: Program | undefined; before !== program && tries < REFINE.shrinkFailures;) {
     before = program;
     while ((await acceptsAny(withLessSetUp(program))) || (await acceptsAny(withShortcuts(session, program))));
+    // A value from the main path may not fit the types of the others, so it is left alone once types have failed.
+    const departures = (): Departure[] => (session.isCautious ? [] : (pricing.departuresOf(program) ?? []));
+    for (let index = 0, open = departures(); index < open.length; open = departures())
+      if (!(await acceptsAny(withoutDeparture(program, open[index]!)))) index++;
     // Places are listed outermost first, so whole values go before their parts are shrunk.
     for (let index = 0, places = placesOf(program); index < places.length; places = placesOf(program)) {
       const place = places[index]!;
@@ -51,8 +62,36 @@ export async function shrink(
       )
         index++;
     }
+    for (let index = 0, open = departures(); index < open.length; open = departures(), index++)
+      await acceptsAny(withinTypicalValue(program, open[index]!));
   }
   return program;
+}
+
+function* withoutDeparture(program: Program, { own, main, undone }: Departure): Iterable<Program | undefined> {
+  if (!undone) return;
+  yield undone();
+  const isTwin = (other: Expr): boolean => other.slot?.name === own!.slot?.name && isSameExpr(other, own!);
+  if (own?.slot && main && hasNode(program, (other) => other !== own && isTwin(other)))
+    yield replacedEverywhere(program, isTwin, main);
+}
+
+/** Puts what is left of a made-up value into the main path's, so that `'/'` becomes `'/docs/'`. */
+function* withinTypicalValue(program: Program, { own, main, place }: Departure): Iterable<Program> {
+  if (!own || !place || main?.kind !== 'literal' || own.kind !== 'literal' || !own.isOdd || !own.isFree) return;
+  if (typeof main.value !== 'string' || typeof own.value !== 'string') return;
+  const [usual, text] = [main.value, own.value];
+  const words = [...usual.matchAll(/\w+/g)].slice(0, REFINE.insertionPoints);
+  const at = (start: number, end: number, piece: string): string => usual.slice(0, start) + piece + usual.slice(end);
+  const word = /[\w-]{2,}/.exec(text)?.[0];
+  const mark = text.replace(/^[a-z\d]+|[a-z\d]+$/gi, '') || text;
+  // More than a mark or one word, put into a typical text, makes it stranger than the piece alone.
+  const texts = [
+    ...(mark.length <= 2 ? [usual.length, 0, ...words.map(({ index }) => index)].map((to) => at(to, to, mark)) : []),
+    ...(word ? words.map((each) => at(each.index, each.index + each[0].length, word)) : []),
+    ...(words[0] ? [text.replace(/\b[a-z\d]\b/gi, words[0][0])] : []),
+  ];
+  for (const each of new Set(texts)) yield replaced(program, place, free(each, true));
 }
 
 function* withLessSetUp(program: Program): Iterable<Program | undefined> {
@@ -83,16 +122,11 @@ function* withShortcuts({ values, programs }: SearchSession, program: Program): 
 
 /** Two inputs may have to be equal, as a key that is stored and then looked up, and so can only shrink together. */
 function* withEqualInputsShrunk(session: SearchSession, program: Program, place: Place): Iterable<Program | undefined> {
-  const { values, variations } = session;
   const { node } = place;
   const isTwin = (other: Expr): boolean => other.slot?.name === node.slot!.name && isSameExpr(other, node);
-  const isPlain =
-    node.kind === 'function' || (node.kind === 'literal' && !node.isOdd && String(node.value).length <= 5);
+  const isPlain = node.kind === 'function' || (node.kind === 'literal' && node.isTypical);
   if (!node.slot || !place.parent || isPlain || !hasNode(program, (other) => other !== node && isTwin(other))) return;
-  const plain = values.attempt(() =>
-    values.for(node.slot!, { ...variations.contextOf(program, place, true), scope: [], earlier: [] }),
-  );
-  for (const simpler of [...(plain ? [plain] : []), ...smallerThan(session, node)])
+  for (const simpler of [...typicalValues(session, program, place), ...smallerThan(session, node)])
     yield replacedEverywhere(program, isTwin, simpler);
 }
 
@@ -100,8 +134,8 @@ function* simplifications(session: SearchSession, program: Program, place: Place
   const { values, variations } = session;
   const { node } = place;
   // A mock needs only the members that this one test makes the code use.
-  if (node.kind === 'object' && [place.parent, place.parent?.parent].some((outer) => outer?.node.kind === 'partial'))
-    for (const index of node.items.keys()) yield replaced(program, place, withoutItem(node, index));
+  for (const [index, member] of node.kind === 'object' ? node.items.entries() : [])
+    if (isMockMember(place, member)) yield replaced(program, place, withoutItem(node, index));
   const { item } = node.kind === 'array' && node.items.length === 0 ? node : {};
   if (item)
     yield values.attempt(() =>
@@ -111,20 +145,27 @@ function* simplifications(session: SearchSession, program: Program, place: Place
       }),
     );
   for (const smaller of smallerThan(session, node)) yield replaced(program, place, smaller);
-  for (
-    let attempt = 0;
-    node.slot && attempt < (node.kind === 'literal' || node.isAtypical ? REFINE.plainTries : 1);
-    attempt++
-  ) {
-    yield values.attempt(() =>
-      replaced(program, place, values.for(node.slot!, { ...variations.contextOf(program, place, true), scope: [] })),
-    );
-  }
+  for (const typical of typicalValues(session, program, place)) yield replaced(program, place, typical);
   if (isFree(node, 'number') && (node.isOdd || !Number.isInteger(node.value)))
     for (const value of simplerNumbers(node.value as number)) yield replaced(program, place, free(value, true));
   if (!isFree(node, 'string') || !node.isOdd) return;
   for (const text of formattedLike(node.value as string)) yield replaced(program, place, free(text));
   for (const text of simplerTexts(node.value as string)) yield replaced(program, place, free(text, true));
+}
+
+/** What a person might write in this place: first what suits the rest of the program, then others. */
+function* typicalValues({ programs, values }: SearchSession, program: Program, place: Place): Iterable<Expr> {
+  const { node } = place;
+  if (!node.slot || (node.kind === 'literal' && node.isTypical && countSharedRoles(program) === 0)) return;
+  const tried = [node];
+  const alone = { scope: [], flavour: program.flavour, depth: 1, isPlain: true };
+  for (let attempt = 0; attempt < (node.kind === 'literal' || node.isAtypical ? REFINE.typicalTries : 1); attempt++) {
+    const value =
+      attempt === 0 ? programs.typicalAt(program, place) : values.attempt(() => values.for(node.slot!, alone));
+    if (!value || tried.some((other) => isSameExpr(other, value))) continue;
+    tried.push(value);
+    yield value;
+  }
 }
 
 function* smallerThan({ values }: SearchSession, node: Expr): Iterable<Expr> {
@@ -143,7 +184,7 @@ function* smallerThan({ values }: SearchSession, node: Expr): Iterable<Expr> {
   }
   if (node.kind === 'object') {
     for (const [index, { slot }] of items.entries())
-      if (slot && (slot.isOptional || node.shape === undefined)) yield withoutItem(node, index);
+      if (slot && (slot.isOptional || (node.shape === undefined && slot.shape === ANY))) yield withoutItem(node, index);
   }
   if ((node.kind === 'call' || node.kind === 'new') && items.length > 1 && items.at(-1)!.slot?.isOptional)
     yield withoutItem(node, items.length - 1);

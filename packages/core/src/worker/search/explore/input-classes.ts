@@ -1,0 +1,71 @@
+import {
+  copyOf,
+  free,
+  placesOf,
+  replaced,
+  withoutItem,
+  type Expr,
+  type Place,
+  type Program,
+} from '../../../shared/program.ts';
+import { isFree, isResizable } from '../inputs/vary.ts';
+import type { SearchSession } from '../session.ts';
+import { MAIN_PATH } from '../tuning.ts';
+
+/**
+ * The programs that differ from `main` in one value: an empty, repeated, negative or differently cased one, another
+ * option, or an optional one given or left out. Every place gets its first change before any gets its second.
+ */
+export function* neighboursOf(session: SearchSession, main: Program): Iterable<Program> {
+  let open = placesOf(main).map((place) => ({ place, changes: changesAt(session, main, place)[Symbol.iterator]() }));
+  while (open.length > 0) {
+    const round = open;
+    open = [];
+    for (const each of round) {
+      const { done, value } = each.changes.next();
+      if (!done) open.push(each);
+      if (value) yield replaced(main, each.place, value as Expr);
+    }
+  }
+}
+
+function* changesAt(session: SearchSession, main: Program, place: Place): Iterable<Expr | undefined> {
+  const { values, variations, programs } = session;
+  const { node } = place;
+  const typical = (slot: NonNullable<Expr['slot']>): Expr | undefined =>
+    values.attempt(() => values.for(slot, variations.contextOf(main, place, true)));
+
+  if (isFree(node, 'string')) {
+    const text = node.value as string;
+    yield* [
+      free(''),
+      free(text === text.toUpperCase() ? text.toLowerCase() : text.toUpperCase(), true),
+      free(` ${text} `, true),
+    ];
+  } else if (isFree(node, 'number')) {
+    const value = node.value as number;
+    yield* [0, -value || -1, value + 0.5].map((each) => free(each, true));
+  } else if (node.kind === 'array' && isResizable(node, values) && node.items.length > 0) {
+    const { items } = node;
+    for (const changed of [[], [...items, copyOf(items[0]!)], items.slice(0, 1), items.toReversed()])
+      yield { ...node, items: changed };
+  } else if (node.kind === 'object') {
+    for (const [index, { slot }] of node.items.entries()) if (slot?.isOptional) yield withoutItem(node, index);
+    const shape = node.shape === undefined ? undefined : values.shapeOf(node.shape);
+    for (const field of shape?.kind === 'object' ? shape.fields : []) {
+      const value = node.keys.includes(field.name) ? undefined : typical(field);
+      if (value) yield { ...node, keys: [...node.keys, field.name], items: [...node.items, value] };
+    }
+  } else if ((node.kind === 'call' || node.kind === 'new') && node.parameters) {
+    if (node.items.at(-1)!.slot?.isOptional) yield withoutItem(node, node.items.length - 1);
+    const next = node.parameters[node.items.length - 1];
+    const value = next && typical(next);
+    if (value) yield { ...node, items: [...node.items, value] };
+  }
+  if (!node.slot || !place.parent) return;
+  const options = values.optionsOf(node.slot.shape);
+  for (const option of options) if (option.kind === 'constant') yield option.value;
+  if (node.kind === 'literal' && typeof node.value === 'boolean') yield { ...node, value: !node.value };
+  else if (options.length > 1 || node.kind === 'literal')
+    for (let variant = 1; variant < MAIN_PATH.minVariants; variant++) yield programs.typicalAt(main, place, variant);
+}
