@@ -30,7 +30,7 @@ export interface ComponentFormat {
   partsOf(path: string, text: string, typescript: typeof ts): ComponentParts;
   /** The calls whose arguments the framework's compiler reads. */
   macros?: RegExp;
-  /** The calls that its compiler takes only as the whole right side of a statement, in any file. */
+  /** The calls that its compiler takes only where they stand, in any file. Their arguments are ordinary code. */
   declarators?: RegExp;
   /** Makes any code fit to stand in a template. */
   escape?(code: string): string;

@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
 import { Project, ts } from 'ts-morph';
+import { formatOf } from '../../shared/component-files.ts';
+import { createSourceFile } from '../../shared/syntax/components.ts';
 import type { Files } from '../../shared/files.ts';
 import { parseShallow } from '../../shared/syntax/depth.ts';
 
@@ -57,7 +59,7 @@ export class Compiler {
       jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
       resolveModuleNameLiterals: (literals, from, redirect, settings, file) =>
         literals.map((literal) =>
-          ts.resolveModuleName(
+          resolveModuleName(
             literal.text,
             from,
             settings,
@@ -89,7 +91,7 @@ export class Compiler {
       const jsDocParsingMode = isLibrary ? ts.JSDocParsingMode.ParseForTypeInfo : ts.JSDocParsingMode.ParseAll;
       const settings = typeof target === 'object' ? target : { languageVersion: target };
       const parse = (each: string): ts.SourceFile =>
-        ts.createSourceFile(path, each, { ...settings, jsDocParsingMode }, !isLibrary);
+        createSourceFile(path, each, { ...settings, jsDocParsingMode }, !isLibrary);
       parsed.set(key, { text, file: isLibrary ? parse(text) : parseShallow(text, parse) });
     }
     return parsed.get(key)!.file;
@@ -124,6 +126,7 @@ export class Compiler {
       ...given,
       ...(isTooNew && { target: ts.ScriptTarget.ESNext, lib: ['lib.esnext.full.d.ts'] }),
       allowJs: true,
+      allowNonTsExtensions: true,
       noEmit: true,
       skipLibCheck: true,
       composite: false,
@@ -152,6 +155,18 @@ export class Compiler {
     return config;
   }
 }
+
+/** For `./Card.vue` the compiler looks for `Card.d.vue.ts`, and is given the project's component itself. */
+const resolveModuleName: typeof ts.resolveModuleName = (name, from, options, host, ...rest) => {
+  if (!formatOf(name)) return ts.resolveModuleName(name, from, options, host, ...rest);
+  const componentAt = (path: string): string =>
+    path.includes('/node_modules/') ? path : path.replace(/\.d(\.\w+)\.ts$/, '$1');
+  const fileExists = (path: string): boolean => host.fileExists(componentAt(path));
+  const found = ts.resolveModuleName(name, from, options, { ...host, fileExists }, ...rest);
+  const { resolvedFileName = '' } = found.resolvedModule ?? {};
+  if (componentAt(resolvedFileName) === resolvedFileName) return found;
+  return { resolvedModule: { resolvedFileName: componentAt(resolvedFileName), extension: ts.Extension.Ts } };
+};
 
 interface CompilerConfig {
   options: ts.CompilerOptions;

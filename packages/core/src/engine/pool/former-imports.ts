@@ -3,6 +3,8 @@ import { isAbsolute, posix } from 'node:path';
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import type { DevEnvironment } from 'vite';
+import { formatOf } from '../../shared/component-files.ts';
+import { createSourceFile } from '../../shared/syntax/components.ts';
 import { formerPath, isFormer, unmarked } from '../../shared/former-version.ts';
 import { isGeneratedFile } from '../../shared/marks.ts';
 import { walk } from '../../shared/syntax/nodes.ts';
@@ -52,8 +54,8 @@ async function formerTarget(
 }
 
 function specifiersIn(path: string, code: string): { start: number; end: number; specifier: string }[] {
-  if (!/\.[cm]?[jt]sx?$/.test(path)) return [];
-  const file = ts.createSourceFile(path, code, ts.ScriptTarget.Latest);
+  if (!/\.[cm]?[jt]sx?$/.test(path) && !formatOf(path)) return [];
+  const file = createSourceFile(path, code, { languageVersion: ts.ScriptTarget.Latest }, false);
   const found: ts.StringLiteralLike[] = [];
   // In a generated test, the pipeline goes on to turn `require` into an import.
   const isGenerated = isGeneratedFile(code);

@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import { formatOf } from '../../shared/component-files.ts';
 import type { Files } from '../../shared/files.ts';
 import { isWithin } from '../../shared/paths.ts';
 import type { Span } from '../../shared/reports/generate.ts';
@@ -128,7 +129,7 @@ export class MaskedFiles {
 }
 
 export function isMaskable(path: string): boolean {
-  return CODE.test(path) && !path.includes('/node_modules/');
+  return (CODE.test(path) || formatOf(path) !== undefined) && !path.includes('/node_modules/');
 }
 
 function variantOf(view: View): Variant {

@@ -1,6 +1,7 @@
 import { posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import type { TestProject } from 'vitest/node';
+import { formatOf } from '../../shared/component-files.ts';
 import { isWithin, relativePath, slash, workspaceRootOf } from '../../shared/paths.ts';
 import type { ProjectRunner } from '../seams/test-runner.ts';
 import type { Inventory, TestFile } from './discover.ts';
@@ -30,6 +31,7 @@ export class TestPaths {
   readonly #root: string;
   readonly #pattern: string | undefined;
   readonly #sources: string[];
+  readonly #languages: Inventory['languages'];
   readonly #chosen = new Map<string, TestFile | undefined>();
   readonly #existing: Set<string>;
   readonly #routeFolderOf: (path: string) => string | undefined;
@@ -51,6 +53,7 @@ export class TestPaths {
     this.#pattern = pattern;
     this.#routeFolderOf = routeFolderFinder(root, workspaceRootOf(root));
     this.#sources = inventory.sources;
+    this.#languages = inventory.languages;
     this.#existing = new Set(inventory.tests.map(({ path }) => path));
     const sourceFolders = new Set(inventory.sources.map((path) => posix.dirname(path)));
     this.#styles = projects
@@ -79,7 +82,9 @@ export class TestPaths {
   }
 
   #choose(source: string): TestFile | undefined {
-    const { dir, name: sourceName, ext } = posix.parse(source);
+    const { dir, name: sourceName } = posix.parse(source);
+    const ext = this.#languages?.[source] ?? posix.extname(source);
+    const infix = formatOf(source)?.testInfix ?? '';
     // SvelteKit and Vike keep such names for themselves.
     const name = sourceName.replace(/^\+(?=.)/, '');
     const routes = this.#routeFolderOf(source);
@@ -95,7 +100,7 @@ export class TestPaths {
           ? [this.#fill(this.#pattern, dir, name, ext)]
           : [layouts[0]!, ...besideRoutes, ...layouts.slice(1)].flatMap((layout) =>
               suffixes.flatMap((suffix) =>
-                TEST_EXTENSIONS[ext]!.map((extension) => `${layout(dir)}/${name}.gen${suffix}${extension}`),
+                TEST_EXTENSIONS[ext]!.map((extension) => `${layout(dir)}/${name}.gen${infix}${suffix}${extension}`),
               ),
             );
         const found = paths.filter((path) => isTest(path) && isAllowed(path));

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createFilesMatcher, parseTsconfig } from 'get-tsconfig';
+import { formatOf } from '../../shared/component-files.ts';
 import { messageOf, TestwrightError } from '../../shared/errors.ts';
 import { ancestorsOf, isWithin, slash } from '../../shared/paths.ts';
 
@@ -72,7 +73,8 @@ export class Tsconfigs {
         this.#parsed.set(path, {
           path,
           references,
-          lists: (file) => matcher(file) !== undefined,
+          // The compiler lists no component, but would list a module in its place.
+          lists: (file) => matcher(formatOf(file) ? `${file}.ts` : file) !== undefined,
           fingerprint: JSON.stringify(config),
         });
       } catch (cause) {

@@ -1,5 +1,4 @@
 import { ts } from 'ts-morph';
-import { componentFormats } from '../../../shared/component-files.ts';
 import { componentOf, regionOf } from '../../../shared/syntax/components.ts';
 import {
   accessedKey,
@@ -14,6 +13,7 @@ import {
   walk,
   type FunctionNode,
 } from '../../../shared/syntax/nodes.ts';
+import { isCompiledCall } from './verbatim.ts';
 
 const MUTATING_METHODS = /^(set|add|delete|clear|push|pop|shift|unshift|splice|sort|reverse|fill)$/;
 
@@ -27,7 +27,7 @@ export class SharedWrites {
   ownerOf(node: ts.Node): WriteOwner | undefined {
     const target = writtenBy(node);
     const writer = target && ts.findAncestor(node, isFunctionNode);
-    if (!writer || isDeclaration(node)) return undefined;
+    if (!writer || isCompiledCall(node)) return undefined;
     const root = rootOf(target);
     if (root.kind === ts.SyntaxKind.ThisKeyword) return ts.isConstructorDeclaration(writer) ? undefined : 'this';
     if (!ts.isIdentifier(root)) return undefined;
@@ -68,12 +68,6 @@ function isOfInstance(name: ts.Identifier, scope: ts.Node | undefined): boolean 
         node.declarationList.declarations.some((each) => boundNames(each.name).includes(name.text))
       : ts.isImportDeclaration(node) && contains(node, (each) => ts.isIdentifier(each) && each.text === name.text);
   return !file.statements.some(declares);
-}
-
-/** An assignment that a framework's compiler takes for the declaration of a field. */
-function isDeclaration(node: ts.Node): boolean {
-  const callee = isAssignment(node) && ts.isCallExpression(node.right) ? node.right.expression.getText() : '';
-  return componentFormats().some(({ declarators }) => declarators?.test(callee));
 }
 
 function writtenBy(node: ts.Node): ts.Expression | undefined {

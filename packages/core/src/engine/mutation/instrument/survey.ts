@@ -15,7 +15,7 @@ import { tableWordsAt } from './lookups.ts';
 import { OPERATORS } from './operators/index.ts';
 import type { Edit } from './operators/operator.ts';
 import { describeComparison, describeCondition, isAboutInput } from './phrases.ts';
-import { verbatimIn } from './verbatim.ts';
+import { isCompiledCall, verbatimIn } from './verbatim.ts';
 
 /** Both copies of a mutated expression are kept, so this bounds the growth of long operator chains. */
 const MAX_COPY_LENGTH = 4000;
@@ -60,6 +60,7 @@ export function survey(file: ts.SourceFile): Survey {
     for (const operator of OPERATORS) {
       for (const { via, ...edit } of operator.propose(node)) {
         const host = via ? node : switchHost(node);
+        if (isCompiledCall(host)) continue;
         if (host.getWidth() - (edit.end - edit.start) + edit.replacement.length > MAX_COPY_LENGTH && !via) continue;
         const mutant = {
           id: plan.mutants.length,

@@ -1,8 +1,17 @@
 // Code whose text matters, to a build tool or to the program itself, so that a probe in it would change what it does.
 import { ts } from 'ts-morph';
+import { componentFormats } from '../../../shared/component-files.ts';
 import { componentOf, isInEpilogue } from '../../../shared/syntax/components.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
-import { accessedKey, boundNames, operatorOf, rootOf, unwrap, walk } from '../../../shared/syntax/nodes.ts';
+import {
+  accessedKey,
+  boundNames,
+  isAssignment,
+  operatorOf,
+  rootOf,
+  unwrap,
+  walk,
+} from '../../../shared/syntax/nodes.ts';
 
 const MACRO_PACKAGE = /(^|[./])macro$|^@?next\/font\/|^@stylexjs\/stylex$/;
 const GLOBS = /^(import\.meta\.(glob|globEager|webpackContext)|require\.context)$/;
@@ -33,6 +42,14 @@ export function verbatimIn(file: ts.SourceFile): Verbatim {
   for (const node of compiledInComponent(file)) verbatim.compiled.add(node);
   known.set(file, verbatim);
   return verbatim;
+}
+
+/** A call that a framework's compiler takes only where it stands, or the assignment of one. Nothing may wrap it. */
+export function isCompiledCall(node: ts.Node): boolean {
+  const value = isAssignment(node) ? node.right : node;
+  if (!ts.isCallExpression(value)) return false;
+  const callee = dottedNameOf(value.expression);
+  return componentFormats().some(({ macros, declarators }) => macros?.test(callee) || declarators?.test(callee));
 }
 
 /** The epilogue, the arguments of macros, and the constants that those name, which the compiler moves with them. */

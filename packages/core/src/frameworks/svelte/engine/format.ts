@@ -25,7 +25,7 @@ export const svelteFormat: ComponentFormat = {
   isLoadable: (root, plugins) =>
     plugins.some((name) => name.startsWith('vite-plugin-svelte')) && majorOf('svelte', root) >= 5,
   partsOf,
-  declarators: /^\$(state|derived)\b/,
+  declarators: /^\$(state|derived|effect|inspect|props|bindable|host)\b/,
 };
 
 function partsOf(path: string, text: string, typescript: typeof ts): ComponentParts {
