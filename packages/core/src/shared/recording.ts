@@ -1,7 +1,7 @@
 import { CONSOLE_METHODS } from './fixtures.ts';
 import type { Stubs } from './outside-inputs.ts';
 import type { Expr, Program } from './program.ts';
-import type { Path, Snapshot } from './snapshot.ts';
+import type { ErrorSnapshot, Path, Snapshot } from './snapshot.ts';
 
 /** What a run touched beyond its arguments. Its test must control each of these. */
 export interface AmbientUsage {
@@ -47,7 +47,7 @@ export interface Recording {
   /** Cut off after the step that threw, if one did. */
   program: Program;
   handlings: Handling[];
-  thrown?: { message: string; type: string };
+  thrown?: ErrorSnapshot;
   /** In the executor's order. A gap is something not worth asserting, or not stable. */
   observations: (Observation | undefined)[];
   /** The inputs that an `identity` observation can point to. */

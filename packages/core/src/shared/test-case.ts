@@ -1,5 +1,6 @@
 import type { Fixture, FixtureName } from './print/fixtures.ts';
 import type { MockHelper } from './print/mock-helpers.ts';
+import type { Import } from './program.ts';
 
 /** A function that the test file declares for the tests that call it. */
 export type HelperName = 'collect' | 'savedEnv' | 'stubEnv' | 'unstubAllEnvs' | MockHelper;
@@ -17,10 +18,27 @@ export interface TestSteps {
   helpers: HelperName[];
   /** Top-level functions that it calls. A file gets each once, unless it declares that name already. */
   declarations?: string[];
+  /** What is known of its inputs, by their code. */
+  inputs?: ReadonlyMap<string, InputNote>;
   /** One of its own statements awaits. */
   isAsync: boolean;
   /** If it has only two statements, no blank line parts them. */
   mayBeCompact?: boolean;
+}
+
+/** What it takes to move an input into a factory. */
+export interface InputNote {
+  /** Of the parameter or field that it fills. */
+  name?: string;
+  /** The name of its type or class. */
+  type?: string;
+  /** That type, if it is exported. */
+  of?: Import;
+  /** The fields whose values are one of a few. */
+  choices?: string[];
+  parameters?: { name: string; of?: Import }[];
+  /** It is there to reach a run-time guard. */
+  isWrongType?: boolean;
 }
 
 /** One test, whoever wrote it. `engine/emit/print-test.ts` makes its text. */
@@ -28,8 +46,12 @@ export interface TestCase extends TestSteps {
   /** The `describe` blocks that it belongs in, outermost first. */
   titles: string[];
   name: string;
+  /** To fall back on if another test of the file has its name, best first. */
+  otherNames?: string[];
   /** It reaches code for which the skeleton has mocks. */
   needsMocks: boolean;
+  /** Its top-level block sets these before each test. */
+  blockFixtures?: Fixture[];
   /** Stands in for the statements, in a test that came as text. */
   raw?: RawTest;
   /** How it would stand in a table, if it can. */
@@ -92,10 +114,13 @@ export function keyOf(titles: string[], name = ''): string {
   return [...titles, name].join('\0');
 }
 
-/** The first of `options` that is not `taken`, or else the first with a number after it. */
+const ORDINALS = ['second', 'third', 'fourth', 'fifth', 'sixth', 'seventh'];
+
+/** The first of `options` that is not `taken`, or else the first as a further example. */
 export function freeName(options: string[], titles: string[], taken: ReadonlySet<string>): string {
   const isFree = (name: string): boolean => !taken.has(keyOf(titles, name));
   let name = options.find(isFree);
-  for (let count = 2; name === undefined || !isFree(name); count++) name = `${options[0]} (case ${count})`;
+  for (let count = 0; name === undefined || !isFree(name); count++)
+    name = `${options[0]}, in ${count < ORDINALS.length ? `a ${ORDINALS[count]} example` : `example ${count + 2}`}`;
   return name;
 }

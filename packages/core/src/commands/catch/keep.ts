@@ -20,7 +20,7 @@ import type { FoundCatch } from './found.ts';
 import type { VersionRunner } from './version-runner.ts';
 
 export function testOf(draft: Draft, facts: FileFacts, skeleton: Skeleton): TestCase {
-  return candidateOf(draft, facts, { skeleton }, new Set(), { word: wordCalls });
+  return candidateOf(draft, facts, { skeleton }, { word: wordCalls });
 }
 
 /** Adds a catch to its source's test file, once it has been seen to pass on the old code and to fail on the new. */

@@ -2,7 +2,6 @@ import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import { RECORDER } from '../../shared/jobs/record.ts';
 import { expectCallOf, type ExpectCall } from '../../shared/syntax/assertions.ts';
-import { freeNamesIn } from '../../shared/syntax/names.ts';
 import { readTest } from './cases.ts';
 
 /** The expression that a statement of a test body evaluates. */
@@ -17,12 +16,11 @@ export function assertionOf(statement: ts.Statement): ExpectCall | undefined {
   return expression && expectCallOf(ts.isAwaitExpression(expression) ? expression.expression : expression);
 }
 
-/** A test that reports to the recorder instead of failing. `imported` are the names from modules of the project. */
+/** A test that reports to the recorder instead of failing. `imported` are the names that it needs from modules of the project. */
 export function withRecorder(path: string, code: string, imported: string[]): string {
   const { body } = readTest(path, code);
   const edited = new MagicString(code);
-  const used = freeNamesIn(path, code);
-  edited.appendLeft(body.getStart() + 1, `${RECORDER}.begin({${imported.filter((name) => used.has(name))}});try{`);
+  edited.appendLeft(body.getStart() + 1, `${RECORDER}.begin({${imported}});try{`);
   body.statements.forEach((statement, index) => {
     const assertion = assertionOf(statement);
     if (assertion) {

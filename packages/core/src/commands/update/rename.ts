@@ -1,14 +1,17 @@
 import { ts } from 'ts-morph';
+import { errorInWords } from '../../engine/authors/search/render/errors.ts';
+import { callsInWords, isSuccess } from '../../engine/authors/search/render/outcomes.ts';
 import { describe } from '../../engine/authors/search/render/values-in-words.ts';
-import { withinStyle } from '../../engine/emit/titles.ts';
-import type { Mismatch, Seen, Thrown } from '../../shared/jobs/record.ts';
+import { baseFormOf, withinStyle } from '../../engine/emit/titles.ts';
+import type { Mismatch, Seen } from '../../shared/jobs/record.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
 import type { ExpectCall } from '../../shared/syntax/assertions.ts';
+import { isVerb } from '../../shared/verbs.ts';
 
 /** A name's outcome: from its verb up to the condition or the input, which may not begin inside a quotation. */
 const OUTCOME =
-  /^(returns a function that |[\w$]+ (?=returns|resolves|yields|holds|throws|rejects))?(returns?|resolves? to|yields?|holds?|throws?|rejects?|creates|starts with|leaves \S+ (?:with|as)|calls|does not call|logs)\b(?:"[^"]*"|.)*?(?= (?:when|for|with|after) | \(case \d+\)$|$)/;
-const MAX_MESSAGE_LENGTH = 64;
+  /^(returns a function that |[\w$]+ (?=returns|resolves|yields|holds|throws|rejects|passes on))?(returns?|resolves? to|yields?|holds?|throws?|rejects(?: with)?|reject|passes on|creates|starts with|leaves \S+ (?:with|as)|calls|does not call|logs)\b(?:"[^"]*"|.)*?(?= (?:when|for|with|after) | \(case \d+\)$|, in |$)/;
+const CIRCUMSTANCE = / (?:when|after) |, in |$/;
 
 /** A test's name with the new outcome in place of the old. A name that does not state the old one stays. */
 export function renamed(name: string, assertion: ExpectCall | undefined, mismatch: Mismatch, isAsync: boolean): string {
@@ -17,16 +20,24 @@ export function renamed(name: string, assertion: ExpectCall | undefined, mismatc
 
 function withNewOutcome(name: string, assertion: ExpectCall | undefined, mismatch: Mismatch, isAsync: boolean): string {
   const [outcome, lead = '', verb = ''] = OUTCOME.exec(name) ?? [];
-  if (outcome === undefined) return 'thrown' in mismatch ? name : withMentionsReplaced(name, mismatch);
+  if (outcome === undefined) {
+    const isPurpose = isVerb(baseFormOf(name.split(' ')[0]!));
+    const rest = name.slice(name.search(CIRCUMSTANCE));
+    if ('thrown' in mismatch) return isPurpose ? errorInWords(mismatch.thrown, isAsync)[0] + rest : name;
+    const isLost =
+      isPurpose && isSuccess(mismatch.expected) && !isSuccess(mismatch.value) && !assertion!.matcher.includes('Called');
+    return isLost ? `returns ${told(mismatch.value)}${rest}` : withMentionsReplaced(name, mismatch);
+  }
   const rest = name.slice(outcome.length);
   const stating = (text: string): string => lead + text + rest;
-  const threw = /^(throw|reject)/.test(verb);
+  const threw = /^(throw|reject|passes on)/.test(verb);
   if ('thrown' in mismatch) {
-    const saying = threw && outcome.includes('"') ? quoted(mismatch.thrown) : '';
-    return stating((isAsync ? 'rejects' : 'throws') + saying);
+    const [brief, saying = brief] = errorInWords(mismatch.thrown, isAsync);
+    return stating(threw && outcome.includes('"') ? saying : brief);
   }
-  const { matcher, actual } = assertion!;
-  if (matcher.startsWith('toThrow')) return stating(`${isAsync ? 'resolves to' : 'returns'} ${told(mismatch.value)}`);
+  const { matcher, actual, modifiers } = assertion!;
+  if (matcher.startsWith('toThrow') || modifiers.includes('rejects'))
+    return stating(`${isAsync ? 'resolves to' : 'returns'} ${told(mismatch.value)}`);
   if (threw) return name;
   if (!matcher.includes('Called')) {
     const statesResult = /^(return|resolve|yield|hold)/.test(verb);
@@ -38,12 +49,17 @@ function withNewOutcome(name: string, assertion: ExpectCall | undefined, mismatc
   }
 
   const times = mismatch.value.kind === 'array' ? mismatch.value.length : 0;
-  const callee = ts.isIdentifier(actual) ? actual.text.replace(/Mock\d*$/, '') : '';
+  const mock = ts.isIdentifier(actual) ? actual.text.replace(/Mock\d*$/, '') : '';
+  const callee = outcome.split(' ').find((word) => word.split('.').at(-1) === mock) ?? mock;
   if (verb === 'logs' && callee.startsWith('console'))
     return times === 0 ? stating('logs nothing') : name.replace('logs nothing', 'logs a message');
   if (!verb.includes('call') || !outcome.split(' ').includes(callee)) return name;
-  const often = times === 1 ? '' : times === 2 ? ' twice' : ` ${times} times`;
-  return stating(times === 0 ? `does not call ${callee}` : `calls ${callee}${often}`);
+  // The arguments that the name gave are part of the old outcome.
+  return (
+    lead +
+    callsInWords(callee, mismatch.value) +
+    (verb === 'calls' ? rest.replace(/^ with .*?(?= (?:when|after) |, in |$)/, '') : rest)
+  );
 }
 
 /** `stated` is what a name says about a value: the whole of it, some fields, or nothing exact. */
@@ -57,7 +73,9 @@ function restated(stated: string, { expected, value }: Seen, isResult: boolean):
     return { text: `${key} ${item ? told(item) : 'undefined'}`, isField: true };
   });
   if (fields.some(({ isField }) => isField)) return fields.map(({ text }) => text).join('');
-  return isResult && (/[\d"]/.test(stated) || (was && !now)) ? told(value) : stated;
+  return isResult && (/[\d"]/.test(stated) || (was && !now) || (isSuccess(expected) && !isSuccess(value)))
+    ? told(value)
+    : stated;
 }
 
 /** For a name in another form, such as `GET / responds 400 with "No id"`: each old value that it mentions just once. */
@@ -75,8 +93,4 @@ function withMentionsReplaced(name: string, { expected, value }: Pick<Seen, 'exp
 
 function told(snapshot: Snapshot): string {
   return describe(snapshot).replace(/\\?'/g, '"');
-}
-
-function quoted({ message }: Thrown): string {
-  return message && message.length <= MAX_MESSAGE_LENGTH && !/["\n]/.test(message) ? ` "${message}"` : '';
 }

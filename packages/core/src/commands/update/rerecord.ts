@@ -1,9 +1,11 @@
 import { printTest } from '../../engine/emit/print-test.ts';
 import { readRawTest } from '../../engine/emit/read-test.ts';
+import { generatedBlocksOf, hooksIn } from '../../engine/emit/test-file.ts';
 import { numberedName, numberIn } from '../../engine/gate/numbering.ts';
 import { gistOf } from '../../shared/errors.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { TestObservation } from '../../shared/jobs/record.ts';
+import { freeNamesIn, withHelpers } from '../../shared/syntax/names.ts';
 import type { GeneratedTest } from './cases.ts';
 import { runnableText, type UpdateContext } from './context.ts';
 import { withRecorder } from './record.ts';
@@ -66,7 +68,7 @@ export async function rerecord(updating: UpdateContext, sourceInfo: SourceInfo):
       }
       const absence = absenceOf(each, seen, sourceInfo);
       const next =
-        obstacleOf(seen, current(each).code, updating, sourceInfo) ??
+        obstacleOf(seen, current(each).code + hooksAround(each), updating, sourceInfo) ??
         (round === MAX_ROUNDS
           ? { reason: 'Its outcome differs from run to run.', next: DELETE_IT }
           : revise(file.fileName, each.titles.at(-1)!, current(each), mismatches));
@@ -94,7 +96,15 @@ async function observe(
   const text = runnableText(updating, (each) => {
     const code = codeOf(each);
     if (code === undefined) return undefined;
-    const body = readRawTest(testFile, withRecorder(testFile, code, imported));
+    const used = freeNamesIn(testFile, withHelpers(file, code), { skipsTypes: true });
+    const body = readRawTest(
+      testFile,
+      withRecorder(
+        testFile,
+        code,
+        imported.filter((name) => used.has(name)),
+      ),
+    );
     return printTest(
       { ...body, titles: each.titles, name: numberedName(cases.indexOf(each)), needsMocks: false },
       'it',
@@ -113,6 +123,11 @@ async function observe(
     `It does not load: ${toolchain.secrets.redact(gistOf(loadFailure.message))}`,
     'Fix the code that it imports, and run again.',
   );
+}
+
+function hooksAround({ statement, titles }: GeneratedTest): string {
+  const block = generatedBlocksOf(statement.getSourceFile()).find(({ title }) => title === titles[0]);
+  return block ? hooksIn(block) : '';
 }
 
 /** Why a failing test has no subject any more, if that is so. */

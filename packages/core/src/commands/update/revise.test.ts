@@ -12,7 +12,7 @@ const saw = (statement: number, expected: unknown, value: unknown): Mismatch => 
 });
 const threw = (statement: number, isFromTest = false): Mismatch => ({
   statement,
-  thrown: { message: 'no', isCrash: false, isFromTest },
+  thrown: { message: 'no', type: 'Error', isCrash: false, isFromTest },
 });
 const revised = (name: string, body: string, ...mismatches: Mismatch[]) =>
   revise('a.test.ts', 'fee', { name, code: `it('${name}', async () => { ${body} });`, changes: [] }, mismatches);
@@ -25,12 +25,12 @@ test.each<[string, string, Mismatch[], string]>([
   ['returns "a for b" for 1', 'expect(fee(1)).toBe("a for b");', [saw(0, 'a for b', '$&')], 'returns "$&" for 1'],
   ['returns the fee', 'expect(fee(1)).toBe(5);', [saw(0, 5, 6)], 'returns the fee'],
   ['returns 5 for 2', 'expect(fee(1)).toBe(5); expect(fee(2)).toBe(5);', [saw(0, 5, 6)], 'returns 5 for 2'],
-  ['total returns 5 for 1', 'fee(1); expect(total()).toBe(5);', [threw(1)], 'total throws for 1'],
+  ['total returns 5 for 1', 'fee(1); expect(total()).toBe(5);', [threw(1)], 'total throws an error for 1'],
   [
     'returns a function that returns 5 for 1',
     'const total = fee(); expect(total(1)).toBe(5);',
     [threw(1)],
-    'returns a function that throws for 1',
+    'returns a function that throws an error for 1',
   ],
   [
     'GET / responds 400 with "No id"',

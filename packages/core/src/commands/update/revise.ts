@@ -1,6 +1,8 @@
 import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
+import { errorMatchersFor, isBuiltInError } from '../../engine/authors/search/render/errors.ts';
 import { callMatchersFor, matchersFor } from '../../engine/authors/search/render/matchers.ts';
+import { freeVariableName } from '../../engine/authors/search/render/variables.ts';
 import type { Mismatch, Seen, Thrown } from '../../shared/jobs/record.ts';
 import { printSnapshot, printString } from '../../shared/print/literals.ts';
 import type { LeftTest, UpdatedTest } from '../../shared/reports/update.ts';
@@ -103,14 +105,14 @@ function toValue(statement: ts.Statement, assertion: ExpectCall, seen: Seen, cod
   const text = `${isAwaited && !isCall ? 'await ' : ''}${value.getText()}`;
   if (matchers.length === 1 || ts.isIdentifier(value))
     return new Map([[statement, matchers.map((each) => `expect(${text})${each};`)]]);
-  let variable = 'result';
-  for (let count = 2; new RegExp(`\\b${variable}\\b`).test(code); count++) variable = `result${count}`;
+  const variable = freeVariableName(['result'], (name) => new RegExp(`\\b${name}\\b`).test(code));
   const checks = matchers.map((each) => `expect(${variable})${each};`);
   return new Map([[statement, [`const ${variable} = ${text};`, ...checks]]]);
 }
 
 function matchersOf({ matcher, modifiers, node }: ExpectCall, { value, paths, part }: Seen): string[] | undefined {
   if (/^toHaveBeen\w*Called/.test(matcher)) return value.kind === 'array' ? callMatchersFor(value, paths) : undefined;
+  if (modifiers.includes('rejects')) return matchersFor(value);
   if (!VALUE_MATCHERS.test(matcher) || (modifiers.includes('not') && !part)) return undefined;
   if (matcher === 'toHaveLength' && (value.kind === 'array' || value.kind === 'longText'))
     return [`.toHaveLength(${value.length})`];
@@ -120,6 +122,14 @@ function matchersOf({ matcher, modifiers, node }: ExpectCall, { value, paths, pa
   return [isAbsent ? `.not.toHaveProperty(${path})` : `.toHaveProperty(${path}, ${printSnapshot(part)})`];
 }
 
+function expectsError({ matcher, modifiers }: ExpectCall): boolean {
+  return modifiers.includes('rejects') || (matcher.startsWith('toThrow') && !modifiers.includes('not'));
+}
+
+function mentions(statement: ts.Statement, names: string[]): boolean {
+  return contains(statement, (node) => ts.isIdentifier(node) && names.includes(node.text));
+}
+
 function toThrowing(statement: ts.Statement, all: ts.Statement[], subject: string, thrown: Thrown): Edits | Refusal {
   if (thrown.isCrash) return { reason: `The code now crashes: ${thrown.message}`, next: FIX_THE_CRASH };
   const assertion = assertionOf(statement);
@@ -127,14 +137,18 @@ function toThrowing(statement: ts.Statement, all: ts.Statement[], subject: strin
   if (!whole || thrown.isFromTest)
     return { reason: `It fails in a way that cannot be recorded: ${thrown.message}`, next: DELETE_IT };
 
-  const matcher = `toThrow(${thrown.message ? printString(thrown.message) : 'Error'})`;
-  if (assertion?.matcher.startsWith('toThrow') && !assertion.modifiers.includes('not')) {
-    const isUnchanged = squeezed(assertion.node.getText()).endsWith(squeezed(matcher));
-    const opening = `expect(${whole.getText()}).${assertion.modifiers.map((modifier) => `${modifier}.`).join('')}`;
-    // An unchanged message means that the call throws before it makes its promise.
-    if (!isUnchanged)
-      return new Map([[statement, [statement.getText().replace(assertion.node.getText(), () => opening + matcher)]]]);
-    return new Map([[statement, [`expect(() => ${whole.getText()}).${matcher};`]]]);
+  // Only a class that the test names already is sure to be imported.
+  const isNamed = !isBuiltInError(thrown.type) && all.some((each) => mentions(each, [thrown.type]));
+  const [throwing] = errorMatchersFor(thrown, false, isNamed ? thrown.type : undefined);
+  const rejecting = errorMatchersFor(thrown, true).at(-1)!;
+  const isRejection = assertion?.modifiers.includes('rejects') ?? false;
+  if (assertion && expectsError(assertion)) {
+    const stated = (isRejection ? rejecting : throwing)!;
+    const isUnchanged = squeezed(assertion.node.getText()).endsWith(squeezed(stated));
+    // An unchanged error means that the call throws before it makes its promise.
+    if (isUnchanged) return new Map([[statement, [`expect(() => ${whole.getText()})${throwing};`]]]);
+    const revised = statement.getText().replace(assertion.node.getText(), () => `expect(${whole.getText()})${stated}`);
+    return new Map([[statement, [revised]]]);
   }
 
   const later = all.slice(all.indexOf(statement) + 1);
@@ -142,9 +156,7 @@ function toThrowing(statement: ts.Statement, all: ts.Statement[], subject: strin
   const isSetUp = names.length > 0 && !names.includes('result') && !whole.getText().includes(subject);
   if (!assertion && (isSetUp || later.some((each) => !assertionOf(each) || checksCall(each))))
     return { reason: `Its set-up now throws: ${thrown.message}`, next: DELETE_IT };
-  const dependent = later.filter((each) =>
-    contains(each, (node) => ts.isIdentifier(node) && names.includes(node.text)),
-  );
+  const dependent = later.filter((each) => mentions(each, names));
   const edits: Edits = new Map(dependent.map((each) => [each, []]));
 
   const inner = ts.isAwaitExpression(whole) || ts.isVoidExpression(whole) ? whole.expression : whole;
@@ -152,15 +164,15 @@ function toThrowing(statement: ts.Statement, all: ts.Statement[], subject: strin
   const pending = all.find((each) => ts.isVariableStatement(each) && each.getText().startsWith(`const ${text} =`));
   if (ts.isAwaitExpression(whole) && pending) {
     // The handler must be in place before the timers run.
-    edits.set(pending, [`const rejection = expect(${expressionOf(pending)!.getText()}).rejects.${matcher};`]);
+    edits.set(pending, [`const rejection = expect(${expressionOf(pending)!.getText()})${rejecting};`]);
     return edits.set(statement, ['await rejection;']);
   }
   if (ts.isAwaitExpression(whole) || assertion?.modifiers.includes('resolves'))
-    return edits.set(statement, [`await expect(${text}).rejects.${matcher};`]);
+    return edits.set(statement, [`await expect(${text})${rejecting};`]);
   if (contains(inner, ts.isAwaitExpression))
-    return edits.set(statement, [`await expect(async () => ${text}).rejects.${matcher};`]);
+    return edits.set(statement, [`await expect(async () => ${text})${rejecting};`]);
   const call = assertion?.matcher.startsWith('toThrow')
     ? text
     : `() => ${ts.isBinaryExpression(inner) ? `{ ${text}; }` : text}`;
-  return edits.set(statement, [`expect(${call}).${matcher};`]);
+  return edits.set(statement, [`expect(${call})${throwing};`]);
 }

@@ -9,7 +9,7 @@ import { gistOf } from '../../shared/errors.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import { relativePath } from '../../shared/paths.ts';
 import type { ObsoleteTest, UpdatedFile } from '../../shared/reports/update.ts';
-import { freeNamesIn, importedNames } from '../../shared/syntax/names.ts';
+import { freeNamesIn, importedNames, withHelpers } from '../../shared/syntax/names.ts';
 import { parse, syntaxErrorOf } from '../../shared/syntax/nodes.ts';
 import { casesOf, type GeneratedTest } from './cases.ts';
 import type { UpdateContext } from './context.ts';
@@ -164,7 +164,7 @@ async function sourceInfoOf({ toolchain, file, source, lostModules: lost }: Upda
     imported: imports.filter(([, { specifier }]) => !lost.includes(specifier)).map(([local]) => local),
     isMentioned: (word) => loaded.some((text) => text.includes(word)),
     lostModuleOf: ({ code }) => {
-      const used = freeNamesIn(file.fileName, code);
+      const used = freeNamesIn(file.fileName, withHelpers(file, code), { skipsTypes: true });
       const specifiers = [
         ...imports.filter(([local]) => used.has(local)).map(([, { specifier }]) => specifier),
         ...ts.preProcessFile(code).importedFiles.map(({ fileName }) => fileName),

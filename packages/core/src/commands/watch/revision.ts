@@ -11,6 +11,7 @@ import { gistOf } from '../../shared/errors.ts';
 import { Repository } from '../../shared/git.ts';
 import { ancestorsOf } from '../../shared/paths.ts';
 import type { DraftChange } from '../../shared/reports/drafts.ts';
+import { helpersOf } from '../../shared/syntax/names.ts';
 import { parse, syntaxErrorOf } from '../../shared/syntax/nodes.ts';
 import type { OutlineChange } from './outline.ts';
 import { keyOf, keysOf, testsOf, withoutDrafts } from './parts.ts';
@@ -78,7 +79,8 @@ export class Revision {
     const brief = (message: string): string => toolchain.secrets.redact(gistOf(message));
     const stale = new Map<string, string>();
     for (const { titles, statement } of testsOf(this.#file)) {
-      const fault = faults.find(({ start }) => start >= statement.pos && start < statement.end);
+      const own = faults.length > 0 ? [statement, ...helpersOf(this.#file, statement.getText())] : [];
+      const fault = faults.find(({ start }) => own.some(({ pos, end }) => start >= pos && start < end));
       if (fault) stale.set(titles.join('.'), `a test no longer type-checks: ${brief(fault.message)}`);
     }
     for (const { titles, failure, reach } of tests) {

@@ -75,6 +75,7 @@ export async function prepareJob(
   const profile = profileFor(toolchain, source, test, existing);
   const skeleton = new Skeleton({
     source,
+    sourceText: sources[0],
     testFile: test.path,
     existing,
     profile,

@@ -9,8 +9,8 @@ const LOADER =
   /^(import|require|(vi|jest|mock)\.(module|(do)?(un)?mock|(import|require)(actual|mock)|unstable_mockModule))$/i;
 
 /** `context` is hashed along with the code. */
-export function digestOf(statement: ts.Statement, context: string[]): string {
-  const hash = createHash('sha256').update(JSON.stringify([context, tokensOf(statement)]));
+export function digestOf(node: ts.Node, context: string[]): string {
+  const hash = createHash('sha256').update(JSON.stringify([context, tokensOf(node)]));
   return (hash.digest().readUInt32BE() % 36 ** DIGEST_LENGTH).toString(36).padStart(DIGEST_LENGTH, '0');
 }
 

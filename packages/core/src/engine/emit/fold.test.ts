@@ -39,7 +39,7 @@ test('a table has a column for each value that varies, and keeps the others in i
 { unit: 'kg', expected: 'a' },
 { unit: 'lb', expected: 'b' },
 { unit: 'oz', expected: 'c' },
-] as const)('returns $expected for $unit', ({ unit, expected }) => {
+] as const)('returns $expected when unit is $unit', ({ unit, expected }) => {
 vi.spyOn(Math, 'random').mockReturnValue(0.5);
 
 expect(label(unit, '$&')).toBe(expected);

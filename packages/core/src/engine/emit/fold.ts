@@ -2,6 +2,8 @@ import type { Row, TestCase } from '../../shared/test-case.ts';
 import { printSteps } from './print-test.ts';
 
 const MIN_ROWS = 3;
+/** More would not fit into a title. */
+const MAX_COLUMNS = 4;
 
 /** Folds tests that differ only in their values into `it.each`, at the place of the first. */
 export function fold(tests: TestCase[], isTyped: boolean): TestCase[] {
@@ -29,14 +31,15 @@ function tableOf(tests: TestCase[], isTyped: boolean): TestCase | undefined {
   const types = varying.map((index) => cells[index]!.type);
   // A table widens literal types unless it is constant, which would make its arrays read-only.
   const isConstant = isTyped && types.includes('literal');
-  if (varying.length === 1 || (isConstant && types.some((type) => type.endsWith('[]')))) return undefined;
+  if (varying.length === 1 || varying.length > MAX_COLUMNS || (isConstant && types.some((type) => type.endsWith('[]'))))
+    return undefined;
 
   const columns = varying.map((index) => cells[index]!.name);
-  const inputs = columns.slice(0, -1).map((name) => `$${name}`);
+  const inputs = columns.slice(0, -1).map((name) => `${name} is $${name}`);
   return {
     ...stepsWith(cells.map(({ name, code }, index) => (varying.includes(index) ? name : code))),
     titles: tests[0]!.titles,
-    name: `${outcome} for ${inputs.join(', ')}`,
+    name: `${outcome} when ${inputs.join(' and ')}`,
     needsMocks: tests.some(({ needsMocks }) => needsMocks),
     table: { columns, rows: rows.map((row) => varying.map((index) => row.cells[index]!.code)), isConstant },
   };

@@ -84,9 +84,10 @@ function loadPrettier(manifest: string | undefined): typeof Prettier {
 }
 
 function styleOf(sample: string): Prettier.Options {
-  const code = sample.replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*/gm, '');
+  const code = sample.replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*|`(?:\\.|[^`\\])*`/gm, '');
   const count = (pattern: RegExp): number => code.match(pattern)?.length ?? 0;
-  const indent = /\{\r?\n([ \t]+)\S/.exec(code)?.[1] ?? '  ';
+  const [, outer = '', inner = '  '] = /^([ \t]*)\S.*\{\r?\n([ \t]+)\S/m.exec(code) ?? [];
+  const indent = inner.slice(outer.length);
   return {
     printWidth: 100,
     singleQuote: count(/'/g) >= count(/"/g),

@@ -10,6 +10,7 @@ export interface ImportLine {
   specifier: string;
   name?: string;
   local?: string;
+  isType?: boolean;
 }
 
 function clauseOf({ name, local }: ImportLine): string {
@@ -31,7 +32,15 @@ function printRequires(specifier: string, lines: ImportLine[]): string[] {
 export function printImports(lines: ImportLine[], isCommonJs = false): string {
   return [...new Set(lines.map(({ specifier }) => specifier))]
     .flatMap((specifier) => {
-      const own = lines.filter((line) => line.specifier === specifier && line.local !== undefined);
+      const all = lines.filter((line) => line.specifier === specifier);
+      const own = all.filter((line) => line.local !== undefined && !line.isType);
+      const typeNames = all
+        .filter(({ isType }) => isType)
+        .map(clauseOf)
+        .sort((a, b) => a.localeCompare(b, 'en'));
+      const types =
+        typeNames.length > 0 ? [`import type { ${typeNames.join(', ')} } from ${printString(specifier)};`] : [];
+      if (all.every(({ isType }) => isType)) return types;
       if (isCommonJs) return printRequires(specifier, own);
       const named = own
         .filter(({ name }) => name !== 'default' && name !== '*')
@@ -45,9 +54,8 @@ export function printImports(lines: ImportLine[], isCommonJs = false): string {
         ...own.filter(({ name }) => name === '*').map(({ local }) => `* as ${local}`),
         ...(parts.length > 0 ? [parts.join(', ')] : []),
       ];
-      return clauses.length === 0
-        ? [`import ${printString(specifier)};`]
-        : clauses.map((clause) => `import ${clause} from ${printString(specifier)};`);
+      const values = clauses.map((clause) => `import ${clause} from ${printString(specifier)};`);
+      return [...(values.length > 0 ? values : [`import ${printString(specifier)};`]), ...types];
     })
     .join('\n');
 }
@@ -66,7 +74,7 @@ export function extendImports(file: ts.SourceFile, edited: MagicString, lines: I
     const bindings = same
       .map(({ importClause }) => importClause?.namedBindings)
       .find((each) => each !== undefined && ts.isNamedImports(each));
-    if (!bindings?.elements.length || line.name === 'default' || line.name === '*') return true;
+    if (!bindings?.elements.length || line.isType || line.name === 'default' || line.name === '*') return true;
     placed.set(bindings, [...(placed.get(bindings) ?? []), clauseOf(line)]);
     return false;
   });

@@ -12,8 +12,8 @@ import type { Skeleton } from './skeleton.ts';
 import {
   argumentsOf,
   blocksIn,
-  calledName,
   generatedBlocksOf,
+  hooksIn,
   lineEndingOf,
   topLevelNamesOf,
   type Block,
@@ -112,9 +112,7 @@ async function mergeInto(existing: string, tests: TestCase[], skeleton: Skeleton
   const endOfBlocks = endsInBlock ? Math.max(last.end, lineEndOf(last)) : before(existing.length);
   for (const group of groupsOf(tests)) {
     const known = blocks.find(({ title }) => title === group.title);
-    const ownHooks =
-      known?.body.statements.filter((statement) => /^(before|after)Each$/.test(calledName(statement) ?? '')) ?? [];
-    const hooks = skeleton.hooksFor(group.all, ownHooks.map((statement) => statement.getText()).join('\n'));
+    const hooks = skeleton.hooksFor(group.all, known ? hooksIn(known) : '');
     if (known) await extend(known, group, 1, hooks);
     else
       await insert(

@@ -180,7 +180,7 @@ export function commentTextsIn(node: ts.Node): string[] {
 
 /** `const name = vi.fn()`, which says too little to be worth a mark. */
 export function isBareMock(statement: ts.Statement): boolean {
-  return /^const[\w$]+Mock\d*=(vi\.hoisted\(\(\)=>)?(vi|jest|mock)\.fn\(\),?\)?;?$/.test(
+  return /^const([\w$]+Mock\d*|mock[A-Z][\w$]*)=(vi\.hoisted\(\(\)=>)?(vi|jest|mock)\.fn\(\),?\)?;?$/.test(
     statement.getText().replace(/\s/g, ''),
   );
 }

@@ -111,9 +111,9 @@ test('a raw test whose title is no string literal is printed as it came', () => 
 });
 
 test('a name is the first option that its block lacks, and then a numbered one', () => {
-  const taken = new Set([keyOf(['add'], 'a'), keyOf(['add'], 'b'), keyOf(['add'], 'a (case 2)')]);
+  const taken = new Set([keyOf(['add'], 'a'), keyOf(['add'], 'b'), keyOf(['add'], 'a, in a second example')]);
 
   expect(freeName(['a', 'b'], ['total'], taken)).toBe('a');
   expect(freeName(['a', 'c'], ['add'], taken)).toBe('c');
-  expect(freeName(['a', 'b'], ['add'], taken)).toBe('a (case 3)');
+  expect(freeName(['a', 'b'], ['add'], taken)).toBe('a, in a third example');
 });

@@ -1,4 +1,5 @@
 import { isAbsolute, posix } from 'node:path';
+import { GLOBALS_IN_TESTS } from '../../shared/builtin-types.ts';
 import type { MockTarget } from '../../shared/facts.ts';
 import { headerFor } from '../../shared/marks.ts';
 import { isJavaScript } from '../../shared/paths.ts';
@@ -19,6 +20,7 @@ import { printImports, type ImportLine } from './imports.ts';
 import { installation, isModuleMock, mockStatements, moduleMocks } from './mocks.ts';
 import { printTest } from './print-test.ts';
 import { printImportsInPlace } from './imports-in-place.ts';
+import { sourceClassesOf } from './source-classes.ts';
 import { fixtureFor } from './stubs.ts';
 import { specifierFor, type Style } from './style.ts';
 import { topLevelNamesOf } from './test-file.ts';
@@ -36,14 +38,20 @@ const VITEST_NAMES = [
   'vi',
 ];
 
+const START_UP = 'setUpImports';
+const MAX_LOOSE_STATEMENTS = 3;
+
 /** No import is bound yet where the start-up runs. */
 const builtinModule = (name: string): string => `process.getBuiltinModule('node:${name}')`;
+const bare = (specifier: string): string => specifier.replace(/\.[cm]?[jt]sx?$/, '');
+const capitalised = (name: string): string => name[0]!.toUpperCase() + name.slice(1);
 const isOfProject = ({ specifier }: ImportLine): boolean => specifier.startsWith('.');
 const isMockHelperOf = (code: string, name: string): boolean =>
   name in MOCK_HELPERS && new RegExp(`\\b${name}\\b`).test(code);
 
 export interface SkeletonParts {
   source: string;
+  sourceText?: string;
   testFile: string;
   /** The test file's text, if it exists. */
   existing: string | undefined;
@@ -71,6 +79,9 @@ export class Skeleton {
   readonly #imports = new Map<string, Import>();
   readonly #atImport: Stubs = new Map();
   readonly #taken: Set<string>;
+  /** The imports that may serve only as types. */
+  readonly #types = new Set<string>();
+  #knownClasses: ReturnType<typeof sourceClassesOf> | undefined;
   readonly #alreadyImported: ReturnType<typeof importedNames>;
 
   constructor(parts: SkeletonParts) {
@@ -90,6 +101,7 @@ export class Skeleton {
       ...VITEST_NAMES,
       ...parts.dialect.importsFor(new Set(['assert', 'jest', 'mock'])).map(({ local }) => local!),
       ...HELPER_NAMES,
+      ...GLOBALS_IN_TESTS,
       ...topLevelNamesOf(file),
       ...parts.mockTargets.map(({ name }) => name),
     ]);
@@ -141,17 +153,45 @@ export class Skeleton {
 
   /** The name under which tests may use an export. It is imported wherever it is used. */
   nameOf(of: Import): string {
-    for (const [local, { from, name }] of this.#imports) if (from === of.from && name === of.name) return local;
-    const bare = (specifier: string): string => specifier.replace(/\.[cm]?[jt]sx?$/, '');
+    for (const [local, { from, name }] of this.#imports)
+      if (bare(from) === bare(of.from) && name === of.name) return local;
     const known = [...this.#alreadyImported].find(
       ([, { specifier, name }]) => name === of.name && bare(specifier) === bare(this.#specifierOf(of.from)),
     )?.[0];
-    const prefixed = identifierFor(of.from) + of.local[0]!.toUpperCase() + of.local.slice(1);
+    const joined = identifierFor(of.from) + capitalised(of.local);
+    const prefixed = of.local === capitalised(of.local) ? capitalised(joined) : joined;
     let local = known ?? [of.local, prefixed].find((name) => !this.#taken.has(name));
     for (let count = 2; !local; count++) if (!this.#taken.has(prefixed + count)) local = prefixed + count;
     this.#taken.add(local);
     this.#imports.set(local, of);
     return local;
+  }
+
+  /** How a test can import the very class that the source knows by this name, if it can. */
+  classNamed(name: string): Import | undefined {
+    const found = this.#sourceClasses.get(name);
+    if (!found || (found.isRequired && !this.dialect.isCommonJs)) return undefined;
+    const isMocked = this.mockTargets.some(
+      ({ module }) => module && bare(module.specifier) === bare(this.#specifierOf(found.of.from)),
+    );
+    // A package that is loaded in place would be loaded before its inputs are set.
+    return isMocked || (this.#importsInPlace && !isAbsolute(found.of.from)) ? undefined : found.of;
+  }
+
+  /** The name under which tests may use an exported type, if they can use types. */
+  typeNameOf(of: Import): string | undefined {
+    if (!this.isTyped || this.dialect.isCommonJs || of.name === 'default') return undefined;
+    const local = this.nameOf(of);
+    this.#types.add(local);
+    return local;
+  }
+
+  isTaken(name: string): boolean {
+    return this.#taken.has(name);
+  }
+
+  get #sourceClasses(): ReturnType<typeof sourceClassesOf> {
+    return (this.#knownClasses ??= sourceClassesOf(this.source, this.#parts.sourceText ?? ''));
   }
 
   /** The fixtures that set these inputs. The gate decides about those that the runner cannot set. */
@@ -202,11 +242,13 @@ export class Skeleton {
 
   importsFor(code: string): ImportLine[] {
     const used = freeNamesIn(this.testFile, code);
-    const own = this.#ownImportsFor(used).filter((line) => !this.#importsInPlace || !isOfProject(line));
+    const own = this.#ownImportsFor(code).filter((line) => line.isType || !this.#importsInPlace || !isOfProject(line));
     return [...this.dialect.importsFor(used), ...own];
   }
 
-  #ownImportsFor(used: Set<string>): ImportLine[] {
+  #ownImportsFor(code: string): ImportLine[] {
+    const used = freeNamesIn(this.testFile, code);
+    const values = this.#types.size > 0 ? freeNamesIn(this.testFile, code, { skipsTypes: true }) : used;
     const rank = ({ from }: Import): string =>
       from === this.source ? '1' : isAbsolute(from) ? `2${from}` : `0${from}`;
     const own = [...this.#imports]
@@ -214,7 +256,12 @@ export class Skeleton {
       .sort(([, a], [, b]) => (rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b))));
     return [
       ...(this.entry ? [{ specifier: this.#specifierOf(this.entry) }] : []),
-      ...own.map(([local, { from, name }]) => ({ specifier: this.#specifierOf(from), name, local })),
+      ...own.map(([local, { from, name }]) => ({
+        specifier: this.#specifierOf(from),
+        name,
+        local,
+        ...(this.#types.has(local) && !values.has(local) && { isType: true }),
+      })),
     ];
   }
 
@@ -235,10 +282,15 @@ export class Skeleton {
     return this.#needsMocks([test]) && this.mockTargets.some(isModuleMock);
   }
 
+  /** Whether a file's `text` holds `code`, as written for Vitest, in any layout. */
+  isIn(text: string, code: string): boolean {
+    const squeezed = (each: string): string => each.replace(/[\s;,()]/g, '').replaceAll('"', "'");
+    return squeezed(text).includes(squeezed(this.translate(code)));
+  }
+
   /** The top-level statements that `tests` need and that `existing` text lacks. */
   preambleFor(tests: TestCase[], existing: string): string[] {
-    const squeezed = (code: string): string => code.replace(/[\s;,()]/g, '').replaceAll('"', "'");
-    const isMissing = (code: string): boolean => !squeezed(existing).includes(squeezed(this.translate(code)));
+    const isMissing = (code: string): boolean => !this.isIn(existing, code);
     const declared = topLevelNamesOf(parse(this.testFile, existing));
     const declarations = [...new Set(tests.flatMap((test) => test.declarations ?? []))].filter(
       (each) => ![...topLevelNamesOf(parse(this.testFile, each))].some((name) => declared.has(name)),
@@ -270,6 +322,7 @@ export class Skeleton {
     const shared = hasMocks
       ? this.mockTargets.flatMap((target) => installation(target, localOf, this.isTyped) ?? [])
       : [];
+    shared.push(...tests.flatMap(({ blockFixtures = [] }) => blockFixtures));
     const cleanUp = [
       ...tests.flatMap(({ cleanUps }) => cleanUps),
       ...(hasMocks && this.#mockNames.length > 0 ? ['vi.resetAllMocks();'] : []),
@@ -280,10 +333,7 @@ export class Skeleton {
     ];
     const hook = (name: string, lines: string[]): string[] => {
       const said = lines.map((line) => this.translate(line));
-      const missing = lines.filter(
-        (_, index) =>
-          said.indexOf(said[index]!) === index && !existing.replaceAll('"', "'").includes(said[index]!.slice(0, -1)),
-      );
+      const missing = lines.filter((line, index) => said.indexOf(said[index]!) === index && !this.isIn(existing, line));
       return missing.length > 0 ? [`${name}(() => {\n${missing.join('\n')}\n});`] : [];
     };
     return [...hook('beforeEach', shared.flatMap(printSetUp)), ...hook('afterEach', cleanUp)];
@@ -297,13 +347,19 @@ export class Skeleton {
     if (!importInPlace) return missing.length > 0 ? [`vi.hoisted(() => {\n${missing.join('\n')}\n});`, ...after] : [];
     if (!this.#importsInPlace) return [];
     const declared = topLevelNamesOf(parse(this.testFile, existing));
-    const lines = this.#ownImportsFor(freeNamesIn(this.testFile, code)).filter(
-      (line) => isOfProject(line) && (line.local === undefined ? existing === '' : !declared.has(line.local)),
+    const lines = this.#ownImportsFor(code).filter(
+      (line) =>
+        !line.isType && isOfProject(line) && (line.local === undefined ? existing === '' : !declared.has(line.local)),
     );
     const loads = isCommonJs ? [printImports(lines, true)] : printImportsInPlace(lines, importInPlace);
     // With no import, TypeScript would take the file for a script, whose names clash with those of the next one.
     const isScript = this.isTyped && existing === '' && this.importsFor(`describe();\n${code}`).length === 0;
-    return [...(missing.length > 0 ? [...missing, ...loads, ...after] : loads), ...(isScript ? ['export {};'] : [])];
+    // Each top-level statement gets a mark, so a long list goes into one function.
+    const isLong = missing.length > MAX_LOOSE_STATEMENTS && !declared.has(START_UP) && !this.isTaken(START_UP);
+    const setting = isLong
+      ? [`function ${START_UP}()${this.isTyped ? ': void' : ''} {\n${missing.join('\n')}\n}\n`, `${START_UP}();`]
+      : missing;
+    return [...(missing.length > 0 ? [...setting, ...loads, ...after] : loads), ...(isScript ? ['export {};'] : [])];
   }
 
   #localOf(specifier: string): string {

@@ -39,6 +39,14 @@ export function generatedBlocksOf(file: ts.SourceFile): Block[] {
   return blocksIn(file.statements).filter((block) => isGeneratedFile(file.text) || isMarked(block));
 }
 
+/** The text of the hooks that a block runs around each test. */
+export function hooksIn({ body }: Block): string {
+  return body.statements
+    .filter((statement) => /^(before|after)Each$/.test(calledName(statement) ?? ''))
+    .map((statement) => statement.getText())
+    .join('\n');
+}
+
 export function topLevelNamesOf(file: ts.SourceFile): Set<string> {
   const names = file.statements.flatMap((statement) => {
     if (ts.isVariableStatement(statement))

@@ -13,7 +13,7 @@ const VERBS = `return resolve yield hold throw reject create start leave call lo
 const IRREGULAR = Object.entries({ be: 'is', have: 'has', do: 'does' });
 const LEAD = /^([A-Z]+ \/\S*|\S+) (\S+)(.*)$/s;
 /** An outcome ends where its condition or input begins, which is never inside a quotation. */
-const OUTCOME = /^(?:"[^"]*"|.)*?(?= (?:when|for|with|after|right after|at first)\b| \(case \d+\)$|$)/s;
+const OUTCOME = /^(?:"[^"]*"|.)*?(?= (?:when|for|with|after|right after|at first)\b| \(case \d+\)$|, in |$)/s;
 
 export function titleStyleNamed(setting: string): string {
   return SHORTHANDS[setting] ?? setting;
@@ -85,13 +85,13 @@ function infinitiveOf(title: string): string {
   );
 }
 
-function baseFormOf(verb: string): string {
+export function baseFormOf(verb: string): string {
   if (verb === 'does not') return 'not';
   const irregular = IRREGULAR.find(([, third]) => third === verb)?.[0];
   return irregular ?? verb.replace(/(?<=..)ies$/, 'y').replace(/(?<=ss|sh|ch|x|zz|o)es$|(?<!s)s$/, '');
 }
 
-function thirdPersonOf(verb: string): string {
+export function thirdPersonOf(verb: string): string {
   const irregular = IRREGULAR.find(([base]) => base === verb)?.[1];
   return irregular ?? `${verb.replace(/(?<![aeiou])y$/, 'ie').replace(/(ss|sh|ch|x|zz|o)$/, '$1e')}s`;
 }

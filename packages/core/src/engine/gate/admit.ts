@@ -1,10 +1,10 @@
 import { FileProblem } from '../../shared/file-problem.ts';
 import { freeNamesIn } from '../../shared/syntax/names.ts';
-import { freeName, keyOf } from '../../shared/test-case.ts';
 import type { FileJob } from '../authors/author.ts';
-import { fold } from '../emit/fold.ts';
 import type { Format } from '../emit/formatter.ts';
+import { layoutsOf } from '../emit/layouts.ts';
 import { withTests, wouldMockHandWritten } from '../emit/merge.ts';
+import { withUniqueNames } from '../emit/names.ts';
 import { withMarks } from '../emit/ownership.ts';
 import { titlesAt } from '../lint/blame.ts';
 import type { Lint, LintFinding } from '../lint/lint.ts';
@@ -51,7 +51,6 @@ export async function admit(
   }
 
   const present = assessment.byGenerated.passing.map(({ titles }) => titles);
-  const taken = new Set(present.map((titles) => keyOf(titles.slice(0, -1), titles.at(-1))));
   let lintRounds = 0;
   // Dropping one test can make another needed again, so each drop starts the sifting over.
   for (;;) {
@@ -69,15 +68,17 @@ export async function admit(
       continue;
     }
 
-    const tests = sifted.needed.map((candidate) => ({
-      ...candidate,
-      name: freeName([candidate.name], candidate.titles, taken),
-    }));
+    const tests = withUniqueNames(sifted.needed, present);
     let text: string | undefined;
     let faults: FileFault[] = [];
     let findings: LintFinding[] = [];
-    const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.isTyped) : tests;
-    for (const layout of tests.length === 0 ? [] : folded.length < tests.length ? [folded, tests] : [tests]) {
+    const layouts = await layoutsOf(
+      tests,
+      skeleton,
+      existing,
+      (each) => gate.newTypeFaultsOf(each, existing).length === 0,
+    );
+    for (const layout of layouts) {
       text = await withTests(existing, layout, skeleton, format);
       if (lint) ({ text, findings } = await lint(text, existing));
       if (lint && findings.some(({ rule }) => /no-inline-comments|line-comment-position/.test(rule)))
@@ -98,6 +99,7 @@ export async function admit(
     }
     if (faults.length === 0) {
       for (const candidate of pool) if (!sifted.needed.includes(candidate)) rejectAsRedundant(gate, candidate);
+      sifted.needed.forEach((candidate, index) => (candidate.name = tests[index]!.name));
       return { ...sifted, text };
     }
 

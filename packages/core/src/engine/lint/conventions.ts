@@ -59,6 +59,7 @@ export function conventionsFor(
       const style = settings.titleStyle ? titleStyleNamed(settings.titleStyle) : await detected;
       for (const candidate of candidates) {
         candidate.name = styledTitle(candidate.name, style);
+        candidate.otherNames = candidate.otherNames?.map((name) => styledTitle(name, style));
         if (candidate.row) candidate.row = { ...candidate.row, outcome: styledTitle(candidate.row.outcome, style) };
       }
       return candidates;

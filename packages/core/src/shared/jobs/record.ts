@@ -1,13 +1,12 @@
-import type { Path, Snapshot } from '../snapshot.ts';
+import type { ErrorSnapshot, Path, Snapshot } from '../snapshot.ts';
 import type { Failure } from './failure.ts';
 import type { Activity } from './protocol.ts';
 
 /** The global through which a rewritten test reports to the recorder. */
 export const RECORDER = '__testwrightRecorder';
 
-export interface Thrown {
-  message: string;
-  /** An error of the JavaScript engine, or a thrown value that `toThrow` cannot state. */
+export interface Thrown extends ErrorSnapshot {
+  /** An error of the JavaScript engine, or a thrown value that no assertion can state. */
   isCrash: boolean;
   /** The test's own tools threw it, as when a query finds no element. */
   isFromTest: boolean;

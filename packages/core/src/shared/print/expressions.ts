@@ -1,6 +1,8 @@
 import { someNode, type Expr, type ExprOf, type Import } from '../program.ts';
 import { printAccess, printEntries, printPrimitive, printRegExp } from './literals.ts';
 
+const MIN_UNUSED_MEMBERS = 3;
+
 export interface PrintScope {
   isTyped: boolean;
   /** Callbacks are written as mocks, which fit any function type. */
@@ -14,6 +16,7 @@ export interface PrintScope {
   /** Inputs that were given a name, because an assertion refers to them. */
   named: ReadonlyMap<Expr, string>;
   holes?: ReadonlyMap<Expr, string>;
+  onPrinted?(expr: Expr, code: string): void;
 }
 
 export type Looseness = Pick<PrintScope, 'isLoose' | 'isUntyped' | 'namesTypes'>;
@@ -23,6 +26,22 @@ export function printExpr(expr: Expr, scope: PrintScope): string {
 }
 
 export function printDefinition(expr: Expr, scope: PrintScope): string {
+  const code = codeOf(withoutUnusedMembers(expr, scope), scope);
+  scope.onPrinted?.(expr, code);
+  return code;
+}
+
+/** A wide interface is better stubbed in part than member by member. */
+function withoutUnusedMembers(expr: Expr, { named }: PrintScope): Expr {
+  const whole = expr.kind === 'partial' ? expr.items[0]! : expr;
+  if (whole.kind !== 'object') return expr;
+  const used = whole.items.filter((item) => item.kind !== 'function' || !item.isUnused || named.has(item));
+  if (whole.items.length - used.length < (expr === whole ? MIN_UNUSED_MEMBERS : 1)) return expr;
+  const keys = used.map((item) => whole.keys[whole.items.indexOf(item)]!);
+  return { kind: 'partial', items: [{ ...whole, keys, items: used }] };
+}
+
+function codeOf(expr: Expr, scope: PrintScope): string {
   const items = (from = 0): string[] => expr.items.slice(from).map((item) => printExpr(item, scope));
   switch (expr.kind) {
     case 'literal':

@@ -106,12 +106,14 @@ export function printSnapshot(snapshot: Snapshot, isSubset = false): string {
       const shown = snapshot.keys.flatMap((key, index): [string, string][] => {
         const item = snapshot.items[index]!;
         const isBlank =
-          (item.kind === 'primitive' && item.value === undefined) || (!snapshot.isPlain && item.kind === 'opaque');
+          (item.kind === 'primitive' && item.value === undefined && !snapshot.unset?.includes(key)) ||
+          (!snapshot.isPlain && item.kind === 'opaque');
         return isBlank ? [] : [[key, printSnapshot(item, isSubset)]];
       });
       const text =
         shown.length === 0 ? '{}' : `{ ${shown.map(([key, value]) => `${printKey(key)}: ${value}`).join(', ')} }`;
-      return snapshot.isPlain || isSubset ? text : `expect.objectContaining(${text})`;
+      if (snapshot.isPlain || isSubset) return text;
+      return shown.length === 0 ? 'expect.anything()' : `expect.objectContaining(${text})`;
     }
   }
 }

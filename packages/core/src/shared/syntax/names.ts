@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { boundNames, isAccess, parse, walk } from './nodes.ts';
 
 /** The names that code uses without declaring them in an enclosing block or function. */
-export function freeNamesIn(path: string, code: string): Set<string> {
+export function freeNamesIn(path: string, code: string, { skipsTypes = false } = {}): Set<string> {
   const names = new Set<string>();
   const declares = (scope: ts.Node, name: string): boolean => {
     const variables = ts.isBlock(scope)
@@ -15,6 +15,7 @@ export function freeNamesIn(path: string, code: string): Set<string> {
     return variables.some((variable) => boundNames(variable.name).includes(name));
   };
   walk(parse(path, code), (node) => {
+    if (skipsTypes && ts.isTypeReferenceNode(node)) return false;
     if (!ts.isIdentifier(node) || names.has(node.text)) return;
     const { parent } = node;
     const isLabel =
@@ -23,6 +24,23 @@ export function freeNamesIn(path: string, code: string): Set<string> {
     if (!isLabel && !ts.findAncestor(node, (scope) => declares(scope, node.text))) names.add(node.text);
   });
   return names;
+}
+
+/** The top-level functions of `file` that `code` calls, directly or through each other. */
+export function helpersOf(file: ts.SourceFile, code: string): ts.FunctionDeclaration[] {
+  const functions = file.statements.filter(ts.isFunctionDeclaration);
+  const usedBy = (text: string): ts.FunctionDeclaration[] => {
+    const names = freeNamesIn(file.fileName, text);
+    return functions.filter(({ name }) => names.has(name?.text ?? ''));
+  };
+  const found = new Set(functions.length > 0 ? usedBy(code) : []);
+  for (const helper of found) for (const inner of usedBy(helper.getText())) found.add(inner);
+  return [...found];
+}
+
+/** `code` followed by the functions of `file` that it leans on. */
+export function withHelpers(file: ts.SourceFile, code: string): string {
+  return [code, ...helpersOf(file, code).map((helper) => helper.getText())].join(';\n');
 }
 
 interface ImportedName {

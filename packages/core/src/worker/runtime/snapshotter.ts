@@ -6,7 +6,7 @@ const MAX_DEPTH = 9;
 const MAX_NODES = 160;
 const MAX_ITEMS = 64;
 const MAX_ENTRIES = 8;
-const TEXT_HEAD = 60;
+const TEXT_END = 80;
 
 const OPAQUE: Snapshot = { kind: 'opaque' };
 const HERE: Path = [];
@@ -59,7 +59,7 @@ export class Snapshotter {
     if (typeof value === 'number') return numberSnapshot(value);
     if (typeof value === 'string') noteOverflow(value);
     if (typeof value === 'string' && value.length > MAX_TEXT)
-      return { kind: 'longText', head: value.slice(0, TEXT_HEAD), length: value.length };
+      return { kind: 'longText', head: value.slice(0, TEXT_END), tail: value.slice(-TEXT_END), length: value.length };
     if (typeof value === 'function') return { kind: 'function' };
     if (typeof value === 'symbol') return OPAQUE;
     if (typeof value !== 'object' || value === null) return { kind: 'primitive', value: value as Primitive };

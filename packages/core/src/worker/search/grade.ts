@@ -31,7 +31,7 @@ export function resultOf({ observations, program }: Pick<Recording, 'observation
 
 /** It throws an error. A thrown object of another kind, such as a redirect, is the code's way to answer. */
 export function isFailure({ thrown }: Recording): boolean {
-  return thrown !== undefined && !Reflect.get(thrown, 'isObject');
+  return thrown !== undefined && !thrown.isObject;
 }
 
 /** The program calls the function that the mutant lies in. */

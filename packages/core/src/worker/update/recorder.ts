@@ -4,6 +4,7 @@ import type { Seen, TestObservation, Thrown } from '../../shared/jobs/record.ts'
 import { MAX_TEXT, type Path, type Snapshot } from '../../shared/snapshot.ts';
 import { isCrash } from '../runtime/crashes.ts';
 import { Snapshotter } from '../runtime/snapshotter.ts';
+import { snapshotOfError } from '../runtime/thrown.ts';
 
 const TEST_ERRORS = /^(AssertionError|TestingLibraryElementError)$/;
 const IMPLIED: Record<string, unknown> = { toBeNull: null, toBeNaN: Number.NaN };
@@ -31,7 +32,7 @@ export class Recorder {
   }
 
   caught(error: unknown): void {
-    this.#notes.mismatches.push({ statement: this.#statement, thrown: thrownOf(error) });
+    this.#notes.mismatches.push({ statement: this.#statement, thrown: thrownOf(error, this.#snapshotter) });
   }
 
   /** `chain` is the modifiers and the matcher, such as `['rejects', 'toThrow']`. */
@@ -43,7 +44,9 @@ export class Recorder {
     };
     const note = (outcome: Settled): void => {
       const seen =
-        'error' in outcome ? { thrown: thrownOf(outcome.error) } : this.#describe(matcher, outcome.value, args);
+        'error' in outcome
+          ? { thrown: thrownOf(outcome.error, this.#snapshotter) }
+          : this.#describe(matcher, outcome.value, args);
       this.#notes.mismatches.push({ statement, ...seen });
     };
     if (chain[0] === 'rejects' || chain[0] === 'resolves') {
@@ -125,11 +128,11 @@ function outcomeOf(work: () => unknown): Settled {
   }
 }
 
-function thrownOf(error: unknown): Thrown {
-  const type = error instanceof Error ? error.constructor.name : typeof error;
-  const hasCrashed = error instanceof Error ? isCrash(error) : type !== 'string';
+function thrownOf(error: unknown, snapshotter: Snapshotter): Thrown {
+  const seen = snapshotOfError(error, snapshotter);
+  const hasCrashed = !seen || (error instanceof Error && isCrash(error));
   const isFromTest = error instanceof Error && TEST_ERRORS.test(error.name);
-  return { message: messageOf(error).slice(0, MAX_TEXT), isCrash: hasCrashed, isFromTest };
+  return { message: messageOf(error).slice(0, MAX_TEXT), type: typeof error, ...seen, isCrash: hasCrashed, isFromTest };
 }
 
 /** The paths to the values in a literal. */

@@ -120,12 +120,11 @@ export async function search(job: FileJob, seeds: Example[] = [], mode: SearchMo
   );
 
   const kept: Candidate[] = [];
-  const names = new Set<string>();
   for (let round = 1; parts.some(({ drafts }) => drafts.length > 0); round++) {
     const drafts = parts.flatMap((part) => part.drafts);
     const passed = await screen(
       drafts,
-      (draft, retry) => candidateOf(draft, exploration.facts, job, retry ?? names, mode),
+      (draft, looseness) => candidateOf(draft, exploration.facts, job, mode, looseness),
       gate,
     );
     for (const [{ isMainPath }, candidate] of passed) kept.push(Object.assign(candidate, { isMainPath }));

@@ -2,13 +2,12 @@ import type { FileFacts } from '../../../shared/facts.ts';
 import type { Draft } from '../../../shared/jobs/search.ts';
 import type { Looseness } from '../../../shared/print/expressions.ts';
 import type { Expr } from '../../../shared/program.ts';
-import { freeName, keyOf } from '../../../shared/test-case.ts';
 import { printTest } from '../../emit/print-test.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { Gate } from '../../gate/gate.ts';
 import type { FileJob } from '../author.ts';
 import type { SearchMode } from './mode.ts';
-import { rowOf } from './render/row.ts';
+import { isToldByValues, rowOf } from './render/row.ts';
 import { TestBody } from './render/test-body.ts';
 
 /** Plainest first. `escapes` says which of the last call's arguments get a type escape. */
@@ -23,19 +22,13 @@ const RETRIES: (Looseness & { escapes?: (position: number) => boolean })[] = [
   { isLoose: true, isUntyped: true, escapes: () => true },
 ];
 
-/** How to write a test again that was ill-typed. */
-export interface Retry {
-  name: string;
-  looseness: Looseness;
-}
-
 /**
  * The drafts that pass the gate, as candidates. One that is only ill-typed is tried again with looser types, and then,
  * if it throws or warns, with type escapes.
  */
 export async function screen(
   drafts: Draft[],
-  write: (draft: Draft, retry?: Retry) => Candidate,
+  write: (draft: Draft, looseness?: Looseness) => Candidate,
   gate: Gate,
 ): Promise<Map<Draft, Candidate>> {
   const candidates = new Map(drafts.map((draft) => [draft, write(draft)]));
@@ -46,7 +39,7 @@ export async function screen(
     for (const [draft, strict] of candidates) {
       const loose =
         gate.rejections.get(strict)?.stage === 'types'
-          ? write(escapes ? withEscapes(draft, escapes) : draft, { name: strict.name, looseness })
+          ? write(escapes ? withEscapes(draft, escapes) : draft, looseness)
           : strict;
       if (tried.add(printTest(strict, 'it')).has(printTest(loose, 'it'))) continue;
       gate.rejections.delete(strict);
@@ -72,32 +65,31 @@ function withEscapes(draft: Draft, escapes: (position: number) => boolean): Draf
   };
 }
 
-/** `naming` is the names taken so far, or how a test is to be written again. */
+/** `looseness` says how to write a test again that was ill-typed. */
 export function candidateOf(
   draft: Draft,
   facts: FileFacts,
-  { skeleton }: Pick<FileJob, 'skeleton'>,
-  naming: Set<string> | Retry,
+  { skeleton, functions = [] }: Pick<FileJob, 'skeleton'> & Partial<Pick<FileJob, 'functions'>>,
   mode: Pick<SearchMode, 'word'>,
+  looseness: Looseness = {},
 ): Candidate {
   const { titles, drive } = facts.subjects[draft.subject]!;
-  const looseness = naming instanceof Set ? {} : naming.looseness;
   const body = new TestBody(draft, facts, skeleton, looseness);
-  const { steps, names } = mode.word(draft, facts, body);
-  const name = naming instanceof Set ? freeName(names, titles, naming) : naming.name;
-  if (naming instanceof Set) naming.add(keyOf(titles, name));
+  const doc = functions.find(({ name }) => name === titles.join('.'))?.doc;
+  const { steps, names } = mode.word(draft, facts, body, doc);
   return {
     ...steps,
     author: 'search',
     titles,
-    name,
+    name: names[0]!,
+    otherNames: names.slice(1),
     claims: draft.kills,
     needsMocks:
       draft.usage.mockTargets.size > 0 ||
       draft.program.steps.some(({ subject }) => subject !== undefined && facts.subjects[subject]!.hasEffects),
-    // A table's title has no room for a condition.
+    // A table's title has room only for values.
     row:
-      name.includes(' when ') || drive
+      draft.isMainPath || drive || !isToldByValues(names[0]!)
         ? undefined
         : rowOf(draft, facts, body, steps, (substitutes) =>
             new TestBody(draft, facts, skeleton, looseness, substitutes).calls(),

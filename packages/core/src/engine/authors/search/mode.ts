@@ -7,5 +7,6 @@ import type { Wording } from './render/wording.ts';
 export interface SearchMode {
   takes(subject: Subject): boolean;
   jobs: { explore: 'explore' | 'exploreScenarios'; refine: 'refine' | 'refineScenarios' };
-  word(draft: Draft, facts: FileFacts, body: TestBody): Wording;
+  /** `doc` is the subject's doc comment. */
+  word(draft: Draft, facts: FileFacts, body: TestBody, doc?: string): Wording;
 }

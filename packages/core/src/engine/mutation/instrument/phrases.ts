@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Branch, Comparison } from '../../../shared/mutation-plan.ts';
 import { isSecret } from '../../../shared/stand-ins.ts';
+import { componentOf } from '../../../shared/syntax/components.ts';
 import { accessedKey, boundNames, contains, isFunctionNode, operatorOf, unwrap } from '../../../shared/syntax/nodes.ts';
 import { withArticle } from '../../authors/search/render/values-in-words.ts';
 import { comparisonOf } from './conditions.ts';
@@ -30,6 +31,7 @@ const VERBS: Record<string, [string, string]> = {
 
 /** Puts a condition into words for test names. */
 export function describeCondition(node: ts.Expression): Phrases {
+  if (ts.isAwaitExpression(node)) return describeCondition(unwrap(node.expression));
   const comparison = comparisonOf(node);
   if (ts.isBinaryExpression(node)) {
     if (comparison) return describeComparison(comparison, unwrap(node.left), unwrap(node.right));
@@ -58,7 +60,7 @@ export function describeComparison(operator: Comparison, left: ts.Expression, ri
     );
     return { whenTrue: whenTrue!, whenFalse: whenFalse!, whenEqual: `${subject} is exactly ${value}` };
   }
-  let equal = is(left, value);
+  let equal = is(left, value === '""' ? 'empty' : value);
   if (isLength) equal = empty();
   if (ts.isTypeOfExpression(left) && ts.isStringLiteralLike(right)) {
     equal = is(left.expression, right.text === 'undefined' ? 'undefined' : withArticle(right.text));
@@ -108,7 +110,9 @@ export function isAboutInput(node: ts.Node): boolean {
     !/^([A-Z]|undefined$|process$)/.test(inner.text) &&
     !(ts.isPropertyAccessExpression(inner.parent) && inner.parent.name === inner) &&
     !(ts.isCallExpression(inner.parent) && inner.parent.expression === inner);
-  return !contains(node, isLocal);
+  // The top level of a single-file component runs for each instance, and its names are props and state.
+  const isOfInstance = !ts.findAncestor(node, isFunctionNode) && componentOf(node.getSourceFile()) !== undefined;
+  return isOfInstance || !contains(node, isLocal);
 }
 
 function isConstant(node: ts.Expression): boolean {

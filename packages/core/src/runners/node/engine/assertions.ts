@@ -21,7 +21,8 @@ export function translateAssertion(assertion: ExpectCall, rewriter: Rewriter, is
   const [expected] = node.arguments;
   // Matchers within an expected object are taken apart below.
   const isTakenApart = /^to(Equal|StrictEqual|MatchObject)$/.test(matcher) && expected && hasMatcher(expected);
-  const args = isTakenApart ? [] : node.arguments.map(print);
+  const fields = errorFieldsOf(assertion);
+  const args = fields ? [print(fields)] : isTakenApart ? [] : node.arguments.map(print);
   const value = isAwaited ? `await ${print(actual)}` : print(actual);
   const operand = !isAwaited && ts.isLeftHandSideExpression(actual) ? value : `(${value})`;
   const calls = `${operand}.mock.calls.map((call) => call.arguments)`;
@@ -44,7 +45,8 @@ export function translateAssertion(assertion: ExpectCall, rewriter: Rewriter, is
           : args;
     return `assert.${isRejection ? 'rejects' : 'throws'}(${[value, ...error].join(', ')})`;
   }
-  if (isRejection) return lack(unsaid);
+  if (isRejection)
+    return fields || matcher === 'toBeInstanceOf' ? `assert.rejects(${value}, ${args[0]})` : lack(unsaid);
   if (matcher in CONSTANTS) return `assert.equal(${value}, ${CONSTANTS[matcher]})`;
   if (matcher in COMPARISONS) return `assert.ok(${operand} ${COMPARISONS[matcher]} ${args[0]})`;
 
@@ -93,6 +95,14 @@ export function translateAssertion(assertion: ExpectCall, rewriter: Rewriter, is
   }
 }
 
+/** The fields that an error is expected to have. Node takes them as a plain object. */
+function errorFieldsOf({ modifiers, matcher, node }: ExpectCall): ts.Expression | undefined {
+  const [expected] = node.arguments;
+  if (matcher === 'toMatchObject' && modifiers.includes('rejects')) return expected;
+  const call = matcher.startsWith('toThrow') && expected ? methodCallOf(expected) : undefined;
+  return call?.method === 'objectContaining' ? call.args[0] : undefined;
+}
+
 /** A call of `node:assert/strict` as the `expect` that translates back into it, if there is one. */
 export function asExpect(node: ts.Node, { print }: Rewriter): string | undefined {
   const call = methodCallOf(node);
@@ -109,9 +119,10 @@ export function asExpect(node: ts.Node, { print }: Rewriter): string | undefined
     case 'throws':
     case 'rejects': {
       const error = expected?.replace(/^\{\s*message: (\/.*\/),?\s*\}$/, '$1') ?? '';
-      return error.startsWith('{')
-        ? undefined
-        : asserting(`${call.method === 'rejects' ? 'rejects.' : ''}toThrow(${error})`);
+      if (!error.startsWith('{')) return asserting(`${call.method === 'rejects' ? 'rejects.' : ''}toThrow(${error})`);
+      return asserting(
+        call.method === 'rejects' ? `rejects.toMatchObject(${error})` : `toThrow(expect.objectContaining(${error}))`,
+      );
     }
     case 'ok': {
       const [, value, target, exponent] = CLOSE_TO.exec(actual!) ?? [];

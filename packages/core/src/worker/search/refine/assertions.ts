@@ -1,8 +1,14 @@
+import type { MockTarget } from '../../../shared/facts.ts';
 import type { Assertion } from '../../../shared/jobs/search.ts';
-import { hasNode } from '../../../shared/program.ts';
+import { hasNode, placesOf, type Program } from '../../../shared/program.ts';
 import type { Evidence, Observation, Recording } from '../../../shared/recording.ts';
 import type { Path, Snapshot } from '../../../shared/snapshot.ts';
+import { COMMAND_VERBS, splitName } from '../../../shared/verbs.ts';
 import { hasSensibleOutcome, isCoherent } from '../grade.ts';
+
+const MAX_COMMANDS = 3;
+const LOGGER = /^(log|logger|logging|pino|winston|bunyan|consola|debug)$/;
+const LEVEL = /^(trace|verbose|debug|info|notice|warn|warning|error|fatal|child|default)$/;
 
 const PREFERENCE: Observation['target']['on'][] = [
   'result',
@@ -52,15 +58,23 @@ export function isAdmissible(recording: Recording): boolean {
   return lastResultOf(recording) !== -1 || observations.some((each) => each && wasCalled(each));
 }
 
-/** The last result, and as little else as it takes to notice every mutant. */
-export function chooseAssertions(recording: Recording, evidence: Evidence[]): Assertion[] {
+/** The last result, what was saved or sent, and as little else as it takes to notice every mutant. */
+export function chooseAssertions(
+  recording: Recording,
+  evidence: Evidence[],
+  mockTargets: MockTarget[] = [],
+): Assertion[] {
   const { observations, thrown } = recording;
   const chosen = new Map<number, Path[]>();
   const last = lastResultOf(recording);
   const isVoid = last === -1 || isUndefined(observations[last]!.snapshot);
   if (!isVoid) chosen.set(last, []);
+  const roles = observations.map((each) => each && roleOf(each.target, recording.program, mockTargets));
+  const commands = [...observations.keys()].filter((at) => roles[at] === 'command' && isOneCall(observations[at]!));
+  for (const index of thrown ? [] : commands.slice(0, MAX_COMMANDS)) chosen.set(index, []);
 
-  const rank = (index: number): number => PREFERENCE.indexOf(observations[index]!.target.on) * 100 - index;
+  const rank = (index: number): number =>
+    (roles[index] === 'log' ? PREFERENCE.length : PREFERENCE.indexOf(observations[index]!.target.on)) * 100 - index;
   for (const differences of evidence.filter((each) => typeof each !== 'string').sort((a, b) => a.length - b.length)) {
     const { observation, path } =
       differences.find((each) => chosen.has(each.observation)) ??
@@ -72,5 +86,32 @@ export function chooseAssertions(recording: Recording, evidence: Evidence[]): As
     const call = observations.findLastIndex((each) => each && wasCalled(each));
     chosen.set(call === -1 ? last : call, []);
   }
-  return [...chosen].sort(([a], [b]) => a - b).map(([index, paths]) => ({ ...observations[index]!, paths }));
+  // Nobody relies on the wording of a log, unless logging is all that the function does.
+  const telling = [...chosen].filter(([index]) => roles[index] !== 'log');
+  return (telling.length > 0 || thrown ? telling : [...chosen])
+    .sort(([a], [b]) => a - b)
+    .map(([index, paths]) => ({ ...observations[index]!, paths }));
+}
+
+function isOneCall({ snapshot }: Observation): boolean {
+  return snapshot.kind === 'array' && snapshot.length === 1;
+}
+
+/** Going by its names, whether a mock keeps a log, or saves or sends something. A warning on the console is neither. */
+function roleOf(
+  target: Observation['target'],
+  program: Program,
+  mockTargets: MockTarget[],
+): 'log' | 'command' | undefined {
+  if (target.on === 'console') return target.method === 'warn' || target.method === 'error' ? undefined : 'log';
+  const names: string[] = [];
+  if (target.on === 'calls')
+    for (let place = placesOf(program).find(({ node }) => node === target.node); place; place = place.parent)
+      names.unshift(place.node.slot?.name ?? '');
+  const mock = target.on === 'mockTarget' ? mockTargets[target.mockTarget] : undefined;
+  if (mock) names.push(mock.module?.specifier ?? '', ...mock.path.filter((key) => key !== '()'));
+  const [verb = ''] = splitName(names.at(-1) ?? '');
+  const isOfLogger = names.some((name) => splitName(name).some((word) => LOGGER.test(word)));
+  if (isOfLogger && (LEVEL.test(verb) || LOGGER.test(verb))) return 'log';
+  return COMMAND_VERBS.has(verb) ? 'command' : undefined;
 }

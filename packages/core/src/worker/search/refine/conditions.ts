@@ -3,7 +3,9 @@ import { EQUAL, FALSE, TRUE } from '../../runtime/probe.ts';
 import { REFINE } from '../tuning.ts';
 
 /** A reader learns nothing from these. */
-const VAGUE = / is (not )?set$| is not (null|undefined)$|[[(]/;
+const VAGUE = / is (not )?set$| is not (null|undefined)$/;
+/** It is code, and not words. A quotation may hold anything. */
+const CODE = /^(?:[^"]|"[^"]*")*?([[(?&|=<>`]| [-+*/%] |\b[A-Z_]+_RE\b| \/)/;
 
 export interface Traced {
   subject: number;
@@ -22,7 +24,7 @@ export function conditionsOf(tests: Traced[], { branches, mutants, functions }: 
   const phraseOf = ({ whenTrue, whenFalse, whenEqual }: Branch, outcome: number | undefined): string | undefined => {
     const phrase =
       outcome === TRUE ? whenTrue : outcome === FALSE ? whenFalse : outcome === EQUAL ? whenEqual : undefined;
-    return phrase && phrase.length <= REFINE.conditionLength ? phrase : undefined;
+    return phrase && phrase.length <= REFINE.conditionLength && !CODE.test(phrase) ? phrase : undefined;
   };
   const isWithin = (fn: number, outer: number[]): boolean =>
     fn >= 0 && (outer.includes(fn) || (functions[fn]!.name !== undefined && isWithin(functions[fn]!.parent, outer)));

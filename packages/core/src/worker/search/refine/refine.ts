@@ -62,6 +62,7 @@ export async function refine(
       assertions: chooseAssertions(
         test.recording,
         assigned.map((mutant) => test.kills.get(mutant)!),
+        session.facts.mockTargets,
       ),
       isMainPath,
       contrasts: isMainPath

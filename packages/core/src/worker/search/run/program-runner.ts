@@ -3,13 +3,13 @@ import type { Activity } from '../../../shared/jobs/protocol.ts';
 import { OTHER_LOCALES } from '../../../shared/outside-inputs.ts';
 import { sizeOf, type Program } from '../../../shared/program.ts';
 import type { AmbientUsage, Evidence, Observable, Recording } from '../../../shared/recording.ts';
-import { MAX_TEXT } from '../../../shared/snapshot.ts';
 import { ZONES } from '../../../shared/zones.ts';
 import { fuelLimitFor } from '../../mutation/mutant-runner.ts';
 import { isCrash } from '../../runtime/crashes.ts';
 import { heartbeat } from '../../runtime/heartbeat.ts';
 import { MAY_DIFFER, runtime, type Probe } from '../../runtime/probe.ts';
 import { differenceFrom, masked, type Snapshotter } from '../../runtime/snapshotter.ts';
+import { isSameError, snapshotOfError } from '../../runtime/thrown.ts';
 import { EFFORT, RELOAD, RUN } from '../tuning.ts';
 import type { Ambient } from './ambient.ts';
 import { CALLBACK_TEXT } from './evaluate.ts';
@@ -169,13 +169,10 @@ export class ProgramRunner {
     const { handlings } = execution;
     const steps = program.steps.slice(0, handlings.length);
     const error = execution.thrown?.error;
-    const type = error instanceof Error ? error.constructor.name : typeof error;
     if (isCrash(error)) return { fuel, execution, usage, crash: messageOf(error) };
-    const isUnassertable =
-      execution.thrown &&
-      ((!(error instanceof Error) && typeof error !== 'string') || messageOf(error).includes(CALLBACK_TEXT));
+    const thrown = execution.thrown && snapshotOfError(error, this.#snapshotter);
+    const isUnassertable = execution.thrown && (!thrown || thrown.message.includes(CALLBACK_TEXT));
     if (isUnassertable || !steps.some(({ subject }) => subject !== undefined)) return { fuel, execution, usage };
-    const thrown = execution.thrown && { message: messageOf(error).slice(0, MAX_TEXT), type };
     const recording = {
       program: { ...program, steps },
       handlings,
@@ -262,7 +259,12 @@ export class ProgramRunner {
       this.#ambient.locale = undefined;
       this.#ambient.zone = DEFAULT_ZONE;
       this.loader.noteDirty(this.#other);
-      if (typeof evidence === 'string') return undefined;
+      if (typeof evidence === 'string') {
+        if (!stable.thrown?.fields || stable.thrown.isObject) return undefined;
+        // An error may hold a time or a random id.
+        stable.thrown = { ...stable.thrown, fields: undefined };
+        continue;
+      }
       if (evidence) masks++;
       else trial++;
       for (const { observation, path } of evidence ?? []) {
@@ -303,9 +305,7 @@ export class ProgramRunner {
     };
     const execution = await this.#executor.run(program, moduleSet, limit, observe, handlings);
     this.#spend(limit, size);
-    const throwsAlike = thrown
-      ? execution.thrown && messageOf(execution.thrown.error).includes(thrown.message)
-      : !execution.thrown;
+    const throwsAlike = thrown ? execution.thrown && isSameError(thrown, execution.thrown.error) : !execution.thrown;
     if (execution.handlings.length < handlings.length) return 'breaks set-up';
     if (execution.flaw || !throwsAlike) return 'breaks';
     return differences.length > 0 ? differences : undefined;

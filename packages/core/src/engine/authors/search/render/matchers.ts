@@ -1,10 +1,18 @@
-import { printPath, printPrimitive, printSnapshot, printString } from '../../../../shared/print/literals.ts';
+import {
+  printEntries,
+  printPath,
+  printPrimitive,
+  printSnapshot,
+  printString,
+} from '../../../../shared/print/literals.ts';
 import { isWhole, type Path, type Snapshot } from '../../../../shared/snapshot.ts';
 
 /** Longer expected values are cut down to the part that matters. */
-const MAX_WHOLE_LENGTH = 260;
-const MAX_PART_LENGTH = 90;
-const LEADING_FIELDS = 4;
+const MAX_WHOLE_LENGTH = 480;
+/** What is saved or sent is the point of a test, and a query is long. */
+const MAX_ARGUMENT_LENGTH = 720;
+const MAX_PART_LENGTH = 120;
+const LEADING_FIELDS = 12;
 const MAX_LISTED_CALLS = 2;
 const MAX_LISTED_PARTS = 4;
 
@@ -22,12 +30,21 @@ export function matchersFor(snapshot: Snapshot, paths: Path[] = [], plain: Plain
   }
   if (snapshot.kind === 'close') return [`.toBeCloseTo(${plain(String(snapshot.value), true)}, ${snapshot.digits})`];
   if (snapshot.kind === 'longText')
-    return [`.toContain(${printString(snapshot.head)})`, `.toHaveLength(${snapshot.length})`];
+    return [snapshot.head, snapshot.tail].map((end) => `.toContain(${printString(end)})`);
   const whole = printSnapshot(snapshot);
   if (snapshot.kind !== 'array' && snapshot.kind !== 'object') return [`.toEqual(${whole})`];
   if (isWhole(snapshot) && whole.length <= MAX_WHOLE_LENGTH && !whole.includes('expect.any('))
     return [`.toEqual(${whole})`];
   return snapshot.kind === 'array' ? arrayParts(snapshot, paths) : objectParts(snapshot, paths);
+}
+
+/** The same for an input or a receiver after a call. What the call did not affect would only restate the set-up. */
+export function changeMatchersFor(snapshot: Snapshot, paths: Path[], plain?: PlainValue): string[] {
+  const isNarrowable = snapshot.kind === 'object' && !snapshot.isPlain && paths.some((path) => path.length > 0);
+  if (!isNarrowable) return matchersFor(snapshot, paths, plain);
+  const keys = snapshot.keys.filter((key) => paths.some(([first]) => first === key));
+  const items = keys.map((key) => at(snapshot, [key])!);
+  return matchersFor(keys.length > 0 ? { ...snapshot, keys, items } : snapshot, paths, plain);
 }
 
 /** What follows `expect(mock)` to pin its calls, given as a snapshot of their argument lists. */
@@ -37,14 +54,11 @@ export function callMatchersFor(calls: Snapshot, paths: Path[]): string[] {
     const call = calls.items[index]!;
     if (call.kind !== 'array') return '';
     return call.items
-      .map((item, position) =>
-        printSnapshot(
-          pruned(
-            item,
-            needed.filter((path) => path[1] === position).map((path) => path.slice(2)),
-          ),
-        ),
-      )
+      .map((item, position) => {
+        const within = needed.filter((path) => path[1] === position).map((path) => path.slice(2));
+        const isShown = isWhole(item) && printSnapshot(item).length <= MAX_ARGUMENT_LENGTH;
+        return printSnapshot(isShown ? item : pruned(item, within, within.length > 0));
+      })
       .join(', ');
   };
   const inCall = (index: number): Path[] => paths.filter((path) => path[0] === index);
@@ -52,14 +66,14 @@ export function callMatchersFor(calls: Snapshot, paths: Path[]): string[] {
   if (calls.length === 1) {
     const listed = argumentsOf(0, paths);
     return [
-      /^(expect\.any\w*\(\w*\)(, )?)*$/.test(listed) || (telling.length === 0 && listed.length > MAX_PART_LENGTH)
+      /^(expect\.any\w*\(\w*\)(, )?)*$/.test(listed)
         ? '.toHaveBeenCalledOnce()'
         : `.toHaveBeenCalledExactlyOnceWith(${listed})`,
     ];
   }
   return [
     `.toHaveBeenCalledTimes(${calls.length})`,
-    ...telling
+    ...(telling.length > 0 ? telling : [0])
       .slice(0, MAX_LISTED_CALLS)
       .map((index) => `.toHaveBeenNthCalledWith(${index + 1}, ${argumentsOf(index, inCall(index))})`),
   ];
@@ -80,20 +94,18 @@ function arrayParts(snapshot: Snapshot & { kind: 'array' }, paths: Path[]): stri
 
 function objectParts(snapshot: ObjectSnapshot, paths: Path[]): string[] {
   const text = printSnapshot(pruned(snapshot, paths, true), true);
-  if (text.length > MAX_WHOLE_LENGTH * 1.5)
-    return paths
-      .filter((path) => path.length > 0)
-      .map((path) => propertyMatcher(snapshot, path))
-      .concat(paths.length === 0 ? [propertyMatcher(snapshot, [snapshot.keys[0]!])] : []);
+  const inside = paths.filter((path) => path.length > 0);
   const missing = absences(snapshot, paths);
-  if (text !== '{}') return [`.toMatchObject(${text})`, ...missing];
-  return missing.length > 0 ? missing : snapshot.keys.slice(0, 1).map((key) => propertyMatcher(snapshot, [key]));
+  if (text.length <= MAX_WHOLE_LENGTH * 1.5 && text !== '{}') return [`.toMatchObject(${text})`, ...missing];
+  const first = snapshot.keys.find((key) => !isAbsent(at(snapshot, [key]))) ?? snapshot.keys[0];
+  const listed = inside.length > 0 ? inside.slice(0, MAX_LISTED_PARTS) : first === undefined ? [] : [[first]];
+  return listed.map((path) => propertyMatcher(snapshot, path));
 }
 
 /** A subset cannot say that something is not there. */
 function absences(snapshot: Snapshot, paths: Path[]): string[] {
   return paths
-    .filter((path) => isAbsent(at(snapshot, path)) && path.at(-1) !== 'length')
+    .filter((path) => !at(snapshot, path) && path.at(-1) !== 'length')
     .map((path) => propertyMatcher(snapshot, path));
 }
 
@@ -103,6 +115,8 @@ function isAbsent(snapshot: Snapshot | undefined): boolean {
 
 function propertyMatcher(snapshot: Snapshot, path: Path): string {
   const part = at(snapshot, path);
+  if (part && isAbsent(part) && path.length === 1 && typeof path[0] === 'string')
+    return `.toMatchObject(${printEntries([[path[0], 'undefined']])})`;
   return part
     ? `.toHaveProperty(${printPath(path)}, ${printSnapshot(pruned(part, []))})`
     : `.not.toHaveProperty(${printPath(path)})`;
@@ -137,13 +151,14 @@ function pruned(snapshot: Snapshot, paths: Path[], isTop = false): Snapshot {
   }
   if (snapshot.kind !== 'object') return snapshot;
   const isTelling = (item: Snapshot): boolean =>
-    ['primitive', 'close', 'date'].includes(item.kind) &&
+    (isTop ? isWhole(item) && item.kind !== 'function' : ['primitive', 'close', 'date'].includes(item.kind)) &&
     !isAbsent(item) &&
-    printSnapshot(item).length <= MAX_PART_LENGTH;
+    printSnapshot(item).length <= (isTop ? MAX_PART_LENGTH * 2 : MAX_PART_LENGTH);
   const leading = snapshot.keys
     .filter((_, index) => isTelling(snapshot.items[index]!))
     .slice(0, isTop ? LEADING_FIELDS : paths.length > 0 ? 0 : 2);
   const keys = snapshot.keys.filter((key) => leading.includes(key) || under(key).length > 0);
   const items = keys.map((key) => pruned(snapshot.items[snapshot.keys.indexOf(key)]!, under(key)));
-  return { ...snapshot, keys, items, isPlain: false, isWhole: false };
+  const unset = keys.filter((_, index) => isAbsent(items[index]));
+  return { ...snapshot, keys, items, unset, isPlain: false, isWhole: false };
 }

@@ -7,7 +7,7 @@ import type { Expr } from '../../../../shared/program.ts';
 import { parse, walk } from '../../../../shared/syntax/nodes.ts';
 import type { Cell, Row, TestSteps } from '../../../../shared/test-case.ts';
 import { printSteps, setUpOf } from '../../../emit/print-test.ts';
-import { leadOf } from './names.ts';
+import { leadOf } from './outcomes.ts';
 import type { Substitutes, TestBody } from './test-body.ts';
 
 const MAX_ROW_LENGTH = 110;
@@ -46,6 +46,11 @@ export function rowOf(
   if (!names.every(isFree) || new Set(names).size < names.length) return undefined;
   const verb = thrown ? 'throws' : expected.isApproximate ? 'returns about' : 'returns';
   return { outcome: `${leadOf(draft, body.scope)}${verb} $expected`, cells, stepsWith };
+}
+
+/** The name gives no reason for the outcome but the values of the inputs, as a table's would. */
+export function isToldByValues(name: string): boolean {
+  return / when (\S+ is ("[^"]+"|[1-9][\d.]*|\[.+\]|[A-Z]\w*)($| and ))+$/.test(name);
 }
 
 /** The names that steps declare or refer to, which a column must not hide. */

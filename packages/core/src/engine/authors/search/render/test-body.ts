@@ -1,4 +1,4 @@
-import type { FileFacts } from '../../../../shared/facts.ts';
+import type { FileFacts, ObjectShape } from '../../../../shared/facts.ts';
 import { DEFAULT_RANDOM, FIXED_DATE } from '../../../../shared/fixtures.ts';
 import type { Assertion, Draft } from '../../../../shared/jobs/search.ts';
 import {
@@ -9,11 +9,15 @@ import {
   type PrintScope,
 } from '../../../../shared/print/expressions.ts';
 import type { Fixture } from '../../../../shared/print/fixtures.ts';
-import { isBindable, printString } from '../../../../shared/print/literals.ts';
+import { isBindable } from '../../../../shared/print/literals.ts';
 import { hasNode, placesOf, type Expr, type ExprOf, type Import, type Step } from '../../../../shared/program.ts';
-import type { TestSteps } from '../../../../shared/test-case.ts';
+import type { InputNote, TestSteps } from '../../../../shared/test-case.ts';
+import { isVerb } from '../../../../shared/verbs.ts';
 import type { Skeleton } from '../../../emit/skeleton.ts';
-import { callMatchersFor, matchersFor, type PlainValue } from './matchers.ts';
+import { ownerOf } from './circumstances.ts';
+import { errorMatchersFor } from './errors.ts';
+import { freeVariableName } from './variables.ts';
+import { callMatchersFor, changeMatchersFor, matchersFor, type PlainValue } from './matchers.ts';
 
 const MAX_INLINE_LENGTH = 40;
 
@@ -43,6 +47,7 @@ export class TestBody {
   readonly #taken = new Set<string>();
   readonly #stepNames = new Map<number, string>();
   readonly #named = new Map<Expr, string>();
+  readonly #inputs = new Map<string, InputNote>();
   readonly #imports = new Map<string, Import>();
 
   constructor(
@@ -71,6 +76,10 @@ export class TestBody {
       ...looseness,
       named: this.#named,
       holes: substitutes?.inputs,
+      onPrinted: (expr, code) => {
+        const note = noteOn(expr, facts);
+        if (note) this.#inputs.set(code, note);
+      },
       nameOfImport: (of) => skeleton.nameOf(of),
       nameOfStep: (id) =>
         this.#stepNames.get(id) ??
@@ -85,11 +94,7 @@ export class TestBody {
           : target.on === 'identity' && snapshot.kind === 'primitive'
             ? draft.tracked[snapshot.value as number]
             : undefined;
-      if (node && !this.#named.has(node))
-        this.#named.set(
-          node,
-          this.#unique(node.slot?.name ?? 'input', node.kind === 'function' ? 'callback' : 'input'),
-        );
+      if (node && !this.#named.has(node)) this.#named.set(node, this.#nameFor(node));
     }
   }
 
@@ -120,6 +125,7 @@ export class TestBody {
       act,
       assertions: [...checked, ...this.#finalChecks()],
       cleanUps: [],
+      inputs: this.#inputs,
       helpers: handlings.some(({ as }) => as === 'asyncList') ? ['collect'] : [],
       isAsync:
         handlings.some(({ as }) => as === 'promise' || as === 'asyncList') ||
@@ -142,6 +148,7 @@ export class TestBody {
       cleanUps: own.cleanUps ?? [],
       helpers: [],
       declarations: own.declarations,
+      inputs: this.#inputs,
       isAsync: own.isAsync,
     };
   }
@@ -217,16 +224,19 @@ export class TestBody {
     const isAwaited = handling.as === 'promise' || handling.as === 'asyncList' || step.expr.kind === 'wait';
 
     if (thrown && index === program.steps.length - 1) {
-      const type = /^(Type|Range|Syntax)?Error$/.test(thrown.type) ? thrown.type : 'Error';
-      const matcher = `toThrow(${this.#plain(thrown.message ? printString(thrown.message) : type)})`;
+      const [matcher, ...others] = errorMatchersFor(thrown, isAwaited, this.#errorClass(), this.#plain) as [string];
+      if (others.length > 0) {
+        const promise = this.#unique('promise');
+        const checks = [matcher, ...others].map((each) => `await expect(${promise})${each};`);
+        // A rejection needs its handler before the timers run.
+        const timers = waited ? [`${promise}.catch(() => undefined);`, waited] : [];
+        return { statements: [`const ${promise} = ${collected};`, ...timers], checks };
+      }
       if (isAwaited && waited)
-        return {
-          statements: [`const rejection = expect(${text}).rejects.${matcher};`, waited, 'await rejection;'],
-          checks: [],
-        };
+        return { statements: [`const rejection = expect(${text})${matcher};`, waited, 'await rejection;'], checks: [] };
       const check = isAwaited
-        ? `await expect(${collected}).rejects.${matcher};`
-        : `expect(() => ${step.expr.kind === 'set' ? `{ ${collected}; }` : collected}).${matcher};`;
+        ? `await expect(${collected})${matcher};`
+        : `expect(() => ${step.expr.kind === 'set' ? `{ ${collected}; }` : collected})${matcher};`;
       return { statements: [], checks: [check] };
     }
 
@@ -251,6 +261,13 @@ export class TestBody {
     return { statements: [...before, `const ${name} = ${value};`], checks: expectations(name, matchers) };
   }
 
+  /** Modules that are loaded afresh have classes of their own. */
+  #errorClass(): string | undefined {
+    const { thrown, needsFreshModules } = this.#draft;
+    const found = needsFreshModules ? undefined : this.#skeleton.classNamed(thrown!.type);
+    return found && this.#skeleton.nameOf(found);
+  }
+
   /** A short call whose result has no better name than `result`, and serves only the last call, is written inside that. */
   #isOnlyCalledNext(step: Step, index: number, text: string): boolean {
     const { program, assertions, handlings } = this.#draft;
@@ -273,7 +290,7 @@ export class TestBody {
   #finalCheck({ target, snapshot, paths }: Assertion): string[] {
     switch (target.on) {
       case 'argument':
-        return expectations(this.#named.get(target.node)!, matchersFor(snapshot, paths, this.#plain));
+        return expectations(this.#named.get(target.node)!, changeMatchersFor(snapshot, paths, this.#plain));
       case 'calls':
         return expectations(this.#named.get(target.node)!, callMatchersFor(snapshot, paths));
       case 'console':
@@ -283,9 +300,17 @@ export class TestBody {
       default:
         return expectations(
           this.scope.nameOfStep(this.#draft.program.steps[target.step]!.id),
-          matchersFor(snapshot, paths, this.#plain),
+          changeMatchersFor(snapshot, paths, this.#plain),
         );
     }
+  }
+
+  /** A member of a dependency may need its owner's name too, as in `ordersSave`. */
+  #nameFor(input: Expr): string {
+    const name = input.slot?.name ?? 'input';
+    const owner = ownerOf(input, this.#draft.program);
+    const qualified = owner ? [owner + name[0]!.toUpperCase() + name.slice(1)] : [];
+    return this.#unique(name, ...qualified, ...(input.kind === 'function' ? [`${name}Mock`, 'callback'] : []));
   }
 
   #hintFor(step: Step): string {
@@ -300,24 +325,41 @@ export class TestBody {
         : (/^(?:create|make|build|get|to|parse)([A-Z]\w*)$/.exec(called)?.[1] ??
           (returns?.kind === 'object' ? returns.name : undefined));
     if (made) return made.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (initial) => initial.toLowerCase());
-    return called === 'subscribe' ? 'unsubscribe' : 'result';
+    // What an action gives back to be called is mostly its undoing.
+    const isUndo = returns?.kind === 'object' && returns.calls[0]?.parameters.length === 0 && isVerb(`un${called}`);
+    return isUndo ? `un${called}` : 'result';
   }
 
-  #unique(hint: string, fallback = 'value'): string {
-    const base = isBindable(hint) ? hint : fallback;
-    const isFree = (name: string): boolean =>
-      !this.#taken.has(name) &&
-      !this.#imports.has(name) &&
-      !this.#facts.mockTargets.some((mockTarget) => mockTarget.name === name);
-    const capitalised = base[0]!.toUpperCase() + base.slice(1);
-    let name = [
-      base,
-      ...(this.#taken.has(base) ? ['other', 'next', 'last'] : ['the']).map((prefix) => prefix + capitalised),
-    ].find(isFree);
-    for (let count = 2; !name; count++) if (isFree(base + count)) name = base + count;
+  #unique(...hints: string[]): string {
+    const name = freeVariableName(
+      hints.filter(isBindable),
+      (each) =>
+        this.#taken.has(each) || this.#imports.has(each) || this.#facts.mockTargets.some((mock) => mock.name === each),
+    );
     this.#taken.add(name);
     return name;
   }
+}
+
+function noteOn(expr: Expr, { shapes }: FileFacts): InputNote | undefined {
+  const typeOf = (id: number | undefined): ObjectShape | undefined => {
+    const shape = id === undefined ? undefined : shapes[id];
+    return shape?.kind === 'partial' ? typeOf(shape.of) : shape?.kind === 'object' ? shape : undefined;
+  };
+  if (expr.kind === 'escape') return { isWrongType: true };
+  if (expr.kind === 'object') {
+    const choices = expr.keys.filter(
+      (_, at) => expr.items[at]!.kind === 'literal' && !(expr.items[at] as ExprOf<'literal'>).isFree,
+    );
+    return { name: expr.slot?.name, type: typeOf(expr.shape)?.name, of: typeOf(expr.shape)?.type, choices };
+  }
+  const [callee] = expr.items;
+  if (expr.kind !== 'new' || callee?.kind !== 'import') return undefined;
+  const parameters = expr.parameters?.map(({ name, shape }) => ({
+    name: name.replace(/^_+(?=[a-z])/, ''),
+    of: typeOf(shape)?.type,
+  }));
+  return { type: callee.of.local, parameters };
 }
 
 function expectations(actual: string, matchers: string[]): string[] {

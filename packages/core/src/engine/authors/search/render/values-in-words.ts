@@ -23,7 +23,9 @@ export function fieldsOf({ snapshot, paths }: Pick<Assertion, 'snapshot' | 'path
     const isShort =
       item.kind === 'close' ||
       (item.kind === 'primitive' && item.value !== undefined && printSnapshot(item).length <= MAX_FIELD_LENGTH);
-    return isShort ? [{ key, text: `${key} ${describe(item)}` }] : [];
+    return isShort && !(key === 'name' && snapshot.type?.endsWith('Error'))
+      ? [{ key, text: `${key} ${describe(item)}` }]
+      : [];
   });
   const shown =
     simple.length <= MAX_LISTED

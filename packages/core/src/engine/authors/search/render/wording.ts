@@ -12,6 +12,6 @@ export interface Wording {
 }
 
 /** Words a draft as the plain calls that it is made of. */
-export function wordCalls(draft: Draft, facts: FileFacts, body: TestBody): Wording {
-  return { steps: body.calls(), names: namesFor(draft, facts, body.scope) };
+export function wordCalls(draft: Draft, facts: FileFacts, body: TestBody, doc?: string): Wording {
+  return { steps: body.calls(), names: namesFor(draft, facts, body.scope, doc) };
 }

@@ -1,0 +1,210 @@
+// The "when" of a title: what sets a test apart from its function's main path.
+import type { FileFacts } from '../../../../shared/facts.ts';
+import type { Contrast, Draft } from '../../../../shared/jobs/search.ts';
+import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
+import { placesOf, someNode, type Expr, type Place, type Program } from '../../../../shared/program.ts';
+import { isVerb, splitName } from '../../../../shared/verbs.ts';
+import { plainTextOf, remarksOn, WEIGHT, type Remark } from './inputs-in-words.ts';
+import { listOf } from './values-in-words.ts';
+
+const MAX_LENGTH = 72;
+const MAX_PATH_LENGTH = 20;
+const MAX_HISTORY = 3;
+const MAX_REPLY_LENGTH = 20;
+export const RETURNED_FUNCTION = 'the returned function';
+/** A field with such a name needs its owner's too. */
+const BARE_FIELD = /^(.{1,4}|value|status|count|length|index)$/;
+/** These group inputs, and mean nothing to a reader. */
+const CONTAINER = /^(scenario|props|args|options|opts|params|__\d+|arg\d+)$/;
+
+/** One input that is not as on the main path, with what can be said of it. */
+interface Change {
+  name: string;
+  remarks: Remark[];
+}
+
+type Inputs = Map<string, Expr>;
+
+/** True phrases such as `when items is empty` or `after push`, best first. */
+export function circumstancesOf(draft: Draft, facts: FileFacts, scope: PrintScope): string[] {
+  const { program, contrasts } = draft;
+  const byWeight = (list: Change[]): Change[] => list.sort((a, b) => b.remarks[0]!.weight - a.remarks[0]!.weight);
+  const all = byWeight(plainInputsOf(draft, facts, scope));
+  const varied = byWeight((contrasts ?? []).flatMap((contrast) => changesOf(contrast, draft, scope)));
+  const changes = varied.length > 0 ? varied : all;
+  const history = historyOf(program, draft.subject, scope);
+  const isNewHistory = history !== undefined && (!contrasts || contrasts.some(({ kind }) => kind === 'call'));
+  const said = (list: Change[], depth = 0): string[] =>
+    list.map(({ name, remarks }) => `${name} ${(remarks[depth] ?? remarks.at(-1))!.text}`);
+  const when = (parts: string[]): string => (parts.length > 0 ? `when ${listOf(parts)}` : '');
+
+  const [top] = changes;
+  const weight = top?.remarks[0]!.weight ?? 0;
+  const telling = changes.filter(({ remarks }) => remarks[0]!.weight >= Math.min(weight, WEIGHT.kind));
+  const pair = when(said(telling.slice(0, weight === WEIGHT.failure ? 1 : 2)));
+  const cause = pair.length <= MAX_LENGTH ? pair : when(said(telling.slice(0, 1)));
+  const condition = draft.condition ? `when ${draft.condition}` : '';
+  // A branch on something else is only a consequence of what the test varies.
+  const isConsequence =
+    weight === WEIGHT.failure ||
+    (varied.length > 0 && weight >= WEIGHT.edge && !draft.condition?.includes(top!.name.split('.').at(-1)!));
+  const leading = isConsequence ? [cause, condition] : [condition, cause];
+  const withHistory = (phrase: string): string => `${phrase} ${history ?? ''}`.trim();
+  // Plain values say less than the calls that came before.
+  const isHistoryFirst =
+    isNewHistory && !condition && (weight < WEIGHT.kind || (varied.length === 0 && contrasts !== undefined));
+  const more = (count: number): string[] =>
+    [changes, all].flatMap((list) => [0, 1, 2].map((depth) => when(said(list.slice(0, count), depth))));
+  const phrases = [
+    ...(isHistoryFirst ? [history] : []),
+    ...leading.filter(Boolean).map((phrase) => (isNewHistory && !condition ? withHistory(phrase) : phrase)),
+    ...(draft.condition && top && !draft.condition.includes(top.name) ? [when([draft.condition, ...said([top])])] : []),
+    ...more(1),
+    ...more(2),
+    ...leading.map(withHistory),
+    ...more(3).map(withHistory),
+    ...[...changes, ...all].map((change) => when(said([change]))),
+  ];
+  return [...new Set(phrases.filter(Boolean))];
+}
+
+/** Each part of a test's input of which something can be said. */
+export function plainInputsOf(draft: Draft, facts: FileFacts, scope: PrintScope): Change[] {
+  return [...inputsOf(draft.program, draft.subject, facts)].flatMap(([name, node]) =>
+    leavesOf([name], node, draft, scope),
+  );
+}
+
+export function calleeName(expr: Expr, scope: PrintScope): string {
+  const callee = expr.kind === 'call' || expr.kind === 'new' ? expr.items[0]! : expr;
+  if (callee.kind === 'get' || callee.kind === 'set') return callee.key;
+  if (callee.kind === 'wait') return `${printExpr(callee.items[0]!, scope)} ms`;
+  const name = printExpr(callee, scope);
+  return callee.kind === 'variable' && !isVerb(splitName(name)[0] ?? '') ? RETURNED_FUNCTION : name;
+}
+
+/** The name of the dependency that `member` belongs to. */
+export function ownerOf(member: Expr, program: Program): string | undefined {
+  const holder = placesOf(program).find(({ node }) => node === member)?.parent;
+  if (holder?.node.kind !== 'object') return undefined;
+  const name = (holder.parent?.node.kind === 'partial' ? holder.parent : holder).node.slot?.name;
+  return name && !CONTAINER.test(name) ? name : undefined;
+}
+
+/** Such as `after push and pop`: the calls before the last one, but for the one that makes its receiver. */
+function historyOf({ steps }: Program, subject: number, scope: PrintScope): string | undefined {
+  const names = steps.slice(0, -1).flatMap((step, index) => {
+    const { expr } = step;
+    const isMaker =
+      index === 0 &&
+      steps.some((other) => someNode(other.expr, (node) => node.kind === 'variable' && node.step === step.id));
+    const isCall = expr.kind === 'call' && (index > 0 || step.subject !== undefined) && !isMaker;
+    if (!isCall && expr.kind !== 'wait' && expr.kind !== 'set') return [];
+    if (expr.items[0]!.kind === 'variable' && expr.kind === 'call') return ['an earlier call'];
+    const isAgain = step.subject === subject && steps.at(-1)!.subject === subject;
+    return [isAgain ? 'an earlier call' : calleeName(expr, scope) + (expr.kind === 'set' ? ' is set' : '')];
+  });
+  const counted = [...new Set(names)].map((name) => {
+    const count = names.filter((each) => each === name).length;
+    if (count === 1) return name;
+    return name === 'an earlier call'
+      ? `${count} earlier calls`
+      : `${name} ${count === 2 ? 'twice' : `${count} times`}`;
+  });
+  return counted.length > 0 ? `after ${listOf(counted.slice(-MAX_HISTORY))}` : undefined;
+}
+
+/** By name: the arguments of the last call, of the subject's and of what makes its receiver, and the mocks' replies. */
+function inputsOf({ steps, stubs = {} }: Program, subject: number, { mockTargets }: FileFacts): Inputs {
+  const inputs: Inputs = new Map();
+  const resolved = (node: Expr): Expr =>
+    node.kind === 'variable' ? (steps.find(({ id }) => id === node.step)?.expr ?? node) : node;
+  const last = steps.at(-1)!;
+  const callee = last.expr.items[0];
+  const owner = callee?.kind === 'get' ? callee.items[0] : callee;
+  const maker = owner && resolved(owner);
+  const own = steps.findLast((step) => step.subject === subject)?.expr;
+  for (const call of [last.expr, own, maker])
+    for (const [name, node] of call ? argumentsOf(call) : []) if (!inputs.has(name)) inputs.set(name, resolved(node));
+  for (const [index, stub] of Object.entries(stubs))
+    inputs.set(mockTargets[Number(index)]!.name.replace(/Mock\d*$/, ''), stub);
+  return inputs;
+}
+
+function argumentsOf(call: Expr): Inputs {
+  if (call.kind === 'set') return new Map([[call.key, call.items[1]!]]);
+  if (call.kind !== 'call' && call.kind !== 'new') return new Map();
+  const args = call.items.slice(1);
+  const nameAt = (at: number): string => call.parameters?.[at]?.name ?? args[at]!.slot?.name ?? 'the argument';
+  const rest = call.parameters?.findIndex(({ isRest }) => isRest) ?? -1;
+  const inputs: Inputs = new Map(args.slice(0, rest === -1 ? undefined : rest).map((node, at) => [nameAt(at), node]));
+  return rest === -1 ? inputs : inputs.set(nameAt(rest), { kind: 'array', items: args.slice(rest) });
+}
+
+/** The last name of a path, with the one before it where it would not be understood alone. */
+function nameOf(path: string[], node: Expr | undefined): string {
+  const names = path.filter((name, at) => at === path.length - 1 || !(CONTAINER.test(name) || /^\d+$/.test(name)));
+  const [owner, key = 'the input'] = [names.at(-2), names.at(-1)];
+  if (/^\d+$/.test(key)) return `${owner ?? 'the input'}[${key}]`;
+  const name =
+    owner && (node?.kind === 'function' || BARE_FIELD.test(key) || owner.length + key.length <= MAX_PATH_LENGTH)
+      ? `${owner}.${key}`
+      : key;
+  return name.replace(/Mock\d*$/, '').replace(/^(__|arg)\d+$/, 'the argument');
+}
+
+/** What can be said of each part of an input. */
+function leavesOf(path: string[], input: Expr, draft: Draft, scope: PrintScope): Change[] {
+  const label = draft.labels?.inputs.get(input);
+  const name = nameOf(path, input);
+  if (label) return [{ name, remarks: [{ text: `is ${label}`, weight: WEIGHT.value }] }];
+  const parts = [...(partsOf(input.kind === 'partial' ? input.items[0]! : input) ?? [])];
+  const inner = parts.flatMap(([key, node]) => leavesOf([...path, key], node, draft, scope));
+  if (inner.length > 0) return inner;
+  const remarks = remarksOn(input, scope);
+  if (remarks.length > 0) return [{ name, remarks }];
+  return input.slot?.isOptional ? [{ name, remarks: [{ text: 'is given', weight: WEIGHT.kind }] }] : [];
+}
+
+/** What can be said of a varied input, and not of the main path's. */
+function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: PrintScope): Change[] {
+  const only = (name: string, text: string, weight: number): Change[] => [{ name, remarks: [{ text, weight }] }];
+  const name = nameOf(path, own ?? main);
+  if (kind === 'call') return [];
+  // A stub holds only what is used.
+  if (!own && main?.kind === 'function' && !main.slot?.isOptional) return [];
+  if (!own) return only(name, kind === 'setting' ? 'is not set' : 'is missing', WEIGHT.kind);
+
+  let stub: Place | undefined = placesOf(draft.program).find(({ node }) => node === own)?.parent;
+  while (stub && stub.node.kind !== 'function') stub = stub.parent;
+  if (stub?.node.kind === 'function') {
+    const { node } = stub;
+    const at = path.indexOf(node.slot?.name ?? '');
+    const stubName = nameOf(path.slice(0, Math.max(at, 0) + 1), node);
+    if (node.items[0] === own || node.throws) return leavesOf([stubName], node, draft, scope);
+    const text = plainTextOf(own, scope, MAX_REPLY_LENGTH);
+    const weight = Math.max(WEIGHT.kind, remarksOn(own, scope)[0]?.weight ?? 0);
+    return text
+      ? only(stubName, `${node.isAsync ? 'resolves' : 'returns'} with ${nameOf(path.slice(-1), own)} ${text}`, weight)
+      : [];
+  }
+
+  // The main path's variables and imports have no names in this test.
+  const foreign: PrintScope = { ...scope, nameOfStep: String, nameOfImport: (of) => of.local };
+  const known = new Set(main ? remarksOn(main, foreign).map(({ text }) => text) : []);
+  const changes = leavesOf(path, own, draft, scope).flatMap((change) => {
+    const remarks = change.remarks.filter(({ text }) => change.name !== name || !known.has(text));
+    return remarks.length > 0 ? [{ ...change, remarks }] : [];
+  });
+  if (main) return changes;
+  // That it is there at all is the news.
+  return changes.length === 1 ? changes : [...only(name, 'is given', WEIGHT.kind), ...changes];
+}
+
+/** An object's fields, or the arguments that the project's constructor or factory is given. */
+function partsOf(node: Expr): Inputs | undefined {
+  if (node.kind === 'object') return new Map(node.keys.map((key, at) => [key, node.items[at]!]));
+  return (node.kind === 'new' || node.kind === 'call') && node.items[0]!.kind === 'import'
+    ? argumentsOf(node)
+    : undefined;
+}

@@ -1,0 +1,141 @@
+import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
+import type { Expr } from '../../../../shared/program.ts';
+import { splitName } from '../../../../shared/verbs.ts';
+import { withArticle } from './values-in-words.ts';
+
+const MAX_TEXT_LENGTH = 40;
+
+/** How much a remark tells a reader about why a test has its outcome. */
+export const WEIGHT = { failure: 5, edge: 4, kind: 3, value: 2, vague: 1 };
+
+/** Something true of an input, such as `is empty`. */
+export interface Remark {
+  text: string;
+  weight: number;
+}
+
+export function wordsOf(name: string): string {
+  return splitName(name).join(' ');
+}
+
+/** Such as `items is empty` or `users.find resolves to null`. */
+export function inputInWords(name: string, input: Expr, scope: PrintScope): string {
+  return `${name} ${remarksOn(input, scope)[0]?.text ?? 'is given'}`;
+}
+
+/** What can be said of an input, the most telling first. */
+export function remarksOn(input: Expr, scope: PrintScope): Remark[] {
+  if (input.kind === 'escape') return [{ text: `is ${kindOf(input.items[0]!)}`, weight: WEIGHT.edge }];
+  if (input.kind === 'partial') return remarksOn(input.items[0]!, scope).filter(({ text }) => text !== 'is empty');
+  if (input.kind === 'function') return remarksOnReply(input, scope);
+  const text = plainTextOf(input, scope);
+  const edge = edgeOf(input);
+  if (edge) return [{ text: edge, weight: WEIGHT.edge }];
+  const kinds = kindsOf(input).map((kind) => ({ text: kind, weight: WEIGHT.kind }));
+  const isChoice = input.kind === 'get' || (input.kind === 'literal' && !input.isFree);
+  const value = text ? [{ text: `is ${text}`, weight: isChoice ? WEIGHT.edge : WEIGHT.value }] : [];
+  const isText = input.kind === 'literal' && typeof input.value === 'string';
+  const size = sizeOf(input);
+  return [
+    ...(isChoice || (isText && text && !/^"\s|\s"$/.test(text)) ? [...value, ...kinds] : [...kinds, ...value]),
+    ...(size ? [{ text: size, weight: WEIGHT.vague }] : []),
+  ];
+}
+
+/** A value as a title can hold it, if it is short and readable. */
+export function plainTextOf(input: Expr, scope: PrintScope, maxLength = MAX_TEXT_LENGTH): string | undefined {
+  const isFlat = ({ kind, items }: Expr): boolean =>
+    /^(literal|regexp|global|import|get|array|new)$/.test(kind) && items.every(isFlat);
+  if (!isFlat(input) || (input.kind === 'new' && !/^(\w+Array|Date|URL|Set)$/.test(classOf(input)))) return undefined;
+  if (input.kind === 'get') return input.key;
+  const text = printExpr(input, { ...scope, isTyped: false, named: new Map(), holes: undefined })
+    .replace(/^new \w+\((.+)\)$/, '$1')
+    .replace(/T00:00:00(\.000)?Z/, '');
+  return text.length <= maxLength && !/\\u/.test(text) ? text : undefined;
+}
+
+function remarksOnReply(stub: Expr & { kind: 'function' }, scope: PrintScope): Remark[] {
+  const [reply] = stub.items;
+  if (stub.throws) {
+    const type = reply?.kind === 'new' ? classOf(reply) : '';
+    return [{ text: /^(Error)?$/.test(type) ? 'fails' : `fails with ${type}`, weight: WEIGHT.failure }];
+  }
+  if (!reply) return [];
+  const verb = stub.isAsync ? 'resolves to' : 'returns';
+  const nouns: Record<string, string> = { 'is empty': emptyOf(reply), 'has one item': 'one item' };
+  const told = remarksOn(reply, scope).flatMap(({ text, weight }) => {
+    const noun =
+      nouns[text] ?? /^is (?!blank|negative|in |not )(.*)/.exec(text)?.[1] ?? /^has (\d+ items)/.exec(text)?.[1];
+    return noun && reply.kind !== 'function' ? [{ text: `${verb} ${noun}`, weight }] : [];
+  });
+  const isRecord = reply.kind === 'object' || reply.kind === 'partial';
+  return told.length === 0 && isRecord ? [{ text: `${verb} a result`, weight: WEIGHT.value }] : told;
+}
+
+function emptyOf({ kind }: Expr): string {
+  return `an empty ${kind === 'literal' ? 'string' : kind === 'object' ? 'object' : 'list'}`;
+}
+
+function classOf({ items: [callee] }: Expr): string {
+  return callee?.kind === 'import' ? callee.of.local : callee?.kind === 'global' ? callee.name : '';
+}
+
+/** The items of a list, or of a collection that is made from one. */
+function itemsOf(input: Expr): Expr[] | undefined {
+  if (input.kind === 'array') return input.isTuple ? undefined : input.items;
+  const isCollection = input.kind === 'new' && /^(\w+Array|Set|Map)$/.test(classOf(input));
+  return isCollection ? (input.items[1] ? itemsOf(input.items[1]) : []) : undefined;
+}
+
+function edgeOf(input: Expr): string | undefined {
+  if (input.kind !== 'literal')
+    return itemsOf(input)?.length === 0 || (input.kind === 'object' && input.keys.length === 0)
+      ? 'is empty'
+      : undefined;
+  const { value } = input;
+  if (typeof value === 'string') return value === '' ? 'is empty' : value.trim() === '' ? 'is blank' : undefined;
+  return !value || value === true || Math.abs(Number(value)) === Infinity ? `is ${value}` : undefined;
+}
+
+function kindsOf(input: Expr): string[] {
+  const holding = (kinds: Record<string, boolean>): string[] => Object.keys(kinds).filter((kind) => kinds[kind]);
+  if (input.kind === 'literal') {
+    const { value } = input;
+    if (typeof value !== 'string')
+      return holding({ 'is negative': Number(value) < 0, 'is a fraction': !Number.isInteger(Number(value)) });
+    return holding({
+      'has space around it': value !== value.trim(),
+      'has several lines': value.includes('\n'),
+      'has characters beyond ASCII': /\P{ASCII}/u.test(value),
+      'has a control character': /(?![\n\r\t])\p{Cc}/u.test(value),
+    });
+  }
+  const items = itemsOf(input) ?? [];
+  const values = items.flatMap((item) => (item.kind === 'literal' ? [item.value] : []));
+  const numbers = values.filter((value) => typeof value === 'number');
+  const distinct = new Set(values).size;
+  return holding({
+    'has one item': items.length === 1,
+    'has only equal items': distinct === 1 && values.length === items.length && items.length > 1,
+    'has a repeated item': distinct < values.length,
+    'has an empty string': values.includes(''),
+    'has a negative number': numbers.some((value) => value < 0),
+    'has a zero': numbers.includes(0),
+    'is in descending order': numbers.length > 2 && numbers.every((value, at) => at === 0 || value < numbers[at - 1]!),
+  });
+}
+
+function sizeOf(input: Expr): string | undefined {
+  const count = itemsOf(input)?.length ?? 0;
+  if (count > 1) return `has ${count} items`;
+  if (input.kind === 'literal' && typeof input.value === 'string' && input.value.length > 1)
+    return `has ${input.value.length} characters`;
+  return input.kind === 'new' && classOf(input) ? `is ${withArticle(classOf(input))}` : undefined;
+}
+
+function kindOf(input: Expr): string {
+  if (input.kind === 'literal')
+    return input.value === null || input.value === undefined ? String(input.value) : withArticle(typeof input.value);
+  if (input.kind === 'new' && classOf(input)) return withArticle(classOf(input));
+  return /^(array|object|function|regexp)$/.test(input.kind) ? withArticle(input.kind) : 'of another type';
+}

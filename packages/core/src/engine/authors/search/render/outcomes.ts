@@ -1,0 +1,153 @@
+// The "what happens" of a title.
+import type { FileFacts } from '../../../../shared/facts.ts';
+import type { Assertion, Draft } from '../../../../shared/jobs/search.ts';
+import type { PrintScope } from '../../../../shared/print/expressions.ts';
+import { printSnapshot } from '../../../../shared/print/literals.ts';
+import { hasNode, someNode, type Expr } from '../../../../shared/program.ts';
+import type { Snapshot } from '../../../../shared/snapshot.ts';
+import { calleeName, ownerOf, RETURNED_FUNCTION } from './circumstances.ts';
+import { errorInWords } from './errors.ts';
+import { purposeOf, summaryOf } from './purpose.ts';
+import { describe, fieldsOf, listOf, stateOf, withArticle } from './values-in-words.ts';
+
+const MAX_LITERAL_LENGTH = 26;
+const MAX_LITERAL_NUMBER = 10_000;
+const MAX_ARGUMENTS_LENGTH = 40;
+
+/** Best first. `doc` is the subject's doc comment. */
+export function outcomesOf(draft: Draft, facts: FileFacts, scope: PrintScope, doc: string | undefined): string[] {
+  const lead = leadOf(draft, scope);
+  if (draft.thrown) return failuresOf(draft).map((outcome) => lead + outcome);
+  const assertion = headlineOf(draft)!;
+  const { target, snapshot } = assertion;
+  const subject = facts.subjects[draft.subject]!;
+  const isResult = target.on === 'result' || target.on === 'identity';
+  const stated = isResult ? resultOf(draft, assertion) : effectOf(draft, assertion, facts, scope);
+  if (lead) return [isResult ? lead + stated : stated];
+
+  const isIdle = !isResult && snapshot.kind === 'array' && snapshot.length === 0;
+  if (isIdle || target.on === 'console' || (isResult && !isSuccess(snapshot))) return [stated];
+  const purposes = [
+    ...(draft.isMainPath ? [summaryOf(doc)] : []),
+    purposeOf(subject, facts, isResult ? verbOf(draft, draft.program.steps.length - 1) : undefined),
+  ].filter((each) => each !== undefined);
+  // Off the main path, what differs in the outcome is the point, and a function may well not do what its name says.
+  const isUsual =
+    isResult && draft.mainResult !== undefined && printSnapshot(draft.mainResult) === printSnapshot(snapshot);
+  const isTelling =
+    !draft.isMainPath &&
+    !isUsual &&
+    (!isResult || target.on === 'identity' || isLiteral(snapshot) || differingFields(draft, assertion));
+  return isTelling ? [stated] : [...purposes, stated];
+}
+
+/** What a name says before the outcome, where that is the outcome of a later call than the subject's. */
+export function leadOf({ program: { steps }, subject }: Draft, scope: PrintScope): string {
+  const last = steps.at(-1)!;
+  if (last.subject === subject) return '';
+  const name = calleeName(last.expr, scope);
+  return name === RETURNED_FUNCTION ? 'returns a function that ' : `${name} `;
+}
+
+function headlineOf({ assertions, program }: Draft): Assertion | undefined {
+  return (
+    assertions.find(({ target }) => target.on === 'result' && target.step === program.steps.length - 1) ??
+    assertions.findLast(({ snapshot }) => snapshot.kind !== 'array' || snapshot.length > 0) ??
+    assertions.at(-1)
+  );
+}
+
+function failuresOf({ thrown, handlings, program, condition, contrasts }: Draft): string[] {
+  const isOwnError = (node: Expr): boolean =>
+    node.kind === 'function' &&
+    node.throws === true &&
+    someNode(node, (inner) => inner.kind === 'literal' && inner.value === thrown!.message);
+  if (hasNode(program, isOwnError)) return ['passes on the error'];
+  const [brief, saying] = errorInWords(thrown!, handlings.at(-1)!.as === 'promise');
+  // With no known cause, the message is the best account of it.
+  return condition || contrasts?.length === 1 || !saying ? [brief, saying ?? brief] : [saying];
+}
+
+/** It is something that the function was asked for, and not a refusal or a lack. */
+export function isSuccess(snapshot: Snapshot): boolean {
+  if (snapshot.kind === 'primitive')
+    return snapshot.value === 0 || (Boolean(snapshot.value) && snapshot.value !== true);
+  if (snapshot.kind === 'array') return snapshot.length > 0;
+  if (snapshot.kind !== 'object') return true;
+  const isRefusal = (key: string, at: number): boolean => {
+    const item = snapshot.items[at]!;
+    const isSet = item.kind === 'primitive' ? Boolean(item.value) : item.kind !== 'array' || item.length > 0;
+    return /^errors?$/.test(key) ? isSet : /^(ok|success|(is)?valid)$/i.test(key) && !isSet;
+  };
+  return snapshot.keys.length > 0 && !snapshot.keys.some(isRefusal);
+}
+
+function isLiteral(snapshot: Snapshot): boolean {
+  if (snapshot.kind !== 'primitive') return false;
+  const { value } = snapshot;
+  if (typeof value === 'string') return value.length <= MAX_LITERAL_LENGTH && /^[ -[\]-~]*$/.test(value);
+  return typeof value !== 'number' || !Number.isFinite(value) || Math.abs(value) <= MAX_LITERAL_NUMBER;
+}
+
+/** Such as `statusCode 404`: the few short fields of a result that are not as on the main path. */
+function differingFields({ mainResult: usual }: Draft, { snapshot }: Assertion): string | undefined {
+  if (snapshot.kind !== 'object' || usual?.kind !== 'object') return undefined;
+  const fields = snapshot.keys.flatMap((key, at) => {
+    const [item, other] = [snapshot.items[at]!, usual.items[usual.keys.indexOf(key)]];
+    return isLiteral(item) && (!other || describe(other) !== describe(item)) ? [`${key} ${describe(item)}`] : [];
+  });
+  return fields.length > 0 && (fields.length <= 2 || !isSuccess(snapshot)) ? listOf(fields.slice(0, 2)) : undefined;
+}
+
+function verbOf({ handlings }: Draft, step: number): string {
+  const handling = handlings[step]!.as;
+  return handling === 'list' || handling === 'asyncList' ? 'yields' : 'returns';
+}
+
+function resultOf(draft: Draft, assertion: Assertion): string {
+  const { target, snapshot } = assertion;
+  if (target.on !== 'result') return 'returns the object that it was given';
+  const { expr } = draft.program.steps[target.step]!;
+  const label = draft.labels?.result;
+  const fields = differingFields(draft, assertion) ?? fieldsOf(assertion);
+  const type = snapshot.kind === 'object' ? snapshot.type : undefined;
+  if (expr.kind === 'new')
+    return `creates ${label ?? `${withArticle(type ?? 'instance')}${fields ? ` that has ${fields}` : ''}`}`;
+  const verb = expr.kind === 'import' ? 'holds' : verbOf(draft, target.step);
+  return `${verb} ${label ?? (fields && (type || draft.mainResult) ? fields : describe(snapshot))}`;
+}
+
+function effectOf(draft: Draft, assertion: Assertion, facts: FileFacts, scope: PrintScope): string {
+  const { target, snapshot } = assertion;
+  switch (target.on) {
+    case 'calls':
+      return callsInWords(
+        [ownerOf(target.node, draft.program), target.node.slot?.name ?? 'the callback'].filter(Boolean).join('.'),
+        snapshot,
+      );
+    case 'mockTarget':
+      return callsInWords(facts.mockTargets[target.mockTarget]!.name.replace(/Mock\d*$/, ''), snapshot);
+    case 'console':
+      return snapshot.kind === 'array' && snapshot.length > 0
+        ? `logs ${{ warn: 'a warning', error: 'an error' }[target.method as string] ?? 'a message'}`
+        : 'logs nothing';
+    case 'argument': {
+      const name = scope.named.get(target.node)!;
+      return snapshot.kind === 'object'
+        ? `leaves ${name} ${stateOf(assertion)}`
+        : `leaves ${name} as ${describe(snapshot)}`;
+    }
+    default:
+      return `leaves ${scope.nameOfStep(draft.program.steps[target.step]!.id)} ${stateOf(assertion)}`;
+  }
+}
+
+export function callsInWords(name: string, calls: Snapshot): string {
+  if (calls.kind !== 'array' || calls.length === 0) return `does not call ${name}`;
+  if (calls.length > 1) return `calls ${name} ${calls.length === 2 ? 'twice' : `${calls.length} times`}`;
+  const [call] = calls.items;
+  const args = call?.kind === 'array' ? call.items.filter(({ kind }) => kind !== 'opaque' && kind !== 'function') : [];
+  const told = [args, args.slice(0, 1)].map((some) => listOf(some.map(describe)));
+  const short = told.find((text) => text.length <= MAX_ARGUMENTS_LENGTH);
+  return short ? `calls ${name} with ${short}` : `calls ${name} once`;
+}

@@ -1,0 +1,73 @@
+// What a function is for, in words taken from its doc comment and its names.
+import type { FileFacts, Subject } from '../../../../shared/facts.ts';
+import { isVerb, RESULT_VERBS, splitName } from '../../../../shared/verbs.ts';
+import { baseFormOf, thirdPersonOf } from '../../../emit/titles.ts';
+
+const MAX_SUMMARY_LENGTH = 72;
+const PREPOSITION = /^(by|to|from|for|with|in|into|on|at|as|if|of|or|and|up|out|between)$/;
+/** A class with such a name is about what the rest of its name says. */
+const ROLE = /^(service|repository|repo|controller|resolver|api|dao|gateway)$/;
+const FILLER =
+  /^(dto|input|data|body|payload|params|args|options|opts|props|value|val|str|obj|arr|arg\d*|id|sync|async)$/;
+
+/** Such as `returns the number of days in the month`: a doc comment's first sentence, if it is a short statement. */
+export function summaryOf(doc: string | undefined): string | undefined {
+  const [sentence = ''] = (doc ?? '').replaceAll('`', '').split(/\.(?:\s|$)|\n\s*\n/);
+  const [first = '', ...rest] = sentence.trim().split(/\s+/);
+  const base = baseFormOf(first.toLowerCase());
+  const hasObject = /^[A-Z][a-z]+s$/.test(first) && /^(the|an?|out|up)$/.test(rest[0] ?? '');
+  const verb = hasObject ? base : [first.toLowerCase(), base].find((word) => word === 'return' || isVerb(word));
+  const summary = verb && rest.length > 0 ? [thirdPersonOf(verb), ...rest].join(' ') : '';
+  // One test does not show an alternative or a second action.
+  const isPlain = /^[\p{L}\d ,'"/-]+$/u.test(summary) && !/\b(if|or|and|unless|otherwise|when)\b/.test(summary);
+  return isPlain && summary.length <= MAX_SUMMARY_LENGTH ? summary : undefined;
+}
+
+/** Such as `finds the user by id`, for `UsersService.findById`. `gives` is the verb for a name that is a noun. */
+export function purposeOf(subject: Subject, { shapes }: FileFacts, gives: string | undefined): string | undefined {
+  const words = splitName(subject.titles.at(-1)!).filter((word, at) => at === 0 || !/^a?sync$/.test(word));
+  const [first, ...rest] = words;
+  if (first === undefined || subject.use === 'new' || /^(is|has|can|should|default|use)$/.test(first)) return undefined;
+  const noun = (name: string[]): string | undefined =>
+    gives && name.length > 0 && name.join('').length > 2
+      ? `${gives} the ${name.join(' ').replace(/ (of|for|at|from|by)$/, '')}`
+      : undefined;
+  if (subject.use === 'get') return noun(words);
+  if (subject.use === 'set') return `sets the ${words.join(' ')}`;
+  if (first === 'get' && rest.length > 0 && !PREPOSITION.test(rest[0]!) && !/^(all|one|many)$/.test(rest[0]!))
+    return noun(rest);
+  if (!isVerb(first))
+    return gives && words.some((word) => word === 'to' || first === 'from')
+      ? `converts ${words.join(' ')}`
+      : noun(words);
+
+  const verb = { lookup: 'looks up', del: 'deletes', concat: 'concatenates' }[first] ?? thirdPersonOf(first);
+  const quantity = /^(all|one|many)$/.test(rest[0] ?? '') ? rest.shift() : undefined;
+  if (rest.length > 0 && !PREPOSITION.test(rest[0]!)) return `${verb} ${quantity ?? 'the'} ${rest.join(' ')}`;
+
+  const [signature] = subject.signatures;
+  const owner = splitName(subject.titles.at(-2) ?? '');
+  const result = signature && shapes[signature.returns];
+  const named = RESULT_VERBS.has(first) ? result?.kind === 'object' && result.name : signature?.parameters[0]?.name;
+  const own = splitName(named || '').filter((word) => !FILLER.test(word) && word !== first && word.length > 2);
+  const isAboutOwner =
+    ROLE.test(owner.at(-1) ?? '') &&
+    owner.length > 1 &&
+    /^(create|find|get|list|update|remove|delete|save|add)$/.test(first);
+  const object = isAboutOwner ? singularOf(owner.slice(0, -1).join(' ')) : own.join(' ');
+  if (!object)
+    return RESULT_VERBS.has(first) || !signature?.parameters.length
+      ? undefined
+      : [verb, 'its input', ...rest].join(' ');
+  const isPlural = quantity === 'all' || quantity === 'many' || (isAboutOwner && first === 'list');
+  return [
+    verb,
+    quantity === 'all' ? 'all' : 'the',
+    isPlural ? thirdPersonOf(singularOf(object)) : object,
+    ...rest,
+  ].join(' ');
+}
+
+function singularOf(noun: string): string {
+  return noun.replace(/ies$/, 'y').replace(/(?<=ss|sh|ch|x)es$|(?<![su])s$/, '');
+}

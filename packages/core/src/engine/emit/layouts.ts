@@ -1,0 +1,32 @@
+import { parse } from '../../shared/syntax/nodes.ts';
+import type { TestCase } from '../../shared/test-case.ts';
+import { fold } from './fold.ts';
+import { withTests } from './merge.ts';
+import { withSharedFixtures } from './shared-hooks.ts';
+import { withSharedSetUp } from './shared-set-up.ts';
+import type { Skeleton } from './skeleton.ts';
+import { generatedBlocksOf, hooksIn } from './test-file.ts';
+
+/** Ways to write the same tests, the most readable first. The last is the one in which each test was proven. */
+export async function layoutsOf(
+  tests: TestCase[],
+  skeleton: Skeleton,
+  existing: string | undefined,
+  isWellTyped: (text: string) => boolean,
+): Promise<TestCase[][]> {
+  if (tests.length === 0) return [];
+  const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.isTyped) : tests;
+  const blocks = generatedBlocksOf(parse(skeleton.testFile, existing ?? ''));
+  const hooked = withSharedFixtures(
+    folded,
+    (title) => {
+      const block = blocks.find((each) => each.title === title);
+      return block && hooksIn(block);
+    },
+    (hooks, statement) => skeleton.isIn(hooks, statement),
+  );
+  const shared = await withSharedSetUp(hooked, skeleton, existing ?? '', async (layout) =>
+    isWellTyped(await withTests(existing, layout, skeleton, (code) => Promise.resolve(code))),
+  );
+  return [...new Map([shared, hooked, folded, tests].map((layout) => [skeleton.compose(layout), layout])).values()];
+}

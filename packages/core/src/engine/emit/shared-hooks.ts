@@ -1,0 +1,49 @@
+import { printSetUp, type Fixture } from '../../shared/print/fixtures.ts';
+import type { TestCase } from '../../shared/test-case.ts';
+import { groupsOf } from './groups.ts';
+
+const MIN_TESTS = 2;
+
+/**
+ * Moves the fixtures that most tests of a top-level block have into its `beforeEach`. `hooksOf` gives the text of the
+ * hooks of a block that is there already: its tests were proven under those, so it gets no more.
+ */
+export function withSharedFixtures(
+  tests: TestCase[],
+  hooksOf: (title: string) => string | undefined,
+  isSetBy: (hooks: string, statement: string) => boolean,
+): TestCase[] {
+  const sharedIn = new Map(
+    groupsOf(tests).map(({ title, all }) => {
+      const hooks = hooksOf(title);
+      const isShared = (fixture: Fixture): boolean =>
+        hooks === undefined ? isWorthSharing(fixture, all) : printSetUp(fixture).every((line) => isSetBy(hooks, line));
+      return [title, isShared];
+    }),
+  );
+  return tests.map((test) => {
+    const isShared = sharedIn.get(test.titles[0]!) ?? (() => false);
+    const blockFixtures = test.fixtures.filter(isShared);
+    return { ...test, blockFixtures, fixtures: test.fixtures.filter((each) => !blockFixtures.includes(each)) };
+  });
+}
+
+function isWorthSharing(fixture: Fixture, tests: TestCase[]): boolean {
+  const all = tests.flatMap(({ fixtures }) => fixtures);
+  const isSame = (other: Fixture): boolean => printSetUp(other).join() === printSetUp(fixture).join();
+  // These undo or follow other fixtures, so the order within a test matters.
+  if (all.some(({ kind }) => kind === 'freshModules' || kind === 'namedImports')) return false;
+  if ((fixture.kind === 'console' && fixture.local) || tests.some(({ raw }) => raw?.fixtures.length)) return false;
+  const count = tests.filter(({ fixtures }) => fixtures.some(isSame)).length;
+  // A test may set a variable again, but a second spy or clock is not undone under every runner.
+  const isContested =
+    fixture.kind !== 'variable' && all.some((each) => targetOf(each) === targetOf(fixture) && !isSame(each));
+  // Fake timers would stall a test that waits on real ones.
+  const isMost = fixture.kind === 'clock' ? count === tests.length : count * 2 > tests.length;
+  return count >= MIN_TESTS && isMost && !isContested;
+}
+
+function targetOf(fixture: Fixture): string {
+  if (fixture.kind === 'clock' || fixture.kind === 'date') return 'time';
+  return fixture.kind === 'console' ? fixture.method : 'name' in fixture ? fixture.name : fixture.kind;
+}

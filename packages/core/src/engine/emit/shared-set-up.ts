@@ -1,0 +1,283 @@
+// Finds what the tests of a file spell out again and again, and has factories make it.
+import { ts } from 'ts-morph';
+import { isBindable } from '../../shared/print/literals.ts';
+import { freeNamesIn } from '../../shared/syntax/names.ts';
+import { contains, parse, unwrap, walk } from '../../shared/syntax/nodes.ts';
+import type { InputNote, TestCase } from '../../shared/test-case.ts';
+import { splitName } from '../../shared/verbs.ts';
+import { rewrite } from './dialect.ts';
+import { digestOf } from './digest.ts';
+import {
+  fieldsIn,
+  isCast,
+  printInstanceFactory,
+  printRecordFactory,
+  readFactory,
+  type Dependency,
+  type Factory,
+} from './factories.ts';
+import { partsOf } from './ownership.ts';
+import { printSteps } from './print-test.ts';
+import type { Skeleton } from './skeleton.ts';
+import { topLevelNamesOf } from './test-file.ts';
+
+/** A factory is one more thing to look up, so it must save each of its callers something, and all of them a few lines. */
+const MIN_SAVING = { each: 15, all: 90 };
+const MIN_FIELDS = 3;
+const MAX_FACTORIES = 8;
+const STUB = [
+  '/** Stands in for a dependency, with only the members that the code uses. */',
+  'function stub<T = never>(members: object): T {\nreturn members as T;\n}',
+].join('\n');
+
+/** An input as some test writes it. */
+interface Use {
+  node: ts.Expression;
+  note: InputNote;
+  /** The variables of its test, which a factory cannot see. */
+  locals: Set<string>;
+}
+
+/** Each step is kept only if the tests stay `isWellTyped`, since an input loses the type that its place gave it. */
+export async function withSharedSetUp(
+  written: TestCase[],
+  skeleton: Skeleton,
+  existing: string,
+  isWellTyped: (tests: TestCase[]) => Promise<boolean>,
+): Promise<TestCase[]> {
+  const path = skeleton.testFile;
+  const file = parse(path, existing);
+  const generated = partsOf(file).flatMap(({ author, statement }) => (author === 'generated' ? [statement] : []));
+  const declared = topLevelNamesOf(file);
+  let tests = written;
+  const attempt = async (changed: TestCase[]): Promise<boolean> => {
+    const isKept = changed.some((test, at) => test !== tests[at]) && (await isWellTyped(changed));
+    if (isKept) tests = changed;
+    return isKept;
+  };
+
+  for (const factory of generated.flatMap((statement) => readFactory(statement) ?? []))
+    await attempt(tests.map((test) => calling(factory, test, path)));
+
+  let count = 0;
+  const isFree = (name: string): boolean =>
+    !declared.has(name) && !tests.some((test) => new RegExp(`\\b${name}\\b`).test(printSteps(test)));
+  for (const declare of [instanceFactoriesFor, recordFactoriesFor])
+    for (const group of groupsOf(tests, path, declare === instanceFactoriesFor)) {
+      const noun = splitName(group[0]!.note.type ?? group[0]!.note.name ?? 'input')
+        .map((word) => word[0]!.toUpperCase() + word.slice(1))
+        .join('');
+      const name = ['create', 'build', 'make']
+        .map((verb) => verb + noun)
+        .find((each) => isFree(each) && !skeleton.isTaken(each));
+      if (!name || count >= MAX_FACTORIES) continue;
+      for (const declaration of declare(name, group, skeleton)) {
+        const factory = readFactory(parse(path, declaration).statements[0]!)!;
+        const changed = tests.map((test) => calling(factory, test, path, declaration));
+        if (!isWorthIt(tests, changed) || !(await attempt(changed))) continue;
+        count++;
+        break;
+      }
+    }
+
+  const hasOwnStub = generated.some(
+    (statement) => ts.isFunctionDeclaration(statement) && statement.name?.text === 'stub',
+  );
+  if (hasOwnStub || (isFree('stub') && !skeleton.isTaken('stub'))) {
+    const stubbing = (isChosen: (at: number) => boolean): TestCase[] =>
+      tests.map((test, at) => (isChosen(at) ? withStubs(test, path) : test));
+    if (!(await attempt(stubbing(() => true))))
+      for (const index of tests.keys())
+        if (!tests[index]!.declarations?.length) await attempt(stubbing((at) => at === index));
+  }
+  return tests;
+}
+
+function isWorthIt(before: TestCase[], after: TestCase[]): boolean {
+  const savings = after.flatMap((test, at) =>
+    test === before[at] ? [] : [printSteps(before[at]!).length - printSteps(test).length],
+  );
+  const total = savings.reduce((sum, each) => sum + each, 0);
+  return savings.length > 1 && total >= Math.max(MIN_SAVING.all, MIN_SAVING.each * savings.length);
+}
+
+/** The test with `rule` applied to its statements, or the very test if that changes nothing. */
+function rewritten(test: TestCase, path: string, rule: Parameters<typeof rewrite>[2]): TestCase {
+  if (test.raw) return test;
+  const each = (lines: string[]): string[] => lines.map((line) => rewrite(path, line, rule).code);
+  const changed = {
+    ...test,
+    mocks: test.mocks.map(({ name, behaviour }) => ({
+      name,
+      behaviour: each([name + behaviour])[0]!.slice(name.length),
+    })),
+    arrange: each(test.arrange),
+    act: each(test.act),
+    assertions: each(test.assertions),
+  };
+  return printSteps(changed) === printSteps(test) ? test : changed;
+}
+
+function calling(factory: Factory, test: TestCase, path: string, declaration?: string): TestCase {
+  const changed = rewritten(test, path, (node, { print }) =>
+    isExpected(node) && !test.inputs?.has(node.getText()) ? undefined : factory.callFor(node, print),
+  );
+  return changed === test || !declaration
+    ? changed
+    : { ...changed, declarations: [...(test.declarations ?? []), declaration] };
+}
+
+/** An expected value is spelt out, unless it is an input too. */
+function isExpected(node: ts.Node): boolean {
+  return (
+    ts.findAncestor(
+      node,
+      ({ parent, pos }) =>
+        parent &&
+        ts.isCallExpression(parent) &&
+        pos > parent.expression.pos &&
+        /^expect\([^]*\.to\w+$/.test(parent.expression.getText()),
+    ) !== undefined
+  );
+}
+
+/** A value of the wrong type keeps its cast, which tells the reader so. */
+function withStubs(test: TestCase, path: string): TestCase {
+  const stubbed =
+    (parameters: string[]): Parameters<typeof rewrite>[2] =>
+    (node, { print }) => {
+      if (!isCast(node) || test.inputs?.get(node.getText())?.isWrongType) return undefined;
+      const inner = node.expression;
+      const isRecord =
+        ts.isObjectLiteralExpression(inner) ||
+        parameters.includes(inner.getText()) ||
+        (ts.isCallExpression(inner) && /^(create|build|make)[A-Z]\w*$/.test(inner.expression.getText()));
+      return isRecord ? `stub(${print(inner)})` : undefined;
+    };
+  const changed = rewritten(test, path, stubbed([]));
+  const declarations = (test.declarations ?? []).map((code) => {
+    const parameters = readFactory(parse(path, code).statements[0]!)
+      ? [...code.matchAll(/(\w+) = /g)].map(([, name]) => name!)
+      : [];
+    return rewrite(path, code, stubbed(parameters)).code;
+  });
+  const isSame = changed === test && declarations.every((code, at) => code === test.declarations![at]);
+  return isSame ? test : { ...changed, declarations: [STUB, ...declarations] };
+}
+
+/** The noted inputs, by class or by kind of record, the largest first. */
+function groupsOf(tests: TestCase[], path: string, isOfClasses: boolean): Use[][] {
+  const groups = new Map<string, Use[]>();
+  for (const test of tests.filter(({ raw }) => !raw)) {
+    const file = parse(path, printSteps(test));
+    const locals = new Set([
+      ...topLevelNamesOf(file),
+      ...(test.table?.columns ?? []),
+      ...test.mocks.map(({ name }) => name),
+    ]);
+    walk(file, (node) => {
+      const isWanted = isOfClasses ? ts.isNewExpression(node) : (fieldsIn(node)?.size ?? 0) >= MIN_FIELDS;
+      const note = isWanted ? test.inputs?.get(node.getText()) : undefined;
+      if (!note) return;
+      const inner = new Set(locals);
+      for (let scope: ts.Node | undefined = node; scope; scope = scope.parent)
+        if (ts.isArrowFunction(scope)) for (const { name } of scope.parameters) inner.add(name.getText());
+      const key = ts.isNewExpression(node)
+        ? `${node.expression.getText()} ${node.arguments?.length}`
+        : [...fieldsIn(node)!.keys()].slice(0, MIN_FIELDS).join();
+      groups.set(key, [...(groups.get(key) ?? []), { node: node as ts.Expression, note, locals: inner }]);
+    });
+  }
+  const sizeOf = (uses: Use[]): number => uses.reduce((sum, { node }) => sum + node.getWidth(), 0);
+  return [...groups.values()].filter((uses) => uses.length > 1).sort((a, b) => sizeOf(b) - sizeOf(a));
+}
+
+/** The value that most uses have, and else the first, of those that need no variable of their test. */
+function usualAmong(
+  uses: Use[],
+  valueOf: (use: Use) => ts.Expression,
+  path: string,
+): { code: string; count: number } | undefined {
+  const values = uses.flatMap((use) => {
+    const value = valueOf(use);
+    const isOpen = [...freeNamesIn(path, `(${value.getText()})`)].some((name) => use.locals.has(name));
+    return isOpen ? [] : [{ code: value.getText(), digest: digestOf(value, []) }];
+  });
+  return values
+    .map(({ code, digest }) => ({ code, count: values.filter((other) => other.digest === digest).length }))
+    .sort((a, b) => b.count - a.count)[0];
+}
+
+function typeFor({ of }: Pick<InputNote, 'of'>, skeleton: Skeleton): string | undefined {
+  return of && skeleton.typeNameOf(of);
+}
+
+/** Best first: with the name of its type, and without. */
+function recordFactoriesFor(name: string, uses: Use[], skeleton: Skeleton): string[] {
+  const keysOf = ({ node }: Use): string[] => [...fieldsIn(node)!.keys()];
+  const defaults: [string, string][] = [];
+  let members = uses;
+  // Take the leading keys for as long as most uses have them.
+  for (let at = 0; ; at++) {
+    const having = (key: string | undefined): Use[] =>
+      members.filter((use) => key !== undefined && keysOf(use)[at] === key);
+    const [next] = members.map((use) => having(keysOf(use)[at])).sort((a, b) => b.length - a.length);
+    if (next!.length < 2 || next!.length * 3 < uses.length * 2) break;
+    const key = keysOf(next![0]!)[at]!;
+    const usual = usualAmong(next!, ({ node }) => fieldsIn(node)!.get(key)!, skeleton.testFile);
+    if (!usual) break;
+    defaults.push([key, usual.code]);
+    members = next!;
+  }
+  if (defaults.length < MIN_FIELDS) return [];
+  const isPartial = uses.some(({ node }) => isCast(node.parent));
+  const type = isPartial ? undefined : typeFor(uses[0]!.note, skeleton);
+  const variants = [...(type ? [type] : []), undefined].map((each) => printRecordFactory(name, defaults, each));
+  // Outside its place, a string is no longer one of a few.
+  const narrow = defaults.map(([key, code]): [string, string] => [
+    key,
+    uses[0]!.note.choices?.includes(key) && code.startsWith("'") ? `${code} as const` : code,
+  ]);
+  return skeleton.isTyped ? [...new Set([...variants, printRecordFactory(name, narrow, undefined)])] : variants;
+}
+
+function instanceFactoriesFor(name: string, uses: Use[], skeleton: Skeleton): string[] {
+  const { expression, arguments: args = [] } = uses[0]!.node as ts.NewExpression;
+  const className = expression.getText();
+  if (uses.some(({ locals }) => locals.has(className))) return [];
+  const argumentAt =
+    (at: number) =>
+    (use: Use): ts.Expression =>
+      (use.node as ts.NewExpression).arguments![at]!;
+  const dependencies: Dependency[] = [];
+  for (const at of args.keys()) {
+    const all = uses.map(argumentAt(at));
+    const isStub = all.every((each) => ts.isObjectLiteralExpression(unwrap(each))) && all.some(isCast);
+    const usual = usualAmong(
+      uses,
+      (use) => (isStub ? unwrap(argumentAt(at)(use)) : argumentAt(at)(use)),
+      skeleton.testFile,
+    );
+    const parameter = uses[0]!.note.parameters?.[at];
+    if (usual?.count === uses.length) dependencies.push({ code: usual.code, isCast: isStub });
+    else if (!parameter || !isBindable(parameter.name)) return [];
+    else if (isStub)
+      dependencies.push({
+        name: parameter.name,
+        code: usual && usual.count > 1 ? usual.code : '{}',
+        isCast: true,
+        type: usual && usual.count > 1 && usual.code !== '{}' ? 'object' : undefined,
+      });
+    else if (!usual) return [];
+    else {
+      const primitive = /^-?\d/.test(usual.code) ? 'number' : undefined;
+      const type = primitive ?? typeFor(parameter, skeleton) ?? `ConstructorParameters<typeof ${className}>[${at}]`;
+      dependencies.push({ name: parameter.name, code: usual.code, type: skeleton.isTyped ? type : undefined });
+    }
+  }
+  // Plain values read best where they are used.
+  const hasParts = args.some((each) =>
+    contains(each, (node) => ts.isObjectLiteralExpression(node) || ts.isNewExpression(node)),
+  );
+  return hasParts ? [printInstanceFactory(name, className, dependencies)] : [];
+}
