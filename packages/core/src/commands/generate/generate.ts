@@ -1,3 +1,5 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { modelOf } from '../../engine/model/settings.ts';
 import { movesIn, type Move } from '../../engine/project/moved-sources.ts';
@@ -5,7 +7,10 @@ import type { Project } from '../../engine/project/project.ts';
 import { unsupportedSourcesOf } from '../../engine/project/unsupported.ts';
 import type { Context } from '../../engine/session.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
+import { isEnvExample } from '../../shared/env-files.ts';
+import { gistOf } from '../../shared/errors.ts';
 import { problemOf } from '../../shared/file-problem.ts';
+import type { Failure } from '../../shared/jobs/failure.ts';
 import type { FileReport, GenerateReport, Problem } from '../../shared/reports/generate.ts';
 import { totalOf } from '../../shared/reports/totals.ts';
 import { msUntil, type GenerateRequest } from '../../shared/requests.ts';
@@ -132,11 +137,27 @@ async function confirmed(
   const test = project.testPaths.of(source);
   // Only the probes stop an endless loop quickly.
   if (!test || !/^It cannot be imported: (?!.*(without end|did not finish))/.test(problem.reason)) return problem;
-  if (!(await suiteRunner.importsUninstrumented(source, test, signal).catch(() => false))) return problem;
+  if (!(await suiteRunner.importsUninstrumented(source, test, signal).catch(() => false))) {
+    const inSetup = await suiteRunner.setupFailureOf(test, signal).catch(() => undefined);
+    return inSetup ? setupProblem(inSetup, project) : problem;
+  }
   return {
     code: 'IMPORT_FAILED',
     reason: `It loads as plain code, so this limit is Testwright's. ${problem.reason}`,
     next: 'Exclude the file and write its tests by hand, or report this as a bug in Testwright.',
+  };
+}
+
+function setupProblem({ kind, message }: Failure, { root, runner }: Project): Problem {
+  const example = readdirSync(root).find(isEnvExample);
+  const copy = example && !existsSync(join(root, '.env')) ? `Copy ${example} to .env, or fix` : 'Fix';
+  return {
+    code: 'IMPORT_FAILED',
+    reason: `The project's set-up files for tests do not load: ${gistOf(message)}`,
+    next:
+      kind === 'effect'
+        ? 'Testwright allows no such effect. Move it into the tests that need it.'
+        : `${copy} them so that ${runner.title} can run an empty test.`,
   };
 }
 

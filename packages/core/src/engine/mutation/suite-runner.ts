@@ -47,6 +47,8 @@ export class SuiteRunner {
   readonly #sandbox: Sandbox;
   /** The sources that some test has loaded with `require()`. */
   readonly #required = new Map<string, { text: string; code: string | undefined }>();
+  /** The failures that a fresh worker has shown, which many files may share. */
+  readonly #believed = new Set<string>();
   /** The tests that a fresh worker has found unstable too. */
   readonly #unstable = new WeakMap<Baseline, number[]>();
 
@@ -82,6 +84,12 @@ export class SuiteRunner {
     const text = `import ${JSON.stringify(`./${relativePath(dirname(test.path), source)}`)};\n`;
     const loaded = await this.#project.graph.closureOf([source]);
     return !(await this.#runUninstrumented({ ...test, text }, loaded, signal)).loadFailure;
+  }
+
+  /** Why not even an empty test file loads, which is the doing of the project's set-up files. */
+  async setupFailureOf(test: TestFile, signal: AbortSignal): Promise<Failure | undefined> {
+    if (test.project.config.setupFiles.length === 0) return undefined;
+    return (await this.#runUninstrumented({ ...test, text: 'export {};\n' }, [], signal)).loadFailure;
   }
 
   /** Runs `trials` as one job. If the job fails, it gives the reason. */
@@ -165,7 +173,8 @@ export class SuiteRunner {
     const closure = await this.#closureOf(suite);
     const sharesState = isAllGenerated(suite) ? undefined : this.#mayShareState(suite, closure);
     // A generated test that fails after an edit is the usual case, and a save must not wait for a new worker.
-    const isDoubtful = (each: Baseline): boolean => sharesState !== undefined && failuresIn(each).length > 0;
+    const isDoubtful = (each: Baseline): boolean =>
+      sharesState !== undefined && failuresIn(each).some(({ message }) => !this.#believed.has(message));
     const attempt = (commonJs: CommonJsSources): Promise<Baseline> =>
       this.#run(
         suite,
@@ -175,6 +184,7 @@ export class SuiteRunner {
       );
     const expected = this.#commonJsOf(closure.filter((path) => this.#required.has(path)));
     const baseline = await attempt(expected);
+    if (sharesState !== undefined) for (const { message } of failuresIn(baseline)) this.#believed.add(message);
     const needed = this.#commonJsOf(baseline.inputs.required);
     return Object.keys(needed).every((path) => path in expected) ? baseline : attempt(needed);
   }
