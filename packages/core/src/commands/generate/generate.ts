@@ -105,6 +105,12 @@ export async function generate(context: Context, request: GenerateRequest): Prom
     return report;
   });
   project.graph.save();
+  const lacking = Object.keys(project.host.setupVariables).filter((name) => !project.secrets.isWithheld(name));
+  if (lacking.length > 0 && !watch)
+    emit({
+      type: 'warning',
+      message: `The project's set-up files load only with the variables of its example .env file, such as ${lacking[0]}. Copy that file to .env before you run any test.`,
+    });
   context.signal.throwIfAborted();
 
   files.sort((a, b) => (a.source < b.source ? -1 : 1));

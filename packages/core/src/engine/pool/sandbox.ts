@@ -3,6 +3,7 @@ import type { TestProject } from 'vitest/node';
 import { outsideEnvOf, projectIn } from '../../host/engine/config-views.ts';
 import { environmentParentsOf, type VitestHost } from '../../host/engine/vitest-host.ts';
 import type { Settings } from '../../shared/config/schema.ts';
+import { standInOfVariable } from '../../shared/env-files.ts';
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { Activity, TestEnvironment } from '../../shared/jobs/protocol.ts';
 import { BOOLEAN_VARIABLES } from '../../shared/outside-inputs.ts';
@@ -170,6 +171,8 @@ export class Sandbox {
     const configured = Object.keys(project.serializedConfig.env).filter(
       (name) => !outside.includes(name) && !VITE_VARIABLES.includes(name),
     );
+    const given = profile.project.serializedConfig.env as Record<string, string>;
+    const standIns = Object.fromEntries(outside.map((name) => [name, standInOfVariable(name, String(given[name]), 1)]));
     const worker = new WorkerProcess(this.#host, this.#pipeline, {
       project,
       environment,
@@ -193,7 +196,7 @@ export class Sandbox {
         workspaceRoot: this.#host.workspaceRoot,
         machine: Number(isElsewhere),
         fixedVariables: [...this.#runnerVariables, ...configured],
-        exampleVariables: this.#examples,
+        exampleVariables: isElsewhere ? { ...standIns, ...this.#examples } : this.#examples,
         requireAliases: this.#requireAliases,
         hasPackageStubs: profile.hasPackageStubs,
       },

@@ -93,7 +93,7 @@ export class WorkerProcess {
     this.#child.on('message', (message: Partial<JobResponse>) => {
       if (message.testwrightDone) this.#waiting?.resolve(message as JobResponse);
     });
-    this.#ready = this.#exchange();
+    this.#ready = this.#exchange().then(({ output }) => Object.assign(host.setupVariables, output));
     this.#ready.catch(() => this.close());
   }
 

@@ -18,6 +18,8 @@ const FORMER_EXCLUDE = [
   '**/{karma,rollup,webpack,vite,vitest,jest,ava,babel,nyc,cypress,tsup,build,eslint,prettier}.config.*',
 ];
 
+const MAY_USE_FORMER_API = /\.(fn|mockImplementation(Once)?)[(<]|\b(timeout|retry|repeats|concurrent|skip|only):/;
+
 type Definitions = NonNullable<InlineConfig['projects']>;
 type Inline = UserWorkspaceConfig & { extends?: string | true };
 
@@ -40,6 +42,19 @@ export function resolveFromHost(manifest: string): Plugin {
       if (!/^@?vitest\//.test(id)) return undefined;
       const isOurs = id.startsWith('vitest/') || existsSync(join(dirname(manifest), '..', ...id.split('/', 2)));
       return isOurs ? this.resolve(id, slash(manifest)).catch(() => undefined) : undefined;
+    },
+  };
+}
+
+/** For tests that were written for Jest, or for Vitest before 4. */
+export function acceptFormerApi(): Plugin {
+  return {
+    name: 'testwright:former-api',
+    enforce: 'pre',
+    async transform(code, id) {
+      if (!/\.[cm]?[jt]sx?$/.test(id) || id.includes('/node_modules/') || !MAY_USE_FORMER_API.test(code))
+        return undefined;
+      return { code: (await import('./former-api.ts')).withoutFormerApi(id, code), map: null };
     },
   };
 }
@@ -149,7 +164,7 @@ function translated(project: Inline, folder?: string): Inline {
       },
     },
   };
-  return { ...project, plugins: [plugin, ...(project.plugins ?? [])] };
+  return { ...project, plugins: [plugin, acceptFormerApi(), ...(project.plugins ?? [])] };
 }
 
 function packageNameIn(folder: string): string | undefined {

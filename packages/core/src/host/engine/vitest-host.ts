@@ -8,7 +8,14 @@ import { bundledFile } from '../../shared/package.ts';
 import { workspaceRootOf } from '../../shared/paths.ts';
 import { installedVitest } from '../../shared/vitest-package.ts';
 import { loadViews, projectIn, type ConfigViews } from './config-views.ts';
-import { readWorkspace, resolveFromHost, runsInBrowser, translateConfig, type Workspace } from './other-versions.ts';
+import {
+  acceptFormerApi,
+  readWorkspace,
+  resolveFromHost,
+  runsInBrowser,
+  translateConfig,
+  type Workspace,
+} from './other-versions.ts';
 import { canHost } from './versions.ts';
 
 const OWN_COPY = './host/node_modules/vitest/package.json';
@@ -26,6 +33,8 @@ export interface VitestHost {
   /** The projects whose tests run in Node. If there is none, those in browser mode, which are then run in Node too. */
   projects: VitestNode.TestProject[];
   runtimeUrl: string;
+  /** The example values that workers have been given because the set-up files do not load without them. */
+  setupVariables: Record<string, string>;
   /** This is the very copy of Vitest that the project resolves. */
   isProjectsOwn: boolean;
 }
@@ -65,6 +74,7 @@ export async function openVitest(
         plugins: [
           !isProjectsOwn && resolveFromHost(manifest),
           major !== undefined && translateConfig(major, root, workspace),
+          installed && parseInt(installed.version) < 4 && acceptFormerApi(),
           overrides?.plugins,
         ],
       },
@@ -92,6 +102,7 @@ export async function openVitest(
       node,
       vitest,
       projects: inNode.length > 0 ? inNode : vitest.projects,
+      setupVariables: {},
       runtimeUrl: distUrl('index.js'),
     };
   } catch (cause) {

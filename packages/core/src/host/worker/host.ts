@@ -3,6 +3,8 @@ import type { ModuleInputs } from './evaluator.ts';
 /** What worker code may ask of the test framework that it runs in. Modules are in `modules.ts`. */
 export interface Host {
   readonly hasSetupFiles: boolean;
+  /** A test file with nothing in it, whose collection only runs the set-up files. */
+  readonly blankFile: string;
   /**
    * Runs the set-up files and collects a test file. Every module is evaluated anew, but for those in `kept`.
    */
@@ -20,7 +22,7 @@ export interface HostListener {
   /** The environment is set up, and the set-up files have not yet run. */
   onEnvironment(): void;
   /** The set-up files have run, and the host takes orders. */
-  onReady(): void;
+  onReady(hasSetupFailed: boolean): void;
 }
 
 /** Some modules as they once were. */

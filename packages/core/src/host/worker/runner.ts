@@ -25,6 +25,7 @@ export function hostEntry(start: (host: Host) => HostListener): unknown {
  */
 abstract class ServingRunner extends TestRunner implements Host {
   protected abstract readonly listener: HostListener;
+  blankFile!: string;
   #hooks!: TestHooks;
   #toRun: RunnerTestFile[] = [];
   #resume: () => void = () => {};
@@ -90,7 +91,10 @@ abstract class ServingRunner extends TestRunner implements Host {
     if (this.#isReady) return this.#pause();
     this.#isReady = true;
     const paused = this.#pause();
-    this.listener.onReady();
+    this.blankFile = this.#file.filepath;
+    const hasSetupFailed = Boolean(this.#file.result?.errors);
+    // It may give orders, which Vitest's loop takes only once it is paused.
+    queueMicrotask(() => this.listener.onReady(hasSetupFailed));
     return paused;
   }
 

@@ -1,5 +1,6 @@
 // The worker's entry: Vitest loads this as its custom runner, and it then serves the engine's jobs.
 import { hostEntry } from '../../host/worker/runner.ts';
+import { setup } from '../../host/worker/setup.ts';
 import type { JobName } from '../../shared/jobs/jobs.ts';
 import type { JobRequest, JobResponse } from '../../shared/jobs/protocol.ts';
 import { Driver } from '../../worker/runtime/driver.ts';
@@ -21,32 +22,34 @@ process.exit = () => refuse('process.exit');
 export default hostEntry((host) => {
   let driver: Driver;
   let beforeSetupFiles: Map<string, unknown>;
-  let clean: Map<string, unknown>;
+  let clean: Map<string, unknown> | undefined;
   return {
     moduleInputs: MODULE_INPUTS,
     onEnvironment() {
-      driver = new Driver(host, () => dropOwnGlobals(clean));
+      driver = new Driver(host, () => clean && dropOwnGlobals(clean));
       beforeSetupFiles = surveyGlobals();
     },
-    onReady() {
+    async onReady(hasSetupFailed) {
+      // No test of such a project runs without these, so ours may count on their being set, though not on their values.
+      const setupVariables = hasSetupFailed ? await driver.setUpWith(setup.exampleVariables) : {};
       // Set-up files run again before every collection, so what they change cannot leak between jobs.
       const renewed = new Set(changedGlobals(beforeSetupFiles));
-      clean = surveyGlobals();
-      const isHarmless = (key: string): boolean => renewed.has(key) || (!clean.has(key) && isPrivateGlobal(key));
+      const usual = (clean = surveyGlobals());
+      const isHarmless = (key: string): boolean => renewed.has(key) || (!usual.has(key) && isPrivateGlobal(key));
       let inherited: string[] = [];
       process.on('message', async (request: JobRequest) => {
         if (!request.testwrightJob) return;
         const outcome = await serve(driver, request);
         driver.tidy();
-        dropOwnGlobals(clean);
-        const changed = changedGlobals(clean);
+        dropOwnGlobals(usual);
+        const changed = changedGlobals(usual);
         const harmful = changed.filter((key) => !isHarmless(key));
         // The engine then gives the job to a fresh worker.
         if (harmful.some((key) => inherited.includes(key))) outcome.error = 'It met a global that an earlier job left.';
         inherited = changed;
         send({ testwrightDone: true, ...outcome, isPolluted: harmful.length > 0 });
       });
-      send({ testwrightDone: true, isPolluted: false });
+      send({ testwrightDone: true, output: setupVariables, isPolluted: false });
     },
   };
 });

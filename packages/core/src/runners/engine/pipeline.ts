@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createPathsMatcher, getTsconfig } from 'get-tsconfig';
 import type { Plugin } from 'vite';
+import { acceptFormerApi } from '../../host/engine/other-versions.ts';
 import type { HostOverrides } from '../../host/engine/vitest-host.ts';
 import { aliasTargetsOf, type Aliases } from '../../shared/aliases.ts';
 import { slash } from '../../shared/paths.ts';
@@ -54,5 +55,5 @@ export function shimPipeline(root: string, shimUrl: URL, layout: TestLayout, ext
     setupFiles: [shim, ...layout.setupFiles],
     ...extraOptions,
   };
-  return { options, plugins: [plugin] };
+  return { options, plugins: [plugin, acceptFormerApi()] };
 }

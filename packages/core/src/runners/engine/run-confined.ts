@@ -37,7 +37,7 @@ export class ConfinedProcess {
     const flags = [...confiningFlags(settings, COMPILER_MIB), `--allow-fs-write=${scratch}`];
     this.#child = spawn(process.execPath, [...flags, ...args], {
       cwd: host.root,
-      env: { ...scrubbedEnv(scratch), [PROOF_VARIABLE]: setupFile },
+      env: { ...host.setupVariables, ...scrubbedEnv(scratch), [PROOF_VARIABLE]: setupFile },
       stdio: ['pipe', 'ignore', 'pipe', 'pipe'],
     });
     // A process that has died is noticed by its exit.

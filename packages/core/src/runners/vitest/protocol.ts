@@ -19,6 +19,8 @@ export interface RunRequest {
   text: string;
   /** The names of the variables that hold secrets. */
   withheld: string[];
+  /** For those of these that are then unset. */
+  defaults: Record<string, string>;
   /** What the project's `globalSetup` provided, if the host ran it. */
   provided: Record<string, unknown>;
 }

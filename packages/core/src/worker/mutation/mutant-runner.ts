@@ -18,6 +18,9 @@ const QUICK_TESTS = 8;
 /** Vitest walks all the tests of a run even after one has failed, so runs start small and grow by this factor. */
 const BATCH_GROWTH = 4;
 
+/** Such a test, which renders a page or sends requests, costs more than a fresh collection does. */
+const SLOW_TEST_MS = 150;
+
 const MIN_STATIC_TRIALS = 10;
 
 export interface MutantOutcome {
@@ -87,7 +90,7 @@ export class MutantRunner {
     const isShared = this.#sharing !== 'nothing';
     const independent = trial.tests.filter((test) => this.#passesAlone.get(test) !== false);
     const tests = isShared ? independent.slice(0, QUICK_TESTS) : independent;
-    if (tests.length === 0) return undefined;
+    if (tests.length === 0 || (isShared && this.#areSlow(tests))) return undefined;
     const suite = await this.#cleanSuite();
     const wasUnused = this.#isUnused;
     const { failed, missed } = await this.#run(suite, tests, trial);
@@ -138,6 +141,12 @@ export class MutantRunner {
     const tests = again.runnable.filter((test) => !leftOut.has(nameOf(again, test)));
     const { failed } = await this.#run(again, tests, trial, true);
     return failed ? { kill: { how: killBy(failed).how }, missed: [] } : { missed: trial.tests };
+  }
+
+  /** On a used collection, shared state makes each verdict cost two or three runs. */
+  #areSlow(tests: number[]): boolean {
+    const isHandWritten = this.#input.unsteady === undefined;
+    return isHandWritten && tests.every((test) => this.#costs.get(test)!.ms > SLOW_TEST_MS);
   }
 
   #isPremature({ index, isAbandoned }: TestRun): boolean {

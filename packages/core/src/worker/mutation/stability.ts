@@ -13,6 +13,9 @@ interface Outcome {
   runs: Map<number, { titles: string[]; failure?: Failure }>;
 }
 
+/** Whether the set-up files load with an input changed. If not, no test of the project runs on such a machine. */
+const bearable = new Map<string, boolean>();
+
 /** Runs a test file under changed conditions, each time on fresh module state. */
 export function stability(driver: Driver, input: StabilityInput): Promise<StabilityOutput> {
   // What is loaded with `require()` must read the changed inputs anew too.
@@ -27,8 +30,15 @@ async function runTrials(driver: Driver, { testFile, trials, tests }: StabilityI
 
   for (const trial of trials) {
     const attemptWith = (inputs: string[]): Promise<Outcome> => attempt(driver, testFile, trial, inputs, tests);
-    const { inputs = [] } = trial.changes ?? {};
-    const outcome = await attemptWith(inputs);
+    const variant = trial.changes?.variant ?? 0;
+    const isBearable = (input: string): boolean => bearable.get(`${variant} ${input}`) !== false;
+    let inputs = trial.changes?.inputs.filter(isBearable) ?? [];
+    let outcome = await attemptWith(inputs);
+    if (outcome.loadFailure) {
+      for (const input of inputs.filter((each) => !bearable.has(`${variant} ${each}`)))
+        bearable.set(`${variant} ${input}`, await changing(driver, trial, [input], () => driver.canSetUp()));
+      if (!inputs.every(isBearable)) outcome = await attemptWith((inputs = inputs.filter(isBearable)));
+    }
     const isNews = (index: number): boolean => failureIn(outcome, index) !== undefined && !seen.get(index)?.failed;
     const hasFailed = outcome.loadFailure !== undefined || [...outcome.runs.keys()].some(isNews);
     const unchanged = hasFailed && inputs.length > 0 ? await attemptWith([]) : outcome;
@@ -55,16 +65,25 @@ async function runTrials(driver: Driver, { testFile, trials, tests }: StabilityI
 function attempt(
   driver: Driver,
   testFile: string,
-  { order, zone, changes }: StabilityTrial,
+  trial: StabilityTrial,
   inputs: string[],
   tests: number[] | undefined,
 ): Promise<Outcome> {
+  return changing(driver, trial, inputs, () => runInOrder(driver, testFile, trial.order, tests));
+}
+
+function changing<T>(
+  driver: Driver,
+  { zone, changes }: StabilityTrial,
+  inputs: string[],
+  work: () => Promise<T>,
+): Promise<T> {
   const variant = changes?.variant ?? 0;
   const variables = { ...changedVariables(inputs, variant), ...(zone && !isFixed('TZ') && { TZ: zone }) };
   return driver.withVariables(variables, async () => {
     const undo = inputs.length > 0 ? changeInputs(inputs, variant) : undefined;
     try {
-      return await runInOrder(driver, testFile, order, tests);
+      return await work();
     } finally {
       undo?.();
     }

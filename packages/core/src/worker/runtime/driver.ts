@@ -39,6 +39,19 @@ export class Driver {
     return this.#host.collect(path);
   }
 
+  /** Whether the set-up files load as things stand. */
+  async canSetUp(): Promise<boolean> {
+    return !this.#host.hasSetupFiles || (await this.collect(this.#host.blankFile)).loadError === undefined;
+  }
+
+  /** Sets for good those of `variables` that are unset, if the set-up files then load. Gives the ones that it set. */
+  async setUpWith(variables: Record<string, string>): Promise<Record<string, string>> {
+    const unset = Object.fromEntries(Object.entries(variables).filter(([name]) => !(name in this.#environment)));
+    if (Object.keys(unset).length === 0 || !(await this.withVariables(unset, () => this.canSetUp()))) return {};
+    Object.assign(this.#environment, unset);
+    return unset;
+  }
+
   importModule(path: string): Promise<Record<string, unknown>> {
     return this.#host.importModule(path);
   }

@@ -73,14 +73,18 @@ export function guardPrototypes(): () => boolean {
   };
 }
 
-/** Removes the globals that the project's own modules have added since `clean`, which are module state like any other. */
+/** Undoes what the project's own modules have done to globals since `clean`, which is module state like any other. */
 export function dropOwnGlobals(clean: Map<string, unknown>): void {
   for (const name of Object.keys(globalThis)) {
-    if (clean.has(`0.${name}`) || !isWatched(name) || !/^\w+$/.test(name)) continue;
-    if (ownGlobals.has(name) || isInCompiledCode(new RegExp(`\\.${name}\\s*(\\?\\?|\\|\\|)?=[^=]`))) {
-      ownGlobals.add(name);
-      Reflect.deleteProperty(globalThis, name);
-    }
+    const before = clean.get(`0.${name}`);
+    const isAdded = !clean.has(`0.${name}`);
+    const isAsBefore = !isAdded && (before === surveyGlobals || Object.is(before, Reflect.get(globalThis, name)));
+    if (isAsBefore || !isWatched(name) || !/^\w+$/.test(name)) continue;
+    const setting = new RegExp(`\\.${name}\\s*(\\?\\?|\\|\\|)?=[^=]|defineProperty\\(\\w+, ['"]${name}['"]`);
+    if (!ownGlobals.has(name) && !isInCompiledCode(setting)) continue;
+    ownGlobals.add(name);
+    if (isAdded) Reflect.deleteProperty(globalThis, name);
+    else Reflect.set(globalThis, name, before);
   }
 }
 

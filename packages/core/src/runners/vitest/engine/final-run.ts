@@ -68,7 +68,7 @@ class Server {
     return this.#child.connected;
   }
 
-  async run({ testFile, text, project, secrets, signal }: VerifyRequest): Promise<RunnerFault[]> {
+  async run({ testFile, text, project, host, secrets, signal }: VerifyRequest): Promise<RunnerFault[]> {
     // The host has loaded the same config, so whatever that takes from `.env` files is among these.
     const variables = { ...process.env, ...project.serializedConfig.env };
     const harmless = secrets.removeFrom(variables);
@@ -76,6 +76,7 @@ class Server {
       testFile,
       text,
       withheld: Object.keys(variables).filter((name) => !(name in harmless)),
+      defaults: host.setupVariables,
       provided: { ...project.getProvidedContext() },
     };
     this.#stderr = '';

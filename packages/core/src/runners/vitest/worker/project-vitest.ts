@@ -64,7 +64,7 @@ export async function startVitest({ root, configFile, scratch, workerFlags }: Se
   }
   const forgetChanged = changeTracker(projects);
 
-  return async ({ testFile, text, withheld, provided }) => {
+  return async ({ testFile, text, withheld, defaults, provided }) => {
     const owners: VitestProject[] = [];
     for (const project of projects) if (await project.includes(testFile)) owners.push(project);
     if (owners.length === 0) return [{ failure: 'no project of its config that runs in Node includes the file' }];
@@ -74,6 +74,7 @@ export async function startVitest({ root, configFile, scratch, workerFlags }: Se
       ...owners.flatMap(({ config, vite }) => [config.env, vite.config.env]),
     ])
       for (const name of withheld) delete env?.[name];
+    for (const { config, vite } of owners) config.env = { ...defaults, ...(vite.config.env as object), ...config.env };
     for (const project of owners) for (const [key, value] of Object.entries(provided)) project.provide(key, value);
     forgetChanged(testFile);
     texts[testFile] = text;
