@@ -15,6 +15,7 @@ import { SuiteRunner, type SuiteText } from './mutation/suite-runner.ts';
 import { isNamedAfter } from './mutation/trials.ts';
 import { Sandbox } from './pool/sandbox.ts';
 import type { TestFile } from './project/discover.ts';
+import { helperFilesOf, supportFileOf } from './project/helper-files.ts';
 import type { Changes, Project } from './project/project.ts';
 import type { MaskedFiles } from './project/masked-files.ts';
 import type { Secrets } from './project/secrets.ts';
@@ -99,13 +100,21 @@ export class Toolchain {
       project.importersOf(source),
       this.handWrittenSuitesOf(source),
     ]);
-    this.#analyser ??= new Analyser(this.compiler, project.tsconfigs, this.sources, project.files, this.frameworks);
+    const helpers = this.#analyser ? [] : await helperFilesOf(project);
+    this.#analyser ??= new Analyser(
+      this.compiler,
+      project.tsconfigs,
+      this.sources,
+      project.files,
+      this.frameworks,
+      helpers,
+    );
     const callers = [...suites, ...importers.map((path) => ({ path, text: project.files.read(path)! }))].map(
       ({ path, text }) => ({ path, text: this.masked.mask(path, text) }),
     );
     const analysis = this.#analyser.analyse(
       source,
-      { imports, closure: closure.slice(1), callers },
+      { imports, closure: closure.slice(1), support: supportFileOf(project, source), callers },
       observations,
       project.runner.moduleMocking,
     );

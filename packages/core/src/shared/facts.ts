@@ -92,8 +92,19 @@ export interface MockedModule {
   kept?: string[][];
 }
 
+export interface MockScript {
+  /** A `selector` hook applies its argument to the reply. A `container` is a component that shows its children. */
+  kind: 'hook' | 'selector' | 'component' | 'container';
+  /** What the source calls it. */
+  name: string;
+  /** The field of a scenario that holds the reply. */
+  key: string;
+}
+
 /** A function through which code leaves the process. Tests put a mock in its place. */
 export interface MockTarget {
+  /** A framework calls it at each render, so a scenario gives its reply and the driver records its calls. */
+  script?: MockScript;
   /** The mock's name in a test. */
   name: string;
   /** Absent for a global. */

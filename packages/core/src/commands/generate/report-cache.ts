@@ -1,4 +1,5 @@
 import type { Drafts } from '../../engine/drafts.ts';
+import { supportFileOf } from '../../engine/project/helper-files.ts';
 import type { Project } from '../../engine/project/project.ts';
 import type { FileReport, Problem } from '../../shared/reports/generate.ts';
 import { envFilesStampOf } from '../../shared/up-to-date/project-files.ts';
@@ -46,9 +47,14 @@ export class ReportCache {
     // Any test of a file that it loads may be the one that holds it back.
     if (rejected.some(({ stage }) => stage === 'failing test'))
       tests.push(...project.inventory.tests.map(({ path }) => path));
+    const support = supportFileOf(project, source);
     // A problem may be mended away from the file: by renaming a rival for its test file, or in `.env`.
     const remedies = problem && [test && project.testPaths.firstClaimantOf(test.path), envFilesStampOf(project.root)];
-    return this.#authors + (remedies?.join() ?? '') + (await project.fingerprintOf([source, ...tests]));
+    return (
+      this.#authors +
+      (remedies?.join() ?? '') +
+      (await project.fingerprintOf([source, ...tests, ...(support ? [support] : [])]))
+    );
   }
 }
 

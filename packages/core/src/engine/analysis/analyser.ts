@@ -12,6 +12,7 @@ import { NOTHING_OBSERVED, type Observations } from '../boundary/observations.ts
 import { Packages } from '../boundary/packages.ts';
 import { isKnownEffect, type Use } from '../boundary/uses.ts';
 import type { Sources } from '../mutation/instrument/sources.ts';
+import { isSupportFile } from '../project/helper-files.ts';
 import type { Tsconfigs } from '../project/tsconfigs.ts';
 import type { FrameworkAdapter } from '../seams/framework.ts';
 import type { ModuleMocking } from '../seams/test-runner.ts';
@@ -22,6 +23,7 @@ import { Effects } from './effects.ts';
 import { ExampleReader } from './examples.ts';
 import { exportsOf, identifierFor, isCommonJs } from './exports.ts';
 import { describeFunctions, functionNodesOf, strategyFor, type FunctionContext } from './functions.ts';
+import { withReplacements } from './replacements.ts';
 import { ShapeTable } from './shapes.ts';
 import { SubjectFinder } from './subjects.ts';
 import { caughtErrors } from './usage.ts';
@@ -38,6 +40,8 @@ export interface Neighbours {
   closure: string[];
   /** Sources and hand-written tests that may show how it is called. */
   callers: { path: string; text: string }[];
+  /** The user's set-up for its generated tests. */
+  support?: string;
 }
 
 export interface Analysis {
@@ -66,6 +70,7 @@ export class Analyser {
   readonly #sources: Sources;
   readonly #files: Files;
   readonly #frameworks: FrameworkAdapter[];
+  readonly #helpers: string[];
   readonly #packages = new Packages();
   readonly #checked = new Map<string | undefined, Checked>();
 
@@ -75,7 +80,9 @@ export class Analyser {
     sources: Sources,
     files: Files,
     frameworks: FrameworkAdapter[],
+    helpers: string[] = [],
   ) {
+    this.#helpers = helpers;
     this.#compiler = compiler;
     this.#tsconfigs = tsconfigs;
     this.#sources = sources;
@@ -108,7 +115,17 @@ export class Analyser {
     const finder = new SubjectFinder(table, file, plan);
     const exported = exportsOf(checker, file);
     for (const each of exported) finder.addExport(each, typed.find(({ of }) => of.name === each.of.name)?.symbol);
-    const found = withDrives(this.#frameworks, { table, found: finder.found, loaded }, plan);
+    const detection = {
+      table,
+      found: finder.found,
+      plan,
+      loaded,
+      program,
+      helpers: filesAt(this.#helpers),
+      support: neighbours.support === undefined ? undefined : program.getSourceFile(neighbours.support),
+      mocksModules: moduleMocking !== 'none',
+    };
+    const { found, replacements } = withDrives(this.#frameworks, detection);
     const errors = caughtErrors(table, file);
 
     const nodes = functionNodesOf(file, plan);
@@ -117,7 +134,10 @@ export class Analyser {
       : undefined;
     const boundary = new Boundary({
       checker,
-      files: effects.loadedWith(file, loaded),
+      files: effects.loadedWith(
+        file,
+        loaded.filter((each) => !replacements.unloaded.has(each)),
+      ),
       packages: this.#packages,
       observations,
       moduleMocking,
@@ -125,7 +145,7 @@ export class Analyser {
       subjects: found,
       drivers: found.flatMap(({ subject }) => subject.drive?.needs.imports.map(({ from }) => from) ?? []),
     });
-    const mockTargets = mockTargetsOf(table, boundary.leaves);
+    const mockTargets = withReplacements(mockTargetsOf(table, boundary.leaves), replacements);
     const effectsOf = (node: ts.Node): Use[] => effects.reachableFrom(node, boundary.uses);
     const isMockable = (use: Use): boolean => boundary.isMockable(use);
     const context: FunctionContext = { checker, file, plan, shapes: table.finish(), effectsOf, isMockable };
@@ -170,7 +190,7 @@ export class Analyser {
           boundary.uses.filter((use) => isKnownEffect(use) && !isInFunction(use.node)).map(({ label }) => label),
         ),
       ],
-      isMockedAtLoad: boundary.isMockedAtLoad,
+      isMockedAtLoad: boundary.isMockedAtLoad || replacements.targets.length > 0,
     };
   }
 
@@ -243,11 +263,11 @@ export class Analyser {
     const declarations = members
       .flatMap((source) => declarationFileOf(source) ?? [])
       .filter((each) => this.#files.read(each) !== undefined);
-    const program = this.#compiler.program(tsconfig, [...members, ...declarations]);
+    const program = this.#compiler.program(tsconfig, [...members, ...declarations, ...this.#helpers]);
     const checker = program.getTypeChecker();
     const catalogue = new Catalogue(
       checker,
-      members.flatMap((source) => program.getSourceFile(source) ?? []),
+      [...this.#helpers.filter(isSupportFile), ...members].flatMap((source) => program.getSourceFile(source) ?? []),
     );
     this.#checked.set(tsconfig, (checked = { program, checker, catalogue, effects: new Effects(checker, program) }));
     return checked;

@@ -15,6 +15,11 @@ export function oneOf(table: ShapeSink, options: ShapeId[]): ShapeId {
   return options.length > 0 ? table.add({ kind: 'union', options }) : NEVER;
 }
 
+/** Any of `options`, the first being the typical one. */
+export function firstOf(table: ShapeSink, options: ShapeId[]): ShapeId {
+  return table.add({ kind: 'union', options, isOrdered: true });
+}
+
 export function listOf(table: ShapeSink, item: ShapeId): ShapeId {
   return table.add({ kind: 'array', item });
 }

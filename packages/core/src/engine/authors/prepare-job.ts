@@ -9,6 +9,7 @@ import type { Assessment } from '../mutation/assess.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
 import { environmentOf } from '../pool/test-environment.ts';
 import type { TestFile } from '../project/discover.ts';
+import { supportFileOf } from '../project/helper-files.ts';
 import type { Toolchain } from '../toolchain.ts';
 import type { FileJob } from './author.ts';
 import { entriesFor } from './cycle-entries.ts';
@@ -81,6 +82,7 @@ export async function prepareJob(
     profile,
     style,
     dialect,
+    support: supportFileOf(project, source),
     mockTargets: facts.mockTargets,
     alwaysMocks: assessment.isMockedAtLoad,
   });

@@ -58,6 +58,8 @@ export interface SkeletonParts {
   profile: WorkerProfile;
   style: Style;
   dialect: Dialect;
+  /** The user's own set-up, which is imported before all else. */
+  support?: string;
   mockTargets: MockTarget[];
   /** Loading the source has effects, so even a test of a pure function needs the mocks. */
   alwaysMocks: boolean;
@@ -255,7 +257,7 @@ export class Skeleton {
       .filter(([local]) => used.has(local))
       .sort(([, a], [, b]) => (rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b))));
     return [
-      ...(this.entry ? [{ specifier: this.#specifierOf(this.entry) }] : []),
+      ...[this.#parts.support, this.entry].flatMap((path) => (path ? [{ specifier: this.#specifierOf(path) }] : [])),
       ...own.map(([local, { from, name }]) => ({
         specifier: this.#specifierOf(from),
         name,
@@ -274,7 +276,10 @@ export class Skeleton {
     }));
     const mocks = [...moduleMocks(targets, mockOf), ...this.beforeImports.flatMap(printSetUp)].join('\n');
     const helpers = HELPER_NAMES.filter((name) => isMockHelperOf(mocks, name)).map((name) => printHelper(name, false));
-    return ["import { beforeAll, vi } from 'vitest';", mocks, ...helpers].join('\n');
+    const support = this.#parts.support
+      ? [printImports([{ specifier: this.#specifierOf(this.#parts.support) }], false)]
+      : [];
+    return ["import { beforeAll, vi } from 'vitest';", ...support, mocks, ...helpers].join('\n');
   }
 
   /** The test would bring a `vi.mock` into its file. */

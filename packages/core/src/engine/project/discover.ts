@@ -14,6 +14,7 @@ import type { Tsconfigs } from './tsconfigs.ts';
 const CODE = '**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}';
 const TYPED_SCRIPT = /<script\b(?:[^>"']|"[^"]*"|'[^']*')*?\blang=["']?ts/;
 const NEVER_SOURCE = [
+  '**/testwright.support.*',
   '**/*.d.{ts,mts,cts}',
   '**/*.{test,spec,test-d,bench,cy,stories,story,config,conf,setup,min,gen,generated}.*',
   '**/{__tests__,__mocks__,__fixtures__,__generated__}/**',
@@ -22,7 +23,7 @@ const NEVER_SOURCE = [
 const RARELY_SOURCE = [
   '{dist,build,out,coverage,public,scripts,docs,examples,vendor,tmp}/**',
   '*/*/{dist,coverage}/**',
-  '**/{test,tests,e2e,fixtures,generated,migrations}/**',
+  '**/{test,tests,testing,e2e,fixtures,generated,migrations}/**',
   '**/{setupTests,test-setup,test-utils,vitest.workspace}.*',
 ];
 

@@ -4,6 +4,10 @@ import type { Project } from './project.ts';
 
 const SUPPORT_FILES = ['ts', 'tsx', 'mts', 'js', 'jsx', 'mjs', 'cjs'].map((ext) => `testwright.support.${ext}`);
 
+export function isSupportFile(path: string): boolean {
+  return SUPPORT_FILES.includes(posix.basename(path));
+}
+
 /** The user's own set-up for generated tests: the nearest above a source. Every test of that source imports it first. */
 export function supportFileOf({ files, host }: Project, source: string): string | undefined {
   return ancestorsOf(posix.dirname(source))

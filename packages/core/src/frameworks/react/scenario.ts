@@ -1,10 +1,17 @@
-import type { NamedValues } from '../../shared/scenarios.ts';
-import type { HookScenario } from '../dom/scenario.ts';
+import type { DomDetails } from '../dom/scenario.ts';
 
 export const REACT = 'react';
 export const TESTING_LIBRARY = '@testing-library/react';
 
-export interface ReactHookScenario extends HookScenario {
-  /** The props of the provider around it, which is the subject's one collaborator. */
-  provider?: NamedValues;
+/** The field of a scenario that holds the second argument of the project's own `render`. */
+export const RENDER_OPTIONS = 'renderOptions';
+
+/** The subject's collaborators are its wrappers, and after them the project's own `render`, if the test uses that. */
+export interface ReactDetails extends DomDetails {
+  /** The fields of a scenario that hold each wrapper's props, outermost first. */
+  wrappers: string[];
+  /** It may wait for a promise while it renders. */
+  suspends: boolean;
+  /** A server component: an async function, whose result is rendered. */
+  isAsync?: boolean;
 }

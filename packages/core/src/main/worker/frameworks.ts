@@ -1,5 +1,7 @@
 import { express } from '../../frameworks/express/worker/driver.ts';
+import { next } from '../../frameworks/next/worker/driver.ts';
 import { react } from '../../frameworks/react/worker/driver.ts';
+import { stores } from '../../frameworks/stores/worker/driver.ts';
 import type { WorkerFramework } from '../../worker/seams/framework.ts';
 
-export const WORKER_FRAMEWORKS: WorkerFramework[] = [react, express];
+export const WORKER_FRAMEWORKS: WorkerFramework[] = [stores, next, react, express];

@@ -15,6 +15,7 @@ const HERE: Path = [];
 export class Snapshotter {
   readonly #hiddenMembers: Record<string, string[]>;
   readonly #classes = new WeakMap<object, { hidden: Set<string>; getters: string[] }>();
+  limits = { nodes: MAX_NODES, items: MAX_ITEMS };
   #budget = 0;
   /** How many values it has looked at in all. */
   seen = 0;
@@ -24,7 +25,7 @@ export class Snapshotter {
   }
 
   capture(value: unknown): Snapshot {
-    this.#budget = MAX_NODES;
+    this.#budget = this.limits.nodes;
     try {
       return this.#capture(value, []);
     } catch {
@@ -109,7 +110,7 @@ export class Snapshotter {
     const items: Snapshot[] = [];
     for (const key of names) {
       if (
-        keys.length >= MAX_ITEMS ||
+        keys.length >= this.limits.items ||
         key === '__proto__' ||
         (key[0] === '_' && (!isPlain || (/^_[a-z]/.test(key) && key !== '_id'))) ||
         hidden?.has(key) ||

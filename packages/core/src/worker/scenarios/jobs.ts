@@ -19,6 +19,9 @@ import { withSession, type SearchSession } from '../search/session.ts';
 /** A render or a request costs far more than a plain call. */
 const EFFORT_SHARE = 0.25;
 
+/** A screen has many more parts than a result. */
+const SNAPSHOT_LIMITS = { nodes: 900, items: 300 };
+
 /** A scenario holds all that happens in a test, so a program is one step. */
 class ScenarioPrograms extends Programs {
   override fresh(index: number, isPlain = false): Program {
@@ -80,6 +83,18 @@ export function scenarioJobs(frameworks: WorkerFramework[]): ScenarioJobs {
   };
 }
 
+/** What the code does to a scenario's own data is nothing that a test could assert. */
+function copied(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(copied);
+  const isData =
+    typeof value === 'object' &&
+    value !== null &&
+    Object.getPrototypeOf(value) === Object.prototype &&
+    !Object.isFrozen(value) &&
+    !('$$typeof' in value);
+  return isData ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copied(inner)])) : value;
+}
+
 async function withScenarios<T>(
   frameworks: WorkerFramework[],
   driver: Driver,
@@ -96,14 +111,18 @@ async function withScenarios<T>(
     if (!found) throw new Error(`The framework ${framework} is in the engine's registry but not in the worker's.`);
     drivers.set(framework, await found.open(input.facts));
   }
-  const run = (index: number, value: unknown, collaborators: unknown[], scenario: unknown): Promise<object> => {
-    const drive = drives[index]!;
-    return bounded(drivers.get(drive.framework)!.run({ drive, value, collaborators }, scenario));
-  };
-  Object.assign(globalThis, { [DRIVE_HOOK]: run });
   try {
     return await withSession(driver, input, (session) => {
-      const { facts, values, random } = session;
+      const { facts, values, random, runner, snapshotter } = session;
+      const run = (index: number, value: unknown, collaborators: unknown[], scenario: unknown): Promise<object> => {
+        const drive = drives[index]!;
+        const own = drivers.get(drive.framework)!;
+        return bounded(
+          own.run({ drive, value, collaborators }, copied(scenario)).finally(() => (runner.effort += own.effort ?? 0)),
+        );
+      };
+      Object.assign(globalThis, { [DRIVE_HOOK]: run });
+      snapshotter.limits = SNAPSHOT_LIMITS;
       const programs = new ScenarioPrograms(facts, values, random);
       const variations = new ScenarioVariations(facts, values, programs, random);
       return work({ ...session, programs, variations }, drivers);

@@ -11,8 +11,10 @@ export interface WorkerFramework {
 
 /** Runs scenarios on the subjects of one file. */
 export interface ScenarioDriver<Trace = unknown> {
-  /** A server needs them, so its tests may set the date but never fake the timers. */
+  /** The test of the latest run may set the date but must not fake the timers, as a server needs them. */
   readonly needsRealTimers?: boolean;
+  /** What the latest run cost, in runs of a small call. */
+  readonly effort?: number;
   /** What the latest run did, even if it threw. Plain data, from which the adapter prints the test. */
   readonly trace: Trace;
   /** Gives all that a test could assert afterwards, and leaves nothing behind for the next run. */

@@ -11,6 +11,9 @@ import type { SearchMode } from '../search/mode.ts';
 import { cleanUpsOf } from './clean-ups.ts';
 import { ScenarioPrinter, type ScenarioTest } from './printer.ts';
 
+const SUPPLY_WHAT_IS_MISSING =
+  'Supply the provider, variable or mock that it needs in a testwright.support file: see docs/applications.md.';
+
 /** The search for subjects that a test drives through a framework. */
 export function scenarioAuthor(frameworks: FrameworkAdapter[]): Author {
   return { write: (job) => write(job, frameworks) };
@@ -41,11 +44,15 @@ async function write(job: FileJob, frameworks: FrameworkAdapter[]): Promise<Auth
   const claimed = new Set(job.earlier.flatMap(({ claims }) => claims));
   const alive = job.alive.filter((mutant) => !claimed.has(mutant));
   const authored = await search({ ...job, facts: driven, alive }, [], modeFor(job, frameworks));
-  // A subject that never ran well lacks a provider or a router around it, which is no bug of its own.
-  const isTested = (name: string): boolean => authored.candidates.some(({ titles }) => titles.join('.') === name);
+  // A subject that never ran well lacks something around it, and a rendered one always depends on much that we set up.
+  const mayHaveBug = (name: string): boolean =>
+    authored.candidates.some(({ titles }) => titles.join('.') === name) &&
+    !ready.some((subject) => nameOf(subject) === name && subject.drive!.needs.dom);
+  for (const [name, { reason }] of authored.obstacles)
+    if (reason.startsWith('Every call crashed')) obstacles.set(name, { reason, next: SUPPLY_WHAT_IS_MISSING });
   return {
     ...authored,
-    suspectedBugs: authored.suspectedBugs.filter(({ subject }) => isTested(subject)),
+    suspectedBugs: authored.suspectedBugs.filter(({ subject }) => mayHaveBug(subject)),
     obstacles: new Map([...authored.obstacles, ...obstacles]),
   };
 }
@@ -77,21 +84,24 @@ function modeFor(job: FileJob, frameworks: FrameworkAdapter[]): SearchMode {
       const rejections = [...gate.rejections.values()].map(({ reason }) => reason);
       const printer = new ScenarioPrinter(draft as ScenarioDraft, facts, body.scope, { testFile, rejections });
       const test = frameworks.find(({ name }) => name === printer.drive.framework)!.testFor(printer);
-      const { fixtures = [] } = test;
+      const { fixtures = [], arrange = [], cleanUps = [] } = test;
       const steps = body.around({
         ...test,
         fixtures: printer.draft.setsDate ? [{ kind: 'date', now: FIXED_DATE }, ...fixtures] : fixtures,
-        cleanUps: cleanUpsOf(printer.drive.needs, job),
+        cleanUps: [...cleanUpsOf(printer.drive.needs, job), ...cleanUps],
       });
-      return { steps, names: namesOf(test) };
+      return { steps: { ...steps, arrange: [...steps.arrange, ...arrange] }, names: namesOf(test) };
     },
   };
 }
 
-/** Best first: every outcome with the first circumstance, and then with a second as well. */
+/** Best first: every outcome with the first circumstance, and then with another as well, or instead. */
 function namesOf({ outcomes, circumstances }: ScenarioTest): string[] {
   const [first, ...others] = circumstances.filter((each) => each !== undefined);
-  return [first ?? '', ...others.map((each) => `${first} ${each}`)]
-    .flatMap((tail) => outcomes.map((outcome) => `${outcome} ${tail}`.trim()))
+  return [
+    first ?? '',
+    ...others.map((each) => (each.startsWith('when') && first!.startsWith('when') ? each : `${first} ${each}`)),
+  ]
+    .flatMap((tail) => outcomes.map((outcome) => `${outcome} ${tail.trim()}`.trim()))
     .map((name) => name.replaceAll("'", '"'));
 }

@@ -1,11 +1,12 @@
-import type { Drive, FileFacts } from '../../../shared/facts.ts';
+import type { Drive, FileFacts, MockTarget } from '../../../shared/facts.ts';
 import type { Assertion } from '../../../shared/jobs/search.ts';
 import { printExpr, type PrintScope } from '../../../shared/print/expressions.ts';
 import type { Fixture } from '../../../shared/print/fixtures.ts';
-import { placesOf, type Expr, type Import } from '../../../shared/program.ts';
+import { object, placesOf, type Expr, type Import } from '../../../shared/program.ts';
 import { inOrder, type ScenarioDraft } from '../../../shared/scenarios.ts';
 import type { Path, Snapshot } from '../../../shared/snapshot.ts';
 import type { TestSteps } from '../../../shared/test-case.ts';
+import { circumstancesOf } from '../search/render/circumstances.ts';
 
 const MAX_DETAIL_LENGTH = 24;
 const MAX_QUOTED_LENGTH = 48;
@@ -13,6 +14,9 @@ const MAX_QUOTED_LENGTH = 48;
 /** A framework's part of a test. Fixtures, mocks and the assertions on their calls are added around it. */
 export interface ScenarioTest extends Pick<TestSteps, 'act' | 'assertions' | 'isAsync'> {
   fixtures?: Fixture[];
+  arrange?: string[];
+  cleanUps?: string[];
+  declarations?: string[];
   /** What the test shows, best first. */
   outcomes: string[];
   /** What may set it apart from others with that outcome, best first. */
@@ -68,6 +72,15 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
     return this.print(this.draft.program.steps[0]!.expr.items[0]!);
   }
 
+  get mockTargets(): MockTarget[] {
+    return this.#facts.mockTargets;
+  }
+
+  /** It has a variable, because an assertion refers to it. */
+  isNamed(input: Expr): boolean {
+    return this.#scope.named.has(input);
+  }
+
   get result(): Assertion | undefined {
     return this.draft.assertions.find(({ target }) => target.on === 'result');
   }
@@ -117,6 +130,21 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
     const [made] = failing.items[0]!.items;
     const how = made?.kind === 'import' ? `throws ${made.of.local}` : 'fails';
     return `when ${failing.slot?.name.replace(/Mock\d*$/, '') ?? 'a call'} ${how}`;
+  }
+
+  /** Phrases such as `when items is empty`, best first. `isTold` picks the fields of the scenario that are inputs to a reader. */
+  circumstances(isTold: (field: string) => boolean = () => true): string[] {
+    const { program, contrasts } = this.draft;
+    const step = program.steps[0]!;
+    const inputs = object(Object.entries(this.scenario).filter(([field]) => isTold(field)));
+    const told = {
+      ...this.draft,
+      program: { ...program, steps: [{ ...step, expr: { ...step.expr, items: step.expr.items.with(1, inputs) } }] },
+      contrasts: contrasts?.filter(
+        ({ kind, path }) => kind === 'reply' || isTold(path.find((name) => name !== 'scenario') ?? ''),
+      ),
+    };
+    return circumstancesOf(told, this.#facts, this.#scope);
   }
 
   condition(): string | undefined {

@@ -1,12 +1,12 @@
 import { partOf, quoted, valueOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
 import type { Action, Query, UserEvent } from '../scenario.ts';
+import { stateChecks } from './checks.ts';
 import {
-  describeLastAction,
+  circumstancesFor,
   describeQuery,
   printQuery,
   printTarget,
   printWaitFor,
-  stateChecks,
   stepsFor,
   type Check,
 } from './print.ts';
@@ -24,10 +24,15 @@ const GERUNDS: Record<string, string> = {
   transitionEnd: 'the transition of',
 };
 
-/** Render with props, act as a user, and assert by role and text. */
-export function componentTest(printer: DomPrinter): ScenarioTest {
+/** Render with props, act as a user, and assert by role and text. `extra` are a framework's own checks. */
+export function componentTest(printer: DomPrinter, extra: Check[] = []): ScenarioTest {
   const { props, nextProps } = printer.scenario;
-  const needed = [...presenceChecks(printer, 'texts'), ...presenceChecks(printer, 'roles'), ...stateChecks(printer)];
+  const needed = [
+    ...presenceChecks(printer, 'texts'),
+    ...presenceChecks(printer, 'roles'),
+    ...stateChecks(printer),
+    ...extra.map((check) => ({ ...check, isNew: true })),
+  ];
   const checks = needed.length > 0 || printer.checksCalls || printer.draft.thrown ? needed : [fallbackCheck(printer)];
   const events = printer.draft.trace.actions.filter((action) => action.kind === 'event');
   const usesRoot =
@@ -49,18 +54,15 @@ export function componentTest(printer: DomPrinter): ScenarioTest {
   return {
     ...stepsFor(printer, usesRoot ? ['container'] : [], codeOf, checks),
     outcomes: printer.draft.thrown ? ['throws'] : [...handled, ...outcomesOf(true), ...others, 'renders'],
-    circumstances: [
-      printer.failure(),
-      describeLastAction(printer, describeEvent),
-      printer.condition(),
-      printer.details(props),
-    ],
+    circumstances: [...circumstancesFor(printer, describeEvent), printer.details(props)],
   };
 }
 
 function describeEvent(action: Action): string {
-  const { type, query, value = '' } = action as UserEvent;
-  if (type === 'keyDown') return `pressing ${quoted(value)}`;
+  const { type, query, value = '', endsForm } = action as UserEvent;
+  if (endsForm) return query.name ? `filling in the form and clicking ${quoted(query.name)}` : 'submitting the form';
+  if (type.startsWith('key'))
+    return `pressing ${value === ' ' ? 'Space' : value}${query.name ? ` on ${quoted(query.name)}` : ''}`;
   const what = query.name === undefined ? describeQuery(query) : quoted(query.name);
   return type === 'change' ? `entering ${quoted(value)} in ${what}` : `${GERUNDS[type]} ${what}`;
 }

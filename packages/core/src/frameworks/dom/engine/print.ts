@@ -1,7 +1,8 @@
-import { partOf, quoted, valueOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
-import { printPrimitive, printString } from '../../../shared/print/literals.ts';
+import { quoted, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
+import { printAccess, printPrimitive, printString } from '../../../shared/print/literals.ts';
 import type { Primitive } from '../../../shared/program.ts';
 import type { Action, Query, ScreenChanges } from '../scenario.ts';
+import { browserSetUp } from './browser-set-up.ts';
 import { fromLibrary, type DomPrinter } from './syntax.ts';
 
 /** An assertion, and how a test's name would put it. */
@@ -25,8 +26,13 @@ export function stepsFor(
   const { syntax } = printer;
   const actions = trace.actions.filter(({ kind }) => kind !== 'settle');
   const isEarly = actions.length < trace.actions.length;
+  const waitsForResult = trace.actions.some(
+    (action) =>
+      isMember(visibleChangesOf(printer, action).added[0]) && !(action.kind === 'call' && !action.timerRounds),
+  );
   const taken = [
     ...names,
+    ...(waitsForResult && !names.includes('result') ? ['result'] : []),
     ...(['rerender', 'unmount'] as const).filter((name) => actions.some(({ kind }) => kind === name)),
   ];
   const last = trace.actions.at(-1)!;
@@ -39,8 +45,10 @@ export function stepsFor(
         ? `vi.advanceTimersByTime(${action.ms})`
         : action.kind === 'unmount'
           ? 'unmount()'
-          : codeOf(action);
-    const needsAct = action.kind === 'wait' || action.kind === 'call';
+          : action.kind === 'handler'
+            ? `${action.mock}.mock.lastCall?.${action.path.map((key) => printAccess(key)).join('')}()`
+            : codeOf(action);
+    const needsAct = action.kind === 'wait' || action.kind === 'call' || action.kind === 'handler';
     const direct = needsAct ? syntax.act(printer, code) : code;
     const isAwaited = direct.startsWith('await ');
     if (thrown && isLast) {
@@ -53,12 +61,12 @@ export function stepsFor(
     // A mocked module may be called after an await with nothing to show for it on the screen.
     const waits = action.settles || (isLast && usage.mockTargets.size > 0);
     if (!waits) return { line: `${binding}${direct};`, waits: isAwaited };
-    if (needsAct) return { line: syntax.settle(printer, code), waits };
-    return { line: `${binding}${code};${isLast && awaited ? '' : `\n${printWait(printer, action)}`}`, waits };
+    if (needsAct && !action.timerRounds) return { line: syntax.settle(printer, code), waits };
+    return { line: `${binding}${direct};${isLast && awaited ? '' : `\n${printWait(printer, action)}`}`, waits };
   });
   const others = checks.filter((check) => check !== awaited).map(({ line }) => line);
   return {
-    fixtures: printer.drive.details!.usesStorage ? [{ kind: 'storage' }] : [],
+    ...browserSetUp(printer),
     act: statements.map(({ line }) => line),
     // After asserting early, the test lets pending work finish before it ends.
     assertions: [
@@ -75,16 +83,26 @@ function visibleChangesOf({ draft: { usage } }: DomPrinter, { changes }: Action)
   return changes && !usage.clock && !usage.timers ? changes : { added: [], removed: [] };
 }
 
+/** The key of a member of a hook's result, as opposed to that of a query. */
+function isMember(key: string | undefined): key is string {
+  return key?.startsWith('[') ?? false;
+}
+
 /** Waits for what an action goes on to change on the screen, or else for its promises. */
 function printWait(printer: DomPrinter, action: Action): string {
   const { added, removed } = visibleChangesOf(printer, action);
+  if (isMember(added[0])) {
+    const [name, value] = JSON.parse(added[0]) as [string, Primitive];
+    return printWaitFor(printer, `expect(result.current${printAccess(name)}).toBe(${printPrimitive(value)});`);
+  }
   if (added[0]) return `await ${printQuery(printer, 'findAll', JSON.parse(added[0]) as Query)};`;
-  if (removed[0])
+  if (removed[0] && !isMember(removed[0]))
     return printWaitFor(
       printer,
       `expect(${printQuery(printer, 'queryAll', JSON.parse(removed[0]) as Query)}).toHaveLength(0);`,
     );
-  return printer.syntax.settle(printer);
+  const rounds = Array.from({ length: action.timerRounds ?? 0 }, () => 'vi.advanceTimersByTime(0)');
+  return [undefined, ...rounds].map((code) => printer.syntax.settle(printer, code)).join('\n');
 }
 
 export function printWaitFor(printer: DomPrinter, assertion: string): string {
@@ -106,7 +124,7 @@ export function printTarget(printer: DomPrinter, query: Query): string {
       : `document.querySelectorAll(${selector})[${query.index}]${sure}`;
   }
   if (query.by === 'body') return 'document.body';
-  if (query.by === 'document') return 'document';
+  if (query.by === 'html') return 'document.documentElement';
   return query.index === undefined
     ? printQuery(printer, 'get', query)
     : `${printQuery(printer, 'getAll', query)}[${query.index}]${sure}`;
@@ -115,50 +133,18 @@ export function printTarget(printer: DomPrinter, query: Query): string {
 export function describeQuery({ by, text, name }: Query): string {
   if (by === 'Role') return `the ${name === undefined ? '' : `${quoted(name)} `}${text}`;
   if (by === 'class') return `.${text}`;
-  return by === 'root' ? 'its root element' : by === 'body' || by === 'document' ? 'the page' : quoted(text);
+  return by === 'root' ? 'its root element' : by === 'body' || by === 'html' ? 'the page' : quoted(text);
 }
 
-/** Assertions on the properties, attributes and stored values at which mutants show. */
-export function stateChecks(printer: DomPrinter): Check[] {
-  const states = partOf(printer.result?.snapshot, 'states');
-  const checks = [...new Set(printer.pathsIn('states').flatMap(([key]) => key ?? []))].map((key): Check => {
-    const [query, name] = JSON.parse(String(key)) as [Query, string];
-    const value = valueOf(partOf(states, String(key))) as Primitive;
-    const matcher = value === undefined ? 'toBeNull()' : `toBe(${printPrimitive(value)})`;
-    if (query.by === 'storage')
-      return {
-        line: `expect(localStorage.getItem(${printString(name)})).${matcher};`,
-        outcome: `${value === undefined ? 'does not store' : 'stores'} ${quoted(name)}`,
-      };
-    const [target, what] = [printTarget(printer, query), describeQuery(query)];
-    // An element that is found by its class has one, so only a mutant shows this element.
-    if (query.by === 'class' && !partOf(states, JSON.stringify([query, 'class'])))
-      return {
-        line: `expect(${target.replace(/!$/, '')}).${query.index === undefined ? 'toBeNull' : 'toBeUndefined'}();`,
-        outcome: `does not show ${what}`,
-      };
-    if (!name.startsWith('.'))
-      return {
-        line: `expect(${target}.getAttribute(${printString(name)})).${matcher};`,
-        outcome: value === undefined ? `gives ${what} no ${name}` : `gives ${what} ${name} ${quoted(String(value))}`,
-      };
-    const property = name.slice(1);
-    const shown = value ?? (property === 'disabled' ? false : '');
-    const verb = { disabled: shown ? 'disables' : 'enables', checked: shown ? 'checks' : 'unchecks' }[property];
-    return {
-      line: `expect(${target}).toHaveProperty('${property}', ${printPrimitive(shown)});`,
-      outcome: verb
-        ? `${verb} ${what}`
-        : shown === ''
-          ? `leaves ${what} empty`
-          : `shows ${quoted(String(shown))} in ${what}`,
-    };
-  });
-  return [...new Map(checks.map((check) => [check.line, check])).values()];
+/** What sets a test apart: its last action, and then its inputs. A main path needs no mention of those. */
+export function circumstancesFor(printer: DomPrinter, describeOwn: (action: Action) => string): (string | undefined)[] {
+  const action = describeLastAction(printer, describeOwn);
+  const inputs = printer.circumstances((field) => !/^(interactions|updates|nextProps|isEarly|unmounts)$/.test(field));
+  return [printer.failure(), action ?? (printer.draft.isMainPath ? '' : undefined), ...inputs];
 }
 
 /** Such as `after 300 ms`, for the actions that components and hooks share. */
-export function describeLastAction(printer: DomPrinter, describeOwn: (action: Action) => string): string | undefined {
+function describeLastAction(printer: DomPrinter, describeOwn: (action: Action) => string): string | undefined {
   const { actions } = printer.draft.trace;
   const isEarly = actions.at(-1)?.kind === 'settle';
   const action = actions.at(isEarly ? -2 : -1);
@@ -170,6 +156,8 @@ export function describeLastAction(printer: DomPrinter, describeOwn: (action: Ac
         ? 'unmounting'
         : action.kind === 'rerender'
           ? 'its input changes'
-          : describeOwn(action);
+          : action.kind === 'handler'
+            ? `${action.mock.replace(/Mock$/, '')} calls ${action.path.at(-1)}`
+            : describeOwn(action);
   return `${isEarly ? 'right ' : ''}after ${what}`;
 }

@@ -4,6 +4,7 @@ import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
 import type { FoundSubject } from '../../../engine/analysis/subjects.ts';
 import { NUMBER, STRING } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
+import type { DomDetails } from '../scenario.ts';
 
 /** What a subject can tell apart. A scenario offers nothing else, since each offer dilutes the search. */
 export interface Lifecycle {
@@ -11,15 +12,39 @@ export interface Lifecycle {
   remembers: boolean;
   cleansUp: boolean;
   startsTimers: boolean;
+  /** The text of the code that may ask about the browser. */
+  source?: string;
 }
 
 export function startsTimers(source: string): boolean {
   return /\bset(Timeout|Interval)\b|\buse\w*(Debounce|Throttle|Timer|Timeout|Interval)/.test(source);
 }
 
-function timing(table: ShapeTable, { cleansUp }: Lifecycle): Field[] {
+function timing(table: ShapeTable, { cleansUp, source = '' }: Lifecycle): Field[] {
   const yes = constant(table, true);
-  return [optional('isEarly', yes), ...(cleansUp ? [optional('unmounts', yes)] : [])];
+  const widths = (): ShapeId =>
+    oneOf(
+      table,
+      [375, 767, 768, 1023, 1024, 1280].map((width) => constant(table, width)),
+    );
+  return [
+    optional('isEarly', yes),
+    ...(cleansUp ? [optional('unmounts', yes)] : []),
+    ...(/\bmatchMedia\b/.test(source) ? [optional('matchesMedia', yes)] : []),
+    ...(/\bconfirm\(/.test(source) ? [optional('declines', yes)] : []),
+    ...(/\binnerWidth\b/.test(source) ? [optional('innerWidth', widths())] : []),
+    ...(/\bgetItem\(/.test(source) ? [optional('stored', STRING)] : []),
+  ];
+}
+
+/** `running` is the code that a test can reach. */
+export function domDetailsOf(loaded: ts.SourceFile[], running: ts.Node[] = loaded): DomDetails {
+  const { text } = loaded[0]!;
+  return {
+    usesStorage: running.some((code) => /\blocalStorage\b|\bpersist\(/.test(code.getText())),
+    leavesPage: /\blocation\.(href\s*=(?!=)|(assign|replace|reload)\()/.test(text),
+    logs: /\bconsole\./.test(text),
+  };
 }
 
 function waits(table: ShapeTable, lifecycle: Lifecycle): ShapeId[] {
@@ -31,10 +56,7 @@ export function componentFields(table: ShapeTable, props: ShapeId, lifecycle: Li
   const interaction = record(table, [{ name: 'pick', shape: NUMBER }, optional('text', STRING)]);
   return [
     { name: 'props', shape: props },
-    {
-      name: 'interactions',
-      shape: listOf(table, oneOf(table, [interaction, interaction, ...waits(table, lifecycle)])),
-    },
+    optional('interactions', listOf(table, oneOf(table, [interaction, interaction, ...waits(table, lifecycle)]))),
     ...(lifecycle.remembers ? [optional('nextProps', props)] : []),
     ...timing(table, lifecycle),
   ];
@@ -63,7 +85,9 @@ export function hookFields(table: ShapeTable, { subject, signature }: FoundSubje
           name: 'args',
           shape: record(
             table,
-            parameters.map(({ name, shape }) => ({ name, shape })),
+            parameters
+              .filter(({ isOptional, name }) => !isOptional || name !== 'options')
+              .map(({ name, shape }) => ({ name, shape })),
           ),
         },
       ]),
@@ -75,7 +99,7 @@ export function hookFields(table: ShapeTable, { subject, signature }: FoundSubje
   const updates = [...calls, ...rerenders, ...waits(table, lifecycle)];
   return [
     { name: 'args', shape: args },
-    { name: 'updates', shape: listOf(table, oneOf(table, updates)) },
+    optional('updates', listOf(table, oneOf(table, updates))),
     ...timing(table, lifecycle),
   ];
 }

@@ -1,7 +1,7 @@
 import type { ScenarioPrinter } from '../../../engine/authors/scenarios/printer.ts';
-import { printString } from '../../../shared/print/literals.ts';
+import { printEntries, printPrimitive, printString } from '../../../shared/print/literals.ts';
 import type { Expr } from '../../../shared/program.ts';
-import type { DomDetails, DomTrace, UserEvent } from '../scenario.ts';
+import { keyInit, type DomDetails, type DomTrace, type UserEvent } from '../scenario.ts';
 
 /**
  * How tests are written with one framework's Testing Library. The worker's half is a `Renderer`.
@@ -35,7 +35,9 @@ export function fromLibrary(printer: DomPrinter, name: string): string {
 
 /** A call of `fireEvent` as DOM Testing Library defines it. */
 export function printFireEvent(printer: DomPrinter, { type, value }: UserEvent, target: string): string {
-  const init = (text: string): string => (type === 'keyDown' ? `{ key: ${text} }` : `{ target: { value: ${text} } }`);
-  const rest = value === undefined ? '' : `, ${init(printString(value))}`;
+  const key = (): string =>
+    printEntries(Object.entries(keyInit(value!)).map(([name, each]) => [name, printPrimitive(each)]));
+  const rest =
+    value === undefined ? '' : `, ${type.startsWith('key') ? key() : `{ target: { value: ${printString(value)} } }`}`;
   return `${fromLibrary(printer, 'fireEvent')}.${type}(${target}${rest})`;
 }

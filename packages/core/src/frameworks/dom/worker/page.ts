@@ -1,122 +1,209 @@
 import { createRequire } from 'node:module';
 import { vi } from '../../../host/worker/vitest.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import type { Drive, FileFacts } from '../../../shared/facts.ts';
+import { isInstalled } from '../../../shared/manifest.ts';
 import { inOrder, type NamedValues } from '../../../shared/scenarios.ts';
-import type { Action, ComponentScenario, DomTrace, HookScenario, ScreenChanges } from '../scenario.ts';
+import type {
+  Action,
+  ComponentScenario,
+  DomDetails,
+  DomScenario,
+  DomTrace,
+  HandlerCall,
+  HookScenario,
+} from '../scenario.ts';
+import { Browser } from './browser.ts';
 import type { Mounted, MountedHook, Renderer } from './renderer.ts';
-import { browser, pageStates, Screen, type Accessibility, type ScreenState } from './screen.ts';
-import { eventsFor } from './user-events.ts';
+import { browser, Screen, type Accessibility } from './screen.ts';
+import { isPlain, ScriptedMocks, UNTOLD } from './scripted-mocks.ts';
+import { choicesOn, picked, type Choice } from './user-events.ts';
 
 type Callable = (...args: unknown[]) => unknown;
+type Perform = (action: Action, work: () => unknown) => Promise<void>;
+type Step = Parameters<Perform>;
 
 const MAX_WAIT_MS = 600_000;
-/** A test can say that a handler got an event, but nothing in the event is the code's own work. */
-const SOME_EVENT = Symbol('event');
+/** A query library may pass a result on through a few timers of no delay. */
+const MAX_TIMER_ROUNDS = 3;
+const MAX_WATCH_DEPTH = 3;
+const HANDLER_WEIGHT = 4;
+/** An action on this many elements takes about as long as a small call. */
+const ELEMENTS_PER_EFFORT = 12;
+const ABOUT_SET_UP = /provider|context|within|inside|wrapped/i;
+/** What a framework throws in order to redirect or to show its "not found" page. */
+const CONTROL_FLOW = /^NEXT_/;
+const MIN_OWN_MESSAGE = 6;
+/** The search takes this class for a crash, unless it was made through the global. */
+const EngineError = TypeError;
 
 /** Runs scenarios in the document, whichever framework mounts their subject. */
 export class Page {
   /** What the latest run did. */
-  trace: DomTrace = { actions: [], shownBefore: new Set() };
+  trace!: DomTrace;
+  /** What the latest run cost, beyond a plain call. */
+  effort = 0;
   readonly #renderer: Renderer;
   readonly #screen: Screen;
-  readonly #words: string[];
+  readonly #facts: FileFacts;
   /** Counts runs of the hook and calls of handlers. */
   #activity = 0;
   #isOver = false;
 
-  /** `words` are the strings in the source. */
-  constructor(renderer: Renderer, words: string[]) {
+  constructor(renderer: Renderer, facts: FileFacts) {
     const dom = createRequire(renderer.libraryPath).resolve('@testing-library/dom');
     this.#renderer = renderer;
-    this.#screen = new Screen(createRequire(dom)('dom-accessibility-api') as Accessibility);
-    this.#words = words;
+    this.#facts = facts;
+    this.#screen = new Screen(createRequire(dom)('dom-accessibility-api') as Accessibility, {
+      readsClasses: !['tailwindcss', 'unocss'].some((name) => isInstalled(name, facts.path)),
+    });
+  }
+
+  /** The latest run let no time pass, and a test can wait for all that its timers did. */
+  get needsNoClock(): boolean {
+    return this.trace.actions.every(
+      ({ kind, timerRounds, changes }) => kind !== 'wait' && (!timerRounds || changes!.added.length > 0),
+    );
   }
 
   runComponent(
     scenario: ComponentScenario,
+    { details }: Drive,
     mount: (props: NamedValues) => Mounted | Promise<Mounted>,
-  ): Promise<ScreenState> {
+  ): Promise<object> {
     const { fireEvent, hasHandler } = this.#renderer;
-    return this.#observe(
-      scenario,
-      () => this.#screen.view(this.trace.shownBefore),
-      async (perform) => {
-        let mounting!: Mounted | Promise<Mounted>;
-        await perform({ kind: 'render' }, () => (mounting = mount(this.#watched(scenario.props))));
-        const mounted = await mounting;
-        for (const interaction of scenario.interactions) {
-          if (interaction.ms !== undefined) await this.#wait(interaction.ms, perform);
-          else
-            for (const [element, event] of eventsFor(interaction, this.#screen.elements(), this.#words, hasHandler))
-              await perform(event, () => fireEvent(element, event));
+    const view = { keys: () => this.#screen.keys(), read: () => this.#screen.view(this.trace.shownBefore) };
+    return this.#observe(scenario, details as DomDetails, view, async (perform, mocks) => {
+      let mounting!: Mounted | Promise<Mounted>;
+      await perform({ kind: 'render' }, () => (mounting = mount(this.#watched(scenario.props ?? {}))));
+      const mounted = await mounting;
+      const handlerChoice = ([call, handler]: [HandlerCall, Callable]): Choice<Step> => ({
+        key: JSON.stringify(call),
+        weight: HANDLER_WEIGHT,
+        steps: [[call, () => this.#renderer.act(() => void handler())]],
+      });
+      for (const { pick, text, ms } of scenario.interactions ?? []) {
+        if (ms !== undefined) {
+          await this.#wait(ms, perform);
+          continue;
         }
-        const { nextProps } = scenario;
-        if (nextProps) await perform({ kind: 'rerender' }, () => mounted.rerender(this.#watched(nextProps)));
-        if (scenario.unmounts) await perform({ kind: 'unmount' }, () => mounted.unmount());
-      },
-    );
+        const events = choicesOn(this.#screen.elements(), text, this.#facts.vocabulary.strings, hasHandler).map(
+          (choice): Choice<Step> => ({
+            ...choice,
+            steps: choice.steps.map(([element, event]) => [event, () => fireEvent(element, event)]),
+          }),
+        );
+        for (const step of picked(pick, [...events, ...mocks.handlers().map(handlerChoice)])) await perform(...step);
+      }
+      const { nextProps } = scenario;
+      if (nextProps) await perform({ kind: 'rerender' }, () => mounted.rerender(this.#watched(nextProps)));
+      if (scenario.unmounts) await perform({ kind: 'unmount' }, () => mounted.unmount());
+    });
   }
 
   /** `mount` runs the function that it is given inside a component. */
   runHook(
     scenario: HookScenario,
-    { hook, parameters }: { hook: Callable; parameters?: string[] },
-    mount: (use: (args: unknown[]) => unknown, args: unknown[]) => MountedHook,
+    { hook, parameters, details }: { hook: Callable } & Pick<Drive, 'parameters' | 'details'>,
+    mount: (use: (args: unknown[]) => unknown, args: unknown[]) => MountedHook | Promise<MountedHook>,
   ): Promise<object> {
     const argsFor = (args: NamedValues): unknown[] => inOrder(parameters, this.#watched(args));
-    let mounted!: MountedHook;
-    return this.#observe(
-      scenario,
-      () => ({ current: mounted.result.current, states: pageStates() }),
-      async (perform) => {
-        const counted = (args: unknown[]): unknown => (this.#activity++, hook(...args));
-        await perform({ kind: 'render' }, () => (mounted = mount(counted, argsFor(scenario.args))));
-        for (const [at, { member, args, nextArgs, ms }] of scenario.updates.entries()) {
-          if (ms !== undefined) await this.#wait(ms, perform);
-          else if (nextArgs) await perform({ kind: 'rerender', at }, () => mounted.rerender(argsFor(nextArgs)));
-          else
-            await perform({ kind: 'call', at, member: member ?? null }, () => {
-              const { current } = mounted.result;
-              const callee = (member === null ? current : (current as NamedValues)[member!]) as Callable;
-              return this.#renderer.act(() => void callee(...Object.values(args!)));
-            });
-        }
-        if (scenario.unmounts) await perform({ kind: 'unmount' }, () => mounted.unmount());
-      },
-    );
+    let current: unknown;
+    const view = { keys: () => keysOf(current), read: () => ({ current }) };
+    return this.#observe(scenario, details as DomDetails, view, async (perform) => {
+      const counted = (args: unknown[]): unknown => (this.#activity++, (current = hook(...args)));
+      let mounting!: MountedHook | Promise<MountedHook>;
+      await perform({ kind: 'render' }, () => (mounting = mount(counted, argsFor(scenario.args))));
+      const mounted = await mounting;
+      current = mounted.result.current;
+      for (const [at, { member, args, nextArgs, ms }] of (scenario.updates ?? []).entries()) {
+        if (ms !== undefined) await this.#wait(ms, perform);
+        else if (nextArgs) await perform({ kind: 'rerender', at }, () => mounted.rerender(argsFor(nextArgs)));
+        else
+          await perform({ kind: 'call', at, member: member ?? null }, () => {
+            const callee = (member === null ? current : (current as NamedValues)[member!]) as Callable;
+            return this.#renderer.act(() => void callee(...Object.values(args!)));
+          });
+      }
+      if (scenario.unmounts) await perform({ kind: 'unmount' }, () => mounted.unmount());
+    });
   }
 
   /** Promises get to settle after each action, except that with `isEarly` the result is read before the last action's do. */
-  async #observe<T>(
-    { isEarly }: { isEarly?: boolean },
-    read: () => T,
-    actions: (perform: Perform) => Promise<void>,
-  ): Promise<T> {
-    this.trace = { actions: [], shownBefore: new Set() };
+  async #observe(
+    scenario: DomScenario,
+    details: DomDetails,
+    view: { keys(): Set<string>; read(): NamedValues },
+    actions: (perform: Perform, mocks: ScriptedMocks) => Promise<void>,
+  ): Promise<object> {
+    const around = new Browser(scenario, details);
+    const mocks = new ScriptedMocks(this.#facts.mockTargets, this.#watched({ ...scenario }), () => this.#activity++);
+    const read = (): object => {
+      const { states, ...rest } = view.read();
+      return { ...rest, states: { ...around.states(), ...(states as object) }, calls: mocks.calls() };
+    };
+    this.trace = { actions: [], shownBefore: new Set(), browser: around.use };
     this.#isOver = false;
-    let early: T | undefined;
+    this.effort = 0;
+    let early: object | undefined;
+    const perform: Perform = async (action, work) => {
+      this.trace.actions.push(action);
+      this.trace.shownBefore = view.keys();
+      const done = work();
+      if (this.#renderer.isAsync || done instanceof Promise) await done;
+      if (scenario.isEarly) early = read();
+      await this.#settle(action, view.keys);
+      this.effort += 1 + this.#screen.size / ELEMENTS_PER_EFFORT;
+    };
     try {
-      await actions(async (action, work) => {
-        this.trace.actions.push(action);
-        this.trace.shownBefore = this.#screen.keys();
-        const done = work();
-        if (this.#renderer.isAsync) await done;
-        if (isEarly) early = read();
-        const [before, shown] = [this.#fingerprint(), this.#screen.keys()];
-        await this.#renderer.settle();
-        action.settles = this.#fingerprint() !== before;
-        if (action.settles) action.changes = changesBetween(shown, this.#screen.keys());
-      });
+      await actions(perform, mocks);
       const last = this.trace.actions.at(-1)!;
       if (!early || !last.settles) return read();
-      last.settles = false;
-      this.trace.actions.push({ kind: 'settle', changes: last.changes });
+      this.trace.actions.push({ kind: 'settle', changes: last.changes, timerRounds: last.timerRounds });
+      Object.assign(last, { settles: false, timerRounds: 0 });
       return early;
+    } catch (error) {
+      throw this.#isMeant(error) ? error : new EngineError(messageOf(error));
     } finally {
       this.#isOver = true;
-      this.#renderer.cleanup();
-      browser.localStorage?.clear();
-      if (browser.document.title) browser.document.title = '';
+      try {
+        this.#renderer.cleanup();
+      } finally {
+        mocks.restore();
+        around.restore();
+      }
     }
+  }
+
+  /** Notes on the action what went on to change after it. */
+  async #settle(action: Action, keys: () => Set<string>): Promise<void> {
+    const [start, shown] = [this.#fingerprint(), keys()];
+    await this.#renderer.settle();
+    let last = this.#fingerprint();
+    for (let round = 1; round <= MAX_TIMER_ROUNDS && vi.getTimerCount() > 0; round++) {
+      const pending = vi.getTimerCount();
+      await this.#renderer.settle(() => void vi.advanceTimersByTime(0));
+      const before = last;
+      last = this.#fingerprint();
+      if (last !== before) action.timerRounds = round;
+      else if (vi.getTimerCount() === pending) break;
+    }
+    action.settles = last !== start || (action.kind === 'event' && action.endsForm);
+    if (!action.settles) return;
+    const now = keys();
+    action.changes = {
+      added: [...now].filter((key) => !shown.has(key)),
+      removed: [...shown].filter((key) => !now.has(key)),
+    };
+  }
+
+  /** Any other error is a library's or the code's complaint about how it was mounted. */
+  #isMeant(error: unknown): boolean {
+    const message = messageOf(error);
+    const isOwn = this.#facts.vocabulary.strings.some(
+      (text) => text.length >= MIN_OWN_MESSAGE && message.startsWith(text),
+    );
+    return CONTROL_FLOW.test(message) || (isOwn && !ABOUT_SET_UP.test(message));
   }
 
   #wait(ms: number, perform: Perform): Promise<void> {
@@ -127,30 +214,42 @@ export class Page {
   }
 
   #fingerprint(): string {
-    return `${this.#activity} ${browser.document.body.innerHTML}`;
+    return `${this.#activity} ${this.#renderer.fingerprint?.()} ${browser.document.body.innerHTML}`;
   }
 
   /** A test has made its assertions by the time that it unmounts, so calls after that are not recorded. */
-  #watched(values: NamedValues): NamedValues {
-    const isEvent = (value: unknown): boolean =>
-      typeof value === 'object' && value !== null && 'preventDefault' in value;
-    const watch =
-      (handler: Callable): Callable =>
-      (...args) => {
+  #watched<T>(value: T, depth = 0): T {
+    const told = (arg: unknown): unknown => (typeof arg === 'object' && arg && 'preventDefault' in arg ? UNTOLD : arg);
+    if (typeof value === 'function')
+      return ((...args: unknown[]) => {
         this.#activity++;
-        return this.#isOver ? undefined : handler(...args.map((arg) => (isEvent(arg) ? SOME_EVENT : arg)));
-      };
-    return Object.fromEntries(
-      Object.entries(values).map(([key, value]) => [
-        key,
-        typeof value === 'function' ? watch(value as Callable) : value,
-      ]),
-    );
+        return this.#isOver ? undefined : (value as Callable)(...args.map(told));
+      }) as T;
+    if (depth >= MAX_WATCH_DEPTH || !holdsFunction(value, depth)) return value;
+    const watch = (inner: unknown): unknown => this.#watched(inner, depth + 1);
+    return (
+      Array.isArray(value)
+        ? value.map(watch)
+        : Object.fromEntries(Object.entries(value as object).map(([key, inner]) => [key, watch(inner)]))
+    ) as T;
   }
 }
 
-function changesBetween(before: Set<string>, after: Set<string>): ScreenChanges {
-  return { added: [...after].filter((key) => !before.has(key)), removed: [...before].filter((key) => !after.has(key)) };
+/** Plain data keeps its identity, which the code may compare. */
+function holdsFunction(value: unknown, depth: number): boolean {
+  if (typeof value === 'function') return true;
+  return (
+    depth < MAX_WATCH_DEPTH &&
+    (Array.isArray(value) || isPlain(value)) &&
+    Object.values(value).some((inner) => holdsFunction(inner, depth + 1))
+  );
 }
 
-type Perform = (action: Action, work: () => unknown) => Promise<void>;
+/** A hook's flags and statuses, as keys that a test can wait for. Those that mark an end come first. */
+function keysOf(current: unknown): Set<string> {
+  const flags = Object.entries(isPlain(current) ? current : {}).filter(
+    ([name, value]) => typeof value === 'boolean' || (name === 'status' && typeof value === 'string'),
+  );
+  const isEnd = ([name, value]: [string, unknown]): number => Number(/success|error/i.test(name) && value === true);
+  return new Set(flags.sort((a, b) => isEnd(b) - isEnd(a)).map((flag) => JSON.stringify(flag)));
+}

@@ -1,5 +1,5 @@
 import type { NamedValues } from '../../../shared/scenarios.ts';
-import type { UserEvent } from '../scenario.ts';
+import { keyInit, type UserEvent } from '../scenario.ts';
 import type { Element } from './screen.ts';
 
 /** What a `Page` needs of one framework's Testing Library. The engine's half is a `LibrarySyntax`. */
@@ -13,9 +13,11 @@ export interface Renderer {
   hasHandler: (element: Element, type: string) => boolean;
   /** Does work that may change state, and brings the screen up to date. */
   act(work: () => void): unknown;
-  /** Lets pending promises run, and brings the screen up to date. */
-  settle(): PromiseLike<unknown>;
+  /** Does any `work`, lets pending promises run, and brings the screen up to date. */
+  settle(work?: () => void): PromiseLike<unknown>;
   cleanup(): void;
+  /** State outside the document whose change a test must wait for, such as the route. */
+  fingerprint?(): string;
 }
 
 export interface Mounted<Input = NamedValues> {
@@ -30,5 +32,5 @@ export interface MountedHook extends Mounted<unknown[]> {
 /** The second argument of `fireEvent`. */
 export function eventInit({ type, value }: UserEvent): object | undefined {
   if (value === undefined) return undefined;
-  return type === 'keyDown' ? { key: value } : { target: { value } };
+  return type.startsWith('key') ? keyInit(value) : { target: { value } };
 }

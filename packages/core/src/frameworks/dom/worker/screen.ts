@@ -1,4 +1,5 @@
 import type { Query } from '../scenario.ts';
+import { isStyling } from './class-names.ts';
 
 /** The little of the DOM that is needed here, since the engine is compiled without its types. */
 export interface Element {
@@ -9,6 +10,8 @@ export interface Element {
   childNodes: Iterable<Element>;
   firstElementChild: Element | null;
   lastElementChild: Element | null;
+  classList: Iterable<string>;
+  form?: Element | null;
   labels?: Iterable<Element> | null;
   options?: Iterable<Element>;
   type?: string;
@@ -16,15 +19,25 @@ export interface Element {
   checked?: boolean;
   disabled?: boolean;
   getAttribute(name: string): string | null;
+  removeAttribute(name: string): void;
   getAttributeNames(): string[];
   matches(selector: string): boolean;
   closest(selector: string): Element | null;
   querySelectorAll(selector: string): Iterable<Element>;
 }
 
-interface Browser {
-  document: { body: Element; title: string };
-  localStorage?: Record<string, string> & { clear(): void };
+interface Storage {
+  clear(): void;
+  setItem(key: string, value: string): void;
+}
+
+interface Window {
+  document: { body: Element; documentElement: Element; title: string; cookie: string };
+  location: { href: string; pathname: string };
+  history: { replaceState(state: null, title: string, url: string): void };
+  localStorage?: Storage;
+  sessionStorage?: Storage;
+  Element: { prototype: object };
   getComputedStyle(element: Element): unknown;
 }
 
@@ -34,15 +47,19 @@ export interface Accessibility {
   computeAccessibleName(element: Element, options: object): string;
 }
 
-export const browser = globalThis as unknown as Browser;
+export const browser = globalThis as unknown as Window;
 
 const NAMED_ROLES =
-  /^(button|link|heading|textbox|checkbox|radio|combobox|spinbutton|searchbox|switch|tab|menuitem|option|img|(alert)?dialog|slider|navigation|progressbar|tabpanel|radiogroup|group)$/;
+  /^(button|link|heading|textbox|checkbox|radio|combobox|spinbutton|searchbox|switch|tab|menuitem(checkbox|radio)?|columnheader|toolbar|region|option|img|(alert)?dialog|slider|navigation|progressbar|tabpanel|radiogroup|group)$/;
 const UNNAMED_ROLES = /^(alert|status|list|listitem|table|row|tablist|menu|listbox|tooltip|separator)$/;
 const HIDDEN = '[hidden], [aria-hidden="true"], [style*="display: none"]';
 /** Ids are often generated, and so differ from one render to the next. */
 const ASSERTED_ATTRIBUTES =
-  /^(class|style|href|src|type|title|placeholder|target|rel|min|max|tabindex|data-(?!testid).*|aria-(?!label|describedby|controls|owns|activedescendant).*)$/;
+  /^(style|href|src|type|title|placeholder|target|rel|min|max|tabindex|dir|data-(?!testid|nimg|radix|headlessui|v-).*|aria-(?!label|describedby|controls|owns|activedescendant).*)$/;
+/** A library's own styles and addresses. */
+const GENERATED_VALUE = /--radix|pointer-events|outline: none|^\/_next\//;
+/** The text that a mutant puts in place of an empty one. No test should name it. */
+const FILLER = /mutated/i;
 const MAX_NAME_LENGTH = 60;
 const MAX_LAYOUTS = 2000;
 const TEXT_NODE = 3;
@@ -61,9 +78,16 @@ export class Screen {
   readonly #layouts = new Map<string, ScreenLayout>();
   readonly #styles = new Map<string, unknown>();
 
-  constructor(accessibility: Accessibility) {
+  readonly #readsClasses: boolean;
+
+  /** `readsClasses`: the project's class names say what an element is, not how it looks. */
+  constructor(accessibility: Accessibility, { readsClasses }: { readsClasses: boolean }) {
+    this.#readsClasses = readsClasses;
     this.#accessibility = accessibility;
   }
+
+  /** How many elements it had when it was last read. */
+  size = 0;
 
   /** The elements that a test can find. */
   elements(): [Element, Query][] {
@@ -88,21 +112,33 @@ export class Screen {
       if (element.disabled) note(query, '.disabled', true);
       if (element.matches('[type=checkbox], [type=radio]')) note(query, '.checked', element.checked);
       else if (element.matches('input, textarea, select')) note(query, '.value', element.value);
-      for (const name of element.getAttributeNames())
-        if (ASSERTED_ATTRIBUTES.test(name)) note(query, name, element.getAttribute(name));
+      for (const name of this.#classesOf(element)) note(query, `class ${name}`, true);
+      for (const name of element.getAttributeNames()) {
+        const value = element.getAttribute(name)!;
+        if (ASSERTED_ATTRIBUTES.test(name) && !GENERATED_VALUE.test(value)) note(query, name, value);
+      }
     }
-    return { texts: newFirst(texts), roles: newFirst(roles), states: { ...states, ...pageStates() } };
+    return { texts: newFirst(texts), roles: newFirst(roles), states };
+  }
+
+  #classesOf(element: Element): string[] {
+    return this.#readsClasses ? [...element.classList].filter((name) => !isStyling(name) && !FILLER.test(name)) : [];
   }
 
   #layout(): ScreenLayout {
-    const html = browser.document.body.innerHTML;
+    // Generated ids differ from one render to the next.
+    const html = browser.document.body.innerHTML.replace(/[:_«]r_?[\da-z]+[:_»]/g, '');
     if (this.#layouts.size > MAX_LAYOUTS) this.#layouts.clear();
-    return this.#layouts.get(html) ?? this.#layouts.set(html, this.#readLayout()).get(html)!;
+    const layout = this.#layouts.get(html) ?? this.#layouts.set(html, this.#readLayout()).get(html)!;
+    this.size = layout.queries.length;
+    return layout;
   }
 
   #readLayout(): ScreenLayout {
     const elements = allElements();
-    const ways = elements.map((element) => this.#queriesFor(element));
+    const ways = elements.map((element) =>
+      this.#queriesFor(element).filter(({ text, name = '' }) => !FILLER.test(text + name)),
+    );
     const matches = new Map<string, number[]>();
     ways.forEach((queries, at) => {
       for (const key of queries.map((query) => JSON.stringify(query)))
@@ -134,12 +170,10 @@ export class Screen {
       ...way('LabelText', label ? ownText(label) : element.getAttribute('aria-label')),
       ...way('PlaceholderText', element.getAttribute('placeholder')),
       ...way('Role', hasRole ? role : ''),
-      ...way('Text', element.matches('script, style') ? '' : ownText(element)),
+      ...way('Text', element.matches('script, style, textarea') ? '' : ownText(element)),
       ...way('TestId', element.getAttribute('data-testid')),
       ...way('root', element === browser.document.body.firstElementChild?.firstElementChild ? 'root' : ''),
-      ...(element.getAttribute('class') ?? '')
-        .split(/\s+/)
-        .flatMap((each) => way('class', /^[a-z_][\w-]*$/i.test(each) ? each : '')),
+      ...this.#classesOf(element).flatMap((each) => way('class', each)),
     ];
   }
 
@@ -154,19 +188,6 @@ export class Screen {
       computedStyleSupportsPseudoElements: false,
     });
   }
-}
-
-/** What code leaves outside its own elements. */
-export function pageStates(): ScreenState['states'] {
-  const state = (by: Query['by'], name: string, value: string): [string, string] => [
-    JSON.stringify([{ by, text: '' }, name]),
-    value,
-  ];
-  const { title } = browser.document;
-  return Object.fromEntries([
-    ...(title ? [state('document', '.title', title)] : []),
-    ...Object.entries({ ...browser.localStorage }).map(([key, value]) => state('storage', key, String(value))),
-  ]);
 }
 
 function allElements(): Element[] {

@@ -1,63 +1,113 @@
 import { hash } from 'node:crypto';
 import { numbersFor, stringsFor } from '../../../worker/search/samples/by-name.ts';
-import type { Interaction, Query, UserEvent } from '../scenario.ts';
+import type { Query, UserEvent } from '../scenario.ts';
 import { browser, type Element } from './screen.ts';
 
-const FIELDS = 'textarea, select, input:not([type=checkbox], [type=radio], [type=submit], [type=button], [type=file])';
+const FIELDS =
+  'textarea, select, input:not([type=checkbox], [type=radio], [type=submit], [type=button], [type=file], [type=hidden])';
 const BUTTONS = 'button, input[type=checkbox], input[type=radio], input[type=submit]';
 const OTHER_EVENTS = ['doubleClick', 'blur', 'focus', 'mouseEnter', 'mouseLeave', 'mouseDown', 'transitionEnd'];
-const KEY_NAME = /^(Enter|Escape|Tab|Home|End|Backspace|Delete|Arrow\w+| )$/;
+const KEY_EVENTS = ['keyDown', 'keyPress', 'keyUp'];
+const KEY_NAME = /^(Enter|Escape|Tab|Home|End|Backspace|Delete|Arrow\w+|[ a-z])$/;
+/** How likely each kind of interaction is to be picked. Libraries put handlers on everything, and few of them matter. */
+const WEIGHTS = { submit: 12, click: 4, invalid: 1.5, typing: 1.5, other: 0.4 };
+/** Values that pass the usual checks for a kind of field. */
+const VALID_BY_KIND: [RegExp, string][] = [
+  [/passw/i, 'Sunny-Day-2024!'],
+  [/e-?mail|@/i, 'ada@example.com'],
+  [/^url\b|website/i, 'https://example.com'],
+  [/^tel\b|phone/i, '+14155550123'],
+  [/^datetime/, '2024-03-20T09:30'],
+  [/^date\b/, '2024-03-20'],
+  [/^time\b/, '09:30'],
+  [/one-time|\botp\b/i, '482913'],
+];
 
-/** Events on elements, which together make one interaction. */
-type EventSequence = [Element, UserEvent][];
+export type ElementEvent = [Element, UserEvent];
 
-/** The events that an interaction comes down to on this screen. `words` are the strings in the source. */
-export function eventsFor(
-  { pick, text }: Interaction,
+/** Something that a user could do now. `key` stays the same when other elements come and go. */
+export interface Choice<Step> {
+  key: string;
+  weight: number;
+  steps: Step[];
+}
+
+/** The choice that a number stands for. Ranking by hash keeps it on its element when others come and go. */
+export function picked<Step>(pick: number | undefined, choices: Choice<Step>[]): Step[] {
+  const rank = ({ key, weight }: Choice<Step>): number =>
+    -Math.log((Number.parseInt(hash('md5', `${pick} ${key}`).slice(0, 8), 16) + 1) / 2 ** 32) / weight;
+  return choices.map((each) => ({ ...each, rank: rank(each) })).sort((a, b) => a.rank - b.rank)[0]?.steps ?? [];
+}
+
+/** All that a user could do on this screen. `text` is what to type, and `words` are the strings in the source. */
+export function choicesOn(
   elements: [Element, Query][],
+  text: string | undefined,
   words: string[],
   hasHandler: (element: Element, type: string) => boolean,
-): EventSequence {
+): Choice<ElementEvent>[] {
   const keys = [...words.filter((word) => KEY_NAME.test(word)), 'a'];
-  const event = (element: Element, query: Query, type: string, value?: string): EventSequence[number] => [
+  const event = ([element, query]: [Element, Query], type: string, value?: string): ElementEvent => [
     element,
     { kind: 'event', type, query, value },
   ];
-  const usable = elements.filter(([element]) => !element.disabled);
-  const typing = (element: Element, query: Query, given?: string): EventSequence[number] =>
-    event(element, query, 'change', valueFor(element, query, given));
+  const choice = (weight: number, steps: ElementEvent[], about = steps.at(-1)!): Choice<ElementEvent> => {
+    const { type, query, value } = about[1];
+    return { key: JSON.stringify([type, query, type.startsWith('key') && value, steps.length > 1]), weight, steps };
+  };
+  const usable = elements.filter(([element]) => !element.disabled && !element.closest('[aria-hidden="true"]'));
+  const typing = (field: [Element, Query], given?: string): ElementEvent =>
+    event(field, 'change', valueFor(...field, given));
 
-  const sequences = usable.flatMap(([element, query]): EventSequence[] => {
+  const choices = usable.flatMap((found) => {
+    const [element] = found;
     const handles = (type: string): boolean => hasHandler(element, type);
+    // Such a menu opens at a pointer's press, which a simulated DOM may lack, or by keyboard.
+    if (element.getAttribute('aria-haspopup') && handles('pointerDown') && !handles('click'))
+      return [choice(WEIGHTS.click, [event(found, 'keyDown', 'Enter')])];
+    if (element.getAttribute('role') === 'tab' && !handles('click'))
+      return [choice(WEIGHTS.click, [event(found, 'mouseDown')])];
+    const clickWeight = element.matches('a[href]') ? WEIGHTS.other : WEIGHTS.click;
     return [
-      ...(element.matches(BUTTONS) || handles('click') ? [[event(element, query, 'click')]] : []),
-      ...(element.matches(FIELDS) ? [[typing(element, query, text)]] : []),
-      ...OTHER_EVENTS.filter(handles).map((type) => [event(element, query, type)]),
-      ...(handles('keyDown') ? keys.map((key) => [event(element, query, 'keyDown', key)]) : []),
+      ...(element.matches(BUTTONS) || handles('click') ? [choice(clickWeight, [event(found, 'click')])] : []),
+      ...(element.matches(FIELDS) ? [choice(WEIGHTS.typing, [typing(found, text)])] : []),
+      ...OTHER_EVENTS.filter(handles).map((type) => choice(WEIGHTS.other, [event(found, type)])),
+      ...KEY_EVENTS.filter(handles).flatMap((type) =>
+        keys.map((key) => choice(WEIGHTS.other, [event(found, type, key)])),
+      ),
     ];
   });
-  if (words.includes('keydown'))
-    sequences.push(...keys.map((key) => [event(browser.document.body, { by: 'body', text: '' }, 'keyDown', key)]));
-
-  // Chance alone would seldom fill in every field before it submits.
-  for (const form of browser.document.body.querySelectorAll('form')) {
-    const inside = elements.filter(([element]) => element.closest('form') === form);
-    const fields = inside.filter(([element]) => element.matches(FIELDS) && !element.disabled);
-    const button = inside.find(([element]) => element.type === 'submit');
-    const submit = button ? event(...button, 'click') : fields[0] && event(...fields[0], 'submit');
-    const filling = fields.filter(([element]) => !element.value).map(([element, query]) => typing(element, query));
-    if (submit) sequences.push([...filling, submit]);
+  if (words.includes('keydown')) {
+    const body: [Element, Query] = [browser.document.body, { by: 'body', text: '' }];
+    const shortcuts = keys.filter((key) => /^[b-z]$/.test(key)).map((key) => `Control+${key}`);
+    choices.push(...[...keys, ...shortcuts].map((key) => choice(WEIGHTS.typing, [event(body, 'keyDown', key)])));
   }
 
-  // Ranking by hash keeps a pick on its element when others come and go.
-  const rank = (sequence: EventSequence): string => {
-    const { type, query, value } = sequence.at(-1)![1];
-    return hash('md5', JSON.stringify([pick, type, query, type === 'keyDown' && value, sequence.length > 1]));
-  };
-  return (
-    sequences.map((sequence) => ({ sequence, rank: rank(sequence) })).sort((a, b) => (a.rank < b.rank ? -1 : 1))[0]
-      ?.sequence ?? []
-  );
+  // Chance alone would seldom fill in every field before it submits.
+  const fields = usable.filter(([element]) => element.matches(FIELDS));
+  const buttons = usable.filter(([element]) => element.matches('button:not([role]), input[type=submit]'));
+  for (const form of new Set(fields.map(([element]) => element.form))) {
+    const own = fields.filter(([element]) => element.form === form);
+    const button = form && buttons.find(([element]) => element.type === 'submit' && element.form === form);
+    const empty = own.filter(([element]) => !element.value);
+    const filling = (but?: Element): ElementEvent[] =>
+      empty.filter(([element]) => element !== but).map((field) => typing(field));
+    const ends = button
+      ? [event(button, 'click')]
+      : [
+          ...(form && hasHandler(form, 'submit') ? [event(own[0]!, 'submit')] : []),
+          ...buttons.map((each) => event(each, 'click')),
+        ];
+    for (const [element, end] of ends) {
+      const submit: ElementEvent = [element, { ...end, endsForm: true }];
+      choices.push(choice(WEIGHTS.submit / ends.length, [...filling(), submit]));
+      for (const field of text === undefined ? [] : own) {
+        const odd = typing(field, text);
+        choices.push(choice(WEIGHTS.invalid / ends.length, [...filling(field[0]), odd, submit], odd));
+      }
+    }
+  }
+  return choices;
 }
 
 function valueFor(element: Element, query: Query, given: string | undefined): string {
@@ -65,7 +115,9 @@ function valueFor(element: Element, query: Query, given: string | undefined): st
     const others = [...element.options].map(({ value }) => value!).filter((value) => value !== element.value);
     return others.find((value) => value === given) ?? others[(given?.length ?? 0) % others.length] ?? '';
   }
-  const label = `${element.getAttribute('type') ?? ''} ${query.name ?? query.text}`.replace(/^text /, '').trim();
-  if (!/^(number|range)$/.test(element.type ?? '')) return given ?? stringsFor(label)[0]!;
-  return given === undefined || Number.isNaN(Number(given)) ? String(numbersFor(label)[1]) : given;
+  const name = element.getAttribute('name') ?? query.name ?? query.text;
+  if (/^(number|range)$/.test(element.type ?? ''))
+    return given === undefined || Number.isNaN(Number(given)) ? String(numbersFor(name)[1]) : given;
+  const kind = [element.type, name, element.getAttribute('autocomplete'), query.name ?? query.text].join(' ');
+  return given ?? VALID_BY_KIND.find(([pattern]) => pattern.test(kind))?.[1] ?? stringsFor(name)[0]!;
 }

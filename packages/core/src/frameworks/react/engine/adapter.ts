@@ -2,16 +2,21 @@ import type { FrameworkAdapter } from '../../../engine/seams/framework.ts';
 import { componentTest } from '../../dom/engine/component-test.ts';
 import { withSyntax } from '../../dom/engine/syntax.ts';
 import { REACT } from '../scenario.ts';
-import { detectorFor, usesReact } from './detect.ts';
+import { detectorFor, subjectsOf, usesReact } from './detect.ts';
 import { hookTest } from './hook-test.ts';
 import { lintRemedies } from './lint-remedies.ts';
-import { REACT_SYNTAX } from './syntax.ts';
+import { declarationsFor, REACT_SYNTAX } from './syntax.ts';
 
 /** Components and hooks, driven with Testing Library. */
 export const adapter: FrameworkAdapter = {
   name: REACT,
+  subjectsOf,
   detectorFor,
-  testFor: (printer) => (printer.drive.kind === 'hook' ? hookTest : componentTest)(withSyntax(printer, REACT_SYNTAX)),
+  testFor(given) {
+    const printer = withSyntax(given, REACT_SYNTAX);
+    const test = printer.drive.kind === 'hook' ? hookTest(printer) : componentTest(printer);
+    return { ...test, arrange: [...(test.arrange ?? []), ...declarationsFor(printer)] };
+  },
   needsDom: usesReact,
   helperVersions: {
     'react-dom': (installed) => installed('react'),

@@ -66,7 +66,7 @@ describe('subjects', () => {
       export const ThemeProvider = ({ theme }: { theme: string }) => <Theme value={theme} />;`);
     const { collaborators, scenario } = facts.subjects[0]!.drive!;
     expect(collaborators).toMatchObject([{ of: { name: 'ThemeProvider' } }]);
-    expect(contentsAt(facts, scenario, 'provider')).toEqual(['theme']);
+    expect(contentsAt(facts, scenario, 'inThemeProvider')).toEqual(['theme']);
   });
 });
 

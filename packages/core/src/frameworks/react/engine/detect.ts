@@ -1,53 +1,86 @@
 import { ts } from 'ts-morph';
+import { NO_REPLACEMENTS } from '../../../engine/analysis/replacements.ts';
+import { record } from '../../../engine/analysis/scenario-shapes.ts';
 import { implementationOf, type FoundSubject } from '../../../engine/analysis/subjects.ts';
 import type { Detection, DetectionContext, Detector } from '../../../engine/seams/framework.ts';
 import { isInstalled } from '../../../shared/manifest.ts';
 import type { Import } from '../../../shared/program.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
-import { contains, isFunctionNode, unwrap, type FunctionNode } from '../../../shared/syntax/nodes.ts';
-import type { DomDetails } from '../../dom/scenario.ts';
+import { contains, hasModifier, isFunctionNode, unwrap, type FunctionNode } from '../../../shared/syntax/nodes.ts';
+import { componentFields, hookFields, startsTimers, type Lifecycle } from '../../dom/engine/scenarios.ts';
 import { TESTING_LIBRARY } from '../scenario.ts';
-import { componentScenario, hookScenario, propsOf } from './scenarios.ts';
+import { HOOK_NAME } from './libraries.ts';
+import { propsOf } from './props.ts';
+import { Surroundings } from './surroundings.ts';
 
-const HOOK_NAME = /^use[A-Z]/;
 const WRAPPERS = /^(React\.)?(memo|forwardRef)$/;
 /** JSX and hooks look the same in these, but Testing Library for React cannot drive them. */
 const OTHER_FRAMEWORKS =
   /(^|[@/-])(vue|nuxt|pinia|preact|svelte|qwik)|^(solid-js|@solidjs|hono|react-native|ink$|#app|#imports)/;
 
-/** Finds components and hooks. A hook is also tried inside the first provider that its file exports. */
-export function detectorFor({ table, found, loaded }: DetectionContext): Detector {
-  const components = new Map(found.map((each) => [each, componentOf(table.checker, each)]));
-  const provider = found.find((each) => components.get(each) && each.subject.titles[0]!.endsWith('Provider'));
-  const common = (imports: string[]): Pick<Detection, 'needs' | 'details'> => ({
-    needs: {
-      packages: [TESTING_LIBRARY, '@testing-library/dom', 'react-dom'],
-      dom: true,
-      imports: imports.map(libraryImport),
-      // Testing Library unmounts by itself only where the runner's hooks are globals.
-      cleanUps: [libraryImport('cleanup')],
-    },
-    details: { usesStorage: loaded.some(({ text }) => /\blocalStorage\b/.test(text)) } satisfies DomDetails,
+/** Finds components and hooks, with the providers and mocks that they need. */
+export function detectorFor(context: DetectionContext): Detector {
+  const { table, loaded } = context;
+  const file = loaded[0]!;
+  let made: Surroundings | undefined;
+  const surroundings = (): Surroundings => (made ??= new Surroundings(context));
+  const needs = (imports: string[]): Detection['needs'] => ({
+    packages: [TESTING_LIBRARY, '@testing-library/dom', 'react-dom'],
+    dom: true,
+    imports: imports.map(libraryImport),
+    // Testing Library unmounts by itself only where the runner's hooks are globals.
+    cleanUps: [libraryImport('cleanup')],
   });
   return {
     detect(each) {
-      const code = components.get(each);
-      if (code)
-        return {
-          kind: 'component',
-          scenario: componentScenario(table, each, code),
-          code,
-          ...common(['render', 'screen', 'fireEvent', 'waitFor']),
-        };
-      if (!isHook(each) || !isOfReact(loaded)) return undefined;
+      const code = componentOf(table.checker, each);
+      if (!code && (!isHook(each) || !isOfReact(loaded))) return undefined;
+      const kind = code ? 'component' : 'hook';
+      const { fields, collaborators, details, running } = surroundings().of(
+        each.subject.titles[0]!,
+        code ?? each.declaration,
+        kind,
+      );
+      const isAsync = code !== undefined && hasModifier(code, ts.SyntaxKind.AsyncKeyword);
+      const own = code
+        ? componentFields(table, propsOf(table, each, code), lifecycleOf(code))
+        : hookFields(table, each, lifecycleOf(each.declaration));
       return {
-        kind: 'hook',
-        scenario: hookScenario(table, each, provider && propsOf(table, provider, components.get(provider)!)),
-        parameters: each.subject.signatures[0]?.parameters.map(({ name }) => name),
-        collaborators: provider && [provider.subject.target!],
-        ...common(['renderHook', 'act', 'waitFor']),
+        kind,
+        scenario: record(table, [...own, ...fields]),
+        code,
+        parameters: code ? undefined : each.subject.signatures[0]?.parameters.map(({ name }) => name),
+        collaborators,
+        running,
+        details: { ...details, isAsync },
+        needs: needs(code ? ['render', 'screen', 'fireEvent', 'waitFor'] : ['renderHook', 'act', 'waitFor']),
       };
     },
+    // In Next.js, server code sits among the components, and gets its data in the same way.
+    replacements: () => (made || isInstalled('next', file.fileName) ? surroundings().replacements() : NO_REPLACEMENTS),
+  };
+}
+
+/** Without the hooks and components that a library made, which hold none of the project's code and work only inside React. */
+export function subjectsOf({ found, loaded }: DetectionContext): readonly FoundSubject[] {
+  const isMade = ({ subject, declaration }: FoundSubject): boolean =>
+    subject.fn < 0 &&
+    subject.use === 'call' &&
+    !contains(declaration, isFunctionNode) &&
+    (HOOK_NAME.test(subject.titles.at(-1)!) ||
+      (/^[A-Z][a-z]/.test(subject.titles[0]!) &&
+        !/memo|forwardRef/.test(declaration.getText()) &&
+        loaded[0]!.fileName.endsWith('x')));
+  return found.some(isMade) && isOfReact(loaded) ? found.filter((each) => !isMade(each)) : found;
+}
+
+function lifecycleOf(code: ts.Node): Lifecycle {
+  const source = code.getSourceFile().text;
+  return {
+    remembers: /(Effect|Memo|Callback|DidUpdate)\b/.test(code.getText()),
+    cleansUp: /Effect\b|Unmount\b/.test(code.getText()),
+    startsTimers: startsTimers(source),
+    source,
   };
 }
 

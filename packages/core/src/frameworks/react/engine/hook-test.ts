@@ -3,10 +3,11 @@ import { matchersFor } from '../../../engine/authors/search/render/matchers.ts';
 import { describe } from '../../../engine/authors/search/render/values-in-words.ts';
 import { printAccess } from '../../../shared/print/literals.ts';
 import type { Path, Snapshot } from '../../../shared/snapshot.ts';
-import { describeLastAction, stateChecks, stepsFor, type Check } from '../../dom/engine/print.ts';
+import { stateChecks } from '../../dom/engine/checks.ts';
+import { circumstancesFor, stepsFor, type Check } from '../../dom/engine/print.ts';
 import { fromLibrary, type DomPrinter } from '../../dom/engine/syntax.ts';
 import type { Action } from '../../dom/scenario.ts';
-import { printElement } from './syntax.ts';
+import { mounting, printWrapped } from './syntax.ts';
 
 /** Render the hook, call what it returns, and assert on its latest result. */
 export function hookTest(printer: DomPrinter): ScenarioTest {
@@ -32,36 +33,36 @@ export function hookTest(printer: DomPrinter): ScenarioTest {
   return {
     ...stepsFor(printer, usesResult ? ['result'] : [], codeOf, checks),
     outcomes: thrown ? ['throws'] : [...checks.map(({ outcome }) => outcome), ...printer.callOutcomes(), 'runs'],
-    circumstances: [
-      printer.failure(),
-      describeLastAction(printer, describeCall),
-      printer.condition(),
-      printer.details(args),
-    ],
+    circumstances: [...circumstancesFor(printer, describeCall), printer.details(args)],
   };
 }
 
 function printRender(printer: DomPrinter): string {
-  const { subject, scenario, drive } = printer;
+  const { subject, scenario } = printer;
   const list = printer.argumentsIn(scenario.args);
   const rerenders = printer.draft.trace.actions.some(({ kind }) => kind === 'rerender');
-  const provider =
-    scenario.provider && printElement(printer, printer.print(drive.collaborators![0]!), scenario.provider, 'children');
+  const wrapped = printWrapped(printer, 'children');
   const options = [
     ...(rerenders ? [`initialProps: [${list}]`] : []),
-    ...(provider ? [`wrapper: ({ children }) => ${provider}`] : []),
+    ...(wrapped === 'children' ? [] : [`wrapper: ({ children }) => ${wrapped}`]),
   ];
   const callback = rerenders
     ? `(args${printer.isTyped ? `: Parameters<typeof ${subject}>` : ''}) => ${subject}(...args)`
     : `() => ${subject}(${list})`;
-  return `${fromLibrary(printer, 'renderHook')}(${callback}${options.length > 0 ? `, { ${options.join(', ')} }` : ''})`;
+  const code = `${fromLibrary(printer, 'renderHook')}(${callback}${options.length > 0 ? `, { ${options.join(', ')} }` : ''})`;
+  return mounting(printer, code);
 }
 
 /** A result that mixes state and functions is asserted one member at a time. */
 function resultChecks(printer: DomPrinter): Check[] {
   const current = partOf(printer.result?.snapshot, 'current');
   const paths = printer.pathsIn('current');
-  if (!current || (paths.length === 0 && (printer.checksCalls || printer.pathsIn('states').length > 0))) return [];
+  if (
+    !current ||
+    (paths.length === 0 &&
+      (printer.checksCalls || printer.pathsIn('states').length + printer.pathsIn('calls').length > 0))
+  )
+    return [];
   const check = (key: string | number | undefined, snapshot: Snapshot, within: Path[]): Check[] =>
     matchersFor(snapshot, within).map((matcher) => ({
       line: `expect(result.current${key === undefined ? '' : printAccess(key)})${matcher};`,

@@ -1,18 +1,19 @@
 import { createRequire } from 'node:module';
+import type { FileFacts } from '../../../shared/facts.ts';
 import type { NamedValues } from '../../../shared/scenarios.ts';
 import type { DrivenValue, ScenarioDriver, WorkerFramework } from '../../../worker/seams/framework.ts';
-import type { ComponentScenario, DomTrace } from '../../dom/scenario.ts';
+import type { ComponentScenario, DomTrace, HookScenario } from '../../dom/scenario.ts';
 import { Page } from '../../dom/worker/page.ts';
 import { eventInit, type Mounted, type MountedHook } from '../../dom/worker/renderer.ts';
 import type { Element } from '../../dom/worker/screen.ts';
-import { REACT, TESTING_LIBRARY, type ReactHookScenario } from '../scenario.ts';
+import { REACT, RENDER_OPTIONS, TESTING_LIBRARY, type ReactDetails } from '../scenario.ts';
 
 type Callable = (...args: unknown[]) => unknown;
 
 interface TestingLibrary {
-  render(element: unknown): Mounted<unknown>;
+  render(element: unknown, options?: unknown): Mounted<unknown>;
   renderHook(hook: (args: unknown[]) => unknown, options: object): MountedHook;
-  act(work: () => unknown): PromiseLike<void>;
+  act(work: () => unknown): PromiseLike<unknown>;
   cleanup(): void;
   fireEvent: Record<string, (element: Element, init?: object) => void>;
 }
@@ -21,8 +22,8 @@ export const react: WorkerFramework = {
   name: REACT,
   // Testing Library sets this flag around everything that it does.
   volatileGlobals: ['IS_REACT_ACT_ENVIRONMENT'],
-  async open({ path, vocabulary }) {
-    const driver = new ReactDriver(path, vocabulary.strings);
+  async open(facts) {
+    const driver = new ReactDriver(facts);
     await driver.warmUp();
     return driver;
   },
@@ -34,8 +35,8 @@ class ReactDriver implements ScenarioDriver<DomTrace> {
   readonly #createElement: Callable;
   readonly #page: Page;
 
-  constructor(source: string, words: string[]) {
-    const require = createRequire(source);
+  constructor(facts: FileFacts) {
+    const require = createRequire(facts.path);
     // Its main entry registers the clean-up as it loads, which must be left for a test file's import.
     const library = require(`${TESTING_LIBRARY}/pure`) as TestingLibrary;
     this.#library = library;
@@ -45,11 +46,11 @@ class ReactDriver implements ScenarioDriver<DomTrace> {
         libraryPath: require.resolve(TESTING_LIBRARY),
         fireEvent: (element, event) => library.fireEvent[event.type]!(element, eventInit(event)),
         hasHandler,
-        act: (work) => library.act(work),
-        settle: () => library.act(async () => {}),
+        act: (work) => void library.act(work),
+        settle: (work) => library.act(async () => work?.()),
         cleanup: () => library.cleanup(),
       },
-      words,
+      facts,
     );
   }
 
@@ -57,25 +58,42 @@ class ReactDriver implements ScenarioDriver<DomTrace> {
     return this.#page.trace;
   }
 
+  get needsRealTimers(): boolean {
+    return this.#page.needsNoClock;
+  }
+
+  get effort(): number {
+    return this.#page.effort;
+  }
+
   /** React keeps the `setImmediate` that it first waits with, which must not be a fake one. */
   async warmUp(): Promise<void> {
     await this.#library.act(async () => {});
   }
 
-  run(subject: DrivenValue, scenario: unknown): Promise<object> {
-    if (subject.drive.kind === 'hook') return this.#runHook(subject, scenario as ReactHookScenario);
-    return this.#page.runComponent(scenario as ComponentScenario, (props) => {
-      const { rerender, unmount } = this.#library.render(this.#createElement(subject.value, props));
-      return { unmount, rerender: (next) => rerender(this.#createElement(subject.value, next)) };
-    });
-  }
+  run({ drive, value, collaborators }: DrivenValue, given: unknown): Promise<object> {
+    const scenario = given as ComponentScenario & HookScenario & NamedValues;
+    const { wrappers, suspends, isAsync } = drive.details as ReactDetails;
+    const library = this.#library;
+    const wrapped = (inner: unknown): unknown =>
+      wrappers.reduceRight((child, key, at) => this.#createElement(collaborators[at], scenario[key], child), inner);
+    const mounting = <T>(mount: () => T | Promise<T>): T | Promise<T> =>
+      suspends || isAsync ? (async () => (await library.act(async () => mount())) as T)() : mount();
 
-  #runHook({ drive, value, collaborators: [provider] }: DrivenValue, scenario: ReactHookScenario): Promise<object> {
-    const wrapper =
-      scenario.provider &&
-      (({ children }: NamedValues): unknown => this.#createElement(provider, { ...scenario.provider, children }));
-    return this.#page.runHook(scenario, { hook: value as Callable, parameters: drive.parameters }, (use, args) =>
-      this.#library.renderHook(use, { initialProps: args, wrapper }),
+    if (drive.kind === 'hook') {
+      const wrapper = ({ children }: NamedValues): unknown => wrapped(children);
+      return this.#page.runHook(scenario, { ...drive, hook: value as Callable }, (use, args) =>
+        mounting(() => library.renderHook(use, { initialProps: args, wrapper })),
+      );
+    }
+    const render = (collaborators[wrappers.length] as TestingLibrary['render'] | undefined) ?? library.render;
+    const treeFor = (props: NamedValues): unknown => wrapped(this.#createElement(value, props));
+    const mount = (tree: unknown): Mounted => {
+      const { rerender, unmount } = render(tree, scenario[RENDER_OPTIONS]);
+      return { unmount, rerender: (props) => rerender(treeFor(props)) };
+    };
+    return this.#page.runComponent(scenario, drive, (props) =>
+      mounting(isAsync ? async () => mount(wrapped(await (value as Callable)(props))) : () => mount(treeFor(props))),
     );
   }
 }
