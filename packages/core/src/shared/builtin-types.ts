@@ -1,4 +1,24 @@
+/** These exist only where there is a DOM. */
+const DOM_TYPES = [
+  'Document',
+  'Node',
+  'ParentNode',
+  'Element',
+  'HTMLElement',
+  'HTMLDivElement',
+  'HTMLAnchorElement',
+  'HTMLButtonElement',
+  'HTMLFormElement',
+  'HTMLImageElement',
+  'HTMLInputElement',
+  'HTMLSelectElement',
+  'HTMLTextAreaElement',
+  'KeyboardEvent',
+  'MouseEvent',
+] as const;
+
 const BUILTIN_TYPES = [
+  ...DOM_TYPES,
   'Date',
   'RegExp',
   'Error',
@@ -44,6 +64,17 @@ const BUILTIN_TYPES = [
   'AbortSignal',
   'JSON',
   'Response',
+  'Request',
+  'FormData',
+  'Blob',
+  'File',
+  'ReadableStream',
+  'WritableStream',
+  'EventTarget',
+  'BigInt64Array',
+  'BigUint64Array',
+  'AsyncIteratorObject',
+  'IteratorObject',
 ] as const;
 
 /** A platform type that analysis records by name, without its members, and that the search has samples of. */
@@ -53,11 +84,16 @@ export function isBuiltinType(name: string): name is BuiltinType {
   return BUILTIN_TYPES.includes(name as BuiltinType);
 }
 
+export function isDomType(name: string): boolean {
+  return (DOM_TYPES as readonly string[]).includes(name);
+}
+
 /** The globals that values and assertions are written with. A name that a test file declares must not hide one. */
 export const GLOBALS_IN_TESTS = [
-  ...BUILTIN_TYPES.filter((name) => name in globalThis && name !== 'Iterator'),
+  ...BUILTIN_TYPES.filter((name) => name in globalThis && name !== 'Iterator' && !isDomType(name)),
   'Array',
   'Reflect',
   'Symbol',
+  'TextEncoder',
   'document',
 ];

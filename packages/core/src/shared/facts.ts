@@ -36,7 +36,8 @@ export interface ObjectShape {
 /** A type, reduced to what it takes to make values of it. */
 export type Shape =
   | { kind: 'any' | 'generic' | 'number' | 'string' | 'boolean' | 'bigint' | 'symbol' | 'never' | 'this' }
-  | { kind: 'constant'; value: Expr }
+  /** `equals`: for a member of an enum, its value. */
+  | { kind: 'constant'; value: Expr; equals?: string | number }
   /** `isGuess`: inferred from how untyped code uses the value. `isOrdered`: the first option is the typical one. */
   | { kind: 'union'; options: ShapeId[]; isGuess?: boolean; isOrdered?: boolean }
   /** Code around values, as in the expression of that kind. */
@@ -127,6 +128,8 @@ export interface Example {
   documented?: { value: Expr; text: string };
 }
 
+export type LookupKind = 'headers' | 'params' | 'form' | 'selectors' | 'attributes';
+
 /** Values that the code itself suggests. */
 export interface Vocabulary {
   numbers: number[];
@@ -138,6 +141,14 @@ export interface Vocabulary {
   /** The variables among `env` that are used with no fallback or check. */
   expectedEnv?: string[];
   hasTypeGuards: boolean;
+  /** The words in the names of its package, its file and its exports. */
+  topics?: string[];
+  /** The names of the methods and classes that it calls. */
+  calls?: string[];
+  /** What it looks for in headers, query strings, forms and elements. */
+  lookups?: Partial<Record<LookupKind, string[]>>;
+  /** By a field's or a parameter's name, what the project's tests, fixtures and docs give it. */
+  samples?: Record<string, (string | number)[]>;
 }
 
 export type Strategy = 'direct' | 'with mocks' | 'through callers' | 'refactor first' | 'skip';

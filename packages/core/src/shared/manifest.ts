@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { ancestorsOf } from './paths.ts';
 
 export interface Manifest {
+  name?: string;
   type?: string;
   version?: string;
   jest?: unknown;

@@ -13,7 +13,7 @@ export interface Import {
 
 type Node =
   /** `isFree`: any value of its type would do. `isOdd`: made by the search, not chosen to look natural. */
-  | { kind: 'literal'; value: Primitive; isFree?: boolean; isOdd?: boolean }
+  | { kind: 'literal'; value: Primitive; isFree?: boolean; isOdd?: boolean; isHole?: boolean }
   | { kind: 'regexp'; source: string; flags: string }
   | { kind: 'global'; name: string }
   | { kind: 'import'; of: Import }
@@ -91,6 +91,8 @@ export const free = (value: Primitive, isOdd = false): Expr => ({
   isOdd,
   items: NONE,
 });
+/** In an example, a value that could not be taken over. A typical one takes its place. */
+export const HOLE: Expr = { kind: 'literal', value: undefined, isHole: true, items: NONE };
 export const globalName = (name: string): Expr => ({ kind: 'global', name, items: NONE });
 export const imported = (of: Import): Expr => ({ kind: 'import', of, items: NONE });
 export const variable = (step: number): Expr => ({ kind: 'variable', step, items: NONE });
@@ -217,4 +219,21 @@ export function withoutItem(expr: Expr, index: number): Expr {
 
 export function nextStepId(steps: Step[]): number {
   return Math.max(-1, ...steps.map(({ id }) => id)) + 1;
+}
+
+function variablesOf(expr: Expr): number[] {
+  return expr.kind === 'variable' ? [expr.step] : expr.items.flatMap(variablesOf);
+}
+
+/** The earlier steps that made, or may have changed, what `expr` uses. */
+export function relatedSteps(steps: Step[], expr: Expr): Step[] {
+  const wanted = new Set(variablesOf(expr));
+  for (let size = -1; size !== wanted.size;) {
+    size = wanted.size;
+    for (const step of steps) {
+      const used = variablesOf(step.expr);
+      if (wanted.has(step.id) || used.some((id) => wanted.has(id))) for (const id of [step.id, ...used]) wanted.add(id);
+    }
+  }
+  return steps.filter(({ id }) => wanted.has(id));
 }

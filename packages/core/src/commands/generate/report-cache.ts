@@ -1,5 +1,6 @@
 import type { Drafts } from '../../engine/drafts.ts';
 import { supportFileOf } from '../../engine/project/helper-files.ts';
+import { docFilesOf } from '../../engine/project/doc-files.ts';
 import type { Project } from '../../engine/project/project.ts';
 import type { FileReport, Problem } from '../../shared/reports/generate.ts';
 import { envFilesStampOf } from '../../shared/up-to-date/project-files.ts';
@@ -53,6 +54,9 @@ export class ReportCache {
     return (
       this.#authors +
       (remedies?.join() ?? '') +
+      docFilesOf(source)
+        .map((path) => project.files.hash(path))
+        .join() +
       (await project.fingerprintOf([source, ...tests, ...(support ? [support] : [])]))
     );
   }

@@ -1,7 +1,18 @@
+import { isAbsolute } from 'node:path';
 import { ts } from 'ts-morph';
-import { isSwitch, type Example, type FileFacts, type FunctionFacts, type Subject } from '../../shared/facts.ts';
+import {
+  isSwitch,
+  type Example,
+  type FileFacts,
+  type FunctionFacts,
+  type MockTarget,
+  type Producer,
+  type Shape,
+  type Subject,
+} from '../../shared/facts.ts';
 import type { Files } from '../../shared/files.ts';
 import { isJavaScript } from '../../shared/paths.ts';
+import { someNode } from '../../shared/program.ts';
 import { hasIgnoreComment, isIgnoredFile } from '../../shared/syntax/ignore.ts';
 import { importedNames } from '../../shared/syntax/names.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
@@ -28,7 +39,7 @@ import { ShapeTable } from './shapes.ts';
 import { SubjectFinder } from './subjects.ts';
 import { caughtErrors } from './usage.ts';
 import { Users } from './users.ts';
-import { vocabularyOf } from './vocabulary.ts';
+import { topicsOf, vocabularyOf } from './vocabulary.ts';
 
 const MAX_CALLER_FILES = 12;
 const MAX_BORROWED_SUBJECTS = 40;
@@ -103,7 +114,8 @@ export class Analyser {
     const loaded = filesAt([path, ...neighbours.closure]);
 
     // An export of a file that this one does not load may have effects for which there is no mock.
-    const table = new ShapeTable(checker, catalogue, ({ declaration }) => {
+    const table = new ShapeTable(checker, catalogue, ({ declaration, importers }) => {
+      if (importers) return importers.some((importer) => loaded.includes(importer));
       const home = declaration.getSourceFile();
       return (
         !ts.findAncestor(declaration, hasIgnoreComment) &&
@@ -155,7 +167,7 @@ export class Analyser {
 
     const facts: FileFacts = {
       path,
-      shapes: context.shapes,
+      shapes: withoutMockedProducers(context.shapes, mockTargets),
       subjects,
       examples: this.#examples(
         file,
@@ -163,7 +175,10 @@ export class Analyser {
         neighbours,
         catalogue,
       ),
-      vocabulary: vocabularyOf(file, filesAt(neighbours.imports), loaded),
+      vocabulary: {
+        ...vocabularyOf(file, filesAt(neighbours.imports), loaded),
+        topics: topicsOf(path, subjects),
+      },
       mockTargets,
       mayMockMore: boundary.mayGrow,
       errors,
@@ -272,6 +287,20 @@ export class Analyser {
     this.#checked.set(tsconfig, (checked = { program, checker, catalogue, effects: new Effects(checker, program) }));
     return checked;
   }
+}
+
+/** A package that is mocked cannot make real values. */
+function withoutMockedProducers(shapes: Shape[], targets: MockTarget[]): Shape[] {
+  const mocked = new Set(
+    targets.flatMap(({ module }) =>
+      module && module.via !== 'spy' && !isAbsolute(module.specifier) ? [module.specifier] : [],
+    ),
+  );
+  const isMocked = ({ callee }: Producer): boolean =>
+    someNode(callee, (node) => node.kind === 'import' && mocked.has(node.of.from));
+  return shapes.map((shape) =>
+    shape.kind === 'object' && shape.producers.some(isMocked) ? { ...shape, producers: [], isNominal: true } : shape,
+  );
 }
 
 function declarationFileOf(path: string): string | undefined {

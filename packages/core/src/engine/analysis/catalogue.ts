@@ -3,15 +3,19 @@ import { get, imported, type Expr, type Import } from '../../shared/program.ts';
 import { hasModifier, isFunctionNode, unwrap } from '../../shared/syntax/nodes.ts';
 import { exportsOf, isFromLibrary, isHidden, resolveAlias, type Exported } from './exports.ts';
 
+const CLIENT_MEMBER = /^\$?(on|connect|disconnect|close|listen|send|query|then)$/;
+
 /** An export that yields values of some type. */
 export interface Maker {
   callee: Expr;
   symbol: ts.Symbol;
   use: 'new' | 'call' | 'value';
   declaration: ts.Declaration;
+  /** For a package's export, the project's files that import the package. */
+  importers?: ts.SourceFile[];
 }
 
-/** What the whole project exports, indexed by the types that it can make. */
+/** What the project and the packages that it imports export, indexed by the types that it can make. */
 export class Catalogue {
   readonly hiddenMembers: Record<string, string[]> = Object.create(null);
   readonly #checker: ts.TypeChecker;
@@ -19,14 +23,14 @@ export class Catalogue {
   readonly #byName = new Map<string, Exported[]>();
   readonly #makers = new Map<ts.Symbol, Maker[]>();
   readonly #classes: Maker[] = [];
-  readonly #packages = new Set<ts.Symbol>();
+  readonly #packages = new Map<ts.Symbol, { from: string; importers: ts.SourceFile[]; isIndexed?: boolean }>();
 
   constructor(checker: ts.TypeChecker, files: ts.SourceFile[]) {
     this.#checker = checker;
     for (const file of files) {
       for (const exported of exportsOf(checker, file)) this.#add(exported);
       for (const node of file.statements) {
-        if (ts.isImportDeclaration(node)) this.#addEnums(node.moduleSpecifier as ts.StringLiteral);
+        if (ts.isImportDeclaration(node)) this.#addPackage(node.moduleSpecifier as ts.StringLiteral);
         if (!ts.isClassDeclaration(node) || !node.name) continue;
         const members = checker.getTypeAtLocation(node).symbol?.members?.values() ?? [];
         (this.hiddenMembers[node.name.text] ??= []).push(...[...members].filter(isHidden).map(({ name }) => name));
@@ -61,6 +65,7 @@ export class Catalogue {
 
   /** `mayMatchByShape` also offers classes that fit the type structurally but do not declare it. */
   makersOf(type: ts.Type, mayMatchByShape: boolean): Maker[] {
+    if (isFromLibrary(type.symbol) && !this.#indexPackageOf(type)) return [];
     const declared = [type.aliasSymbol, type.symbol].flatMap((symbol) => (symbol && this.#makers.get(symbol)) ?? []);
     const fitting = mayMatchByShape
       ? this.#classes.filter(({ symbol }) =>
@@ -84,10 +89,12 @@ export class Catalogue {
   }
 
   /** No literal stands in for a member of an enum, so a test must import a package's enums too. */
-  #addEnums(specifier: ts.StringLiteral): void {
+  #addPackage(specifier: ts.StringLiteral): void {
     const module = this.#checker.getSymbolAtLocation(specifier);
-    if (!module || specifier.text.startsWith('.') || !isFromLibrary(module) || this.#packages.has(module)) return;
-    this.#packages.add(module);
+    if (!module || specifier.text.startsWith('.') || !isFromLibrary(module)) return;
+    const importer = specifier.getSourceFile();
+    if (this.#packages.has(module)) return void this.#packages.get(module)!.importers.push(importer);
+    this.#packages.set(module, { from: specifier.text, importers: [importer] });
     for (const exported of this.#checker.getExportsOfModule(module)) {
       const symbol = resolveAlias(this.#checker, exported);
       if (symbol.flags & ts.SymbolFlags.RegularEnum)
@@ -95,16 +102,60 @@ export class Catalogue {
     }
   }
 
-  #addClass(callee: Expr, symbol: ts.Symbol, declaration: ts.Declaration): void {
+  /** Files the constructors and factories of a type's package, if the type is a value and not a client of something. */
+  #indexPackageOf(type: ts.Type): boolean {
+    const home = packageFolderOf(type.symbol);
+    if (!home || !this.#isValueObject(type)) return false;
+    for (const [module, known] of this.#packages) {
+      if (known.isIndexed || packageFolderOf(module) !== home) continue;
+      known.isIndexed = true;
+      const whole = module.exports?.get(ts.InternalSymbolName.ExportEquals);
+      for (const exported of whole ? [whole] : this.#checker.getExportsOfModule(module)) {
+        const symbol = resolveAlias(this.#checker, exported);
+        const declaration = symbol.valueDeclaration;
+        if (!declaration || exported.declarations?.some(ts.isTypeOnlyExportDeclaration) || isHidden(exported)) continue;
+        const name = whole ? 'default' : exported.name;
+        const local =
+          name === 'default'
+            ? ((ts.getNameOfDeclaration(declaration) as ts.Identifier | undefined)?.text ?? 'create')
+            : name;
+        const maker = {
+          callee: imported({ from: known.from, name, local }),
+          symbol,
+          declaration,
+          importers: known.importers,
+        };
+        if (symbol.flags & ts.SymbolFlags.Class) this.#addClass(maker.callee, symbol, declaration, known.importers);
+        else if (ts.isFunctionDeclaration(declaration)) this.#index(declaration.type, { ...maker, use: 'call' });
+      }
+    }
+    return true;
+  }
+
+  #isValueObject(type: ts.Type): boolean {
+    return type.getProperties().every((member) => {
+      const [signature] =
+        member.flags & ts.SymbolFlags.Method ? this.#checker.getTypeOfSymbol(member).getCallSignatures() : [];
+      return !CLIENT_MEMBER.test(member.name) && !signature?.getReturnType().getProperty('then');
+    });
+  }
+
+  #addClass(callee: Expr, symbol: ts.Symbol, declaration: ts.Declaration, importers?: ts.SourceFile[]): void {
     if (!hasModifier(declaration, ts.SyntaxKind.AbstractKeyword)) {
-      const maker: Maker = { callee, symbol, use: 'new', declaration };
-      this.#classes.push(maker);
+      const maker: Maker = { callee, symbol, use: 'new', declaration, importers };
+      if (!importers) this.#classes.push(maker);
       for (const ancestor of this.#lineageOf(symbol, new Set())) this.#file(ancestor, maker);
     }
     for (const member of symbol.exports?.values() ?? []) {
       const method = member.valueDeclaration;
       if (!method || !ts.isMethodDeclaration(method) || isHidden(member)) continue;
-      const maker: Maker = { callee: get(callee, member.name), symbol: member, use: 'call', declaration: method };
+      const maker: Maker = {
+        callee: get(callee, member.name),
+        symbol: member,
+        use: 'call',
+        declaration: method,
+        importers,
+      };
       const returned = this.#checker.getSignatureFromDeclaration(method)?.getReturnType().symbol;
       if (returned === symbol) this.#file(symbol, maker);
     }
@@ -134,4 +185,9 @@ export class Catalogue {
   #file(made: ts.Symbol, maker: Maker): void {
     this.#makers.set(made, [...(this.#makers.get(made) ?? []), maker]);
   }
+}
+
+function packageFolderOf({ declarations }: ts.Symbol): string | undefined {
+  const folder = /^.*\/node_modules\/((@[^/]+\/)?[^/]+)\//.exec(declarations?.[0]?.getSourceFile().fileName ?? '');
+  return folder && !/^(typescript|@types\/node|undici-types)$/.test(folder[1]!) ? folder[0] : undefined;
 }

@@ -4,26 +4,34 @@ import {
   free,
   get,
   globalName,
+  hasNode,
+  HOLE,
   imported,
+  relatedSteps,
+  isClosed,
   literal,
   object,
   variable,
   type Expr,
   type Import,
+  type Program,
   type Step,
 } from '../../shared/program.ts';
-import { accessedKey, isAccess, operatorOf, parse, unwrap, walk } from '../../shared/syntax/nodes.ts';
+import { freeNamesIn } from '../../shared/syntax/names.ts';
+import { accessedKey, contains, isAccess, operatorOf, parse, unwrap, walk } from '../../shared/syntax/nodes.ts';
 
 const MAX_CALL_SITES = 8;
 const MAX_STEPS = 6;
 const SNIPPET = 'example.ts';
 const SAFE_GLOBALS =
-  /^(Date|Map|Set|URL|URLSearchParams|Error|TypeError|Number|String|Symbol|BigInt|Math|Buffer|TextEncoder|\w+\d+Array)$/;
+  /^(Date|Map|Set|URL|URLSearchParams|Error|TypeError|Number|String|Symbol|BigInt|Math|Buffer|TextEncoder|Headers|Request|Response|Object|Array|JSON|Boolean|Promise|\w+\d+Array)$/;
 const CONSTANTS: Record<string, Expr> = {
   undefined: literal(undefined),
   NaN: free(Number.NaN),
   Infinity: free(Infinity),
 };
+const MAX_CALLBACK_LENGTH = 200;
+const FENCED_CODE = /^[ \t]*```(?:[cm]?[jt]sx?|javascript|typescript)\b.*\n([\s\S]*?)```/gm;
 const DOCUMENTED_RESULT = /^[;\s]*\/\/\s*(?:=>|->|→|returns?:?|=)\s*(.+)$/i;
 
 export type Resolve = (name: string) => Import | undefined;
@@ -56,12 +64,26 @@ export class ExampleReader {
     return snippets.flatMap((snippet) => this.#fromStatements(parse(SNIPPET, snippet).statements));
   }
 
+  /** A page's later examples often go on from its earlier ones. */
+  fromMarkdown(text: string): Example[] {
+    const names = this.#subjects.map(({ titles }) => titles[0]!);
+    const blocks = [...text.replaceAll('\r', '').matchAll(FENCED_CODE)].map((match) => match[1]!);
+    if (!blocks.some((block) => names.some((name) => block.includes(name)))) return [];
+    const statements = blocks.flatMap((block) => [...parse(SNIPPET, block).statements]);
+    return this.#fromStatements(statements).map(({ program }) => ({ program }));
+  }
+
   /** Calls with constant arguments, and the straight-line set-up before them. */
   fromCode(file: ts.SourceFile): Example[] {
     const examples: Example[] = [];
+    const fixtures = new Map<ts.Node, Map<string, Expr>>();
     walk(file, (node) => {
-      if (ts.isBlock(node) || ts.isSourceFile(node))
-        examples.push(...this.#fromStatements(node.statements).map(({ program }) => ({ program })));
+      if (!ts.isBlock(node) && !ts.isSourceFile(node)) return;
+      // A block sees the constant data of the blocks around it.
+      const outer = ts.findAncestor(node.parent, (each) => fixtures.has(each));
+      const names = new Map(outer && [...fixtures.get(outer)!].filter(([, value]) => isClosed(value)));
+      fixtures.set(node, names);
+      examples.push(...this.#fromStatements(node.statements, names).map(({ program }) => ({ program })));
     });
     const counts = new Map<number | undefined, number>();
     return examples.filter(({ program }) => {
@@ -70,9 +92,8 @@ export class ExampleReader {
     });
   }
 
-  #fromStatements(statements: readonly ts.Statement[]): Example[] {
+  #fromStatements(statements: readonly ts.Statement[], names = new Map<string, Expr>()): Example[] {
     const examples: Example[] = [];
-    const names = new Map<string, Expr>();
     const steps: Step[] = [];
     // The documented result is checked only if no statement of the example was left out.
     let isComplete = true;
@@ -86,9 +107,11 @@ export class ExampleReader {
       if (subject === undefined && needed.every((each) => each.subject === undefined)) return expr;
       steps.push(step);
       if (needed.length <= MAX_STEPS) {
+        const program: Program = { steps: needed, flavour: 'number' };
         examples.push({
-          program: { steps: needed, flavour: 'number' },
-          documented: isComplete ? this.#documented(node, names) : undefined,
+          program,
+          documented:
+            isComplete && !hasNode(program, (each) => each === HOLE) ? this.#documented(node, names) : undefined,
         });
       }
       return variable(step.id);
@@ -98,7 +121,10 @@ export class ExampleReader {
       const [declaration] = ts.isVariableStatement(statement) ? statement.declarationList.declarations : [];
       const node = declaration?.initializer ?? (ts.isExpressionStatement(statement) ? statement.expression : undefined);
       const value = node && record(unwrap(node));
-      if (value && declaration && ts.isIdentifier(declaration.name)) names.set(declaration.name.text, value);
+      if (declaration && ts.isIdentifier(declaration.name)) {
+        if (value) names.set(declaration.name.text, value);
+        else names.delete(declaration.name.text);
+      }
       if (value || ts.isImportDeclaration(statement)) continue;
       isComplete = false;
       walk(
@@ -165,17 +191,35 @@ export class ExampleReader {
         names.get(node.text) ?? (of ? imported(of) : SAFE_GLOBALS.test(node.text) ? globalName(node.text) : undefined)
       );
     }
+    if (ts.isRegularExpressionLiteral(node)) {
+      const end = node.text.lastIndexOf('/');
+      return { kind: 'regexp', source: node.text.slice(1, end), flags: node.text.slice(end + 1), items: [] };
+    }
+    if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return callbackOf(node);
     if (ts.isArrayLiteralExpression(node)) {
       const items = all(node.elements);
       return items && { kind: 'array', items };
     }
     if (ts.isObjectLiteralExpression(node)) {
-      const properties = node.properties.filter(ts.isPropertyAssignment).filter(({ name }) => 'text' in name);
-      const values =
-        properties.length === node.properties.length
-          ? all(properties.map(({ initializer }) => initializer))
-          : undefined;
-      return values && object(properties.map(({ name }, index) => [(name as ts.Identifier).text, values[index]!]));
+      const entries = new Map<string, Expr>();
+      for (const property of node.properties) {
+        const value =
+          ts.isMethodDeclaration(property) || ts.isAccessor(property)
+            ? undefined
+            : this.#convert(
+                ts.isSpreadAssignment(property)
+                  ? property.expression
+                  : ts.isPropertyAssignment(property)
+                    ? property.initializer
+                    : property.name,
+                names,
+              );
+        if (value && property.name && 'text' in property.name) entries.set(property.name.text, value);
+        else if (value?.kind === 'object' && !property.name)
+          value.keys.forEach((key, index) => entries.set(key, value.items[index]!));
+        else return undefined;
+      }
+      return object([...entries]);
     }
     if (isAccess(node)) {
       const [key, owner] = [accessedKey(node), this.#convert(node.expression, names)];
@@ -199,24 +243,21 @@ export class ExampleReader {
   }
 }
 
+/** A short callback that needs nothing from around it is taken as it is written. No fuel limits it, so it must have no loop. */
+function callbackOf(node: ts.ArrowFunction | ts.FunctionExpression): Expr {
+  const text = node.getText();
+  const isRisky = (each: ts.Node): boolean =>
+    ts.isIterationStatement(each, false) || each.kind === ts.SyntaxKind.ThisKeyword || ts.isJsxOpeningLikeElement(each);
+  if (text.length > MAX_CALLBACK_LENGTH || /\$\d/.test(text) || contains(node, isRisky)) return HOLE;
+  const compilerOptions = { target: ts.ScriptTarget.ESNext, removeComments: true };
+  const print = ts.transpile(`(${text})`, compilerOptions).trim().slice(1, -2);
+  const isClosedCode = [...freeNamesIn(SNIPPET, `(${print})`)].every(
+    (name) => SAFE_GLOBALS.test(name) || Object.hasOwn(CONSTANTS, name),
+  );
+  return isClosedCode ? { kind: 'snippet', run: `() => ${print}`, print, items: [] } : HOLE;
+}
+
 function pathOf(expr: Expr): string {
   if (expr.kind === 'import') return expr.of.local;
   return expr.kind === 'get' ? `${pathOf(expr.items[0]!)}.${expr.key}` : '?';
-}
-
-function variablesOf(expr: Expr): number[] {
-  return expr.kind === 'variable' ? [expr.step] : expr.items.flatMap(variablesOf);
-}
-
-/** The earlier steps that made, or may have changed, what `expr` uses. */
-function relatedSteps(steps: Step[], expr: Expr): Step[] {
-  const wanted = new Set(variablesOf(expr));
-  for (let size = -1; size !== wanted.size;) {
-    size = wanted.size;
-    for (const step of steps) {
-      const used = variablesOf(step.expr);
-      if (wanted.has(step.id) || used.some((id) => wanted.has(id))) for (const id of [step.id, ...used]) wanted.add(id);
-    }
-  }
-  return steps.filter(({ id }) => wanted.has(id));
 }

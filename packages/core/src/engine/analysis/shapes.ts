@@ -15,11 +15,12 @@ import {
 import type { Field, ShapeId } from '../../shared/field.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import { get, imported, literal, type Expr } from '../../shared/program.ts';
-import { isBuiltinType } from '../../shared/builtin-types.ts';
+import { isDomType } from '../../shared/builtin-types.ts';
 import { isFunctionNode, type FunctionNode } from '../../shared/syntax/nodes.ts';
 import type { Catalogue, Maker } from './catalogue.ts';
 import { constraintsOf, schemaOf } from './constraints.ts';
 import { isFromLibrary, isHidden } from './exports.ts';
+import { builtinNameOf, builtinWith, nodeClassOf, nodeShapeOf } from './platform.ts';
 import { isService } from './services.ts';
 import { guessShape, partialShape } from './usage.ts';
 
@@ -33,7 +34,6 @@ const MAX_OVERLOADS = 12;
 const MAX_BORROWED_MEMBERS = 5;
 const MAX_STUBBED_METHODS = 4;
 const LISTS = new Set(['Iterable', 'ArrayLike', 'ReadonlyArray', 'ConcatArray']);
-const PLATFORM_TYPES = /\/node_modules\/(typescript|@types\/node|undici-types)\//;
 const { TypeFlags } = ts;
 
 /** Turns the checker's types into shapes, nearest first, so that the limits cut off only what is far from a call. */
@@ -130,14 +130,14 @@ export class ShapeTable {
     const isUntyped =
       type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive) ||
       this.#isUntypedList(type) ||
-      this.#builtinName(type) === 'Function';
+      builtinNameOf(type) === 'Function';
     const schema = declaration && schemaOf(this.checker, declaration);
     const input = schema?.input && this.checker.isTypeAssignableTo(schema.input, type) ? schema.input : undefined;
     const constraints = constraintsOf(this.checker, schema?.node ?? declaration);
     const guess = input
       ? this.of(input)
       : declaration && isUntyped
-        ? guessShape(this, declaration, this.of(type))
+        ? this.#withBuiltin(guessShape(this, declaration, this.of(type)))
         : undefined;
     // JavaScript does not say which untyped parameters may be left out.
     const mayBeOmitted =
@@ -152,12 +152,35 @@ export class ShapeTable {
     return [
       {
         name,
-        shape: guess ?? partial ?? this.of(type),
+        shape: guess ?? this.#orStandIn(type, partial),
         isOptional,
         ...(isUsed && { isUsed }),
         ...(constraints && { constraints }),
       },
     ];
+  }
+
+  /** The real thing comes first. It may not be at hand: a DOM may be missing, and a package may have to be mocked. */
+  #orStandIn(type: ts.Type, standIn: ShapeId | undefined): ShapeId {
+    if (standIn === undefined) return this.of(type);
+    const core = this.checker.getNonNullableType(type);
+    const isReal =
+      builtinNameOf(core) !== undefined ||
+      (isFromLibrary(core.symbol) && this.#catalogue.makersOf(core, false).some(this.#mayUse));
+    return isReal ? this.add({ kind: 'union', options: [this.of(core), standIn], isOrdered: true }) : standIn;
+  }
+
+  /** Untyped code that uses the members of a built-in type, such as a date or an element, wants one. */
+  #withBuiltin(guess: ShapeId | undefined): ShapeId | undefined {
+    const union = guess === undefined ? undefined : this.shapes[guess];
+    if (union?.kind !== 'union') return guess;
+    const fields = union.options
+      .map((id) => this.shapes[id]!)
+      .flatMap((shape) => (shape.kind === 'object' ? shape.fields : []));
+    const builtin = fields.length > 0 ? builtinWith(this.checker, [...new Set(fields)], this.shapes) : undefined;
+    return builtin
+      ? this.add({ kind: 'union', options: [this.add(builtin), guess!], isGuess: true, isOrdered: true })
+      : guess;
   }
 
   /** A large type from a package, such as a request or a database client, a wide interface, or a class that nothing constructs. */
@@ -170,7 +193,8 @@ export class ShapeTable {
     if (
       !(type.flags & TypeFlags.Object) ||
       !type.symbol ||
-      this.#builtinName(type) ||
+      (builtinNameOf(type) && !isDomType(builtinNameOf(type)!)) ||
+      nodeClassOf(type) ||
       this.checker.isArrayLikeType(type) ||
       LISTS.has(type.symbol.name)
     )
@@ -185,7 +209,7 @@ export class ShapeTable {
     const isWide = members.filter(isMethod).length > MAX_STUBBED_METHODS;
     return (
       (isNominal || isWide || borrowed.length > MAX_BORROWED_MEMBERS) &&
-      !this.#catalogue.makersOf(type, isWide && !isFromLibrary(type.symbol)).some(this.#mayUse)
+      (isFromLibrary(type.symbol) || !this.#catalogue.makersOf(type, isWide).some(this.#mayUse))
     );
   }
 
@@ -195,6 +219,8 @@ export class ShapeTable {
 
   #build(type: ts.Type): Shape {
     const constant = this.#constantOf(type);
+    if (constant?.kind === 'get')
+      return { kind: 'constant', value: constant, equals: (type as ts.StringLiteralType).value };
     if (constant) return { kind: 'constant', value: constant };
     if (type.flags & TypeFlags.BigInt) return { kind: 'bigint' };
     if (type.flags & TypeFlags.ESSymbol) return { kind: 'symbol' };
@@ -205,7 +231,7 @@ export class ShapeTable {
     if (type.isUnion()) return this.#union(type);
     if (type.isIntersection()) {
       const core = type.types.find(
-        (part) => !(part.flags & TypeFlags.Object) || this.#builtinName(part) || this.checker.isArrayType(part),
+        (part) => !(part.flags & TypeFlags.Object) || builtinNameOf(part) || this.checker.isArrayType(part),
       );
       const bound = core && core.flags & TypeFlags.Instantiable ? this.checker.getBaseConstraintOfType(core) : core;
       // A branded type has no literal. A primitive can be cast to it, as the project's own code must do somewhere.
@@ -217,7 +243,7 @@ export class ShapeTable {
             .getProperties()
             .some((member) => !(member.flags & ts.SymbolFlags.Optional) && !core?.getProperty(member.name)) &&
           !isFromLibrary(part.symbol) &&
-          !this.#builtinName(part),
+          !builtinNameOf(part),
       );
       if (core && isBranded && !(core.flags & TypeFlags.Instantiable))
         return core.flags & TypeFlags.Object ? { kind: 'never' } : { kind: 'partial', of: this.of(core) };
@@ -244,21 +270,18 @@ export class ShapeTable {
         : [];
     if (this.checker.isArrayType(type) || (LISTS.has(type.symbol?.name) && isFromLibrary(type.symbol)))
       return { kind: 'array', item: typeArguments()[0] ?? ANY };
-    const name = this.#builtinName(type);
+    const nodeClass = nodeClassOf(type);
+    if (nodeClass) return nodeShapeOf(nodeClass, (shape) => this.add(shape));
+    const name = builtinNameOf(type);
     if (name)
       return {
         kind: 'builtin',
         name,
-        arguments: /^(Readonly|Weak)?(Map|Set)$|^Promise|Iter|Generator/.test(name) ? typeArguments() : [],
+        arguments: /^(Readonly|Weak)?(Map|Set)$|^Promise|Iter|Generator|ReadableStream/.test(name)
+          ? typeArguments()
+          : [],
       };
     return this.#object(type);
-  }
-
-  #builtinName(type: ts.Type): string | undefined {
-    const symbol = type.symbol as ts.Symbol | undefined;
-    // A package may declare its own type under a built-in's name, such as Response.
-    const isPlatform = (node: ts.Node): boolean => PLATFORM_TYPES.test(node.getSourceFile().fileName);
-    return symbol && isBuiltinType(symbol.name) && symbol.declarations?.some(isPlatform) ? symbol.name : undefined;
   }
 
   #constantOf(type: ts.Type): Expr | undefined {
@@ -335,16 +358,13 @@ export class ShapeTable {
     const index = type.getStringIndexType() ?? type.getNumberIndexType();
     const calls = this.signatures(type.getCallSignatures());
     const hasMethods = visible.some((member) => member.flags & ts.SymbolFlags.Method && !isOptional(member));
-    const makers = isFromLibrary(type.symbol)
-      ? []
-      : this.#catalogue
-          .makersOf(type, hasMethods && !isClass)
-          .filter(this.#mayUse)
-          // An interface is mocked, not filled with a real service that has collaborators of its own.
-          .filter(
-            ({ symbol, use }) =>
-              isClass || use !== 'new' || !isService(checker, checker.getDeclaredTypeOfSymbol(symbol)),
-          );
+    const makers = this.#catalogue
+      .makersOf(type, hasMethods && !isClass && !isFromLibrary(type.symbol))
+      .filter(this.#mayUse)
+      // An interface is mocked, not filled with a real service that has collaborators of its own.
+      .filter(
+        ({ symbol, use }) => isClass || use !== 'new' || !isService(checker, checker.getDeclaredTypeOfSymbol(symbol)),
+      );
     const name = type.aliasSymbol?.name ?? (type.symbol?.name as string | undefined);
     const shape: ObjectShape = {
       kind: 'object',
@@ -383,7 +403,7 @@ export class ShapeTable {
     // A class with behaviour sets its optional fields itself.
     const isIncomplete =
       unset.length === members.length || unset.some(({ flags }) => !(flags & ts.SymbolFlags.Optional));
-    if (!own?.isNew || unset.length === 0 || isConstructed || !isIncomplete) return shape;
+    if (!own?.isNew || isFromLibrary(type.symbol) || unset.length === 0 || isConstructed || !isIncomplete) return shape;
     const isEntity = (member: ts.Symbol): boolean => {
       const held = this.checker.getNonNullableType(this.checker.getTypeOfSymbol(member));
       const symbol = (held.getNumberIndexType() ?? held).symbol as ts.Symbol | undefined;

@@ -1,13 +1,26 @@
+import { relative } from 'node:path';
 import { ts } from 'ts-morph';
-import type { Vocabulary } from '../../shared/facts.ts';
+import type { LookupKind, Subject, Vocabulary } from '../../shared/facts.ts';
+import { manifestIn } from '../../shared/manifest.ts';
+import { wordsOf } from '../../shared/name-meanings.ts';
 import { accessedKey, isAccess, operatorOf, walk } from '../../shared/syntax/nodes.ts';
 import { patternOf } from '../mutation/instrument/operators/regex.ts';
+import { packageRootOf } from '../project/doc-files.ts';
 import { isEnv, variablesIn, type Variables } from './variables.ts';
 
 const MAX_WORDS = 400;
 const MAX_WORD_LENGTH = 90;
 const TYPE_NAME = /^(string|number|object|function|undefined|boolean|symbol|bigint)$/;
 const QUOTED = /`([^`\n]{1,60})`|"([^"\n]{1,60})"|(?<!\w)'([^'\n]{1,60})'/g;
+/** By the call that looks something up. The first that matches applies. */
+const LOOKUPS: [LookupKind, RegExp][] = [
+  ['headers', /header\w*(\(\))?\)?\??\.(get|has)$/i],
+  ['params', /(params|query|search)\w*\??\.(get|getAll|has)$/i],
+  ['form', /(form|data|body)\w*(\(\))?\)?\??\.(get|getAll|has)$/i],
+  ['selectors', /\.(querySelector(All)?|closest|matches)$/],
+  ['attributes', /\.(get|has)Attribute$/],
+];
+const SELECTOR = /^([a-z]*(\[[^\]]+\]|:(not|first|last|nth)[\w-]*(\(.*\))?)+)$/;
 const cache = new WeakMap<ts.SourceFile, Found>();
 
 type Found = Vocabulary & Variables;
@@ -34,13 +47,31 @@ export function vocabularyOf(
     env,
     expectedEnv: env.filter((name) => all.every(({ checkedEnv }) => !checkedEnv.includes(name))),
     hasTypeGuards: own.hasTypeGuards,
+    calls: [...new Set([own, ...others].flatMap(({ calls }) => calls!))],
+    lookups: Object.fromEntries(LOOKUPS.map(([kind]) => [kind, merge(({ lookups }) => lookups![kind] ?? [])])),
   };
+}
+
+export function topicsOf(path: string, subjects: Subject[]): string[] {
+  const root = packageRootOf(path);
+  const inPackage = relative(root, path).replace(/\.\w+$/, '');
+  const names = [manifestIn(root).name ?? '', inPackage, ...subjects.flatMap(({ titles }) => titles)];
+  return [...new Set(wordsOf(names.join(' ')).split(' '))];
 }
 
 function read(file: ts.SourceFile): Found {
   const known = cache.get(file);
   if (known) return known;
-  const found: Found = { numbers: [], strings: [], keys: [], patterns: [], hasTypeGuards: false, ...variablesIn(file) };
+  const found: Found = {
+    numbers: [],
+    strings: [],
+    keys: [],
+    patterns: [],
+    calls: [],
+    lookups: {},
+    hasTypeGuards: false,
+    ...variablesIn(file),
+  };
   walk(file, (node) => {
     if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return false;
     for (const doc of (node as { jsDoc?: ts.JSDoc[] }).jsDoc ?? []) {
@@ -52,13 +83,27 @@ function read(file: ts.SourceFile): Found {
       return false;
     }
     readNode(node, found);
+    if (ts.isCallExpression(node) || ts.isNewExpression(node)) readCall(node, found);
     return true;
   });
   const unique = <T>(items: T[]): T[] => [...new Set(items)];
   const strings = unique(found.strings).filter((text) => text.length <= MAX_WORD_LENGTH);
+  // Selectors are often kept in a list, and joined before use.
+  if (found.calls!.includes('querySelectorAll'))
+    (found.lookups!.selectors ??= []).push(...strings.filter((text) => SELECTOR.test(text)));
   const vocabulary = { ...found, numbers: unique(found.numbers), strings, keys: unique(found.keys) };
   cache.set(file, vocabulary);
   return vocabulary;
+}
+
+function readCall({ expression, arguments: args }: ts.CallExpression | ts.NewExpression, found: Vocabulary): void {
+  const name = ts.isIdentifier(expression) ? expression.text : accessedKey(expression);
+  if (name !== undefined) found.calls!.push(name);
+  const sought = args?.[0];
+  if (!sought || !ts.isStringLiteralLike(sought) || !isAccess(expression)) return;
+  const kind = LOOKUPS.find(([, pattern]) => pattern.test(expression.getText().slice(-MAX_WORD_LENGTH)))?.[0];
+  if (kind)
+    (found.lookups![kind] ??= []).push(...(kind === 'selectors' ? sought.text.split(/\s*,\s*/) : [sought.text]));
 }
 
 function readNode(node: ts.Node, found: Vocabulary): void {

@@ -16,6 +16,8 @@ export interface FileJob {
   facts: FileFacts;
   /** The same file, to be driven through the exports of the modules that use it. */
   throughCallers(): FileFacts;
+  /** Adds the values that the project's own tests and docs use. This runs those tests. */
+  withProjectValues(facts: FileFacts): Promise<FileFacts>;
   functions: FunctionFacts[];
   plan: ModulePlan;
   /** The mutants that the hand-written tests leave alive. */

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { takesElements } from '../analysis/platform.ts';
 import { needsDom } from '../emit/environment.ts';
 import type { Dialect } from '../emit/dialect.ts';
 import { Skeleton } from '../emit/skeleton.ts';
@@ -10,6 +11,7 @@ import type { WorkerProfile } from '../pool/sandbox.ts';
 import { environmentOf } from '../pool/test-environment.ts';
 import type { TestFile } from '../project/discover.ts';
 import { supportFileOf } from '../project/helper-files.ts';
+import { withProjectValues } from '../seeds/learn.ts';
 import type { Toolchain } from '../toolchain.ts';
 import type { FileJob } from './author.ts';
 import { entriesFor } from './cycle-entries.ts';
@@ -24,7 +26,9 @@ export function profileFor(
 ): WorkerProfile {
   // A new test file asks for a DOM if its source needs one that the project does not give by default.
   const lacksDom =
-    existing === undefined && environmentOf(test, '').name === 'node' && needsDom(sources.parsed(source), frameworks);
+    existing === undefined &&
+    environmentOf(test, '').name === 'node' &&
+    (needsDom(sources.parsed(source), frameworks) || takesElements(sources.parsed(source)));
   const dom = lacksDom ? project.runner.domFor(source) : undefined;
   return {
     project: test.project,
@@ -98,6 +102,7 @@ export async function prepareJob(
   return {
     name: project.nameOf(source),
     throughCallers: assessment.throughCallers,
+    withProjectValues: (known) => withProjectValues(toolchain, known, signal),
     facts,
     functions,
     plan,

@@ -8,6 +8,7 @@ import type { Driver } from '../../worker/runtime/driver.ts';
 import { leaveUnwatched } from '../../worker/runtime/pollution.ts';
 import { scenarioJobs } from '../../worker/scenarios/jobs.ts';
 import { exploreJob, refineJob } from '../../worker/search/jobs.ts';
+import { recordCalls } from '../../worker/seeds/record-calls.ts';
 import { UPDATE_JOBS } from '../../worker/update/record.ts';
 import { WORKER_FRAMEWORKS } from './frameworks.ts';
 
@@ -17,6 +18,7 @@ export const JOBS: { [Name in JobName]: (driver: Driver, input: JobInput<Name>) 
   baseline,
   stability,
   kill,
+  recordCalls,
   explore: exploreJob,
   refine: refineJob,
   ...scenarioJobs(WORKER_FRAMEWORKS),

@@ -1,3 +1,4 @@
+import type { Program } from '../program.ts';
 import type { ScenarioDraft } from '../scenarios.ts';
 import type { Baseline, BaselineInput } from './baseline.ts';
 import type { DifferentialFailure, DifferentialInput, DifferentialOutput } from './differential.ts';
@@ -5,6 +6,7 @@ import type { Failure } from './failure.ts';
 import type { KillInput, KillOutput, MutantRunnerInput } from './kill.ts';
 import type { RecordInput, SuiteObservation } from './record.ts';
 import type { Draft, Exploration, ExploreInput, RefineInput } from './search.ts';
+import type { RecordCallsInput } from './seeds.ts';
 import type { StabilityInput, StabilityOutput } from './stability.ts';
 import type { Touch } from './touch.ts';
 
@@ -23,6 +25,7 @@ export interface Jobs {
   refineScenarios(input: RefineInput): Loaded<ScenarioDraft[]>;
   differential(input: DifferentialInput): DifferentialOutput | (DifferentialFailure & { isBroken?: boolean });
   baselineWithFormer(input: BaselineInput & Pick<DifferentialInput, 'required'>): Baseline;
+  recordCalls(input: RecordCallsInput): Program[];
   record(input: RecordInput): SuiteObservation;
 }
 

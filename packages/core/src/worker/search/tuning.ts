@@ -216,11 +216,17 @@ export const VARIATION = {
   /** Copy another input of the same type, since chance seldom makes two equal. */
   copyValue: 0.25,
   copyNumber: 0.2,
+  /** Put one text into another, or take a piece of it, as with a prefix, a separator or a search term. */
+  relateText: 0.15,
+  /** Cut a text in a list in two, since a reader of chunks must cope with any cut. */
+  splitChunk: 0.2,
   /** Drop something optional, which reaches defaults and counters growth. */
   dropArgument: 0.4,
   dropField: 0.3,
   /** Of the missing fields, add one that the code names. */
   mentionedField: 0.8,
+  /** Of the calls that may follow, read out an iterable or a body. */
+  reading: 0.25,
   /** Put a new step last, where it is the one observed. */
   appendStep: 0.6,
 } as const;
@@ -275,6 +281,10 @@ export const SCALARS = {
   /** A sample of a common format, weighted towards those that led to new coverage. */
   format: 0.25,
   formatWeightPerFind: 3,
+  /** A format that the code is named after, or whose tokens it holds, starts with up to this weight. */
+  formatWeightIfExpected: 25,
+  /** A value that the project's tests or docs give the same name. */
+  fromProject: 0.3,
   /**
    * Strings that the code is known to care about: matches of its patterns, those of earlier runs, and its constants.
    */

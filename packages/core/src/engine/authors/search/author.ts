@@ -25,7 +25,7 @@ const SHARE_LEFT_FOR_CALLERS = 0.25;
 /** The embedded author: no model, no network, and the same tests for the same seed. */
 export const searchAuthor: Author = {
   async write(job) {
-    const own = await search(job);
+    const own = await search({ ...job, facts: await job.withProjectValues(job.facts) });
     const claimed = new Set(own.candidates.flatMap(({ claims }) => claims));
     const alive = job.alive.filter((mutant) => !claimed.has(mutant));
     const isDriven = job.facts.subjects.some(({ drive }) => drive);
@@ -38,7 +38,7 @@ export const searchAuthor: Author = {
     )
       return own;
     // An internal module may take state that only the rest of the package can build.
-    const borrowed = await search({ ...job, facts: job.throughCallers(), alive });
+    const borrowed = await search({ ...job, facts: await job.withProjectValues(job.throughCallers()), alive });
     return {
       ...own,
       // The main path of another file's function belongs in that file's tests.

@@ -1,12 +1,12 @@
-import { ANY, NUMBER, THIS, type Shape, type Signature } from '../../../shared/facts.ts';
+import { ANY, THIS, type Shape, type Signature } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import { wordsOf } from '../../../shared/name-meanings.ts';
-import { construct, free, get, literal, parameter, type Expr } from '../../../shared/program.ts';
+import { construct, free, get, literal, parameter, someNode, type Expr } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
-import { EDITS } from '../samples/objects.ts';
 import { FAILURE } from '../samples/scalars.ts';
 import { LIMITS } from '../tuning.ts';
 import type { InScope, ValueContext } from './context.ts';
+import { Edits, typeOf } from './edits.ts';
 
 /** What a callback's body needs of the generator of values, which in turn asks for callbacks. */
 export interface ValueBuilder {
@@ -20,6 +20,7 @@ export interface ValueBuilder {
 
 /** Builds the functions that tests pass in: ones that return, compute, call back, change their argument or throw. */
 export class Callbacks {
+  readonly edits: Edits;
   readonly #values: ValueBuilder;
   readonly #random: Random;
   readonly #errors: ShapeId[];
@@ -28,6 +29,7 @@ export class Callbacks {
     this.#values = values;
     this.#random = random;
     this.#errors = errors;
+    this.edits = new Edits(random);
   }
 
   for(name: string, signature: Signature, context: ValueContext): Expr {
@@ -98,16 +100,19 @@ export class Callbacks {
   /** A callback that returns nothing may be there to change what it is given, like a visitor. */
   #edit(target: Field | undefined, returns: ShapeId, context: ValueContext): Expr | undefined {
     const random = this.#random;
-    const edits = EDITS[context.flavour];
-    if (!target || !edits || !random.chance(context.flavour === 'nested' ? 0.7 : 0.25)) return undefined;
     const kinds = (id: ShapeId): string[] => this.#values.optionsOf(id).map(({ kind }) => kind);
-    if (
-      !kinds(returns).some((kind) => kind === 'constant' || kind === 'any') ||
-      !kinds(target.shape).some((kind) => kind === 'any' || kind === 'generic')
-    )
-      return undefined;
-    const value = this.#values.for({ name: 'value', shape: NUMBER }, { ...context, scope: [] });
-    return { kind: 'snippet', items: [parameter(target.name), value], ...random.pick(edits) };
+    const mayReturnNothing = kinds(returns).some((kind) => kind === 'constant' || kind === 'any');
+    if (!target || !mayReturnNothing || !random.chance(context.flavour === 'nested' ? 0.7 : 0.25)) return undefined;
+    const isOpen = kinds(target.shape).some((kind) => kind === 'any' || kind === 'generic');
+    const given = [...(context.siblings ?? []), ...(context.earlier ?? [])].filter((expr) => typeOf(expr) && expr.slot);
+    const model = isOpen
+      ? random.chance(0.7)
+        ? given[0]
+        : random.pick(given)
+      : this.#values.attempt(() => this.#values.for(target, { ...context, isPlain: true }));
+    return model && !someNode(model, ({ kind }) => kind === 'function')
+      ? this.edits.of(parameter(target.name), model)
+      : undefined;
   }
 
   /** A result worked out from what is in scope: arithmetic on a parameter, one of its fields, or a call. */

@@ -20,6 +20,8 @@ export interface ValueContext {
   lengths?: { last?: number };
   /** Inputs of earlier steps. What was stored under a key is found only under the same key. */
   earlier?: Expr[];
+  /** The other arguments of the same call, one of which a callback may be handed. */
+  siblings?: Expr[];
 }
 
 /** No value fits a shape. Thrown often, so there is one instance and no stack. */

@@ -17,8 +17,9 @@ import {
 import type { Random } from '../../../shared/random.ts';
 import type { Member } from '../run/reflect.ts';
 import { WAITS_MS } from '../samples/scalars.ts';
-import { LIMITS } from '../tuning.ts';
+import { LIMITS, VARIATION } from '../tuning.ts';
 import { UNBUILDABLE, type ValueContext } from './context.ts';
+import { Fitting } from './fitting.ts';
 import { Roles } from './roles.ts';
 import type { Values } from './values.ts';
 
@@ -225,10 +226,16 @@ export class Programs {
   /** Inserts a call on, or of, what an earlier step returned. */
   withFollowUp(program: Program, position: number, members: Members): Program | undefined {
     const random = this.#random;
+    const readings = program.steps
+      .slice(0, position)
+      .flatMap(({ id }) => (members.get(id) ?? []).flatMap(({ reading }) => reading?.(variable(id)) ?? []));
+    if (readings.length > 0 && random.chance(VARIATION.reading))
+      return insert(program, position, { expr: random.pick(readings) });
+    const methodsOf = ({ id }: Step): Member[] => members.get(id)?.filter(({ reading }) => !reading) ?? [];
     const offers = program.steps
       .slice(0, position)
       .filter(
-        (step) => (members.get(step.id)?.length && this.#isOpenToAnyCall(step)) || this.#usableFields(step).length > 0,
+        (step) => (methodsOf(step).length > 0 && this.#isOpenToAnyCall(step)) || this.#usableFields(step).length > 0,
       );
     if (offers.length === 0) return undefined;
     const step = random.chance(0.35) ? offers.at(-1)! : random.pick(offers);
@@ -241,7 +248,7 @@ export class Programs {
 
     return this.#values.attempt(() => {
       if (fields.length === 0) {
-        const { key, fn, takesArguments } = random.pick(members.get(step.id)!);
+        const { key, fn, takesArguments } = random.pick(methodsOf(step));
         const field = shape?.fields.find(({ name }) => name === key);
         const declared = key === '' ? shape : field && this.#objectOf(field.shape);
         const signature =
@@ -291,20 +298,20 @@ export class Programs {
     };
   }
 
-  /** Gives the values in a program that came from source text their slots, so that they can be varied. */
+  /** Gives the values in a program that people wrote their slots, and fills its holes. */
   fitted(program: Program): Program {
+    const typical = this.#values.typical(program.flavour);
+    const fitting = new Fitting(this.#values.shapes, typical);
     const steps = program.steps.map((step) => {
-      const { signatures = [] } = step.subject === undefined ? {} : this.#facts.subjects[step.subject]!;
-      const [callee, ...args] = step.expr.items;
-      const signature = signatures.find(({ parameters }) => parameters.length >= args.length) ?? signatures[0];
-      if (!signature) return step;
-      const items = [
-        callee!,
-        ...args.map((arg, index) => this.#fit(arg, signature.parameters[index] ?? signature.parameters.at(-1))),
-      ];
-      return { ...step, expr: { ...step.expr, ...signature, items } };
+      const { expr, subject } = step;
+      const signatures = this.#facts.subjects[subject ?? -1]?.signatures;
+      return { ...step, expr: signatures ? fitting.call(expr, signatures) : fitting.value(expr, expr.slot) };
     });
-    return { ...program, steps };
+    const stubs = Object.entries(program.stubs ?? {}).map(([mockTarget, stub]) => [
+      mockTarget,
+      fitting.value(stub, this.#slotOfStub(program, Number(mockTarget))),
+    ]);
+    return typical.finish({ ...program, steps, stubs: Object.fromEntries(stubs) as Program['stubs'] });
   }
 
   #slotOfStub({ steps }: Program, mockTarget: number): Field {
@@ -320,31 +327,6 @@ export class Programs {
   #withCollaboratorNamed(program: Program): Program {
     const places = this.#random.chance(0.5) ? placesOf(program).filter((place) => this.isCollaborator(place)) : [];
     return (places.length > 0 && this.hoisted(program, this.#random.pick(places))) || program;
-  }
-
-  #fit(expr: Expr, slot: Field | undefined): Expr {
-    if (!slot) return expr;
-    const options = this.#values.optionsOf(slot.shape);
-    if (expr.kind === 'literal')
-      return { ...expr, slot, isFree: expr.isFree && options.some(({ kind }) => kind !== 'constant') };
-    const list = options.find((option) => option.kind === 'array');
-    if (expr.kind === 'array' && list) {
-      const item = { name: slot.name, shape: list.item };
-      return { ...expr, slot, item, items: expr.items.map((each) => this.#fit(each, item)) };
-    }
-    const fields = this.#objectOf(slot.shape)?.fields ?? [];
-    if (expr.kind === 'object')
-      return {
-        ...expr,
-        slot,
-        items: expr.items.map((each, index) =>
-          this.#fit(
-            each,
-            fields.find(({ name }) => name === expr.keys[index]),
-          ),
-        ),
-      };
-    return { ...expr, slot };
   }
 
   #assignment(owner: Expr, field: Field, context: ValueContext): Expr {

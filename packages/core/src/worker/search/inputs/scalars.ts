@@ -1,11 +1,12 @@
 import type { Vocabulary } from '../../../shared/facts.ts';
-import { numberMeaningOf, stringMeaningOf } from '../../../shared/name-meanings.ts';
+import { isVagueName, numberMeaningOf, stringMeaningOf } from '../../../shared/name-meanings.ts';
 import { free, type Expr } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
 import { numbersFor, stringsFor } from '../samples/by-name.ts';
-import { FORMATS, MAX_PLAIN_LENGTH } from '../samples/formats.ts';
+import { MAX_PLAIN_LENGTH } from '../samples/formats.ts';
 import { CHARACTERS, EDGE_NUMBERS } from '../samples/scalars.ts';
 import { LIMITS, SCALARS } from '../tuning.ts';
+import { rankedFormats } from './expected-formats.ts';
 import { PatternSampler } from './patterns.ts';
 
 /** Makes and varies numbers and strings, from their names, the code's constants and what earlier runs showed. */
@@ -20,9 +21,18 @@ export class Scalars {
   /** Pieces that the code compared its input with. */
   readonly #tokens: string[];
 
-  /** Each format, with how often one of its texts has led somewhere new. */
-  readonly #formats = Object.values(FORMATS).map((texts) => ({ texts, finds: 0 }));
-  constructor(random: Random, { numbers, strings, patterns }: Vocabulary) {
+  /** Each format, weighted by how well it suits the code and by how often one of its texts has led somewhere new. */
+  readonly #formats: { texts: string[]; weight: number }[];
+  readonly #samples: NonNullable<Vocabulary['samples']>;
+  /** Texts in the format that the code seems to read, if any. */
+  readonly expectedTexts: string[];
+
+  constructor(random: Random, vocabulary: Vocabulary) {
+    const { numbers, strings, patterns, samples = {} } = vocabulary;
+    const formats = rankedFormats(vocabulary);
+    this.#formats = formats.map(({ texts, fit }) => ({ texts, weight: 1 + fit * SCALARS.formatWeightIfExpected }));
+    this.expectedTexts = formats[0]!.fit === 1 ? formats[0]!.texts : [];
+    this.#samples = samples;
     this.#random = random;
     this.#numbers = numbers;
     this.#words = strings;
@@ -36,15 +46,28 @@ export class Scalars {
   }
 
   credit(text: string): void {
-    for (const format of this.#formats) if (format.texts.includes(text)) format.finds++;
+    for (const format of this.#formats) if (format.texts.includes(text)) format.weight += SCALARS.formatWeightPerFind;
   }
 
   learnToken(token: string): void {
     if (token.length > 0 && token.length <= 20) this.#remember(this.#tokens, token);
   }
 
+  samplesFor(name: string): (string | number)[] {
+    return Object.hasOwn(this.#samples, name) ? this.#samples[name]! : [];
+  }
+
+  #fromProject(name: string, type: 'string' | 'number'): Expr | undefined {
+    const samples = this.samplesFor(name).filter((value) => typeof value === type);
+    return samples.length > 0 && this.#random.chance(SCALARS.fromProject)
+      ? free(this.#random.pick(samples))
+      : undefined;
+  }
+
   number(name: string): Expr {
     const random = this.#random;
+    const known = this.#fromProject(name, 'number');
+    if (known) return known;
     if (random.chance(numberMeaningOf(name) ? SCALARS.numberByName : SCALARS.everydayNumber))
       return free(random.pick(numbersFor(name)));
     if (this.#numbers.length > 0 && random.chance(SCALARS.numberFromCode))
@@ -54,7 +77,9 @@ export class Scalars {
 
   string(name: string): Expr {
     const random = this.#random;
-    if (random.chance(stringMeaningOf(name) ? SCALARS.stringByName : SCALARS.everydayString))
+    const known = this.#fromProject(name, 'string');
+    if (known) return known;
+    if (random.chance(stringMeaningOf(name) && !isVagueName(name) ? SCALARS.stringByName : SCALARS.everydayString))
       return free(random.pick(stringsFor(name)));
     if (random.chance(SCALARS.emptyString)) return free('');
     if (random.chance(SCALARS.format)) return this.#formatted();
@@ -90,6 +115,15 @@ export class Scalars {
     }
   }
 
+  /** `text` with `other` in it, or a piece of `other`. */
+  related(text: string, other: string): string {
+    const random = this.#random;
+    const cut = (of: string): number => random.pick([0, of.length, random.between(0, of.length)]);
+    if (random.chance(0.4)) return other.slice(...[cut(other), cut(other)].sort((a, b) => a - b));
+    const at = cut(text);
+    return (text.slice(0, at) + other + text.slice(at)).slice(0, LIMITS.textLength);
+  }
+
   varyString(text: string): string {
     const random = this.#random;
     const characters = [...text];
@@ -120,9 +154,7 @@ export class Scalars {
 
   /** A sample of a common format. The code may need only part of a long one, so shrinking may cut that. */
   #formatted(): Expr {
-    const text = this.#random.pick(
-      this.#random.weighted(this.#formats, ({ finds }) => 1 + finds * SCALARS.formatWeightPerFind).texts,
-    );
+    const text = this.#random.pick(this.#random.weighted(this.#formats, ({ weight }) => weight).texts);
     return free(text, text.length > MAX_PLAIN_LENGTH);
   }
 

@@ -34,12 +34,14 @@ import {
 } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
 import { BUILTINS } from '../samples/builtins.ts';
+import { withRole } from '../samples/kit.ts';
 import { numbersFor } from '../samples/by-name.ts';
 import { LIMITS } from '../tuning.ts';
 import { parametersOf, replyNameOf } from './callbacks.ts';
 import { numbersIn, satisfies, stringsIn, validLength } from './constrained.ts';
 import { attempt, UNBUILDABLE } from './context.ts';
 import { nounOf, type Role, type Roles } from './roles.ts';
+import type { Scalars } from './scalars.ts';
 import { isEmptyShape, type ShapeReader } from './shape-reader.ts';
 
 /** Of an object whose fields are all optional, this many are filled. */
@@ -65,6 +67,7 @@ export interface TypicalParts {
   facts: FileFacts;
   shapes: ShapeReader;
   roles: Roles;
+  scalars: Scalars;
   flavour: Program['flavour'];
   /** Without it, every choice is the most typical one. */
   random?: Random;
@@ -156,7 +159,7 @@ export class Typical {
       case 'number':
         return this.#scalar(slot, site, numbersIn(slot));
       case 'string':
-        return this.#scalar(slot, site, stringsIn(slot, site.owners[0] ?? hintFor(slot, site)));
+        return this.#scalar(slot, site, this.#strings(slot, site));
       case 'bigint':
         return this.#scalar(slot, site, numbersFor(slot.name).filter(Number.isInteger).concat(2).map(BigInt));
       case 'boolean':
@@ -194,6 +197,17 @@ export class Typical {
       default:
         throw UNBUILDABLE;
     }
+  }
+
+  /** What the name says, what the project itself uses, and for a name that says nothing, the format that the code reads. */
+  #strings(slot: Field, site: Site): string[] {
+    const owner = site.owners[0] ?? hintFor(slot, site);
+    const own = stringsIn(slot, owner);
+    if (slot.constraints) return own;
+    const learned = this.#parts.scalars.samplesFor(slot.name).filter((value) => typeof value === 'string');
+    if (!isVagueName(slot.name)) return stringMeaningOf(slot.name) ? [...own, ...learned] : [...learned, ...own];
+    const isSilent = site.isReply || stringMeaningOf(owner) !== undefined;
+    return isSilent ? own : [...this.#parts.scalars.expectedTexts, ...own];
   }
 
   #generic(slot: Field, site: Site): Expr {
@@ -234,8 +248,10 @@ export class Typical {
     const rankOf = (option: ShapeId): number => {
       const shape = shapes.of(option);
       if (isEmptyShape(shape)) return isFailure || site.depth > LIMITS.depth ? -1 : 5;
-      if (site.within.includes(option)) return 6;
+      if (site.within.includes(option) || (shape.kind === 'object' && shape.isClass && shape.name === site.callee))
+        return 6;
       if (option === ANY) return 4;
+      if (shape.kind === 'partial' && shapes.of(shape.of).kind === 'object') return 3;
       if (shape.kind === 'number' || shape.kind === 'string')
         return (shape.kind === 'number' ? numberMeaningOf : stringMeaningOf)(slot.name) ? 0 : 1;
       return this.#isFailure(shape, slot.name) ? 3 : shape.kind === 'object' && shape.calls.length > 0 ? 2 : 1;
@@ -304,20 +320,25 @@ export class Typical {
 
   #builtin(slot: Field, type: string, typeArguments: ShapeId[], site: Site): Expr {
     const build = BUILTINS[type as BuiltinType];
-    if (!build) throw UNBUILDABLE;
     const item = (index: number, name = slot.name): Field => ({ name, shape: typeArguments[index] ?? NUMBER });
     let at = { ...site, depth: site.depth + 1 };
-    return build({
+    const made = build({
       choose: (items) => this.ranked(items)[0]!,
-      sample: (candidates, name = slot.name) => this.#scalar({ name, shape: ANY }, at, candidates),
+      sample: (candidates, name) =>
+        withRole(this.#scalar({ name: name ?? slot.name, shape: ANY }, at, candidates), name),
       name: slot.name,
-      item,
+      vocabulary: this.#parts.facts.vocabulary,
+      hasArguments: typeArguments.length > 0,
+      text: (name) => this.#for({ name, shape: STRING }, { ...at, owners: [] }),
+      list: (name) => this.#list(item(0, name), site),
       argument: (index, name) => this.#for(item(index, name), at),
       listOf: (make) => ({
         kind: 'array',
         items: this.#elements(/Array|Buffer|View/.test(type) ? 3 : 2, site, (each) => ((at = each), make())),
       }),
     });
+    if (!made) throw UNBUILDABLE;
+    return made;
   }
 
   #object(slot: Field, shape: ObjectShape, id: ShapeId, site: Site): Expr {
@@ -434,6 +455,7 @@ const UNTYPED_RECORD: Field[] = [
 /** What else says something about a parameter: `getUser(id)` takes a user's id, and `parseUrl(input)` a URL. */
 function hintFor({ name }: Field, { callee = '' }: Site): string {
   const words = wordsOf(callee);
-  if (isVagueName(name)) return words;
+  // One word is a verb, as in `count` or `search`.
+  if (isVagueName(name)) return words.includes(' ') ? words : '';
   return name === 'id' ? nounOf(words.replace(/^\w+ ?/, '').replace(/ ?\b(by .*|one|all)$/, '')) : '';
 }

@@ -1,6 +1,7 @@
 import type { BuiltinType } from '../../../shared/builtin-types.ts';
 import {
   ANY,
+  NEVER,
   NUMBER,
   STRING,
   THIS,
@@ -13,6 +14,7 @@ import {
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import {
   call,
+  construct,
   copyOf,
   free,
   globalName,
@@ -23,8 +25,9 @@ import {
   type Program,
 } from '../../../shared/program.ts';
 import { Random } from '../../../shared/random.ts';
-import { BUILTINS, type BuiltinKit } from '../samples/builtins.ts';
-import { nestedData, UNUSUAL_VALUES } from '../samples/objects.ts';
+import { BUILTINS } from '../samples/builtins.ts';
+import { withRole, type BuiltinKit } from '../samples/kit.ts';
+import { UNUSUAL_VALUES } from '../samples/objects.ts';
 import { BIGINTS, COMMON_BUILTINS, KEYS } from '../samples/scalars.ts';
 import { LIMITS, VALUES } from '../tuning.ts';
 import { Callbacks } from './callbacks.ts';
@@ -82,7 +85,7 @@ export class Values {
   /** A builder of one program's typical values. Variant 0 is the most typical, and draws no random number. */
   typical(flavour: Program['flavour'], variant = 0, roles = new Roles()): Typical {
     const random = variant > 0 ? new Random(variant) : undefined;
-    return new Typical({ facts: this.#facts, shapes: this.shapes, roles, flavour, random });
+    return new Typical({ facts: this.#facts, shapes: this.shapes, scalars: this.scalars, roles, flavour, random });
   }
 
   /** The most typical variant half of the time. */
@@ -159,7 +162,7 @@ export class Values {
         continue;
       }
       const count = slot.isRest ? random.between(1, 3) : 1;
-      const make = (): Expr[] => Array.from({ length: count }, () => this.for(slot, inner));
+      const make = (): Expr[] => Array.from({ length: count }, () => this.for(slot, { ...inner, siblings: args }));
       const made = slot.isOptional ? this.attempt(make) : make();
       if (!made) break;
       args.push(...made);
@@ -266,8 +269,7 @@ export class Values {
         return this.anything(name, context);
       case 'generic':
         if (context.flavour === 'any') return this.anything(name, context);
-        if (context.flavour === 'nested')
-          return nestedData((key) => this.for({ name: key, shape: NUMBER }, { ...inner, scope: [] }));
+        if (context.flavour === 'nested') return this.#nested(name, context, 2);
         return context.flavour === 'object'
           ? object([['id', this.for({ name: 'id', shape: NUMBER }, inner)]])
           : this.#build(context.flavour === 'number' ? NUMBER : STRING, name, context);
@@ -293,10 +295,45 @@ export class Values {
     }
   }
 
-  #option({ options, isGuess }: Shape & { kind: 'union' }, name: string, context: ValueContext): Expr {
+  /** Containers within containers, for code that copies, compares or tracks whatever it is given. */
+  #nested(name: string, context: ValueContext, levels: number): Expr {
+    const random = this.#random;
+    if (levels === 0) return this.for({ name, shape: NUMBER }, { ...context, scope: [], depth: 2 });
+    const { calls = [] } = this.#facts.vocabulary;
+    const inner = (label: string): Expr => this.#nested(label, context, random.between(0, levels - 1));
+    const list = (...items: Expr[]): Expr => ({ kind: 'array', items });
+    const types = [
+      'Object',
+      'Object',
+      'Array',
+      ...['Map', 'Set'].filter((type) => calls.includes(type) || random.chance(0.2)),
+    ];
+    const type = random.pick(types);
+    const keys = random.shuffle(KEYS).slice(0, random.between(1, 3));
+    // The slot marks an entry as one that shrinking may drop, and no value can be built for it.
+    if (type === 'Object')
+      return object(keys.map((key) => [key, { slot: { name: key, shape: NEVER }, ...inner(key) }]));
+    const first = inner(name);
+    const items = [first, ...keys.slice(1).map(() => this.#callbacks.edits.other(first))];
+    if (type === 'Array') return list(...items);
+    const pairs = items.map((item, index): Expr => ({
+      kind: 'array',
+      isTuple: true,
+      items: [literal(keys[index]), item],
+    }));
+    return construct(type, list(...(type === 'Map' ? pairs : items)));
+  }
+
+  #option({ options, isGuess, isOrdered }: Shape & { kind: 'union' }, name: string, context: ValueContext): Expr {
     for (let tries = 0; tries < 4; tries++) {
       const id = this.#random.weighted(options, (option) =>
-        !isEmptyShape(this.shapeOf(option)) ? 1 : context.depth > LIMITS.leanDepth + 1 ? 3 : 0.25,
+        isOrdered && option === options[0]
+          ? options.length + 1
+          : !isEmptyShape(this.shapeOf(option))
+            ? 1
+            : context.depth > LIMITS.leanDepth + 1
+              ? 3
+              : 0.25,
       );
       const made = this.attempt(() => this.#build(id, name, context));
       if (made) return isGuess && id === ANY ? { ...made, isAtypical: true } : made;
@@ -336,17 +373,20 @@ export class Values {
     const kit: BuiltinKit = {
       name,
       choose: (items) => random.pick(items),
-      sample: (candidates) => free(random.pick(candidates)),
-      item,
+      sample: (candidates, label) => withRole(free(random.pick(candidates)), label),
+      vocabulary: this.#facts.vocabulary,
+      hasArguments: typeArguments.length > 0,
+      text: (label) => this.for({ name: label, shape: STRING }, { ...inner, depth: Math.max(2, inner.depth) }),
+      list: (label) => this.#list(item(0, label), context),
       argument: (index, label) => this.for(item(index, label), inner),
       listOf: (make) => ({
         kind: 'array',
         items: Array.from({ length: this.#length(context, !/Map/.test(type)) }, make),
       }),
     };
-    const build = BUILTINS[type as BuiltinType];
-    if (!build) throw UNBUILDABLE;
-    return build(kit);
+    const made = BUILTINS[type as BuiltinType](kit);
+    if (!made) throw UNBUILDABLE;
+    return made;
   }
 
   #object(shape: ObjectShape, id: ShapeId, name: string, context: ValueContext): Expr {

@@ -71,6 +71,7 @@ export class Variations {
   contextOf(program: Program, place: Place, isPlain = false): ValueContext {
     const root = rootIndexOf(place);
     const context = this.#programs.contextAt(program, root < program.steps.length ? root : 0, isPlain);
+    context.siblings = place.parent?.node.items;
     context.roles = () => Roles.of(program, place.node);
     for (let inner = place; inner.parent; inner = inner.parent) {
       const { node } = inner.parent;
@@ -190,6 +191,12 @@ export class Variations {
         others.length > 1 ? { ...random.pick(others).node } : free(scalars.varyNumber(node.value as number), true),
       );
     }
+    if (isFree(node, 'string') && random.chance(VARIATION.relateText)) {
+      const others = places.filter((other) => other.node !== node && isFree(other.node, 'string'));
+      const other = random.pick(others)?.node as ExprOf<'literal'> | undefined;
+      if (other)
+        return replaced(program, place, free(scalars.related(node.value as string, other.value as string), true));
+    }
     if (isFree(node, 'string') && random.chance(0.8))
       return replaced(program, place, free(scalars.varyString(node.value as string), true));
     if (node.kind === 'array') return this.#adjustArray(program, place, node);
@@ -215,6 +222,8 @@ export class Variations {
     const random = this.#random;
     const { items } = node;
     if (!isResizable(node, this.#values)) return undefined;
+    const chunks = random.chance(VARIATION.splitChunk) ? this.#split(items) : undefined;
+    if (chunks) return replaced(program, place, { ...node, items: chunks });
     const roll = items.length === 0 ? 0 : random.between(0, 4);
     if (roll === 2) return replaced(program, place, withoutItem(node, random.between(0, items.length - 1)));
     if (roll === 3) return replaced(program, place, { ...node, items: random.shuffle(items) });
@@ -222,6 +231,20 @@ export class Variations {
     if (items.length >= LIMITS.listItems) return undefined;
     const item = roll === 4 ? copyOf(random.pick(items)) : this.#newItem(program, place, node);
     return replaced(program, place, { ...node, items: items.toSpliced(random.between(0, items.length), 0, item) });
+  }
+
+  /** The same text in one more piece, as a stream may deliver it. */
+  #split(items: Expr[]): Expr[] | undefined {
+    const index = this.#random.between(0, items.length - 1);
+    const item = items[index];
+    const text = item?.kind === 'call' ? item.items[1] : item;
+    if (!text || !isFree(text, 'string') || items.length >= LIMITS.listItems) return undefined;
+    const at = this.#random.between(1, (text.value as string).length - 1);
+    const pieces = [(text.value as string).slice(0, at), (text.value as string).slice(at)].map((piece): Expr => {
+      const cut = { ...free(piece, true), slot: text.slot };
+      return text === item ? cut : { ...item!, items: item!.items.with(1, cut) };
+    });
+    return items.toSpliced(index, 1, ...pieces);
   }
 
   #newItem(program: Program, place: Place, node: ExprOf<'array'>): Expr {

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { runInThisContext } from 'node:vm';
 import { nextTurn, vi } from '../../../host/worker/vitest.ts';
 import type { MockTarget } from '../../../shared/facts.ts';
@@ -213,6 +214,8 @@ function isLazy(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return (
     isThenable(value) ||
+    value instanceof ReadableStream ||
+    value instanceof Readable ||
     (typeof (value as Iterator<unknown>).next === 'function' &&
       (Symbol.iterator in value || Symbol.asyncIterator in value))
   );

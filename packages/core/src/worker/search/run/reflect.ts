@@ -8,7 +8,7 @@ import {
   type Vocabulary,
 } from '../../../shared/facts.ts';
 import { PROBE } from '../../../shared/mutation-plan.ts';
-import { get, imported, type Expr } from '../../../shared/program.ts';
+import { call, construct, get, globalName, imported, type Expr } from '../../../shared/program.ts';
 import { requiredFiles } from '../../runtime/commonjs.ts';
 import { loadedSources } from '../../runtime/modules.ts';
 import type { Snapshotter } from '../../runtime/snapshotter.ts';
@@ -50,6 +50,8 @@ export interface Member {
   key: string;
   fn: number;
   takesArguments: boolean;
+  /** Not a method, but code that shows the contents of a value whose fields do not. */
+  reading?(value: Expr): Expr;
 }
 
 const readsArguments = new Map<string, boolean>();
@@ -66,11 +68,23 @@ const knownMembers = new WeakMap<object, Member[]>();
 /** What can be called on a value, whatever its type says: itself (the empty key), or the project's own methods. */
 export function callableMembers(value: unknown, snapshotter: Snapshotter): Member[] {
   try {
-    return membersOf(value, snapshotter);
+    const readings = readingsOf(value).map((reading) => ({ key: '', fn: -1, takesArguments: false, reading }));
+    return [...membersOf(value, snapshotter), ...readings];
   } catch {
     // A proxy may refuse to be looked at.
     return [];
   }
+}
+
+function readingsOf(value: unknown): NonNullable<Member['reading']>[] {
+  if (typeof value !== 'object' || value === null) return [];
+  const listed = (of: Expr): Expr => call(get(globalName('Array'), 'from'), of);
+  const text = (of: Expr): Expr => call(get(of, 'text'));
+  if (value instanceof Response || value instanceof Request) return [text, (of) => listed(get(of, 'headers'))];
+  if (value instanceof Blob) return [text];
+  if (value instanceof ArrayBuffer) return [(of) => construct('Uint8Array', of)];
+  const isShown = Array.isArray(value) || ArrayBuffer.isView(value) || value instanceof Map || value instanceof Set;
+  return !isShown && Symbol.iterator in value && !('next' in value) ? [listed] : [];
 }
 
 function membersOf(value: unknown, snapshotter: Snapshotter): Member[] {

@@ -1,33 +1,9 @@
 import type { BuiltinType } from '../../../shared/builtin-types.ts';
-import type { Field } from '../../../shared/field.ts';
-import {
-  call,
-  construct,
-  free,
-  get,
-  globalName,
-  literal,
-  object,
-  type Expr,
-  type Primitive,
-} from '../../../shared/program.ts';
+import { call, construct, free, get, globalName, literal, object, type Expr } from '../../../shared/program.ts';
 import { numbersFor } from './by-name.ts';
-import { BYTES, DATES, FAILURE, URLS } from './scalars.ts';
-
-export interface BuiltinKit {
-  /** The slot's name. */
-  name: string;
-  /** One of these, of which the first is the most typical. */
-  choose<T>(items: readonly T[]): T;
-  /** Likewise, as a literal that can be varied. `name` is the role that it plays, if not the slot's. */
-  sample(candidates: readonly Primitive[], name?: string): Expr;
-  /** A value of the type's `index`th argument. */
-  argument(index: number, name?: string): Expr;
-  listOf(make: () => Expr): Expr;
-  item(index: number): Field;
-}
-
-type Build = ((kit: BuiltinKit) => Expr) | undefined;
+import type { Build, BuiltinKit } from './kit.ts';
+import { BYTES, DATES, FAILURE } from './scalars.ts';
+import { snippet, WEB } from './web.ts';
 
 /** Binary data mostly comes in whole keys, words and blocks. */
 const BLOCK_LENGTHS = [8, 12, 16, 16, 24, 32, 32, 32, 64, 150];
@@ -41,8 +17,10 @@ function counting(type: string, length: number): Expr {
 }
 
 const pair = (key: Expr, value: Expr): Expr => ({ kind: 'array', isTuple: true, items: [key, value] });
-const list = (kit: BuiltinKit): Expr => ({ ...kit.listOf(() => kit.argument(0)), item: kit.item(0) }) as Expr;
 const bytes = (kit: BuiltinKit): Expr => kit.listOf(() => kit.sample(BYTES));
+/** Code that decodes bytes wants text in them. */
+const readsText = ({ vocabulary: { calls = [] } }: BuiltinKit): boolean =>
+  calls.some((name) => /^(Text(En|De)coder(Stream)?|fromCharCode|charCodeAt)$/.test(name));
 const typed =
   (name: string): Build =>
   (kit) => {
@@ -51,10 +29,18 @@ const typed =
         name,
         kit.listOf(() => kit.sample(numbersFor(kit.name))),
       );
+    if (name.startsWith('Big'))
+      return construct(
+        name,
+        kit.listOf(() => kit.sample(BYTES.map(BigInt))),
+      );
+    if (name === 'Uint8Array' && readsText(kit) && kit.choose([true, false]))
+      return call(get(construct('TextEncoder'), 'encode'), kit.text('data'));
     return kit.choose([false, false, false, false, true])
       ? counting(name, kit.choose(BLOCK_LENGTHS))
       : construct(name, bytes(kit));
   };
+const stream: Build = (kit) => ({ kind: 'stream', items: [kit.list()] });
 const error =
   (name: string): Build =>
   () =>
@@ -64,13 +50,13 @@ const map: Build = (kit) =>
     'Map',
     kit.listOf(() => pair(kit.argument(0, 'key'), kit.argument(1))),
   );
-const set: Build = (kit) => construct('Set', list(kit));
-const iterator: Build = (kit) => call(get(list(kit), 'values'));
+const set: Build = (kit) => construct('Set', kit.list());
+const iterator: Build = (kit) => call(get(kit.list(), 'values'));
 const promise: Build = (kit) => call(get(globalName('Promise'), 'resolve'), kit.argument(0));
-const json = (kit: BuiltinKit): Expr => call(get(globalName('JSON'), 'stringify'), kit.argument(0));
 
-/** How to make each built-in type. No value can be built for one with no builder. */
+/** How to make each built-in type. */
 export const BUILTINS: Record<BuiltinType, Build> = {
+  ...WEB,
   Date: (kit) => construct('Date', { ...kit.sample(DATES), isFree: false } as Expr),
   RegExp: (kit) => ({
     kind: 'regexp',
@@ -91,17 +77,19 @@ export const BUILTINS: Record<BuiltinType, Build> = {
   PromiseLike: promise,
   Iterator: iterator,
   IterableIterator: iterator,
-  Generator: undefined,
-  AsyncGenerator: undefined,
-  AsyncIterator: undefined,
-  AsyncIterableIterator: undefined,
-  AsyncIterable: (kit) => ({ kind: 'stream', items: [list(kit)] }),
+  IteratorObject: iterator,
+  Generator: (kit) => snippet('(function* () { yield* $0; })()', kit.list()),
+  AsyncGenerator: stream,
+  AsyncIterator: stream,
+  AsyncIteratorObject: stream,
+  AsyncIterableIterator: stream,
+  AsyncIterable: stream,
   Function: (kit) => ({ kind: 'function', parameters: [], items: [kit.sample(numbersFor(kit.name))] }),
   Object: (kit) => object([['a', kit.argument(0)]]),
   Number: (kit) => kit.sample(numbersFor(kit.name)),
   String: () => free('hello'),
   Boolean: (kit) => literal(kit.choose([true, false])),
-  Buffer: (kit) => call(get(globalName('Buffer'), 'from'), kit.choose([true, false]) ? free('hello') : bytes(kit)),
+  Buffer: (kit) => call(get(globalName('Buffer'), 'from'), kit.choose([true, false]) ? kit.text('data') : bytes(kit)),
   ArrayBuffer: (kit) => get(construct('Uint8Array', bytes(kit)), 'buffer'),
   DataView: (kit) => construct('DataView', get(construct('Uint8Array', bytes(kit)), 'buffer')),
   ArrayBufferView: typed('Uint8Array'),
@@ -114,17 +102,7 @@ export const BUILTINS: Record<BuiltinType, Build> = {
   Int32Array: typed('Int32Array'),
   Float32Array: typed('Float32Array'),
   Float64Array: typed('Float64Array'),
-  URL: (kit) => construct('URL', kit.sample(URLS)),
-  URLSearchParams: () => construct('URLSearchParams', free('page=2&sort=name')),
-  Headers: () => construct('Headers', object([['accept', free('application/json')]])),
-  AbortController: () => construct('AbortController'),
-  AbortSignal: (kit) =>
-    kit.choose([false, false, true])
-      ? call(get(globalName('AbortSignal'), 'abort'))
-      : get(construct('AbortController'), 'signal'),
-  JSON: json,
-  Response(kit) {
-    const status = kit.choose([200, 200, 200, 201, 400, 401, 404, 429, 500]);
-    return construct('Response', json(kit), object([['status', free(status)]]));
-  },
+  BigInt64Array: typed('BigInt64Array'),
+  BigUint64Array: typed('BigUint64Array'),
+  JSON: (kit) => call(get(globalName('JSON'), 'stringify'), kit.argument(0)),
 };

@@ -93,6 +93,7 @@ const STRINGS: Record<StringMeaning, string[]> = {
   oneTimeCode: ['123456', '654321'],
   method: ['GET', 'POST'],
   separator: [',', '-', ' '],
+  boundary: ['boundary', 'next-part'],
   character: ['a', 'Z', '1', ' '],
   slug: ['getting-started', 'release-notes'],
   sku: ['BOOK-1', 'MUG-2'],
