@@ -141,7 +141,7 @@ export interface Vocabulary {
   /** The variables among `env` that are used with no fallback or check. */
   expectedEnv?: string[];
   hasTypeGuards: boolean;
-  /** The words in the names of its package, its file and its exports. */
+  /** The words in the names of its package, its file and its parsers. */
   topics?: string[];
   /** The names of the methods and classes that it calls. */
   calls?: string[];

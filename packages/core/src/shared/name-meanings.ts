@@ -164,3 +164,4 @@ export const kindMeaningOf = classifier(KIND_NAMES);
 
 export const isExceptionalName = (name: string): boolean => EXCEPTIONAL.test(wordsOf(name));
 export const isVagueName = (name: string): boolean => VAGUE.test(singularOf(wordsOf(name)));
+export const isParserName = (name: string): boolean => /\b(parser?|tokeni[sz]er?|lexer|decoder?)\b/.test(wordsOf(name));

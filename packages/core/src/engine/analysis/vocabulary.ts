@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { ts } from 'ts-morph';
 import type { LookupKind, Subject, Vocabulary } from '../../shared/facts.ts';
 import { manifestIn } from '../../shared/manifest.ts';
-import { wordsOf } from '../../shared/name-meanings.ts';
+import { isParserName, wordsOf } from '../../shared/name-meanings.ts';
 import { accessedKey, isAccess, operatorOf, walk } from '../../shared/syntax/nodes.ts';
 import { patternOf } from '../mutation/instrument/operators/regex.ts';
 import { packageRootOf } from '../project/doc-files.ts';
@@ -55,7 +55,11 @@ export function vocabularyOf(
 export function topicsOf(path: string, subjects: Subject[]): string[] {
   const root = packageRootOf(path);
   const inPackage = relative(root, path).replace(/\.\w+$/, '');
-  const names = [manifestIn(root).name ?? '', inPackage, ...subjects.flatMap(({ titles }) => titles)];
+  const names = [
+    manifestIn(root).name ?? '',
+    inPackage,
+    ...subjects.flatMap(({ titles }) => titles).filter(isParserName),
+  ];
   return [...new Set(wordsOf(names.join(' ')).split(' '))];
 }
 

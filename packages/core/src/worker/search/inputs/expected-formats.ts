@@ -1,5 +1,5 @@
 import type { Vocabulary } from '../../../shared/facts.ts';
-import { singularOf } from '../../../shared/name-meanings.ts';
+import { isParserName, singularOf } from '../../../shared/name-meanings.ts';
 import { FORMATS } from '../samples/formats.ts';
 import { PatternSampler } from './patterns.ts';
 
@@ -29,7 +29,7 @@ export function rankedFormats({ strings, patterns, topics = [] }: Vocabulary): {
     for (const format of holders) format.evidence += 1 / holders.length;
   }
   const words = new Set(topics.map(singularOf));
-  const readsText = topics.some((word) => /^(parse|parser|tokeni[sz]er?|lexer|decode)$/.test(word));
+  const readsText = topics.some(isParserName);
   for (const format of formats)
     if (format.names.some((name) => words.has(name))) format.evidence += readsText ? ENOUGH : ENOUGH / 2;
   return formats

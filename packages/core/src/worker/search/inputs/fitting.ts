@@ -3,6 +3,7 @@ import type { Field, ShapeId } from '../../../shared/field.ts';
 import { isSameExpr, literal, withFields, type Expr, type ExprOf } from '../../../shared/program.ts';
 import { parametersOf, replyNameOf } from './callbacks.ts';
 import { attempt } from './context.ts';
+import { nounOf } from './roles.ts';
 import type { ShapeReader } from './shape-reader.ts';
 import type { Typical } from './typical.ts';
 
@@ -33,8 +34,8 @@ export class Fitting {
     return isHole(expr) ? this.#filled(slot) : { ...this.#fit(expr, slot, this.#shapes.optionIdsOf(slot.shape)), slot };
   }
 
-  #filled(slot: Field): Expr {
-    return attempt(() => this.#typical.for(slot, { depth: 1 })) ?? { ...literal(undefined), slot };
+  #filled(slot: Field, owners: string[] = []): Expr {
+    return attempt(() => this.#typical.for(slot, { depth: 1, owners })) ?? { ...literal(undefined), slot };
   }
 
   #fit(expr: Expr, slot: Field, ids: ShapeId[]): Expr {
@@ -100,14 +101,17 @@ export class Fitting {
   #object(expr: ExprOf<'object'>, slot: Field, shape: ObjectShape, id: ShapeId): Expr {
     const given = new Map(expr.keys.map((key, index) => [key, expr.items[index]!]));
     if (shape.isClass || shape.isNominal) return this.#instance(expr, given, shape.producers[0]) ?? this.#filled(slot);
+    const owners = [nounOf(shape.name ?? slot.name), slot.name];
     const entries = [...given].flatMap(([name, value]): [string, Expr][] => {
       const extra: Field | undefined =
         shape.index === undefined ? undefined : { name, shape: shape.index, isOptional: true };
       const field = shape.fields.find((each) => each.name === name) ?? extra;
-      return field && !(field.isOptional && isHole(value) && !field.isUsed) ? [[name, this.value(value, field)]] : [];
+      return field && !(field.isOptional && isHole(value) && !field.isUsed)
+        ? [[name, isHole(value) ? this.#filled(field, owners) : this.value(value, field)]]
+        : [];
     });
     for (const field of shape.fields)
-      if (!field.isOptional && !given.has(field.name)) entries.push([field.name, this.#filled(field)]);
+      if (!field.isOptional && !given.has(field.name)) entries.push([field.name, this.#filled(field, owners)]);
     return { kind: 'object', keys: entries.map(([key]) => key), items: entries.map(([, value]) => value), shape: id };
   }
 

@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { analyseFiles } from '../../../engine/analysis/test-support.ts';
 import { printExpr } from '../../../shared/print/expressions.ts';
+import { call, free, HOLE, object, type Program } from '../../../shared/program.ts';
 import { Random } from '../../../shared/random.ts';
 import { Programs } from './programs.ts';
 import { Scalars } from './scalars.ts';
@@ -18,7 +19,7 @@ const { facts } = analyseFiles({
     export const merge = (first: { name: string }, second: { name: string }) => [first, second];
     export const total = (items: { sku: string; price: number; note?: string }[]) => items.length;
     export const accepts = (headers: { accept: string; authorization: string }) => headers;
-    export const parseUrl = (input: string) => input;
+    export const shortenUrl = (input: string) => input;
     export const report = (outcome: Outcome) => outcome;
     export const depth = (tree: Tree) => tree;
     export const sortBy = <T>(items: T[], compare: (a: T, b: T) => number) => items.sort(compare);
@@ -47,22 +48,29 @@ const { facts } = analyseFiles({
     const order = z.object({ contact: z.string().email(), quantity: z.number().int().min(20), tags: z.array(z.string().min(6)).min(3) });
     export const place = (input: z.infer<typeof order>) => input;
     export const read = (body: unknown) => order.parse(body);
+    export const page = (url: URL) => url.searchParams.get('page');
+    export const pump = (source: AsyncIterable<number>) => source;
+    export const elapsed = (moment: any) => moment.getTime();
+    export const invite = (user: User, level: Level, notify: (user: User) => void) => notify(user) ?? level;
     export class Accounts {
       constructor(private users: Users) {}
       changeEmail(userId: string, email: string) { return this.users.findById(userId + email); }
     }`,
 });
 
-function typical(title: string, variant = 0, seed = 1): string {
+const subjectOf = (title: string): number => facts.subjects.findIndex(({ titles }) => titles.at(-1) === title);
+
+function printed(make: (programs: Programs) => Program, seed = 1): string {
   const random = new Random(seed);
   const programs = new Programs(facts, new Values(facts, random, new Scalars(random, facts.vocabulary)), random);
-  const subject = facts.subjects.findIndex(({ titles }) => titles.at(-1) === title);
   const scope = { isTyped: false, named: new Map(), nameOfStep: () => 'it', nameOfImport: ({ local = '' }) => local };
-  return programs
-    .typical(subject, variant)
+  return make(programs)
     .steps.map(({ expr }) => printExpr(expr, scope))
     .join('; ');
 }
+
+const typical = (title: string, variant = 0, seed = 1): string =>
+  printed((programs) => programs.typical(subjectOf(title), variant), seed);
 
 test.each([
   ['different roles get different values', 'cacheKey', "cacheKey('app', 'theme')"],
@@ -73,7 +81,7 @@ test.each([
     "total([{ sku: 'BOOK-1', price: 20 }, { sku: 'MUG-2', price: 50 }])",
   ],
   ['values suit their names', 'accepts', "accepts({ accept: 'application/json', authorization: 'Bearer test-token' })"],
-  ["a vague parameter goes by its function's name", 'parseUrl', "parseUrl('https://example.com/docs')"],
+  ["a vague parameter goes by its function's name", 'shortenUrl', "shortenUrl('https://example.com/docs')"],
   ['a union gives its case of success', 'report', 'report({ ok: true, total: 100 })'],
   ['a recursive type ends', 'depth', 'depth({ value: 3, children: [{ value: 7, children: [] }] })'],
   ['a comparator compares', 'sortBy', 'sortBy([3, 7, 2], (a, b) => a - b)'],
@@ -103,6 +111,9 @@ test.each([
     'read',
     "read({ contact: 'ada@example.com', quantity: 25, tags: ['travel', 'news-travel', 'food-news'] })",
   ],
+  ['a URL has the parameters that the code reads', 'page', "page(new URL('https://example.com/docs?page=2'))"],
+  ['an async iterable yields several values', 'pump', 'pump((async function* () { yield* [3, 7, 2]; })())'],
+  ["untyped code that uses a built-in's members gets one", 'elapsed', "elapsed(new Date('2024-01-15T10:30:00Z'))"],
   [
     'a reply works, and agrees with the arguments',
     'changeEmail',
@@ -115,4 +126,24 @@ test.each([
 test('a variant depends on its number alone, and variants differ', () => {
   expect(typical('total', 3, 1)).toBe(typical('total', 3, 2));
   expect(new Set([0, 1, 2, 3, 4].map((variant) => typical('total', variant))).size).toBeGreaterThan(2);
+});
+
+test('a recorded call is fitted to its types: holes and missing fields are filled, and enums are named', () => {
+  const subject = subjectOf('invite');
+  const user = object([
+    ['email', free('kim@shop.test')],
+    ['id', HOLE],
+    ['stray', free(1)],
+  ]);
+  const expr = call(facts.subjects[subject]!.target!, user, free(1), HOLE);
+
+  expect(printed((programs) => programs.fitted({ steps: [{ id: 0, expr, subject }], flavour: 'number' }))).toBe(
+    "invite({ email: 'kim@shop.test', id: 'user-1', name: 'Ada Lovelace', roles: ['admin', 'editor'], isLocked: false }, Level.High, vi.fn())",
+  );
+});
+
+test('a key that is passed to a call is in the vocabulary, and a method that is called is not', () => {
+  const { keys } = analyseFiles({ 'a.ts': 'export const f = (order: any) => Math.abs(order.total);' }).facts.vocabulary;
+
+  expect(keys).toEqual(['total']);
 });
