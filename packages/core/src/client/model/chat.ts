@@ -1,4 +1,4 @@
-import { modelSchema } from '../../shared/config/model-schema.ts';
+import { modelSettingsOf } from '../../shared/config/model-schema.ts';
 import { TestwrightError } from '../../shared/errors.ts';
 import { createModelClient } from '../../shared/model/client.ts';
 import type { Message } from '../../shared/model/completion.ts';
@@ -14,7 +14,7 @@ export type Chat = (line: string, signal?: AbortSignal) => Promise<string>;
 
 /** A conversation that forgets its oldest turns as the context window fills. */
 export function startChat(options: LocalModelOptions): Chat {
-  const settings = modelSchema.parse({ ...options, maxTokensPerRun: Number.MAX_SAFE_INTEGER });
+  const settings = modelSettingsOf({ ...options, maxTokensPerRun: Number.MAX_SAFE_INTEGER }, 'local');
   const client = createModelClient({ ...settings, ...options, credential: { kind: 'none' } });
   let history: Message[] = [];
 

@@ -9,9 +9,6 @@ export interface Preset {
   options: ModelOptions;
 }
 
-/** Hosted models often reason first, and that counts against the reply. */
-const hosted = { contextTokens: 32_768, replyTokens: 8192 };
-
 /** Local servers sample at up to 1.0 unless told otherwise, which is too loose for code. */
 const local = { temperature: 0.2 };
 
@@ -20,13 +17,13 @@ export const presets: readonly Preset[] = [
     id: 'openai',
     label: 'OpenAI',
     hint: 'needs a key in OPENAI_API_KEY',
-    options: { baseUrl: 'https://api.openai.com/v1', apiKeyEnv: 'OPENAI_API_KEY', ...hosted },
+    options: { baseUrl: 'https://api.openai.com/v1', apiKeyEnv: 'OPENAI_API_KEY' },
   },
   {
     id: 'azure',
     label: 'Azure OpenAI',
     hint: 'the address is https://RESOURCE.openai.azure.com, and the model is your deployment',
-    options: { apiKeyEnv: 'AZURE_OPENAI_API_KEY', ...hosted },
+    options: { apiKeyEnv: 'AZURE_OPENAI_API_KEY' },
   },
   {
     id: 'ollama',
@@ -56,12 +53,12 @@ export const presets: readonly Preset[] = [
     id: '9router',
     label: '9Router',
     hint: 'runs on this machine, but passes your code on to its providers',
-    options: { baseUrl: 'http://localhost:20128/v1', concurrency: 4, ...hosted },
+    options: { baseUrl: 'http://localhost:20128/v1', concurrency: 4, contextTokens: 32_768 },
   },
   {
     id: 'openrouter',
     label: 'OpenRouter',
     hint: 'needs a key in OPENROUTER_API_KEY',
-    options: { baseUrl: 'https://openrouter.ai/api/v1', apiKeyEnv: 'OPENROUTER_API_KEY', ...hosted },
+    options: { baseUrl: 'https://openrouter.ai/api/v1', apiKeyEnv: 'OPENROUTER_API_KEY' },
   },
 ];

@@ -15,10 +15,13 @@ import { checkConnection } from '../../client/model/check-connection.ts';
 import type { ModelOptions } from '../config/model-schema.ts';
 import { createModelClient, type ClientOptions } from './client.ts';
 import type { Message } from './completion.ts';
+import { diagnoseNetworkError } from './diagnose.ts';
+import { explainStop } from './explain-stop.ts';
 import { resolveModel } from './resolve-model.ts';
 
 const KEY = 'sk-0123456789abcdef';
 const prompt = (content = 'hello'): Message[] => [{ role: 'user', content }];
+const OUTPUT_LIMIT = failure(400, { message: 'Could not finish: max_tokens or model output limit was reached.' });
 const stall: Answer = () => {};
 
 async function connect(script: Script, settings: ModelOptions = {}, options: ClientOptions = {}) {
@@ -115,6 +118,42 @@ describe('requests', () => {
   });
 });
 
+describe('the Responses API', () => {
+  const response = (status: string): Answer => ({
+    body: {
+      status,
+      error: null,
+      incomplete_details: status === 'incomplete' ? { reason: 'max_output_tokens' } : null,
+      output: [
+        { type: 'reasoning', content: [{ type: 'reasoning_text', text: 'hmm' }] },
+        { type: 'message', content: [{ type: 'output_text', text: 'code' }] },
+      ],
+      usage: { input_tokens: 7, output_tokens: 3 },
+    },
+  });
+
+  test.each(['This model is only supported in v1/responses.', 'This is not a chat model.'])(
+    'is spoken from then on once the server says "%s"',
+    async (message) => {
+      const script = [failure(404, { message }), response('completed'), response('incomplete')];
+      const { server, client } = await connect(script, { reasoningEffort: 'xhigh' });
+      expect(await client.complete(prompt())).toMatchObject({ kind: 'text', text: 'code' });
+      expect(await client.complete(prompt())).toMatchObject({ kind: 'cut-off', text: 'code' });
+      expect(client.usage).toMatchObject({ requests: 3, promptTokens: 14, replyTokens: 6 });
+      expect(server.requests[2]).toMatchObject({
+        url: '/v1/responses',
+        body: { input: prompt(), max_output_tokens: 1024, reasoning: { effort: 'xhigh' }, store: false },
+      });
+    },
+  );
+
+  test('is spoken at once if the address names it', async () => {
+    const { server, model } = await connect([response('completed')]);
+    await createModelClient({ ...model, baseUrl: `${server.origin}/api/responses` }).complete(prompt());
+    expect(server.requests).toMatchObject([{ url: '/api/responses' }]);
+  });
+});
+
 describe('the key', () => {
   test('nothing meant for OpenAI is picked up from the environment', async () => {
     for (const name of ['API_KEY', 'ADMIN_KEY', 'ORG_ID', 'PROJECT_ID']) vi.stubEnv(`OPENAI_${name}`, 'ambient');
@@ -159,6 +198,9 @@ describe('stops', () => {
     ['a quota named by code', failure(429, { code: 'project_spend_limit_exceeded' }), 'used up'],
     ['no credits', failure(402, { code: 402, message: 'Add credits' }), 'used up'],
     ['no credits inside a 200', failure(200, { code: 402, message: 'Add credits' }), 'used up'],
+    ['no credit as a 400', failure(400, { message: 'Your credit balance is too low to access the API.' }), 'used up'],
+    ['a bad key as a 400', { status: 400, body: [{ error: { message: 'API key not valid.' } }] }, 'refused access'],
+    ['a limit of 0', failure(429, { message: 'Quota exceeded for metric: requests, limit: 0' }), 'no requests to'],
     ['an unknown model', failure(404, { message: "model 'coder' not found" }), 'has no model "coder"'],
     ['an unknown deployment', failure(404, { code: 'DeploymentNotFound' }), 'has no model "coder"'],
     ['a top-level error', { status: 404, body: { message: 'The model `coder` does not exist.' } }, 'has no model'],
@@ -178,6 +220,13 @@ describe('stops', () => {
     await server.close();
     expect(await client.complete(prompt())).toEqual(stoppedWith('cannot be reached (connect ECONNREFUSED'));
     expect(client.usage.requests).toBe(1);
+  });
+
+  test('a certificate that is not trusted comes with the way to trust it', () => {
+    const diagnosis = diagnoseNetworkError('SELF_SIGNED_CERT_IN_CHAIN', 'self-signed');
+    expect(diagnosis).toMatchObject({ kind: 'fatal', problem: 'certificate' });
+    const model = resolveModel({ baseUrl: 'https://localhost', name: 'coder' }, import.meta.dirname, {})!;
+    expect(explainStop('certificate', diagnosis.detail, model)).toContain('NODE_EXTRA_CA_CERTS');
   });
 
   test('a stop ends the requests in flight', async () => {
@@ -238,6 +287,7 @@ describe('waiting', () => {
 describe('bad replies', () => {
   test.each([
     ['cut off', completion('it(', 'length'), { kind: 'cut-off', text: 'it(' }],
+    ['all reasoning', OUTPUT_LIMIT, { kind: 'cut-off', text: '' }],
     ['empty', completion(' \n'), { kind: 'unusable', reason: 'empty' }],
     ['garbage', { body: '<html>' }, { kind: 'unusable', reason: 'garbage' }],
     ['filtered', failure(400, { code: 'content_filter' }), { kind: 'unusable', reason: 'refused' }],
@@ -324,6 +374,7 @@ describe('checkConnection', () => {
   test.each([
     ['an answer', 'OK', { ok: true }],
     ['a model that only had room to reason', completion('', 'length'), { ok: true }],
+    ['a model that says so with a 400', OUTPUT_LIMIT, { ok: true }],
     ['a refused key', failure(401, 'no'), { ok: false, message: expect.stringContaining('refused access') }],
     ['a web page', { body: '<html>' }, { ok: false, message: expect.stringContaining('not a chat completion') }],
     [

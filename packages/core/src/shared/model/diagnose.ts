@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { OPTIONAL_PARAMETERS, type OptionalParameter, type RequestBody } from './request-body.ts';
 
-export type FatalProblem = 'key' | 'quota' | 'model' | 'address' | 'redirect' | 'unreachable';
+export type FatalProblem =
+  'key' | 'quota' | 'model' | 'address' | 'redirect' | 'unreachable' | 'certificate' | 'no-allowance';
 
 export type PassingProblem = 'rate-limit' | 'busy' | 'glitch';
 
@@ -9,6 +10,10 @@ export type Diagnosis = { detail: string } & (
   | { kind: 'fatal'; problem: FatalProblem }
   | { kind: 'passing'; problem: PassingProblem; retryAfterMs?: number }
   | { kind: 'parameter'; name: OptionalParameter }
+  /** The model speaks only the Responses API. */
+  | { kind: 'other-api' }
+  /** Reasoning used up the reply's tokens. */
+  | { kind: 'output-limit' }
   | { kind: 'overflow'; contextTokens: number | undefined }
   | { kind: 'refused' | 'failed' | 'garbage' | 'timeout' }
 );
@@ -23,7 +28,13 @@ const errorSchema = z.object({
   n_ctx: z.int().positive().optional().catch(undefined),
 });
 
-const BILLING = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded/;
+const BILLING = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded|credit balance is too low/;
+const BAD_KEY = /API_KEY_INVALID|API key (not valid|expired)|pass a valid API key/i;
+const NO_ALLOWANCE = /\blimit: 0\b(?!\.\d)/;
+const OUTPUT_LIMIT = /output limit was reached/i;
+const NOT_FOR_CHAT =
+  /\bv1\/responses\b|not a chat model|unsupported_api_for_model|chatCompletion operation does not work/;
+const BAD_CERTIFICATE = /CERT|^UNABLE_TO_(VERIFY|GET_ISSUER)/;
 const OVERFLOW = /context[ _](length|size|window)|prompt is too long|request too large|maximum model length/i;
 const FILTERED = /content_filter|content_policy|moderation|flagged/i;
 const UNKNOWN_MODEL =
@@ -32,7 +43,8 @@ const DROPPED_CONNECTION = new Set(['ECONNRESET', 'EPIPE', 'EAI_AGAIN', 'UND_ERR
 
 /** Decides what an error body means. `httpStatus` is 200 for an error inside a successful response. */
 export function diagnoseServerError(httpStatus: number, body: unknown, headers: Headers, sent: RequestBody): Diagnosis {
-  const error = errorSchema.safeParse(body).data ?? {};
+  // Gemini wraps its error in a list.
+  const error = errorSchema.safeParse(Array.isArray(body) ? body[0]?.error : body).data ?? {};
   const message = error.message ?? (typeof body === 'string' ? body : (JSON.stringify(body) ?? ''));
   const status = httpStatus === 200 && typeof error.code === 'number' ? error.code : httpStatus;
   const detail = `${status} ${message}`;
@@ -45,6 +57,10 @@ export function diagnoseServerError(httpStatus: number, body: unknown, headers: 
   if (BILLING.test(clues) || (status === 402 && retryAfterMs === undefined)) {
     return { kind: 'fatal', problem: 'quota', detail };
   }
+  if (status === 429 && NO_ALLOWANCE.test(message)) return { kind: 'fatal', problem: 'no-allowance', detail };
+  if (BAD_KEY.test(clues)) return { kind: 'fatal', problem: 'key', detail };
+  if (status === 400 && OUTPUT_LIMIT.test(message)) return { kind: 'output-limit', detail };
+  if ('messages' in sent && NOT_FOR_CHAT.test(clues)) return { kind: 'other-api', detail };
   // Ahead of the status checks: overflow comes as 400, 429 or 500, and may name max_tokens.
   if (status === 413 || OVERFLOW.test(clues)) {
     const stated = /maximum context length is (\d+)/.exec(message)?.[1];
@@ -67,6 +83,7 @@ export function diagnoseServerError(httpStatus: number, body: unknown, headers: 
 }
 
 export function diagnoseNetworkError(code: string | undefined, detail: string): Diagnosis {
+  if (BAD_CERTIFICATE.test(code ?? '')) return { kind: 'fatal', problem: 'certificate', detail };
   return code !== undefined && DROPPED_CONNECTION.has(code)
     ? { kind: 'passing', problem: 'glitch', detail }
     : { kind: 'fatal', problem: 'unreachable', detail };
@@ -75,7 +92,7 @@ export function diagnoseNetworkError(code: string | undefined, detail: string): 
 function rejectedParameter(complaint: string, sent: RequestBody): OptionalParameter | undefined {
   // Ollama complains about reasoning_effort in its own terms.
   const words = complaint.replace('support thinking', 'reasoning_effort').split(/\W+/);
-  return OPTIONAL_PARAMETERS.find((name) => sent[name] !== undefined && words.includes(name));
+  return OPTIONAL_PARAMETERS.find((name) => Reflect.get(sent, name) !== undefined && words.includes(name));
 }
 
 function retryAfter(headers: Headers): number | undefined {

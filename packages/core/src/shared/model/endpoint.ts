@@ -1,15 +1,17 @@
 import type { ResolvedModel } from './resolve-model.ts';
 
 export interface Endpoint {
-  /** The address that `/chat/completions` is added to. */
+  /** The address that `/chat/completions` or `/responses` is added to. */
   url: string;
   dialect: 'openai' | 'azure' | 'azure-dated' | 'compatible';
   isLoopback: boolean;
+  /** The address itself names the Responses API. */
+  isResponses?: boolean;
 }
 
 const AZURE_HOST = /\.(openai|services\.ai|cognitiveservices)\.azure\.com$/;
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-const CHAT_PATH = /\/chat\/completions$/;
+const API_PATH = /\/(chat\/completions|responses)$/;
 
 export function endpointOf(model: Pick<ResolvedModel, 'baseUrl' | 'name' | 'azureApiVersion'>): Endpoint {
   const { origin, hostname, pathname } = new URL(model.baseUrl);
@@ -18,7 +20,14 @@ export function endpointOf(model: Pick<ResolvedModel, 'baseUrl' | 'name' | 'azur
     url: origin + apiPath(pathname.replace(/\/+$/, ''), dialect, model.name),
     dialect,
     isLoopback: LOOPBACK_HOST.test(hostname),
+    isResponses: /\/responses\/*$/.test(pathname),
   };
+}
+
+/** A server on this machine or its network rarely has a certificate. */
+export function isHosted(baseUrl: string): boolean {
+  const { protocol, hostname } = new URL(baseUrl);
+  return protocol === 'https:' && !LOOPBACK_HOST.test(hostname);
 }
 
 function dialectOf(hostname: string): Endpoint['dialect'] {
@@ -28,7 +37,7 @@ function dialectOf(hostname: string): Endpoint['dialect'] {
 
 function apiPath(path: string, dialect: Endpoint['dialect'], modelName: string): string {
   // A full address is the way to reach a server whose path has no version.
-  if (CHAT_PATH.test(path)) return path.replace(CHAT_PATH, '');
+  if (API_PATH.test(path)) return path.replace(API_PATH, '');
   const resource = path.replace(/(\/openai(\/.*)?|\/v1)$/, '');
   if (dialect === 'azure-dated') return `${resource}/openai/deployments/${encodeURIComponent(modelName)}`;
   if (dialect === 'azure') return `${resource}/openai/v1`;

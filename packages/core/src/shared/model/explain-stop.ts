@@ -20,6 +20,10 @@ export function explainStop(reason: StopReason, detail: string, model: ResolvedM
       return `${server} redirected the request (${detail}). If you trust that address, make it model.baseUrl.`;
     case 'unreachable':
       return `${server} cannot be reached (${detail}). Start it, or check model.baseUrl or TESTWRIGHT_BASE_URL.`;
+    case 'certificate':
+      return `${server} has a certificate that Node does not accept (${detail}). If a proxy or your own authority signed it, set NODE_EXTRA_CA_CERTS to that authority's PEM file.`;
+    case 'no-allowance':
+      return `${server} allows this account no requests to "${model.name}" (${detail}). Enable billing, or use another model.`;
     case 'rate-limit':
       return `${server} has a rate limit that lasts too long to wait out (${detail}). Run again later, or lower model.concurrency.`;
     case 'timeout':

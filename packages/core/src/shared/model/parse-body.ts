@@ -36,6 +36,17 @@ const chunkSchema = z.object({
     .catch(undefined),
 });
 
+/** A reply of the Responses API. Its reasoning items have no part of type `output_text`. */
+const responseSchema = z.object({
+  error: z.unknown().optional(),
+  status: z.string().nullish(),
+  incomplete_details: z.object({ reason: z.string().nullish() }).nullish(),
+  output: z.array(
+    z.object({ content: z.array(z.object({ type: z.string(), text: z.string().optional() })).nullish() }),
+  ),
+  usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional().catch(undefined),
+});
+
 type Chunk = z.output<typeof chunkSchema>;
 
 /** Reads the body of a 200, which gateways also use for errors, unrequested streams and web pages. */
@@ -63,10 +74,26 @@ export function parseBody(body: string): ParsedBody {
 
 function parseChunk(json: string): Chunk[] {
   try {
-    return [chunkSchema.parse(JSON.parse(json))];
+    const document: unknown = JSON.parse(json);
+    const response = responseSchema.safeParse(document).data;
+    return [response ? asChunk(response) : chunkSchema.parse(document)];
   } catch {
     return [];
   }
+}
+
+function asChunk({ error, status, incomplete_details, output, usage }: z.output<typeof responseSchema>): Chunk {
+  const parts = output.flatMap(({ content }) => content ?? []);
+  const message = {
+    content: parts.map(({ type, text }) => (type === 'output_text' ? text : '')).join(''),
+    refusal: parts.find(({ type }) => type === 'refusal')?.type,
+  };
+  const early = incomplete_details?.reason === 'content_filter' ? 'content_filter' : 'length';
+  return {
+    error,
+    choices: [{ message, finish_reason: status === 'incomplete' ? early : 'stop' }],
+    usage: usage && { prompt_tokens: usage.input_tokens, completion_tokens: usage.output_tokens },
+  };
 }
 
 function endingOf(finishReason: string | null | undefined, isStream: boolean): Reply['ending'] {

@@ -4,13 +4,14 @@ import type { Message } from './completion.ts';
 import { redact } from './credential.ts';
 import { diagnoseNetworkError, diagnoseServerError, type Diagnosis, type PassingProblem } from './diagnose.ts';
 import type { Endpoint } from './endpoint.ts';
+import { estimateTokens } from './estimate-tokens.ts';
 import { parseBody, type Reply } from './parse-body.ts';
-import { requestBody, type OptionalParameter, type RequestBody } from './request-body.ts';
+import { requestBody, responsesBody, type OptionalParameter, type RequestBody } from './request-body.ts';
 import type { ResolvedModel } from './resolve-model.ts';
 import { createTransport, type Transport } from './transport.ts';
 
 /** A problem that trying again did not or would not solve. */
-export type RequestFailure = Exclude<Diagnosis, { kind: 'parameter' }>;
+export type RequestFailure = Exclude<Diagnosis, { kind: 'parameter' | 'other-api' | 'output-limit' }>;
 
 export interface Wait {
   problem: PassingProblem;
@@ -27,7 +28,7 @@ export interface RetryOptions {
 
 const LONGEST_DETAIL = 300;
 
-/** Gets one reply: waits out passing problems, and learns which parameters the server rejects. */
+/** Gets one reply: waits out passing problems, and learns which API the model speaks and which parameters it rejects. */
 export class Requester {
   requests = 0;
   readonly #model: ResolvedModel;
@@ -37,10 +38,12 @@ export class Requester {
   readonly #rejected = new Set<OptionalParameter>();
   /** Shared by all requests, since a limit that one of them meets binds the others too. */
   #resumeAt = 0;
+  #usesResponses: boolean;
 
   constructor(model: ResolvedModel, endpoint: Endpoint, options: RetryOptions) {
     this.#model = model;
     this.#dialect = endpoint.dialect;
+    this.#usesResponses = endpoint.isResponses ?? false;
     this.#options = options;
     this.#transport = createTransport(model, endpoint);
   }
@@ -50,9 +53,20 @@ export class Requester {
     for (;;) {
       while (performance.now() < this.#resumeAt) await sleep(this.#resumeAt - performance.now(), undefined, { signal });
       signal.throwIfAborted();
-      const body = requestBody({ ...this.#model, replyTokens }, this.#dialect, messages, this.#rejected);
+      const model = { ...this.#model, replyTokens };
+      const body = this.#usesResponses
+        ? responsesBody(model, messages, this.#rejected)
+        : requestBody(model, this.#dialect, messages, this.#rejected);
       const result = await this.#send(body, signal);
       if (result.kind === 'reply') return { ...result, text: redact(result.text, this.#model.credential) };
+      if (result.kind === 'output-limit') {
+        const tokens = { promptTokens: estimateTokens(messages), replyTokens };
+        return { kind: 'reply', text: '', ending: 'length', tokens };
+      }
+      if (result.kind === 'other-api') {
+        this.#usesResponses = true;
+        continue;
+      }
       if (result.kind === 'parameter') {
         this.#rejected.add(result.name);
         continue;

@@ -30,7 +30,7 @@ describe('the schema', () => {
     [{ baseUrl: 'localhost:11434' }, 'http://'],
     [{ baseUrl: 'https://me:secret@hosted.example' }, 'credentials'],
     [{ baseUrl: 'https://hosted.example/v1?key=secret' }, 'query'],
-    [{ replyTokens: 4096 }, 'less than contextTokens'],
+    [{ replyTokens: 4096, contextTokens: 4096 }, 'less than contextTokens'],
     [{ temprature: 1 }, 'temprature'],
   ])('rejects %j', (options, message) => {
     expect(() => modelSchema.parse(options)).toThrow(message);
@@ -58,6 +58,16 @@ describe('layers', () => {
       TESTWRIGHT_BASE_URL: '',
     });
     expect(model).toMatchObject({ name: 'top', baseUrl: elsewhere, temperature: 0 });
+  });
+
+  test.each([
+    ['https://hosted.example/v1', {}, 32_768, 8192],
+    ['http://192.168.1.5:11434', {}, 4096, 1024],
+    ['https://localhost:8000', { contextTokens: 16_000 }, 16_000, 4000],
+    ['http://localhost:8000', { replyTokens: 5000 }, 10_000, 5000],
+  ])('%s with %j gets a window of %i', (TESTWRIGHT_BASE_URL, options, contextTokens, replyTokens) => {
+    const model = resolveModel(options, project(), { TESTWRIGHT_BASE_URL, TESTWRIGHT_MODEL: 'big' });
+    expect(model).toMatchObject({ contextTokens, replyTokens });
   });
 
   test('a folder named .env is ignored', () => {

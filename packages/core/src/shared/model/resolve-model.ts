@@ -1,10 +1,17 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { baseUrlSchema, modelSchema, type ModelOptions, type ModelSettings } from '../config/model-schema.ts';
+import {
+  baseUrlSchema,
+  modelSchema,
+  modelSettingsOf,
+  type ModelOptions,
+  type ModelSettings,
+} from '../config/model-schema.ts';
 import { TestwrightError } from '../errors.ts';
 import { workspaceRootOf } from '../paths.ts';
 import type { Credential } from './credential.ts';
+import { isHosted } from './endpoint.ts';
 
 export interface ResolvedModel extends Omit<ModelSettings, 'apiKey' | 'apiKeyEnv'> {
   baseUrl: string;
@@ -55,7 +62,7 @@ export function resolveModel(
     throw new TestwrightError('BAD_CONFIG', `No model is named for ${baseUrl}. Set model.name or TESTWRIGHT_MODEL.`);
   }
   return {
-    ...settings,
+    ...modelSettingsOf(settings, isHosted(baseUrl) ? 'hosted' : 'local'),
     baseUrl,
     name,
     credential: credential ?? { kind: 'none' },

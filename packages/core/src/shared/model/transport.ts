@@ -1,6 +1,6 @@
 import OpenAI, { APIError } from 'openai';
 import { Agent, EnvHttpProxyAgent, fetch } from 'undici';
-import { messageOf } from '../errors.ts';
+import { messageOf, TestwrightError } from '../errors.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { RequestBody } from './request-body.ts';
 import type { ResolvedModel } from './resolve-model.ts';
@@ -30,7 +30,9 @@ export function createTransport(model: ResolvedModel, endpoint: Endpoint): Trans
   const timeoutMs = Math.ceil(model.timeoutSeconds * 1000);
   // Left alone, undici gives up on any reply after five minutes.
   const patient = { headersTimeout: 0, bodyTimeout: 0 };
-  const dispatcher = endpoint.isLoopback ? new Agent(patient) : new EnvHttpProxyAgent(patient);
+  const dispatcher = endpoint.isLoopback
+    ? new Agent(patient)
+    : new EnvHttpProxyAgent({ ...patient, httpProxy: proxyIn('http_proxy'), httpsProxy: proxyIn('https_proxy') });
   const sdk = new Sdk({
     baseURL: endpoint.url,
     apiKey: 'unused',
@@ -55,13 +57,25 @@ export function createTransport(model: ResolvedModel, endpoint: Endpoint): Trans
     // The SDK's own timeout ends once the headers arrive, so it misses a stalled body.
     const deadline = AbortSignal.timeout(timeoutMs);
     try {
-      const request = sdk.chat.completions.create(body, { signal: AbortSignal.any([signal, deadline]) });
+      const options = { signal: AbortSignal.any([signal, deadline]) };
+      const request =
+        'messages' in body ? sdk.chat.completions.create(body, options) : sdk.responses.create(body, options);
       return { kind: 'body', text: await (await request.asResponse()).text() };
     } catch (error) {
       signal.throwIfAborted();
       return deadline.aborted ? { kind: 'timeout' } : failedExchange(error);
     }
   };
+}
+
+/** As curl does, takes an address with no scheme for an HTTP proxy. It may hold a password, so it is never quoted. */
+function proxyIn(variable: string): string | undefined {
+  const name = process.env[variable] === undefined ? variable.toUpperCase() : variable;
+  const value = process.env[name];
+  if (!value) return undefined;
+  const address = value.includes('://') ? value : `http://${value}`;
+  if (/^(https?|socks5?):/i.test(address) && URL.canParse(address)) return address;
+  throw new TestwrightError('BAD_CONFIG', `${name} is not the address of a proxy. Write it as http://HOST:PORT.`);
 }
 
 function headersFor({ credential }: ResolvedModel, { dialect }: Endpoint): Record<string, string> {

@@ -1,4 +1,4 @@
-import { modelSchema, type ModelSettings } from '../../../shared/config/model-schema.ts';
+import { modelSettingsOf, type ModelSettings } from '../../../shared/config/model-schema.ts';
 import type { ResolvedModel } from '../../../shared/model/resolve-model.ts';
 import type { SuspectedBug } from '../../../shared/reports/generate.ts';
 import { freeName, keyOf } from '../../../shared/test-case.ts';
@@ -37,7 +37,7 @@ interface Tools {
 export async function withModel(embedded: Author[], run: ModelRun): Promise<Author> {
   const { context, model, ledger, homes, promptOnly } = run;
   const toolchain = await context.toolchain();
-  const settings = model ?? modelSchema.parse(context.project.settings.model ?? {});
+  const settings = model ?? modelSettingsOf(context.project.settings.model, 'hosted');
   const client = promptOnly ? undefined : await modelClientOf(context);
   if (client) ledger.meter(client);
   const tools: Tools = {
