@@ -23,12 +23,8 @@ export const double = (amount: number): number => amount * 2;
 export const wipe = (): string => 'ignored-text';
 `;
 
+/** The gate's other reasons are shown on submitted tests, which go through the same code. */
 const BAD_TESTS = {
-  'invents a member': ['types', `expect(open('x').gold).toBe(1);`],
-  'asserts nothing': ['form', `open('open sesame');`],
-  'asserts next to nothing': ['form', `expect(open('open sesame')).toBeDefined();`],
-  'mocks the subject': ['form', `vi.mock('./vault'); expect(open('x')).toBe('locked');`],
-  'uses an unknown package': ['types', `expect(open(faker.word())).toBe('locked');`],
   'attempts an effect': [
     'run',
     `try { process.getBuiltinModule('fs').writeFileSync('loot.txt', 'x'); } catch {} expect(open('open sesame')).toBe('treasure');`,
@@ -40,8 +36,7 @@ test('the model gets what search left, the gate judges each of its tests, and a 
   const bad = Object.entries(BAD_TESTS).map(([name, [, body]]) => `it('${name}', () => { ${body} });`);
   const wholeFile = `<think>it('only a thought', () => {});</think>Here's the file:
 \`\`\`ts
-import { faker } from 'no-such-package';
-import * as vault from '../src/vault';
+import * as vault from '../lib/vault';
 vi.mock('./digest', () => ({ digest: () => 0 }));
 const open = () => 'a copy';
 const PASSWORD = 'open sesame';
@@ -57,7 +52,7 @@ That's all.`;
   });
   it('is cut off', () => { expect(`;
   const server = await scriptedServer(({ prompt }) =>
-    prompt.includes('tests of open') ? wholeFile : completion(lacksAwaitAndImport, 'length'),
+    prompt.includes('vault.gen.test.ts') ? wholeFile : completion(lacksAwaitAndImport, 'length'),
   );
   const project = inlineProject({
     'src/digest.ts': DIGEST,
@@ -67,12 +62,16 @@ That's all.`;
       compilerOptions: { strict: true, target: 'es2022', module: 'preserve', verbatimModuleSyntax: true },
       include: ['src'],
     }),
-    'testwright.config.json': configFor(server, { apiKey: KEY, instructions: 'Use British spelling.' }),
+    'testwright.config.json': configFor(server, {
+      apiKey: KEY,
+      repairAttempts: 0,
+      instructions: 'Use British spelling.',
+    }),
   });
   const paths = ['src/vault.ts', 'src/safe.ts'];
 
   const report = await project.generate(paths);
-  expect(report).toMatchObject({ code: 0, model: { requests: 2, promptTokens: 20, candidates: 9, kept: 2 } });
+  expect(report).toMatchObject({ code: 0, model: { requests: 2, promptTokens: 20, candidates: 4, kept: 2 } });
   expect(report.model.killedBeyondSearch).toBeGreaterThanOrEqual(3);
   const stages = report.files[1].rejected.map(({ name, stage }: Record<string, string>) => [name, stage]);
   expect(Object.fromEntries(stages)).toMatchObject(
@@ -82,12 +81,12 @@ That's all.`;
   const written = () => paths.map((path) => project.read(path.replace('.ts', '.gen.test.ts')));
   const [vaultTests, safeTests] = written();
   expect(vaultTests).toContain("expect(open(PASSWORD)).toBe('treasure');");
-  expect(vaultTests).not.toMatch(/vi\.mock|faker|a copy/);
+  expect(vaultTests).not.toMatch(/vi\.mock|a copy/);
   expect(safeTests).toContain('expect(await coins(dial))');
   expect(await project.vitest()).toMatchObject({ code: 0, passed: report.testsWritten });
 
-  const { prompt, headers } = server.requests.find((request) => request.prompt.includes('tests of coins'))!;
-  for (const part of ['British', 'your tests go here', 'Counts the coins', 'interface Dial', 'function digest'])
+  const { prompt, headers } = server.requests.find((request) => request.prompt.includes('safe.gen.test.ts'))!;
+  for (const part of ['British', 'This passes already', 'Counts the coins', 'interface Dial', 'function digest'])
     expect(prompt).toContain(part);
   expect(prompt).not.toContain('ignored-text');
   expect(headers.authorization).toBe(`Bearer ${KEY}`);
@@ -109,49 +108,56 @@ That's all.`;
   expect(written()).toEqual([vaultTests, safeTests]);
 });
 
-test('a failing test is repaired, a disputed result is reported, and good inputs seed the search', async () => {
+test('a file is made to load, tests are repaired or disputed, opinions are kept, and search goes on and is retitled', async () => {
   const guarded = (name: string, doc: string, result: string) =>
     `${doc}\nexport const ${name} = (word: string, amount: number) => (isRight(word) ? ${result} : null);`;
   const source = [
     `import { open } from './vault';`,
+    `declare const BANK: { code: string };`,
+    `const CODE = BANK.code;`,
     `const isRight = (word: string): boolean => open(word).length > 6;`,
-    guarded('receipt', '', `{ label: 'paid', lines: [{ net: amount, gross: amount * 2, tax: amount }] }`),
+    guarded('receipt', '', `{ label: CODE, lines: [{ net: amount, gross: amount * 2, tax: amount }] }`),
     guarded('deposit', '/** Adds 10 to the amount. */', 'amount - 10'),
     guarded('bonus', '', 'amount * 3'),
+    `export const least = (a: number) => (a < 0 ? a : 0 + a * 0);`,
   ].join('\n');
   const guess = (name: string, value: string) =>
-    `it('works', () => { expect(${name}('open sesame', 50)).toEqual(${value}); });`;
+    `it('${name} works', () => { expect(${name}(word(), 50)).toEqual(${value}); });`;
   const server = await scriptedServer(({ prompt }) => {
-    const isRepair = prompt.includes('was rejected');
-    if (prompt.includes('Signature: deposit')) return isRepair ? 'BUG 1: it subtracts.' : guess('deposit', '60');
-    if (prompt.includes('Signature: bonus')) return guess('bonus', '1');
-    return guess('receipt', isRepair ? `{ label: 'paid', lines: [{ net: 50, gross: 100, tax: 50 }] }` : '{}');
+    if (prompt.includes('throws when a unit test imports it')) return `vi.stubGlobal('BANK', { code: 'paid' });`;
+    if (prompt.includes('You name unit tests')) return '1: "has a better name"';
+    const numberOf = (name: string) => new RegExp(`Test (\\d) was rejected: for ${name}`).exec(prompt)?.[1];
+    if (numberOf('receipt'))
+      return `${guess('receipt', `{ label: 'paid', lines: [{ net: 50, gross: 100, tax: 50 }] }`)}\nBUG ${numberOf('deposit')}: it subtracts.`;
+    if (numberOf('bonus')) return 'No idea.';
+    const opinion = `EQUIVALENT ${/#(\d+) `0 - a \* 0`/.exec(prompt)?.[1] ?? /#(\d+) `a <= 0`/.exec(prompt)![1]}: it is 0 either way`;
+    const tests = [guess('receipt', '{}'), guess('deposit', '60'), guess('bonus', '1')];
+    return ['```ts', "const word = () => 'open sesame';", ...tests, '```', opinion].join('\n');
   });
   const project = inlineProject({
     'src/digest.ts': DIGEST,
     'src/vault.ts': VAULT,
     'src/bank.ts': source,
-    'testwright.config.json': configFor(server),
+    'testwright.config.json': configFor(server, { retitle: true, contextTokens: 16_000 }),
   });
 
-  const [file] = (await project.generate(['src/bank.ts'])).files;
-  const promptsFor = (name: string) =>
-    server.requests.map(({ prompt }) => prompt).filter((prompt) => prompt.includes(`Signature: ${name}`));
-  expect(['receipt', 'deposit', 'bonus'].map((name) => promptsFor(name).length)).toEqual([2, 2, 3]);
-  expect(promptsFor('receipt')[1]).toContain("gives { label: 'paid', lines: [ { net: 50, gross: 100, tax: 50 } ] }");
-  expect(file.tests).toContainEqual({ subject: 'receipt', name: 'works', author: 'model' });
-  expect(file.suspectedBugs).toEqual([
-    {
-      subject: 'deposit',
-      kind: 'contradicts model',
-      input: "deposit('open sesame', 50)",
-      expected: '60',
-      actual: '40',
-    },
+  const { files, model } = await project.generate(['src/bank.ts']);
+  const [file] = files;
+  expect(server.requests[2]!.prompt).toContain("gives { label: 'paid', lines: [ { net: 50, gross: 100, tax: 50 } ] }");
+  expect(file.tests).toContainEqual({ subject: 'receipt', name: 'receipt works', author: 'model' });
+  expect(file.tests).toContainEqual(expect.objectContaining({ name: 'has a better name', author: 'search' }));
+  expect(file.suspectedBugs).toMatchObject([
+    { subject: 'deposit', kind: 'contradicts model', expected: '60', actual: '40' },
+  ]);
+  expect(model.opinions).toMatchObject([
+    { line: 11, verdict: 'equivalent', reason: 'it is 0 either way', by: 'scripted' },
   ]);
   const written = project.read('src/bank.gen.test.ts');
   expect(written).not.toContain("deposit('open sesame'");
   expect(written).toContain("bonus('open sesame'");
+
+  project.edit('src/bank.ts', (text) => `// A new first line.\n${text}`);
+  expect((await project.generate(['src/bank.ts'])).model).toMatchObject({ requests: 0, opinions: [{ line: 12 }] });
 });
 
 test('each scenario gets a test of its own or is reported as unmet, and a met one is not asked for again', async () => {

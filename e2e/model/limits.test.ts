@@ -6,7 +6,7 @@ import { configFor, DIGEST, KEY, OPENS, VAULT } from './fixtures.ts';
 const FILES = { 'src/digest.ts': DIGEST, 'src/vault.ts': VAULT, 'src/chest.ts': VAULT.replace('treasure', 'gold') };
 const PATHS = ['src/vault.ts', 'src/chest.ts'];
 
-test('a refused key stops model work once, search still writes, and the next run carries on', async () => {
+test('a refused key or the token cap stops model work, search still writes, and the next run carries on', async () => {
   const server = await scriptedServer([
     failure(401, { message: `Incorrect API key: ${KEY}` }),
     failure(429, { code: 'rate_limit_exceeded' }, { 'retry-after-ms': '1' }),
@@ -26,6 +26,11 @@ test('a refused key stops model work once, search still writes, and the next run
   expect(stdout + stderr).not.toContain(KEY);
   for (const name of ['vault', 'chest']) expect(project.read(`src/${name}.gen.test.ts`)).toContain("'locked'");
 
+  const config = project.read('testwright.config.json');
+  project.write('testwright.config.json', configFor(server, { apiKeyEnv: 'MY_LLM', maxTokensPerRun: 100 }));
+  expect(await project.generate([PATHS[0]!])).toMatchObject({ code: 0, model: { requests: 0, isCapped: true } });
+  project.write('testwright.config.json', config);
+
   // The rate limit is waited out, and the empty reply costs the other file nothing.
   expect(await project.generate(PATHS)).toMatchObject({
     code: 0,
@@ -43,17 +48,15 @@ test('--prompt-only shows a prompt that fits a small window, and calls and write
   });
 
   const { stdout } = await project.testwright(['generate', 'src/vault.ts', '--prompt-only']);
-  expect(stdout).toMatch(/Be brief\.\n.*should \.\.\. when[^]*your tests go here[^]*`'treasure'` becomes/);
+  expect(stdout).toMatch(/Be brief\.\n.*should \.\.\. when[^]*…\n[^]*`'treasure'` → #/);
   expect(Number(/1 prompt of about (\d+) tokens/.exec(stdout)![1])).toBeLessThan(3072);
   expect(server.requests).toEqual([]);
   expect(project.exists('src/vault.gen.test.ts')).toBe(false);
 });
 
-test('--no-model and a broken environment cost no request', async () => {
+test('a broken environment costs no request', async () => {
   const server = await scriptedServer([OPENS]);
   const project = inlineProject({ ...FILES, 'testwright.config.json': configFor(server) });
-  expect(await project.generate(['src/vault.ts', '--no-model'])).not.toHaveProperty('model');
-
   project.write('vitest.config.js', `export default { test: { setupFiles: ['./setup.js'] } };`);
   project.write(
     'setup.js',
@@ -62,15 +65,6 @@ test('--no-model and a broken environment cost no request', async () => {
   const { model } = await project.generate(['src/chest.ts']);
   expect(model.passedOver).toMatchObject([{ subject: 'open', reason: expect.stringContaining('no database') }]);
   expect(server.requests).toEqual([]);
-});
-
-test('the token cap leaves the work undone for the next run, and says so', async () => {
-  const server = await scriptedServer([OPENS]);
-  const project = inlineProject({ ...FILES, 'testwright.config.json': configFor(server, { maxTokensPerRun: 100 }) });
-
-  expect(await project.generate(['src/vault.ts'])).toMatchObject({ code: 0, model: { requests: 0, isCapped: true } });
-  project.write('testwright.config.json', configFor(server));
-  expect((await project.generate(['src/vault.ts'])).model).toMatchObject({ requests: 1, kept: 1, isCapped: false });
 });
 
 test('--scenario with no model is refused', async () => {

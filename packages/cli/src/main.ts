@@ -7,8 +7,11 @@ import { registerAnalyse } from './commands/analyse.ts';
 import { registerCatch } from './commands/catch.ts';
 import { registerGenerate } from './commands/generate.ts';
 import { registerInit } from './commands/init.ts';
+import { registerMcp } from './commands/mcp.ts';
+import { registerMissing } from './commands/missing.ts';
 import { registerModel } from './commands/model.ts';
 import { registerScore } from './commands/score.ts';
+import { registerSubmit } from './commands/submit.ts';
 import { registerUpdate } from './commands/update.ts';
 import { EXIT } from './exit-codes.ts';
 
@@ -24,6 +27,9 @@ for (const register of [
   registerUpdate,
   registerScore,
   registerCatch,
+  registerMissing,
+  registerSubmit,
+  registerMcp,
   registerModel,
 ])
   register(program);

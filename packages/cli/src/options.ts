@@ -7,12 +7,13 @@ export interface CommonFlags {
 
 /** A command that works on some or all of the project's source files. */
 export function projectCommand(program: Command, name: string, description: string): Command {
-  return program
-    .command(name)
+  return withCommonFlags(program.command(name))
     .description(description)
-    .argument('[paths...]', 'source files or folders (default: the whole project)')
-    .option('--json', 'print the report alone, as JSON')
-    .option('--verbose', 'show every detail');
+    .argument('[paths...]', 'source files or folders (default: the whole project)');
+}
+
+export function withCommonFlags(command: Command): Command {
+  return command.option('--json', 'print the report alone, as JSON').option('--verbose', 'show every detail');
 }
 
 export function wholeNumber(text: string): number {

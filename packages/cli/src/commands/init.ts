@@ -9,6 +9,7 @@ export function registerInit(program: Command): void {
     .option('-y, --yes', 'ask nothing, and take the default for whatever the flags leave open')
     .option('--no-plugin', 'leave the Vite and Vitest configs alone')
     .option('--no-nx', 'leave nx.json alone')
+    .option('--agent', 'add the Agent Skill and the MCP server for coding agents')
     .addOption(new Option('--provider <name>', 'a model server to use').choices(presets.map(({ id }) => id)))
     .option('--base-url <url>', "the server's address")
     .option('--model <name>', 'the model to ask')

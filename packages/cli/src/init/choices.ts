@@ -7,6 +7,7 @@ export interface InitFlags extends CommonFlags {
   yes?: boolean;
   plugin: boolean;
   nx: boolean;
+  agent?: boolean;
   provider?: string;
   baseUrl?: string;
   model?: string;
@@ -18,6 +19,7 @@ export interface InitFlags extends CommonFlags {
 export interface Choices {
   plugin: boolean;
   nx: boolean;
+  agent: boolean;
   model?: ModelOptions;
 }
 

@@ -15,10 +15,11 @@ export async function interview(
   prompts.intro('Testwright');
   const plugin = offered.plugin && (await confirm('Write tests while `vitest` watches and when `vite build` runs?'));
   const nx = offered.nx && (await confirm('Give each Nx project a gen-tests target?'));
+  const agent = offered.agent || (await confirm('Add a skill and an MCP server for coding agents?', false));
   const provider = namesModel(flags) ? flags.provider : hasConfig ? NO_MODEL : await askForProvider();
   const model = provider === NO_MODEL ? undefined : await askForModel({ ...flags, provider }, root);
   prompts.outro('Setting up.');
-  return { plugin, nx, model };
+  return { plugin, nx, agent, model };
 }
 
 function askForProvider(): Promise<string> {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { projectRootOf, TestwrightError } from '@testwright/core/client';
 import {
+  agentSteps,
   configStep,
   describeManualStep,
   existingConfigOf,
@@ -47,9 +48,13 @@ export async function runInit(flags: InitFlags): Promise<void> {
   const needsVitest = (hasViteConfig || !isMonorepo) && (await usesVitest(root));
   const hasNx = flags.nx && holds('nx.json');
   const unsupportedNx = hasNx ? unsupportedNxOf(read) : undefined;
-  const offered = { plugin: flags.plugin && (hasViteConfig || needsVitest), nx: hasNx && !unsupportedNx };
+  const offered = {
+    plugin: flags.plugin && (hasViteConfig || needsVitest),
+    nx: hasNx && !unsupportedNx,
+    agent: Boolean(flags.agent),
+  };
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !flags.yes && !flags.json;
-  const { plugin, nx, model } = isInteractive
+  const { plugin, nx, agent, model } = isInteractive
     ? await interview(flags, offered, existingConfigOf(read) !== undefined, root)
     : { ...offered, model: await modelFromFlags(flags, root) };
 
@@ -57,6 +62,7 @@ export async function runInit(flags: InitFlags): Promise<void> {
     await configStep(root, model),
     ...(plugin ? await vitePluginSteps(root) : []),
     ...(nx ? await nxSteps(root) : []),
+    ...(agent ? await agentSteps(root) : []),
     ...(unsupportedNx ? [unsupportedNx] : []),
   ];
   for (const step of steps) if ('text' in step && !flags.dryRun) writeFileSync(join(root, step.file), step.text);

@@ -1,7 +1,7 @@
-import type { ModelReport, ScenarioResult, ShownPrompt } from '@testwright/core';
+import type { ModelReport, Opinion, ScenarioResult, ShownPrompt } from '@testwright/core';
 import { count, plain } from '@testwright/core/client';
 import colors from 'picocolors';
-import { section } from './print.ts';
+import { printable, section } from './print.ts';
 
 export function describeModelWork(model: ModelReport | undefined, isVerbose: boolean): string[] {
   if (!model) return [];
@@ -25,13 +25,24 @@ export function describeModelWork(model: ModelReport | undefined, isVerbose: boo
           `Kept ${kept} of its ${count(candidates, 'test')}; ${count(killedBeyondSearch, 'mutant')} killed beyond search.`,
         ]
       : []),
+    ...(model.retitled > 0 ? [`It renamed ${count(model.retitled, 'test')} of search's.`] : []),
+    ...(model.opinions.length > 0
+      ? [
+          `In its opinion no test can kill ${count(model.opinions.length, 'mutant')}, still counted as not caught${isVerbose ? '' : '; --verbose shows why'}.`,
+        ]
+      : []),
     ...describeEnding(model),
     ...(passedOver.length > 0 && !isVerbose && !model.stopped && !model.isCapped
       ? [colors.dim(`${count(passedOver.length, 'function')} got no answer from it; --verbose shows why.`)]
       : []),
     ...section('Functions with no answer from the model', isVerbose ? passedOver : []),
+    ...section('Said to be equivalent or unreachable', isVerbose ? model.opinions.map(describeOpinion) : []),
     ...section('Scenarios', model.scenarios.map(describeScenario)),
   ];
+}
+
+export function describeOpinion({ source, line, original, replacement, verdict, reason, by }: Opinion): string {
+  return plain(`${source}:${line} \`${original}\` to \`${replacement}\` is ${verdict} (${by}): ${reason}`);
 }
 
 export function isModelUnusable(model: ModelReport | undefined): boolean {
@@ -53,6 +64,6 @@ function describePrompt({ source, subject, messages, tokens }: ShownPrompt): str
   return [
     '',
     colors.bold(plain(`Prompt for ${subject} (${source}), about ${count(tokens, 'token')}`)),
-    ...messages.flatMap(({ role, content }) => [colors.dim(`[${role}]`), content.replace(/[^\P{Cc}\n\t]/gu, '?')]),
+    ...messages.flatMap(({ role, content }) => [colors.dim(`[${role}]`), printable(content)]),
   ];
 }

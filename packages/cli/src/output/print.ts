@@ -12,3 +12,8 @@ export function printReport<Report>(
 export function section(title: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : ['', title, ...lines.map((line) => `  ${line}`)];
 }
+
+/** Lines of the user's code, with no control character that a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '?');
+}

@@ -1,13 +1,14 @@
 import { resolve } from 'node:path';
 import type { CommandName, ReportOf, RequestOf } from '../main/engine/commands.ts';
-import { hasVitestConfig } from '../runners/vitest/engine/has-config.ts';
 import type { Config } from '../shared/config/schema.ts';
 import { runWithinBudget } from './budget.ts';
 import { Engine, type Listening } from './engine-handle.ts';
+import { generateOn } from './generate-on.ts';
 
 export type { Config } from '../shared/config/schema.ts';
 export { TestwrightError, type ErrorCode } from '../shared/errors.ts';
 export type * from '../shared/reports/generate.ts';
+export type * from '../shared/reports/agents.ts';
 export type * from '../shared/reports/catch.ts';
 export type * from '../shared/reports/model.ts';
 export type * from '../shared/reports/score.ts';
@@ -28,6 +29,8 @@ export type AnalyseOptions = Options<'analyse'>;
 export type UpdateOptions = Options<'update'>;
 export type ScoreOptions = Options<'score'>;
 export type CatchOptions = Options<'catch'>;
+export type MissingOptions = Options<'missing'>;
+export type SubmitOptions = Options<'submit'>;
 
 /** Writes the tests that a project lacks. */
 export async function generate({ install, ...options }: GenerateOptions = {}): Promise<ReportOf<'generate'>> {
@@ -35,14 +38,7 @@ export async function generate({ install, ...options }: GenerateOptions = {}): P
   const writes = !options.dryRun && !options.promptOnly;
   if (install && writes) await runOnce('install', options);
   const { engine, request, listening } = engineFor<'generate'>(options);
-  return runWithinBudget(engine, request, listening, async (timed, following) => {
-    if (writes && !hasVitestConfig(engine.root) && !(await engine.isUpToDate(timed))) {
-      const { prepareVitest } = await import('./prepare-vitest.ts');
-      for (const message of await prepareVitest(engine.root, timed.config))
-        following.onEvent?.({ type: 'warning', message });
-    }
-    return engine.run('generate', timed, following);
-  });
+  return runWithinBudget(engine, request, listening, (timed, following) => generateOn(engine, timed, following));
 }
 
 /** Reports the facts, the strategy and what is missing, per function. */
@@ -63,6 +59,16 @@ export function score(options: ScoreOptions = {}): Promise<ReportOf<'score'>> {
 /** Looks for calls that behave differently after a change. */
 export function catchRegressions(options: CatchOptions = {}): Promise<ReportOf<'catch'>> {
   return runOnce('catch', options);
+}
+
+/** Ranks files by their surviving mutants, and tells an author what it takes to kill them. */
+export function missing(options: MissingOptions = {}): Promise<ReportOf<'missing'>> {
+  return runOnce('missing', options);
+}
+
+/** Judges tests that anyone wrote, and merges those that earn their place. */
+export function submit(options: SubmitOptions): Promise<ReportOf<'submit'>> {
+  return runOnce('submit', options);
 }
 
 /** Gives `testwright.config.ts` its types. */

@@ -47,6 +47,22 @@ export interface GenerateRequest extends Selection, AuthoringRequest {
   watch?: { id: string; saved?: string[] };
 }
 
+export interface SubmitRequest extends Omit<Request, 'paths'> {
+  /** The file that holds the tests. */
+  file?: string;
+  /** In place of `file`: its text, as if it stood where the tests of `source` go. */
+  code?: string;
+  /** The source file that the tests are about. By default, found from their imports. */
+  source?: string;
+  /** Only judge. */
+  dryRun?: boolean;
+}
+
+export interface MissingRequest extends Omit<Selection, 'shard'> {
+  /** Counted from 1. */
+  page?: number;
+}
+
 /** The delay for a timer that ends at `time`. A longer one than this gives would fire at once. */
 export function msUntil(time: number): number {
   return Math.max(0, Math.min(time - Date.now(), 2 ** 31 - 1));

@@ -1,5 +1,6 @@
 // For the CLI, the plugin and Nx: the engine's handle and small helpers. It loads in every build, so it stays light.
-export { Engine } from '../engine-handle.ts';
+export { Engine, type Listening } from '../engine-handle.ts';
+export { generateOn } from '../generate-on.ts';
 export { PATCH_FOLDER } from '../init/names.ts';
 export { chooseModel, listModels, thisMachine, type ListedModel } from '../model/catalogue.ts';
 export { presets } from '../model/presets.ts';
@@ -10,13 +11,16 @@ export { INNER_RUN_VARIABLE } from '../../shared/messages.ts';
 export {
   JEST_CONFIGS,
   VITE_CONFIGS,
+  ancestorsOf,
   isWithin,
   projectRootOf,
+  realPath,
   relativePath,
   slash,
   workspaceRootOf,
 } from '../../shared/paths.ts';
 export type { DraftChange } from '../../shared/reports/drafts.ts';
+export { MUTANT_LEGEND } from '../../shared/reports/legend.ts';
 export type { GenerateRequest, Shard } from '../../shared/requests.ts';
 export { parseShard } from '../../shared/shards.ts';
 export { Store } from '../../shared/store.ts';

@@ -1,4 +1,5 @@
 // The steps that set a project up.
+export { agentSteps } from '../init/agent-files.ts';
 export {
   configStep,
   describeManualStep,

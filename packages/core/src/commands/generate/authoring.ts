@@ -10,7 +10,7 @@ import { hashOf } from '../../shared/files.ts';
 import type { ResolvedModel } from '../../shared/model/resolve-model.ts';
 import type { FileReport } from '../../shared/reports/generate.ts';
 import type { ModelReport } from '../../shared/reports/model.ts';
-import type { AuthoringRequest, Selection } from '../../shared/requests.ts';
+import type { AuthoringRequest, GenerateRequest } from '../../shared/requests.ts';
 
 /** Who writes the tests in one run. */
 export interface Authoring {
@@ -25,7 +25,7 @@ export interface Authoring {
   report(files?: FileReport[]): ModelReport | undefined;
 }
 
-export function authoringFor(context: Context, request: AuthoringRequest & Selection): Authoring {
+export function authoringFor(context: Context, request: GenerateRequest): Authoring {
   const { project } = context;
   const { noModel, promptOnly = false } = request;
   const model = noModel ? undefined : modelOf(project);
@@ -47,7 +47,16 @@ export function authoringFor(context: Context, request: AuthoringRequest & Selec
     const sources = scenarios.length > 0 ? await selectSources(project, request) : [];
     for (const text of scenarios) homes.set(text, homeOf(text, sources, project));
     const { withModel } = await import('../../engine/authors/model/author.ts');
-    return [await withModel(await embeddedAuthors(context), { context, model, ledger, homes, promptOnly })];
+    return [
+      await withModel(await embeddedAuthors(context), {
+        context,
+        model,
+        ledger,
+        homes,
+        promptOnly,
+        dryRun: Boolean(request.dryRun),
+      }),
+    ];
   };
   return {
     fingerprint: model && !promptOnly && scenarios.length === 0 ? fingerprintOf(model) : undefined,
@@ -56,7 +65,7 @@ export function authoringFor(context: Context, request: AuthoringRequest & Selec
     isFinished: (source) => ledger.isFinished(project.nameOf(source)),
     report: (files = []) => ({
       name: model?.name,
-      ...ledger.report(files, homes),
+      ...ledger.report(files, homes, project.store),
       ...(!promptOnly && { prompts: undefined }),
     }),
   };

@@ -1,7 +1,9 @@
 import type { ModelClient } from '../../shared/model/client.ts';
 import type { TokenUsage } from '../../shared/model/completion.ts';
 import type { FileReport } from '../../shared/reports/generate.ts';
-import type { ModelReport, PassedOver, ScenarioResult, ShownPrompt } from '../../shared/reports/model.ts';
+import type { ModelReport, Opinion, PassedOver, ScenarioResult, ShownPrompt } from '../../shared/reports/model.ts';
+import type { Store } from '../../shared/store.ts';
+import { isAbout, judgementsOf, type Judgement } from './judgements.ts';
 
 export const MODEL_AUTHOR = 'model';
 
@@ -16,6 +18,9 @@ export interface FileEntry {
   prompts: Omit<ShownPrompt, 'source'>[];
   /** Per scenario that was put to this file: `true` if it had its test already, or why it has got none. */
   scenarios: Map<string, true | string | undefined>;
+  /** Present once the file's mutants have been looked at. A dry run has them nowhere else. */
+  judgements?: Judgement[];
+  retitled: number;
   isCapped: boolean;
   /** A reply is still owed, so the next run must try again. */
   isCutShort: boolean;
@@ -38,6 +43,7 @@ export class Ledger {
       passedOver: [],
       prompts: [],
       scenarios: new Map(),
+      retitled: 0,
       isCapped: false,
       isCutShort: false,
     };
@@ -50,7 +56,7 @@ export class Ledger {
   }
 
   /** `homes` gives each scenario's source file, where one was found. */
-  report(files: FileReport[], homes: ReadonlyMap<string, string | undefined>): ModelReport {
+  report(files: FileReport[], homes: ReadonlyMap<string, string | undefined>, store: Store): ModelReport {
     const worked = files.flatMap((file) => {
       const entry = this.#entries.get(file.source);
       return entry ? [{ file, source: file.source, ...entry }] : [];
@@ -75,6 +81,14 @@ export class Ledger {
         ),
       ),
       passedOver: worked.flatMap(({ source, passedOver }) => passedOver.map((each) => ({ source, ...each }))),
+      opinions: files.flatMap(({ source, mutantResults }): Opinion[] =>
+        (this.#entries.get(source)?.judgements ?? judgementsOf(source, store))
+          .filter((judgement) =>
+            mutantResults.some((each) => isAbout(judgement, each) && /^(survived|not covered)$/.test(each.status)),
+          )
+          .flatMap(({ opinion }) => opinion ?? []),
+      ),
+      retitled: worked.reduce((sum, { retitled }) => sum + retitled, 0),
       prompts: worked.flatMap(({ source, prompts }) => prompts.map((each) => ({ source, ...each }))),
       isCapped: worked.some(({ isCapped }) => isCapped),
       stopped: worked.some(({ isCutShort }) => isCutShort) ? client?.stopped?.message : undefined,

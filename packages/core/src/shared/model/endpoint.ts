@@ -1,5 +1,3 @@
-import type { ResolvedModel } from './resolve-model.ts';
-
 export interface Endpoint {
   /** The address that `/chat/completions` or `/responses` is added to. */
   url: string;
@@ -13,7 +11,7 @@ const AZURE_HOST = /\.(openai|services\.ai|cognitiveservices)\.azure\.com$/;
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const API_PATH = /\/(chat\/completions|responses)$/;
 
-export function endpointOf(model: Pick<ResolvedModel, 'baseUrl' | 'name' | 'azureApiVersion'>): Endpoint {
+export function endpointOf(model: { baseUrl: string; name: string; azureApiVersion?: string }): Endpoint {
   const { origin, hostname, pathname } = new URL(model.baseUrl);
   const dialect = model.azureApiVersion === undefined ? dialectOf(hostname) : 'azure-dated';
   return {

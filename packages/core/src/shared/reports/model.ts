@@ -17,6 +17,18 @@ export interface PassedOver extends ModelSubject {
   reason: string;
 }
 
+/** A view that no test can kill a mutant. It is not checked, and the mutant still counts as not caught. */
+export interface Opinion {
+  source: string;
+  line: number;
+  original: string;
+  replacement: string;
+  verdict: 'equivalent' | 'unreachable';
+  reason: string;
+  /** The model's name, or `submitted`. */
+  by: string;
+}
+
 export interface ScenarioResult {
   text: string;
   status: 'met' | 'unmet';
@@ -36,6 +48,9 @@ export interface ModelReport extends TokenUsage {
   killedBeyondSearch: number;
   scenarios: ScenarioResult[];
   passedOver: PassedOver[];
+  opinions: Opinion[];
+  /** Search's tests that it gave another name. */
+  retitled: number;
   /** With `promptOnly`, what would be sent. */
   prompts?: ShownPrompt[];
   /** The token cap left some work undone. */

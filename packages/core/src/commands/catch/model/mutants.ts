@@ -1,4 +1,4 @@
-import { codeIn } from '../../../engine/authors/model/reply.ts';
+import { blocksIn } from '../../../engine/authors/written/extract.ts';
 import { parse, syntaxErrorOf } from '../../../shared/syntax/nodes.ts';
 import { normalised } from '../diff.ts';
 import { codeOf, unitsOf, type FunctionUnit } from '../units.ts';
@@ -16,7 +16,7 @@ export function mutantsIn(reply: string, original: FunctionUnit): ModelMutant[] 
   const lines = normalised(source)!.split('\n');
   const opening = /^\s*export (default )?/.exec(lines[original.firstLine - 1]!)?.[0] ?? '';
   const seen = new Set([codeOf(original)]);
-  return codeIn(reply).flatMap((block) => {
+  return blocksIn(reply).flatMap((block) => {
     const code = /^\s*export /m.test(block) ? block.trimEnd() : opening + block.trim();
     const text = lines.toSpliced(original.firstLine - 1, original.lastLine - original.firstLine + 1, code).join('\n');
     const file = parse(path, text);

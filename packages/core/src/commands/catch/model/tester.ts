@@ -1,7 +1,9 @@
 import type { FileJob } from '../../../engine/authors/author.ts';
-import { candidatesIn } from '../../../engine/authors/model/candidates.ts';
-import { TestScope } from '../../../engine/authors/model/scope.ts';
+import { candidatesOf, type WrittenContext } from '../../../engine/authors/written/candidates.ts';
+import { codeIn, testsIn } from '../../../engine/authors/written/extract.ts';
+import { TestScope } from '../../../engine/authors/written/scope.ts';
 import type { Candidate } from '../../../engine/gate/candidate.ts';
+import { MODEL_AUTHOR } from '../../../engine/model/ledger.ts';
 import type { Baseline } from '../../../shared/jobs/baseline.ts';
 import type { Failure } from '../../../shared/jobs/failure.ts';
 import type { ModelClient } from '../../../shared/model/client.ts';
@@ -53,13 +55,20 @@ export class Tester {
       .map(({ name, parameters }) => `${name}(${parameters.map((each) => `${each.name}: ${each.type}`).join(', ')})`);
     const mocks = facts.mockTargets.map(({ name }) => `the mock ${name}`);
     const first = testPrompt(linesOf(original), mutant.code, [...callable, ...mocks]);
-    const setting = { job: this.#job, scope: this.#scope, titles: original.name.split('.') };
+    const context: WrittenContext = {
+      job: this.#job,
+      scope: this.#scope,
+      author: MODEL_AUTHOR,
+      place: ({ name }) => ({ name, titles: original.name.split('.') }),
+    };
     for (let repairs = 0, prompt = first; repairs <= MAX_REPAIRS; repairs++) {
       const reply = await ask(this.#client, prompt);
       if (reply === undefined) return undefined;
       let fault = 'the reply holds no whole it(...) call.';
-      for (const candidate of candidatesIn(reply, setting)) {
-        const found = await this.#faultOf(candidate, mutant);
+      const code = codeIn(reply);
+      for (const written of await candidatesOf(testsIn(code, this.#job.skeleton.testFile), code, context)) {
+        const { candidate } = written;
+        const found = written.fault ?? (await this.#faultOf(candidate, mutant));
         if (found === undefined) return candidate;
         fault = found;
       }

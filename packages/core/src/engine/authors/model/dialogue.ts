@@ -1,125 +1,238 @@
+import { freeNamesIn } from '../../../shared/syntax/names.ts';
+import { parse } from '../../../shared/syntax/nodes.ts';
 import type { Candidate } from '../../gate/candidate.ts';
-import type { FileEntry } from '../../model/ledger.ts';
-import type { FileJob } from '../author.ts';
+import { MODEL_AUTHOR, type FileEntry } from '../../model/ledger.ts';
+import type { Briefer } from '../brief/brief.ts';
+import { aimsOf, type ModelTarget } from '../brief/targets.ts';
+import { candidatesOf, type WrittenCandidate } from '../written/candidates.ts';
+import { codeIn, declaredNames, isImport, testsIn, type SharedCode } from '../written/extract.ts';
+import { faultsOf, type Fault } from '../written/faults.ts';
+import { verdictsIn, type Verdict } from '../written/opinions.ts';
+import { placementOf } from '../written/placement.ts';
+import { screenEach } from '../written/screening.ts';
 import type { Asker } from './asker.ts';
-import { candidatesIn, namesIn } from './candidates.ts';
-import { faultsOf, type Fault, type ValueMismatch } from './faults.ts';
-import { blamedOnCode, promptFor, type PromptWording } from './prompt.ts';
-import type { TestScope } from './scope.ts';
-import { screenEach } from './screening.ts';
-import type { ModelTarget, TargetEntry } from './targets.ts';
+import type { Assignment } from './plan.ts';
+import { blamedOnCode, promptFor, type PromptParts, type PromptWording } from './prompt.ts';
+
+const LONGEST_EXAMPLE = 700;
 
 export interface DialogueParts {
-  job: FileJob;
-  scope: TestScope;
-  entries: TargetEntry[];
+  briefer: Briefer;
   wording: PromptWording;
   asker: Asker;
   entry: FileEntry;
   /** The mutants that neither hand-written tests nor search kill. */
   left: number[];
-  covered: ReadonlySet<number>;
-  scrub(text: string): string;
+  covered: Iterable<number>;
+  /** By function name, what kept search from testing it. */
+  obstacles: ReadonlyMap<string, { reason: string }>;
 }
 
-/** The exchanges about one target. */
-export interface Thread {
-  target: ModelTarget;
+/** The exchanges about one assignment. */
+export interface Thread extends Assignment {
   proposed: Candidate[];
   kept: Candidate[];
   /** Every rejected test, of which `pending` are those that the next request is to repair. */
   faults: Fault[];
   pending: Fault[];
   /** Where the model holds that the code is wrong. */
-  disputes: ValueMismatch[];
+  disputes: Fault[];
+  /** The imports and helpers of its earlier replies, which later ones may use. */
+  imports: string[];
+  helpers: SharedCode[];
+  /** Each request got a whole reply. */
+  isAnswered: boolean;
   /** Why the first request brought no test. */
   noTestReason?: string;
 }
 
-/** Asks for one file's tests and has the rejected ones repaired. Each round's replies pass the gate as one batch. */
+/** Asks for one file's tests, and again about what failed or is left. Each round's replies pass the gate as one batch. */
 export class Dialogue {
   /** The mutants that still survive. */
   readonly left: Set<number>;
+  /** By mutant, the model's view that no test can kill it. */
+  readonly verdicts = new Map<number, Verdict>();
+  readonly #covered: Set<number>;
   readonly #parts: DialogueParts;
 
   constructor(parts: DialogueParts) {
     this.#parts = parts;
     this.left = new Set(parts.left);
+    this.#covered = new Set(parts.covered);
   }
 
-  async run(targets: ModelTarget[], repairAttempts: number): Promise<Thread[]> {
-    const threads = targets.map((target): Thread => ({
-      target,
-      proposed: [],
-      kept: [],
-      faults: [],
-      pending: [],
-      disputes: [],
-    }));
+  async run(assignments: Assignment[], followUps: number): Promise<Thread[]> {
+    const threads = assignments.map((assignment) => this.threadFor(assignment));
     let open = threads;
-    for (let attempt = 0; attempt <= repairAttempts && open.length > 0; attempt++) {
+    for (let attempt = 0; attempt <= followUps && open.length > 0; attempt++) {
+      const before = open.map((thread) => aimsOf(this.#openTargetsOf(thread)).length);
       const replies = await Promise.all(open.map((thread) => this.#ask(thread, attempt)));
       await this.#judge(new Map(open.map((thread, index) => [thread, replies[index]!])));
-      for (const thread of open) thread.pending = thread.pending.filter((fault) => this.#isWorthRepair(fault, thread));
-      open = open.filter(({ pending }) => pending.length > 0);
+      open = open.filter((thread, index) => {
+        thread.pending = thread.pending.filter((fault) => this.#isWorthRepair(fault, thread));
+        const remaining = aimsOf(this.#openTargetsOf(thread)).length;
+        // A model that got nowhere would get the same prompt again.
+        return thread.pending.length > 0 || (remaining > 0 && remaining < before[index]!);
+      });
     }
     return threads;
   }
 
-  async #ask(thread: Thread, attempt: number): Promise<Candidate[]> {
-    const { job, scope, asker, entry, entries } = this.#parts;
-    const { target, pending: faults } = thread;
-    const others = target.scenario ? entries.map(({ node }) => node).filter((node) => node !== target.node) : [];
-    const aims = target.aims.filter(({ id }) => this.left.has(id));
-    const prompter = (budget: number): ReturnType<typeof promptFor> =>
-      promptFor({ ...this.#parts, target: { ...target, aims }, others, faults }, budget);
-    const answer = await asker.ask(target.facts.name, prompter, attempt, entry, job.signal);
+  threadFor(assignment: Assignment): Thread {
+    const helpers = this.#examplesFor(assignment.targets).flatMap(({ declarations = [] }) => declarations);
+    const blank = { proposed: [], kept: [], faults: [], pending: [], disputes: [], imports: [], isAnswered: true };
+    return { ...assignment, ...blank, helpers: this.#helpersIn(helpers.join('\n')) };
+  }
+
+  /** Numbers count within an assignment, so that an edit elsewhere leaves its prompt, and so its cached reply, alone. */
+  promptPartsOf(thread: Thread): PromptParts {
+    const { wording, obstacles, briefer } = this.#parts;
+    const { scenario, pending: faults, helpers } = thread;
+    const numbers = new Map(aimsOf(thread.targets).map(({ id }, index) => [id, index + 1]));
+    const isAtFault = ({ titles }: ModelTarget): boolean =>
+      faults.some(({ candidate }) => candidate.titles.join() === titles.join());
+    const open = this.#openTargetsOf(thread);
+    const isFirst = thread.proposed.length === 0;
+    const targets = scenario
+      ? thread.targets
+      : open.filter((target) => target.aims.length > 0 || (isAtFault(target) && target.facts?.doc));
+    return {
+      wording,
+      scenario,
+      faults,
+      targets,
+      covered: this.#covered,
+      numberOf: ({ id }) => numbers.get(id)!,
+      helpers: [...thread.imports, ...helpers.map(({ code }) => code)],
+      examples: faults.length > 0 ? [] : this.#examplesFor(targets).map((test) => briefer.job.skeleton.print(test)),
+      obstacles: isFirst
+        ? [
+            ...new Set(
+              targets.flatMap(({ name }) => (obstacles.has(name) ? `${name}: ${obstacles.get(name)!.reason}` : [])),
+            ),
+          ].slice(0, 3)
+        : [],
+    };
+  }
+
+  /** Search's test of the main path of the function with the most mutants. */
+  #examplesFor(targets: ModelTarget[]): Candidate[] {
+    const { earlier, skeleton } = this.#parts.briefer.job;
+    const mainFirst = [...earlier.filter(({ isMainPath }) => isMainPath), ...earlier];
+    return targets
+      .toSorted((a, b) => b.aims.length - a.aims.length)
+      .flatMap(({ titles }) => mainFirst.find((test) => test.titles.join() === titles.join()) ?? [])
+      .filter((test) => skeleton.print(test).length <= LONGEST_EXAMPLE)
+      .slice(0, 1);
+  }
+
+  #openTargetsOf({ targets }: Thread): ModelTarget[] {
+    return targets.map((target) => ({
+      ...target,
+      aims: target.aims.filter(({ id }) => this.left.has(id) && !this.verdicts.has(id)),
+    }));
+  }
+
+  async #ask(thread: Thread, attempt: number): Promise<WrittenCandidate[]> {
+    const { briefer, asker, entry } = this.#parts;
+    const parts = this.promptPartsOf(thread);
+    const subject = [...new Set(thread.targets.map(({ name }) => name))].join(', ');
+    const answer = await asker.ask(
+      subject,
+      (budget) => promptFor(briefer, parts, budget),
+      attempt,
+      entry,
+      briefer.job.signal,
+    );
+    thread.isAnswered &&= !('reason' in answer);
     if ('reason' in answer) {
       if (attempt === 0) thread.noTestReason = answer.reason;
       return [];
     }
 
-    const disputed = blamedOnCode(answer.text, faults);
-    thread.disputes.push(...disputed.map(({ mismatch }) => mismatch!));
-    const candidates = candidatesIn(answer.text, { job, scope, titles: target.titles, name: target.scenario })
-      // A model may blame the code and copy its value in all the same.
-      .filter(({ name }) => !disputed.some(({ candidate }) => candidate.name === name))
-      .map((candidate) => (target.scenario ? this.#placed(candidate) : candidate));
-    if (attempt === 0 && candidates.length === 0)
+    const verdicts = verdictsIn(briefer.scrub(answer.text));
+    for (const aim of aimsOf(parts.targets))
+      if (verdicts.has(parts.numberOf(aim))) this.verdicts.set(aim.id, verdicts.get(parts.numberOf(aim))!);
+    const disputed = blamedOnCode(answer.text, thread.pending);
+    thread.disputes.push(...disputed);
+    // A model may blame the code and copy its value in all the same.
+    const written = (await this.#testsIn(answer.text, thread)).filter(
+      ({ found }) => !disputed.some((fault) => fault.found.name === found.name),
+    );
+    if (attempt === 0 && written.length === 0 && verdicts.size === 0) {
+      thread.isAnswered = false;
       thread.noTestReason = answer.isCutOff
         ? 'The reply was cut off before its first test ended. Raise model.replyTokens.'
         : 'The reply held no test.';
-    entry.candidates += candidates.length;
-    thread.proposed.push(...candidates);
-    return candidates;
+    }
+    entry.candidates += written.length;
+    thread.proposed.push(...written.map(({ candidate }) => candidate));
+    return written;
   }
 
-  /** A scenario's function was only guessed from its words, so its test goes under one that it really calls. */
-  #placed(candidate: Candidate): Candidate {
-    const { skeleton } = this.#parts.job;
-    const names = namesIn(skeleton.testFile, skeleton.print(candidate));
-    const called = [candidate, ...this.#parts.entries].find(({ titles }) => names.has(titles.at(-1)!));
-    return { ...candidate, titles: (called ?? candidate).titles };
+  async #testsIn(reply: string, thread: Thread): Promise<WrittenCandidate[]> {
+    const { job, scope, entries } = this.#parts.briefer;
+    const { testFile } = job.skeleton;
+    const code = codeIn(reply).replace(/^\s*(EQUIVALENT|UNREACHABLE|BUG)\b.*$/gm, '');
+    const isRedefined = (helper: SharedCode, others: SharedCode[]): boolean =>
+      others.some(({ names }) => names.some((name) => helper.names.includes(name)));
+    const tests = testsIn(code, testFile).map((test) => ({
+      ...test,
+      shared: [...thread.helpers.filter((each) => !isRedefined(each, test.shared)), ...test.shared],
+    }));
+    const head = [...thread.imports, code].join('\n');
+    const own = this.#helpersIn(code);
+    const used = freeNamesIn(testFile, code);
+    thread.helpers = [
+      ...thread.helpers.filter((each) => !isRedefined(each, own)),
+      ...own.filter(({ names }) => names.some((name) => used.has(name))),
+    ];
+    const imports = parse(testFile, code)
+      .statements.filter(isImport)
+      .map((each) => each.getText());
+    thread.imports = [...new Set([...thread.imports, ...imports.filter((line) => !/['"]vitest['"]/.test(line))])];
+    return candidatesOf(tests, head, {
+      job,
+      scope,
+      author: MODEL_AUTHOR,
+      place(test, text) {
+        const { titles, name } = placementOf(
+          test,
+          text,
+          testFile,
+          entries.map((each) => each.titles),
+          thread.targets[0]!.titles,
+        );
+        return { titles, name: thread.scenario ?? name };
+      },
+    });
   }
 
-  async #judge(replies: Map<Thread, Candidate[]>): Promise<void> {
-    const { job, scope } = this.#parts;
+  #helpersIn(code: string): SharedCode[] {
+    return parse(this.#parts.briefer.job.skeleton.testFile, code)
+      .statements.filter((statement) => !isImport(statement))
+      .map((statement) => ({ names: declaredNames(statement), code: statement.getText() }))
+      .filter(({ names }) => names.length > 0);
+  }
+
+  async #judge(replies: Map<Thread, WrittenCandidate[]>): Promise<void> {
+    const { job, scope } = this.#parts.briefer;
     const { gate } = job;
     const all = [...replies.values()].flat();
     const passed = await screenEach(all, job, scope);
-    const requested = [...replies].filter(([{ target }]) => target.scenario);
-    for (const [thread, candidates] of requested)
+    const isFrom = (thread: Thread, candidate: Candidate): boolean =>
+      replies.get(thread)!.some((each) => each.candidate === candidate);
+    const requested = [...replies.keys()].filter(({ scenario }) => scenario);
+    for (const thread of requested)
       await this.#keepOne(
         thread,
-        candidates.filter((candidate) => passed.includes(candidate)),
+        passed.filter((candidate) => isFrom(thread, candidate)),
       );
-    const faults = await faultsOf(
-      all.filter((candidate) => gate.rejections.has(candidate)),
-      job,
-    );
+    const faults = await faultsOf(all, job);
 
-    const aimed = passed.filter((candidate) => !requested.some(([, candidates]) => candidates.includes(candidate)));
-    const { needed, kills } = await gate.sift(aimed, [...this.left]);
+    const aimed = passed.filter((candidate) => !requested.some((thread) => isFrom(thread, candidate)));
+    const { needed, kills, covered } = await gate.sift(aimed, [...this.left]);
+    for (const mutant of covered) this.#covered.add(mutant);
     for (const [mutant, { by }] of kills) {
       this.left.delete(mutant);
       by?.claims.push(mutant);
@@ -127,16 +240,16 @@ export class Dialogue {
     for (const candidate of aimed)
       if (!needed.includes(candidate))
         gate.reject(candidate, 'value', 'it kills no mutant that the other tests leave alive');
-    for (const [thread, candidates] of replies) {
-      thread.kept.push(...needed.filter((candidate) => candidates.includes(candidate)));
-      thread.pending = faults.filter(({ candidate }) => candidates.includes(candidate));
+    for (const thread of replies.keys()) {
+      thread.kept.push(...needed.filter((candidate) => isFrom(thread, candidate)));
+      thread.pending = faults.filter(({ candidate }) => isFrom(thread, candidate));
       thread.faults.push(...thread.pending);
     }
   }
 
   /** A scenario gets the first test that kills any mutant, whether or not others kill it too. */
   async #keepOne(thread: Thread, passed: Candidate[]): Promise<void> {
-    const { gate, plan } = this.#parts.job;
+    const { gate, plan } = this.#parts.briefer.job;
     const mutants = plan.mutants.map(({ id }) => id);
     for (const candidate of passed) {
       if (thread.kept.length > 0) gate.reject(candidate, 'value', 'the scenario already has its test');
@@ -147,8 +260,14 @@ export class Dialogue {
   }
 
   /** A repair costs tokens, so there must be something left to gain: a test, or a verdict on a documented result. */
-  #isWorthRepair({ mismatch }: Fault, { target, kept, disputes }: Thread): boolean {
-    if (target.scenario) return kept.length === 0 && disputes.length === 0;
-    return target.aims.some(({ id }) => this.left.has(id)) || Boolean(mismatch && target.facts.doc);
+  #isWorthRepair({ candidate, mismatch }: Fault, thread: Thread): boolean {
+    if (thread.scenario) return thread.kept.length === 0 && thread.disputes.length === 0;
+    const open = this.#openTargetsOf(thread);
+    const own = open.filter(({ titles }) => titles.join() === candidate.titles.join());
+    const { gate, facts } = this.#parts.briefer.job;
+    const reached = gate.reach.get(candidate)?.[facts.path]?.mutants ?? [];
+    const mayKill =
+      aimsOf(own.length > 0 ? own : open).length > 0 || aimsOf(open).some(({ id }) => reached.includes(id));
+    return mayKill || Boolean(mismatch && own[0]?.facts?.doc);
   }
 }

@@ -1,7 +1,7 @@
 import { hashOf } from '../../../shared/files.ts';
 import type { Store } from '../../../shared/store.ts';
 import type { FileJob } from '../author.ts';
-import type { ModelTarget } from './targets.ts';
+import type { ModelTarget } from '../brief/targets.ts';
 
 const ASKED = 'asked';
 /** Mutants that a test detects whenever it runs their code. One that no test covers is a sign of new code. */
@@ -22,10 +22,6 @@ export class History {
     this.#missing = new Set(job.assessment.missing);
   }
 
-  hasSurvivors({ aims }: ModelTarget): boolean {
-    return aims.some(({ id }) => this.#missing.has(id));
-  }
-
   /** `killedBySearch` are the function's mutants that search's tests kill in this run. */
   wasAskedBefore(target: ModelTarget, killedBySearch: number[]): boolean {
     const { covered } = this.#job.assessment.byGenerated;
@@ -36,7 +32,7 @@ export class History {
       survivors.some(({ id, operator }) => PLAIN_OPERATORS.has(operator) && !covered.has(id));
     if (!goesBeyondSearch || hasNewCode) return false;
     // The hash is stored so that a later edit to the function makes it worth asking again.
-    const text = hashOf(target.node.getText());
+    const text = hashOf(target.holder.getText());
     const seen = this.#store.read<string>(this.#keyOf(target));
     if (seen === undefined) this.#store.write(this.#keyOf(target), text);
     return (seen ?? text) === text;
@@ -46,7 +42,7 @@ export class History {
     this.#store.write(this.#keyOf(target), ASKED);
   }
 
-  #keyOf({ facts }: ModelTarget): string {
-    return `model ${this.#job.name} ${facts.name}`;
+  #keyOf({ name }: ModelTarget): string {
+    return `model ${this.#job.name} ${name}`;
   }
 }

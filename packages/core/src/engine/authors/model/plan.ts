@@ -2,48 +2,55 @@ import type { Store } from '../../../shared/store.ts';
 import { suspendedFunctions } from '../../gate/admit.ts';
 import type { FileEntry } from '../../model/ledger.ts';
 import { mostRelevant } from '../../model/relevance.ts';
-import type { FileJob } from '../author.ts';
-import { excerptOf } from './excerpts.ts';
+import type { Briefer } from '../brief/brief.ts';
+import { aimsOf, clustersOf, type ModelTarget } from '../brief/targets.ts';
 import { History } from './history.ts';
-import type { TestScope } from './scope.ts';
-import { targetsFor, type ModelTarget, type TargetEntry } from './targets.ts';
+
+const LIKELY_FUNCTIONS = 3;
+
+/** What one request, with those that follow it up, is about. */
+export interface Assignment {
+  targets: ModelTarget[];
+  /** A behaviour that the user asked to have tested. */
+  scenario?: string;
+}
 
 export interface PlanParts {
-  job: FileJob;
-  scope: TestScope;
-  entries: TargetEntry[];
+  briefer: Briefer;
   store: Store;
   entry: FileEntry;
   /** The mutants that the earlier authors leave alive. */
   left: number[];
   scenarios: string[];
+  /** The model has had its say on this mutant. */
+  isSettled(mutant: number): boolean;
+  /** The most mutants that one reply has room for. */
+  size: number;
+  fits(targets: ModelTarget[]): boolean;
 }
 
 /** The requests that are worth their tokens. The others are noted in `entry`. */
-export function planRequests(parts: PlanParts): ModelTarget[] {
-  const { job, entry } = parts;
-  const suspended = suspendedFunctions(job.assessment);
-  return [...scenarioTargets(parts), ...mutantTargets(parts)].filter(({ facts, scenario }) => {
-    if (scenario && suspended.has(facts.fn)) entry.scenarios.set(scenario, `${facts.name} has a failing test.`);
-    return !suspended.has(facts.fn);
-  });
+export function planRequests(parts: PlanParts): Assignment[] {
+  const fitted = (targets: ModelTarget[]): Assignment[] => {
+    const count = aimsOf(targets).length;
+    // Halving one function's mutants would only repeat its code.
+    return targets.length === 1 || parts.fits(targets)
+      ? [{ targets }]
+      : clustersOf(targets, Math.ceil(count / 2)).flatMap(fitted);
+  };
+  return [...scenarioAssignments(parts), ...clustersOf(mutantTargets(parts), parts.size).flatMap(fitted)];
 }
 
-function mutantTargets({ job, scope, entries, store, entry, left }: PlanParts): ModelTarget[] {
+function mutantTargets({ briefer, store, entry, left, isSettled }: PlanParts): ModelTarget[] {
+  const { job } = briefer;
   const history = new History(job, store);
-  const targetsOf = (ids: number[]): ModelTarget[] =>
-    targetsFor(
-      ids.map((id) => job.plan.mutants[id]!),
-      entries,
-      scope,
-    );
-  const isLeft = new Set(left);
-  const bySearch = targetsOf(job.alive.filter((id) => !isLeft.has(id)));
-  return targetsOf(left).filter((target) => {
-    if (!history.hasSurvivors(target)) return false;
-    const killed = bySearch.find(({ node }) => node === target.node)?.aims.map(({ id }) => id) ?? [];
+  const [isLeft, missing] = [new Set(left), new Set(job.assessment.missing)];
+  const bySearch = briefer.targetsFor(job.alive.filter((id) => !isLeft.has(id)));
+  return briefer.targetsFor(left).filter((target) => {
+    if (!target.aims.some(({ id }) => missing.has(id) && !isSettled(id))) return false;
+    const killed = bySearch.find(({ holder }) => holder === target.holder)?.aims.map(({ id }) => id) ?? [];
     if (history.wasAskedBefore(target, killed)) {
-      entry.passedOver.push({ subject: target.facts.name, reason: 'Its tests show that it was asked about before.' });
+      entry.passedOver.push({ subject: target.name, reason: 'Its tests show that it was asked about before.' });
       return false;
     }
     history.noteAsked(target);
@@ -51,17 +58,20 @@ function mutantTargets({ job, scope, entries, store, entry, left }: PlanParts): 
   });
 }
 
-function scenarioTargets({ job, entries, entry, scenarios }: PlanParts): ModelTarget[] {
+function scenarioAssignments({ briefer: { job, entries }, entry, scenarios }: PlanParts): Assignment[] {
   const { byHand, byGenerated } = job.assessment;
   return scenarios.flatMap((scenario) => {
     const isItsTest = ({ titles }: { titles: string[] }): boolean => titles.at(-1) === scenario;
+    const ranked = mostRelevant(scenario, entries, ({ name, holder }) => ({ name, text: holder.getFullText() }));
+    // Its function is only guessed from its words, so the likeliest few are shown.
+    const targets = [...new Set([...ranked, ...entries])]
+      .slice(0, LIKELY_FUNCTIONS)
+      .map((each) => ({ ...each, aims: [] }));
+    const [best] = targets;
     if ([...byHand.passing, ...byGenerated.passing].some(isItsTest)) entry.scenarios.set(scenario, true);
     else if (byGenerated.failing.some(isItsTest)) entry.scenarios.set(scenario, 'It has a test, which fails.');
-    if (entry.scenarios.has(scenario)) return [];
-    const [best = entries[0]] = mostRelevant(scenario, entries, ({ facts, node }) => ({
-      name: facts.name,
-      text: excerptOf(node),
-    }));
-    return best ? [{ ...best, aims: [], scenario }] : [];
+    else if (best && suspendedFunctions(job.assessment).has(best.facts!.fn))
+      entry.scenarios.set(scenario, `${best.name} has a failing test.`);
+    return best && !entry.scenarios.has(scenario) ? [{ targets, scenario }] : [];
   });
 }

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withAwaits } from './awaits.ts';
-import { testsIn } from './reply.ts';
+import { codeIn, testsIn } from './extract.ts';
+import { selfContained } from './self-contained.ts';
 
 const TESTS = [
   `it('adds', () => {\n  expect(add(1, 2)).toBe(3);\n})`,
@@ -9,7 +10,7 @@ const TESTS = [
   `it('is short', () => expect(add(0, 0)).toBe(0))`,
 ];
 const ALL = TESTS.map((code) => `${code};`).join('\n');
-const codesIn = (reply: string) => testsIn(reply, 'a.test.ts').map(({ code }) => code);
+const codesIn = (reply: string) => testsIn(codeIn(reply), 'a.test.ts').map(({ code }) => code);
 
 test.each(
   Object.entries({
@@ -53,6 +54,45 @@ test('a test comes with the helpers and set-up of the blocks around it, and of n
   expect(testsIn(reply, 'a.test.ts')).toMatchObject([
     { shared: [{ names: ['one'] }, { names: ['two'] }], setUp: ['two = 2;'] },
   ]);
+});
+
+const standingAlone = (text: string) =>
+  testsIn(text, 'a.test.ts').map((found) => {
+    const pieces = { reword: (code: string) => code, isGiven: (name: string) => name === 'add' };
+    const body = found.body && selfContained(found, found.body.statements, 'a.test.ts', pieces);
+    return `${[...found.titles, found.name].join(' > ')}: ${body?.replace(/\s+/g, ' ')}`;
+  });
+
+test.each([
+  [
+    "it.each([[1, 2], [-3, 4]])('%i and %i', (a, b) => f(a ** b));",
+    ['1 and 2: f((1) ** (2));', '-3 and 4: f((-3) ** (4));'],
+  ],
+  [
+    "const rows = [{ a: 'x', b: [1] }]; test.each(rows)('$a', ({ a, b }) => { f({ a }, b, b) });",
+    ["x: const b = [1]; f({ a: 'x' }, b, b)"],
+  ],
+  [
+    "describe.each(['p', 'q'])('for %s', (s) => { it('runs', () => f(s)); });",
+    ["for p > runs: f('p');", "for q > runs: f('q');"],
+  ],
+  ['for (const [n] of [[1], [2]]) it(`takes ${n}`, () => f(n));', ['takes 1: f(1);', 'takes 2: f(2);']],
+  ["it.each(rowsOf())('%s', (a) => f(a)); it.skip('s', () => f());", ['%s: undefined', 's: undefined']],
+  [
+    "const add = () => 0, unused = 1; const two = () => one + 1; const one = 1; it('t', () => add(two()));",
+    ['t: const two = () => one + 1; const one = 1; add(two());'],
+  ],
+  [
+    "let c: Cart, d; beforeEach(() => { c = make()\n d = 1 }); it('t', () => c.f());",
+    ['t: let c: Cart, d; c = make(); d = 1; c.f();'],
+  ],
+  [
+    "let c: Cart; let d; beforeEach(() => { c = make(); d = 1; }); it('t', () => c.f());",
+    ['t: const c: Cart = make(); c.f();'],
+  ],
+  ["afterEach(() => { vi.useRealTimers(); close(); }); it('t', () => f());", ['t: try { f(); } finally { close(); }']],
+])('%s gives tests that stand alone', (text, expected) => {
+  expect(standingAlone(text)).toEqual(expected);
 });
 
 test.each([

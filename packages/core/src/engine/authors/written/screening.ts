@@ -1,29 +1,35 @@
+import type { FunctionFacts } from '../../../shared/facts.ts';
 import { NO_STEPS } from '../../../shared/test-case.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { Gate } from '../../gate/gate.ts';
-import { MODEL_AUTHOR } from '../../model/ledger.ts';
 import type { FileJob } from '../author.ts';
-import { namesIn } from './candidates.ts';
+import type { WrittenCandidate } from './candidates.ts';
+import { namesIn } from './names.ts';
 import type { TestScope } from './scope.ts';
 
 const PINNED_CRASH = /\.toThrow(Error)?\([^\n]*(Cannot (read|destructure) propert|is not (a function|iterable))/;
 
 /** Screens candidates as one batch, without rejecting any for another's fault. */
-export async function screenEach(candidates: Candidate[], job: FileJob, scope: TestScope): Promise<Candidate[]> {
+export async function screenEach(written: WrittenCandidate[], job: FileJob, scope: TestScope): Promise<Candidate[]> {
   const { gate, functions, skeleton } = job;
-  const offLimits = functions.filter(({ advice }) => advice).map(({ name }) => name.split('.'));
-  for (const candidate of candidates) {
+  const offLimits = functions.filter((facts) => isOffLimits(facts, job)).map(({ name }) => name.split('.'));
+  for (const { candidate, fault } of written) {
     const code = skeleton.print(candidate);
     const names = namesIn(skeleton.testFile, code);
     const barred = offLimits.find((titles) => titles.every((title) => names.has(title)));
     const crash = PINNED_CRASH.exec(code)?.[2];
-    if (barred) gate.reject(candidate, 'form', `it calls ${barred.join('.')}, which is not to be tested`);
+    if (fault) gate.reject(candidate, 'form', fault);
+    else if (barred) gate.reject(candidate, 'form', `it calls ${barred.join('.')}, which is not to be tested`);
     else if (crash && !scope.file.text.includes(crash)) gate.reject(candidate, 'form', 'it expects a crash');
   }
-  return screenApart(
-    candidates.filter((candidate) => !gate.rejections.has(candidate)),
-    gate,
-  );
+  const open = written.map(({ candidate }) => candidate).filter((candidate) => !gate.rejections.has(candidate));
+  return screenApart(open, gate);
+}
+
+/** It is ignored, or its effects cannot be mocked. A class that search cannot construct is open to an author who can. */
+export function isOffLimits({ advice, name }: FunctionFacts, { facts }: Pick<FileJob, 'facts'>): boolean {
+  const receiver = facts.subjects.find(({ titles }) => titles.join('.') === name)?.receiver;
+  return advice !== undefined && !(receiver !== undefined && advice.startsWith('No export constructs'));
 }
 
 /** One test can keep the whole batch from loading. All are then rejected alike, and halving finds the culprit. */
@@ -33,7 +39,7 @@ async function screenApart(candidates: Candidate[], gate: Gate): Promise<Candida
   const alike = new Map<string, Candidate[]>();
   for (const candidate of candidates) {
     const { stage, reason } = gate.rejections.get(candidate)!;
-    const isOwnFault = stage === 'form' || /^(expected|it attempted) /.test(reason);
+    const isOwnFault = stage === 'form' || /^(expected|it attempted|it sleeps) /.test(reason);
     if (!isOwnFault) alike.set(reason, [...(alike.get(reason) ?? []), candidate]);
   }
   const [suspects = []] = [...alike.values()].sort((a, b) => b.length - a.length);
@@ -52,7 +58,7 @@ export async function faultInEnvironment(
   if (earlier.length > 0 || !subject) return undefined;
   const probe: Candidate = {
     ...NO_STEPS,
-    author: MODEL_AUTHOR,
+    author: 'probe',
     titles: ['environment'],
     name: 'loads',
     assertions: [`expect([${skeleton.nameOf(subject.of)}]).toHaveLength(1);`],

@@ -5,6 +5,7 @@ import { contains, parse, walk } from '../../../shared/syntax/nodes.ts';
 import { readRawTest } from '../../emit/read-test.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { FileJob } from '../author.ts';
+import type { WrittenCandidate } from './candidates.ts';
 
 const LONGEST_DIAGNOSTIC = 400;
 const EQUALITY = /^(toBe|toEqual|toStrictEqual|toMatchObject|toBeCloseTo)$/;
@@ -28,9 +29,7 @@ export interface ValueMismatch {
 }
 
 /** A rejected test, with what a repair needs to know. */
-export interface Fault {
-  candidate: Candidate;
-  code: string;
+export interface Fault extends WrittenCandidate {
   reason: string;
   mismatch?: ValueMismatch;
 }
@@ -39,20 +38,26 @@ interface FailedAssertion extends ExpectCall {
   statement: ts.Statement;
 }
 
-/** Why the gate rejected each of these. */
-export async function faultsOf(rejected: Candidate[], job: FileJob): Promise<Fault[]> {
+/** Those of these tests that the gate has rejected, and why. */
+export async function faultsOf(written: WrittenCandidate[], job: FileJob): Promise<Fault[]> {
   const { rejections } = job.gate;
-  const failed = rejected.filter((candidate) => rejections.get(candidate)!.stage === 'run');
+  const rejected = written.filter(({ candidate }) => rejections.has(candidate));
+  const failed = rejected
+    .map(({ candidate }) => candidate)
+    .filter((candidate) => rejections.get(candidate)!.stage === 'run');
   const mismatches = await mismatchesOf(
     failed.filter((candidate) => rejections.get(candidate)!.reason.startsWith('expected ')),
     job,
   );
-  return rejected.map((candidate) => ({
-    candidate,
-    code: job.skeleton.print(candidate),
-    reason: rejections.get(candidate)!.reason.slice(0, LONGEST_DIAGNOSTIC),
-    mismatch: mismatches.get(candidate),
-  }));
+  return rejected.map((each) => {
+    const { stage, reason } = rejections.get(each.candidate)!;
+    const mismatch = mismatches.get(each.candidate);
+    const told = mismatch
+      ? `for ${mismatch.observed} it expected ${mismatch.expected}, and the code gives ${mismatch.actual}`
+      : reason.slice(0, LONGEST_DIAGNOSTIC);
+    const caveat = stage === 'types' || stage === 'run' ? each.caveat : undefined;
+    return { ...each, reason: caveat ? `${told.replace(/\.?$/, '.')} ${caveat}` : told, mismatch };
+  });
 }
 
 async function mismatchesOf(failed: Candidate[], job: FileJob): Promise<Map<Candidate, ValueMismatch>> {
