@@ -63,6 +63,7 @@ const BUILTIN_TYPES = [
   'AbortController',
   'AbortSignal',
   'JSON',
+  'TemplateStringsArray',
   'Response',
   'Request',
   'FormData',

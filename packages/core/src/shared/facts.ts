@@ -145,6 +145,8 @@ export interface Vocabulary {
   topics?: string[];
   /** The names of the methods and classes that it calls. */
   calls?: string[];
+  /** What it checks values for, such as `Map`, `bigint` or `Infinity`. */
+  checkedTypes?: string[];
   /** What it looks for in headers, query strings, forms and elements. */
   lookups?: Partial<Record<LookupKind, string[]>>;
   /** By a field's or a parameter's name, what the project's tests, fixtures and docs give it. */

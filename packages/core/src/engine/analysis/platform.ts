@@ -72,7 +72,13 @@ export function builtinWith(checker: ts.TypeChecker, fields: Field[], shapes: Sh
     if (isTelling && shared.length >= fields.length * MIN_SHARE && shared.length > (best?.count ?? 0))
       best = { name, count: shared.length };
   }
-  return best && { kind: 'builtin', name: best.name, arguments: /Map|Set/.test(best.name) ? [STRING, ANY] : [] };
+  return (
+    best && {
+      kind: 'builtin',
+      name: best.name.replace('HTML', ''),
+      arguments: /Map|Set/.test(best.name) ? [STRING, ANY] : [],
+    }
+  );
 }
 
 /** The file's functions are given elements, which only a DOM can make. */

@@ -16,7 +16,7 @@ import type { Field, ShapeId } from '../../shared/field.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import { get, imported, literal, type Expr } from '../../shared/program.ts';
 import { isDomType } from '../../shared/builtin-types.ts';
-import { isFunctionNode, type FunctionNode } from '../../shared/syntax/nodes.ts';
+import { contains, isFunctionNode, type FunctionNode } from '../../shared/syntax/nodes.ts';
 import type { Catalogue, Maker } from './catalogue.ts';
 import { constraintsOf, schemaOf } from './constraints.ts';
 import { isFromLibrary, isHidden } from './exports.ts';
@@ -29,10 +29,16 @@ export const MAX_TYPE_DEPTH = 7;
 const MAX_SHAPES = 2500;
 const MAX_FIELDS = 80;
 const MAX_OPTIONS = 60;
+const MAX_TEXT_OPTIONS = 250;
 const MAX_PRODUCERS = 16;
 const MAX_OVERLOADS = 12;
 const MAX_BORROWED_MEMBERS = 5;
 const MAX_STUBBED_METHODS = 4;
+const KEYED_FIELDS: Field[] = [
+  { name: 'id', shape: NUMBER },
+  { name: 'name', shape: STRING },
+  { name: 'price', shape: NUMBER },
+];
 const LISTS = new Set(['Iterable', 'ArrayLike', 'ReadonlyArray', 'ConcatArray']);
 const { TypeFlags } = ts;
 
@@ -45,6 +51,7 @@ export class ShapeTable {
   readonly #ids = new Map<ts.Type, ShapeId>();
   readonly #pending: { type: ts.Type; id: ShapeId; depth: number }[] = [];
   #depth = 0;
+  #keyed: { record: ShapeId; key: ShapeId } | undefined;
 
   constructor(checker: ts.TypeChecker, catalogue: Catalogue, mayUse: (maker: Maker) => boolean) {
     this.checker = checker;
@@ -98,6 +105,9 @@ export class ShapeTable {
   }
 
   #ofGeneric(type: ts.Type): ShapeId {
+    if (this.#isKeyed(type)) return this.#record().record;
+    const bound = type.isTypeParameter() ? declaredConstraintOf(this.checker, type) : type;
+    if (bound?.isIndexType() && this.#isKeyed(bound.type)) return this.#record().key;
     const constraint = this.checker.getBaseConstraintOfType(type);
     // A type parameter that nothing fixes takes its default.
     const fallback = type.isTypeParameter() ? type.getDefault() : undefined;
@@ -106,10 +116,41 @@ export class ShapeTable {
       fallback &&
       !this.#takesAnything(fallback) &&
       !(fallback.flags & (isEmpty | TypeFlags.Instantiable)) &&
-      (isOfClass(type) || !constraint || this.#takesAnything(constraint))
+      (!isInferred(type) || !constraint || this.#takesAnything(constraint))
     )
       return this.of(fallback);
     return !constraint || constraint === type || this.#takesAnything(constraint) ? GENERIC : this.of(constraint);
+  }
+
+  /** A function's type parameter that takes any object, one of whose keys the function also takes. */
+  #isKeyed(type: ts.Type): boolean {
+    const owner = type.isTypeParameter() ? type.symbol.declarations?.[0]?.parent : undefined;
+    if (!owner || !ts.isFunctionLike(owner)) return false;
+    const isKeyOf = (node: ts.Node): boolean =>
+      ts.isTypeOperatorNode(node) &&
+      node.operator === ts.SyntaxKind.KeyOfKeyword &&
+      node.type.getText() === type.symbol.name;
+    if (![...(owner.typeParameters ?? []), ...owner.parameters].some((node) => contains(node, isKeyOf))) return false;
+    const constraint = this.checker.getBaseConstraintOfType(type) ?? this.checker.getUnknownType();
+    const value = constraint.getStringIndexType() ?? constraint;
+    return (
+      constraint.getProperties().length === 0 &&
+      (this.#takesAnything(value) || Boolean(constraint.flags & TypeFlags.NonPrimitive))
+    );
+  }
+
+  #record(): { record: ShapeId; key: ShapeId } {
+    return (this.#keyed ??= {
+      record: this.add({ kind: 'object', fields: KEYED_FIELDS, calls: [], producers: [] }),
+      key: this.add(this.#oneOf(KEYED_FIELDS.map(({ name }) => name))),
+    });
+  }
+
+  #oneOf(texts: string[]): Shape {
+    return {
+      kind: 'union',
+      options: [...new Set(texts)].map((text) => this.add({ kind: 'constant', value: literal(text) })),
+    };
   }
 
   /** `any`, `unknown` or `{}`. */
@@ -226,8 +267,7 @@ export class ShapeTable {
     if (type.flags & TypeFlags.ESSymbol) return { kind: 'symbol' };
     if (type.flags & TypeFlags.NonPrimitive)
       return { kind: 'object', fields: [], index: ANY, calls: [], producers: [] };
-    if (type.flags & TypeFlags.TemplateLiteral)
-      return { kind: 'constant', value: literal(sampleOf(type as ts.TemplateLiteralType)) };
+    if (type.flags & TypeFlags.TemplateLiteral) return this.#oneOf(samplesOf(type as ts.TemplateLiteralType));
     if (type.isUnion()) return this.#union(type);
     if (type.isIntersection()) {
       const core = type.types.find(
@@ -270,6 +310,12 @@ export class ShapeTable {
         : [];
     if (this.checker.isArrayType(type) || (LISTS.has(type.symbol?.name) && isFromLibrary(type.symbol)))
       return { kind: 'array', item: typeArguments()[0] ?? ANY };
+    if (type.getConstructSignatures().length > 0) {
+      const of = this.#catalogue.importOf(type.symbol);
+      if (of) return { kind: 'constant', value: imported(of) };
+      if (type.getProperties().length === 0)
+        return { kind: 'snippet', run: '() => class Example {}', print: 'class Example {}', items: [] };
+    }
     const nodeClass = nodeClassOf(type);
     if (nodeClass) return nodeShapeOf(nodeClass, (shape) => this.add(shape));
     const name = builtinNameOf(type);
@@ -310,9 +356,18 @@ export class ShapeTable {
   }
 
   #union(type: ts.UnionType): Shape {
+    // A table of units or of events may be long, and its entries cost little.
+    const isText = type.types.every(
+      ({ flags }) => flags & (TypeFlags.StringLiteral | TypeFlags.TemplateLiteral | TypeFlags.Undefined),
+    );
     // A union adds no nesting to the values, so it does not count as depth.
     this.#depth--;
-    return { kind: 'union', options: [...new Set(type.types.slice(0, MAX_OPTIONS).map((option) => this.of(option)))] };
+    return {
+      kind: 'union',
+      options: [
+        ...new Set(type.types.slice(0, isText ? MAX_TEXT_OPTIONS : MAX_OPTIONS).map((option) => this.of(option))),
+      ],
+    };
   }
 
   #tupleItems(type: ts.TupleTypeReference): Field[] {
@@ -430,8 +485,11 @@ export function isPublic({ declaration }: ts.Signature): boolean {
   return !declaration || !(ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.NonPublicAccessibilityModifier);
 }
 
-function isOfClass({ symbol }: ts.Type): boolean {
-  return symbol.declarations?.some(({ parent }) => ts.isClassLike(parent)) ?? false;
+/** A function's type parameter that its arguments decide. */
+function isInferred({ symbol }: ts.Type): boolean {
+  const owner = symbol.declarations?.[0]?.parent;
+  const isUse = (node: ts.Node): boolean => ts.isTypeReferenceNode(node) && node.typeName.getText() === symbol.name;
+  return owner !== undefined && ts.isFunctionLike(owner) && owner.parameters.some((node) => contains(node, isUse));
 }
 
 function isReadonly({ flags, valueDeclaration }: ts.Symbol): boolean {
@@ -441,8 +499,21 @@ function isReadonly({ flags, valueDeclaration }: ts.Symbol): boolean {
   );
 }
 
-function sampleOf({ texts, types }: ts.TemplateLiteralType): string {
-  return texts
-    .map((text, index) => text + (types[index] ? (types[index].flags & TypeFlags.String ? 'abc' : '1') : ''))
-    .join('');
+/** The constraint as it is written, such as `keyof T`, and not what that comes down to. */
+function declaredConstraintOf(checker: ts.TypeChecker, { symbol }: ts.TypeParameter): ts.Type | undefined {
+  const node = symbol.declarations?.find(ts.isTypeParameterDeclaration)?.constraint;
+  return node && checker.getTypeFromTypeNode(node);
+}
+
+function samplesOf({ texts, types }: ts.TemplateLiteralType): string[] {
+  const fillings = [
+    ['users', '2'],
+    ['a-b', '1.5'],
+    ['', '-100'],
+  ] as const;
+  return fillings.map(([word, number]) =>
+    texts
+      .map((text, index) => text + (types[index] ? (types[index].flags & TypeFlags.String ? word : number) : ''))
+      .join(''),
+  );
 }

@@ -20,7 +20,7 @@ const LOOKUPS: [LookupKind, RegExp][] = [
   ['selectors', /\.(querySelector(All)?|closest|matches)$/],
   ['attributes', /\.(get|has)Attribute$/],
 ];
-const SELECTOR = /^([a-z]*(\[[^\]]+\]|:(not|first|last|nth)[\w-]*(\(.*\))?)+)$/;
+const SELECTOR = /^[a-z>]*(\[[a-z-]+[\]=]|:(not|first|last|nth))/;
 const cache = new WeakMap<ts.SourceFile, Found>();
 
 type Found = Vocabulary & Variables;
@@ -48,6 +48,7 @@ export function vocabularyOf(
     expectedEnv: env.filter((name) => all.every(({ checkedEnv }) => !checkedEnv.includes(name))),
     hasTypeGuards: own.hasTypeGuards,
     calls: [...new Set([own, ...others].flatMap(({ calls }) => calls!))],
+    checkedTypes: [...new Set([own, ...others].flatMap(({ checkedTypes }) => checkedTypes!))],
     lookups: Object.fromEntries(LOOKUPS.map(([kind]) => [kind, merge(({ lookups }) => lookups![kind] ?? [])])),
   };
 }
@@ -72,6 +73,7 @@ function read(file: ts.SourceFile): Found {
     keys: [],
     patterns: [],
     calls: [],
+    checkedTypes: [],
     lookups: {},
     hasTypeGuards: false,
     ...variablesIn(file),
@@ -87,6 +89,7 @@ function read(file: ts.SourceFile): Found {
       return false;
     }
     readNode(node, found);
+    found.checkedTypes!.push(...typesCheckedBy(node));
     if (ts.isCallExpression(node) || ts.isNewExpression(node)) readCall(node, found);
     return true;
   });
@@ -98,6 +101,16 @@ function read(file: ts.SourceFile): Found {
   const vocabulary = { ...found, numbers: unique(found.numbers), strings, keys: unique(found.keys) };
   cache.set(file, vocabulary);
   return vocabulary;
+}
+
+function typesCheckedBy(node: ts.Node): string[] {
+  if (ts.isStringLiteral(node)) return /^(bigint|symbol)$/.test(node.text) ? [node.text] : [];
+  if (!ts.isIdentifier(node)) return [];
+  if (ts.isBinaryExpression(node.parent) && node.parent.right === node && operatorOf(node.parent) === 'instanceof')
+    return [node.text];
+  if (/^(isNaN|isFinite|NaN|Infinity)$/.test(node.text)) return ['Infinity'];
+  // Code that remembers the objects which it has seen does so for the sake of cycles.
+  return /^(seen|visited|refs|identities|WeakMap|WeakSet)$/.test(node.text) ? ['circular'] : [];
 }
 
 function readCall({ expression, arguments: args }: ts.CallExpression | ts.NewExpression, found: Vocabulary): void {

@@ -253,6 +253,10 @@ export const VALUES = {
   /** Get an object from the project's own factory. A literal does for data, but only imitates methods. */
   producerWithMethods: 0.8,
   producerForData: 0.15,
+  /** Let an async callback take time, if the code may care. */
+  slowReply: 0.25,
+  /** In an untyped slot, use a built-in type that the code checks for by name. */
+  namedBuiltin: 0.2,
   /** Fill every optional listener of an object, so that whatever the code reports is seen. */
   allListeners: 0.35,
   /** Mostly short, to be readable. Statistics and sorting need some longer lists of scalars. */

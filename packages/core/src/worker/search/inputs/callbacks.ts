@@ -1,10 +1,11 @@
-import { ANY, THIS, type Shape, type Signature } from '../../../shared/facts.ts';
+import { ANY, THIS, type FileFacts, type Shape, type Signature } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import { wordsOf } from '../../../shared/name-meanings.ts';
 import { construct, free, get, literal, parameter, someNode, type Expr } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
-import { FAILURE } from '../samples/scalars.ts';
-import { LIMITS } from '../tuning.ts';
+import { later } from '../samples/builtins.ts';
+import { DELAYS_MS, FAILURE } from '../samples/scalars.ts';
+import { LIMITS, VALUES } from '../tuning.ts';
 import type { InScope, ValueContext } from './context.ts';
 import { Edits, typeOf } from './edits.ts';
 
@@ -24,11 +25,14 @@ export class Callbacks {
   readonly #values: ValueBuilder;
   readonly #random: Random;
   readonly #errors: ShapeId[];
+  /** The code deals with time or with promises themselves, and does not just await them. */
+  readonly #mayWait: boolean;
 
-  constructor(values: ValueBuilder, random: Random, errors: ShapeId[]) {
+  constructor(values: ValueBuilder, random: Random, { errors, vocabulary }: FileFacts) {
     this.#values = values;
     this.#random = random;
     this.#errors = errors;
+    this.#mayWait = vocabulary.calls?.some((name) => /^(setTimeout|race|Promise|finally)$/.test(name)) ?? false;
     this.edits = new Edits(random);
   }
 
@@ -58,6 +62,8 @@ export class Callbacks {
         this.#edit(parameters[0], returns, inner) ?? this.#computed(result, inner) ?? this.#values.for(result, inner),
     );
     if (!body || (body.kind === 'literal' && body.value === undefined)) return { ...base, isAsync, items: [] };
+    if (isAsync && this.#mayWait && random.chance(VALUES.slowReply))
+      return { ...base, items: [later(body, random.pick(DELAYS_MS))] };
     const [first] = parameters;
     const mayBeAbsent =
       first &&

@@ -52,6 +52,9 @@ const { facts } = analyseFiles({
     export const pump = (source: AsyncIterable<number>) => source;
     export const elapsed = (moment: any) => moment.getTime();
     export const invite = (user: User, level: Level, notify: (user: User) => void) => notify(user) ?? level;
+    export const pluck = <T, K extends keyof T>(item: T, keys: K[]) => keys.map((key) => item[key]);
+    export const lasting = (time: \`\${number}\${'s' | 'm'}\`) => time;
+    export const build = <T>(type: new () => T) => new type();
     export class Accounts {
       constructor(private users: Users) {}
       changeEmail(userId: string, email: string) { return this.users.findById(userId + email); }
@@ -114,6 +117,9 @@ test.each([
   ['a URL has the parameters that the code reads', 'page', "page(new URL('https://example.com/docs?page=2'))"],
   ['an async iterable yields several values', 'pump', 'pump((async function* () { yield* [3, 7, 2]; })())'],
   ["untyped code that uses a built-in's members gets one", 'elapsed', "elapsed(new Date('2024-01-15T10:30:00Z'))"],
+  ['keys are those of the object beside them', 'pluck', "pluck({ id: 42, name: 'Ada', price: 20 }, ['id', 'name'])"],
+  ['a template type is filled in', 'lasting', "lasting('2m')"],
+  ['a constructor is a class', 'build', 'build(class Example {})'],
   [
     'a reply works, and agrees with the arguments',
     'changeEmail',

@@ -263,7 +263,9 @@ export class Typical {
     const equals = sorted.filter((option) => rankOf(option) === rankOf(sorted[0]!));
     const isChoice = equals.every((option) => shapes.of(option).kind === 'constant');
     const first = equals[isChoice && !isOrdered ? site.copy % equals.length : 0];
-    for (const option of this.ranked(first === undefined ? [] : [...new Set([first, ...sorted])])) {
+    const preferred = first === undefined ? [] : [...new Set([first, ...sorted])];
+    // After the real thing, a guess has only imitations of it.
+    for (const option of isOrdered && shape.isGuess ? preferred : this.ranked(preferred)) {
       const made = attempt(() => this.#build(slot, option, site));
       if (made) return made;
     }

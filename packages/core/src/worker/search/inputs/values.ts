@@ -1,4 +1,4 @@
-import type { BuiltinType } from '../../../shared/builtin-types.ts';
+import { isBuiltinType, type BuiltinType } from '../../../shared/builtin-types.ts';
 import {
   ANY,
   NEVER,
@@ -27,7 +27,7 @@ import {
 import { Random } from '../../../shared/random.ts';
 import { BUILTINS } from '../samples/builtins.ts';
 import { withRole, type BuiltinKit } from '../samples/kit.ts';
-import { UNUSUAL_VALUES } from '../samples/objects.ts';
+import { SPECIAL_VALUES, UNUSUAL_VALUES } from '../samples/objects.ts';
 import { BIGINTS, COMMON_BUILTINS, KEYS } from '../samples/scalars.ts';
 import { LIMITS, VALUES } from '../tuning.ts';
 import { Callbacks } from './callbacks.ts';
@@ -49,6 +49,8 @@ export class Values {
   readonly #pool = new Map<string | ShapeId, Expr[]>();
   /** Classes found at run time, whose instances an untyped parameter may well want. */
   readonly #classes: Producer[];
+  /** Values of the kinds that the code tells apart by name, as a serialiser or a deep copy does. */
+  readonly #named: ((name: string, context: ValueContext) => Expr)[];
   readonly #callbacks: Callbacks;
   #nesting = 0;
   #nodes = 0;
@@ -58,7 +60,15 @@ export class Values {
     this.#random = random;
     this.scalars = scalars;
     this.shapes = new ShapeReader(facts.shapes);
-    this.#callbacks = new Callbacks(this, random, facts.errors);
+    this.#callbacks = new Callbacks(this, random, facts);
+    const { strings, checkedTypes = [] } = facts.vocabulary;
+    const names = new Set([...checkedTypes, ...strings.map((text) => text.replace(/^\[object (\w+)\]$/, '$1'))]);
+    this.#named = [...names].flatMap((type) => {
+      if (Object.hasOwn(SPECIAL_VALUES, type)) return () => random.pick(SPECIAL_VALUES[type]!);
+      const isMade =
+        isBuiltinType(type) && type in globalThis && !/^(Object|Function|JSON|Number|String|Boolean)$/.test(type);
+      return isMade ? (name: string, context: ValueContext) => this.#builtin(type, [ANY, ANY], name, context) : [];
+    });
     this.#classes = facts.untyped
       ? facts.subjects
           .filter(({ use }) => use === 'new')
@@ -191,6 +201,8 @@ export class Values {
     const any = (key: string): Expr => this.for({ name: key, shape: ANY }, inner);
     if (this.#classes.length > 0 && context.depth <= 1 && random.chance(0.25))
       return this.produce(random.pick(this.#classes), inner);
+    if (this.#named.length > 0 && context.depth <= LIMITS.leanDepth && random.chance(VALUES.namedBuiltin))
+      return random.pick(this.#named)(name, context);
     // Untyped values of one call tend to be of one kind.
     if (context.flavour === 'number' && random.chance(0.5)) return this.scalars.number(name);
     const roll = random.between(0, context.depth > LIMITS.leanDepth ? 13 : 26);
@@ -336,9 +348,15 @@ export class Values {
               : 0.25,
       );
       const made = this.attempt(() => this.#build(id, name, context));
-      if (made) return isGuess && id === ANY ? { ...made, isAtypical: true } : made;
+      const isImitation = isGuess && isOrdered && id !== options[0] && this.#isAtHand(options[0]!);
+      if (made) return (isGuess && id === ANY) || isImitation ? { ...made, isAtypical: true } : made;
     }
     throw UNBUILDABLE;
+  }
+
+  #isAtHand(id: ShapeId): boolean {
+    const shape = this.shapeOf(id);
+    return shape.kind === 'builtin' && shape.name in globalThis;
   }
 
   #length(context: ValueContext, isCheap: boolean): number {

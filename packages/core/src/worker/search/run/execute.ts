@@ -4,7 +4,7 @@ import { nextTurn, vi } from '../../../host/worker/vitest.ts';
 import type { MockTarget } from '../../../shared/facts.ts';
 import { CONSOLE_METHODS, FIXED_NOW, STUB_HOOK } from '../../../shared/fixtures.ts';
 import { codeOf } from '../../../shared/print/mock-helpers.ts';
-import type { Program, Step } from '../../../shared/program.ts';
+import { hasNode, type Program, type Step } from '../../../shared/program.ts';
 import type { Handling, Observable } from '../../../shared/recording.ts';
 import { beStrict, takeAttempt } from '../../runtime/guards/attempts.ts';
 import { watchTouches } from '../../runtime/guards/touches.ts';
@@ -41,6 +41,7 @@ export class Executor {
   #stubs = new Map<number, (...args: unknown[]) => unknown>();
   #mockCalls: unknown[][][];
   #cleanPrototypes: (() => boolean) | undefined;
+  #hasFilledPage = false;
   readonly #undo: (() => void)[] = [];
 
   constructor(ambient: Ambient, mockTargets: MockTarget[], requireModule: (specifier: string) => unknown) {
@@ -90,6 +91,7 @@ export class Executor {
     this.#cleanPrototypes ??= guardPrototypes();
     this.#ambient.begin(program);
     runtime.fuel = fuel;
+    this.#clearPage(program);
     const evaluator = new Evaluator(moduleSet);
     const execution: Execution = { handlings: [], evaluator };
     if (this.#mockTargets.length > 0) {
@@ -156,6 +158,14 @@ export class Executor {
     if (runtime.fuel < 0) execution.flaw = 'fuel';
     else if (stray !== undefined) execution.flaw ??= 'stray';
     return execution;
+  }
+
+  /** A program may fill the page's body, and the next must not find that there. */
+  #clearPage(program: Program): void {
+    const { document } = globalThis as { document?: { body: { replaceChildren(): void } } };
+    if (this.#hasFilledPage) document?.body.replaceChildren();
+    this.#hasFilledPage =
+      document !== undefined && hasNode(program, (node) => node.kind === 'global' && node.name === 'document');
   }
 
   #observeAfterwards({ steps }: Program, { handlings, evaluator }: Execution, observe: Observer): void {

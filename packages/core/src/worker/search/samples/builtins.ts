@@ -52,6 +52,9 @@ const map: Build = (kit) =>
   );
 const set: Build = (kit) => construct('Set', kit.list());
 const iterator: Build = (kit) => call(get(kit.list(), 'values'));
+/** One that takes a while shows what code does meanwhile, such as wait, queue or give up. */
+export const later = (value: Expr, ms: number): Expr =>
+  snippet('new Promise((resolve) => setTimeout(() => resolve($0), $1))', value, free(ms));
 const promise: Build = (kit) => call(get(globalName('Promise'), 'resolve'), kit.argument(0));
 
 /** How to make each built-in type. */
@@ -84,6 +87,8 @@ export const BUILTINS: Record<BuiltinType, Build> = {
   AsyncIteratorObject: stream,
   AsyncIterableIterator: stream,
   AsyncIterable: stream,
+  TemplateStringsArray: (kit) =>
+    snippet('Object.assign([$0, $1], { raw: [$0, $1] })', kit.text('text'), kit.sample(['!', '', '\n  next\n'])),
   Function: (kit) => ({ kind: 'function', parameters: [], items: [kit.sample(numbersFor(kit.name))] }),
   Object: (kit) => object([['a', kit.argument(0)]]),
   Number: (kit) => kit.sample(numbersFor(kit.name)),

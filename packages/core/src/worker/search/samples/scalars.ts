@@ -22,6 +22,8 @@ export const URLS = ['https://example.com/docs?page=2', 'https://example.org', '
 export const COMMON_BUILTINS = ['Date', 'Date', 'Error', 'Error', 'Map', 'Set', 'RegExp', 'Promise', 'Uint8Array'];
 /** How far to advance the fake clock. */
 export const WAITS_MS = [0, 1, 100, 500, 1000, 5000, 60_000];
+/** How long a slow dependency takes. */
+export const DELAYS_MS = [10, 100, 2000];
 /** What `Math.random` may be fixed at. */
 export const RANDOM_RESULTS = [0, 0.1, 0.25, 0.5, 0.75, 0.99];
 export const NODE_ENVS = ['production', 'development'];

@@ -76,24 +76,28 @@ export function markupFor(selector: string): string {
   }, 'Text');
 }
 
-/** An element with children that the code's selectors find. */
-function element(tag: string): Build {
+/** Markup that the code's selectors and attributes find something in. */
+function markup(kit: BuiltinKit): Expr {
+  const { selectors = [], attributes = [] } = kit.vocabulary.lookups ?? {};
+  const wanted = [...selectors, ...attributes.map((name) => `[${name}]`)].map(markupFor);
+  if (wanted.length === 0) return kit.sample(MARKUP, 'html');
+  const [first, second] = [kit.choose(wanted), kit.choose(wanted.slice(1)) ?? ''];
+  return kit.sample([first + second, first, first.replace('Text', second), ...MARKUP], 'html');
+}
+
+const assigned = (target: Expr, key: string, value: Expr): Expr =>
+  call(get(globalName('Object'), 'assign'), target, object([[key, value]]));
+
+/** Some code ignores what is not in the page, so a type that the body or its child can have may get one of those. */
+function element(tag: string, place?: 'body' | 'anywhere'): Build {
   return (kit) => {
     if (!('document' in globalThis)) return undefined;
-    const { selectors = [], attributes = [] } = kit.vocabulary.lookups ?? {};
-    const wanted = [...selectors, ...attributes.map((name) => `[${name}]`)].map(markupFor);
-    const child = (): string => kit.choose(wanted);
     const made = call(get(globalName('document'), 'createElement'), literal(tag));
-    const markup = (): Expr =>
-      kit.sample(
-        wanted.length > 0 ? [child() + (kit.choose(wanted.slice(1)) ?? ''), child(), ...MARKUP] : MARKUP,
-        'html',
-      );
-    const content: [string, Expr] = /^(input|textarea)$/.test(tag)
-      ? ['value', kit.text('text')]
-      : ['innerHTML', markup()];
-    const parent = call(get(globalName('Object'), 'assign'), made, object([content]));
-    return /^(img|canvas)$/.test(tag) ? made : parent;
+    if (tag === 'img') return made;
+    if (/^(input|textarea)$/.test(tag)) return assigned(made, 'value', kit.text('text'));
+    if (!place || kit.choose([true, false])) return assigned(made, 'innerHTML', markup(kit));
+    const body = assigned(get(globalName('document'), 'body'), 'innerHTML', markup(kit));
+    return place === 'anywhere' && kit.choose([false, true]) ? get(get(body, 'children'), '0') : body;
   };
 }
 
@@ -157,10 +161,10 @@ export const WEB = {
     'DOMParser' in globalThis
       ? call(get(construct('DOMParser'), 'parseFromString'), kit.sample(MARKUP, 'html'), literal('text/html'))
       : undefined,
-  Node: element('div'),
-  ParentNode: element('div'),
-  Element: element('div'),
-  HTMLElement: element('div'),
+  Node: element('div', 'anywhere'),
+  ParentNode: element('div', 'body'),
+  Element: element('div', 'anywhere'),
+  HTMLElement: element('div', 'body'),
   HTMLDivElement: element('div'),
   HTMLAnchorElement: element('a'),
   HTMLButtonElement: element('button'),
