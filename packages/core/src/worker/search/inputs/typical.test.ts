@@ -55,6 +55,7 @@ const { facts } = analyseFiles({
     export const pluck = <T, K extends keyof T>(item: T, keys: K[]) => keys.map((key) => item[key]);
     export const lasting = (time: \`\${number}\${'s' | 'm'}\`) => time;
     export const build = <T>(type: new () => T) => new type();
+    export const logIn = (password: string, load: () => { password: string; deletedAt: Date | null }, sign: () => string) => [password, load, sign];
     export class Accounts {
       constructor(private users: Users) {}
       changeEmail(userId: string, email: string) { return this.users.findById(userId + email); }
@@ -120,6 +121,11 @@ test.each([
   ['keys are those of the object beside them', 'pluck', "pluck({ id: 42, name: 'Ada', price: 20 }, ['id', 'name'])"],
   ['a template type is filled in', 'lasting', "lasting('2m')"],
   ['a constructor is a class', 'build', 'build(class Example {})'],
+  [
+    'a stored row has a hash and is not deleted',
+    'logIn',
+    "logIn('Example-pass-1!', () => ({ password: 'hashed-password', deletedAt: null }), () => 'test-token')",
+  ],
   [
     'a reply works, and agrees with the arguments',
     'changeEmail',

@@ -35,7 +35,7 @@ import {
 import type { Random } from '../../../shared/random.ts';
 import { BUILTINS } from '../samples/builtins.ts';
 import { withRole } from '../samples/kit.ts';
-import { numbersFor } from '../samples/by-name.ts';
+import { numbersFor, stringsFor } from '../samples/by-name.ts';
 import { LIMITS } from '../tuning.ts';
 import { parametersOf, replyNameOf } from './callbacks.ts';
 import { numbersIn, satisfies, stringsIn, validLength } from './constrained.ts';
@@ -159,6 +159,9 @@ export class Typical {
       case 'number':
         return this.#scalar(slot, site, numbersIn(slot));
       case 'string':
+        // What is stored is not the password that a caller gives.
+        if (site.isReply && stringMeaningOf(slot.name) === 'password')
+          return this.#scalar({ ...slot, name: 'hash' }, site, ['hashed-password', 'other-hash']);
         return this.#scalar(slot, site, this.#strings(slot, site));
       case 'bigint':
         return this.#scalar(slot, site, numbersFor(slot.name).filter(Number.isInteger).concat(2).map(BigInt));
@@ -201,6 +204,13 @@ export class Typical {
 
   /** What the name says, what the project itself uses, and for a name that says nothing, the format that the code reads. */
   #strings(slot: Field, site: Site): string[] {
+    if (site.isReply && site.owners.length === 0 && !stringMeaningOf(slot.name) && !isVagueName(slot.name)) {
+      const words = wordsOf(slot.name);
+      // The slot is named after its function, and one that stores something gives an id.
+      return kindMeaningOf(words) === 'record'
+        ? stringsFor('id', words.split(' ')[1] ?? 'record')
+        : [`${words} result`, ...stringsFor('')];
+    }
     const owner = site.owners[0] ?? hintFor(slot, site);
     const own = stringsIn(slot, owner);
     if (slot.constraints) return own;
@@ -243,8 +253,13 @@ export class Typical {
 
   #option(slot: Field, id: ShapeId, site: Site): Expr {
     const { shapes } = this.#parts;
-    const options = [...new Set(shapes.optionIdsOf(id))];
-    const isFailure = /^(err|errors?|failure)$/.test(wordsOf(slot.name)) && (site.isReply || site.owners.length > 0);
+    const all = [...new Set(shapes.optionIdsOf(id))];
+    const options =
+      all.length > 1 && shapes.isUntyped({ ...slot, shape: id }) ? all.filter((each) => each !== ANY) : all;
+    // Such as `error` or `deletedAt`, which is empty while all is well.
+    const isFailure =
+      (/^(err|errors|failure)$/.test(slot.name) || isExceptionalName(slot.name)) &&
+      (site.isReply || site.owners.length > 0);
     const rankOf = (option: ShapeId): number => {
       const shape = shapes.of(option);
       if (isEmptyShape(shape)) return isFailure || site.depth > LIMITS.depth ? -1 : 5;

@@ -105,6 +105,7 @@ const STRINGS: Record<StringMeaning, string[]> = {
   status: ['active', 'pending', 'archived'],
   order: ['asc', 'desc'],
   event: ['change', 'save', 'close'],
+  action: ['item/added', 'item/removed'],
   className: ['card', 'highlighted'],
   userName: ['ada', 'grace', 'alan'],
   firstName: ['Ada', 'Grace', 'Alan'],
@@ -177,11 +178,16 @@ function stringsUnder(words: string, owner: string): string[] {
     return samples.map((text) => text.replace('$', meaning!));
   }
   const noun = isVagueName(owner) ? '' : owner;
-  const qualified = /^(id|name)$/.test(words) ? `${noun} ${words}`.trim() : words;
+  const qualified = /^(id|name|type)$/.test(words) ? `${noun} ${words}`.trim() : words;
   const found = stringMeaningOf(qualified);
   const meaning = found === 'userName' && words === 'name' ? 'person' : found;
   const isOfOwner = meaning === 'id' || meaning === 'name';
-  const stem = (isOfOwner ? qualified.replace(/ \w+$/, '') : words).split(' ').slice(-2).join('-');
+  const stem = (
+    words.startsWith('sign') && meaning === 'token' ? 'token' : isOfOwner ? qualified.replace(/ \w+$/, '') : words
+  )
+    .split(' ')
+    .slice(-2)
+    .join('-');
   const isThing = meaning === 'name' && qualified !== 'name';
   const samples = isThing ? THINGS : meaning ? STRINGS[meaning] : [...THINGS, ...EVERYDAY_STRINGS];
   return samples.map((text) => text.replace('$', stem));
