@@ -112,9 +112,10 @@ export class Toolchain {
     const callers = [...suites, ...importers.map((path) => ({ path, text: project.files.read(path)! }))].map(
       ({ path, text }) => ({ path, text: this.masked.mask(path, text) }),
     );
+    const conditions = project.testPaths.of(source)?.project.vite.environments.client?.config.resolve.conditions;
     const analysis = this.#analyser.analyse(
       source,
-      { imports, closure: closure.slice(1), support: supportFileOf(project, source), callers },
+      { imports, closure: closure.slice(1), support: supportFileOf(project, source), callers, conditions },
       observations,
       project.runner.moduleMocking,
     );

@@ -53,6 +53,8 @@ export interface Neighbours {
   callers: { path: string; text: string }[];
   /** The user's set-up for its generated tests. */
   support?: string;
+  /** The export conditions by which its tests resolve packages in a DOM. */
+  conditions?: string[];
 }
 
 export interface Analysis {
@@ -135,6 +137,7 @@ export class Analyser {
       program,
       helpers: filesAt(this.#helpers),
       support: neighbours.support === undefined ? undefined : program.getSourceFile(neighbours.support),
+      conditions: neighbours.conditions ?? [],
       mocksModules: moduleMocking !== 'none',
     };
     const { found, replacements } = withDrives(this.#frameworks, detection);

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { closeVitest, invalidateFiles, openVitest, type VitestHost } from '../../host/engine/vitest-host.ts';
+import { registerFormats } from '../../shared/component-files.ts';
 import { loadConfig } from '../../shared/config/load.ts';
 import type { Config, Settings } from '../../shared/config/schema.ts';
 import { TestwrightError } from '../../shared/errors.ts';
@@ -63,6 +64,7 @@ export class Project {
   static async open(root: string, overrides: Config, registry: Registry): Promise<Project> {
     // Loading a config may add to it.
     const shell = shellFor(process.env);
+    registerFormats(registry.frameworks.flatMap(({ format }) => format ?? []));
     const { settings, files } = await loadConfig(root, overrides);
     const runner = await openRunner(registry.runners, root, settings);
     const host = await openVitest(root, settings.vitestConfig, runner.pipeline);

@@ -34,6 +34,8 @@ export interface FrameworkAdapter {
 }
 
 export interface DetectionContext {
+  /** The export conditions by which its tests resolve packages in a DOM. */
+  conditions: string[];
   table: ShapeTable;
   found: readonly FoundSubject[];
   plan: ModulePlan;

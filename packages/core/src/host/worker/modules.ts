@@ -56,3 +56,10 @@ function allModules(): EvaluatedModule[] {
 function isWholeFile({ id, file, evaluated }: EvaluatedModule): boolean {
   return evaluated && id === file;
 }
+
+/** A module has been asked for, and has not yet been evaluated to its end. */
+export function isImporting(): boolean {
+  return (
+    workerState().resolvingModules.size > 0 || allModules().some(({ promise, evaluated }) => promise && !evaluated)
+  );
+}

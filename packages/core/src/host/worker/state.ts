@@ -11,6 +11,7 @@ export interface EvaluatedModule {
 interface WorkerState {
   ctx: { files: { filepath: string }[] };
   rpc: Record<string, (...args: unknown[]) => Promise<unknown>>;
+  resolvingModules: Set<string>;
   evaluatedModules: {
     fileToModulesMap: Map<string, Set<EvaluatedModule>>;
     idToModuleMap: Map<string, EvaluatedModule>;

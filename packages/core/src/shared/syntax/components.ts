@@ -38,7 +38,7 @@ export function regionOf(node: ts.Node): Region | undefined {
 }
 
 export function isInEpilogue(node: ts.Node): boolean {
-  return node.end > (componentOf(node.getSourceFile())?.text.length ?? Infinity);
+  return node.getStart() > (componentOf(node.getSourceFile())?.text.length ?? Infinity);
 }
 
 function componentFrom(format: ComponentFormat, path: string, text: string): Component {
