@@ -37,7 +37,7 @@ const STRING_NAMES = {
   id: /\b(id|sub|ref)$/,
   email: /\b(e ?mail|e ?mail address|recipient|sender|cc|bcc|reply to)$/,
   imageUrl: /\b(image|img|avatar|photo|picture|thumbnail|logo)( url| src)?$|^src$/,
-  url: /\b(url|uri|href|link|endpoint|website|homepage|referr?er|webhook)$/,
+  url: /\b(url|uri|href|link|endpoint|website|homepage|referr?er|webhook|(frontend|backend) domain)$/,
   origin: /\borigin$/,
   route: /\b(pathname|route|redirect( to)?|return to|base path)$/,
   mediaType: /\b(mime|mimetype|(mime|media|content) type|accept)$/,
@@ -64,10 +64,10 @@ const STRING_NAMES = {
   glob: /\bglob$/,
   host: /\b(host|hostname|domain)$/,
   protocol: /\b(protocol|scheme)$/,
-  instant: /\b(datetime|date time|timestamp|iso|at|expires|expiry)( string| str)?$/,
+  instant: /\b(datetime|date time|timestamp|iso|at)( string| str)?$/,
   date: /\b(date|birthday|dob|deadline|day)( string| str)?$/,
   time: /\btime( string| str)?$/,
-  duration: /\b(duration|expires in|ttl|interval)$/,
+  duration: /\b(duration|expires( in)?|expiry|expiration|ttl|interval|max age)$/,
   colour: /\bcolou?r\b/,
   version: /^v\d$|\b(version|semver)\b/,
   json: /\bjson\b/,
@@ -122,7 +122,7 @@ const KIND_NAMES = {
   options: /\b(options|opts|config|settings|params|props|context|ctx|meta|metadata)$/,
   list: /^(list|(find|get|fetch) (all|many))\b|\b(list|array|arr|items|rows|results|records|entries|values)$/,
   record:
-    /^(find|create|update|save|insert|upsert|fetch|load)\b|\b(obj|object|data|payload|body|dto|entity|record|row|item|user|doc)$/,
+    /^(find|create|update|delete|remove|save|insert|upsert|fetch|load)\b|\b(obj|object|data|payload|body|dto|entity|record|row|item|user|doc)$/,
 };
 
 /** A flag that is normally off, since it marks a failure or a special case. */

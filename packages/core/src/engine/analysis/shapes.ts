@@ -171,7 +171,11 @@ export class ShapeTable {
     const isUntyped =
       type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive) ||
       this.#isUntypedList(type) ||
-      builtinNameOf(type) === 'Function';
+      /^(Function|Object)$/.test(builtinNameOf(type) ?? '') ||
+      (declaration &&
+        !declaration.type &&
+        ts.isObjectBindingPattern(declaration.name) &&
+        type.getProperties().every((each) => this.checker.getTypeOfSymbol(each).flags & TypeFlags.Any));
     const schema = declaration && schemaOf(this.checker, declaration);
     const input = schema?.input && this.checker.isTypeAssignableTo(schema.input, type) ? schema.input : undefined;
     const constraints = constraintsOf(this.checker, schema?.node ?? declaration);

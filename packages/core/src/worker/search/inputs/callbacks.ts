@@ -166,8 +166,9 @@ export class Callbacks {
   }
 }
 
-/** What `getUserId` returns is a user id. */
-export function replyNameOf(functionName: string): string {
+/** What `getUserId` returns is a user id, and what `getUserById` returns is a user. */
+export function replyNameOf(fullName: string): string {
+  const functionName = fullName.replace(/(?<=.)(By[A-Z].*|Async|Sync|OrThrow|OrFail)$/, '');
   const [verb, ...rest] = wordsOf(functionName).split(' ');
   const isNoun = rest.length > 0 && /^(get|read|make|build|generate|to|use|resolve)$/.test(verb!);
   return isNoun

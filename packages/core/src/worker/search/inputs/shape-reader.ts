@@ -46,6 +46,24 @@ export class ShapeReader {
     );
   }
 
+  /** Whether a value of `id` is, or must hold, an object of one of these shapes. */
+  leadsTo(id: ShapeId, targets: ShapeId[]): boolean {
+    const reached = new Set(targets.length > 0 ? [id] : []);
+    for (const each of reached) {
+      const shape = this.of(each);
+      if (targets.includes(each)) return true;
+      const fields = shape.kind === 'object' ? shape.fields.filter(({ isOptional }) => !isOptional) : [];
+      const inner =
+        shape.kind === 'union'
+          ? shape.options
+          : shape.kind === 'array'
+            ? [shape.item]
+            : fields.map((field) => field.shape);
+      for (const next of inner) reached.add(next);
+    }
+    return false;
+  }
+
   /** What a value of `id` resolves to, if it may be a promise. */
   promisedBy(id: ShapeId): ShapeId | undefined {
     const promise = this.optionsOf(id).find((each) => each.kind === 'builtin' && each.name.startsWith('Promise'));

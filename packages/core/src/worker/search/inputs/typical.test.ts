@@ -21,7 +21,9 @@ const { facts } = analyseFiles({
     export const accepts = (headers: { accept: string; authorization: string }) => headers;
     export const shortenUrl = (input: string) => input;
     export const report = (outcome: Outcome) => outcome;
-    export const depth = (tree: Tree) => tree;
+    export const depth = (tree: Tree) => tree.children;
+    interface Member { followers: Member[]; articles: { author: Member; comments: { author: Member }[] }[] }
+    export const follow = (member: Member) => member;
     export const sortBy = <T>(items: T[], compare: (a: T, b: T) => number) => items.sort(compare);
     export const between = (start: Date, end: Date) => [start, end];
     export const patch = (changes: { title?: string }) => changes.title;
@@ -126,6 +128,7 @@ test.each([
     'logIn',
     "logIn('Example-pass-1!', () => ({ password: 'hashed-password', deletedAt: null }), () => 'test-token')",
   ],
+  ['relations that the code does not read are empty', 'follow', 'follow({ followers: [], articles: [] })'],
   [
     'a reply works, and agrees with the arguments',
     'changeEmail',

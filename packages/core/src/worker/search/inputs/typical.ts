@@ -61,6 +61,7 @@ interface Site extends Omit<Role, 'name'> {
   /** The objects around it, so that a recursive type ends. */
   within: ShapeId[];
   isInList?: boolean;
+  isInRelation?: boolean;
 }
 
 export interface TypicalParts {
@@ -208,16 +209,20 @@ export class Typical {
       const words = wordsOf(slot.name);
       // The slot is named after its function, and one that stores something gives an id.
       return kindMeaningOf(words) === 'record'
-        ? stringsFor('id', words.split(' ')[1] ?? 'record')
+        ? stringsFor('id', subjectIn(words) || 'record')
         : [`${words} result`, ...stringsFor('')];
     }
-    const owner = site.owners[0] ?? hintFor(slot, site);
+    const owner = slot.name === 'text' && site.owners.length > 0 ? '' : (site.owners[0] ?? hintFor(slot, site));
     const own = stringsIn(slot, owner);
     if (slot.constraints) return own;
     const learned = this.#parts.scalars.samplesFor(slot.name).filter((value) => typeof value === 'string');
-    if (!isVagueName(slot.name)) return stringMeaningOf(slot.name) ? [...own, ...learned] : [...learned, ...own];
+    const { expectedTexts } = this.#parts.scalars;
+    if (!isVagueName(slot.name))
+      return stringMeaningOf(slot.name)
+        ? [...own, ...learned]
+        : [...learned, ...(site.owners.length > 0 ? [] : expectedTexts), ...own];
     const isSilent = site.isReply || stringMeaningOf(owner) !== undefined;
-    return isSilent ? own : [...this.#parts.scalars.expectedTexts, ...own];
+    return isSilent ? own : [...expectedTexts, ...own];
   }
 
   #generic(slot: Field, site: Site): Expr {
@@ -229,7 +234,11 @@ export class Typical {
   }
 
   #record(slot: Field, site: Site, fields: Field[]): Expr {
-    const inner = { ...site, depth: site.depth + 1, owners: [slot.name] };
+    const inner = {
+      ...site,
+      depth: site.depth + 1,
+      owners: [site.isReply ? subjectIn(wordsOf(slot.name)) : slot.name],
+    };
     return object(fields.map((field) => [field.name, this.#for(field, inner)]));
   }
 
@@ -302,11 +311,12 @@ export class Typical {
     return typeof value === 'string' && (value === '' || isExceptionalName(value));
   }
 
-  #lengthOf(item: ShapeId, site: Site): number {
+  #lengthOf({ name, shape: item }: Field, site: Site): number {
     const options = this.#parts.shapes.optionIdsOf(item);
     const shapes = options.map((option) => this.#parts.shapes.of(option));
-    if (options.some((option) => site.within.includes(option)))
-      return site.within.filter((each) => options.includes(each)).length > 1 ? 0 : 1;
+    // Relations that lead back to the object are followed only once, and only if the code reads them.
+    if (this.#parts.shapes.leadsTo(item, site.within))
+      return !site.isInRelation && this.#parts.facts.vocabulary.keys.includes(name) ? 1 : 0;
     if (shapes.every(({ kind }) => kind === 'constant')) return Math.min(2, shapes.length);
     if (item <= THIS) return item === STRING || site.depth > 2 ? 2 : 3;
     const isWide = shapes.some(
@@ -327,8 +337,11 @@ export class Typical {
   }
 
   #list(item: Field, site: Site): Expr {
-    const items = this.#elements(validLength(this.#lengthOf(item.shape, site), item.constraints), site, (at) =>
-      this.#for(item, at),
+    const items = this.#elements(validLength(this.#lengthOf(item, site), item.constraints), site, (at) =>
+      this.#for(item, {
+        ...at,
+        isInRelation: site.isInRelation || this.#parts.shapes.leadsTo(item.shape, site.within),
+      }),
     );
     const valueOf = (expr: Expr): number => (expr.kind === 'literal' ? Number(expr.value) : 0);
     if (item.shape === NUMBER && /sorted/i.test(item.name)) items.sort((a, b) => valueOf(a) - valueOf(b));
@@ -374,7 +387,11 @@ export class Typical {
     if (isCallable) return this.#function(slot, this.ranked(shape.calls)[0]!, inner);
 
     const isReply = site.isReply && (site.owners.length === 0 || /^(data|body|rows?|items|results?)$/.test(slot.name));
-    const at = { ...inner, isReply, owners: [nounOf(shape.name ?? slot.name), slot.name] };
+    const at = {
+      ...inner,
+      isReply,
+      owners: [nounOf(shape.name ?? (isReply ? subjectIn(wordsOf(slot.name)) : slot.name)), slot.name],
+    };
     const isMentioned = ({ name }: Field): boolean => facts.vocabulary.keys.includes(name);
     const isTelling = (field: Field): boolean =>
       !isExceptionalName(field.name) && !shapes.optionsOf(field.shape).some((each) => shapes.isFunction(each));
@@ -468,6 +485,16 @@ const UNTYPED_RECORD: Field[] = [
   { name: 'id', shape: NUMBER },
   { name: 'name', shape: STRING },
 ];
+
+/** What a function's name is about: `find one user` gives `user`, and `find unique` nothing. */
+function subjectIn(words: string): string {
+  return words
+    .replace(
+      /\b(find|create|update|save|insert|upsert|delete|remove|fetch|load|list|one|first|unique|many|all|and)\b/g,
+      '',
+    )
+    .trim();
+}
 
 /** What else says something about a parameter: `getUser(id)` takes a user's id, and `parseUrl(input)` a URL. */
 function hintFor({ name }: Field, { callee = '' }: Site): string {

@@ -90,7 +90,7 @@ export const BUILTINS: Record<BuiltinType, Build> = {
   TemplateStringsArray: (kit) =>
     snippet('Object.assign([$0, $1], { raw: [$0, $1] })', kit.text('text'), kit.sample(['!', '', '\n  next\n'])),
   Function: (kit) => ({ kind: 'function', parameters: [], items: [kit.sample(numbersFor(kit.name))] }),
-  Object: (kit) => object([['a', kit.argument(0)]]),
+  Object: (kit) => object([['name', kit.text('name')]]),
   Number: (kit) => kit.sample(numbersFor(kit.name)),
   String: () => free('hello'),
   Boolean: (kit) => literal(kit.choose([true, false])),

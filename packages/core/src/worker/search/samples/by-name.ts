@@ -153,7 +153,8 @@ export const VALID_TEXTS: Record<TextFormat, string[]> = {
 
 /** Out of order, and without 0 and 1 at the front, under which many wrong formulas give the right result. */
 const EVERYDAY_NUMBERS = [3, 7, 2, 5, 8, 4, 9, 6, 10, 1, 0];
-const THINGS = ['main-$', 'other-$', 'spare-$'];
+const THING_NAMES = ['Travel', 'Gardening', 'Cooking'];
+const UNKNOWN = ['main-$', 'other-$', 'spare-$'];
 const EVERYDAY_STRINGS = ['hello', 'world', 'apple', 'Hello World', 'foo-bar', 'a', '42', ' padded '];
 
 /** Numbers that a reader would expect under a name. */
@@ -181,7 +182,7 @@ function stringsUnder(words: string, owner: string): string[] {
   const qualified = /^(id|name|type)$/.test(words) ? `${noun} ${words}`.trim() : words;
   const found = stringMeaningOf(qualified);
   const meaning = found === 'userName' && words === 'name' ? 'person' : found;
-  const isOfOwner = meaning === 'id' || meaning === 'name';
+  const isOfOwner = meaning === 'id';
   const stem = (
     words.startsWith('sign') && meaning === 'token' ? 'token' : isOfOwner ? qualified.replace(/ \w+$/, '') : words
   )
@@ -189,7 +190,8 @@ function stringsUnder(words: string, owner: string): string[] {
     .slice(-2)
     .join('-');
   const isThing = meaning === 'name' && qualified !== 'name';
-  const samples = isThing ? THINGS : meaning ? STRINGS[meaning] : [...THINGS, ...EVERYDAY_STRINGS];
+  const numbers = numberMeaningOf(words) && numbersFor(words).map(String);
+  const samples = isThing ? THING_NAMES : meaning ? STRINGS[meaning] : (numbers ?? [...UNKNOWN, ...EVERYDAY_STRINGS]);
   return samples.map((text) => text.replace('$', stem));
 }
 
