@@ -104,7 +104,6 @@ describe('an agent over MCP', { concurrent: false }, () => {
       );
       times.vitest = Math.min(times.vitest, await timed(() => project.vitest(['src/grade.gen.test.ts'])));
     }
-    console.log(times);
     expect(times.submit).toBeLessThan(times.vitest);
   });
 
@@ -117,8 +116,8 @@ describe('an agent over MCP', { concurrent: false }, () => {
     const after = await call('missing', input);
     expect(after).toMatch(new RegExp(`^${parseInt(before) - 1} mutants left.*Another 1 survive`));
     expect(after).not.toContain(`#${number} `);
-    const [, caught, total] = /(\d+) of (\d+)/.exec(await call('score', input))!;
-    expect(Number(total) - Number(caught)).toBe(parseInt(before));
+    const [, survived, uncovered] = /(\d+) survived, (\d+) not covered/.exec(await call('score', input))!;
+    expect(Number(survived) + Number(uncovered)).toBe(parseInt(before));
   });
 
   test('an edit on disk is noticed', async () => {

@@ -130,7 +130,7 @@ test('a file is made to load, tests are repaired or disputed, opinions are kept,
     if (numberOf('receipt'))
       return `${guess('receipt', `{ label: 'paid', lines: [{ net: 50, gross: 100, tax: 50 }] }`)}\nBUG ${numberOf('deposit')}: it subtracts.`;
     if (numberOf('bonus')) return 'No idea.';
-    const opinion = `EQUIVALENT ${/#(\d+) `0 - a \* 0`/.exec(prompt)?.[1] ?? /#(\d+) `a <= 0`/.exec(prompt)![1]}: it is 0 either way`;
+    const opinion = `EQUIVALENT ${/#(\d+) `a <= 0`/.exec(prompt)?.[1]}: it is 0 either way`;
     const tests = [guess('receipt', '{}'), guess('deposit', '60'), guess('bonus', '1')];
     return ['```ts', "const word = () => 'open sesame';", ...tests, '```', opinion].join('\n');
   });

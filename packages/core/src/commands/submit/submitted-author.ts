@@ -1,4 +1,3 @@
-import { nameOf } from '../../engine/analysis/functions.ts';
 import type { Author, Authored, FileJob } from '../../engine/authors/author.ts';
 import { scrubberFor } from '../../engine/authors/brief/scrub.ts';
 import { candidatesOf, type WrittenCandidate } from '../../engine/authors/written/candidates.ts';
@@ -50,9 +49,7 @@ export class SubmittedAuthor implements Author {
     await settleSkeleton(job);
 
     const scope = new TestScope(this.#toolchain, job);
-    const callable = functions.filter(
-      ({ name }) => facts.untyped || facts.subjects.some((each) => nameOf(each) === name),
-    );
+    const callable = functions.filter(({ strategy }) => facts.untyped || strategy !== 'through callers');
     const subjects = callable.map(({ name }) => name.replace(/ \(setter\)$/, '').split('.'));
     const imports = importsIn(parse(testFile, text));
     const written = await candidatesOf(this.#tests, text, {

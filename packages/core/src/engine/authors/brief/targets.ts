@@ -112,7 +112,7 @@ function isBarred(facts: FunctionFacts, job: FileJob): boolean {
   const { skeleton, runner } = job;
   const drive = subjectOf(facts, job)?.drive;
   const lacking = drive ? missingHelpers(drive.needs, skeleton.source, skeleton.isTyped, runner) : [];
-  return isOffLimits(facts, job) || lacking.length > 0;
+  return isOffLimits(facts) || lacking.length > 0;
 }
 
 function subjectOf({ name }: FunctionFacts, { facts }: FileJob): Subject | undefined {

@@ -126,11 +126,16 @@ export class Dialogue {
       .slice(0, 1);
   }
 
-  #openTargetsOf({ targets }: Thread): ModelTarget[] {
-    return targets.map((target) => ({
-      ...target,
-      aims: target.aims.filter(({ id }) => this.left.has(id) && !this.verdicts.has(id)),
-    }));
+  /** A function that the model holds to be wrong is not asked about again, as an answer could only pin the bug. */
+  #openTargetsOf({ targets, disputes }: Thread): ModelTarget[] {
+    const isDisputed = ({ titles }: ModelTarget): boolean =>
+      disputes.some(({ candidate }) => candidate.titles.join() === titles.join());
+    return targets
+      .filter((target) => !isDisputed(target))
+      .map((target) => ({
+        ...target,
+        aims: target.aims.filter(({ id }) => this.left.has(id) && !this.verdicts.has(id)),
+      }));
   }
 
   async #ask(thread: Thread, attempt: number): Promise<WrittenCandidate[]> {

@@ -12,7 +12,7 @@ const PINNED_CRASH = /\.toThrow(Error)?\([^\n]*(Cannot (read|destructure) proper
 /** Screens candidates as one batch, without rejecting any for another's fault. */
 export async function screenEach(written: WrittenCandidate[], job: FileJob, scope: TestScope): Promise<Candidate[]> {
   const { gate, functions, skeleton } = job;
-  const offLimits = functions.filter((facts) => isOffLimits(facts, job)).map(({ name }) => name.split('.'));
+  const offLimits = functions.filter(isOffLimits).map(({ name }) => name.split('.'));
   for (const { candidate, fault } of written) {
     const code = skeleton.print(candidate);
     const names = namesIn(skeleton.testFile, code);
@@ -27,9 +27,8 @@ export async function screenEach(written: WrittenCandidate[], job: FileJob, scop
 }
 
 /** It is ignored, or its effects cannot be mocked. A class that search cannot construct is open to an author who can. */
-export function isOffLimits({ advice, name }: FunctionFacts, { facts }: Pick<FileJob, 'facts'>): boolean {
-  const receiver = facts.subjects.find(({ titles }) => titles.join('.') === name)?.receiver;
-  return advice !== undefined && !(receiver !== undefined && advice.startsWith('No export constructs'));
+export function isOffLimits({ advice }: FunctionFacts): boolean {
+  return advice !== undefined && !advice.startsWith('No export constructs');
 }
 
 /** One test can keep the whole batch from loading. All are then rejected alike, and halving finds the culprit. */
