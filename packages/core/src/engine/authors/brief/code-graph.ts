@@ -21,7 +21,8 @@ export class CodeGraph {
     const found = new Set<ts.Node>();
     walkOwn(holder, (node) => {
       if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return false;
-      for (const declaration of ts.isMemberName(node) ? this.#declarationsOf(node) : []) {
+      const isName = ts.isMemberName(node) || (ts.isStringLiteral(node) && ts.isElementAccessExpression(node.parent));
+      for (const declaration of isName ? this.#declarationsOf(node) : []) {
         const used = holderOf(declaration);
         if (used && used !== holder && !ts.isImportDeclaration(used) && this.mayShow(used)) found.add(used);
       }
@@ -58,7 +59,7 @@ export class CodeGraph {
     );
   }
 
-  #declarationsOf(name: ts.MemberName): ts.Declaration[] {
+  #declarationsOf(name: ts.Node): ts.Declaration[] {
     const checker = this.#scope.program.getTypeChecker();
     const symbol = ts.isShorthandPropertyAssignment(name.parent)
       ? checker.getShorthandAssignmentValueSymbol(name.parent)

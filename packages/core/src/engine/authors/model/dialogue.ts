@@ -7,6 +7,7 @@ import { aimsOf, type ModelTarget } from '../brief/targets.ts';
 import { candidatesOf, type WrittenCandidate } from '../written/candidates.ts';
 import { codeIn, declaredNames, isImport, testsIn, type SharedCode } from '../written/extract.ts';
 import { faultsOf, type Fault } from '../written/faults.ts';
+import { namesIn } from '../written/names.ts';
 import { verdictsIn, type Verdict } from '../written/opinions.ts';
 import { placementOf } from '../written/placement.ts';
 import { screenEach } from '../written/screening.ts';
@@ -247,9 +248,20 @@ export class Dialogue {
         gate.reject(candidate, 'value', 'it kills no mutant that the other tests leave alive');
     for (const thread of replies.keys()) {
       thread.kept.push(...needed.filter((candidate) => isFrom(thread, candidate)));
+      if (!thread.scenario) for (const candidate of thread.kept) this.#placeByKills(candidate, thread);
       thread.pending = faults.filter(({ candidate }) => isFrom(thread, candidate));
       thread.faults.push(...thread.pending);
     }
+  }
+
+  /** Of the functions that a test calls, it is about the one in which it kills most. */
+  #placeByKills(candidate: Candidate, { targets }: Thread): void {
+    const { skeleton } = this.#parts.briefer.job;
+    const names = namesIn(skeleton.testFile, skeleton.print(candidate));
+    const killsIn = ({ aims }: ModelTarget): number => aims.filter(({ id }) => candidate.claims.includes(id)).length;
+    const called = targets.filter((target) => target.facts && names.has(target.titles.at(-1)!) && killsIn(target) > 0);
+    if (called.some(({ titles }) => titles.join() === candidate.titles.join())) return;
+    candidate.titles = called.sort((a, b) => killsIn(b) - killsIn(a))[0]?.titles ?? candidate.titles;
   }
 
   /** A scenario gets the first test that kills any mutant, whether or not others kill it too. */

@@ -43,7 +43,13 @@ export function placementOf(
     // A class is named by the block around the tests of all its members.
     const isOwner = subjects.some((other) => other.length > titles.length && other[0] === titles[0]);
     const isNamed = !isOwner && (isDescribed || (at >= 0 && inBlocks.includes(own)));
-    return [isNamed, at >= 0 && !isOwner && inName.includes(own), at >= 0 && isOwnerUsed && !isOwner, at >= 0, isCalled]
+    return [
+      isNamed,
+      at >= 0 && !isOwner && inName.some((word) => (own.length < 3 ? word === own : word.startsWith(own))),
+      at >= 0 && isOwnerUsed && !isOwner,
+      at >= 0,
+      isCalled,
+    ]
       .map(Number)
       .concat(at);
   };

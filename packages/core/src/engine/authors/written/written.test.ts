@@ -68,6 +68,7 @@ test.each([
     'Cart.add: throws when full',
   ],
   ["it('tax rounds', () => expect(new Cart(tax(1)).total()).toBe(1))", 'tax: tax rounds'],
+  ["it('adds', () => expect(new Cart().add(1).total()).toBe(1))", 'Cart.add: adds'],
   ["it('starts empty', () => expect(new Cart()).toEqual({}))", 'Cart: starts empty'],
   ["it('goes round', () => expect(other()).toBe(1))", 'fallback: goes round'],
 ])('%s is placed under its function', (text, expected) => {
