@@ -22,11 +22,18 @@ export function valueOf(checker: ts.TypeChecker, declaration: ts.Node): ts.Expre
   return isHolder ? declaration.initializer : undefined;
 }
 
+/** The declaration of what a `require()` gives, if its module assigns that as a whole. */
+export function requiredBy(checker: ts.TypeChecker, node: ts.Node): ts.Declaration | undefined {
+  const [specifier] = ts.isCallExpression(node) && node.expression.getText() === 'require' ? node.arguments : [];
+  const whole = specifier && checker.getSymbolAtLocation(specifier)?.exports?.get(ts.InternalSymbolName.ExportEquals);
+  return whole && resolveAlias(checker, whole).valueDeclaration;
+}
+
 /** An expression with its names followed, through the project's files, to a literal, a call or a function. */
 export function definitionOf(checker: ts.TypeChecker, given: ts.Expression, hops = 0): ts.Node {
   const node = unwrap(given);
   const symbol = (ts.isIdentifier(node) || isAccess(node)) && hops < MAX_HOPS && checker.getSymbolAtLocation(node);
-  const declaration = symbol ? resolveAlias(checker, symbol).valueDeclaration : undefined;
+  const declaration = symbol ? resolveAlias(checker, symbol).valueDeclaration : requiredBy(checker, node);
   if (!declaration || declaration.getSourceFile().isDeclarationFile) return node;
   if (ts.isShorthandPropertyAssignment(declaration)) {
     const inner = checker.getShorthandAssignmentValueSymbol(declaration);

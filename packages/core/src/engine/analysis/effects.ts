@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { loadedSpecifier } from '../../shared/syntax/names.ts';
 import { contains, isFunctionNode, walk } from '../../shared/syntax/nodes.ts';
 import { isKnownEffect, usesIn, type Use } from '../boundary/uses.ts';
-import { valueOf } from './definitions.ts';
+import { requiredBy, valueOf } from './definitions.ts';
 import { resolveAlias } from './exports.ts';
 import { implementationOf } from './subjects.ts';
 
@@ -13,9 +13,9 @@ export class Effects {
 
   readonly #known: Use[];
 
-  constructor(checker: ts.TypeChecker, program: ts.Program) {
+  constructor(checker: ts.TypeChecker, program?: ts.Program) {
     this.#checker = checker;
-    const files = program.getSourceFiles().filter((file) => !file.isDeclarationFile);
+    const files = program?.getSourceFiles().filter((file) => !file.isDeclarationFile) ?? [];
     this.#known = files.flatMap(usesIn).filter(isKnownEffect);
   }
 
@@ -61,9 +61,11 @@ export class Effects {
       const mentioned =
         ts.isIdentifier(inner) || ts.isPrivateIdentifier(inner) ? this.#checker.getSymbolAtLocation(inner) : undefined;
       const symbol = mentioned && resolveAlias(this.#checker, mentioned);
-      const declaration = symbol?.valueDeclaration;
+      const declaration = symbol?.valueDeclaration ?? requiredBy(this.#checker, inner);
       if (!declaration || declaration.getSourceFile().isDeclarationFile) return true;
-      const implementation = implementationOf(this.#checker, symbol);
+      const implementation = symbol
+        ? implementationOf(this.#checker, symbol)
+        : isFunctionNode(declaration) && declaration;
       if (ts.isClassLike(declaration))
         callees.push(
           ...declaration.members.filter(

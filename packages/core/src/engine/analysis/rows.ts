@@ -25,6 +25,31 @@ export function isRow(checker: ts.TypeChecker, type: ts.Type, depth = 0): boolea
   );
 }
 
+/** The members of a type that hold data. */
+export function columnsOf(checker: ts.TypeChecker, type: ts.Type): ts.Symbol[] {
+  return type
+    .getProperties()
+    .filter(
+      (member) =>
+        member.flags & ts.SymbolFlags.Property &&
+        !member.name.startsWith('__') &&
+        checker.getTypeOfSymbol(member).getCallSignatures().length === 0,
+    );
+}
+
+/** A record that has an id, and no behaviour of the project's own that a plain object would lack. */
+export function isModel(checker: ts.TypeChecker, type: ts.Type): boolean {
+  if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection))) return false;
+  const columns = columnsOf(checker, type);
+  const isOfBase = ({ valueDeclaration }: ts.Symbol): boolean =>
+    valueDeclaration?.parent !== type.symbol?.valueDeclaration;
+  return (
+    columns.length <= MAX_COLUMNS &&
+    columns.some(({ name }) => /^_?id$/.test(name)) &&
+    type.getProperties().every((member) => columns.includes(member) || (type.isClass() && isOfBase(member)))
+  );
+}
+
 /** The project's own fields in a package's type, as those of a schema are in a document. */
 export function ownFieldsOf(checker: ts.TypeChecker, type: ts.Type): [string, ts.Type][] {
   return checker

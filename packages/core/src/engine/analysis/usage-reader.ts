@@ -12,7 +12,7 @@ import {
 } from '../../shared/syntax/nodes.ts';
 import { endsOfQuery, transactionAt } from '../boundary/queries.ts';
 import { isFromLibrary } from './exports.ts';
-import { demandOn, isRow, ownFieldsOf, selectedIn, type Demand } from './rows.ts';
+import { demandOn, entriesOf, isRow, ownFieldsOf, selectedIn, type Demand } from './rows.ts';
 import { isService } from './services.ts';
 
 const MAX_HOPS = 3;
@@ -55,6 +55,10 @@ export interface ValueUsage {
   instance?: ValueUsage;
   /** If it is a function that looks up constant keys, the usage of each result. Null once a call has another key. */
   byKey?: Map<string, ValueUsage> | null;
+  /** It is a list whose first element is taken, as in `const [row] = rows`. */
+  isFirstTaken?: boolean;
+  /** If it is an observable that a mock gives, the type of its values. */
+  emitted?: ts.Type;
   /** Only a list has some member that is used. */
   isSurelyList?: boolean;
 }
@@ -66,13 +70,29 @@ export class UsageReader {
   readonly #checker: ts.TypeChecker;
 
   readonly #followsReturns: boolean;
+  readonly #ignored: ts.Node[];
   /** The value that is being followed comes from a mock. */
   #isInReply = false;
 
-  /** `followsReturns`: also read what callers in the same file do with the value, once it is returned to them. */
-  constructor(checker: ts.TypeChecker, followsReturns = false) {
+  /**
+   * `followsReturns`: also read what callers in the same file do with the value, once it is returned to them.
+   * `ignored`: functions that will not run.
+   */
+  constructor(checker: ts.TypeChecker, { followsReturns = false, ignored = [] as ts.Node[] } = {}) {
     this.#checker = checker;
     this.#followsReturns = followsReturns;
+    this.#ignored = ignored;
+  }
+
+  /** As `follow`, for a value that a framework supplies, which gets the patience that a reply does. */
+  followSupplied(name: ts.BindingName, usage: ValueUsage): void {
+    this.follow(name, usage, MAX_HOPS - MAX_HOPS_OF_REPLY);
+  }
+
+  readSupplied(reference: ts.Node, usage: ValueUsage): void {
+    this.#isInReply = true;
+    this.read(reference, usage, MAX_HOPS - MAX_HOPS_OF_REPLY);
+    this.#isInReply = false;
   }
 
   follow(name: ts.BindingName, usage: ValueUsage, hops: number): void {
@@ -85,6 +105,7 @@ export class UsageReader {
           continue;
         }
         if (ts.isArrayBindingPattern(name)) usage.kinds.add('list');
+        if (ts.isArrayBindingPattern(name) && name.elements.length === 1) usage.isFirstTaken = true;
         const part = ts.isArrayBindingPattern(name)
           ? (usage.item ??= blank())
           : memberOf(usage, (element.propertyName ?? element.name).getText());
@@ -97,9 +118,9 @@ export class UsageReader {
       this.#followMember(name, name.text, usage, hops);
     walk(ts.findAncestor(name, isFunctionNode) ?? name.getSourceFile(), (node) => {
       if (!node.parent) return;
-      const isMemberName = ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
-      if (node !== name && ts.isIdentifier(node) && node.text === name.text && !isMemberName)
-        this.read(node, usage, hops);
+      const isName =
+        (node.parent as ts.NamedDeclaration).name === node && !ts.isShorthandPropertyAssignment(node.parent);
+      if (node !== name && ts.isIdentifier(node) && node.text === name.text && !isName) this.read(node, usage, hops);
     });
   }
 
@@ -128,11 +149,20 @@ export class UsageReader {
       );
     };
     const own = this.#checker.getTypeAtLocation(node);
+    // A pattern gives what it takes apart a type of its own, which knows nothing of the rest.
+    const holder = ts.isAwaitExpression(node.parent) ? node.parent.parent : node.parent;
+    const isTakenApart = ts.isVariableDeclaration(holder) && !holder.type;
     const expected =
-      (this.#checker.getAwaitedType(own) ?? own).flags & ts.TypeFlags.Any && ts.isExpression(node)
+      !isTakenApart && (this.#checker.getAwaitedType(own) ?? own).flags & ts.TypeFlags.Any && ts.isExpression(node)
         ? this.#checker.getContextualType(node)
         : undefined;
     usage.declared ??= [own, expected].map((type) => type && this.#checker.getAwaitedType(type)).find(isTelling);
+    if (
+      this.#isInReply &&
+      own.symbol?.name === 'Observable' &&
+      /\/rxjs\//.test(own.symbol.declarations![0]!.getSourceFile().fileName)
+    )
+      usage.emitted ??= this.#checker.getTypeArguments(own as ts.TypeReference)[0];
     if (this.#isInReply && !usage.declared && !usage.demands) {
       const awaited = this.#checker.getAwaitedType(own) ?? own;
       const isList = this.#checker.isArrayType(awaited);
@@ -151,6 +181,7 @@ export class UsageReader {
   }
 
   read(reference: ts.Node, usage: ValueUsage, hops: number): void {
+    if (this.#ignored.length > 0 && ts.findAncestor(reference, (each) => this.#ignored.includes(each))) return;
     const node = wrapped(reference);
     const { parent } = node;
     const operator = operatorOf(parent) ?? '';
@@ -186,6 +217,7 @@ export class UsageReader {
       usage.kinds.add('list');
       this.follow(parent.initializer.declarations[0]!.name, (usage.item ??= blank()), hops);
     } else if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) this.#returned(parent, usage, hops);
+    else if (ts.isSpreadAssignment(parent) && !this.#isInReply) this.#spread(parent.parent, usage, hops);
     else if (ts.isSpreadElement(parent)) usage.kinds.add('list');
     else if (ts.isTypeOfExpression(parent)) this.#typeTest(parent, usage);
     else if (ts.isTemplateSpan(parent)) usage.kinds.add('string');
@@ -220,6 +252,15 @@ export class UsageReader {
       this.#followsReturns || ts.isPropertyAccessExpression((call as ts.CallExpression).expression ?? call);
     this.read(call, usage, this.#isInReply && !wasInReply ? MAX_HOPS - MAX_HOPS_OF_REPLY : hops);
     this.#isInReply = wasInReply;
+  }
+
+  /** An object that is spread into an argument has what the function reads, but for the keys beside it. */
+  #spread(literal: ts.ObjectLiteralExpression, usage: ValueUsage, hops: number): void {
+    if (!ts.isCallExpression(literal.parent)) return;
+    const whole = blank();
+    this.#argument(literal.parent, literal, whole, hops);
+    for (const [key, member] of whole.members)
+      if (!usage.members.has(key) && !entriesOf(literal).has(key)) usage.members.set(key, member);
   }
 
   /** As in `const [a, b] = await Promise.all([...])`. */

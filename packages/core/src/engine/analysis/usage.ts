@@ -3,10 +3,15 @@ import { ANY, BOOLEAN, NEVER, NUMBER, STRING, THIS, type Shape } from '../../sha
 import type { Field, ShapeId } from '../../shared/field.ts';
 import { kindMeaningOf, numberMeaningOf, stringMeaningOf } from '../../shared/name-meanings.ts';
 import { codeOf, type MockHelper } from '../../shared/print/mock-helpers.ts';
-import { literal, parameter as parameterNamed, type Primitive } from '../../shared/program.ts';
+import { imported, literal, parameter as parameterNamed, type Primitive } from '../../shared/program.ts';
 import { isFunctionNode, operatorOf, walk, type FunctionNode } from '../../shared/syntax/nodes.ts';
+import { constraintsOf } from './constraints.ts';
 import { isFromLibrary } from './exports.ts';
-import { blank, UsageReader, type ValueUsage } from './usage-reader.ts';
+import { columnsOf, isModel } from './rows.ts';
+import { blank, memberOf, UsageReader, type ValueUsage } from './usage-reader.ts';
+
+/** Of a wider object, such as the configuration, a test supplies only what is read. */
+const MAX_SUPPLIED_FIELDS = 6;
 
 export interface ShapeSink {
   checker: ts.TypeChecker;
@@ -41,13 +46,32 @@ export function partialShape(table: ShapeSink, parameter: ts.ParameterDeclaratio
   return table.add({ kind: 'partial', of: optionsFor(table, { ...usage, declared: undefined }).at(-1) ?? empty() });
 }
 
+/** What an application supplies to its handlers: each member that they use, and of a service only those methods. */
+export function suppliedShape(table: ShapeSink, { members }: ValueUsage): ShapeId {
+  const used = (usage: ValueUsage): ValueUsage => {
+    const type = usage.declared && table.checker.getNonNullableType(usage.declared);
+    const isPartial = ([name, { kinds }]: [string, ValueUsage]): boolean =>
+      kinds.has('function') ||
+      (type?.getProperties().length ?? 0) > MAX_SUPPLIED_FIELDS ||
+      Boolean((type?.getProperty(name)?.flags ?? 0) & ts.SymbolFlags.Optional);
+    const inner = new Map([...usage.members].map(([name, member]) => [name, used(member)]));
+    return { ...usage, members: inner, demands: undefined, declared: [...inner].some(isPartial) ? undefined : type };
+  };
+  const fields = fieldsFor(table, used({ ...blank(), members }).members, true);
+  return table.add({ kind: 'object', fields, calls: [], producers: [] });
+}
+
 /** A function that could stand in for the one at `references`, replying with what the code goes on to use. */
 export function standInShape(table: ShapeSink, references: ts.Node[], isFetch: boolean): ShapeId {
   const usage = blank();
-  const reader = new UsageReader(table.checker, true);
+  const reader = new UsageReader(table.checker, { followsReturns: true });
   for (const reference of references) reader.read(reference, usage, 0);
   const builtin = (name: string, of: ShapeId): ShapeId => table.add({ kind: 'builtin', name, arguments: [of] });
   const body = usage.result?.members.get('json')?.result;
+  // A document has more than the methods that the code calls on it.
+  const methods = usage.result?.isAwaited ? [...usage.result.members.values()] : [];
+  if (!isFetch && methods.length > 0 && methods.every(({ kinds }) => kinds.has('function')) && usage.result!.demands)
+    memberOf(usage.result!, 'id');
   if (!isFetch && usage.byKey) return lookupShape(table, usage.byKey);
   const returns = isFetch
     ? builtin('Promise', builtin('Response', body ? shapeFor(table, { ...body, isAwaited: false }) : STRING))
@@ -142,8 +166,7 @@ function constant(table: ShapeSink, value: Primitive): ShapeId {
 
 /** A reply that the code tests for. A duplicate is typically missing, and anything else typically there. */
 function orMissing(table: ShapeSink, there: ShapeId, { demands, declared }: ValueUsage): ShapeId {
-  const isRefused = demands!.has('absent') && !demands!.has('present');
-  if (declared && !isRefused) return there;
+  if (declared && !isRefused(demands)) return there;
   const kinds = declared
     ? (declared.isUnion() ? declared.types : [declared]).map(({ flags }) => flags)
     : [ts.TypeFlags.Null];
@@ -155,7 +178,11 @@ function orMissing(table: ShapeSink, there: ShapeId, { demands, declared }: Valu
   const empty = empties.find(([kind]) => kinds.some((flags) => flags & kind));
   if (!empty) return there;
   const missing = constant(table, empty[1]);
-  return table.add({ kind: 'union', options: isRefused ? [missing, there] : [there, missing], isOrdered: true });
+  return table.add({
+    kind: 'union',
+    options: isRefused(demands) ? [missing, there] : [there, missing],
+    isOrdered: true,
+  });
 }
 
 /** The shapes that fit what code does with a value, likeliest first. */
@@ -163,7 +190,10 @@ export function optionsFor(table: ShapeSink, usage: ValueUsage, isReply = false,
   const { kinds, members, item, instanceOf } = usage;
   if (usage.isTransaction) return [helperShape(table, 'mockTransaction', [])];
   if (usage.json) return [table.add({ kind: 'builtin', name: 'JSON', arguments: [shapeFor(table, usage.json)] })];
-  if (usage.declared) return [table.of(usage.declared)];
+  if (isReply && usage.isFirstTaken && !(usage.declared && table.checker.isTupleType(usage.declared)))
+    return [firstRowShape(table, usage)];
+  if (usage.emitted) return [observableShape(table, usage.emitted)];
+  if (usage.declared) return [(isReply && rowShape(table, usage.declared, usage)) || table.of(usage.declared)];
   const options = instanceOf.map((type) => table.of(type));
   if (kinds.has('number')) options.push(NUMBER);
   if (kinds.has('string') && !usage.isSurelyList) options.push(STRING);
@@ -184,6 +214,86 @@ export function optionsFor(table: ShapeSink, usage: ValueUsage, isReply = false,
     options.push(usage.byKey ? lookupShape(table, usage.byKey) : plainFunctionShape(table, usage));
   if (members.size > 0) options.push(record());
   return options;
+}
+
+/**
+ * A reply of a declared record type, or a list of them, as plain data: its required fields and those that the code reads.
+ * Relations that the code leaves alone are empty.
+ */
+function rowShape(table: ShapeSink, declared: ts.Type, usage: ValueUsage): ShapeId | undefined {
+  const { checker } = table;
+  const type = checker.getNonNullableType(declared);
+  const orEmpty = (shape: ShapeId): ShapeId => {
+    const empties = (declared.isUnion() ? declared.types : []).filter(
+      ({ flags }) => flags & (ts.TypeFlags.Null | ts.TypeFlags.Undefined),
+    );
+    const options = [shape, ...empties.map((empty) => table.of(empty))];
+    return options.length > 1 ? table.add({ kind: 'union', options, isOrdered: true }) : shape;
+  };
+  if (checker.isArrayType(type)) {
+    const item = rowShape(table, type.getNumberIndexType()!, usage.item ?? blank());
+    return item && orEmpty(table.add({ kind: 'array', item }));
+  }
+  if (
+    !isModel(checker, type) ||
+    usage.instanceOf.length > 0 ||
+    [...usage.members.values()].some(({ kinds }) => kinds.has('function'))
+  )
+    return undefined;
+  const fields = columnsOf(checker, type).flatMap((column): Field[] => {
+    const { name } = column;
+    const [own, used] = [checker.getTypeOfSymbol(column), usage.members.get(name)];
+    const isOptional = Boolean(column.flags & ts.SymbolFlags.Optional);
+    if (isOptional && !used) return [];
+    const isRelation = checker.isArrayType(own) && isModel(checker, own.getNumberIndexType()!);
+    const shape = used ? rowShape(table, own, used) : isRelation && table.add({ kind: 'tuple', items: [] });
+    return [
+      {
+        name,
+        shape: shape || table.of(own),
+        isOptional,
+        isUsed: true,
+        constraints: constraintsOf(checker, column.valueDeclaration),
+      },
+    ];
+  });
+  const name = type.aliasSymbol?.name ?? type.symbol?.name;
+  return orEmpty(
+    table.add({ kind: 'object', name: name?.startsWith('__') ? undefined : name, fields, calls: [], producers: [] }),
+  );
+}
+
+function observableShape(table: ShapeSink, emitted: ts.Type): ShapeId {
+  const of = table.add({ kind: 'constant', value: imported({ from: 'rxjs', name: 'of', local: 'of' }) });
+  const data = emitted.getProperty('data');
+  // Of an HTTP client's response, code takes the data.
+  const fields = data &&
+    isFromLibrary(emitted.symbol) && [{ name: 'data', shape: table.of(table.checker.getTypeOfSymbol(data)) }];
+  const shape = fields ? table.add({ kind: 'object', fields, calls: [], producers: [] }) : table.of(emitted);
+  const items = [
+    { name: 'of', shape: of },
+    { name: 'data', shape },
+  ];
+  return table.add({ kind: 'snippet', run: '(of, value) => of(value)', print: '$0($1)', items });
+}
+
+/** A list of the one row that the code takes from it, or of none if the code allows for that. */
+function firstRowShape(table: ShapeSink, { item = blank(), declared }: ValueUsage): ShapeId {
+  const type = declared?.getNumberIndexType();
+  const row = type
+    ? (rowShape(table, type, item) ?? table.of(type))
+    : shapeFor(table, { ...item, demands: undefined }, true);
+  const [one, none] = [[{ name: 'row', shape: row }], []].map((items) => table.add({ kind: 'tuple', items }));
+  if (!item.demands) return one!;
+  return table.add({
+    kind: 'union',
+    options: isRefused(item.demands) ? [none!, one!] : [one!, none!],
+    isOrdered: true,
+  });
+}
+
+function isRefused(demands: ValueUsage['demands']): boolean {
+  return demands!.has('absent') && !demands!.has('present');
 }
 
 function plainFunctionShape(table: ShapeSink, { arity, returnsThis, result }: ValueUsage): ShapeId {
@@ -213,13 +323,28 @@ function withKindOf(name: string, usage: ValueUsage): ValueUsage {
 }
 
 function fieldsFor(table: ShapeSink, members: ValueUsage['members'], isReply = false): Field[] {
+  const shapeOf = (name: string, member: ValueUsage): ShapeId => {
+    if (name === 'authorization') return authorizationShape(table);
+    // Beside a title it is text, and not an HTTP message's payload.
+    if (
+      name === 'body' &&
+      member.members.size === 0 &&
+      !member.declared &&
+      ['title', 'id'].some((key) => members.has(key))
+    )
+      return STRING;
+    const isDate =
+      isReply && !member.declared && member.kinds.size + member.members.size === 0 && /[a-z]At$|_at$/.test(name);
+    return isDate
+      ? table.add({ kind: 'builtin', name: 'Date', arguments: [] })
+      : shapeFor(table, withKindOf(name, member), isReply, name);
+  };
   return [...members].map(([name, member]) => {
     const isUsedFurther =
       member.kinds.has('function') || member.members.size > 0 || member.isTransaction || member.instance;
     return {
       name,
-      shape:
-        name === 'authorization' ? authorizationShape(table) : shapeFor(table, withKindOf(name, member), isReply, name),
+      shape: shapeOf(name, member),
       isOptional: !isReply && !member.isSure && !isUsedFurther,
       isUsed: true,
     };

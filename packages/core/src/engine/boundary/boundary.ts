@@ -3,6 +3,7 @@ import { ts } from 'ts-morph';
 import type { MockedModule } from '../../shared/facts.ts';
 import { accessedKey, unwrap } from '../../shared/syntax/nodes.ts';
 import type { Effects } from '../analysis/effects.ts';
+import { injectedOnly } from '../analysis/services.ts';
 import type { FoundSubject } from '../analysis/subjects.ts';
 import type { ModuleMocking } from '../seams/test-runner.ts';
 import { collaboratorsOf, type Collaborators } from './collaborators.ts';
@@ -83,8 +84,13 @@ export class Boundary {
       this.#standInFor(use) !== undefined ||
       (isCredentialCall(use) && isInFunction(use.node) && (this.#canMockModules || this.#viaOf(use) === 'spy')) ||
       this.#packages.some(({ uses, isWhole, mocked }) => uses.includes(use) && (isWhole || mocked.has(memberOf(use))));
-    const mocked = [...all.filter(isMocked), ...own.mocked];
-    const real = [...all.filter((use) => !mocked.includes(use)), ...spied.map(baseOf), ...own.real];
+    const stubbed = observations.touches.some(({ isAtLoad }) => !isAtLoad) ? [] : injectedOnly(checker, files);
+    const mayRun = (use: Use): boolean =>
+      !isInFunction(use.node) ||
+      !ts.findAncestor(use.node, (node) => stubbed.includes(node)) ||
+      this.#packages.some(({ uses, isWhole }) => isWhole && uses.includes(use));
+    const mocked = [...all.filter(mayRun).filter(isMocked), ...own.mocked];
+    const real = [...all.filter((use) => mayRun(use) && !mocked.includes(use)), ...spied.map(baseOf), ...own.real];
     for (const use of mocked) if (use.module && !this.#viaOf(use)) this.#stuck.add(use);
     const leaves = mocked.filter((use) => this.isMockable(use)).flatMap((use) => this.#mockedLeavesOf(use));
     const places = [...leaves, ...spied].map(({ use, node }) => ({ ...use, node }));

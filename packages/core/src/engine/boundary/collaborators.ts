@@ -51,7 +51,11 @@ export function collaboratorsOf({ checker, files, effects, flow, isReplaced }: C
     return symbol !== undefined && !(resolveAlias(checker, symbol).flags & ts.SymbolFlags.Class);
   };
   const mockedAmong = (uses: Use[]): Use[] => {
-    const isCollaborator = !uses.some(makesDocument) && uses.some((use) => isAwaited(use) && reachesStore(use));
+    // What another file passes on whole from `require()` may be a class, which a mock with the rest spread in is not.
+    const mustStayReal = uses.some(
+      (use) => makesDocument(use) || (use.path.length === 0 && use.module!.via === 'require' && !callOf(use.node)),
+    );
+    const isCollaborator = !mustStayReal && uses.some((use) => isAwaited(use) && reachesStore(use));
     const called = isCollaborator
       ? uses.filter((use) => isAwaited(use) || (callsOf(use).length > 0 && reachesStore(use)))
       : [];

@@ -10,4 +10,7 @@ export const FRAMEWORKS: Framework[] = [
   { load: () => import('../../frameworks/next/engine/adapter.ts') },
   { load: () => import('../../frameworks/react/engine/adapter.ts') },
   { load: () => import('../../frameworks/express/engine/adapter.ts') },
+  { load: () => import('../../frameworks/fastify/engine/adapter.ts') },
+  { load: () => import('../../frameworks/hono/engine/adapter.ts') },
+  { load: () => import('../../frameworks/schemas/engine/adapter.ts') },
 ];

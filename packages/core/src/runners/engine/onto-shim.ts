@@ -41,7 +41,7 @@ export function ontoShim(path: string, text: string, shim: string): string {
       if (!factory || !isFunctionNode(factory)) return;
       edited.appendLeft(factory.getStart(), 'async () => globalThis.__testwrightShim.asModule(await (async ');
       edited.appendRight(factory.end, ')())');
-      if (ts.isSourceFile(node.parent.parent) && !first.text.startsWith('.')) {
+      if (ts.isSourceFile(node.parent.parent)) {
         const mock = `globalThis.__testwrightShim.mockRequired(${first.getText()}, ${JSON.stringify(path)}, (jest) => (${factory.getText()})())`;
         edited.appendRight(node.parent.end, `;vi.hoisted(() => ${mock});`);
       }

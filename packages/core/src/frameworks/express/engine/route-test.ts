@@ -1,95 +1,48 @@
-import {
-  fieldsOf,
-  partOf,
-  quoted,
-  valueOf,
-  type ScenarioPrinter,
-  type ScenarioTest,
-} from '../../../engine/authors/scenarios/printer.ts';
-import { matchersFor } from '../../../engine/authors/search/render/matchers.ts';
-import { printAccess, printEntries, printPrimitive, printString } from '../../../shared/print/literals.ts';
-import type { Primitive } from '../../../shared/program.ts';
-import type { SentRequest } from '../scenario.ts';
+import { fieldsOf, type ScenarioPrinter, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
+import { printData } from '../../../shared/print/data.ts';
+import { printString } from '../../../shared/print/literals.ts';
+import { givenTo, headerOf, madeBy, mountedAt, routeTest, type RoutePrinter } from '../../http/engine/route-test.ts';
 import { SUPERTEST } from './detect.ts';
 
-type RoutePrinter = ScenarioPrinter<SentRequest[]>;
-
-/** Build the app, send it requests with Supertest, and assert on the last response. */
-export function routeTest(printer: RoutePrinter): ScenarioTest {
-  const { drive, draft, scenario } = printer;
-  const made = drive.parameters ? `${printer.subject}(${printer.argumentsIn(scenario.args)})` : printer.subject;
-  if (draft.thrown) {
-    const assertions = [`expect(() => ${made}).toThrow(${printString(draft.thrown.message)});`];
-    return {
-      act: [],
-      assertions,
-      isAsync: false,
-      outcomes: ['throws'],
-      circumstances: [printer.condition(), printer.details(scenario.args)],
-    };
-  }
-
+/** Requests go through Supertest. */
+export function expressTest(untyped: ScenarioPrinter): ScenarioTest {
+  const printer = untyped as RoutePrinter;
+  const { kind } = printer.drive;
   const express = (): string => printer.nameOf({ from: 'express', name: 'default', local: 'express' });
-  const definition = drive.kind === 'app' ? made : `${express()}().use(${express()}.json(), ${made})`;
-  const app = definition === printer.subject ? definition : printer.subject === 'app' ? 'server' : 'app';
-  const requests = draft.trace.map((request) => printRequest(printer, app, request));
-  const act = [
-    ...(app === definition ? [] : [`const ${app} = ${definition};`]),
-    ...requests.map((code, index) => `${index === requests.length - 1 ? 'const response = ' : ''}await ${code};`),
-  ];
-
-  const reply = printer.result?.snapshot;
-  const request = fieldsOf(scenario.request);
-  const routeOf = (fields: typeof request): string =>
-    fields.route?.kind === 'literal' ? String(fields.route.value) : '';
-  const earlier = scenario.earlier?.items.at(-1);
-  const message = ['error', 'message']
-    .map((key) => valueOf(partOf(partOf(reply, 'body'), key)))
-    .find((each) => typeof each === 'string');
-  const outcome = `${routeOf(request)} responds ${String(valueOf(partOf(reply, 'status')))}`;
-  const cause = printer.failure() ?? printer.condition();
-  return {
-    act,
-    assertions: responseChecks(printer),
-    isAsync: true,
-    outcomes: [[outcome, ...printer.callOutcomes().slice(0, 1)].join(' and ')],
-    circumstances: [
-      cause ?? (message ? `with ${quoted(message)}` : undefined),
-      earlier && `after ${routeOf(fieldsOf(earlier))}`,
-      ...[request.query, request.body, request.headers].map((values) => printer.details(values)),
-    ],
-  };
-}
-
-function printRequest(printer: RoutePrinter, app: string, { method, url, headers, body }: SentRequest): string {
-  return [
-    `${printer.nameOf(SUPERTEST)}(${app})`,
-    `${method.toLowerCase()}(${printString(url)})`,
-    ...Object.entries(headers).map(([name, value]) => `set(${printString(name)}, ${printString(value)})`),
-    ...(body === undefined ? [] : [`send(${printJson(body)})`]),
-  ].join('.');
-}
-
-function printJson(value: unknown): string {
-  if (typeof value !== 'object' || value === null) return printPrimitive(value as Primitive);
-  return Array.isArray(value)
-    ? `[${value.map(printJson).join(', ')}]`
-    : printEntries(Object.entries(value).map(([key, item]) => [key, printJson(item)]));
-}
-
-function responseChecks(printer: RoutePrinter): string[] {
-  const reply = printer.result?.snapshot;
-  const checks = ['status', 'body', 'text'].flatMap((part) => {
-    const snapshot = partOf(reply, part);
-    const isAbsent = !snapshot || (snapshot.kind === 'primitive' && snapshot.value === undefined);
-    if (isAbsent || (valueOf(snapshot) === '' && printer.result!.paths.every(([first]) => first === 'status')))
-      return [];
-    return matchersFor(snapshot, printer.pathsIn(part)).map((matcher) => `expect(response.${part})${matcher};`);
+  const isWhole = kind === 'app' && !fieldsOf(printer.scenario.given).request;
+  return routeTest(printer, {
+    app: isWhole ? madeBy(printer) : undefined,
+    serve: () => ({
+      call: `serve(${kind === 'handler' ? `${express()}.Router()${mountedAt(printer)}` : madeBy(printer)}${givenTo(printer, ['request'])})`,
+      declaration: serveDeclaration(express(), printer.isTyped),
+    }),
+    send: (app, { method, url, headers, body }) =>
+      [
+        `${printer.nameOf(SUPERTEST)}(${app})`,
+        `${method.toLowerCase()}(${printString(url)})`,
+        ...Object.entries(headers).map(([name, value]) => `set(${printString(name)}, ${printString(value)})`),
+        ...(body === undefined ? [] : [`send(${printData(body)})`]),
+      ].join('.'),
+    response: { status: 'response.status', body: 'response.body', text: 'response.text', header: headerOf },
   });
-  const headers = [...new Set(printer.pathsIn('headers').flatMap(([name]) => name ?? []))].flatMap((name) =>
-    matchersFor(partOf(partOf(reply, 'headers'), String(name)) ?? { kind: 'primitive', value: undefined }).map(
-      (matcher) => `expect(response.headers${printAccess(name)})${matcher};`,
-    ),
-  );
-  return [...checks, ...headers];
+}
+
+function serveDeclaration(express: string, isTyped: boolean): string {
+  const typed = (text: string): string => (isTyped ? text : '');
+  return [
+    "/** `given.request` is what earlier middleware adds. `errors` gets those that are left for the application's handler. */",
+    `function serve(routes${typed(`: ${express}.RequestHandler`)}, given${typed(': { request?: object }')} = {}) {`,
+    `const errors${typed(': unknown[]')} = [];`,
+    `const app = ${express}().use(${express}.json());`,
+    'app.use((req, _res, next) => {',
+    'Object.assign(req, given.request);',
+    'next();',
+    '}, routes);',
+    `app.use((error${typed(': unknown')}, _req${typed(': unknown')}, _res${typed(': unknown')}, next${typed(': () => void')}) => {`,
+    'errors.push(error);',
+    'next();',
+    '});',
+    'return { app, errors };',
+    '}',
+  ].join('\n');
 }

@@ -52,14 +52,24 @@ function asModule(made: { __esModule?: boolean }): object {
   return made.__esModule ? made : { default: made, ...made };
 }
 
-/** Jest's mock of a package or a built-in also serves `require()`. The worker undoes this before each collection. */
+/** What tells modules apart. A path that only Vite can resolve stands for itself. */
+function targetOf(specifier: string, importer: string): string {
+  try {
+    return specifier.startsWith('.') ? createRequire(importer).resolve(specifier) : specifier;
+  } catch {
+    return `${importer} ${specifier}`;
+  }
+}
+
+/** Jest's mock of a module also serves `require()`. The worker undoes this before each collection. */
 function mockRequired(specifier: string, testFile: string, factory: (api: object) => unknown): void {
   const { prototype } = Module;
   const load = prototype.require;
   const requireActual = (id: string): unknown => load.call(new Module(testFile), createRequire(testFile).resolve(id));
   let made: unknown;
   prototype.require = function (id) {
-    if (id !== specifier || (this.filename ?? 'node_modules').includes('node_modules')) return load.call(this, id);
+    if ((this.filename ?? 'node_modules').includes('node_modules')) return load.call(this, id);
+    if (targetOf(id, this.filename) !== targetOf(specifier, testFile)) return load.call(this, id);
     return (made ??= factory({ ...jest, requireActual }));
   };
 }
