@@ -258,15 +258,17 @@ function instanceFactoriesFor(name: string, uses: Use[], skeleton: Skeleton): st
       (use) => (isStub ? unwrap(argumentAt(at)(use)) : argumentAt(at)(use)),
       skeleton.testFile,
     );
+    // A default that few tests take would hide what they depend on.
+    const isUsual = usual !== undefined && usual.count * 3 >= uses.length * 2;
     const parameter = uses[0]!.note.parameters?.[at];
     if (usual?.count === uses.length) dependencies.push({ code: usual.code, isCast: isStub });
     else if (!parameter || !isBindable(parameter.name)) return [];
     else if (isStub)
       dependencies.push({
         name: parameter.name,
-        code: usual && usual.count > 1 ? usual.code : '{}',
+        code: isUsual ? usual.code : '{}',
         isCast: true,
-        type: usual && usual.count > 1 && usual.code !== '{}' ? 'object' : undefined,
+        type: isUsual && usual.code !== '{}' ? 'object' : undefined,
       });
     else if (!usual) return [];
     else {

@@ -11,6 +11,8 @@ export interface PrintScope {
   isUntyped?: boolean;
   /** Generic calls name a type argument, where inference would give too narrow a one. */
   namesTypes?: boolean;
+  /** Members that are never called stay, for code that looks whether they are there. */
+  keepsMembers?: boolean;
   nameOfImport(of: Import): string;
   nameOfStep(id: number): string;
   /** Inputs that were given a name, because an assertion refers to them. */
@@ -19,7 +21,7 @@ export interface PrintScope {
   onPrinted?(expr: Expr, code: string): void;
 }
 
-export type Looseness = Pick<PrintScope, 'isLoose' | 'isUntyped' | 'namesTypes'>;
+export type Looseness = Pick<PrintScope, 'isLoose' | 'isUntyped' | 'namesTypes' | 'keepsMembers'>;
 
 export function printExpr(expr: Expr, scope: PrintScope): string {
   return scope.named.get(expr) ?? scope.holes?.get(expr) ?? printDefinition(expr, scope);
@@ -32,9 +34,9 @@ export function printDefinition(expr: Expr, scope: PrintScope): string {
 }
 
 /** A wide interface is better stubbed in part than member by member. */
-function withoutUnusedMembers(expr: Expr, { named }: PrintScope): Expr {
+function withoutUnusedMembers(expr: Expr, { named, keepsMembers }: PrintScope): Expr {
   const whole = expr.kind === 'partial' ? expr.items[0]! : expr;
-  if (whole.kind !== 'object') return expr;
+  if (whole.kind !== 'object' || keepsMembers) return expr;
   const used = whole.items.filter((item) => item.kind !== 'function' || !item.isUnused || named.has(item));
   if (whole.items.length - used.length < (expr === whole ? MIN_UNUSED_MEMBERS : 1)) return expr;
   const keys = used.map((item) => whole.keys[whole.items.indexOf(item)]!);

@@ -15,7 +15,7 @@ export function snapshotOfError(error: unknown, snapshotter: Snapshotter): Error
   const keys = whole.keys.filter((key, at) => {
     const item = whole.items[at]!;
     const isStated = isError && (key === 'name' || key === 'cause' || (key === 'message' && hasText));
-    const isUnset = item.kind === 'primitive' && item.value === undefined;
+    const isUnset = /^(undefined|\{\})$/.test(printSnapshot(item));
     return (
       !isStated &&
       !isUnset &&

@@ -12,6 +12,7 @@ import { TestBody } from './render/test-body.ts';
 
 /** Plainest first. `escapes` says which of the last call's arguments get a type escape. */
 const RETRIES: (Looseness & { escapes?: (position: number) => boolean })[] = [
+  { keepsMembers: true },
   { namesTypes: true },
   { isLoose: true },
   { isLoose: true, isUntyped: true },
@@ -24,7 +25,7 @@ const RETRIES: (Looseness & { escapes?: (position: number) => boolean })[] = [
 
 /**
  * The drafts that pass the gate, as candidates. One that is only ill-typed is tried again with looser types, and then,
- * if it throws or warns, with type escapes.
+ * if it throws or warns, with type escapes. One that fails is tried with all the members of its stubs.
  */
 export async function screen(
   drafts: Draft[],
@@ -38,7 +39,7 @@ export async function screen(
     const loosened: Candidate[] = [];
     for (const [draft, strict] of candidates) {
       const loose =
-        gate.rejections.get(strict)?.stage === 'types'
+        gate.rejections.get(strict)?.stage === (looseness.keepsMembers ? 'run' : 'types')
           ? write(escapes ? withEscapes(draft, escapes) : draft, looseness)
           : strict;
       if (tried.add(printTest(strict, 'it')).has(printTest(loose, 'it'))) continue;

@@ -2,7 +2,19 @@ import { ts } from 'ts-morph';
 import type { Branch, Comparison } from '../../../shared/mutation-plan.ts';
 import { isSecret } from '../../../shared/stand-ins.ts';
 import { componentOf } from '../../../shared/syntax/components.ts';
-import { accessedKey, boundNames, contains, isFunctionNode, operatorOf, unwrap } from '../../../shared/syntax/nodes.ts';
+import {
+  accessedKey,
+  boundNames,
+  contains,
+  functionName,
+  isAccess,
+  isAssignment,
+  isFunctionNode,
+  isUpdate,
+  operatorOf,
+  unwrap,
+  type FunctionNode,
+} from '../../../shared/syntax/nodes.ts';
 import { withArticle } from '../../authors/search/render/values-in-words.ts';
 import { comparisonOf } from './conditions.ts';
 
@@ -102,7 +114,9 @@ function describeCall(call: ts.CallExpression): Phrases {
 export function isAboutInput(node: ts.Node): boolean {
   const inputs = new Set<string>();
   for (let scope: ts.Node | undefined = node; scope; scope = scope.parent) {
-    if (isFunctionNode(scope)) for (const name of scope.parameters.flatMap((p) => boundNames(p.name))) inputs.add(name);
+    if (!isFunctionNode(scope) || callsItself(scope)) continue;
+    for (const name of scope.parameters.flatMap((p) => boundNames(p.name)))
+      if (!isReassigned(name, scope, node)) inputs.add(name);
   }
   const isLocal = (inner: ts.Node): boolean =>
     ts.isIdentifier(inner) &&
@@ -113,6 +127,29 @@ export function isAboutInput(node: ts.Node): boolean {
   // The top level of a single-file component runs for each instance, and its names are props and state.
   const isOfInstance = !ts.findAncestor(node, isFunctionNode) && componentOf(node.getSourceFile()) !== undefined;
   return isOfInstance || !contains(node, isLocal);
+}
+
+/** Its parameters may then hold other values than its caller gave. */
+function callsItself(fn: FunctionNode): boolean {
+  const name = functionName(fn);
+  const isOwnName = (node: ts.Node): boolean =>
+    ts.isIdentifier(node) &&
+    node.text === name &&
+    (!isAccess(node.parent) || node.parent.expression.getText() === 'this') &&
+    (ts.isCallExpression(node.parent) || ts.isCallExpression(node.parent.parent));
+  return name !== undefined && contains(fn.body, isOwnName);
+}
+
+/** By the time that `use` runs. */
+function isReassigned(name: string, fn: FunctionNode, use: ts.Node): boolean {
+  let end = use.pos;
+  for (let around: ts.Node = use; around !== fn; around = around.parent)
+    if (ts.isIterationStatement(around, false)) end = around.end;
+  const isName = (node: ts.Node): boolean => ts.isIdentifier(node) && node.text === name;
+  return contains(fn.body, (node) => {
+    const target = isAssignment(node) ? node.left : isUpdate(node) ? node.operand : undefined;
+    return target !== undefined && node.end <= end && !isAccess(target) && contains(target, isName);
+  });
 }
 
 function isConstant(node: ts.Expression): boolean {
@@ -137,6 +174,7 @@ function say(node: ts.Expression): string {
     .replace(/\s+/g, ' ')
     .replace(/\[['"](\w+)['"]\]/g, '.$1')
     .replace(/\bthis\.[#_]?|\bprocess\.env\./g, '')
+    .replace(/\bvoid 0\b/g, 'undefined')
     .replace(/[?!]\./g, '.')
     .replaceAll("'", '"');
 }

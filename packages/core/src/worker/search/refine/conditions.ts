@@ -1,4 +1,5 @@
 import type { Branch, ModulePlan } from '../../../shared/mutation-plan.ts';
+import { splitName } from '../../../shared/verbs.ts';
 import { EQUAL, FALSE, TRUE } from '../../runtime/probe.ts';
 import { REFINE } from '../tuning.ts';
 
@@ -32,8 +33,17 @@ export function conditionsOf(tests: Traced[], { branches, mutants, functions }: 
   return tests.map((test) => {
     const last = branches[test.lastBranch];
     if (test.throws) {
-      const isCause = last?.guardsThrow && last.isAboutInput && isWithin(last.fn, test.functions);
-      return isCause ? phraseOf(last, test.outcomes.get(last.id)) : undefined;
+      if (!last?.guardsThrow || !isWithin(last.fn, test.functions)) return undefined;
+      const phrase = phraseOf(last, test.outcomes.get(last.id));
+      if (last.isAboutInput) return phrase;
+      // A local variable that is missing or present is what the function looked up.
+      const [, name, not] = /^(\w{3,}) is (not )?set$/.exec(phrase ?? '') ?? [];
+      return (
+        name &&
+        `${not ? 'no' : 'the'} ${splitName(name)
+          .join(' ')
+          .replace(/^(existing|found) | object$/, '')} ${not ? 'is found' : 'is present'}`
+      );
     }
     const siblings = tests.filter((other) => other.subject === test.subject && other !== test && !other.throws);
     const decided = new Set(test.kills.map((mutant) => mutants[mutant]!.branch));

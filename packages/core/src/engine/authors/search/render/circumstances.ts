@@ -2,8 +2,8 @@
 import type { FileFacts } from '../../../../shared/facts.ts';
 import type { Contrast, Draft } from '../../../../shared/jobs/search.ts';
 import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
-import { placesOf, someNode, type Expr, type Place, type Program } from '../../../../shared/program.ts';
-import { isVerb, splitName } from '../../../../shared/verbs.ts';
+import { hasNode, placesOf, someNode, type Expr, type Place, type Program } from '../../../../shared/program.ts';
+import { isVerb } from '../../../../shared/verbs.ts';
 import { plainTextOf, remarksOn, WEIGHT, type Remark } from './inputs-in-words.ts';
 import { listOf } from './values-in-words.ts';
 
@@ -25,8 +25,20 @@ interface Change {
 
 type Inputs = Map<string, Expr>;
 
-/** True phrases such as `when items is empty` or `after push`, best first. */
+export interface Explanation {
+  /** True phrases such as `when items is empty` or `after push`, best first. */
+  circumstances: string[];
+  /** The first is likely to be the reason for the outcome, and not just true. */
+  isCause: boolean;
+  /** The first names all the inputs, or the calls that came before. */
+  isComplete: boolean;
+}
+
 export function circumstancesOf(draft: Draft, facts: FileFacts, scope: PrintScope): string[] {
+  return explain(draft, facts, scope).circumstances;
+}
+
+export function explain(draft: Draft, facts: FileFacts, scope: PrintScope): Explanation {
   const { program, contrasts } = draft;
   const byWeight = (list: Change[]): Change[] => list.sort((a, b) => b.remarks[0]!.weight - a.remarks[0]!.weight);
   const all = byWeight(plainInputsOf(draft, facts, scope));
@@ -65,11 +77,25 @@ export function circumstancesOf(draft: Draft, facts: FileFacts, scope: PrintScop
     ...more(3).map(withHistory),
     ...[...changes, ...all].map((change) => when(said([change]))),
   ];
-  return [...new Set(phrases.filter(Boolean))];
+  const hasStubs = hasNode(program, ({ kind }) => kind === 'function');
+  return {
+    circumstances: [...new Set(phrases.filter(Boolean))],
+    isCause:
+      condition !== '' ||
+      (!isHistoryFirst &&
+        (weight === WEIGHT.failure ||
+          (varied.length > 0 && varied.length <= 2 && weight >= WEIGHT.kind && !cause.endsWith(' is given')))),
+    isComplete:
+      isHistoryFirst ||
+      (all.length === telling.length &&
+        all.length <= 2 &&
+        !hasStubs &&
+        !/ (is given|returns|resolves to)\b/.test(cause)),
+  };
 }
 
 /** Each part of a test's input of which something can be said. */
-export function plainInputsOf(draft: Draft, facts: FileFacts, scope: PrintScope): Change[] {
+function plainInputsOf(draft: Draft, facts: FileFacts, scope: PrintScope): Change[] {
   return [...inputsOf(draft.program, draft.subject, facts)].flatMap(([name, node]) =>
     leavesOf([name], node, draft, scope),
   );
@@ -80,7 +106,7 @@ export function calleeName(expr: Expr, scope: PrintScope): string {
   if (callee.kind === 'get' || callee.kind === 'set') return callee.key;
   if (callee.kind === 'wait') return `${printExpr(callee.items[0]!, scope)} ms`;
   const name = printExpr(callee, scope);
-  return callee.kind === 'variable' && !isVerb(splitName(name)[0] ?? '') ? RETURNED_FUNCTION : name;
+  return callee.kind === 'variable' && !(name.startsWith('un') && isVerb(name)) ? RETURNED_FUNCTION : name;
 }
 
 /** The name of the dependency that `member` belongs to. */
@@ -96,12 +122,12 @@ function historyOf({ steps }: Program, subject: number, scope: PrintScope): stri
   const names = steps.slice(0, -1).flatMap((step, index) => {
     const { expr } = step;
     const isMaker =
-      index === 0 &&
+      (index === 0 || expr.items[0]?.kind === 'variable') &&
       steps.some((other) => someNode(other.expr, (node) => node.kind === 'variable' && node.step === step.id));
     const isCall = expr.kind === 'call' && (index > 0 || step.subject !== undefined) && !isMaker;
     if (!isCall && expr.kind !== 'wait' && expr.kind !== 'set') return [];
-    if (expr.items[0]!.kind === 'variable' && expr.kind === 'call') return ['an earlier call'];
-    const isAgain = step.subject === subject && steps.at(-1)!.subject === subject;
+    const isAgain =
+      (step.subject === subject && steps.at(-1)!.subject === subject) || calleeName(expr, scope) === RETURNED_FUNCTION;
     return [isAgain ? 'an earlier call' : calleeName(expr, scope) + (expr.kind === 'set' ? ' is set' : '')];
   });
   const counted = [...new Set(names)].map((name) => {
@@ -138,7 +164,9 @@ function argumentsOf(call: Expr): Inputs {
   const nameAt = (at: number): string => call.parameters?.[at]?.name ?? args[at]!.slot?.name ?? 'the argument';
   const rest = call.parameters?.findIndex(({ isRest }) => isRest) ?? -1;
   const inputs: Inputs = new Map(args.slice(0, rest === -1 ? undefined : rest).map((node, at) => [nameAt(at), node]));
-  return rest === -1 ? inputs : inputs.set(nameAt(rest), { kind: 'array', items: args.slice(rest) });
+  return rest === -1 || (rest > 0 && args.length <= rest)
+    ? inputs
+    : inputs.set(nameAt(rest), { kind: 'array', items: args.slice(rest) });
 }
 
 /** The last name of a path, with the one before it where it would not be understood alone. */
@@ -147,7 +175,11 @@ function nameOf(path: string[], node: Expr | undefined): string {
   const [owner, key = 'the input'] = [names.at(-2), names.at(-1)];
   if (/^\d+$/.test(key)) return `${owner ?? 'the input'}[${key}]`;
   const name =
-    owner && (node?.kind === 'function' || BARE_FIELD.test(key) || owner.length + key.length <= MAX_PATH_LENGTH)
+    owner &&
+    (node?.kind === 'function' ||
+      BARE_FIELD.test(key) ||
+      owner.endsWith(']') ||
+      owner.length + key.length <= MAX_PATH_LENGTH)
       ? `${owner}.${key}`
       : key;
   return name.replace(/Mock\d*$/, '').replace(/^(__|arg)\d+$/, 'the argument');
@@ -170,18 +202,19 @@ function leavesOf(path: string[], input: Expr, draft: Draft, scope: PrintScope):
 function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: PrintScope): Change[] {
   const only = (name: string, text: string, weight: number): Change[] => [{ name, remarks: [{ text, weight }] }];
   const name = nameOf(path, own ?? main);
-  if (kind === 'call') return [];
+  if (kind === 'call' || path.length === 0) return [];
   // A stub holds only what is used.
   if (!own && main?.kind === 'function' && !main.slot?.isOptional) return [];
-  if (!own) return only(name, kind === 'setting' ? 'is not set' : 'is missing', WEIGHT.kind);
+  if (!own) return only(name, kind === 'setting' ? 'is not set' : 'is missing', WEIGHT.absence);
 
-  let stub: Place | undefined = placesOf(draft.program).find(({ node }) => node === own)?.parent;
+  const place = placesOf(draft.program).find(({ node }) => node === own);
+  let stub: Place | undefined = place?.parent;
   while (stub && stub.node.kind !== 'function') stub = stub.parent;
   if (stub?.node.kind === 'function') {
     const { node } = stub;
     const at = path.indexOf(node.slot?.name ?? '');
     const stubName = nameOf(path.slice(0, Math.max(at, 0) + 1), node);
-    if (node.items[0] === own || node.throws) return leavesOf([stubName], node, draft, scope);
+    if (node.items[0] === own || node.throws || at === path.length - 1) return leavesOf([stubName], node, draft, scope);
     const text = plainTextOf(own, scope, MAX_REPLY_LENGTH);
     const weight = Math.max(WEIGHT.kind, remarksOn(own, scope)[0]?.weight ?? 0);
     return text
@@ -189,11 +222,18 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
       : [];
   }
 
+  const holder = place?.parent?.node.kind;
+  if (holder && !/^(object|array|call|new|set|partial|escape)$/.test(holder)) {
+    const text = plainTextOf(own, scope);
+    return text ? only(name, `holds ${text}`, WEIGHT.kind) : [];
+  }
+
   // The main path's variables and imports have no names in this test.
   const foreign: PrintScope = { ...scope, nameOfStep: String, nameOfImport: (of) => of.local };
   const known = new Set(main ? remarksOn(main, foreign).map(({ text }) => text) : []);
-  const changes = leavesOf(path, own, draft, scope).flatMap((change) => {
-    const remarks = change.remarks.filter(({ text }) => change.name !== name || !known.has(text));
+  const indexed = place ? withIndices(path, place) : path;
+  const changes = leavesOf(indexed, own, draft, scope).flatMap((change) => {
+    const remarks = change.remarks.filter(({ text }) => change.name !== nameOf(indexed, own) || !known.has(text));
     return remarks.length > 0 ? [{ ...change, remarks }] : [];
   });
   if (main) return changes;
@@ -201,10 +241,18 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
   return changes.length === 1 ? changes : [...only(name, 'is given', WEIGHT.kind), ...changes];
 }
 
+/** A contrast's path names no item of a list. This says which it is, where it is the input or holds it. */
+function withIndices(path: string[], place: Place): string[] {
+  const isItem = (each: Place | undefined): boolean => each?.parent?.node.kind === 'array';
+  if (isItem(place)) return path.with(-1, `${path.at(-1)}[${place.index}]`);
+  const { parent } = place;
+  return isItem(parent) && path.length > 1 ? path.with(-2, `${path.at(-2)}[${parent!.index}]`) : path;
+}
+
 /** An object's fields, or the arguments that the project's constructor or factory is given. */
 function partsOf(node: Expr): Inputs | undefined {
   if (node.kind === 'object') return new Map(node.keys.map((key, at) => [key, node.items[at]!]));
-  return (node.kind === 'new' || node.kind === 'call') && node.items[0]!.kind === 'import'
+  return (node.kind === 'new' || node.kind === 'call') && node.items[0]!.kind === 'import' && node.items.length > 1
     ? argumentsOf(node)
     : undefined;
 }

@@ -1,5 +1,6 @@
 import { printSnapshot, printString } from '../../../../shared/print/literals.ts';
-import { MAX_TEXT, type ErrorSnapshot } from '../../../../shared/snapshot.ts';
+import { MAX_TEXT, type ErrorSnapshot, type Snapshot } from '../../../../shared/snapshot.ts';
+import { splitName } from '../../../../shared/verbs.ts';
 import type { PlainValue } from './matchers.ts';
 import { withArticle } from './values-in-words.ts';
 
@@ -44,17 +45,29 @@ export function errorMatchersFor(
 }
 
 /** Such as `rejects with a RangeError`, and then, if the message is short enough, with what it says. */
-export function errorInWords({ type, message }: ErrorSnapshot, isRejection: boolean): [string, string?] {
+export function errorInWords(
+  { type, message, fields, isObject }: ErrorSnapshot,
+  isRejection: boolean,
+): [string, string?] {
   const verb = isRejection ? 'rejects with' : 'throws';
   const isTelling = /^[A-Z]/.test(type) && type !== 'Error' && type !== 'Object';
-  const brief = `${verb} ${isTelling ? withArticle(type) : 'an error'}`;
-  const gist = gistOf(message).replace(/["']/g, '');
+  const brief = `${verb} ${isTelling ? withArticle(type) : isObject ? 'an object' : 'an error'}`;
+  // A message that only repeats the class leaves the reason to a field.
+  const isRedundant = splitName(message).every((word) => splitName(type).includes(word));
+  const gist = gistOf(isRedundant ? (firstTextIn(fields) ?? '') : message).replace(/["']/g, '');
   const isReadable = gist !== '' && gist.length <= MAX_MESSAGE_LENGTH && !/\p{C}/u.test(gist);
   return isReadable ? [brief, `${brief} saying "${gist}"`] : [brief];
+}
+
+function firstTextIn(snapshot: Snapshot | undefined): string | undefined {
+  if (snapshot?.kind === 'primitive') return typeof snapshot.value === 'string' ? snapshot.value : undefined;
+  return snapshot && 'items' in snapshot ? snapshot.items.map(firstTextIn).find(Boolean) : undefined;
 }
 
 /** A message's first sentence, or if that is long, the part before its details. */
 function gistOf(message: string): string {
   const sentence = message.split(/(?<=\w)\.(\s|$)|\n/)[0]!;
-  return sentence.length <= MAX_MESSAGE_LENGTH ? sentence : /^.{16,63}?(?=[:,;] )|^.{1,63}(?= )|.*/.exec(sentence)![0];
+  return sentence.length <= MAX_MESSAGE_LENGTH
+    ? sentence
+    : (/^.{16,63}?(?=[:,;] )/.exec(sentence)?.[0] ?? `${/^.{1,60}(?= )|.*/.exec(sentence)![0]}...`);
 }

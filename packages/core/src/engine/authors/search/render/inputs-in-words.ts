@@ -1,12 +1,12 @@
 import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
-import type { Expr } from '../../../../shared/program.ts';
+import { someNode, type Expr } from '../../../../shared/program.ts';
 import { splitName } from '../../../../shared/verbs.ts';
 import { withArticle } from './values-in-words.ts';
 
 const MAX_TEXT_LENGTH = 40;
 
 /** How much a remark tells a reader about why a test has its outcome. */
-export const WEIGHT = { failure: 5, edge: 4, kind: 3, value: 2, vague: 1 };
+export const WEIGHT = { failure: 5, edge: 4, kind: 3, absence: 2.5, value: 2, vague: 1 };
 
 /** Something true of an input, such as `is empty`. */
 export interface Remark {
@@ -45,9 +45,10 @@ export function remarksOn(input: Expr, scope: PrintScope): Remark[] {
 /** A value as a title can hold it, if it is short and readable. */
 export function plainTextOf(input: Expr, scope: PrintScope, maxLength = MAX_TEXT_LENGTH): string | undefined {
   const isFlat = ({ kind, items }: Expr): boolean =>
-    /^(literal|regexp|global|import|get|array|new)$/.test(kind) && items.every(isFlat);
+    /^(literal|regexp|global|import|get|array|new|call)$/.test(kind) && items.every(isFlat);
   if (!isFlat(input) || (input.kind === 'new' && !/^(\w+Array|Date|URL|Set)$/.test(classOf(input)))) return undefined;
   if (input.kind === 'get') return input.key;
+  if (input.kind === 'call' && someNode(input, ({ kind }) => kind === 'import')) return undefined;
   const text = printExpr(input, { ...scope, isTyped: false, named: new Map(), holes: undefined })
     .replace(/^new \w+\((.+)\)$/, '$1')
     .replace(/T00:00:00(\.000)?Z/, '');
@@ -62,6 +63,10 @@ function remarksOnReply(stub: Expr & { kind: 'function' }, scope: PrintScope): R
   }
   if (!reply) return [];
   const verb = stub.isAsync ? 'resolves to' : 'returns';
+  // The options of a built-in, as in `new Response(body, { status: 404 })`.
+  const options = reply.kind === 'new' && reply.items[0]!.kind === 'global' ? reply.items.at(-1) : undefined;
+  const setting = options?.kind === 'object' && options.items[0] && plainTextOf(options.items[0], scope);
+  if (setting) return [{ text: `${verb.split(' ')[0]} with ${options.keys[0]} ${setting}`, weight: WEIGHT.kind }];
   const nouns: Record<string, string> = { 'is empty': emptyOf(reply), 'has one item': 'one item' };
   const told = remarksOn(reply, scope).flatMap(({ text, weight }) => {
     const noun =

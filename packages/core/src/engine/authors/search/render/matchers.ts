@@ -16,6 +16,9 @@ const LEADING_FIELDS = 12;
 const MAX_LISTED_CALLS = 2;
 const MAX_LISTED_PARTS = 4;
 
+/** A list of arguments. */
+const SAYS_NOTHING = /^(expect\.any\w*\(\w*\)(, )?)*$/;
+
 type ObjectSnapshot = Snapshot & { kind: 'object' };
 
 /** Gives the code to write for an expected value that a table's cell could hold. */
@@ -65,15 +68,11 @@ export function callMatchersFor(calls: Snapshot, paths: Path[]): string[] {
   const telling = [...new Set(paths.flatMap(([index]) => (typeof index === 'number' ? [index] : [])))];
   if (calls.length === 1) {
     const listed = argumentsOf(0, paths);
-    return [
-      /^(expect\.any\w*\(\w*\)(, )?)*$/.test(listed)
-        ? '.toHaveBeenCalledOnce()'
-        : `.toHaveBeenCalledExactlyOnceWith(${listed})`,
-    ];
+    return [SAYS_NOTHING.test(listed) ? '.toHaveBeenCalledOnce()' : `.toHaveBeenCalledExactlyOnceWith(${listed})`];
   }
   return [
     `.toHaveBeenCalledTimes(${calls.length})`,
-    ...(telling.length > 0 ? telling : [0])
+    ...(telling.length > 0 ? telling : SAYS_NOTHING.test(argumentsOf(0, [])) ? [] : [0])
       .slice(0, MAX_LISTED_CALLS)
       .map((index) => `.toHaveBeenNthCalledWith(${index + 1}, ${argumentsOf(index, inCall(index))})`),
   ];
@@ -150,8 +149,11 @@ function pruned(snapshot: Snapshot, paths: Path[], isTop = false): Snapshot {
     };
   }
   if (snapshot.kind !== 'object') return snapshot;
+  const hasNoData = snapshot.items.every((item) => item.kind === 'function' || !isWhole(item));
   const isTelling = (item: Snapshot): boolean =>
-    (isTop ? isWhole(item) && item.kind !== 'function' : ['primitive', 'close', 'date'].includes(item.kind)) &&
+    (isTop
+      ? isWhole(item) && (item.kind !== 'function' || hasNoData)
+      : ['primitive', 'close', 'date'].includes(item.kind)) &&
     !isAbsent(item) &&
     printSnapshot(item).length <= (isTop ? MAX_PART_LENGTH * 2 : MAX_PART_LENGTH);
   const leading = snapshot.keys

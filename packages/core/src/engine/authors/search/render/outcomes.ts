@@ -14,10 +14,16 @@ const MAX_LITERAL_LENGTH = 26;
 const MAX_LITERAL_NUMBER = 10_000;
 const MAX_ARGUMENTS_LENGTH = 40;
 
-/** Best first. `doc` is the subject's doc comment. */
-export function outcomesOf(draft: Draft, facts: FileFacts, scope: PrintScope, doc: string | undefined): string[] {
+/** Best first. `doc` is the subject's doc comment. `isCause`: the title will go on to say why. */
+export function outcomesOf(
+  draft: Draft,
+  facts: FileFacts,
+  scope: PrintScope,
+  doc: string | undefined,
+  isCause: boolean,
+): string[] {
   const lead = leadOf(draft, scope);
-  if (draft.thrown) return failuresOf(draft).map((outcome) => lead + outcome);
+  if (draft.thrown) return failuresOf(draft, isCause).map((outcome) => lead + outcome);
   const assertion = headlineOf(draft)!;
   const { target, snapshot } = assertion;
   const subject = facts.subjects[draft.subject]!;
@@ -57,7 +63,7 @@ function headlineOf({ assertions, program }: Draft): Assertion | undefined {
   );
 }
 
-function failuresOf({ thrown, handlings, program, condition, contrasts }: Draft): string[] {
+function failuresOf({ thrown, handlings, program }: Draft, isCause: boolean): string[] {
   const isOwnError = (node: Expr): boolean =>
     node.kind === 'function' &&
     node.throws === true &&
@@ -65,7 +71,7 @@ function failuresOf({ thrown, handlings, program, condition, contrasts }: Draft)
   if (hasNode(program, isOwnError)) return ['passes on the error'];
   const [brief, saying] = errorInWords(thrown!, handlings.at(-1)!.as === 'promise');
   // With no known cause, the message is the best account of it.
-  return condition || contrasts?.length === 1 || !saying ? [brief, saying ?? brief] : [saying];
+  return isCause || !saying ? [brief, saying ?? brief] : [saying];
 }
 
 /** It is something that the function was asked for, and not a refusal or a lack. */
@@ -114,7 +120,8 @@ function resultOf(draft: Draft, assertion: Assertion): string {
   if (expr.kind === 'new')
     return `creates ${label ?? `${withArticle(type ?? 'instance')}${fields ? ` that has ${fields}` : ''}`}`;
   const verb = expr.kind === 'import' ? 'holds' : verbOf(draft, target.step);
-  return `${verb} ${label ?? (fields && (type || draft.mainResult) ? fields : describe(snapshot))}`;
+  const whole = describe(snapshot);
+  return `${verb} ${label ?? (fields && (type || draft.mainResult) && !whole.startsWith('{') ? fields : whole)}`;
 }
 
 function effectOf(draft: Draft, assertion: Assertion, facts: FileFacts, scope: PrintScope): string {

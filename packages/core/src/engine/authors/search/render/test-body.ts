@@ -15,6 +15,7 @@ import type { InputNote, TestSteps } from '../../../../shared/test-case.ts';
 import { isVerb } from '../../../../shared/verbs.ts';
 import type { Skeleton } from '../../../emit/skeleton.ts';
 import { ownerOf } from './circumstances.ts';
+import { expectedRepliesOf, withReplyNamed, type Reply } from './replies.ts';
 import { errorMatchersFor } from './errors.ts';
 import { freeVariableName } from './variables.ts';
 import { callMatchersFor, changeMatchersFor, matchersFor, type PlainValue } from './matchers.ts';
@@ -47,6 +48,7 @@ export class TestBody {
   readonly #taken = new Set<string>();
   readonly #stepNames = new Map<number, string>();
   readonly #named = new Map<Expr, string>();
+  #replies: Reply[] = [];
   readonly #inputs = new Map<string, InputNote>();
   readonly #imports = new Map<string, Import>();
 
@@ -101,8 +103,14 @@ export class TestBody {
   /** The draft's program as plain calls. */
   calls(): TestSteps {
     const { program, assertions, handlings } = this.#draft;
-    const [fixtures, mocks] = [this.#fixtures(), this.#mocks()];
-    const arrange: string[] = [];
+    this.#nameReplies();
+    const fixtures = this.#fixtures();
+    const arrange = Object.values(program.stubs ?? {}).flatMap(({ items }) =>
+      items.flatMap((item) => this.#definitionsIn(item)),
+    );
+    // The mocks are set first of all, unless they need a variable.
+    const mocks = this.#mocks();
+    if (arrange.length > 0) arrange.push(...mocks.splice(0).map(({ name, behaviour }) => `${name}${behaviour};`));
     const act: string[] = [];
     const checked: string[] = [];
     // Statements keep their order, so each goes into the last paragraph that has begun.
@@ -123,7 +131,7 @@ export class TestBody {
       mocks,
       arrange,
       act,
-      assertions: [...checked, ...this.#finalChecks()],
+      assertions: [...checked, ...this.#finalChecks()].map((line) => this.#withReplies(line)),
       cleanUps: [],
       inputs: this.#inputs,
       helpers: handlings.some(({ as }) => as === 'asyncList') ? ['collect'] : [],
@@ -151,6 +159,23 @@ export class TestBody {
       inputs: this.#inputs,
       isAsync: own.isAsync,
     };
+  }
+
+  #nameReplies(): void {
+    this.#replies = expectedRepliesOf(this.#draft, this.scope);
+    for (const { node, data } of this.#replies) {
+      const isList = data.kind === 'array';
+      const type =
+        noteOn((isList ? data.items[0] : data) ?? data, this.#facts)?.type ??
+        noteOn(node.items[1] ?? node, this.#facts)?.type;
+      const name = type && uncapitalised(type) + (isList ? 's' : '');
+      this.#named.set(node, this.#unique(...(name ? [name] : []), isList ? 'items' : 'record'));
+    }
+  }
+
+  #withReplies(line: string): string {
+    if (!line.includes('expect(')) return line;
+    return this.#replies.reduce((text, reply) => withReplyNamed(text, reply, this.#named.get(reply.node)!), line);
   }
 
   #fixtures(): Fixture[] {
@@ -310,7 +335,11 @@ export class TestBody {
     const name = input.slot?.name ?? 'input';
     const owner = ownerOf(input, this.#draft.program);
     const qualified = owner ? [owner + name[0]!.toUpperCase() + name.slice(1)] : [];
-    return this.#unique(name, ...qualified, ...(input.kind === 'function' ? [`${name}Mock`, 'callback'] : []));
+    return this.#unique(
+      name,
+      ...qualified,
+      ...(input.kind === 'function' && !this.#taken.has(name) ? [`${name}Mock`, 'callback'] : []),
+    );
   }
 
   #hintFor(step: Step): string {
@@ -324,7 +353,7 @@ export class TestBody {
         ? called
         : (/^(?:create|make|build|get|to|parse)([A-Z]\w*)$/.exec(called)?.[1] ??
           (returns?.kind === 'object' ? returns.name : undefined));
-    if (made) return made.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (initial) => initial.toLowerCase());
+    if (made) return uncapitalised(made);
     // What an action gives back to be called is mostly its undoing.
     const isUndo = returns?.kind === 'object' && returns.calls[0]?.parameters.length === 0 && isVerb(`un${called}`);
     return isUndo ? `un${called}` : 'result';
@@ -360,6 +389,10 @@ function noteOn(expr: Expr, { shapes }: FileFacts): InputNote | undefined {
     of: typeOf(shape)?.type,
   }));
   return { type: callee.of.local, parameters };
+}
+
+function uncapitalised(name: string): string {
+  return name.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (initial) => initial.toLowerCase());
 }
 
 function expectations(actual: string, matchers: string[]): string[] {
