@@ -45,7 +45,7 @@ export function printKey(key: string): string {
 
 export function printAccess(key: string | number, isOptional = false): string {
   if (typeof key === 'string' && IDENTIFIER.test(key)) return `${isOptional ? '?.' : '.'}${key}`;
-  return `${isOptional ? '?.' : ''}[${printPrimitive(key)}]`;
+  return `${isOptional ? '?.' : ''}[${/^(0|[1-9]\d{0,8})$/.test(String(key)) ? key : printPrimitive(key)}]`;
 }
 
 export function printEntries(entries: [string, string][]): string {

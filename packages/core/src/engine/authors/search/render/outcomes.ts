@@ -50,7 +50,7 @@ export function outcomesOf(
 /** What a name says before the outcome, where that is the outcome of a later call than the subject's. */
 export function leadOf({ program: { steps }, subject }: Draft, scope: PrintScope): string {
   const last = steps.at(-1)!;
-  if (last.subject === subject) return '';
+  if (last.subject === subject || isListing(last.expr)) return '';
   const name = calleeName(last.expr, scope);
   return name === RETURNED_FUNCTION ? 'returns a function that ' : `${name} `;
 }
@@ -105,9 +105,14 @@ function differingFields({ mainResult: usual }: Draft, { snapshot }: Assertion):
   return fields.length > 0 && (fields.length <= 2 || !isSuccess(snapshot)) ? listOf(fields.slice(0, 2)) : undefined;
 }
 
-function verbOf({ handlings }: Draft, step: number): string {
+/** `Array.from(result)`, which only shows what the subject gave. */
+function isListing({ kind, items: [callee] }: Expr): boolean {
+  return kind === 'call' && callee?.kind === 'get' && callee.key === 'from' && callee.items[0]!.kind === 'global';
+}
+
+function verbOf({ handlings, program }: Draft, step: number): string {
   const handling = handlings[step]!.as;
-  return handling === 'list' || handling === 'asyncList' ? 'yields' : 'returns';
+  return handling === 'list' || handling === 'asyncList' || isListing(program.steps[step]!.expr) ? 'yields' : 'returns';
 }
 
 function resultOf(draft: Draft, assertion: Assertion): string {

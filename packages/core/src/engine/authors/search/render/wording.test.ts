@@ -1,0 +1,210 @@
+import { expect, test } from 'vitest';
+import { FIXED_SHAPES, NUMBER, type FileFacts } from '../../../../shared/facts.ts';
+import type { Draft } from '../../../../shared/jobs/search.ts';
+import { call, construct, free, imported, literal, object, type Expr } from '../../../../shared/program.ts';
+import type { Recording } from '../../../../shared/recording.ts';
+import { parse } from '../../../../shared/syntax/nodes.ts';
+import { NO_STEPS } from '../../../../shared/test-case.ts';
+import { Snapshotter } from '../../../../worker/runtime/snapshotter.ts';
+import { snapshotOfError } from '../../../../worker/runtime/thrown.ts';
+import { chooseAssertions } from '../../../../worker/search/refine/assertions.ts';
+import { parentOf } from '../../../../worker/search/test-support.ts';
+import { vitestDialect } from '../../../emit/dialect.ts';
+import { withUniqueNames } from '../../../emit/names.ts';
+import { printSteps } from '../../../emit/print-test.ts';
+import { Skeleton } from '../../../emit/skeleton.ts';
+import { instrument } from '../../../mutation/instrument/instrument.ts';
+import type { WorkerProfile } from '../../../pool/sandbox.ts';
+import { candidateOf } from '../candidates.ts';
+import { errorMatchersFor } from './errors.ts';
+import { matchersFor } from './matchers.ts';
+import { purposeOf, summaryOf } from './purpose.ts';
+import { wordCalls } from './wording.ts';
+
+const snapshotter = new Snapshotter({});
+const named = (name: string, expr: Expr): Expr => ({ ...expr, slot: { name, shape: NUMBER } });
+const list = (...items: Expr[]): Expr => ({ kind: 'array', items });
+const record = (fields: Record<string, Expr>): Expr =>
+  object(Object.entries(fields).map(([key, value]) => [key, named(key, value)]));
+const stub = (reply?: Expr, more = {}): Expr => ({ kind: 'function', parameters: [], isAsync: true, items: reply ? [reply] : [], ...more });
+
+function factsFor(titles: string[], parameter = 'order'): FileFacts {
+  const signatures = [{ parameters: [{ name: parameter, shape: NUMBER }], returns: NUMBER }];
+  return {
+    shapes: FIXED_SHAPES.map((kind) => ({ kind })),
+    subjects: [{ titles, fn: 0, use: 'call', signatures }],
+    mockTargets: [],
+  } as Partial<FileFacts> as FileFacts;
+}
+
+/** The test of one call of `placeOrder`, which gives or throws `outcome`. */
+function written(args: Record<string, Expr>, outcome: unknown, more: (inputs: Expr[]) => Partial<Draft> = () => ({})) {
+  const inputs = Object.entries(args).map(([name, value]) => named(name, value));
+  const expr = call(imported({ from: '/shop.ts', name: 'placeOrder', local: 'placeOrder' }), ...inputs);
+  const program = { steps: [{ id: 0, subject: 0, expr }], flavour: 'any' as const };
+  const isThrown = outcome instanceof Error;
+  const draft: Draft = {
+    program,
+    handlings: [{ as: 'promise' }],
+    thrown: isThrown ? snapshotOfError(outcome, snapshotter) : undefined,
+    assertions: isThrown ? [] : [{ target: { on: 'result', step: 0 }, snapshot: snapshotter.capture(outcome), paths: [] }],
+    usage: { ...parentOf(program).usage, timers: false },
+    tracked: [],
+    kills: [],
+    origin: 0,
+    subject: 0,
+    needsFreshModules: false,
+    ...more(inputs),
+  };
+  const skeleton = new Skeleton({
+    source: '/shop.ts',
+    sourceText: "import { StockError } from './errors';",
+    testFile: '/shop.test.ts',
+    existing: undefined,
+    profile: {} as WorkerProfile,
+    dialect: vitestDialect(false),
+    style: { testFunction: 'it', extension: 'none' },
+    mockTargets: [],
+    alwaysMocks: false,
+  });
+  const candidate = candidateOf(draft, factsFor(['placeOrder']), { skeleton }, { word: wordCalls });
+  return { name: candidate.name, code: printSteps(candidate) };
+}
+
+class StockError extends Error {
+  sku = 'book-1';
+}
+
+test.each([
+  [['UsersService', 'findById'], 'id', 'finds the user by id'],
+  [['CategoriesService', 'findAll'], 'query', 'finds all categories'],
+  [['sendResetEmail'], 'to', 'sends the reset email'],
+  [['parse'], 'selector', 'parses the selector'],
+  [['getDaysInMonth'], 'date', 'returns the days in month'],
+  [['priceOf'], 'item', 'returns the price'],
+  [['find'], 'id', undefined],
+  [['isEmpty'], 'list', undefined],
+])('the purpose of %j', (titles, parameter, purpose) => {
+  const facts = factsFor(titles, parameter);
+  expect(purposeOf(facts.subjects[0]!, facts, 'returns')).toBe(purpose);
+});
+
+test.each([
+  ['Compute the `mean` of a list.\nIt runs in linear time.', 'computes the mean of a list'],
+  ['Returns the user, or null if there is none.', undefined],
+  ['The mean of a list.', undefined],
+])('the summary of %j', (doc, summary) => {
+  expect(summaryOf(doc)).toBe(summary);
+});
+
+test('a title says what the function is for, and then what sets each test apart', () => {
+  const order = (quantity: number): Expr => record({ sku: free('book-1'), quantity: free(quantity), note: free('gift') });
+  const varying = (path: string[], own: Expr, main?: Expr): Partial<Draft> => ({
+    contrasts: [{ kind: 'field', path, own, main }],
+    mainResult: snapshotter.capture('order-7'),
+  });
+  const down = new Error('down');
+  expect([
+    written({ order: order(2) }, 'order-7', () => ({ isMainPath: true })).name,
+    written({ order: order(0) }, 'order-7', ([{ items }]: any) => varying(['order', 'quantity'], items[1], free(2))).name,
+    written({ order: order(-1) }, new RangeError('no'), ([{ items }]: any) => varying(['order', 'quantity'], items[1], free(2))).name,
+    written({ skus: list(free('a'), literal(null)) }, null, ([{ items }]: any) => varying(['skus'], items[1], free('b'))).name,
+    written({ users: record({ find: stub(literal(null)) }) }, false, ([{ items }]: any) => varying(['users', 'find'], items[0].items[0], order(1))).name,
+    written({ users: record({ find: stub(construct('Error', free('down')), { throws: true }) }) }, down).name,
+    written({ order: order(2) }, new Error('The shop is closed. Come back later.')).name,
+  ]).toEqual([
+    'places the order',
+    'places the order when order.quantity is 0',
+    'rejects with a RangeError when order.quantity is negative',
+    'returns null when skus[1] is null',
+    'returns false when users.find resolves to null',
+    'passes on the error when users.find fails',
+    'rejects with an error saying "The shop is closed"',
+  ]);
+});
+
+test('a condition speaks of an input only while the parameter holds what the caller gave', () => {
+  const source = `function fee(total, rate, limit) { if (!rate) rate = 1; if (rate > 2 || total < 0) return 0; while (limit > 1) limit--; }
+    function depth(node) { return node.parent ? depth(node.parent) + 1 : 0; }`;
+  const { branches } = instrument(parse('fee.js', source)).plan;
+  expect(branches.filter(({ isAboutInput }) => isAboutInput).map(({ whenTrue }) => whenTrue)).toEqual([
+    expect.stringMatching(/^rate is (not )?set$/),
+    'total is negative',
+  ]);
+});
+
+test('names are unique in their file, and never numbered', () => {
+  const at = (title: string, ...otherNames: string[]) => ({ ...NO_STEPS, titles: [title], name: 'a', otherNames, needsMocks: false });
+  const names = withUniqueNames([at('add', 'b'), at('add', 'b'), at('total', 'c')], [['add', 'a']]).map(({ name }) => name);
+  expect(names).toEqual(['b', 'a, in a second example', 'a, in total']);
+});
+
+test('an error is pinned by its class, message and fields', () => {
+  expect(written({ sku: free('book-1') }, new StockError('None left')).code).toBe(
+    [
+      "const promise = placeOrder('book-1');\n",
+      'await expect(promise).rejects.toBeInstanceOf(StockError);',
+      "await expect(promise).rejects.toMatchObject({ message: 'None left', sku: 'book-1' });",
+    ].join('\n'),
+  );
+});
+
+test('the matchers for an error hold for it, and for no other', async () => {
+  const errors = [
+    new Error('no'),
+    new RangeError('no'),
+    new StockError('no'),
+    Object.assign(new Error(), { status: 422, message: { errors: { name: ['blank'] } } }),
+    { status: 307, location: '/' },
+  ];
+  for (const [at, error] of errors.entries())
+    for (const isRejection of [true, false]) {
+      const matchers = errorMatchersFor(snapshotOfError(error, snapshotter)!, isRejection, error instanceof StockError ? 'StockError' : undefined);
+      const actual = isRejection ? 'Promise.reject(error)' : '() => { throw error; }';
+      const check = new Function('expect', 'StockError', 'error', `return (async () => { ${matchers.map((each) => `await expect(${actual})${each};`).join('')} })()`);
+      await check(expect, StockError, error);
+      // A plain error is known by its message alone.
+      for (const other of at === 0 ? [new Error('yes')] : errors.toSpliced(at, 1))
+        await expect(check(expect, StockError, other)).rejects.toThrow();
+    }
+});
+
+test('a reply that the test expects is written once, and no name hides a global', () => {
+  const user = { id: 7, email: 'ada@example.com' };
+  const { code } = written({ fetch: stub(record({ id: free(user.id), email: free(user.email) })) }, user, ([node]) => ({
+    assertions: [
+      { target: { on: 'result', step: 0 }, snapshot: snapshotter.capture(user), paths: [] },
+      { target: { on: 'calls', node: node! }, snapshot: snapshotter.capture([['/me']]), paths: [] },
+    ],
+  }));
+  expect(code.split('\n').filter(Boolean)).toEqual([
+    "const record = { id: 7, email: 'ada@example.com' };",
+    'const fetchMock = vi.fn().mockResolvedValue(record);',
+    'expect(await placeOrder(fetchMock)).toEqual(record);',
+    "expect(fetchMock).toHaveBeenCalledExactlyOnceWith('/me');",
+  ]);
+});
+
+test('a stub of a wide interface holds only the members that are used', () => {
+  const unused = (): Expr => stub(undefined, { isUnused: true, isAsync: false });
+  const { code } = written({ store: record({ a: unused(), b: stub(literal(true)), c: unused(), d: unused() }) }, 1);
+  expect(code).toBe('expect(await placeOrder({ b: async () => true } as never)).toBe(1);');
+});
+
+test('no matcher is empty, or pins the length of a text', () => {
+  class Session {}
+  const values = [[new Session()], { session: new Session(), id: 1 }, `${'select '.repeat(100)}from orders`];
+  expect(values.flatMap((value) => matchersFor(snapshotter.capture(value))).join()).not.toMatch(/objectContaining\(\{\}\)|toHaveLength/);
+});
+
+test('what is saved is always asserted, and a log only where it is all that happens', () => {
+  const dependencies = named('context', record({ logger: record({ info: stub() }), orders: record({ save: stub() }) }));
+  const [info, save] = dependencies.items.map(({ items }) => items[0]!);
+  const program = { steps: [{ id: 0, expr: call(free(0), dependencies) }] };
+  const called = (node: Expr) => ({ target: { on: 'calls', node }, snapshot: snapshotter.capture([['a']]) });
+  const chosen = (...nodes: Expr[]): unknown[] =>
+    chooseAssertions({ program, observations: nodes.map(called) } as Recording, [[{ observation: 0, path: [0, 0] }]]).map(
+      ({ target }) => 'node' in target && target.node.slot!.name,
+    );
+  expect([chosen(info!, save!), chosen(info!)]).toEqual([['save'], ['info']]);
+});
