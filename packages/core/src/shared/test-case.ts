@@ -52,6 +52,7 @@ export interface TestCase extends TestSteps {
   needsMocks: boolean;
   /** Its top-level block sets these before each test. */
   blockFixtures?: Fixture[];
+  blockMocks?: TestSteps['mocks'];
   /** Stands in for the statements, in a test that came as text. */
   raw?: RawTest;
   /** How it would stand in a table, if it can. */

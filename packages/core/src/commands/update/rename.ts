@@ -50,7 +50,10 @@ function withNewOutcome(name: string, assertion: ExpectCall | undefined, mismatc
 
   const times = mismatch.value.kind === 'array' ? mismatch.value.length : 0;
   const mock = ts.isIdentifier(actual) ? actual.text.replace(/Mock\d*$/, '') : '';
-  const callee = outcome.split(' ').find((word) => word.split('.').at(-1) === mock) ?? mock;
+  const callee =
+    outcome
+      .split(' ')
+      .find((word) => word.includes('.') && mock.toLowerCase().endsWith(word.split('.').at(-1)!.toLowerCase())) ?? mock;
   if (verb === 'logs' && callee.startsWith('console'))
     return times === 0 ? stating('logs nothing') : name.replace('logs nothing', 'logs a message');
   if (!verb.includes('call') || !outcome.split(' ').includes(callee)) return name;

@@ -8,6 +8,8 @@ import { digestOf } from './digest.ts';
 type Print = (node: ts.Node) => string;
 
 export interface Factory {
+  /** Any code that it can stand for holds this. */
+  word: string;
   /** A call of it that makes the same as `node`, if there is one. */
   callFor(node: ts.Node, print: Print): string | undefined;
 }
@@ -69,12 +71,16 @@ export function readFactory(statement: ts.Statement): Factory | undefined {
   if (made && ts.isNewExpression(made)) {
     const elements = pattern && ts.isObjectBindingPattern(pattern) ? pattern.elements : [];
     const defaults = new Map(elements.map((element) => [element.name.getText(), element.initializer]));
-    return { callFor: (node, print) => instanceCall(made, defaults, node, print, call) };
+    return {
+      word: made.expression.getText(),
+      callFor: (node, print) => instanceCall(made, defaults, node, print, call),
+    };
   }
   if (!made || !ts.isObjectLiteralExpression(made) || pattern?.getText() !== 'overrides') return undefined;
   const defaults = made.properties.filter(ts.isPropertyAssignment);
   const keyOf = (field: ts.PropertyAssignment): string => (field.name as ts.Identifier).text;
   return {
+    word: defaults[0] ? keyOf(defaults[0]) : '',
     callFor(node, print) {
       const fields = fieldsIn(node);
       const keys = [...(fields?.keys() ?? [])];

@@ -2,7 +2,7 @@ import { parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
 import { fold } from './fold.ts';
 import { withTests } from './merge.ts';
-import { withSharedFixtures } from './shared-hooks.ts';
+import { withSharedFixtures, withSharedReplies } from './shared-hooks.ts';
 import { withSharedSetUp } from './shared-set-up.ts';
 import type { Skeleton } from './skeleton.ts';
 import { generatedBlocksOf, hooksIn } from './test-file.ts';
@@ -17,14 +17,12 @@ export async function layoutsOf(
   if (tests.length === 0) return [];
   const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.isTyped) : tests;
   const blocks = generatedBlocksOf(parse(skeleton.testFile, existing ?? ''));
-  const hooked = withSharedFixtures(
-    folded,
-    (title) => {
-      const block = blocks.find((each) => each.title === title);
-      return block && hooksIn(block);
-    },
-    (hooks, statement) => skeleton.isIn(hooks, statement),
-  );
+  const hooksOf = (title: string): string | undefined => {
+    const block = blocks.find((each) => each.title === title);
+    return block && hooksIn(block);
+  };
+  const isSetBy = (hooks: string, statement: string): boolean => skeleton.isIn(hooks, statement);
+  const hooked = withSharedReplies(withSharedFixtures(folded, hooksOf, isSetBy), hooksOf, isSetBy);
   const shared = await withSharedSetUp(hooked, skeleton, existing ?? '', async (layout) =>
     isWellTyped(await withTests(existing, layout, skeleton, (code) => Promise.resolve(code))),
   );

@@ -20,6 +20,9 @@ const UNMARKED_BLOCK_TITLE = /^(\S+|[A-Z]+ \/\S*|\S+ \(setter\))$/;
 const UNMARKED_TEST_TITLE =
   /^((\S+ )?(returns?|resolves?|yields?|holds?|throws?|rejects?)|creates|starts with|leaves|calls|does not|logs|completes|has|stores|gives|renders|shows|hides|emits|sets|passes|responds|[A-Z]+ \/\S*)(\s|$)/;
 
+const PARAPHRASE =
+  /^(throws|rejects) (?!""|(when|for|with|after) |\(case )|^(returns|resolves to) \S+ (if|on|unless|below|above|under|over|at|as|in|without|once|to) |^(returns|resolves to|throws|rejects)( \S+)? for (?!(true|false|null|undefined|async|new)\b)[a-z]+ [a-z]{2,}(?<!\band)\b/;
+
 /** `presumed`: it stands in a file or block from 0.1.0, has no mark, and has the form that 0.1.0 wrote. */
 export type Owner = 'generated' | 'presumed' | 'user';
 
@@ -203,7 +206,9 @@ function hasUnmarkedForm({ statement, titles, name }: FilePart): boolean {
   if (name !== undefined) {
     const hasLogic = contains(statement, (node) => ts.isIterationStatement(node, false) || ts.isIfStatement(node));
     return (
-      titles.length > 0 && (/^\w+\.todo\(/.test(statement.getText()) || (UNMARKED_TEST_TITLE.test(name) && !hasLogic))
+      titles.length > 0 &&
+      (/^\w+\.todo\(/.test(statement.getText()) ||
+        (UNMARKED_TEST_TITLE.test(name) && !hasLogic && !isInOwnWords(name, statement)))
     );
   }
   if (titles.length > 0) {
@@ -212,6 +217,16 @@ function hasUnmarkedForm({ statement, titles, name }: FilePart): boolean {
   }
   if (ts.isFunctionDeclaration(statement)) return HELPER_NAMES.some((helper) => helper === statement.name?.text);
   return ts.isImportDeclaration(statement) ? !statement.importClause : statement.getText().startsWith('vi.mock(');
+}
+
+/** 0.1.0 titled a test by its values, so a title that paraphrases them is a person's. */
+function isInOwnWords(name: string, statement: ts.Statement): boolean {
+  const unquoted = name.replace(/"[^"]*"/g, '""');
+  if (PARAPHRASE.test(unquoted)) return true;
+  const stated = /^(?:returns|resolves to) (\S+)/.exec(name)?.[1];
+  const checks = statement.getText().match(/\.to[A-Z]\w*\(.*/g) ?? [];
+  const expected = checks.length === 1 ? /^\.toBe\((-?\d+(?:\.\d+)?|true|false)\)/.exec(checks[0]!)?.[1] : undefined;
+  return stated !== undefined && expected !== undefined && stated !== expected;
 }
 
 function testNameOf(statement: ts.Statement): string | undefined {

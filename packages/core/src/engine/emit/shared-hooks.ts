@@ -3,16 +3,16 @@ import type { TestCase } from '../../shared/test-case.ts';
 import { groupsOf } from './groups.ts';
 
 const MIN_TESTS = 2;
+const MIN_REPLIES = 3;
+
+type HooksOf = (title: string) => string | undefined;
+type IsSetBy = (hooks: string, statement: string) => boolean;
 
 /**
  * Moves the fixtures that most tests of a top-level block have into its `beforeEach`. `hooksOf` gives the text of the
  * hooks of a block that is there already: its tests were proven under those, so it gets no more.
  */
-export function withSharedFixtures(
-  tests: TestCase[],
-  hooksOf: (title: string) => string | undefined,
-  isSetBy: (hooks: string, statement: string) => boolean,
-): TestCase[] {
+export function withSharedFixtures(tests: TestCase[], hooksOf: HooksOf, isSetBy: IsSetBy): TestCase[] {
   const sharedIn = new Map(
     groupsOf(tests).map(({ title, all }) => {
       const hooks = hooksOf(title);
@@ -25,6 +25,28 @@ export function withSharedFixtures(
     const isShared = sharedIn.get(test.titles[0]!) ?? (() => false);
     const blockFixtures = test.fixtures.filter(isShared);
     return { ...test, blockFixtures, fixtures: test.fixtures.filter((each) => !blockFixtures.includes(each)) };
+  });
+}
+
+/** The same for how the file's mocks reply. A test that sets no reply for a mock does not call it. */
+export function withSharedReplies(tests: TestCase[], hooksOf: HooksOf, isSetBy: IsSetBy): TestCase[] {
+  const lineOf = ({ name, behaviour }: TestCase['mocks'][number]): string => `${name}${behaviour};`;
+  return tests.map((test) => {
+    const block = tests.filter(({ titles }) => titles[0] === test.titles[0]);
+    const hooks = hooksOf(test.titles[0]!);
+    const blockMocks = test.mocks.filter((mock) => {
+      if (hooks !== undefined) return isSetBy(hooks, lineOf(mock));
+      const rivals = block.flatMap(({ mocks }) => mocks.filter(({ name }) => name === mock.name));
+      const count = rivals.filter((other) => lineOf(other) === lineOf(mock)).length;
+      const isPlain = /^\.mock(Return|Resolved)Value\(/.test(mock.behaviour) && !mock.behaviour.includes(' as ');
+      const hasOwnImports = block.some(
+        ({ raw, fixtures }) => raw ?? fixtures.some(({ kind }) => kind === 'freshModules'),
+      );
+      return (
+        isPlain && !hasOwnImports && count >= MIN_REPLIES && count * 2 > rivals.length && count * 3 >= block.length
+      );
+    });
+    return { ...test, blockMocks, mocks: test.mocks.filter((mock) => !blockMocks.includes(mock)) };
   });
 }
 

@@ -25,8 +25,10 @@ import { topLevelNamesOf } from './test-file.ts';
 const MIN_SAVING = { each: 15, all: 90 };
 const MIN_FIELDS = 3;
 const MAX_FACTORIES = 8;
+/** Each attempt costs a type check of the whole file. */
+const MAX_ATTEMPTS = { factories: 16, stubs: 10 };
 const STUB = [
-  '/** Stands in for a dependency, with only the members that the code uses. */',
+  '/** Lets an object with only some members stand in for the whole. */',
   'function stub<T = never>(members: object): T {\nreturn members as T;\n}',
 ].join('\n');
 
@@ -50,8 +52,9 @@ export async function withSharedSetUp(
   const generated = partsOf(file).flatMap(({ author, statement }) => (author === 'generated' ? [statement] : []));
   const declared = topLevelNamesOf(file);
   let tests = written;
+  let attemptsLeft = MAX_ATTEMPTS.factories;
   const attempt = async (changed: TestCase[]): Promise<boolean> => {
-    const isKept = changed.some((test, at) => test !== tests[at]) && (await isWellTyped(changed));
+    const isKept = changed.some((test, at) => test !== tests[at]) && attemptsLeft-- > 0 && (await isWellTyped(changed));
     if (isKept) tests = changed;
     return isKept;
   };
@@ -84,11 +87,18 @@ export async function withSharedSetUp(
     (statement) => ts.isFunctionDeclaration(statement) && statement.name?.text === 'stub',
   );
   if (hasOwnStub || (isFree('stub') && !skeleton.isTaken('stub'))) {
-    const stubbing = (isChosen: (at: number) => boolean): TestCase[] =>
-      tests.map((test, at) => (isChosen(at) ? withStubs(test, path) : test));
-    if (!(await attempt(stubbing(() => true))))
-      for (const index of tests.keys())
-        if (!tests[index]!.declarations?.length) await attempt(stubbing((at) => at === index));
+    attemptsLeft = MAX_ATTEMPTS.stubs;
+    const stubbed = tests.map((test) => withStubs(test, path));
+    const open = [[...tests.keys()].filter((at) => stubbed[at] !== tests[at])];
+    // Halving finds the few tests in which nothing says what type a stub has.
+    for (const batch of open) {
+      if (await attempt(tests.map((test, at) => (batch.includes(at) ? stubbed[at]! : test)))) continue;
+      // Tests that share a declaration must agree on its text.
+      const free = batch.filter((at) => !tests[at]!.declarations?.length);
+      if (free.length < batch.length)
+        open.push(free, ...(free.length > 0 ? [batch.filter((at) => !free.includes(at))] : []));
+      else if (batch.length > 1) open.push(batch.slice(0, batch.length >> 1), batch.slice(batch.length >> 1));
+    }
   }
   return tests;
 }
@@ -119,6 +129,7 @@ function rewritten(test: TestCase, path: string, rule: Parameters<typeof rewrite
 }
 
 function calling(factory: Factory, test: TestCase, path: string, declaration?: string): TestCase {
+  if (!printSteps(test).includes(factory.word)) return test;
   const changed = rewritten(test, path, (node, { print }) =>
     isExpected(node) && !test.inputs?.has(node.getText()) ? undefined : factory.callFor(node, print),
   );
@@ -143,6 +154,7 @@ function isExpected(node: ts.Node): boolean {
 
 /** A value of the wrong type keeps its cast, which tells the reader so. */
 function withStubs(test: TestCase, path: string): TestCase {
+  if (![printSteps(test), ...(test.declarations ?? [])].some((code) => code.includes(' as never'))) return test;
   const stubbed =
     (parameters: string[]): Parameters<typeof rewrite>[2] =>
     (node, { print }) => {

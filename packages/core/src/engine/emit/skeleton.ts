@@ -301,10 +301,11 @@ export class Skeleton {
       (each) => ![...topLevelNamesOf(parse(this.testFile, each))].some((name) => declared.has(name)),
     );
     const shared = [...new Set(tests.flatMap(({ raw }) => raw?.shared ?? []))].filter(isMissing);
-    const code = [...declarations, ...shared, ...tests.map((test) => this.print(test))].join('\n');
+    const hooks = this.hooksFor(tests, '');
+    const code = [...declarations, ...shared, ...hooks, ...tests.map((test) => this.print(test))].join('\n');
     const startUp = this.#startUpFor(code, existing, isMissing);
     const own = this.#needsMocks(tests) ? mockStatements(this.mockTargets, this.isTyped) : [];
-    const all = [code, ...startUp, ...own, ...this.hooksFor(tests, '')].join('\n');
+    const all = [code, ...startUp, ...own].join('\n');
     const stubsVariables = !this.dialect.isVerbatim && all.includes('vi.stubEnv(');
     const needed = [...tests.flatMap((test) => test.helpers), ...(stubsVariables ? VARIABLE_HELPERS : [])];
     const helpers = HELPER_NAMES.filter(
@@ -328,6 +329,9 @@ export class Skeleton {
       ? this.mockTargets.flatMap((target) => installation(target, localOf, this.isTyped) ?? [])
       : [];
     shared.push(...tests.flatMap(({ blockFixtures = [] }) => blockFixtures));
+    const replies = tests.flatMap(({ blockMocks = [] }) =>
+      blockMocks.map(({ name, behaviour }) => `${name}${behaviour};`),
+    );
     const cleanUp = [
       ...tests.flatMap(({ cleanUps }) => cleanUps),
       ...(hasMocks && this.#mockNames.length > 0 ? ['vi.resetAllMocks();'] : []),
@@ -341,7 +345,7 @@ export class Skeleton {
       const missing = lines.filter((line, index) => said.indexOf(said[index]!) === index && !this.isIn(existing, line));
       return missing.length > 0 ? [`${name}(() => {\n${missing.join('\n')}\n});`] : [];
     };
-    return [...hook('beforeEach', shared.flatMap(printSetUp)), ...hook('afterEach', cleanUp)];
+    return [...hook('beforeEach', [...shared.flatMap(printSetUp), ...replies]), ...hook('afterEach', cleanUp)];
   }
 
   /** Sets what the modules read while they load, and undoes it once they have. `code` is what needs the modules. */

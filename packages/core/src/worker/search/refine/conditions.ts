@@ -40,9 +40,9 @@ export function conditionsOf(tests: Traced[], { branches, mutants, functions }: 
       const [, name, not] = /^(\w{3,}) is (not )?set$/.exec(phrase ?? '') ?? [];
       return (
         name &&
-        `${not ? 'no' : 'the'} ${splitName(name)
+        `there is ${not ? 'no' : 'an existing'} ${splitName(name)
           .join(' ')
-          .replace(/^(existing|found) | object$/, '')} ${not ? 'is found' : 'is present'}`
+          .replace(/^(existing|found) | object$/, '')}`
       );
     }
     const siblings = tests.filter((other) => other.subject === test.subject && other !== test && !other.throws);

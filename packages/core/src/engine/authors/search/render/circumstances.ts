@@ -1,10 +1,10 @@
 // The "when" of a title: what sets a test apart from its function's main path.
-import type { FileFacts } from '../../../../shared/facts.ts';
+import type { FileFacts, MockTarget } from '../../../../shared/facts.ts';
 import type { Contrast, Draft } from '../../../../shared/jobs/search.ts';
 import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
 import { hasNode, placesOf, someNode, type Expr, type Place, type Program } from '../../../../shared/program.ts';
 import { isVerb } from '../../../../shared/verbs.ts';
-import { plainTextOf, remarksOn, WEIGHT, type Remark } from './inputs-in-words.ts';
+import { plainTextOf, remarksOn, WEIGHT, wordsOf, type Remark } from './inputs-in-words.ts';
 import { listOf } from './values-in-words.ts';
 
 const MAX_LENGTH = 72;
@@ -42,7 +42,13 @@ export function explain(draft: Draft, facts: FileFacts, scope: PrintScope): Expl
   const { program, contrasts } = draft;
   const byWeight = (list: Change[]): Change[] => list.sort((a, b) => b.remarks[0]!.weight - a.remarks[0]!.weight);
   const all = byWeight(plainInputsOf(draft, facts, scope));
-  const varied = byWeight((contrasts ?? []).flatMap((contrast) => changesOf(contrast, draft, scope)));
+  const worded = (path: string[]): string[] => {
+    const mock = facts.mockTargets.find(({ name }) => name === path[0]);
+    return mock ? path.with(0, mockInWords(mock)) : path;
+  };
+  const varied = byWeight(
+    (contrasts ?? []).flatMap((each) => changesOf({ ...each, path: worded(each.path) }, draft, scope)),
+  );
   const changes = varied.length > 0 ? varied : all;
   const history = historyOf(program, draft.subject, scope);
   const isNewHistory = history !== undefined && (!contrasts || contrasts.some(({ kind }) => kind === 'call'));
@@ -55,11 +61,16 @@ export function explain(draft: Draft, facts: FileFacts, scope: PrintScope): Expl
   const telling = changes.filter(({ remarks }) => remarks[0]!.weight >= Math.min(weight, WEIGHT.kind));
   const pair = when(said(telling.slice(0, weight === WEIGHT.failure ? 1 : 2)));
   const cause = pair.length <= MAX_LENGTH ? pair : when(said(telling.slice(0, 1)));
-  const condition = draft.condition ? `when ${draft.condition}` : '';
+  // A local variable that is named after an input is best explained by that input.
+  const lacking = /^there is no (.*)/.exec(draft.condition ?? '')?.[1];
+  const source = [...varied, ...all].find(
+    ({ name, remarks }) => wordsOf(name.split('.').at(-1)!) === lacking && remarks[0]!.weight >= WEIGHT.absence,
+  );
+  const condition = source ? when(said([source])) : draft.condition ? `when ${draft.condition}` : '';
   // A branch on something else is only a consequence of what the test varies.
   const isConsequence =
     weight === WEIGHT.failure ||
-    (varied.length > 0 && weight >= WEIGHT.edge && !draft.condition?.includes(top!.name.split('.').at(-1)!));
+    (!source && varied.length > 0 && weight >= WEIGHT.edge && !draft.condition?.includes(top!.name.split('.').at(-1)!));
   const leading = isConsequence ? [cause, condition] : [condition, cause];
   const withHistory = (phrase: string): string => `${phrase} ${history ?? ''}`.trim();
   // Plain values say less than the calls that came before.
@@ -99,6 +110,12 @@ function plainInputsOf(draft: Draft, facts: FileFacts, scope: PrintScope): Chang
   return [...inputsOf(draft.program, draft.subject, facts)].flatMap(([name, node]) =>
     leavesOf([name], node, draft, scope),
   );
+}
+
+/** Such as `user.create`, for `prisma.user.create`. */
+export function mockInWords({ name, path }: MockTarget): string {
+  const keys = path.filter((key) => /^(?!default$|new$|prototype$)[\w$]+$/.test(key));
+  return keys.length > 1 ? keys.slice(-2).join('.') : name.replace(/Mock\d*$/, '');
 }
 
 export function calleeName(expr: Expr, scope: PrintScope): string {
@@ -152,8 +169,7 @@ function inputsOf({ steps, stubs = {} }: Program, subject: number, { mockTargets
   const own = steps.findLast((step) => step.subject === subject)?.expr;
   for (const call of [last.expr, own, maker])
     for (const [name, node] of call ? argumentsOf(call) : []) if (!inputs.has(name)) inputs.set(name, resolved(node));
-  for (const [index, stub] of Object.entries(stubs))
-    inputs.set(mockTargets[Number(index)]!.name.replace(/Mock\d*$/, ''), stub);
+  for (const [index, stub] of Object.entries(stubs)) inputs.set(mockInWords(mockTargets[Number(index)]!), stub);
   return inputs;
 }
 
@@ -212,7 +228,7 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
   while (stub && stub.node.kind !== 'function') stub = stub.parent;
   if (stub?.node.kind === 'function') {
     const { node } = stub;
-    const at = path.indexOf(node.slot?.name ?? '');
+    const at = stub.parent ? path.indexOf(node.slot?.name ?? '') : 0;
     const stubName = nameOf(path.slice(0, Math.max(at, 0) + 1), node);
     if (node.items[0] === own || node.throws || at === path.length - 1) return leavesOf([stubName], node, draft, scope);
     const text = plainTextOf(own, scope, MAX_REPLY_LENGTH);

@@ -54,7 +54,7 @@ export function errorInWords(
   const brief = `${verb} ${isTelling ? withArticle(type) : isObject ? 'an object' : 'an error'}`;
   // A message that only repeats the class leaves the reason to a field.
   const isRedundant = splitName(message).every((word) => splitName(type).includes(word));
-  const gist = gistOf(isRedundant ? (firstTextIn(fields) ?? '') : message).replace(/["']/g, '');
+  const gist = gistOf(isRedundant ? (firstTextIn(fields) ?? '') : message).replace(/"|(?<!\p{L})'|'(?!\p{L})/gu, '');
   const isReadable = gist !== '' && gist.length <= MAX_MESSAGE_LENGTH && !/\p{C}/u.test(gist);
   return isReadable ? [brief, `${brief} saying "${gist}"`] : [brief];
 }

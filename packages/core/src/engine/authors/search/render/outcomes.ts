@@ -5,7 +5,7 @@ import type { PrintScope } from '../../../../shared/print/expressions.ts';
 import { printSnapshot } from '../../../../shared/print/literals.ts';
 import { hasNode, someNode, type Expr } from '../../../../shared/program.ts';
 import type { Snapshot } from '../../../../shared/snapshot.ts';
-import { calleeName, ownerOf, RETURNED_FUNCTION } from './circumstances.ts';
+import { calleeName, mockInWords, ownerOf, RETURNED_FUNCTION } from './circumstances.ts';
 import { errorInWords } from './errors.ts';
 import { purposeOf, summaryOf } from './purpose.ts';
 import { describe, fieldsOf, listOf, stateOf, withArticle } from './values-in-words.ts';
@@ -138,7 +138,7 @@ function effectOf(draft: Draft, assertion: Assertion, facts: FileFacts, scope: P
         snapshot,
       );
     case 'mockTarget':
-      return callsInWords(facts.mockTargets[target.mockTarget]!.name.replace(/Mock\d*$/, ''), snapshot);
+      return callsInWords(mockInWords(facts.mockTargets[target.mockTarget]!), snapshot);
     case 'console':
       return snapshot.kind === 'array' && snapshot.length > 0
         ? `logs ${{ warn: 'a warning', error: 'an error' }[target.method as string] ?? 'a message'}`

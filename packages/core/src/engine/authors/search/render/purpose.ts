@@ -28,6 +28,8 @@ export function purposeOf(subject: Subject, { shapes }: FileFacts, gives: string
   const words = splitName(subject.titles.at(-1)!).filter((word, at) => at === 0 || !/^a?sync$/.test(word));
   const [first, ...rest] = words;
   if (first === undefined || subject.use === 'new' || /^(is|has|can|should|default|use)$/.test(first)) return undefined;
+  const session = /^(log|sign) ?(in|out|up)$/.exec(words.join(' '));
+  if (session) return `${session[1]}s ${session[2]}`;
   const noun = (name: string[]): string | undefined =>
     gives && name.length > 0 && name.join('').length > 2
       ? `${gives} the ${name.join(' ').replace(/ (of|for|at|from|by)$/, '')}`

@@ -12,9 +12,9 @@ import type { Fixture } from '../../../../shared/print/fixtures.ts';
 import { isBindable } from '../../../../shared/print/literals.ts';
 import { hasNode, placesOf, type Expr, type ExprOf, type Import, type Step } from '../../../../shared/program.ts';
 import type { InputNote, TestSteps } from '../../../../shared/test-case.ts';
-import { isVerb } from '../../../../shared/verbs.ts';
+import { isVerb, splitName } from '../../../../shared/verbs.ts';
 import type { Skeleton } from '../../../emit/skeleton.ts';
-import { ownerOf } from './circumstances.ts';
+import { mockInWords, ownerOf } from './circumstances.ts';
 import { expectedRepliesOf, withReplyNamed, type Reply } from './replies.ts';
 import { errorMatchersFor } from './errors.ts';
 import { freeVariableName } from './variables.ts';
@@ -370,17 +370,26 @@ export class TestBody {
   }
 }
 
-function noteOn(expr: Expr, { shapes }: FileFacts): InputNote | undefined {
+function noteOn(expr: Expr, { shapes, mockTargets }: FileFacts): InputNote | undefined {
   const typeOf = (id: number | undefined): ObjectShape | undefined => {
     const shape = id === undefined ? undefined : shapes[id];
     return shape?.kind === 'partial' ? typeOf(shape.of) : shape?.kind === 'object' ? shape : undefined;
   };
-  if (expr.kind === 'escape') return { isWrongType: true };
+  // An object with some of the fields is a stub like any other.
+  if (expr.kind === 'escape')
+    return { isWrongType: expr.items[0]!.kind !== 'object' || expr.items[0]!.items.length === 0 };
+  // A reply is named after its function, which says less than whose function that is.
+  const nameOf = (name = 'input'): string => {
+    const owners = new Set(
+      mockTargets.filter(({ path }) => path.at(-1) === name).map((mock) => mockInWords(mock).split('.').at(-2)),
+    );
+    return isVerb(splitName(name)[0] ?? '') ? (owners.size === 1 && [...owners][0]) || 'record' : name;
+  };
   if (expr.kind === 'object') {
     const choices = expr.keys.filter(
       (_, at) => expr.items[at]!.kind === 'literal' && !(expr.items[at] as ExprOf<'literal'>).isFree,
     );
-    return { name: expr.slot?.name, type: typeOf(expr.shape)?.name, of: typeOf(expr.shape)?.type, choices };
+    return { name: nameOf(expr.slot?.name), type: typeOf(expr.shape)?.name, of: typeOf(expr.shape)?.type, choices };
   }
   const [callee] = expr.items;
   if (expr.kind !== 'new' || callee?.kind !== 'import') return undefined;

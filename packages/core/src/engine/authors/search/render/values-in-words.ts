@@ -8,7 +8,7 @@ const MAX_FIELD_LENGTH = 16;
 const MAX_LISTED = 3;
 
 export function withArticle(noun: string): string {
-  return `${/^([aeio]|u(?![nst][aeio]|[ru][aeil]|int)|un(?!i))/i.test(noun) ? 'an' : 'a'} ${noun}`;
+  return `${/^([aeio]|ht[tm]|xml|u(?![nst][aeio]|[ru][aeil]|int)|un(?!i))/i.test(noun) ? 'an' : 'a'} ${noun}`;
 }
 
 export function listOf(items: string[]): string {

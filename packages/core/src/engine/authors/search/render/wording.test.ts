@@ -26,7 +26,13 @@ const named = (name: string, expr: Expr): Expr => ({ ...expr, slot: { name, shap
 const list = (...items: Expr[]): Expr => ({ kind: 'array', items });
 const record = (fields: Record<string, Expr>): Expr =>
   object(Object.entries(fields).map(([key, value]) => [key, named(key, value)]));
-const stub = (reply?: Expr, more = {}): Expr => ({ kind: 'function', parameters: [], isAsync: true, items: reply ? [reply] : [], ...more });
+const stub = (reply?: Expr, more = {}): Expr => ({
+  kind: 'function',
+  parameters: [],
+  isAsync: true,
+  items: reply ? [reply] : [],
+  ...more,
+});
 
 function factsFor(titles: string[], parameter = 'order'): FileFacts {
   const signatures = [{ parameters: [{ name: parameter, shape: NUMBER }], returns: NUMBER }];
@@ -47,7 +53,9 @@ function written(args: Record<string, Expr>, outcome: unknown, more: (inputs: Ex
     program,
     handlings: [{ as: 'promise' }],
     thrown: isThrown ? snapshotOfError(outcome, snapshotter) : undefined,
-    assertions: isThrown ? [] : [{ target: { on: 'result', step: 0 }, snapshot: snapshotter.capture(outcome), paths: [] }],
+    assertions: isThrown
+      ? []
+      : [{ target: { on: 'result', step: 0 }, snapshot: snapshotter.capture(outcome), paths: [] }],
     usage: { ...parentOf(program).usage, timers: false },
     tracked: [],
     kills: [],
@@ -98,7 +106,8 @@ test.each([
 });
 
 test('a title says what the function is for, and then what sets each test apart', () => {
-  const order = (quantity: number): Expr => record({ sku: free('book-1'), quantity: free(quantity), note: free('gift') });
+  const order = (quantity: number): Expr =>
+    record({ sku: free('book-1'), quantity: free(quantity), note: free('gift') });
   const varying = (path: string[], own: Expr, main?: Expr): Partial<Draft> => ({
     contrasts: [{ kind: 'field', path, own, main }],
     mainResult: snapshotter.capture('order-7'),
@@ -106,10 +115,17 @@ test('a title says what the function is for, and then what sets each test apart'
   const down = new Error('down');
   expect([
     written({ order: order(2) }, 'order-7', () => ({ isMainPath: true })).name,
-    written({ order: order(0) }, 'order-7', ([{ items }]: any) => varying(['order', 'quantity'], items[1], free(2))).name,
-    written({ order: order(-1) }, new RangeError('no'), ([{ items }]: any) => varying(['order', 'quantity'], items[1], free(2))).name,
-    written({ skus: list(free('a'), literal(null)) }, null, ([{ items }]: any) => varying(['skus'], items[1], free('b'))).name,
-    written({ users: record({ find: stub(literal(null)) }) }, false, ([{ items }]: any) => varying(['users', 'find'], items[0].items[0], order(1))).name,
+    written({ order: order(0) }, 'order-7', ([{ items }]: any) => varying(['order', 'quantity'], items[1], free(2)))
+      .name,
+    written({ order: order(-1) }, new RangeError('no'), ([{ items }]: any) =>
+      varying(['order', 'quantity'], items[1], free(2)),
+    ).name,
+    written({ skus: list(free('a'), literal(null)) }, null, ([{ items }]: any) =>
+      varying(['skus'], items[1], free('b')),
+    ).name,
+    written({ users: record({ find: stub(literal(null)) }) }, false, ([{ items }]: any) =>
+      varying(['users', 'find'], items[0].items[0], order(1)),
+    ).name,
     written({ users: record({ find: stub(construct('Error', free('down')), { throws: true }) }) }, down).name,
     written({ order: order(2) }, new Error('The shop is closed. Come back later.')).name,
   ]).toEqual([
@@ -134,8 +150,16 @@ test('a condition speaks of an input only while the parameter holds what the cal
 });
 
 test('names are unique in their file, and never numbered', () => {
-  const at = (title: string, ...otherNames: string[]) => ({ ...NO_STEPS, titles: [title], name: 'a', otherNames, needsMocks: false });
-  const names = withUniqueNames([at('add', 'b'), at('add', 'b'), at('total', 'c')], [['add', 'a']]).map(({ name }) => name);
+  const at = (title: string, ...otherNames: string[]) => ({
+    ...NO_STEPS,
+    titles: [title],
+    name: 'a',
+    otherNames,
+    needsMocks: false,
+  });
+  const names = withUniqueNames([at('add', 'b'), at('add', 'b'), at('total', 'c')], [['add', 'a']]).map(
+    ({ name }) => name,
+  );
   expect(names).toEqual(['b', 'a, in a second example', 'a, in total']);
 });
 
@@ -159,9 +183,18 @@ test('the matchers for an error hold for it, and for no other', async () => {
   ];
   for (const [at, error] of errors.entries())
     for (const isRejection of [true, false]) {
-      const matchers = errorMatchersFor(snapshotOfError(error, snapshotter)!, isRejection, error instanceof StockError ? 'StockError' : undefined);
+      const matchers = errorMatchersFor(
+        snapshotOfError(error, snapshotter)!,
+        isRejection,
+        error instanceof StockError ? 'StockError' : undefined,
+      );
       const actual = isRejection ? 'Promise.reject(error)' : '() => { throw error; }';
-      const check = new Function('expect', 'StockError', 'error', `return (async () => { ${matchers.map((each) => `await expect(${actual})${each};`).join('')} })()`);
+      const check = new Function(
+        'expect',
+        'StockError',
+        'error',
+        `return (async () => { ${matchers.map((each) => `await expect(${actual})${each};`).join('')} })()`,
+      );
       await check(expect, StockError, error);
       // A plain error is known by its message alone.
       for (const other of at === 0 ? [new Error('yes')] : errors.toSpliced(at, 1))
@@ -194,7 +227,9 @@ test('a stub of a wide interface holds only the members that are used', () => {
 test('no matcher is empty, or pins the length of a text', () => {
   class Session {}
   const values = [[new Session()], { session: new Session(), id: 1 }, `${'select '.repeat(100)}from orders`];
-  expect(values.flatMap((value) => matchersFor(snapshotter.capture(value))).join()).not.toMatch(/objectContaining\(\{\}\)|toHaveLength/);
+  expect(values.flatMap((value) => matchersFor(snapshotter.capture(value))).join()).not.toMatch(
+    /objectContaining\(\{\}\)|toHaveLength/,
+  );
 });
 
 test('what is saved is always asserted, and a log only where it is all that happens', () => {
@@ -203,8 +238,8 @@ test('what is saved is always asserted, and a log only where it is all that happ
   const program = { steps: [{ id: 0, expr: call(free(0), dependencies) }] };
   const called = (node: Expr) => ({ target: { on: 'calls', node }, snapshot: snapshotter.capture([['a']]) });
   const chosen = (...nodes: Expr[]): unknown[] =>
-    chooseAssertions({ program, observations: nodes.map(called) } as Recording, [[{ observation: 0, path: [0, 0] }]]).map(
-      ({ target }) => 'node' in target && target.node.slot!.name,
-    );
+    chooseAssertions({ program, observations: nodes.map(called) } as Recording, [
+      [{ observation: 0, path: [0, 0] }],
+    ]).map(({ target }) => 'node' in target && target.node.slot!.name);
   expect([chosen(info!, save!), chosen(info!)]).toEqual([['save'], ['info']]);
 });
