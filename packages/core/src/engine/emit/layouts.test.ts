@@ -41,7 +41,7 @@ const greeting = (role: string): TestCase => testOf('greet', `see(${userWith(rol
 async function fileWith(
   tests: TestCase[],
   existing?: string,
-  isWellTyped = (_: string) => true,
+  isWellTyped: (text: string) => boolean = () => true,
   isFormatted = true,
 ): Promise<string> {
   const skeleton = new Skeleton({

@@ -67,7 +67,7 @@ export async function withSharedSetUp(
     !declared.has(name) && !tests.some((test) => new RegExp(`\\b${name}\\b`).test(printSteps(test)));
   for (const declare of [instanceFactoriesFor, recordFactoriesFor])
     for (const group of groupsOf(tests, path, declare === instanceFactoriesFor)) {
-      const noun = splitName(group[0]!.note.type ?? group[0]!.note.name ?? 'input')
+      const noun = splitName(nounFor(group[0]!.note))
         .map((word) => word[0]!.toUpperCase() + word.slice(1))
         .join('');
       const name = ['create', 'build', 'make']
@@ -101,6 +101,11 @@ export async function withSharedSetUp(
     }
   }
   return tests;
+}
+
+/** A type that cannot be imported may be a generic one, such as `Readonly`, which names nothing. */
+function nounFor({ name, type, of }: InputNote): string {
+  return (of || /^(input|record)$/.test(name ?? 'input') ? type : undefined) ?? name ?? 'input';
 }
 
 function isWorthIt(before: TestCase[], after: TestCase[]): boolean {

@@ -172,12 +172,12 @@ export class Skeleton {
   /** How a test can import the very class that the source knows by this name, if it can. */
   classNamed(name: string): Import | undefined {
     const found = this.#sourceClasses.get(name);
-    if (!found || (found.isRequired && !this.dialect.isCommonJs)) return undefined;
+    if (!found) return undefined;
     const isMocked = this.mockTargets.some(
-      ({ module }) => module && bare(module.specifier) === bare(this.#specifierOf(found.of.from)),
+      ({ module }) => module && bare(module.specifier) === bare(this.#specifierOf(found.from)),
     );
     // A package that is loaded in place would be loaded before its inputs are set.
-    return isMocked || (this.#importsInPlace && !isAbsolute(found.of.from)) ? undefined : found.of;
+    return isMocked || (this.#importsInPlace && !isAbsolute(found.from)) ? undefined : found;
   }
 
   /** The name under which tests may use an exported type, if they can use types. */

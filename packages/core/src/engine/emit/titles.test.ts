@@ -14,6 +14,7 @@ test.each([
     'POST /notes responds 201 and calls add with text "a"',
     'should respond 201 to POST /notes and call add with text "a"',
   ],
+  ['calls save and responds 201', 'should call save and respond 201'],
   ['Returns the total', 'should return the total'],
   ['should return $& as it is', 'should return $& as it is'],
 ])('"%s" reads "%s"', (plain, styled) => {

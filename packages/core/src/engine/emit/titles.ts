@@ -79,8 +79,8 @@ function infinitiveOf(title: string): string {
   }
   const first = title.replace(/^does not\b|^[a-z]+/, baseFormOf);
   return first.replace(OUTCOME, (outcome) =>
-    outcome.replace(/"[^"]*"|(?<= and )(does not|calls)\b/g, (text, second?: string) =>
-      second ? baseFormOf(second) : text,
+    outcome.replace(/"[^"]*"|(?<= and )(does not|[a-z]+s)\b/g, (text, second?: string) =>
+      second === 'does not' || isVerb(second) ? baseFormOf(second!) : text,
     ),
   );
 }

@@ -93,6 +93,13 @@ export function chooseAssertions(
     .map(([index, paths]) => ({ ...observations[index]!, paths }));
 }
 
+export function showsOnlyInInputs({ observations }: Recording, evidence: Evidence): boolean {
+  return (
+    typeof evidence !== 'string' &&
+    evidence.every(({ observation }) => /^(state|argument)$/.test(observations[observation]!.target.on))
+  );
+}
+
 function isOneCall({ snapshot }: Observation): boolean {
   return snapshot.kind === 'array' && snapshot.length === 1;
 }

@@ -2,7 +2,7 @@ import type { Draft, RefineInput } from '../../../shared/jobs/search.ts';
 import type { Program } from '../../../shared/program.ts';
 import { isFailure, isNatural, resultOf } from '../grade.ts';
 import type { SearchSession } from '../session.ts';
-import { chooseAssertions } from './assertions.ts';
+import { chooseAssertions, showsOnlyInInputs } from './assertions.ts';
 import { conditionsOf } from './conditions.ts';
 import { testsToIsolate } from './isolation.ts';
 import { judgeAll, labelsOf, type Judged } from './judge.ts';
@@ -51,6 +51,13 @@ export async function refine(
   const drafts: Draft[] = [];
   for (const [index, { test, assigned, subject, isMainPath }] of tests.entries()) {
     const { program, handlings, thrown, usage, tracked } = test.recording;
+    // A fault in set-up code is left to one test, or each would restate its set-up.
+    const isLeftToAnother = (mutant: number): boolean =>
+      session.owners[mutant] !== subject &&
+      showsOnlyInInputs(test.recording, test.kills.get(mutant)!) &&
+      tests.some(
+        (other, at) => other.assigned.includes(mutant) && (at < index || other.subject === session.owners[mutant]),
+      );
     drafts.push({
       program,
       handlings,
@@ -61,7 +68,7 @@ export async function refine(
       origin: test.origin,
       assertions: chooseAssertions(
         test.recording,
-        assigned.map((mutant) => test.kills.get(mutant)!),
+        assigned.filter((mutant) => !isLeftToAnother(mutant)).map((mutant) => test.kills.get(mutant)!),
         session.facts.mockTargets,
       ),
       isMainPath,

@@ -2,7 +2,15 @@
 import type { FileFacts, MockTarget } from '../../../../shared/facts.ts';
 import type { Contrast, Draft } from '../../../../shared/jobs/search.ts';
 import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
-import { hasNode, placesOf, someNode, type Expr, type Place, type Program } from '../../../../shared/program.ts';
+import {
+  hasNode,
+  placesOf,
+  rootIndexOf,
+  someNode,
+  type Expr,
+  type Place,
+  type Program,
+} from '../../../../shared/program.ts';
 import { isVerb } from '../../../../shared/verbs.ts';
 import { plainTextOf, remarksOn, WEIGHT, wordsOf, type Remark } from './inputs-in-words.ts';
 import { listOf } from './values-in-words.ts';
@@ -95,7 +103,7 @@ export function explain(draft: Draft, facts: FileFacts, scope: PrintScope): Expl
       condition !== '' ||
       (!isHistoryFirst &&
         (weight === WEIGHT.failure ||
-          (varied.length > 0 && varied.length <= 2 && weight >= WEIGHT.kind && !cause.endsWith(' is given')))),
+          (varied.length > 0 && varied.length <= 2 && weight >= WEIGHT.kind && !/ (is given|has .*)$/.test(cause)))),
     isComplete:
       isHistoryFirst ||
       (all.length === telling.length &&
@@ -247,10 +255,17 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
   // The main path's variables and imports have no names in this test.
   const foreign: PrintScope = { ...scope, nameOfStep: String, nameOfImport: (of) => of.local };
   const known = new Set(main ? remarksOn(main, foreign).map(({ text }) => text) : []);
+  const step = place && rootIndexOf(place);
+  const { steps } = draft.program;
+  const isOfEarlierCall =
+    step !== undefined && step > 0 && step < steps.length - 1 && steps[step]!.expr.kind === 'call';
+  const where = isOfEarlierCall
+    ? ` in the earlier ${calleeName(steps[step]!.expr, scope).replace(RETURNED_FUNCTION, 'call')}`
+    : '';
   const indexed = place ? withIndices(path, place) : path;
   const changes = leavesOf(indexed, own, draft, scope).flatMap((change) => {
     const remarks = change.remarks.filter(({ text }) => change.name !== nameOf(indexed, own) || !known.has(text));
-    return remarks.length > 0 ? [{ ...change, remarks }] : [];
+    return remarks.length > 0 ? [{ name: change.name + where, remarks }] : [];
   });
   if (main) return changes;
   // That it is there at all is the news.

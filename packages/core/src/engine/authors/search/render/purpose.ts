@@ -7,6 +7,7 @@ const MAX_SUMMARY_LENGTH = 72;
 const PREPOSITION = /^(by|to|from|for|with|in|into|on|at|as|if|of|or|and|up|out|between)$/;
 /** A class with such a name is about what the rest of its name says. */
 const ROLE = /^(service|repository|repo|controller|resolver|api|dao|gateway)$/;
+const ALSO_NOUN = /^(sign|count|scale|hash|mask|balance|cycle|mark|charge|slice|partition|group)$/;
 const FILLER =
   /^(dto|input|data|body|payload|params|args|options|opts|props|value|val|str|obj|arr|arg\d*|id|sync|async)$/;
 
@@ -38,7 +39,8 @@ export function purposeOf(subject: Subject, { shapes }: FileFacts, gives: string
   if (subject.use === 'set') return `sets the ${words.join(' ')}`;
   if (first === 'get' && rest.length > 0 && !PREPOSITION.test(rest[0]!) && !/^(all|one|many)$/.test(rest[0]!))
     return noun(rest);
-  if (!isVerb(first))
+  // A function that gives nothing is named for what it does.
+  if (!isVerb(first) && (gives || words.length > 1))
     return gives && words.some((word) => word === 'to' || first === 'from')
       ? `converts ${words.join(' ')}`
       : noun(words);
@@ -57,6 +59,7 @@ export function purposeOf(subject: Subject, { shapes }: FileFacts, gives: string
     owner.length > 1 &&
     /^(create|find|get|list|update|remove|delete|save|add)$/.test(first);
   const object = isAboutOwner ? singularOf(owner.slice(0, -1).join(' ')) : own.join(' ');
+  if (!object && ALSO_NOUN.test(first) && rest.length === 0) return noun(words);
   if (!object)
     return RESULT_VERBS.has(first) || !signature?.parameters.length
       ? undefined

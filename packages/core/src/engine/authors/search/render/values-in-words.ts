@@ -1,5 +1,5 @@
 import type { Assertion } from '../../../../shared/jobs/search.ts';
-import { printPath, printSnapshot, printString } from '../../../../shared/print/literals.ts';
+import { printSnapshot, printString } from '../../../../shared/print/literals.ts';
 import type { Snapshot } from '../../../../shared/snapshot.ts';
 import { at } from './matchers.ts';
 
@@ -38,9 +38,7 @@ export function fieldsOf({ snapshot, paths }: Pick<Assertion, 'snapshot' | 'path
 export function stateOf(assertion: Assertion): string {
   const [path] = assertion.paths;
   const part = path?.length ? at(assertion.snapshot, path) : undefined;
-  const fields = part
-    ? `${printPath(path!).replace(/^'|'$/g, '')} ${describe(part).replace(/^an? /, 'as $&')}`
-    : fieldsOf(assertion);
+  const fields = part ? `${path!.join('.')} ${describe(part).replace(/^an? /, 'as $&')}` : fieldsOf(assertion);
   return fields ? `with ${fields}` : 'in the expected state';
 }
 

@@ -115,16 +115,15 @@ test('a title says what the function is for, and then what sets each test apart'
   const down = new Error('down');
   expect([
     written({ order: order(2) }, 'order-7', () => ({ isMainPath: true })).name,
-    written({ order: order(0) }, 'order-7', ([{ items }]: any) => varying(['order', 'quantity'], items[1], free(2)))
+    written({ order: order(0) }, 'order-7', ([input]) => varying(['order', 'quantity'], input!.items[1]!, free(2)))
       .name,
-    written({ order: order(-1) }, new RangeError('no'), ([{ items }]: any) =>
-      varying(['order', 'quantity'], items[1], free(2)),
+    written({ order: order(-1) }, new RangeError('no'), ([input]) =>
+      varying(['order', 'quantity'], input!.items[1]!, free(2)),
     ).name,
-    written({ skus: list(free('a'), literal(null)) }, null, ([{ items }]: any) =>
-      varying(['skus'], items[1], free('b')),
-    ).name,
-    written({ users: record({ find: stub(literal(null)) }) }, false, ([{ items }]: any) =>
-      varying(['users', 'find'], items[0].items[0], order(1)),
+    written({ skus: list(free('a'), literal(null)) }, null, ([input]) => varying(['skus'], input!.items[1]!, free('b')))
+      .name,
+    written({ users: record({ find: stub(literal(null)) }) }, false, ([input]) =>
+      varying(['users', 'find'], input!.items[0]!.items[0]!, order(1)),
     ).name,
     written({ users: record({ find: stub(construct('Error', free('down')), { throws: true }) }) }, down).name,
     written({ order: order(2) }, new Error('The shop is closed. Come back later.')).name,
