@@ -1,5 +1,6 @@
 import { parse } from '../../shared/syntax/nodes.ts';
 import type { TestCase } from '../../shared/test-case.ts';
+import { withSharedHelpers } from '../authors/written/shared-helpers.ts';
 import { fold } from './fold.ts';
 import { withTests } from './merge.ts';
 import { withSharedFixtures, withSharedReplies } from './shared-hooks.ts';
@@ -22,7 +23,11 @@ export async function layoutsOf(
     return block && hooksIn(block);
   };
   const isSetBy = (hooks: string, statement: string): boolean => skeleton.isIn(hooks, statement);
-  const hooked = withSharedReplies(withSharedFixtures(folded, hooksOf, isSetBy), hooksOf, isSetBy);
+  const hooked = withSharedReplies(
+    withSharedFixtures(withSharedHelpers(folded, skeleton.testFile, existing), hooksOf, isSetBy),
+    hooksOf,
+    isSetBy,
+  );
   const shared = await withSharedSetUp(hooked, skeleton, existing ?? '', async (layout) =>
     isWellTyped(await withTests(existing, layout, skeleton, (code) => Promise.resolve(code))),
   );

@@ -61,7 +61,10 @@ function isWorthSharing(fixture: Fixture, tests: TestCase[]): boolean {
   const isContested =
     fixture.kind !== 'variable' && all.some((each) => targetOf(each) === targetOf(fixture) && !isSame(each));
   // Fake timers would stall a test that waits on real ones.
-  const isMost = fixture.kind === 'clock' ? count === tests.length : count * 2 > tests.length;
+  const isMost =
+    fixture.kind === 'clock' && tests.some(({ isAsync, raw }) => isAsync || raw)
+      ? count === tests.length
+      : count * 2 > tests.length;
   return count >= MIN_TESTS && isMost && !isContested;
 }
 

@@ -1,4 +1,4 @@
-import type { MockTarget } from '../../../shared/facts.ts';
+import type { FileFacts, MockTarget } from '../../../shared/facts.ts';
 import type { Assertion } from '../../../shared/jobs/search.ts';
 import { hasNode, placesOf, type Program } from '../../../shared/program.ts';
 import type { Evidence, Observation, Recording } from '../../../shared/recording.ts';
@@ -62,12 +62,15 @@ export function isAdmissible(recording: Recording): boolean {
 export function chooseAssertions(
   recording: Recording,
   evidence: Evidence[],
-  mockTargets: MockTarget[] = [],
+  { mockTargets, shapes }: Pick<FileFacts, 'mockTargets' | 'shapes'> = { mockTargets: [], shapes: [] },
 ): Assertion[] {
   const { observations, thrown } = recording;
   const chosen = new Map<number, Path[]>();
   const last = lastResultOf(recording);
-  const isVoid = last === -1 || isUndefined(observations[last]!.snapshot);
+  const { expr } = recording.program.steps.at(-1)!;
+  // `undefined` is an answer where the function may give something else.
+  const mayGiveMore = expr.kind === 'call' && shapes[expr.returns ?? -1]?.kind === 'union';
+  const isVoid = last === -1 || (isUndefined(observations[last]!.snapshot) && !mayGiveMore);
   if (!isVoid) chosen.set(last, []);
   const roles = observations.map((each) => each && roleOf(each.target, recording.program, mockTargets));
   const commands = [...observations.keys()].filter((at) => roles[at] === 'command' && isOneCall(observations[at]!));

@@ -18,7 +18,7 @@ export async function refine(
   const pricing = new Pricing(session.facts, mainPaths);
   const mains = await judgeMainPaths(session, mainPaths, pricing, wanted, lead);
   const pool = await judgeAll(session, [...programs.entries()], wanted, false);
-  const tests = [];
+  const tests: { test: Judged; assigned: number[]; subject: number; isMainPath: boolean }[] = [];
   for (const [chosen, assigned] of await select(session, pool, [...mains.keys()], pricing)) {
     const main = mains.get(chosen);
     if (main && !lead?.subjects.includes(main.subject)) continue;
@@ -69,7 +69,7 @@ export async function refine(
       assertions: chooseAssertions(
         test.recording,
         assigned.filter((mutant) => !isLeftToAnother(mutant)).map((mutant) => test.kills.get(mutant)!),
-        session.facts.mockTargets,
+        session.facts,
       ),
       isMainPath,
       contrasts: isMainPath

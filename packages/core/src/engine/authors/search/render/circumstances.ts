@@ -103,7 +103,10 @@ export function explain(draft: Draft, facts: FileFacts, scope: PrintScope): Expl
       condition !== '' ||
       (!isHistoryFirst &&
         (weight === WEIGHT.failure ||
-          (varied.length > 0 && varied.length <= 2 && weight >= WEIGHT.kind && !/ (is given|has .*)$/.test(cause)))),
+          (varied.length > 0 &&
+            varied.length <= 2 &&
+            weight >= WEIGHT.kind &&
+            !/ (is given|has (?!not ).*)$/.test(cause)))),
     isComplete:
       isHistoryFirst ||
       (all.length === telling.length &&
@@ -226,6 +229,13 @@ function leavesOf(path: string[], input: Expr, draft: Draft, scope: PrintScope):
 function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: PrintScope): Change[] {
   const only = (name: string, text: string, weight: number): Change[] => [{ name, remarks: [{ text, weight }] }];
   const name = nameOf(path, own ?? main);
+  const isSkipped = kind === 'call' && !own && main?.kind === 'call' && name !== 'call';
+  if (
+    isSkipped &&
+    !draft.program.steps.some(({ expr }) => expr.kind === 'call' && calleeName(expr, scope) === name) &&
+    main.items[0]!.kind === 'get'
+  )
+    return only(name, 'has not been called', WEIGHT.edge);
   if (kind === 'call' || path.length === 0) return [];
   // A stub holds only what is used.
   if (!own && main?.kind === 'function' && !main.slot?.isOptional) return [];

@@ -37,7 +37,7 @@ export function remarksOn(input: Expr, scope: PrintScope): Remark[] {
   const isText = input.kind === 'literal' && typeof input.value === 'string';
   const size = sizeOf(input);
   return [
-    ...(isChoice || (isText && text && !/^"\s|\s"$/.test(text)) ? [...value, ...kinds] : [...kinds, ...value]),
+    ...(isChoice || (isText && text && !/^'\s|\s'$|\s\s/.test(text)) ? [...value, ...kinds] : [...kinds, ...value]),
     ...(size ? [{ text: size, weight: WEIGHT.vague }] : []),
   ];
 }
@@ -110,6 +110,7 @@ function kindsOf(input: Expr): string[] {
       return holding({ 'is negative': Number(value) < 0, 'is a fraction': !Number.isInteger(Number(value)) });
     return holding({
       'has space around it': value !== value.trim(),
+      'has a run of spaces': /\S {2,}\S/.test(value),
       'has several lines': value.includes('\n'),
       'has characters beyond ASCII': /\P{ASCII}/u.test(value),
       'has a control character': /(?![\n\r\t])\p{Cc}/u.test(value),
