@@ -127,7 +127,14 @@ export class Toolchain {
   /** The type errors of a test file of `source`, were it to hold `text`. */
   typeFaultsOf(source: string, { path, project }: TestFile, text: string): TypeFault[] {
     const tsconfig = this.project.tsconfigs.ownerOfTest(path, source)?.path;
-    return typeFaultsOf(this.compiler, tsconfig, path, text, project.config.globals ? 'vitest/globals' : undefined);
+    return typeFaultsOf(
+      this.compiler,
+      tsconfig,
+      path,
+      text,
+      project.config.globals ? 'vitest/globals' : undefined,
+      project.config.setupFiles.filter((each) => this.project.tsconfigs.lists(each)),
+    );
   }
 
   close(): void {

@@ -5,6 +5,9 @@ export type NamedValues = Record<string, unknown>;
 /** The global through which programs hand their scenario to a driver. */
 export const DRIVE_HOOK = '__testwrightDrive';
 
+/** The fields of a scenario that list, in order, what is done to its subject. */
+export const ACTION_LISTS = ['interactions', 'updates'];
+
 export interface ScenarioDraft<Trace = unknown> extends Draft {
   /** What the driver did to run the scenario, which the test must repeat. */
   trace: Trace;

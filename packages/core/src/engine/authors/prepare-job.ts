@@ -90,13 +90,14 @@ export async function prepareJob(
     mockTargets: facts.mockTargets,
     alwaysMocks: assessment.isMockedAtLoad,
   });
+  const setUpFiles = test.project.config.setupFiles.filter((path) => project.tsconfigs.lists(path));
   const gate = new Gate({
     skeleton,
     sandbox,
     secrets,
     signal,
     faultsUnderRunner: (text) => faultsUnderRunner(toolchain, test, text, signal),
-    typeFaultsOf: (text) => typeFaultsOf(compiler, tsconfig, test.path, text, dialect.globalTypes),
+    typeFaultsOf: (text) => typeFaultsOf(compiler, tsconfig, test.path, text, dialect.globalTypes, setUpFiles),
   });
 
   return {

@@ -7,18 +7,19 @@ export interface TypeFault {
   message: string;
 }
 
-/** The type errors of a test file with this text, under the project's options. Errors elsewhere do not count. */
+/** The type errors of a test file with this text, under the project's options. Errors elsewhere do not count. Set-up files may declare matchers. */
 export function typeFaultsOf(
   compiler: Compiler,
   tsconfig: string | undefined,
   testFile: string,
   text: string,
   globalsFrom?: string,
+  setUpFiles: string[] = [],
 ): TypeFault[] {
   if (isJavaScript(testFile) && !compiler.optionsOf(tsconfig).checkJs) return [];
   // A tsconfig that leaves tests out need not know the runner's globals.
   const suffix = globalsFrom ? `\nimport ${JSON.stringify(globalsFrom)};` : '';
-  const program = compiler.program(tsconfig, [testFile], new Map([[testFile, text + suffix]]));
+  const program = compiler.program(tsconfig, [testFile, ...setUpFiles], new Map([[testFile, text + suffix]]));
   const file = program.getSourceFile(testFile)!;
   // Whether the runner's own types resolve is no fault of the test. With no tsconfig, nor need Node's.
   const runnerModule = tsconfig === undefined ? /^['"](vitest|@jest\/globals|node:)/ : /^['"]vitest/;

@@ -12,6 +12,8 @@ export interface ReactDetails extends DomDetails {
   wrappers: string[];
   /** It may wait for a promise while it renders. */
   suspends: boolean;
+  /** Its updates show only while a transition is under way. */
+  isOptimistic: boolean;
   /** A server component: an async function, whose result is rendered. */
   isAsync?: boolean;
 }

@@ -1,52 +1,23 @@
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { JobInput, JobOutput } from '../../shared/jobs/jobs.ts';
 import type { SearchInput } from '../../shared/jobs/search.ts';
-import type { Program } from '../../shared/program.ts';
 import { DRIVE_HOOK, type ScenarioDraft } from '../../shared/scenarios.ts';
 import type { Driver } from '../runtime/driver.ts';
 import { heartbeat } from '../runtime/heartbeat.ts';
 import { LOAD_LIMIT_MS } from '../runtime/suite.ts';
 import type { ScenarioDriver, WorkerFramework } from '../seams/framework.ts';
 import { Explorer } from '../search/explore/explorer.ts';
-import { UNBUILDABLE } from '../search/inputs/context.ts';
-import { Programs } from '../search/inputs/programs.ts';
-import { Variations } from '../search/inputs/vary.ts';
 import { refine } from '../search/refine/refine.ts';
 import { bounded } from '../search/run/bounded.ts';
 import { observed } from '../search/run/observed.ts';
 import { withSession, type SearchSession } from '../search/session.ts';
+import { ScenarioPrograms, ScenarioVariations } from './programs.ts';
 
 /** A render or a request costs far more than a plain call. */
 const EFFORT_SHARE = 0.25;
 
 /** A screen has many more parts than a result. */
 const SNAPSHOT_LIMITS = { nodes: 900, items: 300 };
-
-/** A scenario holds all that happens in a test, so a program is one step. */
-class ScenarioPrograms extends Programs {
-  override fresh(index: number, isPlain = false): Program {
-    return super.withCall({ steps: [], flavour: isPlain ? 'number' : 'string' }, index, 0, isPlain);
-  }
-
-  override withCall(): Program {
-    throw UNBUILDABLE;
-  }
-
-  override withWait(): Program {
-    throw UNBUILDABLE;
-  }
-
-  override withFollowUp(): undefined {
-    return undefined;
-  }
-}
-
-class ScenarioVariations extends Variations {
-  override of(parent: Parameters<Variations['of']>[0]): Program {
-    const varied = super.of(parent);
-    return { ...varied, steps: varied.steps.slice(-1).map((step) => ({ ...step, isDetached: false })) };
-  }
-}
 
 type ScenarioJobs = {
   [Name in 'exploreScenarios' | 'refineScenarios']: (driver: Driver, input: JobInput<Name>) => Promise<JobOutput<Name>>;

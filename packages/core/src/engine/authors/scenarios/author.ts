@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { ANY, type Subject } from '../../../shared/facts.ts';
 import { FIXED_DATE } from '../../../shared/fixtures.ts';
 import type { Expr } from '../../../shared/program.ts';
@@ -76,13 +77,21 @@ function asCallable(subject: Subject, index: number): Subject {
 
 function modeFor(job: FileJob, frameworks: FrameworkAdapter[]): SearchMode {
   const { gate } = job;
-  const { testFile } = job.skeleton;
+  const { testFile, profile } = job.skeleton;
+  const setUpText = profile.project.config.setupFiles
+    .filter(existsSync)
+    .map((path) => path + readFileSync(path, 'utf8'))
+    .join('\n');
   return {
     takes: () => true,
     jobs: { explore: 'exploreScenarios', refine: 'refineScenarios' },
     word(draft, facts, body) {
       const rejections = [...gate.rejections.values()].map(({ reason }) => reason);
-      const printer = new ScenarioPrinter(draft as ScenarioDraft, facts, body.scope, { testFile, rejections });
+      const printer = new ScenarioPrinter(draft as ScenarioDraft, facts, body.scope, {
+        testFile,
+        rejections,
+        setUpText,
+      });
       const test = frameworks.find(({ name }) => name === printer.drive.framework)!.testFor(printer);
       const { fixtures = [], arrange = [], cleanUps = [] } = test;
       const steps = body.around({

@@ -48,6 +48,8 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
   readonly testFile: string;
   /** Why the gate turned down earlier tests of this file. */
   readonly rejections: string[];
+  /** The text of the runner's set-up files, and their names. */
+  readonly setUpText: string;
   readonly isTyped: boolean;
   readonly #facts: FileFacts;
   readonly #scope: PrintScope;
@@ -56,13 +58,14 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
     draft: ScenarioDraft<Trace>,
     facts: FileFacts,
     scope: PrintScope,
-    file: { testFile: string; rejections: string[] },
+    file: { testFile: string; rejections: string[]; setUpText: string },
   ) {
     this.draft = draft;
     this.drive = facts.subjects[draft.subject]!.drive as Drive<Details>;
     this.scenario = fieldsOf(draft.program.steps[0]!.expr.items[1]);
     this.testFile = file.testFile;
     this.rejections = file.rejections;
+    this.setUpText = file.setUpText;
     this.isTyped = scope.isTyped;
     this.#facts = facts;
     this.#scope = scope;
@@ -123,6 +126,18 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
     });
   }
 
+  /** Such as `calls notFound`, if the run ended in a mock that always throws. */
+  interruption(): string | undefined {
+    const at = [...this.draft.usage.mockTargets].find((each) => this.#isFixed(each));
+    return at === undefined || !this.draft.thrown
+      ? undefined
+      : `calls ${this.mockTargets[at]!.name.replace(/Mock$/, '')}`;
+  }
+
+  #isFixed(mockTarget: number): boolean {
+    return this.#facts.shapes[this.mockTargets[mockTarget]!.shape]!.kind === 'constant';
+  }
+
   /** Such as `when save fails`. */
   failure(): string | undefined {
     const failing = placesOf(this.draft.program).find(({ node }) => node.kind === 'function' && node.throws)?.node;
@@ -137,9 +152,14 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
     const { program, contrasts } = this.draft;
     const step = program.steps[0]!;
     const inputs = object(Object.entries(this.scenario).filter(([field]) => isTold(field)));
+    const stubs = Object.fromEntries(Object.entries(program.stubs ?? {}).filter(([at]) => !this.#isFixed(Number(at))));
     const told = {
       ...this.draft,
-      program: { ...program, steps: [{ ...step, expr: { ...step.expr, items: step.expr.items.with(1, inputs) } }] },
+      program: {
+        ...program,
+        stubs,
+        steps: [{ ...step, expr: { ...step.expr, items: step.expr.items.with(1, inputs) } }],
+      },
       contrasts: contrasts?.filter(
         ({ kind, path }) => kind === 'reply' || isTold(path.find((name) => name !== 'scenario') ?? ''),
       ),

@@ -1,4 +1,4 @@
-import { partOf, quoted, valueOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
+import { fieldsOf, partOf, quoted, valueOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
 import type { Action, Query, UserEvent } from '../scenario.ts';
 import { stateChecks } from './checks.ts';
 import {
@@ -53,7 +53,9 @@ export function componentTest(printer: DomPrinter, extra: Check[] = []): Scenari
       : [];
   return {
     ...stepsFor(printer, usesRoot ? ['container'] : [], codeOf, checks),
-    outcomes: printer.draft.thrown ? ['throws'] : [...handled, ...outcomesOf(true), ...others, 'renders'],
+    outcomes: printer.draft.thrown
+      ? [printer.interruption() ?? 'throws']
+      : [...handled, ...outcomesOf(true), ...others, 'renders'],
     circumstances: [...circumstancesFor(printer, describeEvent), printer.details(props)],
   };
 }
@@ -76,7 +78,9 @@ function presenceChecks(
   return [...new Set(keys.map(String))].map((key) => {
     const query = JSON.parse(key) as Query;
     const count = (valueOf(partOf(counts, key)) as number | undefined) ?? 0;
-    const what = describeQuery(query);
+    const children = fieldsOf(printer.scenario.props).children;
+    const isChildren = children?.kind === 'literal' && query.text === children.value;
+    const what = isChildren ? 'its children' : describeQuery(query);
     const wasThere = printer.draft.trace.shownBefore.has(key);
     const absence = (): string => `expect(${printQuery(printer, 'query', query)}).toBeNull();`;
     return count === 0

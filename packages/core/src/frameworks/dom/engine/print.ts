@@ -3,6 +3,7 @@ import { printAccess, printPrimitive, printString } from '../../../shared/print/
 import type { Primitive } from '../../../shared/program.ts';
 import type { Action, Query, ScreenChanges } from '../scenario.ts';
 import { browserSetUp } from './browser-set-up.ts';
+import { usesDomMatchers, withDomMatchers } from './dom-matchers.ts';
 import { fromLibrary, type DomPrinter } from './syntax.ts';
 
 /** An assertion, and how a test's name would put it. */
@@ -22,7 +23,7 @@ export function stepsFor(
   codeOf: (action: Action) => string,
   checks: Check[],
 ): Omit<ScenarioTest, 'outcomes' | 'circumstances'> {
-  const { thrown, usage, trace } = printer.draft;
+  const { thrown, trace } = printer.draft;
   const { syntax } = printer;
   const actions = trace.actions.filter(({ kind }) => kind !== 'settle');
   const isEarly = actions.length < trace.actions.length;
@@ -50,21 +51,27 @@ export function stepsFor(
             : codeOf(action);
     const needsAct = action.kind === 'wait' || action.kind === 'call' || action.kind === 'handler';
     const direct = needsAct ? syntax.act(printer, code) : code;
-    const isAwaited = direct.startsWith('await ');
+    const isAwaited = /(^|[({])await /.test(direct.replace(/'(\\.|[^'])*'/g, ''));
     if (thrown && isLast) {
       const matcher = `toThrow(${printString(thrown.message)});`;
       return isAwaited
-        ? { line: `await expect(${direct.slice('await '.length)}).rejects.${matcher}`, waits: true }
+        ? { line: `await expect(async () => ${direct}).rejects.${matcher}`, waits: true }
         : { line: `expect(() => ${direct}).${matcher}` };
     }
     const binding = action.kind === 'render' && taken.length > 0 ? `const { ${taken.join(', ')} } = ` : '';
-    // A mocked module may be called after an await with nothing to show for it on the screen.
-    const waits = action.settles || (isLast && usage.mockTargets.size > 0);
+    const waits = action.settles;
     if (!waits) return { line: `${binding}${direct};`, waits: isAwaited };
     if (needsAct && !action.timerRounds) return { line: syntax.settle(printer, code), waits };
     return { line: `${binding}${direct};${isLast && awaited ? '' : `\n${printWait(printer, action)}`}`, waits };
   });
-  const others = checks.filter((check) => check !== awaited).map(({ line }) => line);
+  const lines = checks.filter((check) => check !== awaited).map(({ line }) => line);
+  // A query that finds one element in order to look at it has shown that there is one.
+  const isImplied = (line: string): boolean => {
+    const [, query] = /^expect\(\w+\.getAll(By.*)\)\.toHaveLength\(1\);$/.exec(line) ?? [];
+    return query !== undefined && lines.some((other) => other.includes(`.get${query}`));
+  };
+  const others = lines.filter((line) => !isImplied(line));
+  const worded = (line: string): string => (usesDomMatchers(printer) ? withDomMatchers(line) : line);
   return {
     ...browserSetUp(printer),
     act: statements.map(({ line }) => line),
@@ -73,7 +80,7 @@ export function stepsFor(
       ...(awaited ? [awaited.awaiting!.line] : []),
       ...others,
       ...(isEarly ? [printWait(printer, last)] : []),
-    ],
+    ].map(worded),
     isAsync: isEarly || statements.some(({ waits }) => waits),
   };
 }
@@ -140,7 +147,11 @@ export function describeQuery({ by, text, name }: Query): string {
 export function circumstancesFor(printer: DomPrinter, describeOwn: (action: Action) => string): (string | undefined)[] {
   const action = describeLastAction(printer, describeOwn);
   const inputs = printer.circumstances((field) => !/^(interactions|updates|nextProps|isEarly|unmounts)$/.test(field));
-  return [printer.failure(), action ?? (printer.draft.isMainPath ? '' : undefined), ...inputs];
+  return [
+    printer.draft.thrown ? undefined : printer.failure(),
+    action ?? (printer.draft.isMainPath ? '' : undefined),
+    ...inputs,
+  ];
 }
 
 /** Such as `after 300 ms`, for the actions that components and hooks share. */

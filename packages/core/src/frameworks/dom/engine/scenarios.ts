@@ -6,6 +6,9 @@ import { NUMBER, STRING } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import type { DomDetails } from '../scenario.ts';
 
+/** Each stands for one choice on any screen. They are constants, so that none counts as an odd input. */
+const PICKS = 48;
+
 /** What a subject can tell apart. A scenario offers nothing else, since each offer dilutes the search. */
 export interface Lifecycle {
   /** A second render with other props may differ from a first. */
@@ -53,7 +56,8 @@ function waits(table: ShapeTable, lifecycle: Lifecycle): ShapeId[] {
 
 /** The fields of a `ComponentScenario`, to which a framework may add its own. */
 export function componentFields(table: ShapeTable, props: ShapeId, lifecycle: Lifecycle): Field[] {
-  const interaction = record(table, [{ name: 'pick', shape: NUMBER }, optional('text', STRING)]);
+  const picks = Array.from({ length: PICKS }, (_, pick) => constant(table, pick));
+  const interaction = record(table, [{ name: 'pick', shape: oneOf(table, picks) }, optional('text', STRING)]);
   return [
     { name: 'props', shape: props },
     optional('interactions', listOf(table, oneOf(table, [interaction, interaction, ...waits(table, lifecycle)]))),

@@ -36,11 +36,15 @@ export function handlerTest(printer: HandlerPrinter): ScenarioTest {
   const common = {
     arrange: takesRequest ? [`const request = ${request()};`] : [],
     isAsync: true,
-    circumstances: [...printer.circumstances(), `for ${draft.trace.url.replace('http://localhost', '')}`],
+    circumstances: [
+      draft.isMainPath ? '' : undefined,
+      ...printer.circumstances((field) => field !== 'path' || drive.details!.method === 'GET'),
+      `for ${draft.trace.url.replace('http://localhost', '')}`,
+    ],
   };
   if (draft.thrown) {
     const check = `await expect(async () => ${call}).rejects.toThrow(${printString(draft.thrown.message)});`;
-    return { ...common, act: [], assertions: [check], outcomes: [...printer.callOutcomes(), 'throws'] };
+    return { ...common, act: [], assertions: [check], outcomes: [printer.interruption() ?? 'throws'] };
   }
 
   const result = printer.result?.snapshot;

@@ -47,7 +47,12 @@ export function detectorFor(context: DetectionContext): Detector {
         : hookFields(table, each, lifecycleOf(each.declaration));
       return {
         kind,
-        scenario: record(table, [...own, ...fields]),
+        scenario: record(table, [
+          ...own.map((field) =>
+            details.isOptimistic && field.name === 'isEarly' ? { ...field, isOptional: false } : field,
+          ),
+          ...fields,
+        ]),
         code,
         parameters: code ? undefined : each.subject.signatures[0]?.parameters.map(({ name }) => name),
         collaborators,

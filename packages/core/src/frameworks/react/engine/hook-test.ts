@@ -7,7 +7,9 @@ import { stateChecks } from '../../dom/engine/checks.ts';
 import { circumstancesFor, stepsFor, type Check } from '../../dom/engine/print.ts';
 import { fromLibrary, type DomPrinter } from '../../dom/engine/syntax.ts';
 import type { Action } from '../../dom/scenario.ts';
-import { mounting, printWrapped } from './syntax.ts';
+import { detailsOf, mounting, printWrapped } from './syntax.ts';
+
+const START_TRANSITION = { from: 'react', name: 'startTransition', local: 'startTransition' };
 
 /** Render the hook, call what it returns, and assert on its latest result. */
 export function hookTest(printer: DomPrinter): ScenarioTest {
@@ -24,7 +26,8 @@ export function hookTest(printer: DomPrinter): ScenarioTest {
     if (action.kind === 'rerender') return `rerender([${printer.argumentsIn(given.nextArgs)}])`;
     if (action.kind !== 'call') return printRender(printer);
     const list = (given.args?.items ?? []).map((arg) => printer.print(arg)).join(', ');
-    return `result.current${action.member === null ? '' : printAccess(action.member)}(${list})`;
+    const call = `result.current${action.member === null ? '' : printAccess(action.member)}(${list})`;
+    return detailsOf(printer).isOptimistic ? `${printer.nameOf(START_TRANSITION)}(async () => { ${call}; })` : call;
   };
   const describeCall = (action: Action): string =>
     action.kind === 'call' && typeof action.member === 'string'

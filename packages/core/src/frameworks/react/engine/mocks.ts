@@ -6,7 +6,7 @@ import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
 import { ANY, type MockedModule, type MockScript, type MockTarget } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import { isJavaScript } from '../../../shared/paths.ts';
-import { construct, literal, object } from '../../../shared/program.ts';
+import { construct, literal, object, type Expr } from '../../../shared/program.ts';
 import { isFunctionNode, operatorOf } from '../../../shared/syntax/nodes.ts';
 import { INTERRUPTS, inertFor, MARKERS } from '../../next/engine/imports.ts';
 import { keyOf, type Isolation, type Role } from './isolation.ts';
@@ -102,12 +102,10 @@ export class Mocks {
       case 'inert':
         return (this.#mock(of, path, { inert: this.#typed(inertFor(of.from!.specifier, path[0]!)!) }), []);
       case 'interrupt': {
-        const error = construct('Error', literal(INTERRUPTS[of.name]));
-        const shape = this.#table.add({
-          kind: 'constant',
-          value: { kind: 'function', parameters: [], throws: true, items: [error] },
-        });
-        return (this.#mock(of, path, { shape }), []);
+        // Where nothing follows the call, a mock that returns does as well, and its test reads better.
+        const items = group.every(isLastCall) ? [] : [construct('Error', literal(INTERRUPTS[of.name]))];
+        const value: Expr = { kind: 'function', parameters: [], throws: items.length > 0, items };
+        return (this.#mock(of, path, { shape: this.#table.add({ kind: 'constant', value }) }), []);
       }
       case 'function':
         return (this.#functions(of, path, use), []);
@@ -255,6 +253,16 @@ export class Mocks {
     }
     return { live, partial };
   }
+}
+
+function isLastCall({ node }: Mention): boolean {
+  const statement = node.parent.parent;
+  if (ts.findAncestor(node, ts.isTryStatement)) return false;
+  const { parent } = statement;
+  return (
+    ts.isReturnStatement(statement) ||
+    (ts.isBlock(parent) && isFunctionNode(parent.parent) && parent.statements.at(-1) === statement)
+  );
 }
 
 function moduleAt(specifier: string, needsOriginal: boolean): MockedModule {

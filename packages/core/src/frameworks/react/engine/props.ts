@@ -13,6 +13,8 @@ import { Replies } from './replies.ts';
 import { untypedProps } from './untyped-props.ts';
 import { exportOf } from './wrapper.ts';
 
+const CHILDLESS = /<(input|img|hr|br|textarea|svg|[\w.]*(Separator|Image|Input))\b/;
+
 /** How an element among the props is printed, where the test can have no JSX. */
 export const ELEMENT = '$0($1, null, $2)';
 
@@ -40,8 +42,7 @@ export function propsOf(table: ShapeTable, { signature, subject }: FoundSubject,
         )
           return [];
         const shape = shapeOf(table, prop, use.members.get(prop.name) ?? unused());
-        const isUsed =
-          prop.name === 'children' ? !/<(input|img|hr|br|textarea)\b/.test(code.getText()) : /^on[A-Z]/.test(prop.name);
+        const isUsed = prop.name === 'children' ? !CHILDLESS.test(code.getText()) : /^on[A-Z]/.test(prop.name);
         return [{ name: prop.name, shape, isOptional, isUsed }];
       });
   return oneOf(
@@ -75,6 +76,16 @@ function shapeOf(table: ShapeTable, prop: ts.Symbol, use: MemberUse): ShapeId {
     return /trigger|button/i.test(prop.name) ? fixed(elementFor(prop.name)) : STRING;
   if (type.getProperty('props') && type.getProperty('key')) return fixed(elementFor(prop.name));
   const replies = new Replies(table);
+  // A page's `searchParams` may have any key, and only those that it reads matter.
+  const awaited = checker.getAwaitedType(type) ?? type;
+  if (awaited.getStringIndexType() && use.members.size > 0 && !use.members.has('[]')) {
+    const read = record(
+      table,
+      [...use.members.keys()].map((name) => ({ name, shape: STRING, isOptional: true, isUsed: true })),
+    );
+    if (checker.isTypeAssignableTo(checker.getStringType(), awaited.getStringIndexType()!))
+      return awaited === type ? read : table.add({ kind: 'builtin', name: 'Promise', arguments: [read] });
+  }
   if (call || !replies.hasBehaviour(type)) return table.of(declared);
   return table.add({ kind: 'partial', of: replies.of(prop.name, type, use) });
 }

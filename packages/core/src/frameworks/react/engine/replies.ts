@@ -40,8 +40,8 @@ export class Replies {
       return this.#guess(name, use, depth);
     const type = checker.getNonNullableType(declared);
     const present = this.#present(name, type, use, depth);
-    if (type === declared || type.getCallSignatures().length > 0) return present;
-    return firstOf(table, [present, this.#absent(declared)!]);
+    const absent = this.#absent(declared);
+    return absent === undefined || type.getCallSignatures().length > 0 ? present : firstOf(table, [present, absent]);
   }
 
   /** A function that gives what the code goes on to use. */
@@ -50,7 +50,8 @@ export class Replies {
     const declared = this.#typeOf(result, false) ?? signature?.getReturnType();
     const isAsync =
       declared?.getProperty('then') !== undefined || result.nodes.some(({ parent }) => ts.isAwaitExpression(parent));
-    const isTaken = result.escapes || result.members.size > 0 || result.result;
+    const mayBeVoid = declared?.isUnion() && declared.types.some(({ flags }) => flags & ts.TypeFlags.Void);
+    const isTaken = !mayBeVoid && (result.escapes || result.members.size > 0 || result.result);
     const type = declared && (this.#checker.getAwaitedType(declared) ?? declared);
     const value = isTaken ? this.of(name, type, result, depth + 1) : constant(table, undefined);
     const returns = isAsync ? table.add({ kind: 'builtin', name: 'Promise', arguments: [value] }) : value;

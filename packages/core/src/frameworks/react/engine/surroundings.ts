@@ -75,6 +75,7 @@ export class Surroundings {
         ...domDetailsOf(loaded, running),
         mocks: names,
         wrappers: keys,
+        isOptimistic: kind === 'hook' && reach.some(({ name }) => name === 'useOptimistic'),
         suspends: reach.some((each) => packageOf(each) === 'react' && /^(use|lazy)$/.test(each.name)),
       },
     };

@@ -25,14 +25,13 @@ export const REACT_SYNTAX: LibrarySyntax = {
     `await ${fromLibrary(printer, 'act')}(${code ? `async () => { ${code}; }` : '() => Promise.resolve()'});`,
 };
 
-function detailsOf(printer: DomPrinter): ReactDetails {
+export function detailsOf(printer: DomPrinter): ReactDetails {
   return printer.drive.details as ReactDetails;
 }
 
 /** React goes on with a suspended render only inside an awaited `act`. */
 export function mounting(printer: DomPrinter, code: string): string {
-  const { suspends, isAsync } = detailsOf(printer);
-  return suspends || isAsync ? `await ${fromLibrary(printer, 'act')}(async () => ${code})` : code;
+  return detailsOf(printer).suspends ? `await ${fromLibrary(printer, 'act')}(async () => ${code})` : code;
 }
 
 function printTree(printer: DomPrinter, props: Expr | undefined): string {
@@ -53,9 +52,11 @@ export function printWrapped(printer: DomPrinter, inner: string, isElement = fal
   );
 }
 
-/** A store or a client, which must stay the same from one render to the next. */
+/** A store, a client or a promise, which must stay the same from one render to the next. */
 function isShared(key: string, value: Expr): boolean {
-  return value.kind === 'snippet' && /^(store|client|router)$/.test(key);
+  return (
+    value.kind === 'call' || value.kind === 'new' || (value.kind === 'snippet' && /^(store|client|router)$/.test(key))
+  );
 }
 
 export function declarationsFor(printer: DomPrinter): string[] {

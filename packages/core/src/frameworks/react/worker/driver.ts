@@ -34,19 +34,24 @@ class ReactDriver implements ScenarioDriver<DomTrace> {
   readonly #library: TestingLibrary;
   readonly #createElement: Callable;
   readonly #page: Page;
+  #isOptimistic = false;
 
   constructor(facts: FileFacts) {
     const require = createRequire(facts.path);
     // Its main entry registers the clean-up as it loads, which must be left for a test file's import.
     const library = require(`${TESTING_LIBRARY}/pure`) as TestingLibrary;
     this.#library = library;
-    this.#createElement = (require('react') as { createElement: Callable }).createElement;
+    const { createElement, startTransition } = require('react') as Record<
+      'createElement' | 'startTransition',
+      Callable
+    >;
+    this.#createElement = createElement;
     this.#page = new Page(
       {
         libraryPath: require.resolve(TESTING_LIBRARY),
         fireEvent: (element, event) => library.fireEvent[event.type]!(element, eventInit(event)),
         hasHandler,
-        act: (work) => void library.act(work),
+        act: (work) => void library.act(this.#isOptimistic ? () => void startTransition(async () => work()) : work),
         settle: (work) => library.act(async () => work?.()),
         cleanup: () => library.cleanup(),
       },
@@ -73,12 +78,13 @@ class ReactDriver implements ScenarioDriver<DomTrace> {
 
   run({ drive, value, collaborators }: DrivenValue, given: unknown): Promise<object> {
     const scenario = given as ComponentScenario & HookScenario & NamedValues;
-    const { wrappers, suspends, isAsync } = drive.details as ReactDetails;
+    const { wrappers, suspends, isAsync, isOptimistic } = drive.details as ReactDetails;
+    this.#isOptimistic = isOptimistic;
     const library = this.#library;
     const wrapped = (inner: unknown): unknown =>
       wrappers.reduceRight((child, key, at) => this.#createElement(collaborators[at], scenario[key], child), inner);
     const mounting = <T>(mount: () => T | Promise<T>): T | Promise<T> =>
-      suspends || isAsync ? (async () => (await library.act(async () => mount())) as T)() : mount();
+      suspends ? (async () => (await library.act(async () => mount())) as T)() : mount();
 
     if (drive.kind === 'hook') {
       const wrapper = ({ children }: NamedValues): unknown => wrapped(children);

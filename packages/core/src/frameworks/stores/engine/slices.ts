@@ -30,7 +30,7 @@ export function casesOf(context: DetectionContext, slice: ts.VariableDeclaration
       { name: 'action', shape: action },
     ];
     const subject = {
-      titles: [slice.name.getText(), name],
+      titles: [slice.name.getText(), `state after ${name}`],
       target: reducer,
       signatures: [{ parameters, returns: state }],
     };

@@ -10,7 +10,14 @@ type Body = Omit<ScenarioTest, 'circumstances'>;
 export function storeTest(printer: StorePrinter): ScenarioTest {
   const { kind } = printer.drive;
   const body = kind === 'action' ? actionTest(printer) : kind === 'thunk' ? thunkTest(printer) : endpointTest(printer);
-  return { ...body, circumstances: [...printer.circumstances(), printer.details(printer.scenario.args)] };
+  return {
+    ...body,
+    circumstances: [
+      printer.draft.isMainPath ? '' : undefined,
+      ...printer.circumstances(),
+      printer.details(printer.scenario.args),
+    ],
+  };
 }
 
 function actionTest(printer: StorePrinter): Body {

@@ -1,0 +1,114 @@
+import { describe, expect, test } from 'vitest';
+import { analyseFiles, contentsAt, shapesAt } from '../../../engine/analysis/test-support.ts';
+import type { FileFacts } from '../../../shared/facts.ts';
+import type { ReactDetails } from '../scenario.ts';
+import { adapter } from './adapter.ts';
+
+function factsOf(files: Record<string, string>): FileFacts {
+  return analyseFiles(files, [adapter]).facts;
+}
+
+function wrappersOf({ subjects }: FileFacts, name = 'View'): string[] {
+  return (subjects.find(({ titles }) => titles[0] === name)!.drive!.details as ReactDetails).wrappers;
+}
+
+function mocksOf({ mockTargets }: FileFacts): string[] {
+  return mockTargets.map(
+    ({ path, script, inert }) => `${path.join('.')} ${script?.kind ?? (inert ? 'inert' : 'call')}`,
+  );
+}
+
+describe('providers', () => {
+  test('come from what children use, and a provider gets those that it needs itself', () => {
+    const facts = factsOf({
+      'view.tsx': "import { Menu } from './menu'; export const View = () => <Menu />;",
+      'menu.tsx': `
+        import { createContext, useContext } from 'react';
+        import { useLocation } from 'react-router';
+        const Open = createContext(null);
+        export const OpenProvider = ({ children }) => <Open.Provider value={useLocation()}>{children}</Open.Provider>;
+        export const Menu = () => <p>{useContext(Open)}</p>;`,
+    });
+    expect(wrappersOf(facts)).toEqual(['inRouter', 'inOpenProvider']);
+    expect(mocksOf(facts)).toEqual([]);
+  });
+
+  test('are not added around a component that renders its own', () => {
+    const facts = factsOf({
+      'view.tsx': `
+        import { BrowserRouter, Link } from 'react-router';
+        export const View = () => <BrowserRouter><Link to="/" /></BrowserRouter>;`,
+    });
+    expect(wrappersOf(facts)).toEqual([]);
+  });
+
+  test('of a package are those that the application renders, and parts get their parents', () => {
+    const facts = factsOf({
+      'view.tsx': `
+        import { Helmet } from 'helmet';
+        import * as Kit from 'kit';
+        export const View = () => <Helmet />;
+        export const Tabs = (props) => <Kit.Root {...props} />;
+        export const TabsList = (props) => <Kit.List {...props} />;
+        export const TabsTrigger = (props) => <Kit.Trigger {...props} />;`,
+      'app.tsx': `
+        import { HelmetProvider } from 'helmet';
+        import { Tabs, TabsList, TabsTrigger } from './view';
+        export const App = () => <HelmetProvider><Tabs><div><TabsList><TabsTrigger /></TabsList></div></Tabs></HelmetProvider>;`,
+    });
+    expect(wrappersOf(facts)).toEqual(['inHelmetProvider']);
+    expect(wrappersOf(facts, 'TabsTrigger')).toEqual(['inTabs', 'inTabsList']);
+  });
+});
+
+describe('mocks', () => {
+  const facts = factsOf({
+    'view.tsx': `
+      import { Author } from './author';
+      import { label, savePost, usePosts } from './posts';
+      export function View() {
+        const { titles, loading, error } = usePosts();
+        return <p onClick={() => savePost()}>{label(loading || error)}{titles.map((title) => <Author of={title} />)}</p>;
+      }`,
+    'author.tsx':
+      "import { usePosts } from './posts'; export const Author = ({ of }) => <p>{usePosts().titles[of]}</p>;",
+    'posts.ts': `
+      export const label = (value: unknown): string => String(value);
+      export const savePost = async (): Promise<void> => void (await fetch('/posts'));
+      export function usePosts() {
+        fetch('/posts');
+        return {} as { titles: string[]; loading: boolean; error: string | null; reload(): void };
+      }`,
+  });
+
+  test('replace the hooks, calls and children that reach a server, and nothing else', () => {
+    expect(mocksOf(facts).slice(0, 3)).toEqual(['usePosts hook', 'savePost call', 'Author component']);
+    expect(facts.mockTargets.slice(0, 3).map(({ module }) => module!.needsOriginal)).toEqual([true, true, false]);
+  });
+
+  test('reply with the members in use, in one phase at a time', () => {
+    const { scenario } = facts.subjects[0]!.drive!;
+    expect(contentsAt(facts, scenario, 'posts')).toEqual(['titles', 'loading', 'error']);
+    const phases = shapesAt(facts, scenario, 'posts').map((shape) =>
+      shape.kind === 'object' ? shape.fields.slice(1).flatMap((field) => contentsAt(facts, field.shape)) : [],
+    );
+    expect(phases).toEqual([
+      [false, null],
+      [true, null],
+      [false, 'The request failed'],
+    ]);
+  });
+
+  test("stand in for Next.js's fonts and markers", () => {
+    const view = `
+      import 'server-only';
+      import { Inter } from 'next/font/google';
+      const inter = Inter({});
+      export const View = () => <p className={inter.className} />;`;
+    const { mockTargets } = factsOf({ 'view.tsx': view });
+    expect(mockTargets.filter(({ inert }) => inert).map(({ module }) => module!.specifier)).toEqual([
+      'next/font/google',
+      'server-only',
+    ]);
+  });
+});

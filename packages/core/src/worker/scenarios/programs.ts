@@ -1,0 +1,86 @@
+import type { FileFacts } from '../../shared/facts.ts';
+import { object, type Expr, type Program } from '../../shared/program.ts';
+import type { Random } from '../../shared/random.ts';
+import { ACTION_LISTS } from '../../shared/scenarios.ts';
+import { UNBUILDABLE } from '../search/inputs/context.ts';
+import { Programs } from '../search/inputs/programs.ts';
+import type { Values } from '../search/inputs/values.ts';
+import { Variations } from '../search/inputs/vary.ts';
+
+/** Most of what a screen does lies a few actions away from typical inputs, so many new scenarios start from those. */
+const FROM_TYPICAL = 0.5;
+const OTHER_VARIANT = 0.3;
+const VARIANTS = 4;
+const FIRST_ACTIONS = [1, 1, 2, 2, 3];
+const FURTHER_ACTION = 0.25;
+const MAX_ACTIONS = 5;
+
+/** A scenario holds all that happens in a test, so a program is one step. */
+export class ScenarioPrograms extends Programs {
+  readonly #facts: FileFacts;
+  readonly #values: Values;
+  readonly #random: Random;
+
+  constructor(facts: FileFacts, values: Values, random: Random) {
+    super(facts, values, random);
+    this.#facts = facts;
+    this.#values = values;
+    this.#random = random;
+  }
+
+  override fresh(index: number, isPlain = false): Program {
+    const random = this.#random;
+    if (isPlain || !random.chance(FROM_TYPICAL))
+      return super.withCall({ steps: [], flavour: isPlain ? 'number' : 'string' }, index, 0, isPlain);
+    let program = this.typical(index, random.chance(OTHER_VARIANT) ? random.between(1, VARIANTS) : 0);
+    for (let count = random.pick(FIRST_ACTIONS); count > 0; count--) program = this.withAction(program) ?? program;
+    return program;
+  }
+
+  /** The scenario with one more action at its end, if it can take one. */
+  withAction(program: Program): Program | undefined {
+    const step = program.steps[0]!;
+    const scenario = step.expr.items[1]!;
+    const shape = this.#facts.shapes[this.#facts.subjects[step.subject!]!.drive!.scenario]!;
+    const field = shape.kind === 'object' ? shape.fields.find(({ name }) => ACTION_LISTS.includes(name)) : undefined;
+    const list = field && this.#facts.shapes[field.shape]!;
+    if (scenario.kind !== 'object' || list?.kind !== 'array') return undefined;
+    const entries = new Map(scenario.keys.map((key, at): [string, Expr] => [key, scenario.items[at]!]));
+    const earlier = entries.get(field!.name)?.items ?? [];
+    const item = { name: field!.name, shape: list.item };
+    const action = this.#values.attempt(() => this.#values.for(item, this.contextAt(program, 0)));
+    if (!action || earlier.length >= MAX_ACTIONS) return undefined;
+    entries.set(field!.name, { kind: 'array', items: [...earlier, action], item, slot: field });
+    const items = step.expr.items.with(1, { ...object([...entries], scenario.shape), slot: scenario.slot });
+    return { ...program, steps: [{ ...step, expr: { ...step.expr, items } }] };
+  }
+
+  override withCall(): Program {
+    throw UNBUILDABLE;
+  }
+
+  override withWait(): Program {
+    throw UNBUILDABLE;
+  }
+
+  override withFollowUp(): undefined {
+    return undefined;
+  }
+}
+
+export class ScenarioVariations extends Variations {
+  readonly #programs: ScenarioPrograms;
+  readonly #random: Random;
+
+  constructor(facts: FileFacts, values: Values, programs: ScenarioPrograms, random: Random) {
+    super(facts, values, programs, random);
+    this.#programs = programs;
+    this.#random = random;
+  }
+
+  override of(parent: Parameters<Variations['of']>[0]): Program {
+    const longer = this.#random.chance(FURTHER_ACTION) ? this.#programs.withAction(parent.program) : undefined;
+    const varied = longer ?? super.of(parent);
+    return { ...varied, steps: varied.steps.slice(-1).map((step) => ({ ...step, isDetached: false })) };
+  }
+}
