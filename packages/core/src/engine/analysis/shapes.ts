@@ -455,9 +455,10 @@ export class ShapeTable {
       ({ declarations: [node] = [] }) => node && ts.isPropertyDeclaration(node) && !node.initializer,
     );
     const constructors = this.checker.getTypeOfSymbol(type.symbol).getConstructSignatures();
+    // A mixin's constructor type, such as that of `PartialType(Dto)`, declares no constructor.
     const isConstructed = constructors.some(
       ({ declaration, parameters }) =>
-        parameters.length > 0 || (declaration && 'body' in declaration && declaration.body),
+        declaration && ts.isConstructorDeclaration(declaration) && (parameters.length > 0 || declaration.body),
     );
     // A class with behaviour sets its optional fields itself.
     const isIncomplete =
@@ -474,7 +475,11 @@ export class ShapeTable {
     });
     const assigned = this.add({ kind: 'object', name: shape.name, fields, calls: [], producers: [] });
     const isData = !shape.isNominal && unset.length === members.length && !unset.some(isEntity);
-    return { ...shape, isClass: !isData, producers: [{ ...own, assigned }, ...shape.producers.slice(1)] };
+    return {
+      ...shape,
+      isClass: !isData,
+      producers: [{ ...own, signature: { ...own.signature!, parameters: [] }, assigned }, ...shape.producers.slice(1)],
+    };
   }
 
   #producers({ callee, symbol, use }: Maker): Producer[] {

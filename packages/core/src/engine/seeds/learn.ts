@@ -33,7 +33,12 @@ export async function withProjectValues(
     ...fewOf(documentedCalls(toolchain, facts, subjects)),
     ...fewOf(await recordedCalls(toolchain, facts, subjects, signal)),
   ];
-  const examples = [...facts.examples, ...programs.map((program) => ({ program }))];
+  const withoutSecrets = trustedIn(undefined, toolchain.secrets);
+  // A documented result holds only for the very call that is documented.
+  const written = facts.examples.map((each) =>
+    each.documented ? each : { program: withoutSecrets(withParameters(each.program, subjects)) },
+  );
+  const examples = [...written, ...programs.map((program) => ({ program }))];
   const samples = samplesIn(examples.map(({ program }) => withParameters(program, subjects)));
   return { ...facts, examples, vocabulary: { ...facts.vocabulary, samples } };
 }

@@ -4,27 +4,30 @@ import { isSecret, looksRandom } from '../../shared/stand-ins.ts';
 import type { Secrets } from '../project/secrets.ts';
 
 const MAX_TEXT_LENGTH = 400;
+/** A shorter token is a parser's. */
+const MAX_LEXEME_LENGTH = 3;
 const WORD = /\p{L}+|\d+/gu;
 
 /**
  * Makes holes of the values that a test must not repeat: secrets, and anything that is not made of the words and numbers
- * of `texts`, since that may come from the clock, from chance or from this machine.
+ * of `texts`, since that may come from the clock, from chance or from this machine. With no `texts`, the program was read
+ * from source text, and only its secrets go.
  */
 export function trustedIn(
-  texts: string[],
+  texts: string[] | undefined,
   secrets: Pick<Secrets, 'findIn' | 'isStandIn'>,
 ): (program: Program) => Program {
   // In source text, an escape such as `\n` runs into the word after it.
   const words = new Set(
-    texts.flatMap(
+    texts?.flatMap(
       (text) => text.replace(/(?<=\d)_(?=\d)|\\[nrt]/g, (part) => (part === '_' ? '' : ' ')).match(WORD) ?? [],
     ),
   );
-  const isWritten = (text: string): boolean => (text.match(WORD) ?? []).every((word) => words.has(word));
+  const isWritten = (text: string): boolean => !texts || (text.match(WORD) ?? []).every((word) => words.has(word));
   const isTrusted = (value: string, name: string): boolean =>
     value.length <= MAX_TEXT_LENGTH &&
     isWritten(value.replace(/^(\d{4}-\d\d-\d\d)T[\d:.]+Z$/, '$1')) &&
-    !/^(password|token|authorization)$/.test(stringMeaningOf(name) ?? '') &&
+    !(value.length > MAX_LEXEME_LENGTH && /^(password|token|authorization)$/.test(stringMeaningOf(name) ?? '')) &&
     !isSecret(name, value) &&
     !(looksRandom(value) && !/^\d{4}-\d\d-\d\d|^[\d.]+$/.test(value)) &&
     !secrets.isStandIn(value) &&

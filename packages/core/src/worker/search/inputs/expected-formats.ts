@@ -3,7 +3,7 @@ import { isParserName, singularOf } from '../../../shared/name-meanings.ts';
 import { FORMATS } from '../samples/formats.ts';
 import { PatternSampler } from './patterns.ts';
 
-/** With this much evidence, code is taken to read a format. Being named after it counts half. */
+/** With this much evidence, code is taken to read a format. Being named after it is most of that. */
 const ENOUGH = 4;
 const MAX_PATTERNS = 40;
 
@@ -12,7 +12,7 @@ export function rankedFormats({ strings, patterns, topics = [] }: Vocabulary): {
   const formats = Object.entries(FORMATS).map(([names, texts]) => ({ names: names.split(' '), texts, evidence: 0 }));
   const tests: ((text: string) => boolean)[] = [
     ...strings
-      .filter((token) => token.length > 1 || /\W/.test(token))
+      .filter((token) => token.length > 2 || /\W/.test(token))
       .map((token) => (text: string) => text.toLowerCase().includes(token.toLowerCase())),
     ...patterns
       .slice(0, MAX_PATTERNS)
@@ -31,7 +31,7 @@ export function rankedFormats({ strings, patterns, topics = [] }: Vocabulary): {
   const words = new Set(topics.map(singularOf));
   const readsText = topics.some(isParserName);
   for (const format of formats)
-    if (format.names.some((name) => words.has(name))) format.evidence += readsText ? ENOUGH : ENOUGH / 2;
+    if (format.names.some((name) => words.has(name))) format.evidence += readsText ? ENOUGH : ENOUGH * 0.75;
   return formats
     .sort((a, b) => b.evidence - a.evidence)
     .map(({ texts, evidence }) => ({ texts, fit: Math.min(1, evidence / ENOUGH) ** 2 }));

@@ -118,7 +118,7 @@ export class Programs {
         ? { ...callee }
         : use === 'set'
           ? { kind: 'set', key: titles.at(-1)!, items: [callee.items[0]!, typical.for(signature.parameters[0]!)] }
-          : typical.invoke(callee, signature, use === 'new');
+          : typical.invoke(callee, signature, use === 'new', titles.at(-2));
     if (target) return typical.finish({ steps: [{ id: 0, expr, subject }], flavour });
     const shape = this.#objectOf(receiver!);
     if (!shape || shape.producers.length === 0) throw UNBUILDABLE;

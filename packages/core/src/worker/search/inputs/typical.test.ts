@@ -38,6 +38,9 @@ const { facts } = analyseFiles({
       @Matches(/^[A-Z]{2}\\d{2}$/) code!: string;
       note?: string;
     }
+    declare const PartialType: <T>(base: new () => T) => new (...args: any[]) => Partial<T>;
+    export class ChangeDto extends PartialType(class { title!: string }) {}
+    export class OrdersService { change(id: string, dto: ChangeDto) { return [id, dto]; } }
     export const signUp = (dto: SignupDto) => dto;
     export class Author { name!: string; posts!: Post[]; greet() { return this.name; } }
     export class Post { title!: string; author!: Author }
@@ -129,6 +132,11 @@ test.each([
     "logIn('Example-pass-1!', () => ({ password: 'hashed-password', deletedAt: null }), () => 'test-token')",
   ],
   ['relations that the code does not read are empty', 'follow', 'follow({ followers: [], articles: [] })'],
+  [
+    "an id is named after its service, and a mixin's fields are filled",
+    'change',
+    "new OrdersService(); it.change('order-1', { title: 'Quarterly report' })",
+  ],
   [
     'a reply works, and agrees with the arguments',
     'changeEmail',

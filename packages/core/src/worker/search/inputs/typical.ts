@@ -16,6 +16,7 @@ import {
   isVagueName,
   kindMeaningOf,
   numberMeaningOf,
+  singularOf,
   stringMeaningOf,
   wordsOf,
 } from '../../../shared/name-meanings.ts';
@@ -58,6 +59,7 @@ interface Site extends Omit<Role, 'name'> {
   depth: number;
   /** The name of the function that takes it. */
   callee?: string;
+  className?: string;
   /** The objects around it, so that a recursive type ends. */
   within: ShapeId[];
   isInList?: boolean;
@@ -95,9 +97,9 @@ export class Typical {
     return this.#produce(producer, ROOT);
   }
 
-  invoke(callee: Expr, signature: Signature, isNew: boolean): Expr {
+  invoke(callee: Expr, signature: Signature, isNew: boolean, className?: string): Expr {
     this.#nodes = 0;
-    return this.#invoke(callee, signature, isNew, ROOT);
+    return this.#invoke(callee, signature, isNew, { ...ROOT, className });
   }
 
   /** Fills in the replies of the functions built so far, and hands back what holds them. */
@@ -497,9 +499,11 @@ function subjectIn(words: string): string {
 }
 
 /** What else says something about a parameter: `getUser(id)` takes a user's id, and `parseUrl(input)` a URL. */
-function hintFor({ name }: Field, { callee = '' }: Site): string {
+function hintFor({ name }: Field, { callee = '', className = '' }: Site): string {
   const words = wordsOf(callee);
   // One word is a verb, as in `count` or `search`.
   if (isVagueName(name)) return words.includes(' ') ? words : '';
-  return name === 'id' ? nounOf(words.replace(/^\w+ ?/, '').replace(/ ?\b(by .*|one|all)$/, '')) : '';
+  if (singularOf(name) !== 'id') return '';
+  const noun = words.replace(/^\w+ ?/, '').replace(/ ?\b(by .*|one|all)$/, '');
+  return nounOf(noun || wordsOf(className).replace(/ \w+$/, ''));
 }
