@@ -20,7 +20,9 @@ export async function homesOf(
   const { project } = toolchain;
   const origins = new Map<string, string>();
   for (const [local, { specifier, name, isType }] of importsIn(parse(path, text))) {
-    const [file] = isType ? [] : await project.graph.resolve([specifier], path);
+    // An alias may apply only to the files of a tsconfig, which a scratch file is not among.
+    const places = isType ? [] : [path, ...(specifier.startsWith('.') ? [] : project.inventory.sources.slice(0, 1))];
+    const [file] = (await Promise.all(places.map((from) => project.graph.resolve([specifier], from)))).flat();
     const origin = file && declaringFileOf(file, name, toolchain);
     if (
       origin &&
@@ -41,7 +43,7 @@ export async function homesOf(
 
 /** An index file only passes on what others declare. */
 function declaringFileOf(file: string, name: string, { project, compiler, sources }: Toolchain): string {
-  const mayPassOn = sources.has(file) && sources.parsed(file).statements.some(ts.isExportDeclaration);
+  const mayPassOn = /\.[cm]?[jt]sx?$/.test(file) && sources.parsed(file).statements.some(ts.isExportDeclaration);
   if (!mayPassOn) return file;
   const program = compiler.program(project.tsconfigs.ownerOf(file)?.path, [file]);
   const checker = program.getTypeChecker();

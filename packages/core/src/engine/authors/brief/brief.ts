@@ -1,5 +1,6 @@
 // What a model or an agent is told about some mutants of one file.
 import type { ts } from 'ts-morph';
+import { COMPONENT_FILE } from '../../../shared/component-files.ts';
 import { estimateTokens } from '../../../shared/model/estimate-tokens.ts';
 import type { Mutant } from '../../../shared/mutation-plan.ts';
 import type { Toolchain } from '../../toolchain.ts';
@@ -7,7 +8,7 @@ import type { FileJob } from '../author.ts';
 import { TestScope } from '../written/scope.ts';
 import { callSitesOf, type CallSite } from './call-sites.ts';
 import { CodeGraph } from './code-graph.ts';
-import { excerptOf } from './excerpts.ts';
+import { componentExcerptOf, excerptOf } from './excerpts.ts';
 import { scrubberFor } from './scrub.ts';
 import { selectCode } from './selection.ts';
 import { aimsOf, entriesOf, targetsFor, type ModelTarget, type TargetEntry } from './targets.ts';
@@ -115,13 +116,17 @@ export class Briefer {
     const headed = (file: ts.SourceFile, code: string): string =>
       `// ${this.#toolchain.project.nameOf(file.fileName)}\n${code}`;
     const mutants = aims.map((aim) => ({ ...aim, number: numberOf(aim), isCovered: covered.has(aim.id) }));
+    const own =
+      COMPONENT_FILE.test(job.facts.path) && size.radius === Infinity
+        ? componentExcerptOf(this.#toolchain.masked.read(job.facts.path)!, scope.file, mutants)
+        : excerptOf(scope.file, details, mutants, size.radius);
     return fenced(
       [
         ...others
           .sort((a, b) => (a.fileName < b.fileName ? -1 : 1))
           .map((file) => headed(file, excerptOf(file, details))),
         ...new Set(sites),
-        headed(scope.file, excerptOf(scope.file, details, mutants, size.radius)),
+        headed(scope.file, own),
       ].join('\n\n'),
     );
   }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parse } from '../../../shared/syntax/nodes.ts';
-import { excerptOf, type Detail } from './excerpts.ts';
+import { componentExcerptOf, excerptOf, type Detail } from './excerpts.ts';
 import { holderAt } from './holders.ts';
 import type { NumberedMutant } from './mutant-notes.ts';
 import { clustersOf, type ModelTarget } from './targets.ts';
@@ -71,6 +71,22 @@ test('a function that is too long keeps the lines near its mutants, even inside 
   const text = `(function () {\nfunction a() {}\nfunction b() {\n${'  x(); // far\n'.repeat(50)}  near();\n  y(1);\n}\n})();`;
   expect(excerpt(text, { 'near()': 'focus' }, [['y(1)', '1', '2']], 1)).toBe(
     '(function () {\nfunction b() {\n…\n  near();\n  y(1);\n//# `1` → #1 `2`\n}\n})();',
+  );
+});
+
+test('a single-file component is shown with its markup, less its styles and its ignored code', () => {
+  const script = 'const n = 1;\n// testwright-ignore\nconst hidden = 2;';
+  const text = `<script>\n${script}\n</script>\n<p>{n}</p>\n<style>\np {}\n</style>\n`;
+  const file = parse('a.ts', `${' '.repeat(8)}\n${script}`);
+  const mutant = {
+    start: text.indexOf('1'),
+    end: text.indexOf('1') + 1,
+    replacement: '0',
+    number: 1,
+    isCovered: false,
+  };
+  expect(componentExcerptOf(text, file, [mutant as NumberedMutant])).toBe(
+    '<script>\nconst n = 1;\n//#! `1` → #1 `0`\n</script>\n<p>{n}</p>',
   );
 });
 

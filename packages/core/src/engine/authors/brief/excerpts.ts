@@ -62,6 +62,19 @@ export function excerptOf(
   return [...(mutants.length > 0 ? importsFor(code, file) : []), code].join('\n');
 }
 
+/** A single-file component, whose tests go by its markup. Its code stands at the same offsets in `file` as in `text`. */
+export function componentExcerptOf(text: string, file: ts.SourceFile, mutants: NumberedMutant[]): string {
+  const ignored: Edit[] = [];
+  walk(file, (node) => void (hasIgnoreComment(node) && ignored.push({ start: node.pos, end: node.end, text: '' })));
+  const styles = [...text.matchAll(/^<style\b[^]*?<\/style>/gm)].map(({ index, 0: block }) => ({
+    start: index,
+    end: index + block.length,
+    text: '',
+  }));
+  const notes = [...notesOn({ text }, mutants)].map(([end, note]) => ({ start: end, end, text: `\n${note}` }));
+  return applied(text, 0, text.length, [...ignored, ...styles, ...notes]);
+}
+
 /** A holder's own text, without that of the holders within it. */
 export function textOf(holder: ts.Node, detail: Detail): string {
   const inner = holdersIn(holder).map(({ pos, end }) => ({ start: pos, end, text: '' }));

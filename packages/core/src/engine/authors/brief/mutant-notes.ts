@@ -1,4 +1,3 @@
-import type { ts } from 'ts-morph';
 import type { Mutant } from '../../../shared/mutation-plan.ts';
 
 const LONGEST_FRAGMENT = 44;
@@ -11,7 +10,7 @@ export interface NumberedMutant extends Mutant {
 }
 
 /** The line to put under each line of code that has mutants, by the position at which that line ends. */
-export function notesOn({ text }: ts.SourceFile, mutants: NumberedMutant[]): Map<number, string> {
+export function notesOn({ text }: { text: string }, mutants: NumberedMutant[]): Map<number, string> {
   const lines = new Map<number, { changes: Map<string, string[]>; isCovered: boolean }>();
   for (const mutant of mutants) {
     const { at, before, after } = differenceOf(mutant, text);

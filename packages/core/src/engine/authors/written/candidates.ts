@@ -95,7 +95,13 @@ async function headOf(
   const file = parse(skeleton.testFile, text);
   const imports = importsIn(file);
   const resolved = async (specifiers: string[], from: string): Promise<Map<string, string | undefined>> =>
-    new Map(await Promise.all(specifiers.map(async (each) => [each, await scope.resolve(each, from)] as const)));
+    new Map(
+      await Promise.all(
+        specifiers.map(
+          async (each) => [each, await scope.resolve(each, each.startsWith('.') ? from : skeleton.source)] as const,
+        ),
+      ),
+    );
   const [files, mocked] = await Promise.all([
     resolved(
       [...imports.values(), ...moduleMocksIn(file)].map(({ specifier }) => specifier),
