@@ -4,8 +4,8 @@ import { rankedFormats } from './expected-formats.ts';
 const bestFor = (strings: string[], topics: string[]) =>
   rankedFormats({ strings, topics, numbers: [], keys: [], patterns: [], env: [], hasTypeGuards: false })[0]!;
 
-test('a format is recognised by its tokens, or by the name of its parser', () => {
-  expect(bestFor(['<!--', 'CDATA', '</', '&amp;', 'script'], [])).toMatchObject({
+test('a format is recognised by the tokens or the name of its parser', () => {
+  expect(bestFor(['<!--', 'CDATA', '</', '&amp;', 'script'], ['lexer'])).toMatchObject({
     fit: 1,
     texts: expect.arrayContaining(['<p>Hi</p>']),
   });

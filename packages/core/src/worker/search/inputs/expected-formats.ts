@@ -34,5 +34,9 @@ export function rankedFormats({ strings, patterns, topics = [] }: Vocabulary): {
     if (format.names.some((name) => words.has(name))) format.evidence += readsText ? ENOUGH : ENOUGH * 0.75;
   return formats
     .sort((a, b) => b.evidence - a.evidence)
-    .map(({ texts, evidence }) => ({ texts, fit: Math.min(1, evidence / ENOUGH) ** 2 }));
+    .map(({ names, texts, evidence }) => {
+      // Tokens alone may be chance, unless the code is a parser.
+      const most = readsText || names.some((name) => words.has(name)) ? 1 : 0.8;
+      return { texts, fit: Math.min(most, evidence / ENOUGH) ** 2 };
+    });
 }

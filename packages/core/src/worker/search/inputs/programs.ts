@@ -111,7 +111,8 @@ export class Programs {
     const flavour = TYPICAL_FLAVOURS[(variant + (drive ? 2 : 0)) % TYPICAL_FLAVOURS.length]!;
     const typical = this.#values.typical(flavour, variant);
     const callee = target ?? get(variable(0), titles.at(-1)!);
-    const signature = typical.ranked(signatures)[0]!;
+    const isBare = ({ parameters }: Signature): boolean => parameters.length === 0;
+    const signature = typical.ranked(signatures.toSorted((a, b) => Number(isBare(a)) - Number(isBare(b))))[0]!;
     // The call's own arguments get the first choice of values.
     const expr: Expr =
       use === 'get'

@@ -421,7 +421,9 @@ export class Typical {
     const keys = isHeaders ? ['accept'] : shape === ANY || shape === STRING ? ['name', 'city'] : ['first', 'second'];
     return keys.flatMap((key, copy): [string, Expr][] => {
       const field = { name: key, shape, isOptional: true };
-      const value = attempt(() => this.#for(field, { ...site, owners: [], copy: site.copy * keys.length + copy }));
+      const value = attempt(() =>
+        this.#for(field, { ...site, owners: ['', slot.name], copy: site.copy * keys.length + copy }),
+      );
       return value ? [[key, value]] : [];
     });
   }
@@ -460,7 +462,7 @@ export class Typical {
   /** A comparator, predicate, mapper or key function gives different results for different elements. */
   #computed([first, second]: Field[], result: Field): Expr | undefined {
     const { shapes, flavour } = this.#parts;
-    if (!first) return undefined;
+    if (!first || first.isRest || shapes.optionsOf(first.shape).some(isEmptyShape)) return undefined;
     const isNumeric = (id: ShapeId): boolean =>
       shapes
         .optionsOf(id)
@@ -468,7 +470,11 @@ export class Typical {
     const isTest = shapes.of(result.shape).kind === 'boolean';
     const left = parameter(first.name);
     if (isNumeric(first.shape) && (isTest || isNumeric(result.shape))) {
-      const isPair = second !== undefined && isNumeric(second.shape) && !/^(i|idx|index|key)$/.test(second.name);
+      const isPair =
+        second !== undefined &&
+        isNumeric(second.shape) &&
+        second.shape === first.shape &&
+        !/^(i|idx|index|key)$/.test(second.name);
       const combined = shapes.of(result.shape).kind === 'number' ? '-' : '+';
       const operator = isTest ? (isPair ? '===' : '>') : isPair ? combined : '*';
       return { kind: 'operator', operator, items: [left, isPair ? parameter(second.name) : free(2)], slot: result };
