@@ -10,7 +10,7 @@ function isText(node: ts.Expression): boolean {
   return ts.isStringLiteralLike(inner) || ts.isTemplateExpression(inner);
 }
 
-function rewrite(node: ts.BinaryExpression, operator: string): string {
+export function rewrite(node: ts.BinaryExpression, operator: string): string {
   // `??` may not stand beside `&&` or `||`, and these two bind differently, so such operands keep their grouping.
   const [left, right] = [node.left, node.right].map((side) =>
     ['&&', '||', '??'].includes(operatorOf(side) ?? '') ? `(${side.getText()})` : side.getText(),
@@ -35,20 +35,6 @@ function swapping(name: string, swaps: Record<string, string>): MutationOperator
 export const arithmetic = swapping('arithmetic', { '+': '-', '-': '+', '*': '/', '/': '*', '%': '*' });
 
 export const logical = swapping('logical', { '&&': '||', '||': '&&', '??': '&&' });
-
-/** `??` becomes `||`, which only a zero, an empty text or `false` shows. So the default must be of such a type, and truthy. */
-export const nullish: MutationOperator = {
-  name: 'nullish',
-  *propose(node) {
-    if (!ts.isBinaryExpression(node) || operatorOf(node) !== '??') return;
-    const right = unwrap(node.right);
-    const isTruthyScalar =
-      right.kind === ts.SyntaxKind.TrueKeyword ||
-      (ts.isLiteralExpression(right) && !ts.isRegularExpressionLiteral(right) && !/^0?$/.test(right.text)) ||
-      /^(-\d|[A-Z][A-Z_\d]+$|Infinity$)/.test(right.getText());
-    if (isTruthyScalar) yield replace(node, rewrite(node, '||'));
-  },
-};
 
 export const assignment = swapping('assignment', {
   '+=': '-=',

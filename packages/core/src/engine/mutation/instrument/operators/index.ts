@@ -1,11 +1,12 @@
 import { argument } from './argument.ts';
-import { arithmetic, assignment, comparison, logical, nullish } from './binary.ts';
+import { arithmetic, assignment, comparison, logical } from './binary.ts';
 import { body } from './body.ts';
 import { condition } from './condition.ts';
 import { conversion } from './conversion.ts';
 import { fallback } from './fallback.ts';
 import { arrayLiteral, booleanLiteral, objectLiteral, stringLiteral } from './literal.ts';
 import { method } from './method.ts';
+import { nullish } from './nullish.ts';
 import type { MutationOperator } from './operator.ts';
 import { optionalChain } from './optional-chain.ts';
 import { regex } from './regex.ts';

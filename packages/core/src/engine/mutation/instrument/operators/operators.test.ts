@@ -69,6 +69,15 @@ const CASES: [operator: string, source: string, mutants: string[]][] = [
     ['f(a, [...b].sort(), [...c])', 'f([...new Set(a)], b.sort(), [...c])'],
   ],
   ['argument', 'f(a, options,); g(a, 1); h(a)', ['f(a); g(a, 1); h(a)']],
+  ['nullish', '(a?: number, b?: Date) => a === undefined && b == null', ['(a?: number, b?: Date) => !a && b == null']],
+  [
+    'nullish',
+    '<T>(a: T) => { const b = c.get(d); return b !== undefined ? b : e ?? a; }',
+    [
+      '<T>(a: T) => { const b = c.get(d); return !!b ? b : e ?? a; }',
+      '<T>(a: T) => { const b = c.get(d); return b !== undefined ? b : e || a; }',
+    ],
+  ],
   ['argument', 'Math.max(0, ...a)', ['Math.max(...a)']],
 ];
 
