@@ -13,6 +13,16 @@ export function isCrash(error: unknown): boolean {
   );
 }
 
+/** A crash on a value that is absent or of the wrong kind, which no function raises by design. */
+export function isMissingValueCrash(error: unknown): boolean {
+  return (
+    isCrash(error) &&
+    /Cannot (read|set) propert|Cannot destructure|is not (a function|iterable)|Reduce of empty array/.test(
+      (error as Error).message,
+    )
+  );
+}
+
 /** Notes the errors that code makes, since the engine's own never go through the constructors. Gives a function that ends this. */
 export function watchErrors(): () => void {
   const originals = ENGINE_ERRORS.map((name) => globalThis[name] as ErrorConstructor);

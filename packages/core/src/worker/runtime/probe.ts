@@ -35,6 +35,8 @@ export const runtime = {
   shared: new WeakMap<object, string>(),
   /** New probes start out tracing. */
   tracesAll: false,
+  /** What `catch` clauses have caught, while somebody collects it. */
+  caught: undefined as unknown[] | undefined,
 };
 
 const outOfFuel = new OutOfFuel();
@@ -186,6 +188,10 @@ export class Probe {
         : typeof within === 'string' && types.isRegExp(value));
     if (isTelling) this.lookups.set(position, [within, value]);
     return value;
+  }
+
+  caught(error: unknown): void {
+    runtime.caught?.push(error);
   }
 
   isLoading(): boolean {

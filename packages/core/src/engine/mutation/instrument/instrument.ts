@@ -3,7 +3,14 @@ import { ts } from 'ts-morph';
 import { isScript } from '../../../shared/component-files.ts';
 import { COMPARISONS, PROBE, type ModulePlan, type Mutant } from '../../../shared/mutation-plan.ts';
 import { componentOf, regionOf } from '../../../shared/syntax/components.ts';
-import { accessedKey, boundNames, isFunctionNode, walk, type FunctionNode } from '../../../shared/syntax/nodes.ts';
+import {
+  accessedKey,
+  boundNames,
+  contains,
+  isFunctionNode,
+  walk,
+  type FunctionNode,
+} from '../../../shared/syntax/nodes.ts';
 import { comparisonOf, isTruthTested, mayHaveEffects } from './conditions.ts';
 import { lookupOf } from './lookups.ts';
 import { preambleLength } from './operators/body.ts';
@@ -93,6 +100,7 @@ class Instrumenter {
     const { parent } = node;
     if (parent && ts.isIterationStatement(parent, false) && parent.statement === node)
       around(node, `{${PROBE}.tick();`, '}');
+    if (parent && ts.isCatchClause(parent) && parent.block === node) this.#noteCaught(parent, wrap);
     if (parent && isFunctionNode(parent) && parent.body === node) this.#enter(parent, wrap);
     else this.#skippable(node, wrap);
     if (ts.isExpression(node)) for (const [open, close] of this.#expressionWrappers(node)) around(node, open, close);
@@ -118,6 +126,17 @@ class Instrumenter {
     if (!ts.isBlock(body)) return wrap(body.getStart(), body.end, `{${born}return ${enter}?undefined:(`, ')}');
     const start = body.statements[preambleLength(body) - 1]?.end ?? body.getStart() + 1;
     wrap(start, body.end - 1, `;${born}if(${enter})return;`, '');
+  }
+
+  /** A clause that only falls back on a value may be there for a crash. One that reports a failure would hide it. */
+  #noteCaught(
+    { block, variableDeclaration }: ts.CatchClause,
+    wrap: (start: number, end: number, open: string, close: string) => void,
+  ): void {
+    const name = variableDeclaration?.name.getText() ?? `${PROBE}_error`;
+    const reports = contains(block, (node) => ts.isCallOrNewExpression(node) || ts.isThrowStatement(node));
+    if (!reports || (variableDeclaration && !ts.isIdentifier(variableDeclaration.name))) return;
+    wrap(block.getStart(), block.end, `${variableDeclaration ? '' : `(${name})`}{${PROBE}.caught(${name});`, '}');
   }
 
   #skippable(node: ts.Node, wrap: (start: number, end: number, open: string, close: string) => void): void {

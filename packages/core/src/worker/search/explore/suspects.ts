@@ -1,15 +1,12 @@
 import type { Example } from '../../../shared/facts.ts';
 import type { Suspect } from '../../../shared/jobs/search.ts';
 import { hasNode, type Expr, type Program } from '../../../shared/program.ts';
+import { isMissingValueCrash } from '../../runtime/crashes.ts';
 import { isRaisedByPackage } from '../accidents.ts';
 import { departuresOf, type Departure } from '../departures.ts';
 import { Evaluator } from '../run/evaluate.ts';
 import type { Attempt } from '../run/program-runner.ts';
 import type { SearchSession } from '../session.ts';
-
-/** Engine errors that no function raises by design. */
-const ACCIDENTAL_ERROR =
-  /Cannot (read|set) propert|Cannot destructure|is not (a function|iterable|a constructor)|before initialization|Reduce of empty array/;
 
 /** Behaviour that looks wrong, which is reported and never pinned. One case per subject. */
 export class Suspects {
@@ -30,7 +27,7 @@ export class Suspects {
 
   /** A crash counts only if one change to the main path causes it, since that path shows that our set-up works. */
   noteCrash(whole: Program, { crash, execution }: Attempt, mainOf: (subject: number) => Program | undefined): void {
-    if (!crash || !ACCIDENTAL_ERROR.test(crash)) return;
+    if (!crash || !isMissingValueCrash(execution.thrown?.error)) return;
     const program = { ...whole, steps: whole.steps.slice(0, execution.handlings.length) };
     const { subject } = program.steps.at(-1)!;
     const main = subject === undefined || this.#found.has(subject) ? undefined : mainOf(subject);

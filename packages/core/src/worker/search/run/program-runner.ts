@@ -5,7 +5,7 @@ import { sizeOf, type Program } from '../../../shared/program.ts';
 import type { AmbientUsage, Evidence, Observable, Recording } from '../../../shared/recording.ts';
 import { ZONES } from '../../../shared/zones.ts';
 import { fuelLimitFor } from '../../mutation/mutant-runner.ts';
-import { isCrash } from '../../runtime/crashes.ts';
+import { isCrash, isMissingValueCrash } from '../../runtime/crashes.ts';
 import { heartbeat } from '../../runtime/heartbeat.ts';
 import { MAY_DIFFER, runtime, type Probe } from '../../runtime/probe.ts';
 import { differenceFrom, masked, type Snapshotter } from '../../runtime/snapshotter.ts';
@@ -144,6 +144,7 @@ export class ProgramRunner {
       each.clear();
       each.isTracing = true;
     }
+    const caught = (runtime.caught = []);
     const execution = await this.#executor.run(program, this.#moduleSet, RUN.fuel, (target, value) => {
       const snapshot = isWorthKeeping(target, value, program) ? this.#snapshotter.capture(value) : undefined;
       const isBlank =
@@ -154,6 +155,7 @@ export class ProgramRunner {
       observations.push(isBlank ? undefined : { target, snapshot });
     });
     for (const each of traced) each.isTracing = false;
+    runtime.caught = undefined;
     const size = sizeOf(program) + this.#snapshotter.seen - seenBefore;
     const fuel = this.#spend(RUN.fuel, size * 2);
     const changesModuleState = this.loader.noteDirty(this.#moduleSet);
@@ -169,7 +171,8 @@ export class ProgramRunner {
     const { handlings } = execution;
     const steps = program.steps.slice(0, handlings.length);
     const error = execution.thrown?.error;
-    if (isCrash(error)) return { fuel, execution, usage, crash: messageOf(error) };
+    const crash = isCrash(error) ? error : caught.find(isMissingValueCrash);
+    if (crash) return { fuel, execution, usage, crash: messageOf(crash) };
     const thrown = execution.thrown && snapshotOfError(error, this.#snapshotter);
     const isUnassertable = execution.thrown && (!thrown || thrown.message.includes(CALLBACK_TEXT));
     if (isUnassertable || !steps.some(({ subject }) => subject !== undefined)) return { fuel, execution, usage };
