@@ -114,6 +114,7 @@ class DifferentialSearch {
     const { killers, killed } = await new Explorer(session, wanted, scale, {
       shouldStop: () => this.#isDone,
       runsMutants,
+      needsFreshState: true,
     }).run();
     this.#seeds = [...this.#seeds, ...killers].slice(0, DIFFERENTIAL.maxSeeds);
     return killed;

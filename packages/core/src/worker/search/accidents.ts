@@ -1,6 +1,6 @@
 import { ANY, GENERIC, type FileFacts } from '../../shared/facts.ts';
 import { PLACEHOLDER } from '../../shared/mutation-plan.ts';
-import { hasNode, someNode, type Expr } from '../../shared/program.ts';
+import { hasNode, type Expr } from '../../shared/program.ts';
 import type { Evidence, Observation, Recording } from '../../shared/recording.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
 import type { SearchSession } from './session.ts';
@@ -24,12 +24,16 @@ export function strayTextIn(recording: Recording, { vocabulary }: FileFacts): st
     const inKeys = snapshot.kind === 'object' ? firstOf(snapshot.keys, strayIn) : undefined;
     return inKeys ?? ('items' in snapshot ? firstOf(snapshot.items, within) : undefined);
   };
-  // An error's message may well say that it was given `undefined`, and a result may be that type's name.
+  // An error or a warning may well say that it was given `undefined`, and a result may be that type's name.
   const isTypeName = ({ target, snapshot }: Observation): boolean =>
     target.on === 'result' && snapshot.kind === 'primitive' && snapshot.value === 'undefined';
-  const found = thrown
-    ? strayIn(thrown.message.replaceAll('undefined', ''))
-    : firstOf(observations, (each) => (each && !isTypeName(each) ? within(each.snapshot) : undefined));
+  const isReport = ({ target }: Observation): boolean =>
+    target.on === 'console' && hasNode(program, ({ kind }) => kind === 'escape');
+  const found =
+    (thrown &&
+      (strayIn(thrown.message.replaceAll('undefined', '')) ??
+        (thrown.isObject && thrown.fields && within(thrown.fields)))) ??
+    firstOf(observations, (each) => (each && !isTypeName(each) && !isReport(each) ? within(each.snapshot) : undefined));
   strayTexts.set(recording, found);
   return found;
 }
@@ -46,15 +50,6 @@ function firstOf<T>(items: T[], find: (item: T) => string | undefined): string |
     if (found) return found;
   }
   return undefined;
-}
-
-/** The error that came out is one that the test's own mock or callback threw. */
-export function rethrowsOwnError({ program, thrown }: Recording): boolean {
-  const isMessage = (node: Expr): boolean => node.kind === 'literal' && node.value === thrown?.message;
-  return (
-    thrown !== undefined &&
-    hasNode(program, (node) => node.kind === 'function' && node.throws === true && someNode(node, isMessage))
-  );
 }
 
 /** The innermost frame with a file is a package's, and not the project's. */
@@ -77,7 +72,8 @@ export function soundPartOf(
 ): Evidence | undefined {
   if (!evidence || strayTextIn(recording, session.facts) || restatesConstant(session, recording, mutant))
     return undefined;
-  if (typeof evidence === 'string' || !session.plan.mutants[mutant]!.replacement.includes(PLACEHOLDER)) return evidence;
+  const { replacement } = session.plan.mutants[mutant]!;
+  if (typeof evidence === 'string' || !replacement.includes(PLACEHOLDER)) return evidence;
   const sound = evidence.filter(({ path }) => !path.some((key) => String(key).includes(PLACEHOLDER)));
   return sound.length > 0 ? sound : undefined;
 }

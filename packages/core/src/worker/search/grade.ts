@@ -1,7 +1,6 @@
-import { hasNode, someNode, type Program, type Step } from '../../shared/program.ts';
+import { hasNode, someNode, type Expr, type Program, type Step } from '../../shared/program.ts';
 import type { Evidence, Recording } from '../../shared/recording.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
-import { rethrowsOwnError } from './accidents.ts';
 import { mixesGenerics } from './cost.ts';
 import { isWholeNumberName } from './samples/by-name.ts';
 import type { SearchSession } from './session.ts';
@@ -34,6 +33,15 @@ export function isFailure({ thrown }: Recording): boolean {
   return thrown !== undefined && !thrown.isObject;
 }
 
+/** The error that came out is one that the test's own mock or callback threw. */
+export function rethrowsOwnError({ program, thrown }: Recording): boolean {
+  const isMessage = (node: Expr): boolean => node.kind === 'literal' && node.value === thrown?.message;
+  return (
+    thrown !== undefined &&
+    hasNode(program, (node) => node.kind === 'function' && node.throws === true && someNode(node, isMessage))
+  );
+}
+
 /** The program calls the function that the mutant lies in. */
 function callsOwner({ owners, facts }: SearchSession, { steps }: Program, mutant: number): boolean {
   const owner = owners[mutant];
@@ -56,6 +64,9 @@ export function isNatural(recording: Recording): boolean {
           typeof node.value === 'number' &&
           isUnnaturalNumber(node.value, node.slot?.name ?? '')),
     );
+    // A callback that calls back into the object is a trick, unless it sets off a guard.
+    const isReentrant =
+      !recording.thrown && hasNode(program, (node) => node.kind === 'function' && someNode(node, isCallOnResult));
     // A value object is clearer made outright than reached through a chain of operations.
     const typeOf = (step: number): string | undefined => {
       const snapshot = observations.find((each) => each?.target.on === 'result' && each.target.step === step)?.snapshot;
@@ -72,6 +83,8 @@ export function isNatural(recording: Recording): boolean {
     natural.set(
       recording,
       !isIndirect &&
+        !isReentrant &&
+        !program.steps.findLast(({ expr }) => expr.kind !== 'wait')!.isDetached &&
         hasSensibleOutcome(recording) &&
         !isForced &&
         !mixesGenerics(program) &&
@@ -85,6 +98,10 @@ export function hasSensibleOutcome({ observations }: Recording): boolean {
   return !observations.some(
     (each) => each && each.target.on !== 'calls' && looksWrong(each.snapshot, each.target.on === 'result'),
   );
+}
+
+function isCallOnResult({ kind, items: [callee] }: Expr): boolean {
+  return kind === 'call' && someNode(callee!, (node) => node.kind === 'variable');
 }
 
 function isUnnaturalNumber(value: number, name: string): boolean {

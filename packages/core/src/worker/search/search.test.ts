@@ -206,3 +206,28 @@ test('the entries of a table are found, and a length that only a repeated text h
   for (const piece of ['<br', '<hr', '<embed', '<wbr', '.repeat(5000)']) expect(inputs).toContain(piece);
   expect(survivors).toEqual([]);
 });
+
+test('a crash that the code catches and reports is not pinned, though a failure of its dependency is', async () => {
+  const { tests } = await search(
+    `export function show(find: () => { name: string } | null): string {
+    try {
+      return find()!.name.toUpperCase();
+    } catch {
+      return ['status', 500].join(' ');
+    }
+  }`,
+    1,
+  );
+
+  const failures = tests.filter(({ outcome }) => outcome === 'status 500');
+  expect(failures.map(({ draft }) => draft.contrasts)).toMatchObject([[{ kind: 'reply', own: { throws: true } }]]);
+});
+
+test("a mutant's placeholder is never what a test looks for", async () => {
+  const { tests, setAside } = await search(
+    `export const screenOf = (label = ''): Record<string, boolean> => (label ? { [label]: true } : {});`,
+  );
+
+  expect(JSON.stringify(tests.map(({ draft }) => draft.assertions.map(({ paths }) => paths)))).not.toContain('mutated');
+  expect(setAside.filter((text) => text !== "''")).toEqual([]);
+});

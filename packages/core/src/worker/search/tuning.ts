@@ -25,6 +25,8 @@ export const BUDGET = {
   base: 2500,
   /** Mutants stand for the amount of behaviour to test. */
   perMutant: 400,
+  /** The first programs count against the budget, but leave at least this share of it. */
+  afterSeeds: 0.6,
   /** Mutants that act at load are searched afterwards, one at a time. Loads do not count against this. */
   perStaticMutant: 700,
   /** New programs for one of those. No trace guides them, so more seldom help. */
@@ -60,7 +62,7 @@ export const MAIN_PATH = {
   minVariants: 3,
   maxVariants: 12,
   /** Methods tried before and after one that shows nothing by itself. */
-  siblings: 40,
+  siblings: 10,
   /** The runner-up stands in if the gate turns the best down. */
   kept: 2,
   /** Rating every run of a subject that lacks a good one would slow the search. */
@@ -77,8 +79,8 @@ export const MAIN_PATH = {
   emptyInput: 2,
   sharedRole: 1.5,
   untypicalInput: 0.3,
-  /** A further call that only shows the effect. */
-  observerCall: 0.5,
+  /** A further call must do more than run other code, such as give a getter something to return. */
+  perCall: 2,
   /** So twice as much code run is worth ten more values to read. */
   perCost: 0.15,
   perDoubledReach: 1.5,
@@ -159,6 +161,9 @@ export const TARGETING = {
   /** Follow up a branch or lookup that was just reached, where progress is likeliest, a few times on average. */
   frontier: 0.5,
   programsPerFrontierItem: 4,
+  /** Change one value of a program with new coverage, in at most this many ways. */
+  neighbour: 0.2,
+  neighboursEach: 24,
   /** Shares of one draw: a branch that has not gone every way, then no target, for diversity. */
   openBranch: 0.2,
   openBranchOrUntargeted: 0.35,
@@ -357,6 +362,12 @@ export const RELOAD = {
   workPerReload: 6,
   /** How many of the first and of the latest recordings are replayed to see whether changed state matters. */
   stateChecks: 4,
+  /** Where state matters to less than this share of programs, this many run on one load. */
+  tolerableMisleads: 0.15,
+  staleRuns: 12,
+  /** How often that share is checked while it is higher, and how far one check moves it. */
+  loadsPerCheck: 3,
+  weightOfCheck: 0.1,
   /** Past this effort for a load, mutated and second module sets share the modules whose state has proved harmless. */
   cheapEffort: 60,
   /** Bounds the memory for modules loaded with a mutant. The least recently used set goes first. */

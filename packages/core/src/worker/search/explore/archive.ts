@@ -1,3 +1,4 @@
+import type { Program } from '../../../shared/program.ts';
 import { DIFFERS, EQUAL, FALSE, TRUE, type Lookup, type Probe } from '../../runtime/probe.ts';
 import type { Operands } from '../inputs/steer.ts';
 import type { Parent } from '../inputs/vary.ts';
@@ -19,6 +20,8 @@ export class Archive {
   readonly entries: ArchiveEntry[] = [];
   /** Newly reached branches and lookups that the search has yet to work on. */
   readonly frontier: FrontierItem[] = [];
+  /** The programs with new coverage whose neighbours the search has yet to run. */
+  readonly unvisited: Program[] = [];
   /** By position, programs that reach each lookup. */
   readonly byLookup = new Map<number, ArchiveEntry[]>();
   readonly #session: SearchSession;
@@ -90,6 +93,7 @@ export class Archive {
       this.entries[
         this.entries.length < ARCHIVE.maxEntries ? this.entries.length : random.between(0, ARCHIVE.maxEntries - 1)
       ] = self();
+    if (isNew && size <= ARCHIVE.modestSize) this.unvisited.push(self().program);
     return isNew;
   }
 

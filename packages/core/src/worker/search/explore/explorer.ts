@@ -12,6 +12,7 @@ import { callableMembers } from '../run/reflect.ts';
 import type { SearchSession } from '../session.ts';
 import { ARCHIVE, BUDGET, EFFORT, MAIN_PATH, PATIENCE, RETRY, SEEDS } from '../tuning.ts';
 import { Archive } from './archive.ts';
+import { Freshness } from './freshness.ts';
 import { neighboursOf } from './input-classes.ts';
 import { InputFeedback } from './input-feedback.ts';
 import { MainPaths, type Provenance } from './main-paths.ts';
@@ -28,6 +29,8 @@ export interface ExplorerOptions {
   shouldStop?: () => boolean;
   /** With `false` no mutant is run, so none dies, and the search keeps to the inputs that infect them. */
   runsMutants?: boolean;
+  /** Module state that matters at all is renewed for every run, as when runs are compared with another version's. */
+  needsFreshState?: boolean;
 }
 
 /** The main loop: runs programs, archives those with new coverage, and runs each against the mutants that it infects. */
@@ -36,6 +39,7 @@ export class Explorer {
   readonly #archive: Archive;
   readonly #neighbourArchive: NeighbourArchive;
   readonly #budgets: SubjectBudgets;
+  readonly #freshness: Freshness | undefined;
   readonly #feedback: InputFeedback;
   readonly #targeting: Targeting;
   readonly #suspects: Suspects;
@@ -72,6 +76,7 @@ export class Explorer {
     this.#shouldStop = () => (this.#stopsAtTouch && seenTouches().length > 0) || (options.shouldStop?.() ?? false);
     this.#runsMutants = options.runsMutants ?? true;
     this.#budgets = new SubjectBudgets(session.random);
+    this.#freshness = options.needsFreshState ? undefined : new Freshness(session.runner);
     this.#feedback = new InputFeedback(session.values);
     this.#archive = new Archive(session);
 
@@ -94,10 +99,11 @@ export class Explorer {
       const budget =
         (BUDGET.base + BUDGET.perMutant * this.#alive.size + PATIENCE.perPoorKill * this.#aliveStatic.length) *
         this.#scale;
+      const limit = runner.effort + budget;
       await this.#runSeeds();
       // Each subject has had its turn, so the engine can mock all that they touch at once.
       if (facts.mayMockMore) this.#stopsAtTouch = true;
-      await this.#evolve(runner.effort + budget);
+      await this.#evolve(Math.max(limit, runner.effort + budget * BUDGET.afterSeeds));
       await this.#mainPaths.polish((program) => this.#evaluate(program, { provenance: 'searched' }));
       await new StaticMutantSearch(this.#session, this.#targeting, this.#regexSearch, this.#scale, {
         record: async (program) => (await this.#record(program))?.recording,
@@ -216,7 +222,7 @@ export class Explorer {
     if (isNew || (isUsable && this.#feedback.isRareSuccess(recording))) this.#feedback.learnFrom(attempt);
     if (!isUsable) return undefined;
     const isAccident = strayTextIn(recording, facts) !== undefined;
-    const reach = runner.probe.touchedMutants.length;
+    const reached = [...runner.probe.touchedMutants];
     if (!isAccident) this.#keepAsSample(recording, isNew);
 
     const key = observationKeyOf(recording);
@@ -226,6 +232,8 @@ export class Explorer {
       if (isAccident && (this.#accidents.has(mutant) || this.#grades.has(mutant))) return false;
       if (gradeOf(this.#session, recording, mutant) <= (this.#grades.get(mutant) ?? -1)) return false;
       if (mutant === target || this.#misses[mutant] === 0) return true;
+      // Seeds are much alike, and would use up a mutant's tries.
+      if (provenance && !isNew && this.#misses[mutant]! > RETRY.freeMisses) return false;
       const isPromising =
         isNew || isNewNearby || (runner.probe.levels[mutant] === DIFFERS && !triedAlready.has(mutant));
       const allowance =
@@ -241,7 +249,7 @@ export class Explorer {
     const isWanted =
       ++this.#runs % MAIN_PATH.runsPerRating === 0 && this.#mainPaths.isWanting(subjectOf(recording.program));
     if (!isAccident && !this.#isIdle && (provenance || isNew || isWanted) && !this.#shouldStop())
-      await this.#mainPaths.consider(recording, reach, provenance ?? 'searched');
+      await this.#mainPaths.consider(recording, reached, provenance ?? 'searched');
     if (cut !== undefined && !this.#shouldStop())
       await this.#evaluate({ ...recording.program, steps: recording.program.steps.slice(0, cut + 1) }, { target });
     return recording;
@@ -263,8 +271,10 @@ export class Explorer {
     const { runner, programs, values } = this.#session;
     if (this.#budgets.isBanned(program)) return undefined;
     if (runner.skipIfFatal()) return void this.#budgets.noteFatal(program);
-    await runner.refreshIfDue();
+    await (this.#freshness?.beforeRun() ?? runner.refreshIfDue());
+    const wasFresh = !runner.isDirty;
     const attempt = await runner.record(program, true);
+    this.#freshness?.afterRun(attempt.recording, wasFresh);
     if (this.#shouldStop()) return undefined;
     const { flaw, handlings } = attempt.execution;
     const unanswered = [...attempt.usage.mockTargets].find((mockTarget) => !program.stubs?.[mockTarget]);

@@ -13,7 +13,7 @@ import type { SearchSession } from '../session.ts';
 import { MAIN_PATH } from '../tuning.ts';
 
 /**
- * The programs that differ from `main` in one value: an empty, repeated, negative or differently cased one, another
+ * The programs that differ from `main`, or from another program of interest, in one value: an empty, repeated, negative or differently cased one, another
  * option, or an optional one given or left out. Every place gets its first change before any gets its second.
  */
 export function* neighboursOf(session: SearchSession, main: Program): Iterable<Program> {
@@ -54,13 +54,18 @@ function* changesAt(session: SearchSession, main: Program, place: Place): Iterab
     const shape = node.shape === undefined ? undefined : values.shapeOf(node.shape);
     for (const field of shape?.kind === 'object' ? shape.fields : []) {
       const value = node.keys.includes(field.name) ? undefined : typical(field);
-      if (value) yield { ...node, keys: [...node.keys, field.name], items: [...node.items, value] };
+      for (const each of withFalsy(value))
+        yield { ...node, keys: [...node.keys, field.name], items: [...node.items, each] };
     }
   } else if ((node.kind === 'call' || node.kind === 'new') && node.parameters) {
     if (node.items.at(-1)!.slot?.isOptional) yield withoutItem(node, node.items.length - 1);
     const next = node.parameters[node.items.length - 1];
-    const value = next && typical(next);
-    if (value) yield { ...node, items: [...node.items, value] };
+    for (
+      let draws = next ? Math.min(values.optionsOf(next.shape).length, MAIN_PATH.minVariants) : 0;
+      draws > 0;
+      draws--
+    )
+      for (const each of withFalsy(typical(next!))) yield { ...node, items: [...node.items, each] };
   }
   if (!node.slot || !place.parent) return;
   const options = values.optionsOf(node.slot.shape);
@@ -68,4 +73,12 @@ function* changesAt(session: SearchSession, main: Program, place: Place): Iterab
   if (node.kind === 'literal' && typeof node.value === 'boolean') yield { ...node, value: !node.value };
   else if (options.length > 1 || node.kind === 'literal')
     for (let variant = 1; variant < MAIN_PATH.minVariants; variant++) yield programs.typicalAt(main, place, variant);
+}
+
+/** An optional value, and the falsy one of its type, which code often takes for a missing one. */
+function withFalsy(value: Expr | undefined): Expr[] {
+  if (value?.kind !== 'literal') return value ? [value] : [];
+  if (typeof value.value === 'boolean') return [value, { ...value, value: !value.value }];
+  const falsy = isFree(value, 'number') ? free(0, true) : isFree(value, 'string') ? free('') : undefined;
+  return falsy ? [value, { ...falsy, slot: value.slot }] : [value];
 }

@@ -26,7 +26,13 @@ export function flawsOf(recording: Recording): number | undefined {
 
 /** Lower is better. `reach` is how many mutants the run passed, which tells the real work from an early return. */
 export function ratingOf({ program }: Recording, flaws: number, reach: number): number {
-  return flaws + costOf(program) * MAIN_PATH.perCost - Math.log2(1 + reach) * MAIN_PATH.perDoubledReach;
+  const calls = program.steps.filter(({ subject, expr }) => subject !== undefined && expr.kind !== 'new').length;
+  return (
+    flaws +
+    calls * MAIN_PATH.perCall +
+    costOf(program) * MAIN_PATH.perCost -
+    Math.log2(1 + reach) * MAIN_PATH.perDoubledReach
+  );
 }
 
 function flawOfInput(node: Expr): number {
@@ -43,7 +49,9 @@ function isBlank(result: Snapshot): boolean {
   if (result.kind === 'primitive') return ([null, false, '', 0, -1] as unknown[]).includes(result.value);
   return (
     'items' in result &&
-    result.items.every((item) => isBlank(item) || (item.kind === 'primitive' && item.value === undefined))
+    result.items.every(
+      (item) => isBlank(item) || item.kind === 'function' || (item.kind === 'primitive' && item.value === undefined),
+    )
   );
 }
 

@@ -6,6 +6,7 @@ import { shrink } from '../refine/shrink.ts';
 import type { SearchSession } from '../session.ts';
 import { MAIN_PATH } from '../tuning.ts';
 import { flawsOf, ratingOf } from './main-path-rating.ts';
+import { arityOf } from './sequences.ts';
 
 interface Rated extends MainPath {
   flaws: number;
@@ -46,14 +47,16 @@ export class MainPaths {
     return (this.#ranked[subject]![0]?.flaws ?? Infinity) >= MAIN_PATH.unchangedResult;
   }
 
-  async consider(recording: Recording, reach: number, provenance: Provenance): Promise<void> {
+  /** `reached` are the mutants that the run passed. */
+  async consider(recording: Recording, reached: number[], provenance: Provenance): Promise<void> {
     const flaws = flawsOf(recording);
     if (flaws === undefined) return;
     const { program } = recording;
-    const rating = ratingOf(recording, flaws, reach) - MAIN_PATH.bonus[provenance];
+    const { owners } = this.#session;
     for (const subject of subjectsShownBy(recording)) {
       const ranked = this.#ranked[subject]!;
-      const own = subject === subjectOf(program) ? rating : rating + MAIN_PATH.observerCall;
+      const reach = reached.filter((mutant) => (owners[mutant] ?? subject) === subject).length;
+      const own = ratingOf(recording, flaws, reach) - MAIN_PATH.bonus[provenance];
       const rank = ranked.findLastIndex((other) => other.rating <= own) + 1;
       const isKnown = ranked.some((other) => other.rating === own);
       if (rank >= MAIN_PATH.kept || isKnown || !(await this.#showsWorkOf(subject, recording))) continue;
@@ -78,10 +81,12 @@ export class MainPaths {
     const then = (program: Program, next: number): Program =>
       programs.withCall(program, next, program.steps.length, true);
     const setUp = { ...typical, steps: typical.steps.slice(0, -1) };
-    if (!isWanting()) return;
-    for (const sibling of siblings.slice(0, MAIN_PATH.siblings)) {
-      if (use !== 'new') yield values.attempt(() => then(then(setUp, sibling), subject));
-      yield values.attempt(() => then(typical, sibling));
+    const byArity = siblings.toSorted((a, b) => arityOf(facts.subjects[b]!) - arityOf(facts.subjects[a]!));
+    // What takes most is likeliest to put something in, and what takes least to tell what is there.
+    const [writers, readers] = [use === 'new' ? [] : byArity, byArity.toReversed()];
+    for (let rank = 0; rank < Math.min(siblings.length, MAIN_PATH.siblings) && isWanting(); rank++) {
+      if (rank < writers.length) yield values.attempt(() => then(then(setUp, writers[rank]!), subject));
+      if (isWanting()) yield values.attempt(() => then(typical, readers[rank]!));
     }
   }
 
@@ -89,7 +94,10 @@ export class MainPaths {
   async polish(rate: (program: Program) => Promise<unknown>): Promise<void> {
     for (const [subject, [best]] of this.#ranked.entries()) {
       const isRough =
-        best && (!best.isGiven || hasNode(best.program, (node) => node.kind === 'literal' && !!node.isOdd));
+        best &&
+        (!best.isGiven ||
+          best.program.steps.length > 2 ||
+          hasNode(best.program, (node) => node.kind === 'literal' && !!node.isOdd));
       if (!isRough) continue;
       let tries = 0;
       await shrink(this.#session, best.program, async (program) => {

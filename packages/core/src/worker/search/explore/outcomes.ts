@@ -1,8 +1,8 @@
 import type { SubjectOutcome } from '../../../shared/jobs/search.ts';
 import type { Program } from '../../../shared/program.ts';
 import type { Recording } from '../../../shared/recording.ts';
-import { isRaisedByPackage, rethrowsOwnError, strayTextIn } from '../accidents.ts';
-import { isFailure, subjectOf } from '../grade.ts';
+import { isRaisedByPackage, strayTextIn } from '../accidents.ts';
+import { isFailure, rethrowsOwnError, subjectOf } from '../grade.ts';
 import type { Attempt } from '../run/program-runner.ts';
 import type { SearchSession } from '../session.ts';
 

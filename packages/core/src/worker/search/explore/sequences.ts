@@ -1,3 +1,4 @@
+import type { Subject } from '../../../shared/facts.ts';
 import { withoutItem, type Program } from '../../../shared/program.ts';
 import type { Parent } from '../inputs/vary.ts';
 import type { SearchSession } from '../session.ts';
@@ -16,10 +17,7 @@ export function withSequence(session: SearchSession, parent: Parent, aimedAt: nu
   const { receiver } = facts.subjects[steps[first]!.subject!]!;
   const members = facts.subjects.flatMap((subject, index) => (subject.receiver === receiver ? [index] : []));
   // What takes more arguments is likelier to put something in.
-  const weightOf = (member: number): number =>
-    1 +
-    SEQUENCES.perParameter *
-      (facts.subjects[member]!.signatures[0]?.parameters.filter((each) => !each.isOptional).length ?? 0) ** 2;
+  const weightOf = (member: number): number => 1 + SEQUENCES.perParameter * arityOf(facts.subjects[member]!) ** 2;
   const called = steps.flatMap(({ subject }) => (subject !== undefined && members.includes(subject) ? [subject] : []));
   const known = [...called, ...members.filter((member) => facts.subjects[member]!.fn === aimedAt)];
   const swarm = Array.from({ length: random.pick(SEQUENCES.methods) }, () =>
@@ -48,4 +46,8 @@ export function withSequence(session: SearchSession, parent: Parent, aimedAt: nu
     program = { ...longer, steps: longer.steps.with(end, { ...step, expr }) };
   }
   return program;
+}
+
+export function arityOf({ signatures: [signature] }: Subject): number {
+  return signature?.parameters.filter(({ isOptional }) => !isOptional).length ?? 0;
 }

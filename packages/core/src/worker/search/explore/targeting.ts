@@ -5,6 +5,7 @@ import { Steering } from '../inputs/steer.ts';
 import type { SearchSession } from '../session.ts';
 import { OFFSPRING, SEQUENCES, TARGETING } from '../tuning.ts';
 import type { Archive, ArchiveEntry } from './archive.ts';
+import { neighboursOf } from './input-classes.ts';
 import type { NeighbourArchive } from './neighbour-archive.ts';
 import type { RegexMutantSearch } from './regex-mutants.ts';
 import { withSequence } from './sequences.ts';
@@ -29,6 +30,7 @@ export class Targeting {
   readonly #turns: Uint32Array;
   /** Per function, those that mention it by name. */
   readonly #callers: number[][];
+  #neighbours: Program[] = [];
   #targets: number[] = [];
   #branches: number[] = [];
   #killed: ReadonlyMap<number, unknown> = new Map();
@@ -116,6 +118,8 @@ export class Targeting {
       if (lookup !== undefined) return { program: this.#lookups.towards(entry.program, entry.lookups.get(lookup)!) };
       return { program: this.#child(entry, plan.branches[branch!]!.fn, branch) };
     }
+    const neighbour = random.chance(TARGETING.neighbour) ? this.#nextNeighbour() : undefined;
+    if (neighbour) return { program: neighbour };
     const roll = random.fraction();
     if (roll < TARGETING.openBranch && this.#branches.length > 0) {
       const branch = random.pick(this.#branches);
@@ -126,6 +130,18 @@ export class Targeting {
     const target = this.#turns[first]! <= this.#turns[second]! ? first : second;
     this.#turns[target]! += this.#killed.has(target) ? TARGETING.killedTurns : 1;
     return { program: this.#programFor(target), target };
+  }
+
+  /** Goes through the one-value changes of a program with new coverage, which random changes take long to hit. */
+  #nextNeighbour(): Program | undefined {
+    if (this.#neighbours.length === 0) {
+      const { random } = this.#session;
+      const parent = this.#archive.unvisited.pop();
+      this.#neighbours = parent
+        ? random.shuffle([...neighboursOf(this.#session, parent)]).slice(0, TARGETING.neighboursEach)
+        : [];
+    }
+    return this.#neighbours.pop();
   }
 
   #programFor(target: number): Program | undefined {

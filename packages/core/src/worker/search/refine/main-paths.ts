@@ -1,8 +1,9 @@
 import type { MainPath, RefineInput } from '../../../shared/jobs/search.ts';
 import type { Program } from '../../../shared/program.ts';
+import { subjectOf } from '../grade.ts';
 import type { SearchSession } from '../session.ts';
 import { judgeAll, recordFresh, type Judged } from './judge.ts';
-import type { Pricing } from './pricing.ts';
+import { Pricing } from './pricing.ts';
 import { shrink } from './shrink.ts';
 
 /** The main paths that earn a place, by killing a mutant of their own function or of a helper. */
@@ -14,10 +15,14 @@ export async function judgeMainPaths(
   lead: RefineInput['lead'],
 ): Promise<Map<Judged, { subject: number; ownKills: number[] }>> {
   const { owners, facts } = session;
-  const led = mainPaths.filter(({ subject }) => lead?.subjects.includes(subject));
+  // A setter's effect may be shown by the very program that is the getter's main path.
+  const isRepeat = ({ subject, program }: MainPath): boolean =>
+    subject !== subjectOf(program) && pricing.departuresOf(program)?.length === 0;
+  const distinct = mainPaths.filter((each) => !isRepeat(each));
+  const led = distinct.filter(({ subject }) => lead?.subjects.includes(subject));
   const trimmed: [number, Program][] = [];
-  for (const { subject, program } of led) trimmed.push([subject, await withoutUnusedMocks(session, program, pricing)]);
-  const others = mainPaths
+  for (const { subject, program } of led) trimmed.push([subject, await withoutUnusedMocks(session, program)]);
+  const others = distinct
     .filter((each) => !led.includes(each))
     .map(({ subject, program }): [number, Program] => [subject, program]);
   const judged = [
@@ -45,7 +50,8 @@ export async function judgeMainPaths(
 }
 
 /** Any other change to a main path raises its price. An equal amount of fuel shows that the run is the same. */
-async function withoutUnusedMocks(session: SearchSession, program: Program, pricing: Pricing): Promise<Program> {
+async function withoutUnusedMocks(session: SearchSession, program: Program): Promise<Program> {
+  const pricing = new Pricing(session.facts, [{ subject: subjectOf(program), program, rating: 0 }]);
   const fuelOf = async (each: Program): Promise<number | undefined> => (await recordFresh(session, each, false))?.fuel;
   const fuel = await fuelOf(program);
   const isSame = async (each: Program): Promise<boolean> =>
