@@ -30,7 +30,7 @@ function mayBeFalsy(node: ts.Expression): boolean {
   const value = unwrap(initializer);
   return (
     (ts.isElementAccessExpression(value) && !ts.isLiteralExpression(value.argumentExpression)) ||
-    (ts.isCallExpression(value) && /\.get$/.test(value.expression.getText()))
+    (ts.isCallExpression(value) && value.expression.getText().endsWith('.get'))
   );
 }
 
