@@ -51,18 +51,21 @@ describe.each(['npm', 'pnpm'] as const)('in a workspace of %s', (manager) => {
     await workspace.commit();
   });
 
+  test('`vite build` writes the same tests as Nx did', async () => {
+    rmSync(workspace.path(APP_TEST));
+    expect(await workspace.run(workspace.bin('vite'), ['build'], { cwd: 'packages/app' })).toMatchObject({ code: 0 });
+    expect(workspace.read(APP_TEST)).toBe(appTests);
+  });
+
+  // What follows does not depend on the package manager.
+  if (manager === 'pnpm') return;
+
   test('`nx affected` takes a changed project and its dependents, each with its own config', async () => {
     workspace.edit('packages/money/src/money.ts', (text) => `// Converts.\n${text}`);
     const { code, output } = await workspace.nx(['affected', '-t', 'gen-tests']);
     expect(output).toMatch(/^app +1 +0 .* unchanged\nmoney +1 +[1-9] .* written$/m);
     expect(code).toBe(0);
     expect(workspace.read(MONEY_TEST)).toContain("describe('cents'");
-  });
-
-  test('`vite build` writes the same tests as Nx did', async () => {
-    rmSync(workspace.path(APP_TEST));
-    expect(await workspace.run(workspace.bin('vite'), ['build'], { cwd: 'packages/app' })).toMatchObject({ code: 0 });
-    expect(workspace.read(APP_TEST)).toBe(appTests);
   });
 
   test('`vitest --watch` writes and runs the tests of a saved file', async () => {
@@ -77,9 +80,6 @@ describe.each(['npm', 'pnpm'] as const)('in a workspace of %s', (manager) => {
     await sees(/✓ .*src\/age\.gen\.test\.ts/);
     expect(workspace.read('packages/app/src/age.gen.test.ts')).toContain('isAdult(18)');
   });
-
-  // What follows does not depend on the package manager.
-  if (manager === 'pnpm') return;
 
   test('the generator keeps comments, and can be repeated', async () => {
     const { code, output } = await workspace.nx(['g', 'testwright:init', '--projects=app']);

@@ -138,6 +138,22 @@ test.concurrent('--install adds a missing helper, and carries on', async () => {
   expect(Object.keys(JSON.parse(project.read('package.json')).devDependencies)).toEqual(['supertest']);
 });
 
+test.concurrent('--install names a missing package manager, and writes what needs no package', async () => {
+  const project = within({
+    'package.json': '{ "type": "module", "packageManager": "bun@1.2.0", "dependencies": { "express": "^5" } }',
+    'tsconfig.json': null,
+    'testwright.config.json': '{ "effort": 0.2 }',
+    'src/app.js':
+      "import express from 'express';\nexport const app = express().get('/', (_, response) => response.end());",
+    'src/twice.js': 'export const twice = (count) => count * 2;',
+  });
+
+  const { stderr } = await project.run(process.execPath, [CLI, 'generate', '--install'], { env: { PATH: tools } });
+
+  expect(stderr).toContain('The project uses bun, which is not installed');
+  expect(project.exists('src/twice.gen.test.js')).toBe(true);
+});
+
 test.concurrent('catch keeps a test for a CommonJS source under Jest', async () => {
   const project = within({
     'package.json': JSON.stringify({ scripts: { test: 'jest' }, jest: {} }),
@@ -187,16 +203,19 @@ test.concurrent("Jest's ES module mocks serve existing and new tests", async ({ 
   expect((await project.run(process.execPath, ['--experimental-vm-modules', jest])).code).toBe(0);
 });
 
-test.concurrent('a project in browser mode gets tests for the code that needs no browser', async ({ expect }) => {
-  const project = within({
-    'vitest.config.js': `export default { test: { browser: {
+test.concurrent(
+  'a project whose browser does not start gets tests for the code that needs none',
+  async ({ expect }) => {
+    const project = within({
+      'vitest.config.js': `export default { test: { browser: {
       enabled: true, provider: { name: 'never-started' }, instances: [{ browser: 'chromium' }] } } };`,
-    'testwright.config.json': '{ "effort": 0.2 }',
-    'src/sign.ts': SIGN,
-    'src/wide.js': "export const isWide = (n) => typeof window !== 'undefined' && window.innerWidth > n;",
-  });
-  expect((await generate(project)).files).toMatchObject([
-    { status: 'written' },
-    { problem: { code: 'NEEDS_BROWSER', reason: expect.stringContaining('browser mode') } },
-  ]);
-});
+      'testwright.config.json': '{ "effort": 0.2 }',
+      'src/sign.ts': SIGN,
+      'src/wide.js': "export const isWide = (n) => typeof window !== 'undefined' && window.innerWidth > n;",
+    });
+    expect((await generate(project)).files).toMatchObject([
+      { status: 'written' },
+      { problem: { code: 'NEEDS_BROWSER', reason: expect.stringContaining('browser mode') } },
+    ]);
+  },
+);

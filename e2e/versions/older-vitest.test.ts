@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, inject, test } from 'vitest';
+import { beforeAll, describe, expect, inject, test } from 'vitest';
 import { configWith, GREET, OWN_TEST, SHIPPING, watching } from '../plugin/support.ts';
 import { npmInstall } from '../support/install.ts';
 import { inlineProject } from '../support/project.ts';
@@ -103,13 +103,89 @@ test('Vitest 2 on Vite 5, with a workspace file and options that are gone since'
 });
 
 // Unless told otherwise, npm upgrades a project's `^4.0.18` to any 4.1 that a dependency asks for.
-test.each(['3.2.4', '4.0.18'])(
-  'Vitest %s stays as it is, and the plugin writes tests that it passes',
-  async (version) => {
+describe.each(['3.2.4', '4.0.18'])('Vitest %s', (version) => {
+  let installation: string;
+  beforeAll(() => void (installation = installBeside([`vitest@${version}`])));
+
+  test('stays as it is, and the plugin writes tests that it passes', async () => {
     const project = inlineProject(
       { 'vitest.config.ts': configWith("triggers: ['run'], deadline: 600"), 'src/shipping.ts': SHIPPING },
-      installBeside([`vitest@${version}`]),
+      installation,
     );
     expect(await project.vitest()).toMatchObject({ code: 0, passed: 2 });
-  },
-);
+  });
+
+  if (version !== '3.2.4') return;
+
+  test('is confined in the final run, whatever its config asks for', async () => {
+    const project = inlineProject(
+      {
+        '.env': 'VITE_API_KEY=not-for-tests',
+        '.env.example': 'VITE_API_URL=https://api.example.com',
+        'vitest.config.js': `export default { test: {
+        pool: 'threads', globalSetup: './once.config.js', setupFiles: './each.setup.js',
+        reporters: ['junit'], outputFile: 'junit.xml',
+        projects: [{ extends: true, test: { name: 'unit', isolate: false } }],
+      } };`,
+        'once.config.js': `import { writeFileSync } from 'node:fs';
+        export default () => writeFileSync('set-up', '');`,
+        // Only Vitest 3 lacks \`expect.assert\`, so only the final run attempts the write, and swallows the refusal.
+        'each.setup.js': `import fs from 'node:fs';
+        import { beforeEach, expect } from 'vitest';
+        if (!import.meta.env.VITE_API_URL) throw new Error('VITE_API_URL is not set');
+        beforeEach(({ task }) => {
+          if (import.meta.env.VITE_API_KEY?.startsWith('not-')) throw new Error('a secret came through');
+          try { if (!expect.assert && task.suite?.name === 'stamp') fs.writeFileSync('stamped', ''); } catch {}
+        });`,
+        'src/numbers.ts': `export const double = (n: number): number => n * 2;
+        export const stamp = (n: number): number => n + 1;`,
+        'src/only-stamp.ts': 'export const stamp = (n: number): number => n - 1;',
+      },
+      installation,
+    );
+    const [numbers, onlyStamp] = (await project.generate()).files;
+    expect(numbers.tests).toEqual([expect.objectContaining({ subject: 'double' })]);
+    expect(onlyStamp.rejected).toContainEqual(
+      expect.objectContaining({ stage: 'proof', reason: 'it fails under Vitest: it attempted fs.writeFileSync' }),
+    );
+    expect(['stamped', 'set-up', 'junit.xml', 'src/only-stamp.gen.test.ts'].filter(project.exists)).toEqual([]);
+  });
+
+  test('has its tests judged as it runs them in this shell, whatever one file leaves to the next', async () => {
+    const suite = (name: string, code: string) => `import { expect, it, vi } from 'vitest';
+      import { ${name} } from './${name}.js';
+      ${code}`;
+    const project = inlineProject(
+      {
+        'tsconfig.json': null,
+        'testwright.config.json': '{ "workers": 1 }',
+        'node_modules/counter/package.json': '{ "name": "counter" }',
+        'node_modules/counter/index.js': 'let count = 0; exports.next = () => ++count;',
+        'src/build.js': 'export const build = (Client) => new Client().id;',
+        'src/build.test.js': suite(
+          'build',
+          "it('builds', () => { expect(build(vi.fn(() => ({ id: 7 })))).toBe(7); }, { retry: 1 });",
+        ),
+        'src/first.js': "import { next } from 'counter';\nexport const first = () => next();",
+        'src/first.test.js': suite('first', "it('is first', () => expect(first()).toBe(1));"),
+        'src/logged.js':
+          "import { Worker } from 'node:worker_threads';\nnew Worker('', { eval: true });\nexport const logged = () => 1;",
+        'src/logged.test.js': suite('logged', "it('logs', () => expect(logged()).toBe(1));"),
+        'src/only-in-ci.test.js': suite(
+          'logged',
+          "it.runIf(process.env.CI)('runs in CI', () => expect(logged()).toBe(1));",
+        ),
+        'src/plain.test.js': suite('logged', "it('is on 3', () => expect(expect.assert ?? logged()).toBe(1));"),
+      },
+      installation,
+    );
+
+    const report = await project.report(['score'], { env: { CI: 'true' } });
+
+    expect(report.passingTests).toBe(4);
+    expect(report.ignoredTests).toContainEqual(
+      expect.objectContaining({ name: 'is on 3', reason: expect.stringContaining("the limit is Testwright's") }),
+    );
+    expect(JSON.stringify(report.ignoredTests)).not.toContain('fails');
+  });
+});

@@ -20,6 +20,7 @@ import type { Changes, Project } from './project/project.ts';
 import type { MaskedFiles } from './project/masked-files.ts';
 import type { Secrets } from './project/secrets.ts';
 import { loadAdapters, type FrameworkAdapter } from './seams/framework.ts';
+import type { RunnerFault } from './seams/test-runner.ts';
 
 /** Far beyond any hand-written module. */
 export const MAX_SOURCE_BYTES = 2_000_000;
@@ -56,7 +57,9 @@ export class Toolchain {
     this.secrets = project.secrets;
     this.sandbox = new Sandbox(host, this.sources, settings, this.secrets, project.runner);
     this.sandbox.ignored = project.ignored;
-    this.suiteRunner = new SuiteRunner(project, this.sandbox);
+    this.suiteRunner = new SuiteRunner(project, this.sandbox, (suite, signal) =>
+      this.verify(suite, suite.text, signal),
+    );
     this.existingTests = new ExistingTests(project, suites);
   }
 
@@ -135,6 +138,23 @@ export class Toolchain {
       project.config.globals ? 'vitest/globals' : undefined,
       project.config.setupFiles.filter((each) => this.project.tsconfigs.lists(each)),
     );
+  }
+
+  /** What fails when the project's own runner runs a test file with this text. */
+  verify({ path, project: owner }: TestFile, text: string, signal: AbortSignal): Promise<RunnerFault[]> {
+    const { runner, host, settings, secrets, files, tsconfigs } = this.project;
+    return runner.verify({
+      testFile: path,
+      text,
+      project: owner,
+      host,
+      settings,
+      secrets,
+      state: this.project.inventory,
+      read: (each) => files.read(each),
+      compilerOptionsOf: (each) => this.compiler.optionsOf(tsconfigs.ownerOf(each)?.path),
+      signal,
+    });
   }
 
   close(): void {

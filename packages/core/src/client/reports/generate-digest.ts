@@ -5,10 +5,19 @@ import type { Digest } from './digest.ts';
 import { describeBug, summaryOf } from './generate-wording.ts';
 import { ignoredSection, mutantSections, mutatedFile, problemSection } from './sections.ts';
 
+const SET_ASIDE = 'Only a test that restates a constant or pins an accident would catch it.';
+
 export function digestOfGeneration(report: GenerateReport): Digest {
   const { root, files } = report;
   const mutated = files.flatMap(({ source, mutantResults, secretSpans }) =>
-    mutatedFile(root, source, mutantResults, secretSpans),
+    mutatedFile(
+      root,
+      source,
+      mutantResults.map((mutant) =>
+        mutant.isSetAside ? { ...mutant, status: 'not judged', description: SET_ASIDE } : mutant,
+      ),
+      secretSpans,
+    ),
   );
   return {
     command: 'generate',

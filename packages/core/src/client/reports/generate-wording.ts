@@ -23,6 +23,8 @@ export function summaryOf({ files, testsWritten, mutants, unsupported, isUnplann
       : `${verb} ${count(testsWritten, 'test')} in ${count(changed, 'file')}${describeFailures(files)}.`,
     mutants.total > 0 &&
       `Mutants caught, of ${mutants.total}: ${caught(mutants.caughtBefore)} before, ${caught(mutants.caughtAfter)} after.`,
+    mutants.setAside !== undefined &&
+      `That leaves out ${count(mutants.setAside, 'mutant')} that only a test which restates a constant or pins an accident would catch.`,
     unjudged.length > 0 &&
       `That counts as not caught the ${count(unjudgedMutants, 'mutant')} of ${count(unjudged.length, 'unfinished file')}.`,
     mutants.total > 0 && uncounted > 0 && `It lacks ${count(uncounted, 'file')} whose mutants could not be counted.`,

@@ -123,23 +123,13 @@ export async function prepareJob(
 
 /** What fails when the project's own runner runs a test file with this text. */
 export async function faultsUnderRunner(
-  { project, compiler, secrets }: Toolchain,
+  toolchain: Toolchain,
   test: TestFile,
   text: string,
   signal: AbortSignal,
 ): Promise<FileFault[]> {
-  const { runner, host, settings } = project;
-  const faults = await runner.verify({
-    testFile: test.path,
-    text,
-    project: test.project,
-    host,
-    settings,
-    secrets,
-    read: (path) => project.files.read(path),
-    compilerOptionsOf: (path) => compiler.optionsOf(project.tsconfigs.ownerOf(path)?.path),
-    signal,
-  });
+  const { runner } = toolchain.project;
+  const faults = await toolchain.verify(test, text, signal);
   return faults.map(({ titles, message }) => {
     const lines = stripVTControlCharacters(message)
       .trim()

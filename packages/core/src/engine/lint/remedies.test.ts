@@ -13,6 +13,7 @@ test.each([
   ['require-await', "f(async () «=>» { throw new Error('a'); });", "f(() => Promise.reject(new Error('a')));"],
   ['useAwait', 'act(«async () => { go(); }»);', 'act(async () => { go(); await Promise.resolve(); });'],
   ['require-await', "it('a', async () «=>» { go(); });", "it('a', () => { go(); });"],
+  ['', 'f(a.b«?.»c.d(), e ?? []);', 'f(a.b && a.b.c.d(), e || []);'],
   ['no-empty-function', 'f(() => «{}»);', 'f(() => undefined);'],
   [
     'no-unsafe-assignment',

@@ -10,6 +10,7 @@ import { changed, type NodeEdit, type Remedies, type Site } from './remedy.ts';
 
 /** Of two that change the same code, the earlier goes first. */
 const REMEDIES: Remedies = [
+  [/^$/, withoutNullish],
   [/^(require-await|useAwait)$/, withoutIdleAsync],
   [/^(no-empty-function|noEmptyBlockStatements)$/, withBody],
   [/^no-unsafe-(assignment|argument|return)$/, withoutAny],
@@ -58,6 +59,26 @@ export function nodeAt(file: ts.SourceFile, { start, end }: NonNullable<LinterFi
     return holds;
   });
   return found;
+}
+
+/** A text that does not parse has no rule. A config for ES2019 or older knows neither `?.` nor `??`. */
+function withoutNullish({ node }: Site): NodeEdit[] {
+  const edits: NodeEdit[] = [];
+  walk(node.getSourceFile(), (each) => {
+    if (ts.isOptionalChain(each) && !ts.isNonNullExpression(each) && each.questionDotToken) {
+      let chain: ts.Node = each;
+      while (ts.isOptionalChain(chain.parent) && chain.parent.expression === chain) chain = chain.parent;
+      const owner = each.expression.getText();
+      if (contains(each.expression, ts.isCallExpression) || owner.includes('?.')) return true;
+      const rest = chain.getText().slice(each.questionDotToken.end - chain.getStart());
+      edits.push([chain, `(${owner} && ${owner}${ts.isPropertyAccessExpression(each) ? '.' : ''}${rest})`]);
+      return false;
+    }
+    if (ts.isBinaryExpression(each) && each.operatorToken.kind === ts.SyntaxKind.QuestionQuestionToken)
+      edits.push([each.operatorToken, '||']);
+    return true;
+  });
+  return edits;
 }
 
 function promised(code: string): string {

@@ -17,11 +17,11 @@ export interface SuiteRecord<Notes> extends Trace {
   notes: Notes;
 }
 
-/** The tests that fail for a reason of their own: not for confinement, a missing `globalSetup` or the probes. */
-export function failingOf({ baseline, lacksGlobalSetup, passesUninstrumented }: Trace): TestBaseline[] {
+/** The tests that fail for a reason of their own: not for confinement, a missing `globalSetup` or browser, or the probes. */
+export function failingOf({ baseline, mayFailOnlyHere, passesUninstrumented }: Trace): TestBaseline[] {
   return baseline.tests.filter(
     ({ index, failure }) =>
-      failure && failure.kind !== 'effect' && !lacksGlobalSetup && !passesUninstrumented?.tests.includes(index),
+      failure && failure.kind !== 'effect' && !mayFailOnlyHere && !passesUninstrumented?.tests.includes(index),
   );
 }
 

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { ts } from 'ts-morph';
+import { runsInBrowser } from '../../host/engine/other-versions.ts';
 import { globalSetupOf } from '../../host/engine/vitest-host.ts';
 import { gistOf, messageOf, TestwrightError } from '../../shared/errors.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
@@ -18,6 +19,7 @@ import { environmentOf } from '../pool/test-environment.ts';
 import { WorkerCrash } from '../pool/worker-process.ts';
 import type { TestFile } from '../project/discover.ts';
 import type { Project } from '../project/project.ts';
+import type { RunnerFault } from '../seams/test-runner.ts';
 import { instrument } from './instrument/instrument.ts';
 import { hasLastingCalls, mayShareState } from './shared-state.ts';
 import { failuresIn, jobOf } from './trials.ts';
@@ -33,18 +35,26 @@ export interface Trace {
   ignored: IgnoredTest[];
   /** The sources that it loads in a way that no mutant can be switched into. */
   unmutable: string[];
-  /** Its project has a `globalSetup` that was not run, which may be why a test fails. */
-  lacksGlobalSetup: boolean;
+  /** Its project has a `globalSetup` that was not run or a browser that was not started, which may be why a test fails. */
+  mayFailOnlyHere: boolean;
   /** What passes on plain code though it failed in the baseline: the file's loading, and tests by index. */
   passesUninstrumented?: { loading: boolean; tests: number[] };
 }
 
 export type MutantJob = 'kill' | 'findKillingTests';
 
+/** Runs a test file under the project's own runner. */
+type Verify = (suite: SuiteText, signal: AbortSignal) => Promise<RunnerFault[]>;
+
+const NEVER = new AbortController().signal;
+/** Node met a source that only the loader in the project's test script could have read. */
+const NEEDS_LOADER = /^Unknown file extension "\.[cm]?tsx?"/;
+
 /** Runs a test file in the sandbox, with or without mutants. */
 export class SuiteRunner {
   readonly #project: Project;
   readonly #sandbox: Sandbox;
+  readonly #verify: Verify;
   /** The sources that some test has loaded with `require()`. */
   readonly #required = new Map<string, { text: string; code: string | undefined }>();
   /** The failures that a fresh worker has shown, which many files may share. */
@@ -52,7 +62,8 @@ export class SuiteRunner {
   /** The tests that a fresh worker has found unstable too. */
   readonly #unstable = new WeakMap<Baseline, number[]>();
 
-  constructor(project: Project, sandbox: Sandbox) {
+  constructor(project: Project, sandbox: Sandbox, verify: Verify) {
+    this.#verify = verify;
     this.#project = project;
     this.#sandbox = sandbox;
   }
@@ -63,7 +74,7 @@ export class SuiteRunner {
       baseline,
       ignored: this.#ignoredIn(suite, baseline),
       unmutable: this.#unmutableIn(baseline),
-      lacksGlobalSetup: this.#lacksGlobalSetup(suite),
+      mayFailOnlyHere: this.#lacksGlobalSetup(suite) || lacksBrowser(suite),
     };
   }
 
@@ -71,12 +82,28 @@ export class SuiteRunner {
   async confirm(suite: SuiteText, { baseline }: Trace, signal?: AbortSignal): Promise<Partial<Trace>> {
     // Only the probes stop an endless loop quickly, and a generated test was short when it was written.
     if (failuresIn(baseline).some(({ kind }) => kind === 'timeout') && isAllGenerated(suite)) return {};
+    if (lacksBrowser(suite)) return {};
     const plain = await this.#runUninstrumented(suite, baseline.inputs.files, signal);
-    const tests = plain.tests.filter(({ failure }) => !failure).map(({ index }) => index);
+    const passesThere = await this.#passesUnderRunner(suite, plain, signal);
+    const isOurs = (failure: Failure | undefined, titles?: string[]): boolean =>
+      !failure || NEEDS_LOADER.test(failure.message) || passesThere(titles);
+    const tests = plain.tests.filter(({ failure, titles }) => isOurs(failure, titles)).map(({ index }) => index);
     return {
-      ignored: this.#ignoredIn(suite, baseline, plain),
-      passesUninstrumented: { loading: !plain.loadFailure, tests },
+      ignored: this.#ignoredIn(suite, baseline, plain, isOurs),
+      passesUninstrumented: { loading: isOurs(plain.loadFailure), tests },
     };
+  }
+
+  /** Where workers run another Vitest than the project's, or stand in for its runner, that runner has the last word. */
+  async #passesUnderRunner(suite: SuiteText, plain: Baseline, signal = NEVER): Promise<(titles?: string[]) => boolean> {
+    const { host, runner } = this.#project;
+    const isSame = (host.isProjectsOwn && !runner.isStoodInFor) || runner.missingPackages?.length;
+    if (isSame || isAllGenerated(suite) || failuresIn(plain).length === 0) return () => false;
+    const failed = (await this.#verify(suite, signal)).map(({ titles }) => titles?.join('\0'));
+    // A failure that names no test of ours may be that of any.
+    const known = plain.tests.map(({ titles }) => titles.join('\0'));
+    const isTraced = failed.every((name) => name !== undefined && (plain.loadFailure || known.includes(name)));
+    return (titles) => isTraced && !(titles && failed.includes(titles.join('\0')));
   }
 
   /** Whether a test file that only imports `source` loads, with no probes and no mocks. */
@@ -146,12 +173,21 @@ export class SuiteRunner {
     return this.#run(suite, 'baseline', input, { overlay, signal }).catch(failedBaseline);
   }
 
-  #ignoredIn(suite: SuiteText, { loadFailure, tests }: Baseline, plain?: Baseline): IgnoredTest[] {
+  #ignoredIn(
+    suite: SuiteText,
+    { loadFailure, tests }: Baseline,
+    plain?: Baseline,
+    isOurs?: (failure: Failure, titles?: string[]) => boolean,
+  ): IgnoredTest[] {
     const file = this.#project.nameOf(suite.path);
-    const explain = (failure: Failure, again: { failure?: Failure } | undefined): string =>
-      again && !again.failure && failure.kind !== 'effect'
-        ? `passes on plain code, but not with Testwright's instrumentation, so the limit is Testwright's: ${gistOf(failure.message)}`
-        : this.#explain(suite, failure.kind === 'error' ? (again?.failure ?? failure) : failure);
+    const explain = (failure: Failure, again: { failure?: Failure; titles?: string[] } | undefined): string => {
+      if (failure.kind === 'effect' || !again) return this.#explain(suite, failure);
+      const ours = `so the limit is Testwright's: ${gistOf(failure.message)}`;
+      if (!again.failure) return `passes on plain code, but not with Testwright's instrumentation, ${ours}`;
+      if (isOurs?.(again.failure, again.titles))
+        return `needs more of ${this.#project.runner.title} than Testwright's workers offer, ${ours}`;
+      return this.#explain(suite, failure.kind === 'error' ? again.failure : failure);
+    };
     if (loadFailure) return [{ file, reason: explain(loadFailure, plain && { failure: plain.loadFailure }) }];
     return tests.flatMap(({ index, titles, failure }) => {
       const again = failure && plain?.tests.find((each) => each.index === index);
@@ -223,6 +259,8 @@ export class SuiteRunner {
   }
 
   #explain(suite: SuiteText, { kind, message }: Failure): string {
+    if (kind !== 'effect' && lacksBrowser(suite))
+      return 'may need the real browser of its project, and Testwright tries mutants only in Node';
     const reason = `${kind === 'effect' ? 'cannot run confined' : 'fails'}: ${gistOf(message)}`;
     return kind !== 'effect' && this.#lacksGlobalSetup(suite)
       ? `${reason} (it may need the project's globalSetup, which runs only with the "globalSetup" setting)`
@@ -232,6 +270,11 @@ export class SuiteRunner {
 
 function isAllGenerated({ path, text }: SuiteText): boolean {
   return isGeneratedFile(text) && !hasHandWrittenTests(path, text);
+}
+
+/** Generated tests have passed in Node too. */
+function lacksBrowser(suite: SuiteText): boolean {
+  return runsInBrowser(suite.project) && !isAllGenerated(suite);
 }
 
 function profileOf(suite: SuiteText): WorkerProfile {

@@ -15,7 +15,7 @@ import { Store } from '../../shared/store.ts';
 import { LINTERS } from '../lint/linters.ts';
 import type { Framework } from '../seams/framework.ts';
 import type { Registry } from '../seams/registry.ts';
-import type { ProjectRunner } from '../seams/test-runner.ts';
+import type { ObstacleRequest, ProjectRunner } from '../seams/test-runner.ts';
 import { openRunner } from './choose-runner.ts';
 import { discover, type Inventory, type TestFile } from './discover.ts';
 import { ignoredPathsIn } from './ignored.ts';
@@ -136,8 +136,10 @@ export class Project {
   }
 
   /** Why the runner rules out tests of this source, if it does. */
-  async obstacleFor(source: string, { project }: TestFile): Promise<Problem | undefined> {
-    return this.runner.obstacleFor?.({ source, project, loadedBy: (paths) => this.loadedBy(paths) });
+  async obstacleFor(source: string, { path: testFile, project }: TestFile): Promise<Problem | undefined> {
+    const { host, settings, secrets } = this;
+    const loadedBy: ObstacleRequest['loadedBy'] = (paths) => this.loadedBy(paths);
+    return this.runner.obstacleFor?.({ source, testFile, project, host, settings, secrets, loadedBy });
   }
 
   /** Catches up with the disk. */

@@ -43,6 +43,8 @@ export interface ProjectRunner {
   missingPackages?: string[];
   /** Files whose change calls for opening the project again, beyond those that the host loads. */
   configFiles: string[];
+  /** Workers run its tests on a stand-in for its API. */
+  isStoodInFor?: boolean;
   /** What lets the host load the project, in place of a Vitest config. */
   pipeline?: HostOverrides;
   testMatcher(project: TestProject): (path: string) => boolean;
@@ -61,7 +63,7 @@ export interface ProjectRunner {
   /** The packages that a test of `source` needs in order to have a DOM, installed or not. */
   domPackagesFor(source: string): string[];
   /** Why tests of a source could not be proven as this runner would run them, if that is so. */
-  obstacleFor?(file: Pick<DialectRequest, 'project' | 'loadedBy'> & { source: string }): Promise<Problem | undefined>;
+  obstacleFor?(file: ObstacleRequest): Promise<Problem | undefined>;
   dialectFor(file: DialectRequest): Promise<Dialect>;
   /** The final run: what fails when the project's own runner, confined, runs a test file with this text. */
   verify(request: VerifyRequest): Promise<RunnerFault[]>;
@@ -93,9 +95,18 @@ export interface VerifyRequest {
   host: VitestHost;
   settings: Settings;
   secrets: Secrets;
+  /** It is another object once the project may have changed. */
+  state: object;
   read(path: string): string | undefined;
   compilerOptionsOf(path: string): ts.CompilerOptions;
   signal: AbortSignal;
+}
+
+export interface ObstacleRequest
+  extends
+    Pick<VerifyRequest, 'testFile' | 'project' | 'host' | 'settings' | 'secrets'>,
+    Pick<DialectRequest, 'loadedBy'> {
+  source: string;
 }
 
 export interface RunnerFault {

@@ -7,6 +7,7 @@ import picomatch from 'picomatch';
 import type { Plugin } from 'vite';
 import type { UserWorkspaceConfig } from 'vitest/config';
 import type { InlineConfig, TestProject, Vitest } from 'vitest/node';
+import { isInstalled } from '../../shared/manifest.ts';
 import { relativePath, slash, VITE_CONFIGS } from '../../shared/paths.ts';
 
 const WORKSPACE_FILES = ['workspace', 'projects'].flatMap((name) =>
@@ -102,8 +103,10 @@ export function runsInBrowser({ config }: TestProject): boolean {
   return config.browser.enabled || (config as FormerConfig).testwrightInBrowser === true;
 }
 
-/** The environment of a test file that names none itself. */
-export function defaultEnvironmentOf({ config }: TestProject, path: string): string {
+/** The environment of a test file that names none itself. A simulated DOM stands in for a browser. */
+export function defaultEnvironmentOf(project: TestProject, path: string): string {
+  if (runsInBrowser(project)) return ['jsdom', 'happy-dom'].find((name) => isInstalled(name, path)) ?? 'node';
+  const { config } = project;
   const names = [path, relativePath(slash(config.root), path)];
   const rule = (config as FormerConfig).testwrightEnvironments?.find(([glob]) =>
     names.some((name) => picomatch.isMatch(name, glob)),

@@ -7,6 +7,8 @@ export const EFFECT_CHECK = '__testwrightCheckEffects';
 export interface ServerSetup {
   root: string;
   configFile: string | undefined;
+  /** It serves the projects in browser mode, and not the others. */
+  isInBrowser: boolean;
   /** The process's temporary folder, which it removes when it ends. */
   scratch: string;
   readableRoots: string[];

@@ -15,7 +15,7 @@ const MAX_RUNS = 40;
 export class FinalRun {
   readonly #config: JestConfig;
   readonly #inTurn = pLimit(1);
-  #current: { process: ConfinedProcess; signal: AbortSignal; runs: number } | undefined;
+  #current: { process: ConfinedProcess; state: object; runs: number } | undefined;
 
   constructor(config: JestConfig) {
     this.#config = config;
@@ -31,13 +31,13 @@ export class FinalRun {
   }
 
   async #run(request: VerifyRequest): Promise<RunnerFault[]> {
-    const { testFile, text, signal } = request;
-    // The transformer keeps the sources that it has read, so it serves only one command, which is known by its signal.
-    if (this.#current?.signal !== signal || !this.#current.process.isUsable) await this.close();
+    const { testFile, text, state, signal } = request;
+    // The transformer keeps the sources that it has read.
+    if (this.#current?.state !== state || !this.#current.process.isUsable) await this.close();
     signal.throwIfAborted();
     const current = (this.#current ??= {
       process: new ConfinedProcess(request, (scratch) => launchJest(this.#config, scratch)),
-      signal,
+      state,
       runs: 0,
     });
     const faults = await current.process.run(signal, { testFile, text } satisfies JestOrder);

@@ -14,6 +14,7 @@ export async function openJest(root: string, script: string): Promise<ProjectRun
   return {
     title: 'Jest',
     configFiles: config.configFiles,
+    isStoodInFor: true,
     pipeline: shimPipeline(root, bundledFile('jest-shim'), config, config.mockOptions),
     testMatcher: () => config.isTest,
     noTestPath: {

@@ -33,7 +33,6 @@ childProcess.spawnSync = new Proxy(childProcess.spawnSync, {
 const [node, , ...command] = process.argv as [string, string, string, ...string[]];
 const { cache } = createRequire(import.meta.url);
 const { exit } = process;
-let hasRun = false;
 
 createInterface(process.stdin)
   .on('line', (line) => {
@@ -48,10 +47,9 @@ createInterface(process.stdin)
   .on('close', () => exit(0));
 
 export default class Reporter {
-  /** Jest 26 and 27 try to start programs as they load, and do without them. That is not the tests' doing. */
+  /** Jest 26 and 27 try to start programs as a run begins, and do without them. That is not the tests' doing. */
   onRunStart(): void {
-    if (!hasRun) takeAttempt();
-    hasRun = true;
+    takeAttempt();
   }
 
   /** Jest goes on to exit, which is to end only this run. */

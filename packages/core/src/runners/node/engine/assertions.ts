@@ -11,6 +11,8 @@ const COMPARISONS: Record<string, string> = {
   toBeLessThan: '<',
   toBeLessThanOrEqual: '<=',
 };
+const CALLED_WITH = /^toHaveBeen(Nth|Last)?Called(ExactlyOnce)?With$/;
+const PRIMITIVE = /^(String|Number|Boolean|BigInt|Symbol|Function)$/;
 /** What `closeTo` writes, once it is formatted. */
 const CLOSE_TO = /^Math\.abs\(\s*([^]+?)\s-\s+(\(?-?[\d.e+-]+\)?),?\s*\)\s*<\s*5e-(\d+)$/;
 
@@ -21,6 +23,8 @@ export function translateAssertion(assertion: ExpectCall, rewriter: Rewriter, is
   const [expected] = node.arguments;
   // Matchers within an expected object are taken apart below.
   const isTakenApart = /^to(Equal|StrictEqual|MatchObject)$/.test(matcher) && expected && hasMatcher(expected);
+  if (CALLED_WITH.test(matcher) && modifiers.length === 0 && node.arguments.some(hasMatcher))
+    return argumentsInParts(assertion, rewriter);
   const fields = errorFieldsOf(assertion);
   const args = fields ? [print(fields)] : isTakenApart ? [] : node.arguments.map(print);
   const value = isAwaited ? `await ${print(actual)}` : print(actual);
@@ -95,6 +99,20 @@ export function translateAssertion(assertion: ExpectCall, rewriter: Rewriter, is
   }
 }
 
+function argumentsInParts({ actual, matcher, node }: ExpectCall, rewriter: Rewriter): string {
+  if (!ts.isExpressionStatement(node.parent)) return rewriter.lack(matcher) ?? '';
+  const calls = `${rewriter.print(actual)}.mock.calls`;
+  const expected = [...node.arguments];
+  const index = matcher.includes('Nth') ? Number(expected.shift()!.getText()) - 1 : `${calls}.length - 1`;
+  const isOnce = matcher.includes('Once');
+  const given = `${calls}[${isOnce ? 0 : index}].arguments`;
+  return [
+    ...(isOnce ? [`assert.equal(${calls}.length, 1)`] : []),
+    `assert.equal(${given}.length, ${expected.length})`,
+    ...expected.flatMap((each, position) => partsOf(`${given}[${position}]`, each, false, rewriter)),
+  ].join(';\n');
+}
+
 /** The fields that an error is expected to have. Node takes them as a plain object. */
 function errorFieldsOf({ modifiers, matcher, node }: ExpectCall): ts.Expression | undefined {
   const [expected] = node.arguments;
@@ -148,6 +166,14 @@ function partsOf(value: string, expected: ts.Expression, isPartial: boolean, rew
   const call = methodCallOf(expected);
   if (call?.owner.getText() === 'expect' && call.method === 'closeTo')
     return [closeTo(value, call.args.map(rewriter.print))];
+  if (call?.owner.getText() === 'expect' && call.method === 'any') {
+    const type = rewriter.print(call.args[0]!);
+    return [
+      PRIMITIVE.test(type)
+        ? `assert.equal(typeof ${value}, '${type.toLowerCase()}')`
+        : `assert.ok(${value} instanceof ${type})`,
+    ];
+  }
   if (ts.isArrayLiteralExpression(expected) && hasMatcher(expected))
     return [
       `assert.equal(${value}.length, ${expected.elements.length})`,

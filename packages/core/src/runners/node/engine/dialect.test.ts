@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { mock } from 'node:test';
 import { expect, test } from 'vitest';
 import { nodeDialect } from './dialect.ts';
 
@@ -26,6 +27,7 @@ test.each<[string, unknown, unknown]>([
   ['toHaveLength(2)', 'ab', 'a'],
   ["toMatch('a.b')", '(a.b)', 'axb'],
   ['toEqual({ a: [1] })', { a: [1] }, { a: ['1'] }],
+  ['toEqual({ a: expect.any(Function), b: expect.any(Date) })', { a: fail, b: new Date(0) }, { a: fail, b: 0 }],
   ['toEqual({ a: expect.closeTo(1) })', { a: 1.001 }, { a: 1, b: 2 }],
   ["toMatchObject({ 'a-b': { c: 1 } })", { 'a-b': { c: 1, d: 2 } }, { 'a-b': { c: 2 } }],
   ["toThrow('(1)')", fail('no (1)'), fail('no 1')],
@@ -41,7 +43,7 @@ test.each([
   ["vi.mock('./db', () => ({}));", 'a module mock'],
   ["vi.spyOn(process, 'pid', 'get').mockReturnValue(1);", 'a stub of a property'],
   ['expect(value).not.toEqual(1);', 'not.toEqual'],
-  ['expect(value).toEqual([expect.any(Date)]);', 'expect.any'],
+  ['expect(value).toEqual([expect.anything()]);', 'expect.anything'],
 ])('has no equal of %s', (code, lack) => {
   expect(translate(code).lacks).toBe(lack);
 });
@@ -55,4 +57,15 @@ test.each([
   "await expect(f()).rejects.toThrow(new RangeError('no'));",
 ])('reads its own wording of %s back, for `update`', (code) => {
   expect(nodeDialect('/p/a.test.js', false).withExpects!(translate(code).code)).toBe(code);
+});
+
+test('a matcher among the arguments of a call is checked by itself', () => {
+  const { code, lacks } = translate(`const spy = vi.fn().mockReturnThis();
+    expect({ spy }.spy('a', value).spy).toBe(spy);
+    expect(spy).toHaveBeenCalledExactlyOnceWith('a', { run: expect.any(Function) });`);
+  const run = (value: unknown) => () => new Function('assert', 'mock', 'value', code)(assert, mock, value);
+
+  expect(lacks).toBeUndefined();
+  expect(run({ run: fail })).not.toThrow();
+  expect(run({ run: 1 })).toThrow(assert.AssertionError);
 });

@@ -49,7 +49,10 @@ function translate(node: ts.Node, rewriter: Rewriter, mocks: string[], isTyped: 
   if (owner.getText() !== 'vi' && !/^mock[A-Z]/.test(method)) return undefined;
   const args = call.args.map(print);
   if (owner.getText() !== 'vi') {
-    const behaviour = BEHAVIOURS[method]?.(args[0] ?? 'undefined');
+    const behaviour =
+      method === 'mockReturnThis'
+        ? `function (${isTyped ? 'this: unknown, ..._: any[]' : ''})${isTyped ? ': any' : ''} { return this; }`
+        : BEHAVIOURS[method]?.(args[0] ?? 'undefined');
     if (!behaviour) return lack(method);
     const maker = methodCallOf(owner);
     if (maker?.owner.getText() !== 'vi') return `${print(owner)}.mock.mockImplementation(${behaviour})`;

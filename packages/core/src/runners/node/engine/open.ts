@@ -7,12 +7,16 @@ import { shimPipeline } from '../../engine/pipeline.ts';
 import { ConfinedProcess } from '../../engine/run-confined.ts';
 import { readNode } from './config.ts';
 
+/** node:test has no limit of its own. */
+const LIMIT_MS = 20_000;
+
 export function openNodeTest(root: string, script: string): ProjectRunner {
   const config = readNode(root, script);
   return {
     title: 'node:test',
     configFiles: [join(root, 'package.json')],
-    pipeline: shimPipeline(root, bundledFile('node-shim'), config),
+    isStoodInFor: true,
+    pipeline: shimPipeline(root, bundledFile('node-shim'), config, { testTimeout: LIMIT_MS, hookTimeout: LIMIT_MS }),
     testMatcher: () => config.isTest,
     noTestPath: {
       reason: 'No place for its tests is one where the test runner looks.',

@@ -1,8 +1,13 @@
-// A project in browser mode is worked on in Node. So it gets tests only for code that cannot tell the two apart.
+// A project in browser mode is worked on in Node, and its browser has the last word. If that does not start, it gets
+// tests only for code that cannot tell the two apart.
 import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
 import type { Dialect } from '../../../engine/emit/dialect.ts';
+import type { ObstacleRequest } from '../../../engine/seams/test-runner.ts';
+import { gistOf } from '../../../shared/errors.ts';
+import type { Problem } from '../../../shared/reports/generate.ts';
 import { freeNamesIn } from '../../../shared/syntax/names.ts';
+import type { FinalRequest, FinalRun } from './final-run.ts';
 
 /** Globals that only one of the two has, or through which code looks for such. */
 const HOST_GLOBAL =
@@ -10,6 +15,30 @@ const HOST_GLOBAL =
 const RENDERER = /^(p?react|react-dom|vue|svelte|solid-js|lit)(\/|$)/;
 /** What a test can do only in Node, or does differently in a browser. */
 const NODE_ONLY = /\bvi\.(mock|resetModules|stubEnv)\b(?=\()|\bprocess\.\w+/;
+
+const EMPTY_TEST = "import { it } from 'vitest';\nit('starts', () => {});\n";
+
+/** Why an empty test does not pass in the project's browser, if it does not. */
+export async function faultOfBrowser(
+  run: FinalRun,
+  request: Omit<FinalRequest, 'text' | 'signal'>,
+): Promise<string | undefined> {
+  const [fault] = await run.verify({ ...request, text: EMPTY_TEST, signal: new AbortController().signal });
+  if (fault) await run.close();
+  return fault && gistOf(fault.message);
+}
+
+export async function obstacleWithoutBrowser(
+  { source, loadedBy }: ObstacleRequest,
+  fault: string,
+): Promise<Problem | undefined> {
+  if (!(await loadedBy([source])).some(({ path, text }) => hostUseIn(path, text))) return undefined;
+  return {
+    code: 'NEEDS_BROWSER',
+    reason: `Its tests must be proven in Vitest's browser mode, and the browser did not start: ${fault}`,
+    next: 'Install the browser, so that `vitest run --browser.headless` works.',
+  };
+}
 
 /** The first thing in a module that may behave otherwise in a browser than in Node. */
 export function hostUseIn(path: string, text: string): string | undefined {

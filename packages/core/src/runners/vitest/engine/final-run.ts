@@ -18,16 +18,26 @@ import { SERVER_VARIABLE, type RunRequest, type ServerSetup } from '../protocol.
 /** How long the process has to end its workers and itself. */
 const GRACE_MS = 2000;
 const MAX_STDERR = 4000;
+/** By these a provider finds its browser. */
+const BROWSER_VARIABLE =
+  /^(HOME|USERPROFILE|LOCALAPPDATA|PROGRAMFILES.*|XDG_CACHE_HOME|PLAYWRIGHT_BROWSERS_PATH|CHROME_(BIN|PATH))$/i;
+
+export type FinalRequest = Omit<VerifyRequest, 'state' | 'read' | 'compilerOptionsOf'>;
 
 /** Runs test files under the project's own Vitest. Starting that takes seconds, so one process serves them in turn. */
 export class FinalRun {
   readonly #inTurn = pLimit(1);
+  readonly #isInBrowser: boolean;
   #server: Server | undefined;
 
-  verify(request: VerifyRequest): Promise<RunnerFault[]> {
+  constructor(isInBrowser: boolean) {
+    this.#isInBrowser = isInBrowser;
+  }
+
+  verify(request: FinalRequest): Promise<RunnerFault[]> {
     return this.#inTurn(async () => {
       request.signal.throwIfAborted();
-      if (!this.#server?.isUsable) this.#server = new Server(request);
+      if (!this.#server?.isUsable) this.#server = new Server(request, this.#isInBrowser);
       return this.#server.run(request);
     });
   }
@@ -42,18 +52,25 @@ class Server {
   readonly #exit: Promise<unknown>;
   #stderr = '';
 
-  constructor({ host, settings }: VerifyRequest) {
+  constructor({ host, settings }: FinalRequest, isInBrowser: boolean) {
     const scratch = makeScratch();
     const setup: ServerSetup = {
       root: host.root,
       configFile: settings.vitestConfig,
+      isInBrowser,
       scratch,
       readableRoots: [host.workspaceRoot, scratch],
       workerFlags: [...confiningFlags(settings), `--import=${bundledFile('vitest-guard').href}`],
     };
     this.#child = fork(bundledFile('vitest-server'), {
       cwd: host.root,
-      env: { ...scrubbedEnv(scratch), TEST: 'true', VITEST: 'true', [SERVER_VARIABLE]: JSON.stringify(setup) },
+      env: {
+        ...(isInBrowser && browserVariables()),
+        ...scrubbedEnv(scratch),
+        TEST: 'true',
+        VITEST: 'true',
+        [SERVER_VARIABLE]: JSON.stringify(setup),
+      },
       execArgv: [],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
@@ -68,7 +85,7 @@ class Server {
     return this.#child.connected;
   }
 
-  async run({ testFile, text, project, host, secrets, signal }: VerifyRequest): Promise<RunnerFault[]> {
+  async run({ testFile, text, project, host, secrets, signal }: FinalRequest): Promise<RunnerFault[]> {
     // The host has loaded the same config, so whatever that takes from `.env` files is among these.
     const variables = { ...process.env, ...project.serializedConfig.env };
     const harmless = secrets.removeFrom(variables);
@@ -102,4 +119,8 @@ class Server {
     await Promise.race([this.#exit, delay(GRACE_MS, undefined, { ref: false })]);
     this.#child.kill('SIGKILL');
   }
+}
+
+function browserVariables(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => BROWSER_VARIABLE.test(name)));
 }

@@ -4,22 +4,16 @@ import { runsInBrowser } from '../../../host/engine/other-versions.ts';
 import { matcherOf } from '../../../shared/globs.ts';
 import { isInstalled } from '../../../shared/manifest.ts';
 import { isWithin, relativePath, slash } from '../../../shared/paths.ts';
-import type { Problem } from '../../../shared/reports/generate.ts';
 import { installedVitest } from '../../../shared/vitest-package.ts';
 import { domPackagesFor } from '../../engine/dom.ts';
-import type { FinalRun } from './final-run.ts';
+import { FinalRun } from './final-run.ts';
 import { runOptionsOf } from './options.ts';
-
-const NEEDS_BROWSER: Problem = {
-  code: 'NEEDS_BROWSER',
-  reason:
-    "It renders or uses the browser's or Node's globals, and Testwright cannot prove a test in Vitest's browser mode.",
-  next: 'Add a Vitest project with `environment: "jsdom"` that includes `**/*.gen.test.*`, and exclude those from the browser project.',
-};
 
 /** The host loads a Vitest config by itself, so there is none to read here. */
 export function openVitestRunner(): ProjectRunner {
-  let finalRun: Promise<FinalRun> | undefined;
+  const [inNode, inBrowser] = [new FinalRun(false), new FinalRun(true)];
+  /** Why the project's browser runs no test, once that has been tried. */
+  let browserFault: Promise<string | undefined> | undefined;
   return {
     title: 'Vitest',
     configFiles: [],
@@ -31,11 +25,11 @@ export function openVitestRunner(): ProjectRunner {
     needsRealExtensions: false,
     domFor: (source) => ['jsdom', 'happy-dom'].find((name) => isInstalled(name, source)),
     domPackagesFor,
-    async obstacleFor({ project, source, loadedBy }) {
-      if (!runsInBrowser(project)) return undefined;
-      const { hostUseIn } = await import('./browser-mode.ts');
-      const needsBrowser = (await loadedBy([source])).some(({ path, text }) => hostUseIn(path, text));
-      return needsBrowser ? NEEDS_BROWSER : undefined;
+    async obstacleFor(request) {
+      if (!runsInBrowser(request.project)) return undefined;
+      const { faultOfBrowser, obstacleWithoutBrowser } = await import('./browser-mode.ts');
+      const fault = await (browserFault ??= faultOfBrowser(inBrowser, request));
+      return fault === undefined ? undefined : obstacleWithoutBrowser(request, fault);
     },
     async dialectFor(file) {
       const [{ forVitest2, vitestDialectFor }, { underConfig }] = await Promise.all([
@@ -46,17 +40,18 @@ export function openVitestRunner(): ProjectRunner {
       const dialect = await underConfig(vitestDialectFor(file), runOptionsOf(file.project), request);
       const isVersion2 = installedVitest(file.project.config.root)?.version.startsWith('2.');
       const versioned = isVersion2 ? forVitest2(dialect, file.testFile) : dialect;
-      return runsInBrowser(file.project) ? (await import('./browser-mode.ts')).forBrowser(versioned) : versioned;
+      const lacksBrowser = runsInBrowser(file.project) && (!browserFault || (await browserFault) !== undefined);
+      return lacksBrowser ? (await import('./browser-mode.ts')).forBrowser(versioned) : versioned;
     },
     async verify(request) {
+      if (runsInBrowser(request.project)) {
+        browserFault ??= (await import('./browser-mode.ts')).faultOfBrowser(inBrowser, request);
+        return (await browserFault) === undefined ? inBrowser.verify(request) : [];
+      }
       // Either the gate's own workers are the project's Vitest, or it has none to ask.
-      if (request.host.isProjectsOwn || !installedVitest(request.host.root)) return [];
-      // A browser cannot be confined.
-      if (runsInBrowser(request.project)) return [];
-      finalRun ??= import('./final-run.ts').then(({ FinalRun }) => new FinalRun());
-      return (await finalRun).verify(request);
+      return request.host.isProjectsOwn || !installedVitest(request.host.root) ? [] : inNode.verify(request);
     },
-    close: async () => (await finalRun)?.close(),
+    close: async () => void (await Promise.all([inNode.close(), inBrowser.close()])),
   };
 }
 

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import type { ProofEvent } from '../../../shared/jobs/proof-protocol.ts';
 import { serveTexts } from '../../worker/serve-texts.ts';
 import { EFFECT_CHECK, type RunRequest, type ServerSetup } from '../protocol.ts';
+import { BROWSER_CHECK_TEXT, BROWSER_OPTIONS, prepareBrowser } from './browser.ts';
 import { apiOf, type AnyVitest, type ResolvedConfig, type VitestProject } from './versions.ts';
 
 export type RunFile = (request: RunRequest) => Promise<ProofEvent[]>;
@@ -22,6 +23,11 @@ const OPTIONS = {
   silent: true,
 };
 
+/** Vite bundles a package when a page first imports it, and the modules that the page has by then are out of date. */
+const RELOADED =
+  /dynamically imported module|Failed to import test file|find the (runner|current suite)|Cannot read properties of null \(reading '(use\w+)'/;
+const BROWSER_ATTEMPTS = 3;
+
 const CHECK_FILE = 'testwright-confined.js';
 /** The first set-up file. What was attempted before it is the pool's doing, such as counting cores with a command. */
 const CHECK_TEXT = `import { afterAll, afterEach } from 'vitest';
@@ -36,7 +42,13 @@ afterEach(check);
 afterAll(check);
 `;
 
-export async function startVitest({ root, configFile, scratch, workerFlags }: ServerSetup): Promise<RunFile> {
+export async function startVitest({
+  root,
+  configFile,
+  isInBrowser,
+  scratch,
+  workerFlags,
+}: ServerSetup): Promise<RunFile> {
   const texts: Record<string, string> = {};
   serveTexts(texts);
   const require = createRequire(join(root, 'package.json'));
@@ -51,15 +63,25 @@ export async function startVitest({ root, configFile, scratch, workerFlags }: Se
   const api = apiOf(version);
   const vitest = await createVitest(
     'test',
-    { ...OPTIONS, root, config: configFile, reporters: [api.reporter] },
+    {
+      ...OPTIONS,
+      ...(isInBrowser && { browser: { ...BROWSER_OPTIONS } }),
+      root,
+      config: configFile,
+      reporters: [api.reporter],
+    },
     { logLevel: 'silent', cacheDir: join(scratch, 'vite'), server: { watch: null } },
   );
-  const projects = api.projectsOf(vitest).filter(({ config }) => !config.browser.enabled);
+  const projects = api.projectsOf(vitest).filter(({ config }) => Boolean(config.browser.enabled) === isInBrowser);
   // Options given to `createVitest` do not reach the projects of a workspace.
-  for (const config of [vitest.config, ...projects.map(({ config }) => config)]) confine(config, workerFlags);
+  for (const config of [vitest.config, ...projects.map(({ config }) => config)]) {
+    withoutEffects(config);
+    if (!isInBrowser) confine(config, workerFlags);
+  }
+  if (isInBrowser) for (const project of projects) prepareBrowser(project, texts);
   for (const { config } of projects) {
     const path = posix.join(config.root, CHECK_FILE);
-    texts[path] = CHECK_TEXT;
+    texts[path] = isInBrowser ? BROWSER_CHECK_TEXT : CHECK_TEXT;
     config.setupFiles = [path, ...config.setupFiles];
   }
   const forgetChanged = changeTracker(projects);
@@ -67,7 +89,7 @@ export async function startVitest({ root, configFile, scratch, workerFlags }: Se
   return async ({ testFile, text, withheld, defaults, provided }) => {
     const owners: VitestProject[] = [];
     for (const project of projects) if (await project.includes(testFile)) owners.push(project);
-    if (owners.length === 0) return [{ failure: 'no project of its config that runs in Node includes the file' }];
+    if (owners.length === 0) return [{ failure: 'no project of its config that can be used includes the file' }];
     for (const env of [
       process.env,
       vitest.config.env,
@@ -79,7 +101,10 @@ export async function startVitest({ root, configFile, scratch, workerFlags }: Se
     forgetChanged(testFile);
     texts[testFile] = text;
     try {
-      return await api.run(vitest, owners, testFile);
+      for (let left = isInBrowser ? BROWSER_ATTEMPTS : 1; ;) {
+        const events = await api.run(vitest, owners, testFile);
+        if (--left === 0 || !events.some(({ failure = '' }) => RELOADED.test(failure))) return events;
+      }
     } finally {
       delete texts[testFile];
     }
@@ -95,10 +120,12 @@ function confine(config: ResolvedConfig, execArgv: string[]): void {
     poolOptions: { forks: { execArgv, isolate: true } },
     execArgv,
     isolate: true,
-    // With the setting of that name, the host has run it already.
-    globalSetup: [],
-    bail: 0,
   });
+}
+
+function withoutEffects(config: ResolvedConfig): void {
+  // With the setting of that name, the host has run `globalSetup` already.
+  Object.assign(config, { globalSetup: [], bail: 0 });
   config.typecheck.enabled = false;
   config.snapshotOptions.updateSnapshot = 'none';
   // Our set-up file must have run before the project's do.
@@ -107,11 +134,12 @@ function confine(config: ResolvedConfig, execArgv: string[]): void {
 
 /** Nothing watches the disk, so the returned function drops what has changed since its last call, and the test file. */
 function changeTracker(projects: VitestProject[]): (testFile: string) => void {
-  const graphs = projects.flatMap(({ vite }) =>
-    (vite.environments ? Object.values(vite.environments) : [vite]).map(({ moduleGraph }) => moduleGraph),
-  );
   const versions = new Map<string, number | undefined>();
   return (testFile) => {
+    const graphs = projects
+      .flatMap((project) => [project.vite, project.browserVite?.() ?? []].flat())
+      .flatMap((vite) => (vite.environments ? Object.values(vite.environments) : [vite]))
+      .map(({ moduleGraph }) => moduleGraph);
     for (const path of new Set(graphs.flatMap((graph) => [...graph.fileToModulesMap.keys()]))) {
       if (path.includes('\0')) continue;
       const version = statSync(path, { throwIfNoEntry: false })?.ctimeMs;

@@ -17,6 +17,9 @@ export interface VitestProject {
   includes(testFile: string): boolean | Promise<boolean>;
   provide(key: string, value: unknown): void;
   specificationOf(testFile: string): unknown;
+  /** From Vitest 3. The browser has a Vite server of its own, which starts with the first run. */
+  addBrowserPlugin?(plugin: object): void;
+  browserVite?(): VitestProject['vite'] | undefined;
 }
 
 export interface VitestApi {
@@ -51,6 +54,12 @@ function currentApi(): VitestApi {
         includes: (path) => project.matchesTestGlob(path),
         provide: (key, value) => project.provide(key as never, value as never),
         specificationOf: (path) => project.createSpecification(path),
+        addBrowserPlugin(plugin) {
+          const { _parent: owner = project } = project as { _parent?: object };
+          const { options } = owner as { options?: { plugins?: object[] } };
+          Object.assign(owner, { options: { ...options, plugins: [plugin, ...(options?.plugins ?? [])] } });
+        },
+        browserVite: () => project.browser?.vite,
       })),
     async run(vitest, projects, testFile) {
       events = [];
@@ -121,5 +130,10 @@ function eventsOfTest(
 }
 
 function failuresOf(errors: readonly unknown[] = []): ProofEvent[] {
-  return errors.map((error) => ({ failure: (error as { message?: string } | undefined)?.message ?? String(error) }));
+  return errors.map((error) => ({ failure: describe(error) }));
+}
+
+function describe(error: unknown): string {
+  const { message = String(error), cause } = Object(error) as { message?: string; cause?: unknown };
+  return cause ? `${message} ${describe(cause)}` : message;
 }

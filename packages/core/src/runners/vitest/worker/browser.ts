@@ -1,0 +1,46 @@
+// A test gets here only once it has run confined in Node. The page may still take another path, so it gets no network.
+import type { Plugin } from 'vite';
+import type { VitestProject } from './versions.ts';
+
+const POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'none'";
+
+/** The first set-up file. */
+export const BROWSER_CHECK_TEXT = `import { afterAll, afterEach } from 'vitest';
+document.head.append(Object.assign(document.createElement('meta'), { httpEquiv: 'Content-Security-Policy', content: "${POLICY}" }));
+const attempts = [];
+document.addEventListener('securitypolicyviolation', ({ effectiveDirective, blockedURI }) => {
+  if (effectiveDirective === 'connect-src') attempts.push(blockedURI);
+});
+// The event comes in a task of its own, and a message is one that no fake clock holds back.
+const nextTask = () => new Promise((resolve) => {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = resolve;
+  port2.postMessage(0);
+});
+async function check() {
+  await nextTask();
+  const [address] = attempts.splice(0);
+  if (address) throw new Error('it attempted a connection to ' + address);
+}
+afterEach(check);
+afterAll(check);
+`;
+
+/** No window, and no picture or trace on disk. */
+export const BROWSER_OPTIONS = { headless: true, ui: false, screenshotFailures: false, trace: 'off' };
+
+/** Has the browser's server serve `texts`. */
+export function prepareBrowser(project: VitestProject, texts: Record<string, string>): void {
+  Object.assign(project.config.browser, BROWSER_OPTIONS, { trace: { mode: 'off' } });
+  const pathOf = (id: string): string | undefined => {
+    const path = id.replace(/\?.*/, '').replace(/^(\/@fs)?\/(?=\w:)|^\/@fs/, '');
+    return [path, project.config.root + path].find((each) => each in texts);
+  };
+  const plugin: Plugin = {
+    name: 'testwright:texts',
+    enforce: 'pre',
+    resolveId: pathOf,
+    load: (id) => texts[pathOf(id) ?? ''],
+  };
+  project.addBrowserPlugin?.(plugin);
+}
