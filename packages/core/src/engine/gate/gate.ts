@@ -13,8 +13,10 @@ import type { Sandbox, WorkerProfile } from '../pool/sandbox.ts';
 import type { Secrets } from '../project/secrets.ts';
 import type { Candidate } from './candidate.ts';
 import { faultInForm } from './form.ts';
+import { faultInGlobals } from './globals.ts';
 import { dependenceOn, stubAtImport, stubInTest, withChanges, type Stubber } from './inputs.ts';
 import { numberAt, numberedName, numberIn } from './numbering.ts';
+import { sleepersIn } from './sleeps.ts';
 import { newTypeFaults, type TypeFault } from './types.ts';
 
 const STABILITY_TRIALS: StabilityTrial[] = [
@@ -107,6 +109,7 @@ export class Gate {
       this.#checkTypes,
       this.#checkRun,
       this.#stubUnprovable,
+      this.#checkConduct,
       this.#checkStability,
       this.#checkElsewhere,
       this.#checkWithRealValues,
@@ -217,6 +220,17 @@ export class Gate {
       if (!blamed && this.#parts.skeleton.holdsOtherCode) continue;
       for (const candidate of blamed ? [blamed] : draft.candidates)
         if (!this.rejections.has(candidate)) this.reject(candidate, 'types', message);
+    }
+  }
+
+  /** Only a test that came as text can change a global or sleep. One that is in its file already stays as it is. */
+  async #checkConduct(draft: CandidateFile): Promise<void> {
+    const { testFile, holdsOtherCode } = this.#parts.skeleton;
+    if (holdsOtherCode) return;
+    const sleepers = await sleepersIn(draft, testFile, (text) => this.#run('baseline', { testFile }, text));
+    for (const candidate of draft.candidates) {
+      const fault = (candidate.raw && faultInGlobals(testFile, candidate.raw.code)) ?? sleepers.get(candidate);
+      if (fault) this.reject(candidate, 'stability', fault);
     }
   }
 
