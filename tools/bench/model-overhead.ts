@@ -23,8 +23,7 @@ export function ${name}(word: string, total: number): number {
 ).join('\n')}
 `;
 
-function replyTo(prompt: string): string {
-  const name = /Signature: (\w+)/.exec(prompt)![1]!;
+function replyTo(prompt: string, name: string): string {
   const test = (title: string, total: string, expected: number): string =>
     `it('${title}', () => {\n  expect(${name}('open sesame', ${total})).toBe(${expected});\n});`;
   const tests = prompt.includes('was rejected')
@@ -43,7 +42,7 @@ const { values: options } = parseArgs({ options: { files: { type: 'string', defa
 const files = Object.fromEntries(
   Array.from({ length: Number(options.files) }, (_, index) => [`src/till${index}.ts`, SOURCE]),
 );
-const server = await startScriptedServer(({ prompt }) => replyTo(prompt));
+const server = await startScriptedServer(({ prompt }) => FUNCTIONS.map((name) => replyTo(prompt, name)).join('\n'));
 try {
   // One worker, so that a second core does not flatter the figure.
   const alone = await generateIn(files, { workers: 1 });
