@@ -27,9 +27,12 @@ export function strayTextIn(recording: Recording, { vocabulary }: FileFacts): st
   // An error or a warning may well say that it was given `undefined`, and a result may be that type's name.
   const isTypeName = ({ target, snapshot }: Observation): boolean =>
     target.on === 'result' && snapshot.kind === 'primitive' && snapshot.value === 'undefined';
-  const isReport = ({ target }: Observation): boolean =>
-    target.on === 'console' && hasNode(program, ({ kind }) => kind === 'escape');
+  const hasEscape = hasNode(program, ({ kind }) => kind === 'escape');
+  const isReport = ({ target }: Observation): boolean => target.on === 'console' && hasEscape;
   const found =
+    (hasEscape && observations.some((each) => each?.target.on === 'result' && hasNaN(each.snapshot))
+      ? 'NaN'
+      : undefined) ??
     (thrown &&
       (strayIn(thrown.message.replaceAll('undefined', '')) ??
         (thrown.isObject && thrown.fields && within(thrown.fields)))) ??
@@ -42,6 +45,12 @@ export function strayTextIn(recording: Recording, { vocabulary }: FileFacts): st
 function isPassedAsIs(node: Expr, word: string): boolean {
   if (node.kind !== 'literal' || typeof node.value === 'string') return false;
   return String(node.value) === word && (node.slot?.shape === ANY || node.slot?.shape === GENERIC);
+}
+
+function hasNaN(snapshot: Snapshot): boolean {
+  return snapshot.kind === 'primitive'
+    ? Number.isNaN(snapshot.value)
+    : 'items' in snapshot && snapshot.items.some(hasNaN);
 }
 
 function firstOf<T>(items: T[], find: (item: T) => string | undefined): string | undefined {

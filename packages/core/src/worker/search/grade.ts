@@ -100,7 +100,7 @@ export function hasSensibleOutcome({ observations }: Recording): boolean {
   );
 }
 
-function isCallOnResult({ kind, items: [callee] }: Expr): boolean {
+export function isCallOnResult({ kind, items: [callee] }: Expr): boolean {
   return kind === 'call' && someNode(callee!, (node) => node.kind === 'variable');
 }
 

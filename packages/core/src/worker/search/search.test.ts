@@ -231,3 +231,12 @@ test("a mutant's placeholder is never what a test looks for", async () => {
   expect(JSON.stringify(tests.map(({ draft }) => draft.assertions.map(({ paths }) => paths)))).not.toContain('mutated');
   expect(setAside.filter((text) => text !== "''")).toEqual([]);
 });
+
+test('the main path of a factory goes on to use what it made', async () => {
+  const { of } = await search(`export function createCounter(start: number, onCreate: () => void) {
+    onCreate();
+    return (step: number) => start + step;
+  }`);
+
+  expect(of('createCounter')[0]).toMatchObject({ outcome: expect.any(Number), draft: { isMainPath: true } });
+});

@@ -17,7 +17,7 @@ export function flawsOf(recording: Recording): number | undefined {
     countSharedRoles(program) * MAIN_PATH.sharedRole,
     program.steps.some(({ isDetached }) => isDetached) ? MAIN_PATH.blankResult : 0,
     isNatural(recording) ? 0 : MAIN_PATH.oddInput,
-    result && isBlank(result) ? MAIN_PATH.blankResult : 0,
+    (result ? isBlank(result) : isUnused(recording)) ? MAIN_PATH.blankResult : 0,
     result && isUnchangedInput(result, program) ? MAIN_PATH.unchangedResult : 0,
     reportsFailure(recording) || usage.logs.has('error') || usage.logs.has('warn') ? MAIN_PATH.failure : 0,
   ];
@@ -53,6 +53,12 @@ function isBlank(result: Snapshot): boolean {
       (item) => isBlank(item) || item.kind === 'function' || (item.kind === 'primitive' && item.value === undefined),
     )
   );
+}
+
+/** The last call gives something that no test can assert, such as a function, and nothing goes on to use it. */
+function isUnused({ program, thrown }: Recording): boolean {
+  const { expr, subject } = program.steps.at(-1)!;
+  return !thrown && subject !== undefined && expr.kind === 'call';
 }
 
 function isUnchangedInput(result: Snapshot, { steps }: Program): boolean {

@@ -71,6 +71,7 @@ export class MainPaths {
     const isWanting = (): boolean => !isBrief() && this.isWanting(subject);
     for (let variant = 0; variant < (isWanting() ? MAIN_PATH.maxVariants : MAIN_PATH.minVariants); variant++)
       yield values.attempt(() => programs.typical(subject, variant));
+    yield* this.#withResultUsed(subject, isWanting);
     const { receiver, titles, use } = facts.subjects[subject]!;
     const typical =
       receiver === undefined && use !== 'new' ? undefined : values.attempt(() => programs.typical(subject));
@@ -96,7 +97,7 @@ export class MainPaths {
       const isRough =
         best &&
         (!best.isGiven ||
-          best.program.steps.length > 2 ||
+          best.program.steps.length > 1 ||
           hasNode(best.program, (node) => node.kind === 'literal' && !!node.isOdd));
       if (!isRough) continue;
       let tries = 0;
@@ -108,13 +109,27 @@ export class MainPaths {
     }
   }
 
+  /** A typical call of a factory, and then a call of what it made. */
+  *#withResultUsed(subject: number, isWanting: () => boolean): Iterable<Program | undefined> {
+    const { programs, values } = this.#session;
+    const made = isWanting() ? values.attempt(() => programs.typical(subject)) : undefined;
+    const last = made?.steps.at(-1);
+    const shape = last && !this.#session.facts.subjects[subject]!.drive ? programs.resultOf(last) : undefined;
+    const results = shape === undefined ? [] : values.optionsOf(shape).filter((each) => each.kind === 'object');
+    const isCallable = results.some(({ calls }) => calls.length > 0);
+    const members = new Map(isCallable ? [[last!.id, [{ key: '', fn: -1, takesArguments: true }]]] : []);
+    for (let tries = 0; results.length > 0 && tries < MAIN_PATH.siblings && isWanting(); tries++)
+      yield programs.withFollowUp(made!, made!.steps.length, members);
+  }
+
   /** The test would fail if the function did nothing, so a getter must return something and a setter change something. */
   async #showsWorkOf(subject: number, recording: Recording): Promise<boolean> {
     const body = this.#bodies.get(subject);
     const { runner } = this.#session;
     if (body === undefined || runner.fatalMutants.has(body)) return subject === subjectOf(recording.program);
     const evidence = await runner.compare(recording, body, false);
-    return evidence !== undefined && evidence !== 'breaks set-up';
+    // A factory that makes nothing breaks the call of its result.
+    return evidence === 'breaks set-up' ? subject === subjectOf(recording.program) : evidence !== undefined;
   }
 }
 

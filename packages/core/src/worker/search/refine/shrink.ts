@@ -6,6 +6,8 @@ import {
   placesOf,
   replaced,
   replacedEverywhere,
+  rootIndexOf,
+  someNode,
   withoutItem,
   withoutStep,
   type Expr,
@@ -14,6 +16,7 @@ import {
 } from '../../../shared/program.ts';
 import { countEmpties, countSharedRoles } from '../cost.ts';
 import { isMockMember, type Departure } from '../departures.ts';
+import { isCallOnResult } from '../grade.ts';
 import { isFree, isResizable } from '../inputs/vary.ts';
 import { formattedLike } from '../samples/formats.ts';
 import type { SearchSession } from '../session.ts';
@@ -48,7 +51,11 @@ export async function shrink(
 
   for (let before: Program | undefined; before !== program && tries < REFINE.shrinkFailures;) {
     before = program;
-    while ((await acceptsAny(withLessSetUp(program))) || (await acceptsAny(withShortcuts(session, program))));
+    while (
+      (await acceptsAny(withLessSetUp(program))) ||
+      (await acceptsAny(withCallMadeDirectly(program))) ||
+      (await acceptsAny(withShortcuts(session, program)))
+    );
     // A value from the main path may not fit the types of the others, so it is left alone once types have failed.
     const departures = (): Departure[] => (session.isCautious ? [] : (pricing.departuresOf(program) ?? []));
     for (let index = 0, open = departures(); index < open.length; open = departures())
@@ -104,6 +111,18 @@ function* withLessSetUp(program: Program): Iterable<Program | undefined> {
   for (const name of Object.keys(env)) yield { ...program, env: without(env, name) };
   for (const mockTarget of Object.keys(stubs)) yield { ...program, stubs: without(stubs, mockTarget) };
   if (program.random !== undefined) yield { ...program, random: undefined };
+}
+
+/** A step may be there only to set off a callback that calls an earlier result. The test can make that call itself. */
+function* withCallMadeDirectly(program: Program): Iterable<Program> {
+  for (const place of placesOf(program)) {
+    const { node, parent } = place;
+    const index = rootIndexOf(place);
+    if (parent?.node.kind !== 'function' || !isCallOnResult(node) || index !== program.steps.length - 1) continue;
+    const steps = program.steps.with(index, { id: program.steps[index]!.id, expr: { ...node, slot: undefined } });
+    if (!someNode(node, ({ kind }) => kind === 'parameter') && steps.some(({ subject }) => subject !== undefined))
+      yield { ...program, steps };
+  }
 }
 
 /** Replaces a chain of calls with a direct construction of its result. */
