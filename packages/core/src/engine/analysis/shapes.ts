@@ -211,7 +211,9 @@ export class ShapeTable {
     const core = this.checker.getNonNullableType(type);
     const isReal =
       builtinNameOf(core) !== undefined ||
-      (isFromLibrary(core.symbol) && this.#catalogue.makersOf(core, false).some(this.#mayUse));
+      (isFromLibrary(core.symbol) &&
+        !isService(this.checker, core) &&
+        this.#catalogue.makersOf(core, false).some(this.#mayUse));
     return isReal ? this.add({ kind: 'union', options: [this.of(core), standIn], isOrdered: true }) : standIn;
   }
 
@@ -422,7 +424,10 @@ export class ShapeTable {
       .filter(this.#mayUse)
       // An interface is mocked, not filled with a real service that has collaborators of its own.
       .filter(
-        ({ symbol, use }) => isClass || use !== 'new' || !isService(checker, checker.getDeclaredTypeOfSymbol(symbol)),
+        ({ symbol, use }) =>
+          (isClass && !isFromLibrary(symbol)) ||
+          use !== 'new' ||
+          !isService(checker, checker.getDeclaredTypeOfSymbol(symbol)),
       );
     const name = type.aliasSymbol?.name ?? (type.symbol?.name as string | undefined);
     const shape: ObjectShape = {

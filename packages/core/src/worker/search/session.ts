@@ -17,7 +17,7 @@ import { Ambient } from './run/ambient.ts';
 import { Executor } from './run/execute.ts';
 import { ModuleLoader } from './run/module-loader.ts';
 import { ProgramRunner } from './run/program-runner.ts';
-import { withReflectedPatterns, withReflectedSubjects } from './run/reflect.ts';
+import { withLoadedValues, withReflectedPatterns, withReflectedSubjects } from './run/reflect.ts';
 
 /** The loaded file, and the tools that both phases of the search work with. */
 export interface SearchSession {
@@ -60,7 +60,7 @@ async function inSession<T>(
     const loader = new ModuleLoader(driver, ambient, input.facts.path, imported);
     const moduleSet = await loader.open(input.entries);
     if (moduleSet.failure) return { loadFailure: moduleSet.failure };
-    const facts = withReflectedSubjects(input.facts, moduleSet);
+    const facts = withReflectedSubjects(withLoadedValues(input.facts, moduleSet), moduleSet);
     const snapshotter = new Snapshotter(facts.hiddenMembers);
     const random = new Random(input.seed);
     const values = new Values(facts, random, new Scalars(random, withReflectedPatterns(facts.vocabulary)));

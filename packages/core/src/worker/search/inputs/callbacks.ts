@@ -1,4 +1,4 @@
-import { ANY, THIS, type FileFacts, type Shape, type Signature } from '../../../shared/facts.ts';
+import { ANY, GENERIC, THIS, type FileFacts, type Shape, type Signature } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import { wordsOf } from '../../../shared/name-meanings.ts';
 import { construct, free, get, literal, parameter, someNode, type Expr } from '../../../shared/program.ts';
@@ -111,11 +111,12 @@ export class Callbacks {
     if (!target || !mayReturnNothing || !random.chance(context.flavour === 'nested' ? 0.7 : 0.25)) return undefined;
     const isOpen = kinds(target.shape).some((kind) => kind === 'any' || kind === 'generic');
     const given = [...(context.siblings ?? []), ...(context.earlier ?? [])].filter((expr) => typeOf(expr) && expr.slot);
-    const model = isOpen
-      ? random.chance(0.7)
-        ? given[0]
-        : random.pick(given)
-      : this.#values.attempt(() => this.#values.for(target, { ...context, isPlain: true }));
+    const model =
+      isOpen || context.siblings?.some(({ slot }) => slot?.shape === GENERIC)
+        ? random.chance(0.7)
+          ? given[0]
+          : random.pick(given)
+        : this.#values.attempt(() => this.#values.for(target, { ...context, isPlain: true }));
     return model && !someNode(model, ({ kind }) => kind === 'function')
       ? this.edits.of(parameter(target.name), model)
       : undefined;

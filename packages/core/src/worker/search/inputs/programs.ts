@@ -24,7 +24,9 @@ import { Roles } from './roles.ts';
 import type { Values } from './values.ts';
 
 /** What type parameters may stand for. Numbers read best, and so come most often. */
-export const FLAVOURS = ['number', 'number', 'number', 'number', 'string', 'object', 'nested', 'any'] as const;
+const FLAVOURS = ['number', 'number', 'number', 'number', 'string', 'object', 'nested', 'any'] as const;
+/** Code that calls these looks inside whatever it is given. */
+const INSPECTS = /^(isArray|Proxy|revocable|ownKeys|getPrototypeOf|getOwnPropertyDescriptors?|structuredClone)$/;
 const TYPICAL_FLAVOURS = ['number', 'number', 'string', 'object'] as const;
 const UNTYPED: Signature = {
   parameters: [
@@ -39,6 +41,7 @@ export type Members = Map<number, Member[]>;
 
 /** Builds whole programs, and the steps that extend them. */
 export class Programs {
+  readonly flavours: readonly Program['flavour'][];
   readonly #facts: FileFacts;
   readonly #values: Values;
   readonly #random: Random;
@@ -49,6 +52,8 @@ export class Programs {
     this.#facts = facts;
     this.#values = values;
     this.#random = random;
+    const inspects = facts.vocabulary.calls?.some((name) => INSPECTS.test(name));
+    this.flavours = inspects ? [...FLAVOURS, 'nested', 'nested', 'nested', 'nested', 'any'] : FLAVOURS;
     this.#switches = facts.subjects.flatMap((subject, index) => (isSwitch(subject, facts.shapes) ? [index] : []));
     facts.subjects.forEach(({ receiver, titles, use }, index) => {
       if (receiver !== undefined)
@@ -167,7 +172,7 @@ export class Programs {
     const isForSwitch = this.#switches.includes(subject) && random.chance(0.9);
     const index = isForSwitch ? random.between(0, this.#facts.subjects.length - 1) : subject;
     const { receiver } = this.#facts.subjects[index]!;
-    let program: Program = { steps: [], flavour: random.pick(FLAVOURS) };
+    let program: Program = { steps: [], flavour: random.pick(this.flavours) };
     const first = isForSwitch ? subject : random.chance(0.6) ? undefined : random.pick(this.#switches);
     if (first !== undefined && first !== index) program = this.withCall(program, first, 0);
     if (receiver === undefined) {
@@ -214,7 +219,11 @@ export class Programs {
           );
     if (!target && !owner) throw UNBUILDABLE;
     const callee = target ?? get(variable(owner!.id), titles.at(-1)!);
-    const signature = this.#random.pick(signatures);
+    // The overload with the most parameters tends to reach the most.
+    const signature = this.#random.weighted(
+      signatures,
+      ({ parameters }) => 1 + parameters.filter(({ isOptional }) => !isOptional).length ** 2,
+    );
     const expr: Expr =
       use === 'get'
         ? { ...callee }

@@ -23,7 +23,7 @@ import type { AmbientUsage } from '../../../shared/recording.ts';
 import { ENV_VALUES, NODE_ENVS, RANDOM_RESULTS } from '../samples/scalars.ts';
 import { LIMITS, VARIATION } from '../tuning.ts';
 import type { ValueContext } from './context.ts';
-import { FLAVOURS, type Members, type Programs } from './programs.ts';
+import type { Members, Programs } from './programs.ts';
 import { Roles } from './roles.ts';
 import type { Values } from './values.ts';
 
@@ -150,7 +150,10 @@ export class Variations {
   #withOtherFlavour(start: Program): Program | undefined {
     const isGeneric = ({ slot }: Expr): boolean => slot?.shape === GENERIC;
     if (!hasNode(start, isGeneric)) return undefined;
-    let program: Program = { ...start, flavour: this.#random.pick(FLAVOURS.filter((each) => each !== start.flavour)) };
+    let program: Program = {
+      ...start,
+      flavour: this.#random.pick(this.#programs.flavours.filter((each) => each !== start.flavour)),
+    };
     for (let index = 0, places = placesOf(program); index < places.length; index++) {
       const place = places[index]!;
       const { slot, kind } = place.node;

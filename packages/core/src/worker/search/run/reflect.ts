@@ -3,12 +3,13 @@ import {
   ANY,
   type FileFacts,
   type ObjectShape,
+  type Shape,
   type Signature,
   type Subject,
   type Vocabulary,
 } from '../../../shared/facts.ts';
 import { PROBE } from '../../../shared/mutation-plan.ts';
-import { call, construct, get, globalName, imported, type Expr } from '../../../shared/program.ts';
+import { call, construct, get, globalName, imported, someNode, type Expr } from '../../../shared/program.ts';
 import { requiredFiles } from '../../runtime/commonjs.ts';
 import { loadedSources } from '../../runtime/modules.ts';
 import type { Snapshotter } from '../../runtime/snapshotter.ts';
@@ -104,6 +105,19 @@ function membersOf(value: unknown, snapshotter: Snapshotter): Member[] {
   const members = methodsOf(value).flatMap(([key, member]) => (hidden?.has(key) ? [] : [memberOf(key, member)]));
   if (isInstance) knownMembers.set(prototype, members);
   return members;
+}
+
+/** Drops the values whose modules failed to load. One test that imports such a module would fail its whole file. */
+export function withLoadedValues(facts: FileFacts, { modules }: ModuleSet): FileFacts {
+  const isLoaded = (expr: Expr): boolean =>
+    !someNode(expr, (node) => node.kind === 'import' && !modules.has(node.of.from));
+  const shapes = facts.shapes.map((shape): Shape => {
+    if (shape.kind === 'constant') return isLoaded(shape.value) ? shape : { kind: 'never' };
+    if (shape.kind !== 'object' || shape.producers.every(({ callee }) => isLoaded(callee))) return shape;
+    const producers = shape.producers.filter(({ callee }) => isLoaded(callee));
+    return { ...shape, producers, isClass: shape.isClass && producers.length > 0 };
+  });
+  return { ...facts, shapes };
 }
 
 /** Adds the subjects of a JavaScript module that only loading it reveals, as with UMD bundles and built-up prototypes. */
