@@ -168,6 +168,7 @@ describe.each(['3.2.4', '4.0.18'])('Vitest %s', (version) => {
         ),
         'src/first.js': "import { next } from 'counter';\nexport const first = () => next();",
         'src/first.test.js': suite('first', "it('is first', () => expect(first()).toBe(1));"),
+        'src/first-too.test.js': suite('first', "it('is first too', () => expect(first()).toBe(1));"),
         'src/logged.js':
           "import { Worker } from 'node:worker_threads';\nnew Worker('', { eval: true });\nexport const logged = () => 1;",
         'src/logged.test.js': suite('logged', "it('logs', () => expect(logged()).toBe(1));"),
@@ -175,14 +176,17 @@ describe.each(['3.2.4', '4.0.18'])('Vitest %s', (version) => {
           'logged',
           "it.runIf(process.env.CI)('runs in CI', () => expect(logged()).toBe(1));",
         ),
-        'src/plain.test.js': suite('logged', "it('is on 3', () => expect(expect.assert ?? logged()).toBe(1));"),
+        'src/plain.test.js': suite(
+          'build',
+          "it('is on 3', () => expect(expect.assert ?? build(class { id = 1 })).toBe(1));",
+        ),
       },
       installation,
     );
 
     const report = await project.report(['score'], { env: { CI: 'true' } });
 
-    expect(report.passingTests).toBe(4);
+    expect(report.passingTests).toBe(5);
     expect(report.ignoredTests).toContainEqual(
       expect.objectContaining({ name: 'is on 3', reason: expect.stringContaining("the limit is Testwright's") }),
     );

@@ -36,7 +36,7 @@ export async function examine(context: Context, diff: Diff, options: ExamineOpti
   const { project, emit, signal } = context;
   const toolchain = await context.toolchain();
   const first = diff.files.find(({ path, before, after }) => toolchain.sources.has(path) && before && after);
-  if (first && !options.dryRun) warmFor(toolchain, first.path);
+  if (first && !options.dryRun) await warmFor(toolchain, first.path);
   const change = await changeOf(toolchain, diff);
   const versions = new VersionRunner(toolchain, change, signal);
   const files = change.files.filter(({ path, callers }) =>

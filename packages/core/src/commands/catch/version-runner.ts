@@ -64,9 +64,9 @@ export class VersionRunner {
 }
 
 /** Starts a worker for a source, so that it boots while the compiler works. */
-export function warmFor(toolchain: Toolchain, source: string): void {
+export async function warmFor(toolchain: Toolchain, source: string): Promise<void> {
   const test = testFileOf(toolchain, source);
-  toolchain.sandbox.warm(profileFor(toolchain, source, test, toolchain.project.files.read(test.path)));
+  toolchain.sandbox.warm(await profileFor(toolchain, source, test, toolchain.project.files.read(test.path)));
 }
 
 /** A throwaway test needs no place that Vitest would look in. */

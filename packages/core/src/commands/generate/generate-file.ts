@@ -50,7 +50,7 @@ export async function generateFile(
   const obstacle = await project.obstacleFor(source, test);
   if (obstacle) throw new FileProblem(obstacle.code, obstacle.reason, obstacle.next);
   const onDisk = project.files.read(test.path);
-  const profile = profileFor(toolchain, source, test, onDisk);
+  const profile = await profileFor(toolchain, source, test, onDisk);
   sandbox.warm(profile);
   sandbox.warm({ ...profile, isElsewhere: true });
 

@@ -19,7 +19,7 @@ export async function warmUp(toolchain: Toolchain, signal: AbortSignal): Promise
     .find((each) => toolchain.sources.instrumented(each).plan.functions.length > 0);
   const test = source === undefined ? undefined : project.testPaths.of(source);
   if (source === undefined || !test) return;
-  const profile = profileFor(toolchain, source, test, undefined);
+  const profile = await profileFor(toolchain, source, test, undefined);
   sandbox.warm(profile);
   sandbox.warm({ ...profile, isElsewhere: true });
   if (toolchain.isWarm) return;

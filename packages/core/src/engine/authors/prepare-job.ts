@@ -10,6 +10,7 @@ import type { Assessment } from '../mutation/assess.ts';
 import type { WorkerProfile } from '../pool/sandbox.ts';
 import { environmentOf } from '../pool/test-environment.ts';
 import type { TestFile } from '../project/discover.ts';
+import { usesDomOnImport } from '../project/dom-on-import.ts';
 import { supportFileOf } from '../project/helper-files.ts';
 import { withProjectValues } from '../seeds/learn.ts';
 import type { Toolchain } from '../toolchain.ts';
@@ -18,17 +19,19 @@ import { entriesFor } from './cycle-entries.ts';
 
 const MAX_FAULT_LINES = 4;
 
-export function profileFor(
+export async function profileFor(
   { project, sources, frameworks }: Toolchain,
   source: string,
   test: TestFile,
   existing: string | undefined,
-): WorkerProfile {
-  // A new test file asks for a DOM if its source needs one that the project does not give by default.
+): Promise<WorkerProfile> {
+  // A new test file asks for a DOM if its source, or a module that this loads, needs one that the project does not give by default.
   const lacksDom =
     existing === undefined &&
     environmentOf(test, '').name === 'node' &&
-    (needsDom(sources.parsed(source), frameworks) || takesElements(sources.parsed(source)));
+    (needsDom(sources.parsed(source), frameworks) ||
+      takesElements(sources.parsed(source)) ||
+      (await project.loadedBy([source])).some(({ path, text }) => usesDomOnImport(path, text)));
   const dom = lacksDom ? project.runner.domFor(source) : undefined;
   return {
     project: test.project,
@@ -77,7 +80,7 @@ export async function prepareJob(
   const style = styleOf(siblingTextsOf(toolchain, test), sources, compiler.optionsOf(tsconfig));
   if (project.runner.needsRealExtensions) style.extension = 'ts';
   const dialect = await dialectOf(toolchain, test, source, existing);
-  const profile = profileFor(toolchain, source, test, existing);
+  const profile = await profileFor(toolchain, source, test, existing);
   const skeleton = new Skeleton({
     source,
     sourceText: sources[0],
