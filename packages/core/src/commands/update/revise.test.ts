@@ -58,3 +58,24 @@ test('assertions on one result that now say the same become one', () => {
     code: "it('works', async () => { const result = fee(1); expect(result).toBeNull(); });",
   });
 });
+
+const REJECTION =
+  'const promise = fee(1); await expect(promise).rejects.toBeInstanceOf(FeeError); await expect(promise).rejects.toThrow("old");';
+
+test('a rejection that is pinned twice becomes one assertion on the new outcome', () => {
+  const name = 'rejects with a FeeError when days is 1';
+  expect(revised(name, REJECTION, saw(1, undefined, 5), saw(2, 'old', 5))).toMatchObject({
+    code: "it('resolves to 5 when days is 1', async () => { const promise = fee(1); expect(await promise).toBe(5); });",
+  });
+  expect(revised(name, REJECTION, threw(1), threw(2))).toMatchObject({
+    code: "it('rejects with an error when days is 1', async () => { const promise = fee(1); await expect(promise).rejects.toThrow('no'); });",
+  });
+});
+
+test.each<[Mismatch, string]>([
+  [saw(0, 'order-7', 'order-8'), 'places the order when days is 1'],
+  [saw(0, 'order-7', null), 'returns null when days is 1'],
+  [threw(0), 'throws an error when days is 1'],
+])('a name that states a purpose stays only while the function achieves it: %#', (mismatch, name) => {
+  expect(revised('places the order when days is 1', 'expect(fee(1)).toBe("order-7");', mismatch)).toMatchObject({ name });
+});
