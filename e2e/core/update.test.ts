@@ -45,16 +45,16 @@ describe('fee', () => {
     expect(fee(10)).toBe(20);
   });
 
-  it('throws for -1', () => {
-    expect(() => fee(-1)).toThrow('days must be positive');
+  it('throws a RangeError for -1', () => {
+    expect(() => fee(-1)).toThrow(new RangeError('days must be positive'));
   });
 
   it('returns 200 when days is above 99', () => {
     expect(fee(100)).toBe(200);
   });
 
-  it('throws "days must be positive"', () => {
-    expect(() => fee(0)).toThrow('days must be positive');
+  it('throws a RangeError saying "days must be positive"', () => {
+    expect(() => fee(0)).toThrow(new RangeError('days must be positive'));
   });
 
   it.each([
@@ -64,8 +64,8 @@ describe('fee', () => {
     expect(fee(days)).toBe(expected);
   });
 
-  it('throws for -5', () => {
-    expect(() => fee(-5)).toThrow('days must be positive');
+  it('throws a RangeError for -5', () => {
+    expect(() => fee(-5)).toThrow(new RangeError('days must be positive'));
   });
 `,
   ],
@@ -96,7 +96,7 @@ describe('Cart', () => {
       expect(cart).toMatchObject({ size: 2 });
     });
 
-    it('throws for 0', () => {
+    it('throws an error for 0', () => {
       const cart = new Cart();
       expect(() => cart.add(0)).toThrow('nothing to add');
 
@@ -142,7 +142,7 @@ describe('load', () => {
     expect(await load('a')).toBe('A');
   });
 
-  it('rejects for ""', async () => {
+  it('rejects with an error for ""', async () => {
     await expect(load('')).rejects.toThrow('no id');
   });
 `,
@@ -158,7 +158,7 @@ describe('slow', () => {
     await vi.advanceTimersByTimeAsync(100);
     expect(await pending).toBe(true);
 `,
-    `  it('rejects', async () => {
+    `  it('rejects with an error', async () => {
     vi.useFakeTimers();
     const rejection = expect(slow()).rejects.toThrow('late');
     await vi.advanceTimersByTimeAsync(100);

@@ -34,6 +34,8 @@ export interface InputNote {
   type?: string;
   /** That type, if it is exported. */
   of?: Import;
+  /** Its type declares its fields, so their order is not what a test is about. */
+  isDeclared?: boolean;
   /** The fields whose values are one of a few. */
   choices?: string[];
   parameters?: { name: string; of?: Import }[];

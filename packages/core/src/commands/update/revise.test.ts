@@ -77,5 +77,7 @@ test.each<[Mismatch, string]>([
   [saw(0, 'order-7', null), 'returns null when days is 1'],
   [threw(0), 'throws an error when days is 1'],
 ])('a name that states a purpose stays only while the function achieves it: %#', (mismatch, name) => {
-  expect(revised('places the order when days is 1', 'expect(fee(1)).toBe("order-7");', mismatch)).toMatchObject({ name });
+  expect(revised('places the order when days is 1', 'expect(fee(1)).toBe("order-7");', mismatch)).toMatchObject({
+    name,
+  });
 });

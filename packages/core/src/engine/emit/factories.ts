@@ -10,8 +10,8 @@ type Print = (node: ts.Node) => string;
 export interface Factory {
   /** Any code that it can stand for holds this. */
   word: string;
-  /** A call of it that makes the same as `node`, if there is one. */
-  callFor(node: ts.Node, print: Print): string | undefined;
+  /** A call of it that makes the same as `node`, if there is one. Keys keep their order, which shows in JSON, unless `mayReorder`. */
+  callFor(node: ts.Node, print: Print, mayReorder: boolean): string | undefined;
 }
 
 export function isSameCode(a: ts.Node, b: ts.Node): boolean {
@@ -81,13 +81,13 @@ export function readFactory(statement: ts.Statement): Factory | undefined {
   const keyOf = (field: ts.PropertyAssignment): string => (field.name as ts.Identifier).text;
   return {
     word: defaults[0] ? keyOf(defaults[0]) : '',
-    callFor(node, print) {
+    callFor(node, print, mayReorder) {
       const fields = fieldsIn(node);
       const keys = [...(fields?.keys() ?? [])];
-      // The order of keys shows in JSON.
-      if (!fields || defaults.some((field, at) => keyOf(field) !== keys[at])) return undefined;
+      const has = (key: string, at: number): boolean => (mayReorder ? keys.includes(key) : keys[at] === key);
+      if (!fields || !defaults.map(keyOf).every(has)) return undefined;
       const overrides = [...fields].filter(
-        ([, value], at) => !defaults[at] || !isSameCode(value, defaults[at].initializer),
+        ([key, value]) => !defaults.some((field) => keyOf(field) === key && isSameCode(value, field.initializer)),
       );
       return overrides.length * 2 <= fields.size
         ? call(overrides.map(([key, value]) => [key, print(value)]))

@@ -117,6 +117,12 @@ test('the fixtures that most tests have are set in one hook, for later tests too
   ]);
 });
 
+test('a variable that the runner provides is not changed for a test that leaves it alone', async () => {
+  const fixtures: Fixture[] = [{ kind: 'variable', name: 'NODE_ENV', value: 'production' }];
+  const tests = [fixtures, fixtures, []].map((each, at) => testOf('add', `see(${10 ** at});`, {}, each));
+  expect(await fileWith(tests)).not.toContain('beforeEach');
+});
+
 test('a reply that most tests set is set in the hook, and another stays in its test', async () => {
   const tests = [1, 1, 1, 2].map((price, at) => ({
     ...testOf('add', `see(${10 ** at});`),

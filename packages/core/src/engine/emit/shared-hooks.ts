@@ -4,6 +4,7 @@ import { groupsOf } from './groups.ts';
 
 const MIN_TESTS = 2;
 const MIN_REPLIES = 3;
+const RUNNER_VARIABLE = /^(NODE_ENV|MODE|DEV|PROD|SSR|BASE_URL|TEST|VITEST.*|JEST.*)$/;
 
 type HooksOf = (title: string) => string | undefined;
 type IsSetBy = (hooks: string, statement: string) => boolean;
@@ -57,9 +58,12 @@ function isWorthSharing(fixture: Fixture, tests: TestCase[]): boolean {
   if (all.some(({ kind }) => kind === 'freshModules' || kind === 'namedImports')) return false;
   if ((fixture.kind === 'console' && fixture.local) || tests.some(({ raw }) => raw?.fixtures.length)) return false;
   const count = tests.filter(({ fixtures }) => fixtures.some(isSame)).length;
-  // A test may set a variable again, but a second spy or clock is not undone under every runner.
-  const isContested =
-    fixture.kind !== 'variable' && all.some((each) => targetOf(each) === targetOf(fixture) && !isSame(each));
+  const rivals = all.filter((each) => targetOf(each) === targetOf(fixture)).length;
+  // A test may set a variable again, and one that sets none does not read it, unless the runner provides it.
+  if (fixture.kind === 'variable')
+    return count >= MIN_TESTS && count * 2 > rivals && (rivals === tests.length || !RUNNER_VARIABLE.test(fixture.name));
+  // A second spy or clock is not undone under every runner.
+  const isContested = rivals > count;
   // Fake timers would stall a test that waits on real ones.
   const isMost =
     fixture.kind === 'clock' && tests.some(({ isAsync, raw }) => isAsync || raw)

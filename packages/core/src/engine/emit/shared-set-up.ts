@@ -62,7 +62,9 @@ export async function withSharedSetUp(
   for (const factory of generated.flatMap((statement) => readFactory(statement) ?? []))
     await attempt(tests.map((test) => calling(factory, test, path)));
 
-  let count = 0;
+  const nouns = new Set(
+    generated.filter(readFactory).map((each) => (each as ts.FunctionDeclaration).name!.text.replace(/^[a-z]+/, '')),
+  );
   const isFree = (name: string): boolean =>
     !declared.has(name) && !tests.some((test) => new RegExp(`\\b${name}\\b`).test(printSteps(test)));
   for (const declare of [instanceFactoriesFor, recordFactoriesFor])
@@ -70,15 +72,16 @@ export async function withSharedSetUp(
       const noun = splitName(nounFor(group[0]!.note))
         .map((word) => word[0]!.toUpperCase() + word.slice(1))
         .join('');
-      const name = ['create', 'build', 'make']
+      const name = ['create', 'build']
         .map((verb) => verb + noun)
         .find((each) => isFree(each) && !skeleton.isTaken(each));
-      if (!name || count >= MAX_FACTORIES) continue;
+      // Two factories for one noun could not be told apart.
+      if (!name || nouns.has(noun) || nouns.size >= MAX_FACTORIES) continue;
       for (const declaration of declare(name, group, skeleton)) {
         const factory = readFactory(parse(path, declaration).statements[0]!)!;
         const changed = tests.map((test) => calling(factory, test, path, declaration));
         if (!isWorthIt(tests, changed) || !(await attempt(changed))) continue;
-        count++;
+        nouns.add(noun);
         break;
       }
     }
@@ -136,7 +139,13 @@ function rewritten(test: TestCase, path: string, rule: Parameters<typeof rewrite
 function calling(factory: Factory, test: TestCase, path: string, declaration?: string): TestCase {
   if (!printSteps(test).includes(factory.word)) return test;
   const changed = rewritten(test, path, (node, { print }) =>
-    isExpected(node) && !test.inputs?.has(node.getText()) ? undefined : factory.callFor(node, print),
+    isExpected(node) && !test.inputs?.has(node.getText())
+      ? undefined
+      : factory.callFor(
+          node,
+          print,
+          ts.isObjectLiteralExpression(node) && test.inputs?.get(node.getText())?.isDeclared === true,
+        ),
   );
   return changed === test || !declaration
     ? changed
@@ -168,7 +177,7 @@ function withStubs(test: TestCase, path: string): TestCase {
       const isRecord =
         ts.isObjectLiteralExpression(inner) ||
         parameters.includes(inner.getText()) ||
-        (ts.isCallExpression(inner) && /^(create|build|make)[A-Z]\w*$/.test(inner.expression.getText()));
+        (ts.isCallExpression(inner) && /^(create|build)[A-Z]\w*$/.test(inner.expression.getText()));
       return isRecord ? `stub(${print(inner)})` : undefined;
     };
   const changed = rewritten(test, path, stubbed([]));
@@ -201,7 +210,9 @@ function groupsOf(tests: TestCase[], path: string, isOfClasses: boolean): Use[][
         if (ts.isArrowFunction(scope)) for (const { name } of scope.parameters) inner.add(name.getText());
       const key = ts.isNewExpression(node)
         ? `${node.expression.getText()} ${node.arguments?.length}`
-        : [...fieldsIn(node)!.keys()].slice(0, MIN_FIELDS).join();
+        : note.isDeclared
+          ? nounFor(note)
+          : [...fieldsIn(node)!.keys()].slice(0, MIN_FIELDS).join();
       groups.set(key, [...(groups.get(key) ?? []), { node: node as ts.Expression, note, locals: inner }]);
     });
   }
@@ -234,17 +245,19 @@ function recordFactoriesFor(name: string, uses: Use[], skeleton: Skeleton): stri
   const keysOf = ({ node }: Use): string[] => [...fieldsIn(node)!.keys()];
   const defaults: [string, string][] = [];
   let members = uses;
-  // Take the leading keys for as long as most uses have them.
-  for (let at = 0; ; at++) {
-    const having = (key: string | undefined): Use[] =>
-      members.filter((use) => key !== undefined && keysOf(use)[at] === key);
-    const [next] = members.map((use) => having(keysOf(use)[at])).sort((a, b) => b.length - a.length);
-    if (next!.length < 2 || next!.length * 3 < uses.length * 2) break;
-    const key = keysOf(next![0]!)[at]!;
-    const usual = usualAmong(next!, ({ node }) => fieldsIn(node)!.get(key)!, skeleton.testFile);
-    if (!usual) break;
+  // Take the keys of a typical use for as long as most uses have them too.
+  const kinds = uses.map((use) => keysOf(use).join());
+  const countOf = (kind: string): number => kinds.filter((each) => each === kind).length;
+  const typical = uses[kinds.indexOf(kinds.toSorted((a, b) => countOf(b) - countOf(a))[0]!)]!;
+  for (const key of keysOf(typical)) {
+    const having = members.filter((use) =>
+      use.note.isDeclared ? keysOf(use).includes(key) : keysOf(use)[defaults.length] === key,
+    );
+    const isCommon = having.length > 1 && having.length * 3 >= uses.length * 2;
+    const usual = isCommon && usualAmong(having, ({ node }) => fieldsIn(node)!.get(key)!, skeleton.testFile);
+    if (!usual) continue;
     defaults.push([key, usual.code]);
-    members = next!;
+    members = having;
   }
   if (defaults.length < MIN_FIELDS) return [];
   const isPartial = uses.some(({ node }) => isCast(node.parent));

@@ -252,7 +252,11 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
     const text = plainTextOf(own, scope, MAX_REPLY_LENGTH);
     const weight = Math.max(WEIGHT.kind, remarksOn(own, scope)[0]?.weight ?? 0);
     return text
-      ? only(stubName, `${node.isAsync ? 'resolves' : 'returns'} with ${nameOf(path.slice(-1), own)} ${text}`, weight)
+      ? only(
+          stubName,
+          `${node.isAsync ? 'resolves' : 'returns'} with ${nameOf(withIndices(path, place!).slice(Math.max(at, 0) + 1), own)} ${text}`,
+          weight,
+        )
       : [];
   }
 

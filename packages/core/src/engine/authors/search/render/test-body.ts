@@ -389,7 +389,13 @@ function noteOn(expr: Expr, { shapes, mockTargets }: FileFacts): InputNote | und
     const choices = expr.keys.filter(
       (_, at) => expr.items[at]!.kind === 'literal' && !(expr.items[at] as ExprOf<'literal'>).isFree,
     );
-    return { name: nameOf(expr.slot?.name), type: typeOf(expr.shape)?.name, of: typeOf(expr.shape)?.type, choices };
+    return {
+      name: nameOf(expr.slot?.name),
+      type: typeOf(expr.shape)?.name,
+      of: typeOf(expr.shape)?.type,
+      isDeclared: Boolean(typeOf(expr.shape)?.fields.length),
+      choices,
+    };
   }
   const [callee] = expr.items;
   if (expr.kind !== 'new' || callee?.kind !== 'import') return undefined;

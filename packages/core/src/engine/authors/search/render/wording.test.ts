@@ -90,6 +90,7 @@ test.each([
   [['parse'], 'selector', 'parses the selector'],
   [['getDaysInMonth'], 'date', 'returns the days in month'],
   [['priceOf'], 'item', 'returns the price'],
+  [['unfollowUser'], 'username', 'unfollows the user'],
   [['find'], 'id', undefined],
   [['isEmpty'], 'list', undefined],
 ])('the purpose of %j', (titles, parameter, purpose) => {
