@@ -80,8 +80,8 @@ export function entriesOf({ properties }: ts.ObjectLiteralExpression): Map<strin
   );
 }
 
-/** What a condition on a value asks for: that it is there, that it is not, as a duplicate must not be, or either. */
-export type Demand = 'present' | 'absent' | 'either';
+/** What a condition on a value asks for: that it is there, that it is not, as a duplicate must not be, or either. `optional`: it only has a fallback. */
+export type Demand = 'present' | 'absent' | 'either' | 'optional';
 
 /** Nothing, unless the code tests whether this value is there. */
 export function demandOn(value: ts.Node, isNegated = false, isTested = false): Demand | undefined {
@@ -94,7 +94,7 @@ export function demandOn(value: ts.Node, isNegated = false, isTested = false): D
   if (ts.isIfStatement(parent)) return !fails(parent.thenStatement) ? 'either' : isNegated ? 'present' : 'absent';
   const isCondition = ts.isConditionalExpression(parent) && parent.condition === node;
   const isOptional = ts.isPropertyAccessExpression(parent) && parent.questionDotToken !== undefined;
-  return isTested || isCondition || isOptional ? 'either' : undefined;
+  return isCondition ? 'either' : isTested || isOptional ? 'optional' : undefined;
 }
 
 /** It throws, or answers with a client's error. */

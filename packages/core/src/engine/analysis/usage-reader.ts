@@ -59,6 +59,8 @@ export interface ValueUsage {
   isFirstTaken?: boolean;
   /** If it is an observable that a mock gives, the type of its values. */
   emitted?: ts.Type;
+  /** It is supplied by an application, and the code branches on whether it is. */
+  mayBeLeftOut?: boolean;
   /** Only a list has some member that is used. */
   isSurelyList?: boolean;
 }
@@ -347,6 +349,9 @@ export class UsageReader {
       const parsed = this.#checker.getNonNullableType(data ? this.#checker.getTypeOfSymbol(data) : result);
       if (parsed.flags & ts.TypeFlags.Object && /schema/i.test(callee)) return void (usage.declared = parsed);
     }
+    const [, keys] = call.arguments ?? [];
+    if (/\bpick$/.test(callee) && keys && ts.isArrayLiteralExpression(keys))
+      return keys.elements.filter(ts.isStringLiteralLike).forEach(({ text }) => memberOf(usage, text));
     if (callee === 'Array.isArray') return void usage.kinds.add('list');
     const signatures = this.#checker.getTypeAtLocation(call.expression);
     const declaration = (signatures.getCallSignatures()[0] ?? signatures.getConstructSignatures()[0])?.declaration;

@@ -55,7 +55,14 @@ export function suppliedShape(table: ShapeSink, { members }: ValueUsage): ShapeI
       (type?.getProperties().length ?? 0) > MAX_SUPPLIED_FIELDS ||
       Boolean((type?.getProperty(name)?.flags ?? 0) & ts.SymbolFlags.Optional);
     const inner = new Map([...usage.members].map(([name, member]) => [name, used(member)]));
-    return { ...usage, members: inner, demands: undefined, declared: [...inner].some(isPartial) ? undefined : type };
+    const mayBeLeftOut = [...(usage.demands ?? [])].some((demand) => demand !== 'optional');
+    return {
+      ...usage,
+      members: inner,
+      demands: undefined,
+      mayBeLeftOut,
+      declared: [...inner].some(isPartial) ? undefined : type,
+    };
   };
   const fields = fieldsFor(table, used({ ...blank(), members }).members, true);
   return table.add({ kind: 'object', fields, calls: [], producers: [] });
@@ -345,7 +352,7 @@ function fieldsFor(table: ShapeSink, members: ValueUsage['members'], isReply = f
     return {
       name,
       shape: shapeOf(name, member),
-      isOptional: !isReply && !member.isSure && !isUsedFurther,
+      isOptional: member.mayBeLeftOut || (!isReply && !member.isSure && !isUsedFurther),
       isUsed: true,
     };
   });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { analyseFiles } from '../analysis/test-support.ts';
+import type { ObjectShape } from '../../shared/facts.ts';
+import { analyseFiles, contentsAt, shapesAt } from '../analysis/test-support.ts';
 import type { ModuleMocking } from '../seams/test-runner.ts';
 import type { Observations } from './observations.ts';
 
@@ -131,4 +132,65 @@ test('a runner without module mocks gets a spy, or else a reason', () => {
 
   expect(mocksOf(source("const fs = require('fs');", 'fs.rmSync'), [], 'none')).toEqual(['spy fs rmSync']);
   expect(functions).toMatchObject([{ strategy: 'refactor first', advice: expect.stringContaining('fs rmSync') }]);
+});
+
+const CLIENT = { 'db.js': "import { PrismaClient } from '@prisma/client';\nexport const db = new PrismaClient();" };
+
+/** Each mock target of `main.js`, as the name of its module's file and its path, with any helper. */
+function projectMocksOf(texts: Record<string, string>, moduleMocking?: ModuleMocking): string[] {
+  return analyseFiles(texts, [], { moduleMocking }).facts.mockTargets.map(({ module, path, wrapper, inert }) =>
+    [module!.specifier.split('/').at(-1), path.join('.'), wrapper ?? inert].filter(Boolean).join(' '),
+  );
+}
+
+test.each([
+  ['await db.user.count()', ['db.js db.user.count']],
+  ["await db.select().from('users').limit(1)", ['db.js db.select mockQuery']],
+  ["{ const query = db('users').select(); query.where({}); return await query; }", ['db.js db mockQuery']],
+  [
+    'await db.$transaction(async (tx) => await tx.user.create())',
+    ['db.js db.$transaction mockTransaction', 'db.js db.user.create'],
+  ],
+])("the project's own client is mocked at its import: %s", (body, mocks) => {
+  const main = `import { db } from './db.js';\nexport const run = async () => ${body};`;
+
+  expect(projectMocksOf({ 'main.js': main, ...CLIENT })).toEqual(mocks);
+});
+
+test('a service is mocked through a CommonJS index, and what lies behind it is not', () => {
+  const texts = {
+    'main.js': "const { users } = require('./services');\nexports.run = async () => await users.count();",
+    'services.js': "module.exports.users = require('./users');",
+    'users.js':
+      "const { User } = require('./models');\nconst count = async () => await User.count();\nmodule.exports = { count };",
+    'models.js': "module.exports.User = require('./user');",
+    'user.js': "const mongoose = require('mongoose');\nconst User = mongoose.model('User');\nmodule.exports = User;",
+  };
+
+  expect(projectMocksOf(texts)).toEqual(['services.js users.count']);
+  expect(projectMocksOf(texts, 'none')).toEqual([]);
+});
+
+test('a module that reaches no database stays real', () => {
+  const main = "import { wait } from './wait.js';\nimport './db.js';\nexport const run = async () => await wait();";
+
+  expect(projectMocksOf({ 'main.js': main, 'wait.js': 'export const wait = async () => {};', ...CLIENT })).toEqual([]);
+});
+
+test('mocks of one method are named by their owners, and a row has what a mapper reads', () => {
+  const main = `
+    import { db } from './db.js';
+    const view = (post) => post.author.name;
+    export const title = async () => { const { id, ...post } = await db.post.create(); return view(post); };
+    export const join = async () => { if (await db.user.create()) throw new Error('taken'); };`;
+  const { facts } = analyseFiles({ 'main.js': main, ...CLIENT });
+  const replyOf = (index: number): number => {
+    const { returns } = (facts.shapes[facts.mockTargets[index]!.shape] as ObjectShape).calls[0]!;
+    return (facts.shapes[returns] as { arguments: number[] }).arguments[0]!;
+  };
+
+  expect(facts.mockTargets.map(({ name }) => name)).toEqual(['postCreateMock', 'userCreateMock']);
+  expect(contentsAt(facts, replyOf(0), 'author')).toEqual(['name']);
+  expect(facts.shapes[replyOf(1)]).toMatchObject({ isOrdered: true });
+  expect(shapesAt(facts, replyOf(1))[0]).toMatchObject({ value: { value: null } });
 });

@@ -279,7 +279,9 @@ export class Boundary {
     return {
       specifier,
       via,
-      needsOriginal: others.length > 0 || (via !== 'import' && isBuiltin(specifier)),
+      // Packages get the mock of a built-in too, unless Vitest puts it in place.
+      needsOriginal:
+        others.length > 0 || (isBuiltin(specifier) && (via !== 'import' || this.#parts.moduleMocking !== undefined)),
       ...(isInRegistry && { isInRegistry }),
       ...(kept.length > 0 && { kept }),
     };

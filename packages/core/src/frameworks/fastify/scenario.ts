@@ -1,11 +1,8 @@
-import type { NamedValues } from '../../shared/scenarios.ts';
-import type { RouteDetails, RouteScenario } from '../http/scenario.ts';
-
 export const FASTIFY = 'fastify';
 export const SENSIBLE = '@fastify/sensible';
 export const ZOD_PROVIDER = 'fastify-type-provider-zod';
 
-export interface FastifyDetails extends RouteDetails {
+export interface FastifyDetails {
   /** The packages that the application sets up for this plugin. */
   packages: string[];
   /** It is called on the app and not registered, since it names plugins that it depends on or has only hooks. */
@@ -16,8 +13,4 @@ export interface FastifyDetails extends RouteDetails {
   /** For a function that it decorates the app with, the way to that. */
   member?: string[];
   memberParameters?: string[];
-}
-
-export interface DecoratorScenario extends Pick<RouteScenario, 'given'> {
-  args: NamedValues;
 }

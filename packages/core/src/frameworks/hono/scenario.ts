@@ -1,8 +1,6 @@
-import type { RouteDetails } from '../http/scenario.ts';
-
 export const HONO = 'hono';
 
-export interface HonoDetails extends RouteDetails {
+export interface HonoDetails {
   /** It has its own error handler, so it needs no app around it. */
   isWhole?: boolean;
 }

@@ -22,11 +22,6 @@ export interface RouteScenario {
   request: RouteRequest;
 }
 
-export interface RouteDetails {
-  /** It has one route, which the subject's title names or which is made up. */
-  isNamed: boolean;
-}
-
 /** A request as it went out. A run's trace is a list of these. */
 export interface SentRequest {
   method: string;

@@ -77,10 +77,16 @@ export function subjectsIn(context: DetectionContext): SplitSubjects {
     }
     // A wrapper seldom hands back its handler's promise, so only a response tells when that is done.
     const value = valueOf(checker, resolveAlias(checker, symbol).valueDeclaration ?? declaration);
-    const isWrapped = value && ts.isCallExpression(value) && value.arguments.some(isHandler);
-    if (!isWrapped || !isInstalled('express', value.getSourceFile().fileName)) return undefined;
+    if (!value || !ts.isCallExpression(value) || !isInstalled('express', value.getSourceFile().fileName))
+      return undefined;
+    const isWrapped = value.arguments.some(isHandler);
+    // Middleware that a package makes shows what its options do only when it gets a request.
+    const [signature] = checker.getTypeAtLocation(value).getCallSignatures();
+    const isMade = /^req\w*,res\w*,next$/.test(signature?.parameters.map(({ name }) => name).join() ?? '');
+    if (!isWrapped && !(isMade && reader.functionsIn(value).length > 0)) return undefined;
     const route = routeFor(subject.titles.at(-1)!, value, usageOf(reader.functionsIn(value)).request);
-    return { kind: 'handler', routes: [route], isHandler: true };
+    const passesOn = !isWrapped || /\bnext\(\)/.test(value.getText());
+    return { kind: passesOn ? 'middleware' : 'handler', routes: [route], isHandler: true };
   };
   return routeSubjects(context, {
     reader,

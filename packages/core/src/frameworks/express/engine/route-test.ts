@@ -10,10 +10,14 @@ export function expressTest(untyped: ScenarioPrinter): ScenarioTest {
   const { kind } = printer.drive;
   const express = (): string => printer.nameOf({ from: 'express', name: 'default', local: 'express' });
   const isWhole = kind === 'app' && !fieldsOf(printer.scenario.given).request;
+  const routes = (): string =>
+    kind === 'app' || kind === 'router'
+      ? madeBy(printer)
+      : `${express()}.Router()${mountedAt(printer, kind === 'middleware' ? ', (_req, res) => void res.end()' : '')}`;
   return routeTest(printer, {
     app: isWhole ? madeBy(printer) : undefined,
     serve: () => ({
-      call: `serve(${kind === 'handler' ? `${express()}.Router()${mountedAt(printer)}` : madeBy(printer)}${givenTo(printer, ['request'])})`,
+      call: `serve(${routes()}${givenTo(printer, ['request'])})`,
       declaration: serveDeclaration(express(), printer.isTyped),
     }),
     send: (app, { method, url, headers, body }) =>
@@ -32,13 +36,13 @@ function serveDeclaration(express: string, isTyped: boolean): string {
   return [
     "/** `given.request` is what earlier middleware adds. `errors` gets those that are left for the application's handler. */",
     `function serve(routes${typed(`: ${express}.RequestHandler`)}, given${typed(': { request?: object }')} = {}) {`,
-    `const errors${typed(': unknown[]')} = [];`,
+    `const errors${typed(': Record<string, unknown>[]')} = [];`,
     `const app = ${express}().use(${express}.json());`,
     'app.use((req, _res, next) => {',
     'Object.assign(req, given.request);',
     'next();',
     '}, routes);',
-    `app.use((error${typed(': unknown')}, _req${typed(': unknown')}, _res${typed(': unknown')}, next${typed(': () => void')}) => {`,
+    `app.use((error${typed(': Record<string, unknown>')}, _req${typed(': unknown')}, _res${typed(': unknown')}, next${typed(': () => void')}) => {`,
     'errors.push(error);',
     'next();',
     '});',

@@ -8,7 +8,11 @@ import { RouteDriver, type ErrorLog, type RawResponse, type Server } from '../..
 import { EXPRESS } from '../scenario.ts';
 
 type Next = (error?: unknown) => void;
-type Router = { use(...handlers: unknown[]): Router; all(path: string, handler: unknown): Router; stack: object[] };
+type Router = {
+  use(...handlers: unknown[]): Router;
+  all(path: string, ...handlers: unknown[]): Router;
+  stack: object[];
+};
 type Middleware = (request: unknown, response: unknown, next: Next) => unknown;
 
 interface Express {
@@ -36,8 +40,9 @@ class ExpressDriver extends RouteDriver {
     { given, request }: RouteScenario,
     errors: ErrorLog,
   ): Server {
-    const routes =
-      drive.kind === 'handler' ? this.#express.Router().all(request.route.split(' ')[1]!, subject) : subject;
+    const last = drive.kind === 'middleware' ? [(_: unknown, response: { end(): void }) => response.end()] : [];
+    const isRouter = drive.kind === 'app' || drive.kind === 'router';
+    const routes = isRouter ? subject : this.#express.Router().all(request.route.split(' ')[1]!, subject, ...last);
 
     const app =
       drive.kind === 'app' && !given?.request

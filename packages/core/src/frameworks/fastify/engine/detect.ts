@@ -28,7 +28,7 @@ const OWN_MEMBERS = {
 
 const NEEDS = { packages: [], imports: [] };
 
-type Plugin = Served & { plugin?: FunctionNode; details: Omit<FastifyDetails, 'isNamed'> };
+type Plugin = Served & { plugin?: FunctionNode; details: FastifyDetails };
 
 /** Finds plugins, with their routes, hooks and decorators, and apps, whether exported ready-made or by a factory. */
 export function subjectsIn(context: DetectionContext): SplitSubjects {
@@ -48,12 +48,16 @@ export function subjectsIn(context: DetectionContext): SplitSubjects {
       (call) => call.name === 'addHook' && /^(onRequest|pre[HV])/.test(reader.textOf(call.args[0]) ?? ''),
     );
     const lacksRoutes = own.length === 0 && hooks.length > 0;
-    const probe = {
+    // Hooks may treat some paths differently.
+    const paths = hooks.flatMap(({ node }) =>
+      [...node.getText().matchAll(/['"](\/[\w/-]+)['"]/g)].map(([, path]) => path!),
+    );
+    const probes = [...new Set(['/', ...paths])].map((path) => ({
       method: 'get',
-      path: '/',
+      path,
       node: hooks[0]?.node as ts.Node,
       steps: hooks.map(({ args }) => args[1]!),
-    };
+    }));
     const isZod = ({ schemas = {} }: Route): boolean =>
       Object.values(schemas).some((schema) => chainOf(checker, schema)?.library === 'zod');
     const usesErrors = loaded.some(({ text }) => new RegExp(`\\.(httpErrors|assert|${HTTP_ERRORS})\\b`).test(text));
@@ -62,10 +66,9 @@ export function subjectsIn(context: DetectionContext): SplitSubjects {
     return {
       kind: plugin ? 'plugin' : 'app',
       plugin,
-      routes: lacksRoutes ? [probe] : own,
+      routes: lacksRoutes ? probes : own,
       factory: !plugin && isFunctionNode(declaration) ? subject.signatures[0] : undefined,
       isWhole: !plugin && own.length > 0,
-      isHandler: lacksRoutes,
       details: {
         packages: wanted.filter((name) => isInstalled(name, origin.getSourceFile().fileName)),
         isCalled: own.length === 0 || options?.has('dependencies') === true,

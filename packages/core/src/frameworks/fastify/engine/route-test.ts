@@ -46,14 +46,15 @@ function decoratorTest(printer: Printer): ScenarioTest {
   const thrown =
     draft.thrown &&
     `await expect((async () => ${invocation})()).rejects.toThrow(${printString(draft.thrown.message)});`;
-  const gives = value?.kind === 'primitive' ? `gives ${printData(value.value)}` : 'gives the result';
+  const [called] = printer.callOutcomes();
+  const returned = value?.kind === 'primitive' ? `returns ${printData(value.value)}` : 'returns the result';
   return {
     declarations: [declaration],
     act: [`const { app } = ${call};`, ...(thrown ? [] : [`${isVoid ? '' : 'const result = '}await ${invocation};`])],
     assertions: thrown ? [thrown] : matchers.map((matcher) => `expect(result)${matcher};`),
     isAsync: true,
-    outcomes: [thrown ? 'fails' : [...printer.callOutcomes().slice(0, 1), ...(isVoid ? [] : [gives])].join(' and ')],
-    circumstances: printer.circumstances(),
+    outcomes: [thrown ? 'fails' : isVoid && called ? called : returned],
+    circumstances: [...(draft.isMainPath ? [''] : []), ...printer.circumstances()],
   };
 }
 
@@ -65,7 +66,7 @@ function serve(printer: Printer): { call: string; declaration: string } {
   const lines = [
     '/** `given` is what the rest of the application supplies. `errors` gets those that are left for its handler. */',
     `async function serve(plugin${typed(': unknown')}, given${typed(`: { ${parts.map((part) => `${part}?: object`).join('; ')} }`)} = {}) {`,
-    `const errors${typed(': Error[]')} = [];`,
+    `const errors${typed(': Record<string, unknown>[]')} = [];`,
     `const app = ${taken('fastify', 'default', 'Fastify')}();`,
     ...(packages.includes(SENSIBLE) ? [`await app.register(${taken(SENSIBLE, 'default', 'sensible')});`] : []),
     ...(packages.includes(ZOD_PROVIDER)
@@ -81,13 +82,13 @@ function serve(printer: Printer): { call: string; declaration: string } {
     'done();',
     '});',
     "app.addHook('onError', (_request, _reply, error, done) => {",
-    'errors.push(error);',
+    `errors.push(error${typed(' as never')});`,
     'done();',
     '});',
     isCalled
       ? `await Reflect.apply(plugin${typed(' as () => unknown')}, undefined, [app, { ...given.options }, () => undefined]);`
       : `await app.register(plugin${typed(' as () => Promise<void>')}, { ...given.options });`,
-    ...(lacksRoutes ? ["app.get('/', () => 'OK');"] : []),
+    ...(lacksRoutes ? ["app.get('*', () => 'OK');"] : []),
     'return { app, errors };',
     '}',
   ];

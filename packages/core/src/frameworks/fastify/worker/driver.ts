@@ -102,7 +102,7 @@ class FastifyDriver extends RouteDriver {
     await (details.isCalled
       ? (plugin as Callable)(app, { ...given.options }, () => {})
       : app.register(plugin, { ...given.options }));
-    if (details.lacksRoutes) app.get('/', () => 'OK');
+    if (details.lacksRoutes) app.get('*', () => 'OK');
     return { instance: app };
   }
 }

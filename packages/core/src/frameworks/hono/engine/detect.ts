@@ -84,7 +84,7 @@ export function subjectsIn(context: DetectionContext): SplitSubjects {
     const factory = isFunctionNode(declaration) ? subject.signatures[0] : undefined;
     if (reader.kindOf(origin)) {
       const names = reader.callsOn(origin!).map(({ name }) => name);
-      const details: Partial<HonoDetails> = { isWhole: names.includes('onError') };
+      const details: HonoDetails = { isWhole: names.includes('onError') };
       return {
         kind: 'app',
         routes: reader.routesOf(origin!),

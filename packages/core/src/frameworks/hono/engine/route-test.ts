@@ -1,7 +1,7 @@
 import { fieldsOf, type ScenarioPrinter, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
 import { printData } from '../../../shared/print/data.ts';
 import { printString } from '../../../shared/print/literals.ts';
-import { givenTo, madeBy, mountedAt, routeTest, type RoutePrinter } from '../../http/engine/route-test.ts';
+import { givenTo, madeBy, mountedAt, printGiven, routeTest, type RoutePrinter } from '../../http/engine/route-test.ts';
 import type { HonoDetails } from '../scenario.ts';
 
 /** Requests go through `app.request`, with the bindings that the handlers use. */
@@ -30,7 +30,7 @@ export function honoTest(untyped: ScenarioPrinter): ScenarioTest {
       const args = [
         printString(url),
         ...(init.length > 0 || bindings ? [`{ ${init.join(', ')} }`] : []),
-        ...(bindings ? [printer.print(bindings)] : []),
+        ...(bindings ? [printGiven(printer, bindings)] : []),
       ];
       return `${app}.request(${args.join(', ')})`;
     },
@@ -48,7 +48,7 @@ function serveDeclaration(hono: string, isTyped: boolean): string {
   return [
     "/** `given` is what earlier middleware leaves. `errors` gets those that are left for the application's handler. */",
     `function serve(routes${typed(': unknown')}, given${typed(': { variables?: object; validated?: Record<string, object> }')} = {}) {`,
-    `const errors${typed(': Error[]')} = [];`,
+    `const errors${typed(': Record<string, unknown>[]')} = [];`,
     `const app = new ${hono}${typed('<{ Variables: Record<string, unknown> }>')}();`,
     'app.use((c, next) => {',
     'for (const [name, value] of Object.entries(given.variables ?? {})) c.set(name, value);',
@@ -56,7 +56,7 @@ function serveDeclaration(hono: string, isTyped: boolean): string {
     'return next();',
     '});',
     'app.onError((error, c) => {',
-    'errors.push(error);',
+    `errors.push(error${typed(' as never')});`,
     'return c.body(null, 500);',
     '});',
     `return { app: app.route('/', routes${typed(` as ${hono}`)}), errors };`,

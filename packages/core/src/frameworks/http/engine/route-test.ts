@@ -10,9 +10,9 @@ import { matchersFor } from '../../../engine/authors/search/render/matchers.ts';
 import { printAccess, printEntries, printSnapshot, printString } from '../../../shared/print/literals.ts';
 import type { Expr } from '../../../shared/program.ts';
 import type { Snapshot } from '../../../shared/snapshot.ts';
-import type { RouteDetails, SentRequest } from '../scenario.ts';
+import type { SentRequest } from '../scenario.ts';
 
-export type RoutePrinter<Details = RouteDetails> = ScenarioPrinter<SentRequest[], Details>;
+export type RoutePrinter<Details = unknown> = ScenarioPrinter<SentRequest[], Details>;
 
 /** How a test serves its subject and talks to it, in one framework. */
 export interface Client {
@@ -25,14 +25,14 @@ export interface Client {
 }
 
 /** Code for the subject, made first if it is a factory. */
-export function madeBy(printer: RoutePrinter<unknown>): string {
+export function madeBy(printer: RoutePrinter): string {
   return printer.drive.parameters
     ? `${printer.subject}(${printer.argumentsIn(printer.scenario.args)})`
     : printer.subject;
 }
 
 /** The call that puts a lone handler on a router, such as `.post('/:id', create)`. */
-export function mountedAt(printer: RoutePrinter<unknown>, after = ''): string {
+export function mountedAt(printer: RoutePrinter, after = ''): string {
   const [method, path] = routeOf(fieldsOf(printer.scenario.request)).split(' ') as [string, string];
   return `.${method.toLowerCase()}(${printString(path)}, ${madeBy(printer)}${after})`;
 }
@@ -41,10 +41,15 @@ function routeOf({ route }: Record<string, Expr>): string {
   return route?.kind === 'literal' ? String(route.value) : '';
 }
 
+/** What takes it is typed loosely, so it needs no cast. */
+export function printGiven(printer: RoutePrinter, part: Expr): string {
+  return printer.print(part.kind === 'partial' ? part.items[0]! : part);
+}
+
 /** The further argument of `serve`, with these parts of what the application supplies. */
-export function givenTo(printer: RoutePrinter<unknown>, names: string[]): string {
+export function givenTo(printer: RoutePrinter, names: string[]): string {
   const parts = Object.entries(fieldsOf(printer.scenario.given)).filter(([name]) => names.includes(name));
-  return parts.length > 0 ? `, ${printEntries(parts.map(([name, value]) => [name, printer.print(value)]))}` : '';
+  return parts.length > 0 ? `, ${printEntries(parts.map(([name, value]) => [name, printGiven(printer, value)]))}` : '';
 }
 
 /** Serve the subject, send it requests, and assert on the last response or on the error that it leaves. */
@@ -87,7 +92,7 @@ export function routeTest(printer: RoutePrinter, client: Client): ScenarioTest {
     error && error.kind === 'object' ? error.items.map(valueOf).find((each) => typeof each === 'number') : undefined;
   const status = Number(valueOf(partOf(outcome, 'status')));
   const verb = error ? `passes on ${code ? `a ${code}` : 'the'} error` : `responds ${status}`;
-  const said = printer.drive.details!.isNamed ? verb : `${verb} to ${routeOf(request)}`;
+  const routed = `${verb} ${error ? 'from' : 'to'} ${routeOf(request)}`;
   const told =
     message !== undefined && !printer.failure() && (error || status >= 400) ? ` with ${quoted(message)}` : '';
   return {
@@ -95,9 +100,9 @@ export function routeTest(printer: RoutePrinter, client: Client): ScenarioTest {
     act,
     assertions: error ? errorChecks(error) : responseChecks(printer, client),
     isAsync: true,
-    outcomes: [...(told ? [said + told] : []), said],
+    outcomes: told ? [verb + told, routed + told] : [routed],
     circumstances: [
-      ...(told || draft.isMainPath ? [''] : []),
+      ...(told || draft.isMainPath || !draft.contrasts ? [''] : []),
       ...(earlier ? [`after ${routeOf(fieldsOf(earlier))}`] : []),
       ...printer.circumstances((field) => field !== 'earlier'),
     ],

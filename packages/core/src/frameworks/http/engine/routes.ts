@@ -175,6 +175,7 @@ export class RouteReader {
     const inner = (each: ts.Expression): FunctionNode[] => (depth < MAX_HOPS ? this.functionsIn(each, depth + 1) : []);
     if (isFunctionNode(node)) return [node];
     if (ts.isArrayLiteralExpression(node)) return node.elements.flatMap(inner);
+    if (ts.isObjectLiteralExpression(node)) return depth > 0 ? [...entriesOf(node).values()].flatMap(inner) : [];
     if (!ts.isCallExpression(node)) return [];
     if (isAccess(node.expression) && accessedKey(node.expression) === 'bind') return inner(node.expression.expression);
     return [...inner(node.expression).flatMap((factory) => returnedBy(factory)), ...node.arguments].flatMap(inner);

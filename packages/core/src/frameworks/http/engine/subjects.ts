@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { exportsOf } from '../../../engine/analysis/exports.ts';
 import { argumentsOf, listOf, oneOf, optional, record } from '../../../engine/analysis/scenario-shapes.ts';
 import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
 import type { SplitSubjects } from '../../../engine/analysis/split-subjects.ts';
@@ -8,8 +9,9 @@ import { suppliedShape } from '../../../engine/analysis/usage.ts';
 import type { Detection, DetectionContext } from '../../../engine/seams/framework.ts';
 import type { DriveNeeds, Signature } from '../../../shared/facts.ts';
 import type { ShapeId } from '../../../shared/field.ts';
+import { imported } from '../../../shared/program.ts';
+import { hasIgnoreComment } from '../../../shared/syntax/ignore.ts';
 import { contains, type FunctionNode } from '../../../shared/syntax/nodes.ts';
-import type { RouteDetails } from '../scenario.ts';
 import type { Guards } from './guards.ts';
 import { requestShape, type RequestUsage } from './requests.ts';
 import type { Route, RouteReader } from './routes.ts';
@@ -23,7 +25,7 @@ export interface Served {
   routes: Route[];
   /** If it is a function that makes the router or the handler. */
   factory?: Signature;
-  /** Beyond `RouteDetails`. */
+  /** As in `Drive`. */
   details?: object;
   /** It is a whole application, which decides what an unknown path gets. */
   isWhole?: boolean;
@@ -50,7 +52,7 @@ export interface ServerFramework {
 
 /** Makes a subject of each route that the file defines, and one of all that it mounts. */
 export function routeSubjects(
-  { table, found: exported, loaded: [file] }: DetectionContext,
+  { table, found: callable, loaded: [file] }: DetectionContext,
   framework: ServerFramework,
 ): SplitSubjects {
   const split = (found: FoundSubject, served: Served): SplitSubjects => {
@@ -77,26 +79,40 @@ export function routeSubjects(
           {
             ...detectionOf(table, framework, served, routes),
             code,
-            details: { ...served.details, isNamed: routes !== others } satisfies RouteDetails,
+            details: served.details ?? {},
           },
         ];
       },
     );
     return [...parts, ...(framework.othersIn?.(found, served) ?? [])];
   };
-  return exported.flatMap((found): SplitSubjects => {
+  // A default export that is neither a function nor a variable is no subject until it turns out to serve routes.
+  const unlisted = exportsOf(table.checker, file!)
+    .filter(
+      ({ of, declaration }) =>
+        ts.isExportAssignment(declaration) && !callable.some(({ subject }) => subject.titles[0] === of.local),
+    )
+    .map(({ of, symbol, declaration }): FoundSubject => ({
+      subject: { titles: [of.local], fn: -1, use: 'get', target: imported(of), signatures: [] },
+      symbol,
+      declaration,
+      isIgnored: hasIgnoreComment(declaration),
+    }));
+  return [...callable, ...unlisted].flatMap((found): SplitSubjects => {
     const served = found.subject.target && framework.servedBy(found);
-    return served ? split(found, served) : [[found]];
+    return served ? split(found, served) : unlisted.includes(found) ? [] : [[found]];
   });
 }
 
 /** The shape of `RouteScenario.given`. */
 export function givenShape(table: ShapeTable, given: RouteUsage['given']): ShapeId {
   const parts = Object.entries(given).filter(([, { members }]) => members.size > 0);
-  return record(
-    table,
-    parts.map(([name, usage]) => ({ name, shape: suppliedShape(table, usage) })),
-  );
+  const fields = parts.map(([name, usage]) => {
+    const shape = suppliedShape(table, usage);
+    // A test needs only the services that its request gets to, but always the signed-in user.
+    return { name, shape: /^(decorators|bindings)$/.test(name) ? table.add({ kind: 'partial', of: shape }) : shape };
+  });
+  return record(table, fields);
 }
 
 function detectionOf(table: ShapeTable, framework: ServerFramework, served: Served, routes: Route[]): Detection {

@@ -1,4 +1,5 @@
 import { nextTurn, real } from '../../../host/worker/vitest.ts';
+import { messageOf } from '../../../shared/errors.ts';
 import { inOrder } from '../../../shared/scenarios.ts';
 import { isCrash } from '../../../worker/runtime/crashes.ts';
 import type { DrivenValue, ScenarioDriver } from '../../../worker/seams/framework.ts';
@@ -54,7 +55,10 @@ export abstract class RouteDriver implements ScenarioDriver<SentRequest[]> {
       const make = value as (...args: unknown[]) => unknown;
       const subject = drive.parameters ? await settled(make(...inOrder(drive.parameters, scenario.args))) : value;
       const errors: ErrorLog = { seen: [], left: [] };
-      const server = await settled(this.serve(subject, driven, scenario, errors));
+      const server = await settled(this.serve(subject, driven, scenario, errors)).catch((error: unknown) => {
+        // It lacks something that the application gives it, which is no behaviour to record.
+        throw crashOf(messageOf(error));
+      });
       this.trace = [...(scenario.earlier ?? []), scenario.request].map(concrete);
       try {
         let response!: RawResponse;

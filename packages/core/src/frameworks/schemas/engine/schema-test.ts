@@ -57,13 +57,20 @@ export function schemaTest(untyped: ScenarioPrinter): ScenarioTest {
   const [act, assertions] = steps[library]();
   const { change } = draft.trace;
   const what = typeof draft.trace.input === 'object' || input.length > 40 ? 'the input' : input;
+  const outcome = issues ? `rejects ${what}` : `accepts ${what === 'the input' && !change ? 'valid input' : what}`;
   return {
     act,
     assertions,
     isAsync: library === 'yup',
-    outcomes: [issues ? `rejects ${what}` : `accepts ${what === 'the input' && !change ? 'valid input' : what}`],
+    outcomes: [outcome, `${outcome} for ${subject.split('.').slice(-2).join(' ')}`],
     circumstances: [
-      change ? `when ${change}` : message && `with ${quoted(message)}`,
+      change
+        ? `when ${change}`
+        : message
+          ? `with ${quoted(message)}`
+          : printer.draft.isMainPath && !issues
+            ? ''
+            : undefined,
       ...printer.circumstances((field) => field === 'input'),
     ],
   };

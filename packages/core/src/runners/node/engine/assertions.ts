@@ -174,7 +174,10 @@ function partsOf(value: string, expected: ts.Expression, isPartial: boolean, rew
         : `assert.ok(${value} instanceof ${type})`,
     ];
   }
-  if (ts.isArrayLiteralExpression(expected) && hasMatcher(expected))
+  if (
+    ts.isArrayLiteralExpression(expected) &&
+    (hasMatcher(expected) || expected.elements.some(ts.isObjectLiteralExpression))
+  )
     return [
       `assert.equal(${value}.length, ${expected.elements.length})`,
       ...expected.elements.flatMap((element, index) => partsOf(`${value}[${index}]`, element, isPartial, rewriter)),
