@@ -8,8 +8,18 @@ import { SOURCES } from './back-end-sources.ts';
 
 const PACKAGES = [
   `vitest@${VITEST_VERSION}`,
-  ...['express@5', '@types/express@5', 'supertest@7', '@types/supertest@7', 'fastify@5'],
-  ...['hono@4', '@hono/zod-validator@0.7', 'zod@4', 'drizzle-orm@0.44', 'pg@8', 'mongoose@8', 'bcryptjs@3'],
+  'express@5',
+  '@types/express@5',
+  'supertest@7',
+  '@types/supertest@7',
+  'fastify@5',
+  'hono@4',
+  '@hono/zod-validator@0.7',
+  'zod@4',
+  'drizzle-orm@0.44',
+  'pg@8',
+  'mongoose@8',
+  'bcryptjs@3',
 ];
 const compilerOptions = {
   strict: true,

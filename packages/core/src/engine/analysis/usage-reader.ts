@@ -277,6 +277,8 @@ export class UsageReader {
   }
 
   #returned(from: ts.Node, usage: ValueUsage, hops: number): void {
+    const call = ts.findAncestor(from, isFunctionNode)?.parent;
+    if (call && ts.isCallExpression(call) && transactionAt(call.expression)) return this.read(call, usage, hops);
     const owner = this.#followsReturns && hops < MAX_HOPS ? ts.findAncestor(from, isFunctionNode) : undefined;
     const name = owner && functionName(owner);
     if (!name) return;
