@@ -49,6 +49,8 @@ export interface UserEvent {
   query: Query;
   /** What is typed, or the key that is pressed. */
   value?: string;
+  /** A form may be validated in a promise, with nothing to show for it. */
+  submits?: boolean;
   /** The events before it filled in the form that it submits. */
   endsForm?: boolean;
 }

@@ -33,8 +33,10 @@ export function componentTest(printer: DomPrinter, extra: Check[] = []): Scenari
     ...stateChecks(printer),
     ...extra.map((check) => ({ ...check, isNew: true })),
   ];
-  const checks = needed.length > 0 || printer.checksCalls || printer.draft.thrown ? needed : [fallbackCheck(printer)];
   const events = printer.draft.trace.actions.filter((action) => action.kind === 'event');
+  if (events.length > 0 && !printer.checksCalls && !needed.some(({ isNew }) => isNew))
+    needed.unshift(...firstChangeOf(printer));
+  const checks = needed.length > 0 || printer.checksCalls || printer.draft.thrown ? needed : [fallbackCheck(printer)];
   const usesRoot =
     checks.some(({ line }) => line.startsWith('expect(container')) || events.some(({ query }) => query.by === 'root');
   const codeOf = (action: Action): string => {
@@ -44,8 +46,12 @@ export function componentTest(printer: DomPrinter, extra: Check[] = []): Scenari
       : printer.syntax.rerender(printer, nextProps);
   };
   const outcomesOf = (isNew: boolean): string[] =>
-    checks.filter((check) => (check.isNew ?? false) === isNew).map(({ outcome }) => outcome);
-  const isMinor = (outcome: string): number => Number(/^(does not|gives)/.test(outcome));
+    checks
+      .filter((check) => (check.isNew ?? false) === isNew)
+      .map(({ outcome }) =>
+        outcome.startsWith(`shows ${quoted(events.at(-1)?.value ?? '')} in`) ? 'keeps the value' : outcome,
+      );
+  const isMinor = (outcome: string): number => Number(/^(does not|gives|still)/.test(outcome));
   const others = [...printer.callOutcomes(), ...outcomesOf(false)].sort((a, b) => isMinor(a) - isMinor(b));
   const handled =
     events.length > 0 && printer.draft.usage.mockTargets.size === 0
@@ -62,7 +68,10 @@ export function componentTest(printer: DomPrinter, extra: Check[] = []): Scenari
 
 function describeEvent(action: Action): string {
   const { type, query, value = '', endsForm } = action as UserEvent;
-  if (endsForm) return query.name ? `filling in the form and clicking ${quoted(query.name)}` : 'submitting the form';
+  if (endsForm)
+    return type === 'click' && query.name
+      ? `filling in the form and clicking ${quoted(query.name)}`
+      : 'submitting the form';
   if (type.startsWith('key'))
     return `pressing ${value === ' ' ? 'Space' : value}${query.name ? ` on ${quoted(query.name)}` : ''}`;
   const what = query.name === undefined ? describeQuery(query) : quoted(query.name);
@@ -93,10 +102,20 @@ function presenceChecks(
       : {
           line: `expect(${printQuery(printer, 'getAll', query)}).toHaveLength(${count});`,
           awaiting: { key, line: `expect(await ${printQuery(printer, 'findAll', query)}).toHaveLength(${count});` },
-          outcome: `shows ${what}${count > 1 ? ` ${count} times` : ''}`,
+          outcome: `${wasThere && count === 1 ? 'still ' : ''}shows ${what}${count > 1 ? ` ${count === 2 ? 'twice' : `${count} times`}` : ''}`,
           isNew: !wasThere,
         };
   });
+}
+
+/** A test that acts should show what came of it, even if mutants show elsewhere. */
+function firstChangeOf(printer: DomPrinter): Check[] {
+  const counts = partOf(printer.result?.snapshot, 'texts');
+  const added =
+    counts?.kind === 'object'
+      ? counts.keys.filter((key) => !printer.draft.trace.shownBefore.has(key) && valueOf(partOf(counts, key)))
+      : [];
+  return presenceChecks(printer, 'texts', added.slice(0, 1));
 }
 
 /** For a test whose mutants make it crash, and which so needs no assertion in particular. */

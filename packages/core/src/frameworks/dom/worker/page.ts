@@ -188,7 +188,7 @@ export class Page {
       if (last !== before) action.timerRounds = round;
       else if (vi.getTimerCount() === pending) break;
     }
-    action.settles = last !== start || (action.kind === 'event' && action.endsForm);
+    action.settles = last !== start || (action.kind === 'event' && action.submits);
     if (!action.settles) return;
     const now = keys();
     action.changes = {

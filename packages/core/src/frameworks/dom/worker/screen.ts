@@ -55,7 +55,9 @@ const UNNAMED_ROLES = /^(alert|status|list|listitem|table|row|tablist|menu|listb
 const HIDDEN = '[hidden], [aria-hidden="true"], [style*="display: none"]';
 /** Ids are often generated, and so differ from one render to the next. */
 const ASSERTED_ATTRIBUTES =
-  /^(style|href|src|type|title|placeholder|target|rel|min|max|tabindex|dir|data-(?!testid|nimg|radix|headlessui|v-).*|aria-(?!label|describedby|controls|owns|activedescendant).*)$/;
+  /^(href|src|type|title|placeholder|target|rel|min|max|tabindex|dir|data-(?!testid|nimg|radix|headlessui|v-).*|aria-(?!label|describedby|controls|owns|activedescendant).*)$/;
+/** It hides something or shows progress. Any other style is a matter of looks. */
+const STATEFUL_STYLE = /display: none|visibility|\d%/;
 /** A library's own styles and addresses. */
 const GENERATED_VALUE = /--radix|pointer-events|outline: none|^\/_next\//;
 /** The text that a mutant puts in place of an empty one. No test should name it. */
@@ -115,7 +117,11 @@ export class Screen {
       for (const name of this.#classesOf(element)) note(query, `class ${name}`, true);
       for (const name of element.getAttributeNames()) {
         const value = element.getAttribute(name)!;
-        if (ASSERTED_ATTRIBUTES.test(name) && !GENERATED_VALUE.test(value)) note(query, name, value);
+        if (
+          (name === 'style' ? STATEFUL_STYLE.test(value) : ASSERTED_ATTRIBUTES.test(name)) &&
+          !GENERATED_VALUE.test(value)
+        )
+          note(query, name, value);
       }
     }
     return { texts: newFirst(texts), roles: newFirst(roles), states };

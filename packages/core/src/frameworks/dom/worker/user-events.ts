@@ -46,7 +46,9 @@ export function choicesOn(
   words: string[],
   hasHandler: (element: Element, type: string) => boolean,
 ): Choice<ElementEvent>[] {
-  const keys = [...words.filter((word) => KEY_NAME.test(word)), 'a'];
+  // Libraries handle keys on everything, but only code that names a key can tell a press from a click.
+  const named = words.filter((word) => KEY_NAME.test(word));
+  const keys = named.some((key) => key.length > 1) || words.includes('keydown') ? [...named, 'a'] : [];
   const event = ([element, query]: [Element, Query], type: string, value?: string): ElementEvent => [
     element,
     { kind: 'event', type, query, value },
@@ -67,6 +69,10 @@ export function choicesOn(
       return [choice(WEIGHTS.click, [event(found, 'keyDown', 'Enter')])];
     if (element.getAttribute('role') === 'tab' && !handles('click'))
       return [choice(WEIGHTS.click, [event(found, 'mouseDown')])];
+    if (element.type === 'submit' && element.form) {
+      const [, click] = event(found, 'click');
+      return [choice(WEIGHTS.submit / 2, [[element, { ...click, submits: true }]])];
+    }
     const clickWeight = element.matches('a[href]') ? WEIGHTS.other : WEIGHTS.click;
     return [
       ...(element.matches(BUTTONS) || handles('click') ? [choice(clickWeight, [event(found, 'click')])] : []),
@@ -85,7 +91,11 @@ export function choicesOn(
 
   // Chance alone would seldom fill in every field before it submits.
   const fields = usable.filter(([element]) => element.matches(FIELDS));
-  const buttons = usable.filter(([element]) => element.matches('button:not([role]), input[type=submit]'));
+  // One that is disabled now may be enabled once the form is filled in.
+  const buttons = elements.filter(
+    ([element]) =>
+      element.matches('button:not([role]), input[type=submit]') && !element.closest('[aria-hidden="true"]'),
+  );
   for (const form of new Set(fields.map(([element]) => element.form))) {
     const own = fields.filter(([element]) => element.form === form);
     const button = form && buttons.find(([element]) => element.type === 'submit' && element.form === form);
@@ -99,7 +109,7 @@ export function choicesOn(
           ...buttons.map((each) => event(each, 'click')),
         ];
     for (const [element, end] of ends) {
-      const submit: ElementEvent = [element, { ...end, endsForm: true }];
+      const submit: ElementEvent = [element, { ...end, submits: true, endsForm: empty.length > 0 }];
       choices.push(choice(WEIGHTS.submit / ends.length, [...filling(), submit]));
       for (const field of text === undefined ? [] : own) {
         const odd = typing(field, text);

@@ -3,7 +3,7 @@ import { isKnownEffect, usesIn } from '../../../engine/boundary/uses.ts';
 import { contains, rootOf, unwrap, walk } from '../../../shared/syntax/nodes.ts';
 import { NEXT_SERVER } from '../../next/engine/imports.ts';
 import { hasDefault, providerOf, providesContext, readsContext } from './contexts.ts';
-import { DATA_PACKAGES, HOOK_NAME, REACT_REDUX, TANSTACK_QUERY } from './libraries.ts';
+import { DATA_PACKAGES, HOOK_NAME, REACT_REDUX, TANSTACK_QUERY, TOASTS } from './libraries.ts';
 import { mentionsIn, packageOf, reachOf, topLevelOf, type Mention } from './mentions.ts';
 
 const PLATFORM = /\/node_modules\/(typescript|@types\/(node|react))\//;
@@ -75,6 +75,7 @@ export class Connections {
 
 function isDataSource(mention: Mention): boolean {
   const from = packageOf(mention);
+  if (TOASTS.test(from)) return mention.name === 'toast';
   if (TANSTACK_QUERY.test(from)) return HOOK_NAME.test(mention.name);
   return DATA_PACKAGES.test(from) || REACT_REDUX.test(from) || NEXT_SERVER.test(from) || /^(axios|ky)$/.test(from);
 }

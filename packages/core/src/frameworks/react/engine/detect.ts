@@ -13,6 +13,7 @@ import { HOOK_NAME } from './libraries.ts';
 import { propsOf } from './props.ts';
 import { Surroundings } from './surroundings.ts';
 
+const STORE_IMPORT = /from ['"](zustand|@reduxjs\/toolkit)\b/;
 const WRAPPERS = /^(React\.)?(memo|forwardRef)$/;
 /** JSX and hooks look the same in these, but Testing Library for React cannot drive them. */
 const OTHER_FRAMEWORKS =
@@ -61,8 +62,11 @@ export function detectorFor(context: DetectionContext): Detector {
         needs: needs(code ? ['render', 'screen', 'fireEvent', 'waitFor'] : ['renderHook', 'act', 'waitFor']),
       };
     },
-    // In Next.js, server code sits among the components, and gets its data in the same way.
-    replacements: () => (made || isInstalled('next', file.fileName) ? surroundings().replacements() : NO_REPLACEMENTS),
+    // Stores and Next.js's server code get their data as components do.
+    replacements: () =>
+      made || STORE_IMPORT.test(file.text) || isInstalled('next', file.fileName)
+        ? surroundings().replacements()
+        : NO_REPLACEMENTS,
   };
 }
 

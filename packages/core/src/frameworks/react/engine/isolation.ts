@@ -43,6 +43,10 @@ export class Isolation {
     return this.#roles.get(keyOf(mention)) ?? packageRole(mention);
   }
 
+  isConnected({ target }: Mention): boolean {
+    return this.#mocksModules && target !== undefined && this.#connections.isConnected(target);
+  }
+
   /** What some code mentions, when nothing behind a mock runs. */
   reachOf(roots: ts.Node[]): Mention[] {
     return reachOf(this.#checker, roots, (mention) => this.roleOf(mention) !== undefined);
@@ -62,7 +66,9 @@ export class Isolation {
     if (this.#isOpaqueSelector(mention) || (isDispatched(mention) && this.#isThunk(mention))) return 'hook';
     const isMethodOwner = ts.isPropertyAccessExpression(node.parent) && callOn({ node: node.parent });
     const [signature] = checker.getTypeAtLocation(isMethodOwner ? node.parent : node).getCallSignatures();
-    const isLoader = signature?.getReturnType().getProperty('then') !== undefined;
+    const result = signature?.getReturnType();
+    const isForEffect = Boolean(result && result.flags & ts.TypeFlags.Void);
+    const isLoader = isForEffect || result?.getProperty('then') !== undefined;
     // A database's queries are mocked where they are built.
     const isChain = [...new MemberReader(checker).useOf([node]).members.values()].some(({ result }) => !result);
     return isLoader && !isChain && isConnected() ? 'function' : undefined;

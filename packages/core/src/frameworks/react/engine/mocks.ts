@@ -3,6 +3,7 @@ import { resolveAlias } from '../../../engine/analysis/exports.ts';
 import type { Replacements } from '../../../engine/analysis/replacements.ts';
 import { constant, record } from '../../../engine/analysis/scenario-shapes.ts';
 import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
+import { isInFunction } from '../../../engine/boundary/flow.ts';
 import { ANY, type MockedModule, type MockScript, type MockTarget } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import { isJavaScript } from '../../../shared/paths.ts';
@@ -32,6 +33,8 @@ export class Mocks {
   readonly #reader: MemberReader;
   readonly #replies: Replies;
   readonly #mocks = new Map<string, Mock>();
+  /** The imports that some subject can reach. */
+  readonly #reached = new Set<string>();
   readonly #taken = new Set<string>();
   /** What tests import besides the source, by file or by specifier. */
   readonly #alsoImported = new Set<ts.SourceFile | string>();
@@ -51,6 +54,7 @@ export class Mocks {
   /** Declares the mocks among `reach`. Gives the names of the scripted ones, and the scenario's fields for their replies. */
   add(reach: Mention[]): { names: string[]; fields: Field[] } {
     const groups = new Map<string, Mention[]>();
+    for (const mention of reach.filter(({ from }) => from)) this.#reached.add(keyOf(mention));
     for (const mention of reach.filter((each) => this.#isolation.roleOf(each)))
       groups.set(keyOf(mention), [...(groups.get(keyOf(mention)) ?? []), mention]);
     const scripted = [...groups.values()].flatMap((group) => this.#declare(this.#isolation.roleOf(group[0]!)!, group));
@@ -64,6 +68,7 @@ export class Mocks {
   replacements(loaded: ts.SourceFile[]): Replacements {
     const { checker } = this.#table;
     this.add(this.#isolation.reachOf([this.#file]));
+    this.#dropIdleImports();
     const { live, partial } = this.#loading();
     const imports = [...live].flatMap((file) => file.statements.filter(ts.isImportDeclaration));
     // These run as a file loads, whether or not any subject reaches them.
@@ -231,6 +236,30 @@ export class Mocks {
     return code
       .replace('$unknown', isTyped ? ': unknown' : '')
       .replace('$props', isTyped ? ': { children: unknown }' : '');
+  }
+
+  /** A module that loads for the sake of a schema or a type need not bring in the client that its other exports call. */
+  #dropIdleImports(): void {
+    const { checker } = this.#table;
+    const imports = [...this.#loading().live]
+      .flatMap((file) => mentionsIn(checker, file))
+      .filter(({ from }) => from?.file);
+    const isNeeded = (each: Mention): boolean =>
+      this.#reached.has(keyOf(each)) || !isInFunction(each.node) || !this.#isolation.isConnected(each);
+    const needed = new Set<unknown>([
+      this.#file,
+      ...this.#alsoImported,
+      ...imports.filter(isNeeded).map(({ from }) => from!.file),
+    ]);
+    const idle = imports.filter(({ from }) => !needed.has(from!.file));
+    const idOf = (each: Mention): string => `${keyOf(each)} ${each.from!.exported}`;
+    for (const each of idle) this.#mock(each, [each.from!.exported], { inert: '{}' });
+    // What only those imports would have loaded needs no mock.
+    const { live } = this.#loading();
+    const kept = new Set(
+      idle.filter(({ node, from }) => live.has(node.getSourceFile()) && !live.has(from!.file!)).map(idOf),
+    );
+    for (const id of idle.map(idOf)) if (!kept.has(id)) this.#mocks.delete(id);
   }
 
   /** The files that load, and the mocked modules of which some other export is used. */

@@ -99,6 +99,15 @@ describe('mocks', () => {
     ]);
   });
 
+  test('keep a client from loading when only a constant is taken from the module that uses it', () => {
+    const { mockTargets } = factsOf({
+      'view.tsx': "import { TITLE } from './posts'; export const View = () => <p>{TITLE}</p>;",
+      'posts.ts': "import { get } from './client'; export const TITLE = 'Posts'; export const load = () => get();",
+      'client.ts': "export const get = () => fetch('/posts');",
+    });
+    expect(mockTargets).toMatchObject([{ path: ['get'], inert: '{}' }]);
+  });
+
   test("stand in for Next.js's fonts and markers", () => {
     const view = `
       import 'server-only';
