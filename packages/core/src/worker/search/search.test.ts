@@ -240,3 +240,10 @@ test('the main path of a factory goes on to use what it made', async () => {
 
   expect(of('createCounter')[0]).toMatchObject({ outcome: expect.any(Number), draft: { isMainPath: true } });
 });
+
+test('a function that takes anything is given the rarer kinds of value', async () => {
+  const { tests } = await search(`export const sizeOf = (value: unknown): number =>
+    typeof (value as Iterator<unknown> | null)?.next === 'function' ? [...(value as Iterable<unknown>)].length : -1;`);
+
+  expect(tests.map(({ input }) => input)).toContain('sizeOf([1, 2].values())');
+});

@@ -24,7 +24,7 @@ export const BUDGET = {
   /** Even a file with few mutants needs runs to find valid inputs. */
   base: 2500,
   /** Mutants stand for the amount of behaviour to test. */
-  perMutant: 400,
+  perMutant: 360,
   /** The first programs count against the budget, but leave at least this share of it. */
   afterSeeds: 0.6,
   /** Mutants that act at load are searched afterwards, one at a time. Loads do not count against this. */
@@ -40,11 +40,11 @@ export const PATIENCE = {
   /** While any mutant survives. */
   base: 1200,
   /** Survivors take turns as the target, so each adds to the wait. */
-  perSurvivor: 200,
+  perSurvivor: 180,
   /** A killed mutant that could have a more natural killer is worth less. Also the budget for one that acts at load. */
   perPoorKill: 50,
   /** Many survivors may be out of reach, so the wait is capped. The cap grows with the effort up to the last kill. */
-  cap: 20_000,
+  cap: 17_000,
   capPerEffort: 1,
   /** Listing the survivors takes longer than a round. */
   roundsPerCheck: 32,

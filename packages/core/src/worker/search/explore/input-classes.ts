@@ -1,6 +1,11 @@
 import {
+  call,
+  construct,
   copyOf,
   free,
+  get,
+  literal,
+  object,
   placesOf,
   replaced,
   withoutItem,
@@ -11,6 +16,25 @@ import {
 import { isFree, isResizable } from '../inputs/vary.ts';
 import type { SearchSession } from '../session.ts';
 import { MAIN_PATH } from '../tuning.ts';
+
+const listOf = (...items: Expr[]): Expr => ({ kind: 'array', items });
+
+/** One value of each kind that code which takes anything tends to tell apart. Random values seldom have the rarer ones. */
+const kindsOfValue = (): Expr[] => [
+  literal(null),
+  free(0, true),
+  free('hello'),
+  listOf(free(1), literal(null)),
+  object([['id', free(1)]]),
+  construct('Set', listOf(free(1), free(2))),
+  construct('Map', listOf({ ...listOf(free('id'), free(1)), isTuple: true } as Expr)),
+  call(get(listOf(free(1), free(2)), 'values')),
+  object([
+    ['0', free('a')],
+    ['length', free(1)],
+  ]),
+  construct('Date', literal('2024-01-15T10:30:00Z')),
+];
 
 /**
  * The programs that differ from `main`, or from another program of interest, in one value: an empty, repeated, negative or differently cased one, another
@@ -70,6 +94,10 @@ function* changesAt(session: SearchSession, main: Program, place: Place): Iterab
   if (!node.slot || !place.parent) return;
   const options = values.optionsOf(node.slot.shape);
   for (const option of options) if (option.kind === 'constant') yield option.value;
+  // Where the code's use of a value suggests a type, any other is atypical.
+  const isAtypical = values.isUntyped(node.slot) && options.length > 1;
+  if (!place.parent.parent && options.some(({ kind }) => kind === 'any' || kind === 'generic'))
+    for (const value of kindsOfValue()) yield { ...value, isAtypical };
   if (node.kind === 'literal' && typeof node.value === 'boolean') yield { ...node, value: !node.value };
   else if (options.length > 1 || node.kind === 'literal')
     for (let variant = 1; variant < MAIN_PATH.minVariants; variant++) yield programs.typicalAt(main, place, variant);
