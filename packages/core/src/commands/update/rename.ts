@@ -54,8 +54,10 @@ function withNewOutcome(name: string, assertion: ExpectCall | undefined, mismatc
     outcome
       .split(' ')
       .find((word) => word.includes('.') && mock.toLowerCase().endsWith(word.split('.').at(-1)!.toLowerCase())) ?? mock;
-  if (verb === 'logs' && callee.startsWith('console'))
-    return times === 0 ? stating('logs nothing') : name.replace('logs nothing', 'logs a message');
+  if (verb === 'logs' && callee.startsWith('console')) {
+    if (times === 0) return stating('logs nothing');
+    return /^logs (nothing|")/.test(outcome) ? stating('logs a message') : name;
+  }
   if (!verb.includes('call') || !outcome.split(' ').includes(callee)) return name;
   // The arguments that the name gave are part of the old outcome.
   return (

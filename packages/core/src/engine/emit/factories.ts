@@ -8,6 +8,7 @@ import { digestOf } from './digest.ts';
 type Print = (node: ts.Node) => string;
 
 export interface Factory {
+  name: string;
   /** Any code that it can stand for holds this. */
   word: string;
   /** A call of it that makes the same as `node`, if there is one. Keys keep their order, which shows in JSON, unless `mayReorder`. */
@@ -72,6 +73,7 @@ export function readFactory(statement: ts.Statement): Factory | undefined {
     const elements = pattern && ts.isObjectBindingPattern(pattern) ? pattern.elements : [];
     const defaults = new Map(elements.map((element) => [element.name.getText(), element.initializer]));
     return {
+      name,
       word: made.expression.getText(),
       callFor: (node, print) => instanceCall(made, defaults, node, print, call),
     };
@@ -80,6 +82,7 @@ export function readFactory(statement: ts.Statement): Factory | undefined {
   const defaults = made.properties.filter(ts.isPropertyAssignment);
   const keyOf = (field: ts.PropertyAssignment): string => (field.name as ts.Identifier).text;
   return {
+    name,
     word: defaults[0] ? keyOf(defaults[0]) : '',
     callFor(node, print, mayReorder) {
       const fields = fieldsIn(node);

@@ -50,7 +50,7 @@ async function fileWith(
     existing,
     profile: {
       environment: { name: 'node' },
-      project: { config: { environment: 'node', root: '/shop' } },
+      project: { config: { environment: 'node', root: '/shop', browser: {} } },
     } as WorkerProfile,
     dialect: vitestDialect(true),
     style: { testFunction: 'it', extension: 'none' },

@@ -69,9 +69,7 @@ export async function withSharedSetUp(
     !declared.has(name) && !tests.some((test) => new RegExp(`\\b${name}\\b`).test(printSteps(test)));
   for (const declare of [instanceFactoriesFor, recordFactoriesFor])
     for (const group of groupsOf(tests, path, declare === instanceFactoriesFor)) {
-      const noun = splitName(nounFor(group[0]!.note))
-        .map((word) => word[0]!.toUpperCase() + word.slice(1))
-        .join('');
+      const noun = nounFor(group[0]!.note);
       const name = ['create', 'build']
         .map((verb) => verb + noun)
         .find((each) => isFree(each) && !skeleton.isTaken(each));
@@ -108,7 +106,10 @@ export async function withSharedSetUp(
 
 /** A type that cannot be imported may be a generic one, such as `Readonly`, which names nothing. */
 function nounFor({ name, type, of }: InputNote): string {
-  return (of || /^(input|record)$/.test(name ?? 'input') ? type : undefined) ?? name ?? 'input';
+  const noun = (of || /^(input|record)$/.test(name ?? 'input') ? type : undefined) ?? name ?? 'input';
+  return splitName(noun)
+    .map((word) => word[0]!.toUpperCase() + word.slice(1))
+    .join('');
 }
 
 function isWorthIt(before: TestCase[], after: TestCase[]): boolean {
@@ -138,15 +139,14 @@ function rewritten(test: TestCase, path: string, rule: Parameters<typeof rewrite
 
 function calling(factory: Factory, test: TestCase, path: string, declaration?: string): TestCase {
   if (!printSteps(test).includes(factory.word)) return test;
-  const changed = rewritten(test, path, (node, { print }) =>
-    isExpected(node) && !test.inputs?.has(node.getText())
+  const changed = rewritten(test, path, (node, { print }) => {
+    if (!ts.isObjectLiteralExpression(node) && !ts.isNewExpression(node)) return undefined;
+    const note = test.inputs?.get(node.getText());
+    const isOfOtherKind = note?.isDeclared && !factory.name.endsWith(nounFor(note));
+    return isOfOtherKind || (!note && isExpected(node))
       ? undefined
-      : factory.callFor(
-          node,
-          print,
-          ts.isObjectLiteralExpression(node) && test.inputs?.get(node.getText())?.isDeclared === true,
-        ),
-  );
+      : factory.callFor(node, print, note?.isDeclared === true);
+  });
   return changed === test || !declaration
     ? changed
     : { ...changed, declarations: [...(test.declarations ?? []), declaration] };

@@ -22,7 +22,7 @@ function skeletonOf(parts: Partial<SkeletonParts> = {}, environment = 'node'): S
     testFile: '/shop/cart.test.ts',
     existing: undefined,
     profile: {
-      project: { config: { root: '/shop', environment: 'node' } },
+      project: { config: { root: '/shop', browser: {}, environment: 'node' } },
       environment: { name: environment },
     } as WorkerProfile,
     dialect: vitestDialect(false),

@@ -69,6 +69,8 @@ export class Snapshotter {
     if (value instanceof RegExp) return { kind: 'regexp', text: String(value) };
     if (value instanceof Promise || value instanceof WeakMap || value instanceof WeakSet) return OPAQUE;
 
+    if (parents.length > 0 && isPartOfQuery(value)) return OPAQUE;
+
     const inside = [...parents, value];
     if (isList(value)) {
       const items = Array.from({ length: Math.min(value.length, MAX_ITEMS) }, (_, index) =>
@@ -137,6 +139,11 @@ export class Snapshotter {
       type: isPlain ? undefined : prototype.constructor?.name,
     };
   }
+}
+
+/** A query builder's table, column or condition, whose fields are its package's private matter. */
+function isPartOfQuery(value: object): boolean {
+  return ['getSQL', 'toOperationNode'].some((key) => key in value && !Object.hasOwn(value, key));
 }
 
 function isList(value: unknown): value is ArrayLike<unknown> & object {

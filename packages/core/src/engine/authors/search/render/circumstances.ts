@@ -237,6 +237,9 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
   )
     return only(name, 'has not been called', WEIGHT.edge);
   if (kind === 'call' || path.length === 0) return [];
+  // A key that was merely replaced by another is not missed.
+  const isSibling = (other: Contrast): boolean => other.path.slice(0, -1).join() === path.slice(0, -1).join();
+  if (!own && kind === 'field' && draft.contrasts!.some((other) => !other.main && isSibling(other))) return [];
   // A stub holds only what is used.
   if (!own && main?.kind === 'function' && !main.slot?.isOptional) return [];
   if (!own) return only(name, kind === 'setting' ? 'is not set' : 'is missing', WEIGHT.absence);
@@ -251,13 +254,10 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
     if (node.items[0] === own || node.throws || at === path.length - 1) return leavesOf([stubName], node, draft, scope);
     const text = plainTextOf(own, scope, MAX_REPLY_LENGTH);
     const weight = Math.max(WEIGHT.kind, remarksOn(own, scope)[0]?.weight ?? 0);
-    return text
-      ? only(
-          stubName,
-          `${node.isAsync ? 'resolves' : 'returns'} with ${nameOf(withIndices(path, place!).slice(Math.max(at, 0) + 1), own)} ${text}`,
-          weight,
-        )
-      : [];
+    const field = nameOf(withIndices(path, place!).slice(Math.max(at, 0) + 1), own);
+    if (text) return only(stubName, `${node.isAsync ? 'resolves' : 'returns'} with ${field} ${text}`, weight);
+    const [remark] = remarksOn(own, scope);
+    return remark ? only(stubName, `gives a result whose ${field} ${remark.text}`, weight) : [];
   }
 
   const holder = place?.parent?.node.kind;

@@ -54,9 +54,14 @@ export function errorInWords(
   const brief = `${verb} ${isTelling ? withArticle(type) : isObject ? 'an object' : 'an error'}`;
   // A message that only repeats the class leaves the reason to a field.
   const isRedundant = splitName(message).every((word) => splitName(type).includes(word));
-  const gist = gistOf(isRedundant ? (firstTextIn(fields) ?? '') : message).replace(/"|(?<!\p{L})'|'(?!\p{L})/gu, '');
-  const isReadable = gist !== '' && gist.length <= MAX_MESSAGE_LENGTH && !/\p{C}/u.test(gist);
-  return isReadable ? [brief, `${brief} saying "${gist}"`] : [brief];
+  const quoted = quotationOf(isRedundant ? (firstTextIn(fields) ?? '') : message);
+  return quoted ? [brief, `${brief} saying ${quoted}`] : [brief];
+}
+
+/** The gist of a message in quotes, if a title can hold it. */
+export function quotationOf(message: string): string | undefined {
+  const gist = gistOf(message).replace(/"|(?<!\p{L})'|'(?!\p{L})/gu, '');
+  return gist !== '' && gist.length <= MAX_MESSAGE_LENGTH && !/\p{C}/u.test(gist) ? `"${gist}"` : undefined;
 }
 
 function firstTextIn(snapshot: Snapshot | undefined): string | undefined {

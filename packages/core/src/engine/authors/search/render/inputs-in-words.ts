@@ -50,6 +50,7 @@ export function plainTextOf(input: Expr, scope: PrintScope, maxLength = MAX_TEXT
   if (input.kind === 'get') return input.key;
   if (input.kind === 'call' && someNode(input, ({ kind }) => kind === 'import')) return undefined;
   const text = printExpr(input, { ...scope, isTyped: false, named: new Map(), holes: undefined })
+    .replace(/^new Date\('(.+)'\)$/, 'the date $1')
     .replace(/^new \w+\((.+)\)$/, '$1')
     .replace(/T00:00:00(\.000)?Z/, '');
   return text.length <= maxLength && !/\\u/.test(text) ? text : undefined;

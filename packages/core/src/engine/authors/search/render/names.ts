@@ -14,9 +14,10 @@ export function namesFor(draft: Draft, facts: FileFacts, scope: PrintScope, doc?
   const names = [...circumstances.flatMap((when) => outcomes.map((what) => `${what} ${when}`)), ...outcomes];
   // A message is its own explanation, and the typical inputs of a main path explain nothing unless they are few.
   const isBare = /^returns (true|false|null|undefined)$/.test(outcomes[0]!);
-  const isWordy = draft.thrown
-    ? !isCause && outcomes[0]!.endsWith('"') && (!isComplete || names[0]!.length > MAX_PLAIN_LENGTH)
-    : draft.isMainPath && !draft.condition && !isBare && (!isComplete || names[0]!.length > MAX_PLAIN_LENGTH);
+  const isWordy =
+    draft.thrown || outcomes[0]!.startsWith('logs "')
+      ? !isCause && outcomes[0]!.endsWith('"') && (!isComplete || names[0]!.length > MAX_PLAIN_LENGTH)
+      : draft.isMainPath && !draft.condition && !isBare && (!isComplete || names[0]!.length > MAX_PLAIN_LENGTH);
   return [...new Set(isWordy ? [outcomes[0]!, ...names] : names)].map((name) =>
     name.replace(/\bthe (\w+) when \1 is (?=['[\d])/, 'the $1 ').replace(/\\\\|\\?'/g, (match, at: number) => {
       const isApostrophe = /^\p{L}'\p{L}/u.test(name.slice(at - 1, at + 2));

@@ -6,7 +6,8 @@ import { printSnapshot } from '../../../../shared/print/literals.ts';
 import { hasNode, someNode, type Expr } from '../../../../shared/program.ts';
 import type { Snapshot } from '../../../../shared/snapshot.ts';
 import { calleeName, mockInWords, ownerOf, RETURNED_FUNCTION } from './circumstances.ts';
-import { errorInWords } from './errors.ts';
+import { errorInWords, quotationOf } from './errors.ts';
+import { at } from './matchers.ts';
 import { purposeOf, summaryOf } from './purpose.ts';
 import { describe, fieldsOf, listOf, stateOf, withArticle } from './values-in-words.ts';
 
@@ -24,6 +25,8 @@ export function outcomesOf(
 ): string[] {
   const lead = leadOf(draft, scope);
   if (draft.thrown) return failuresOf(draft, isCause).map((outcome) => lead + outcome);
+  const warning = draft.isMainPath ? undefined : warningOf(draft);
+  if (warning) return [warning];
   const assertion = headlineOf(draft)!;
   const { target, snapshot } = assertion;
   const subject = facts.subjects[draft.subject]!;
@@ -63,6 +66,14 @@ function headlineOf({ assertions, program }: Draft): Assertion | undefined {
   );
 }
 
+/** Off the main path, a message on the console says best what the test is about. */
+function warningOf({ assertions }: Draft): string | undefined {
+  const logged = assertions.find(({ target }) => target.on === 'console');
+  const message = at(logged?.snapshot, [0, 0]);
+  const quoted = message?.kind === 'primitive' && typeof message.value === 'string' && quotationOf(message.value);
+  return quoted ? `logs ${quoted}` : undefined;
+}
+
 function failuresOf({ thrown, handlings, program }: Draft, isCause: boolean): string[] {
   const isOwnError = (node: Expr): boolean =>
     node.kind === 'function' &&
@@ -80,8 +91,8 @@ export function isSuccess(snapshot: Snapshot): boolean {
     return snapshot.value === 0 || (Boolean(snapshot.value) && snapshot.value !== true);
   if (snapshot.kind === 'array') return snapshot.length > 0;
   if (snapshot.kind !== 'object') return true;
-  const isRefusal = (key: string, at: number): boolean => {
-    const item = snapshot.items[at]!;
+  const isRefusal = (key: string, index: number): boolean => {
+    const item = snapshot.items[index]!;
     const isSet = item.kind === 'primitive' ? Boolean(item.value) : item.kind !== 'array' || item.length > 0;
     return /^errors?$/.test(key) ? isSet : /^(ok|success|(is)?valid)$/i.test(key) && !isSet;
   };
@@ -98,8 +109,8 @@ function isLiteral(snapshot: Snapshot): boolean {
 /** Such as `statusCode 404`: the few short fields of a result that are not as on the main path. */
 function differingFields({ mainResult: usual }: Draft, { snapshot }: Assertion): string | undefined {
   if (snapshot.kind !== 'object' || usual?.kind !== 'object') return undefined;
-  const fields = snapshot.keys.flatMap((key, at) => {
-    const [item, other] = [snapshot.items[at]!, usual.items[usual.keys.indexOf(key)]];
+  const fields = snapshot.keys.flatMap((key, index) => {
+    const [item, other] = [snapshot.items[index]!, usual.items[usual.keys.indexOf(key)]];
     return isLiteral(item) && (!other || describe(other) !== describe(item)) ? [`${key} ${describe(item)}`] : [];
   });
   return fields.length > 0 && (fields.length <= 2 || !isSuccess(snapshot)) ? listOf(fields.slice(0, 2)) : undefined;

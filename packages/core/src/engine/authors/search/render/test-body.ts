@@ -351,7 +351,7 @@ export class TestBody {
     const made =
       expr.kind === 'new'
         ? called
-        : (/^(?:create|make|build|get|to|parse)([A-Z]\w*)$/.exec(called)?.[1] ??
+        : (/(?:^|_)(?:create|make|build|get|to|parse)([A-Z]\w*)$/.exec(called)?.[1] ??
           (returns?.kind === 'object' ? returns.name : undefined));
     if (made) return uncapitalised(made);
     // What an action gives back to be called is mostly its undoing.

@@ -232,6 +232,16 @@ test('no matcher is empty, or pins the length of a text', () => {
   );
 });
 
+test("a query builder's condition is not looked into", () => {
+  class Condition {
+    chunks = ['id', '='];
+    getSQL(): void {}
+  }
+  expect(matchersFor(snapshotter.capture({ table: 'orders', where: new Condition() }), [])).toEqual([
+    ".toMatchObject({ table: 'orders' })",
+  ]);
+});
+
 test('what is saved is always asserted, and a log only where it is all that happens', () => {
   const dependencies = named('context', record({ logger: record({ info: stub() }), orders: record({ save: stub() }) }));
   const [info, save] = dependencies.items.map(({ items }) => items[0]!);
