@@ -69,3 +69,14 @@ test('a matcher among the arguments of a call is checked by itself', () => {
   expect(run({ run: fail })).not.toThrow();
   expect(run({ run: 1 })).toThrow(assert.AssertionError);
 });
+
+test.each([
+  ['await expect(promise).rejects.toBeInstanceOf(ApiError);', 'await assert.rejects(promise, ApiError);'],
+  ['await expect(promise).rejects.toMatchObject({ status: 422 });', 'await assert.rejects(promise, { status: 422 });'],
+  [
+    'expect(() => f()).toThrow(expect.objectContaining({ status: 422 }));',
+    'assert.throws(() => f(), { status: 422 });',
+  ],
+])("an error's class and fields: %s", (written, translated) => {
+  expect(nodeDialect('a.test.js', false).translate(written, [])).toEqual({ code: translated, lacks: undefined });
+});
