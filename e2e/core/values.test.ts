@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inlineProject } from '../support/project.ts';
 
@@ -50,4 +52,10 @@ test('inputs come from types, packages, tests and docs', async () => {
   expect(testsOf('ticket')).toContain("refund('gate/south'");
   expect(testsOf('ticket')).not.toContain('sesame');
   expect(await project.vitest()).toMatchObject({ code: 0, failed: 0 });
+
+  const first = testsOf('ticket');
+  for (const path of ['src/ticket.gen.test.ts', 'node_modules/.cache'])
+    rmSync(join(project.root, path), { recursive: true, force: true });
+  await project.generate(['src/ticket.ts']);
+  expect(testsOf('ticket')).toBe(first);
 });

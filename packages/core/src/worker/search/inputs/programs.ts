@@ -46,6 +46,8 @@ export class Programs {
   readonly #values: Values;
   readonly #random: Random;
   readonly #switches: number[];
+  /** The file's only subject is a switch, and the others are its users, which reach its code only after that call. */
+  readonly #entry: number | undefined;
   readonly #memberSubjects = new Map<string, number>();
 
   constructor(facts: FileFacts, values: Values, random: Random) {
@@ -55,6 +57,8 @@ export class Programs {
     const inspects = facts.vocabulary.calls?.some((name) => INSPECTS.test(name));
     this.flavours = inspects ? [...FLAVOURS, 'nested', 'nested', 'nested', 'nested', 'any'] : FLAVOURS;
     this.#switches = facts.subjects.flatMap((subject, index) => (isSwitch(subject, facts.shapes) ? [index] : []));
+    const own = facts.subjects.flatMap(({ fn }, index) => (fn >= 0 ? [index] : []));
+    this.#entry = own.length === 1 && this.#switches.includes(own[0]!) ? own[0] : undefined;
     facts.subjects.forEach(({ receiver, titles, use }, index) => {
       if (receiver !== undefined)
         this.#memberSubjects.set(`${this.#objectOf(receiver)?.name}.${titles.at(-1)}.${use}`, index);
@@ -112,6 +116,13 @@ export class Programs {
 
   /** The call that a person would write first. Further variants are for code that refuses it. */
   typical(subject: number, variant = 0): Program {
+    const program = this.#typicalCall(subject, variant);
+    return this.#entry === undefined || this.#entry === subject
+      ? program
+      : this.withCall(program, this.#entry, 0, true);
+  }
+
+  #typicalCall(subject: number, variant: number): Program {
     const { target, receiver, titles, use, signatures, drive } = this.#facts.subjects[subject]!;
     const flavour = TYPICAL_FLAVOURS[(variant + (drive ? 2 : 0)) % TYPICAL_FLAVOURS.length]!;
     const typical = this.#values.typical(flavour, variant);
@@ -173,7 +184,9 @@ export class Programs {
     const index = isForSwitch ? random.between(0, this.#facts.subjects.length - 1) : subject;
     const { receiver } = this.#facts.subjects[index]!;
     let program: Program = { steps: [], flavour: random.pick(this.flavours) };
-    const first = isForSwitch ? subject : random.chance(0.6) ? undefined : random.pick(this.#switches);
+    const first = isForSwitch
+      ? subject
+      : (this.#entry ?? (random.chance(0.6) ? undefined : random.pick(this.#switches)));
     if (first !== undefined && first !== index) program = this.withCall(program, first, 0);
     if (receiver === undefined) {
       const sibling = random.chance(0.85) ? undefined : this.#siblingOf(index);
