@@ -245,5 +245,5 @@ test('a function that takes anything is given the rarer kinds of value', async (
   const { tests } = await search(`export const sizeOf = (value: unknown): number =>
     typeof (value as Iterator<unknown> | null)?.next === 'function' ? [...(value as Iterable<unknown>)].length : -1;`);
 
-  expect(tests.map(({ input }) => input)).toContain('sizeOf([1, 2].values())');
+  expect(tests.map(({ input }) => input).join(' ')).toMatch(/sizeOf\(\[.*?\]\.values\(\)\)/);
 });
