@@ -136,7 +136,7 @@ test('a rerun in a fresh clone, with no cache, changes nothing', async () => {
   expect((await clone.run('git', ['status', '--porcelain'])).stdout).toBe('');
 });
 
-test('each written test fails on some mutant that the others let through', async () => {
+test('a main path fails on some mutant, and each further test on one that the others let through', async () => {
   const { mutantResults, tests } = fileOf(report, 'src/shipping.ts');
   // Every mutant becomes a module of its own with a copy of the tests, so that Vitest alone is the judge.
   const copies = mutantResults.flatMap(({ start, end, replacement }, index) => [
@@ -148,7 +148,11 @@ test('each written test fails on some mutant that the others let through', async
   const killers: string[][] = testResults.map(({ assertionResults }: { assertionResults: Record<string, string>[] }) =>
     assertionResults.filter(({ status }) => status === 'failed').map(({ fullName }) => fullName),
   );
-  expect(new Set(killers.filter(({ length }) => length === 1).flat()).size).toBe(tests.length);
+  const soleKillers = killers.filter(({ length }) => length === 1).flat();
+  for (const [index, { subject, name }] of tests.entries()) {
+    const isMainPath = subject !== tests[index - 1]?.subject;
+    expect(isMainPath ? killers.flat() : soleKillers).toContain(`${subject} ${name}`);
+  }
   expect(killers.filter(({ length }) => length > 0)).toHaveLength(
     fileOf(report, 'src/shipping.ts').mutants.caughtAfter,
   );

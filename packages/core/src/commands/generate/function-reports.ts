@@ -29,7 +29,10 @@ export function functionReports(
     const isOwn = (titles: string): boolean =>
       titles === subject || (strategy === 'through callers' && titles.endsWith(`.${subject}`));
     const newTests = written.filter(({ titles }) => isOwn(titles.join('.'))).length;
-    const mutants = mutantsOf(assessment.plan, fn);
+    // A single-file component or a router is no one function, and its code is the whole file.
+    const isWholeFile =
+      fn < 0 && assessment.facts.subjects.some(({ titles, drive }) => drive && titles.join('.') === name);
+    const mutants = isWholeFile ? assessment.plan.mutants.map(({ id }) => id) : mutantsOf(assessment.plan, fn);
     if (newTests > 0) return { name, line, status: 'tested', newTests };
     if (!suspended.has(fn) && mutants.some(isCaught)) return { name, line, status: 'protected', newTests };
 
