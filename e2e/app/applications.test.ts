@@ -149,7 +149,7 @@ test('React is tested inside its providers, stores directly, and Next.js with no
   expect(testsOf('use-total.ts')).toContain('QueryClientProvider');
   for (const state of ['Loading', 'No total', 'Total ']) expect(testsOf('total.tsx')).toContain(`Text('${state}`);
   expect(testsOf('use-dark.ts')).toContain("vi.stubGlobal('matchMedia'");
-  expect(testsOf('themed/brand.tsx')).toMatch(/import '\.\/testwright\.support[^]*<Wrapper>[^]*ACME/);
+  expect(testsOf('themed/brand.tsx')).toMatch(/'\.\/testwright\.support[^]*<Wrapper>[^]*ACME/);
   expect(await project.vitest([], { env })).toMatchObject({ code: 0, passed: report.testsWritten });
 
   const bugs = [

@@ -55,15 +55,17 @@ export function scenarioJobs(frameworks: WorkerFramework[]): ScenarioJobs {
 }
 
 /** What the code does to a scenario's own data is nothing that a test could assert. */
-function copied(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(copied);
+function copied(value: unknown, parents: unknown[] = []): unknown {
+  if (parents.includes(value)) return value;
+  const copy = (inner: unknown): unknown => copied(inner, [...parents, value]);
+  if (Array.isArray(value)) return value.map(copy);
   const isData =
     typeof value === 'object' &&
     value !== null &&
     Object.getPrototypeOf(value) === Object.prototype &&
     !Object.isFrozen(value) &&
     !('$$typeof' in value);
-  return isData ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copied(inner)])) : value;
+  return isData ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copy(inner)])) : value;
 }
 
 async function withScenarios<T>(

@@ -128,6 +128,8 @@ describe('scenarios', () => {
 test.each([
   ['const row = () => <tr />;', true],
   ['const read = () => React.useContext(Theme);', true],
+  ['const useTab = () => route.useSearch().tab;', true],
+  ['const useTheme = () => use(Theme);', true],
   ['const find = () => users.useIndex(user());', false],
 ])('whether %s needs a DOM: %s', (text, expected) => {
   expect(adapter.needsDom!(parse('/view.tsx', text))).toBe(expected);

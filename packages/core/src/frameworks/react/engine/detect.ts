@@ -6,7 +6,14 @@ import type { Detection, DetectionContext, Detector } from '../../../engine/seam
 import { isInstalled } from '../../../shared/manifest.ts';
 import type { Import } from '../../../shared/program.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
-import { contains, hasModifier, isFunctionNode, unwrap, type FunctionNode } from '../../../shared/syntax/nodes.ts';
+import {
+  contains,
+  functionName,
+  hasModifier,
+  isFunctionNode,
+  unwrap,
+  type FunctionNode,
+} from '../../../shared/syntax/nodes.ts';
 import { componentFields, hookFields, startsTimers, type Lifecycle } from '../../dom/engine/scenarios.ts';
 import { TESTING_LIBRARY } from '../scenario.ts';
 import { HOOK_NAME } from './libraries.ts';
@@ -116,11 +123,14 @@ function isOfReact(loaded: ts.SourceFile[]): boolean {
   return !specifiers.some(isOtherFramework) && isInstalled('react', loaded[0]!.fileName);
 }
 
+/** A method such as `route.useSearch` counts only inside a hook, since other objects have methods of such names. */
 function callsHook(code: ts.Node): boolean {
-  return contains(
-    code,
-    (node) => ts.isCallExpression(node) && /^(React\.)?use[A-Z]\w*$/.test(node.expression.getText()),
-  );
+  const isInHook = (node: ts.Node): boolean =>
+    ts.findAncestor(node, (each) => isFunctionNode(each) && HOOK_NAME.test(functionName(each) ?? '')) !== undefined;
+  return contains(code, (node) => {
+    const callee = ts.isCallExpression(node) ? node.expression.getText() : '';
+    return /^(React\.)?use[A-Z]\w*$/.test(callee) || (/^(React\.)?use$|\.use[A-Z]\w*$/.test(callee) && isInHook(node));
+  });
 }
 
 function renders(code: ts.Node): boolean {

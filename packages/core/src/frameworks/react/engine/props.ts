@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { isFromLibrary } from '../../../engine/analysis/exports.ts';
-import { oneOf, record } from '../../../engine/analysis/scenario-shapes.ts';
+import { firstOf, oneOf, record } from '../../../engine/analysis/scenario-shapes.ts';
 import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
 import type { FoundSubject } from '../../../engine/analysis/subjects.ts';
 import { STRING } from '../../../shared/facts.ts';
@@ -13,6 +13,7 @@ import { Replies } from './replies.ts';
 import { untypedProps } from './untyped-props.ts';
 import { exportOf } from './wrapper.ts';
 
+const ROUTE_PROP = /^(to|href|path|route|(redirect|return|back)To)$/;
 const CHILDLESS = /<(input|img|hr|br|textarea|svg|[\w.]*(Separator|Image|Input))\b/;
 
 /** How an element among the props is printed, where the test can have no JSX. */
@@ -75,6 +76,8 @@ function shapeOf(table: ShapeTable, prop: ts.Symbol, use: MemberUse): ShapeId {
   if (!call && isContent(declared) && type.isUnion() && checker.isTypeAssignableTo(checker.getStringType(), type))
     return /trigger|button/i.test(prop.name) ? fixed(elementFor(prop.name)) : STRING;
   if (type.getProperty('props') && type.getProperty('key')) return fixed(elementFor(prop.name));
+  if (ROUTE_PROP.test(prop.name) && type.flags & ts.TypeFlags.String)
+    return firstOf(table, [fixed(literal('/orders')), STRING]);
   const replies = new Replies(table);
   // A page's `searchParams` may have any key, and only those that it reads matter.
   const awaited = checker.getAwaitedType(type) ?? type;

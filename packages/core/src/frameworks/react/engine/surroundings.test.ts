@@ -61,6 +61,22 @@ describe('providers', () => {
   });
 });
 
+test("the project's own render is found by what it calls and returns", () => {
+  const { facts } = analyseFiles(
+    {
+      'view.tsx': "import { Link } from 'react-router'; export const View = () => <Link to='/' />;",
+      'kit.tsx': `
+        import { render } from '@testing-library/react';
+        import { BrowserRouter } from 'react-router';
+        export const later = async (ui) => render(<BrowserRouter>{ui}</BrowserRouter>);
+        export const show = (ui): { rerender(): void } => render(<BrowserRouter>{ui}</BrowserRouter>);`,
+    },
+    [{ ...adapter, detectorFor: (context) => adapter.detectorFor({ ...context, helpers: context.loaded.slice(1) }) }],
+  );
+  expect(wrappersOf(facts)).toEqual([]);
+  expect(facts.subjects[0]!.drive!.collaborators).toMatchObject([{ of: { name: 'show' } }]);
+});
+
 describe('mocks', () => {
   const facts = factsOf({
     'view.tsx': `
