@@ -247,3 +247,16 @@ test('a function that takes anything is given the rarer kinds of value', async (
 
   expect(tests.map(({ input }) => input).join(' ')).toMatch(/sizeOf\(\[.*?\]\.values\(\)\)/);
 });
+
+test('a doc comment is checked with its own input, even where that fits the types poorly', async () => {
+  const { bugs, tests } = await search(`/**
+     * @example
+     * countKeys({ user: 'ada', active: true }); // => 2
+     */
+    export function countKeys<T>(pattern: Partial<T> | ((item: T) => boolean)): number {
+      return Object.keys(pattern).length;
+    }`);
+
+  expect(bugs).toEqual([]);
+  expect(tests).not.toEqual([]);
+});

@@ -145,8 +145,9 @@ export class Explorer {
       for (const { node } of placesOf(program))
         if (node.kind === 'literal' && typeof node.value === 'string') values.scalars.learn(node.value);
       await runner.refresh();
+      // Fitting may change a value, and the docs speak only of the one that they show.
       if (example.documented && !runner.skipIfFatal())
-        this.#suspects.checkExample(example, await runner.record(program));
+        this.#suspects.checkExample(example, await runner.record(example.program));
       if (this.#shouldStop()) return;
     }
     for (const [program, provenance] of this.#seeds()) {

@@ -1,3 +1,4 @@
+import { BOOLEAN } from '../../../shared/facts.ts';
 import {
   call,
   construct,
@@ -98,7 +99,8 @@ function* changesAt(session: SearchSession, main: Program, place: Place): Iterab
   const isAtypical = values.isUntyped(node.slot) && options.length > 1;
   if (!place.parent.parent && options.some(({ kind }) => kind === 'any' || kind === 'generic'))
     for (const value of kindsOfValue()) yield { ...value, isAtypical };
-  if (node.kind === 'literal' && typeof node.value === 'boolean') yield { ...node, value: !node.value };
+  if (node.kind === 'literal' && typeof node.value === 'boolean' && options.some(({ kind }) => kind === 'boolean'))
+    yield { ...node, value: !node.value };
   else if (options.length > 1 || node.kind === 'literal')
     for (let variant = 1; variant < MAIN_PATH.minVariants; variant++) yield programs.typicalAt(main, place, variant);
 }
@@ -106,7 +108,7 @@ function* changesAt(session: SearchSession, main: Program, place: Place): Iterab
 /** An optional value, and the falsy one of its type, which code often takes for a missing one. */
 function withFalsy(value: Expr | undefined): Expr[] {
   if (value?.kind !== 'literal') return value ? [value] : [];
-  if (typeof value.value === 'boolean') return [value, { ...value, value: !value.value }];
+  if (value.slot?.shape === BOOLEAN) return [value, { ...value, value: !value.value }];
   const falsy = isFree(value, 'number') ? free(0, true) : isFree(value, 'string') ? free('') : undefined;
   return falsy ? [value, { ...falsy, slot: value.slot }] : [value];
 }
