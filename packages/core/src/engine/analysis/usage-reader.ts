@@ -61,6 +61,8 @@ export interface ValueUsage {
   emitted?: ts.Type;
   /** It is supplied by an application, and the code branches on whether it is. */
   mayBeLeftOut?: boolean;
+  /** It is text that the code reads a number from. */
+  isNumeric?: boolean;
   /** Only a list has some member that is used. */
   isSurelyList?: boolean;
 }
@@ -342,6 +344,7 @@ export class UsageReader {
   #argument(call: ts.CallExpression | ts.NewExpression, node: ts.Node, usage: ValueUsage, hops: number): void {
     const callee = call.expression.getText();
     if (/^(Math\.\w+|Number|(Number\.)?is(NaN|Finite|Integer))$/.test(callee)) return void usage.kinds.add('number');
+    if (/^(Number\.)?parse(Int|Float)$/.test(callee)) usage.isNumeric = true;
     if (callee === 'JSON.parse') return this.read(call, (usage.json ??= blank()), hops);
     if (/^(parse(Int|Float)|(en|de)codeURI\w*)$|\.(test|exec)$/.test(callee)) return void usage.kinds.add('string');
     if (/(?<!\b(Date|URL|path))\.(safeParse|parse)(Async)?$/.test(callee)) {

@@ -354,6 +354,7 @@ function fieldsFor(table: ShapeSink, members: ValueUsage['members'], isReply = f
       shape: shapeOf(name, member),
       isOptional: member.mayBeLeftOut || (!isReply && !member.isSure && !isUsedFurther),
       isUsed: true,
+      ...(member.isNumeric && { constraints: { format: 'numeric' } }),
     };
   });
 }

@@ -102,7 +102,10 @@ export function requestShape(table: ShapeTable, route: Route, handlers: Function
 
 function valueShape(table: ShapeTable, part: RequestPart, name: string, usage: ValueUsage): ShapeId {
   if (part === 'headers') return /^authorization$/i.test(name) ? authorizationShape(table) : STRING;
-  const isNumeric = usage.kinds.has('number') || (numberMeaningOf(name) && (name === 'id' || !stringMeaningOf(name)));
+  const isNumeric =
+    usage.isNumeric ||
+    usage.kinds.has('number') ||
+    (numberMeaningOf(name) && (name === 'id' || !stringMeaningOf(name)));
   const byName = isNumeric ? NUMBER : STRING;
   const [likeliest = byName, ...others] = part === 'body' ? optionsFor(table, usage).reverse() : [byName];
   // A value of another type is worth sending only to code that inspects the field.

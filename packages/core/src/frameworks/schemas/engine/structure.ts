@@ -5,6 +5,7 @@ import { definitionOf } from '../../../engine/analysis/definitions.ts';
 import { entriesOf } from '../../../engine/analysis/rows.ts';
 import { constant, listOf, oneOf, record } from '../../../engine/analysis/scenario-shapes.ts';
 import type { ShapeSink } from '../../../engine/analysis/usage.ts';
+import type { Constraints } from '../../../shared/constraints.ts';
 import { ANY, BOOLEAN, NUMBER, STRING } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
@@ -135,7 +136,11 @@ export function inputOf(table: ShapeSink, name: string, expression: ts.Expressio
     else if (word === 'optional' || word === 'nullish' || hasDefault) field.isOptional = true;
   }
   const patterns = links.flatMap((link) => patternsIn(checker, link));
-  const constraints = constraintsOf(checker, expression);
+  const isNumeric =
+    field.shape === STRING &&
+    links.some(({ args }) => args.some((arg) => /\b(Number|parse(Int|Float))\b/.test(arg.getText())));
+  const declared = constraintsOf(checker, expression);
+  const constraints: Constraints | undefined = isNumeric ? { format: 'numeric', ...declared } : declared;
   const shape = field.shape !== ANY ? field.shape : patterns.length > 0 ? STRING : typedShape(table, expression);
   return {
     ...field,
