@@ -136,7 +136,7 @@ test('tests are written as ESLint and its usual presets want them', async ({ exp
   expect(views).toContain('.toHaveClass(');
   expect(views).not.toMatch(/\b(cleanup|act|container)\b/);
   expect(views.match(/eslint-disable \S+/g)).toEqual(['eslint-disable own/naming']);
-  expect(project.read('test/orders.test.ts')).toMatch(/it\('should resolve to [^]*it\('should reject "Too late"/);
+  expect(project.read('test/orders.test.ts')).toMatch(/it\('should return [^]*it\('should reject .*"Too late"/);
 
   const linting = project.start('eslint', ['test'], { env });
   linting.stdin!.end();
