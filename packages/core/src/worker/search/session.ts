@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { getHeapStatistics } from 'node:v8';
 import type { FileFacts } from '../../shared/facts.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { SearchInput } from '../../shared/jobs/search.ts';
@@ -7,6 +8,7 @@ import { rootsOf, type Expr } from '../../shared/program.ts';
 import { Random } from '../../shared/random.ts';
 import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
+import { retireWorker } from '../runtime/pollution.ts';
 import { Snapshotter } from '../runtime/snapshotter.ts';
 import { Suite } from '../runtime/suite.ts';
 import { Programs } from './inputs/programs.ts';
@@ -18,6 +20,7 @@ import { Executor } from './run/execute.ts';
 import { ModuleLoader } from './run/module-loader.ts';
 import { ProgramRunner } from './run/program-runner.ts';
 import { withLoadedValues, withReflectedPatterns, withReflectedSubjects } from './run/reflect.ts';
+import { RUN } from './tuning.ts';
 
 /** The loaded file, and the tools that both phases of the search work with. */
 export interface SearchSession {
@@ -83,6 +86,9 @@ async function inSession<T>(
   } finally {
     executor.restore();
     ambient.restore();
+    // A search with many loads leaves the heap large, and the next job would be blamed for running out of it.
+    const { total_heap_size: size, heap_size_limit: limit } = getHeapStatistics();
+    if (size > limit * RUN.maxHeapShare) retireWorker();
   }
 }
 

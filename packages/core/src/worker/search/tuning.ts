@@ -338,6 +338,8 @@ export const RUN = {
   fuel: 60_000,
   /** For code that fuel does not meter, such as a regular expression. The worker is then replaced. */
   stuckMs: 2000,
+  /** A worker whose heap has grown past this share of its limit takes no further job. */
+  maxHeapShare: 0.5,
   /** A mutant that has run out of fuel this often gets far less from then on, since such runs cost the most. */
   endlessRuns: 2,
   /** A value with more unstable parts than this is not asserted at all. */
