@@ -29,10 +29,13 @@ export function strayTextIn(recording: Recording, { vocabulary }: FileFacts): st
     target.on === 'result' && snapshot.kind === 'primitive' && snapshot.value === 'undefined';
   const hasEscape = hasNode(program, ({ kind }) => kind === 'escape');
   const isReport = ({ target }: Observation): boolean => target.on === 'console' && hasEscape;
+  const hasStrayNaN = (each: Observation | undefined): boolean =>
+    each?.target.on === 'result' &&
+    (hasEscape || (each.snapshot.kind === 'object' && each.snapshot.isPlain)) &&
+    hasNaN(each.snapshot) &&
+    !hasNode(program, (node) => node.kind === 'literal' && Number.isNaN(node.value));
   const found =
-    (hasEscape && observations.some((each) => each?.target.on === 'result' && hasNaN(each.snapshot))
-      ? 'NaN'
-      : undefined) ??
+    (observations.some(hasStrayNaN) ? 'NaN' : undefined) ??
     (thrown &&
       (strayIn(thrown.message.replaceAll('undefined', '')) ??
         (thrown.isObject && thrown.fields && within(thrown.fields)))) ??

@@ -152,11 +152,13 @@ test('a text with Invalid Date, NaN or undefined in it is never pinned', async (
   const { tests, of, reasons } = await search(`
     export const due = (day: number) => 'Due ' + new Date('day ' + day + ' x').toUTCString();
     export const pathOf = (page: { slug?: string }) => '/articles/' + page.slug;
+    export const session = (hours?: number) => ({ expires: hours ? hours * 60 : Number(hours) / 0 });
     export const kindOf = (value?: number) => (value === undefined ? 'undefined' : 'number');`);
 
   expect(tests.filter(({ outcome }) => /Invalid Date|\/undefined/.test(String(outcome)))).toEqual([]);
-  expect(reasons).toEqual(['Every call gave a text with Invalid Date in it.']);
+  expect(reasons).toEqual(['Every call gave an outcome with Invalid Date in it.']);
   expect(of('pathOf')[0]!.draft.isMainPath).toBe(true);
+  expect(of('session').map(({ input }) => input)).toEqual([expect.stringMatching(/^session\(\d+\)$/)]);
   expect(of('kindOf').map(({ outcome }) => outcome)).toContain('undefined');
 });
 

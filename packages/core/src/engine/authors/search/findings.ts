@@ -49,7 +49,7 @@ export function obstacleOf({ usable, obstacle }: SubjectOutcome): { reason: stri
       'Add parameter types or an @example that shows a valid input.',
     ],
     'stray text': [
-      `Every call gave a text with ${obstacle.detail} in it.`,
+      `Every call gave an outcome with ${obstacle.detail} in it.`,
       'Add an @example that shows a valid input, or look for a bug.',
     ],
     'foreign error': [
