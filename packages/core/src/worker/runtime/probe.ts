@@ -37,6 +37,8 @@ export const runtime = {
   tracesAll: false,
   /** What `catch` clauses have caught, while somebody collects it. */
   caught: undefined as unknown[] | undefined,
+  /** The traced statements that have run, while somebody collects them. */
+  ran: undefined as Set<number> | undefined,
 };
 
 const outOfFuel = new OutOfFuel();
@@ -192,6 +194,10 @@ export class Probe {
 
   caught(error: unknown): void {
     runtime.caught?.push(error);
+  }
+
+  ran(statement: number): void {
+    runtime.ran?.add(statement);
   }
 
   isLoading(): boolean {

@@ -44,7 +44,7 @@ export interface RunObserver {
 export interface ProgramRunnerParts {
   loader: ModuleLoader;
   moduleSet: ModuleSet;
-  executor: Executor;
+  executor: Pick<Executor, 'run'>;
   ambient: Ambient;
   snapshotter: Snapshotter;
   fatal: Activity[];
@@ -61,7 +61,7 @@ export function effortOf(fuel: number): number {
 export class ProgramRunner {
   effort = 0;
   readonly loader: ModuleLoader;
-  readonly #executor: Executor;
+  readonly #executor: ProgramRunnerParts['executor'];
   readonly #ambient: Ambient;
   readonly #snapshotter: Snapshotter;
   readonly #counter: RunCounter;
