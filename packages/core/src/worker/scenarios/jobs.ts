@@ -1,6 +1,6 @@
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { JobInput, JobOutput } from '../../shared/jobs/jobs.ts';
-import type { SearchInput } from '../../shared/jobs/search.ts';
+import type { Draft, SearchInput } from '../../shared/jobs/search.ts';
 import { DRIVE_HOOK, type ScenarioDraft } from '../../shared/scenarios.ts';
 import type { Driver } from '../runtime/driver.ts';
 import { heartbeat } from '../runtime/heartbeat.ts';
@@ -39,18 +39,23 @@ export function scenarioJobs(frameworks: WorkerFramework[]): ScenarioJobs {
           // A driver keeps the trace of its latest run alone.
           await session.runner.refresh();
           await session.runner.record(draft.program);
-          const { framework, readsClock } = session.facts.subjects[draft.subject]!.drive!;
-          const { trace, needsRealTimers = false } = drivers.get(framework)!;
-          const clock = draft.usage.clock && readsClock;
-          drafts.push({
-            ...draft,
-            trace,
-            setsDate: needsRealTimers && clock,
-            usage: { ...draft.usage, ...(needsRealTimers ? { clock: false, timers: false } : { clock }) },
-          });
+          drafts.push(withTrace(draft, session, drivers));
         }
         return drafts;
       }),
+  };
+}
+
+/** Call right after the draft's program has run. */
+export function withTrace(draft: Draft, { facts }: SearchSession, drivers: Map<string, ScenarioDriver>): ScenarioDraft {
+  const { framework, readsClock } = facts.subjects[draft.subject]!.drive!;
+  const { trace, needsRealTimers = false } = drivers.get(framework)!;
+  const clock = draft.usage.clock && readsClock;
+  return {
+    ...draft,
+    trace,
+    setsDate: needsRealTimers && clock,
+    usage: { ...draft.usage, ...(needsRealTimers ? { clock: false, timers: false } : { clock }) },
   };
 }
 
@@ -68,7 +73,7 @@ function copied(value: unknown, parents: unknown[] = []): unknown {
   return isData ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, copy(inner)])) : value;
 }
 
-async function withScenarios<T>(
+export async function withScenarios<T>(
   frameworks: WorkerFramework[],
   driver: Driver,
   input: SearchInput,

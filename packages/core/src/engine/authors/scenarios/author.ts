@@ -20,8 +20,11 @@ export function scenarioAuthor(frameworks: FrameworkAdapter[]): Author {
   return { write: (job) => write(job, frameworks) };
 }
 
-async function write(job: FileJob, frameworks: FrameworkAdapter[]): Promise<Authored> {
-  const { facts, skeleton, runner } = job;
+/** The facts for a search of scenarios, and why some driven subjects are left out of it. */
+export async function drivenFactsOf(
+  { facts, skeleton, runner }: FileJob,
+  frameworks: FrameworkAdapter[],
+): Promise<{ driven: FileJob['facts']; obstacles: Authored['obstacles'] }> {
   const obstacles: Authored['obstacles'] = new Map();
   const ready: Subject[] = [];
   for (const subject of facts.subjects) {
@@ -42,13 +45,18 @@ async function write(job: FileJob, frameworks: FrameworkAdapter[]): Promise<Auth
     untyped: undefined,
     vocabulary: { ...facts.vocabulary, hasTypeGuards: false },
   };
+  return { driven, obstacles };
+}
+
+async function write(job: FileJob, frameworks: FrameworkAdapter[]): Promise<Authored> {
+  const { driven, obstacles } = await drivenFactsOf(job, frameworks);
   const claimed = new Set(job.earlier.flatMap(({ claims }) => claims));
   const alive = job.alive.filter((mutant) => !claimed.has(mutant));
   const authored = await search({ ...job, facts: driven, alive }, [], modeFor(job, frameworks));
   // A subject that never ran well lacks something around it, and a rendered one always depends on much that we set up.
   const mayHaveBug = (name: string): boolean =>
     authored.candidates.some(({ titles }) => titles.join('.') === name) &&
-    !ready.some((subject) => nameOf(subject) === name && subject.drive!.needs.dom);
+    !driven.subjects.some((subject) => nameOf(subject) === name && subject.drive!.needs.dom);
   for (const [name, { reason }] of authored.obstacles)
     if (reason.startsWith('Every call crashed')) obstacles.set(name, { reason, next: SUPPLY_WHAT_IS_MISSING });
   return {
@@ -75,7 +83,7 @@ function asCallable(subject: Subject, index: number): Subject {
   };
 }
 
-function modeFor(job: FileJob, frameworks: FrameworkAdapter[]): SearchMode {
+export function modeFor(job: FileJob, frameworks: FrameworkAdapter[]): SearchMode {
   const { gate } = job;
   const { testFile, profile } = job.skeleton;
   const setUpText = profile.project.config.setupFiles
