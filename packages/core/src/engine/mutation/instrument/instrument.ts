@@ -26,10 +26,17 @@ export interface Instrumented {
   code: string;
 }
 
+/** The statements, functions and expressions that report when they run, each with its number, by `placeOf`. */
+export type TracedNodes = ReadonlyMap<string, number>;
+
+export function placeOf(node: ts.Node): string {
+  return `${node.kind} ${node.getStart()} ${node.end}`;
+}
+
 /** Rewrites a module with every mutant behind a switch, and with probes for branches, fuel and shared state. */
-export function instrument(file: ts.SourceFile): Instrumented {
+export function instrument(file: ts.SourceFile, traced?: TracedNodes): Instrumented {
   const { plan, sites } = survey(file);
-  return { plan, code: new Instrumenter(file, sites).rewrite() };
+  return { plan, code: new Instrumenter(file, sites, traced).rewrite() };
 }
 
 /** The `n` of `new Uint8Array(n)` and the like. */
@@ -43,13 +50,15 @@ function isSizeOfAllocation(node: ts.Expression): boolean {
 class Instrumenter {
   readonly #file: ts.SourceFile;
   readonly #sites: Map<ts.Node, Site>;
+  readonly #traced: TracedNodes | undefined;
   readonly #text: MagicString;
   readonly #writes = new Map<ts.Node, WriteOwner>();
   readonly #writtenScopes: Set<WriteOwner>;
   /** The wrappers that report what a lookup searches, and for what. */
   readonly #lookups = new Map<ts.Node, [string, string]>();
 
-  constructor(file: ts.SourceFile, sites: Map<ts.Node, Site>) {
+  constructor(file: ts.SourceFile, sites: Map<ts.Node, Site>, traced: TracedNodes | undefined) {
+    this.#traced = traced;
     this.#file = file;
     this.#sites = sites;
     this.#text = new MagicString(file.text);
@@ -100,6 +109,9 @@ class Instrumenter {
     const { parent } = node;
     if (parent && ts.isIterationStatement(parent, false) && parent.statement === node)
       around(node, `{${PROBE}.tick();`, '}');
+    const ran = isFunctionNode(node) ? '' : this.#ranAt(node);
+    if (ran && ts.isExpression(node)) around(node, `${PROBE}.pass((${ran},`, '))');
+    else if (ran) around(node, 'statements' in parent ? `${ran};` : `{${ran};`, 'statements' in parent ? '' : '}');
     if (parent && ts.isCatchClause(parent) && parent.block === node) this.#noteCaught(parent, wrap);
     if (parent && isFunctionNode(parent) && parent.body === node) this.#enter(parent, wrap);
     else this.#skippable(node, wrap);
@@ -113,6 +125,11 @@ class Instrumenter {
     for (const [end, close] of closers) this.#text.appendLeft(end, close);
   }
 
+  #ranAt(node: ts.Node): string {
+    const id = this.#traced?.get(placeOf(node));
+    return id === undefined ? '' : `${PROBE}.ran(${id})`;
+  }
+
   #mutantsAt(node: ts.Node, via: Site['mutants'][number]['via']): Mutant[] {
     return (this.#sites.get(node)?.mutants ?? []).filter((entry) => entry.via === via).map((entry) => entry.mutant);
   }
@@ -121,7 +138,9 @@ class Instrumenter {
     const { body } = node;
     const id = this.#sites.get(node)!.fn!;
     const [skip] = this.#mutantsAt(ts.isBlock(body) ? body : node, 'skip');
-    const enter = `${PROBE}.enter(${id},${skip?.id ?? -1})`;
+    const ran = this.#ranAt(node);
+    const entry = `${PROBE}.enter(${id},${skip?.id ?? -1})`;
+    const enter = ran ? `(${ran},${entry})` : entry;
     const born = this.#writtenScopes.has(node) ? `var ${PROBE}_shared${id}=${PROBE}.isLoading();` : '';
     if (!ts.isBlock(body)) return wrap(body.getStart(), body.end, `{${born}return ${enter}?undefined:(`, ')}');
     const start = body.statements[preambleLength(body) - 1]?.end ?? body.getStart() + 1;

@@ -4,7 +4,7 @@ import { isTooDeep, parseShallow } from '../../../shared/syntax/depth.ts';
 import { parse } from '../../../shared/syntax/nodes.ts';
 import type { View } from '../../../shared/views.ts';
 import type { MaskedFiles } from '../../project/masked-files.ts';
-import { instrument, type Instrumented } from './instrument.ts';
+import { instrument, type Instrumented, type TracedNodes } from './instrument.ts';
 
 interface SourceEntry {
   text: string;
@@ -19,6 +19,7 @@ export class Sources {
   readonly #files: Pick<Files, 'read'>;
   readonly #entries = new Map<string, SourceEntry>();
   #paths = new Set<string>();
+  #traced: ReadonlyMap<string, TracedNodes> = new Map();
 
   constructor(files: Files, masked?: MaskedFiles) {
     this.masked = masked;
@@ -31,6 +32,17 @@ export class Sources {
 
   get paths(): string[] {
     return [...this.#paths];
+  }
+
+  /** From now on, these nodes report when they run. A path may be that of a former version. */
+  trace(traced: ReadonlyMap<string, TracedNodes>): void {
+    for (const entry of this.#entries.values())
+      if (traced.has(entry.file.fileName) || this.#traced.has(entry.file.fileName)) entry.instrumented = undefined;
+    this.#traced = traced;
+  }
+
+  tracedIn(path: string): TracedNodes | undefined {
+    return this.#traced.get(path);
   }
 
   has(path: string): boolean {
@@ -48,7 +60,7 @@ export class Sources {
   /** Mutants and their offsets are the same in every view. */
   instrumented(path: string, view?: View): Instrumented {
     const entry = this.#entry(path, view);
-    return (entry.instrumented ??= { ...instrument(entry.file), ...(isTooDeep(entry.file) && { code: entry.text }) });
+    return (entry.instrumented ??= { ...instrument(entry.file, this.tracedIn(path)), ...(isTooDeep(entry.file) && { code: entry.text }) });
   }
 
   #entry(path: string, view?: View): SourceEntry {
