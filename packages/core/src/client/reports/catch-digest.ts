@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Catch, CatchReport, ChangedFile } from '../../shared/reports/catch.ts';
+import type { Catch, CatchReport, ChangedFile, ChangedFunction } from '../../shared/reports/catch.ts';
+import { isWhollyCompared } from '../../shared/reports/compared.ts';
 import type { Digest, Finding, MutatedFile } from './digest.ts';
 import { shownTextOf } from './sections.ts';
 
 export function digestOfCatch(report: CatchReport): Digest {
   const { root, catches, model } = report;
+  const gaps = gapsOf(report);
   return {
     command: 'catch',
     root,
@@ -21,26 +23,35 @@ export function digestOfCatch(report: CatchReport): Digest {
           detail: detailOf(each),
         })),
       },
-      { title: 'Not compared', level: 'warning', findings: gapsOf(report) },
+      { title: 'Not compared', level: 'warning', findings: gaps },
     ],
-    files: [...new Set(catches.map(({ cause }) => cause.source))].flatMap((source) => markedFile(report, source)),
+    files: [...new Set([...catches.map(({ cause }) => cause.source), ...gaps.map(({ file }) => file)])].flatMap(
+      (source) => markedFile(report, source, gaps),
+    ),
   };
 }
 
-export function verdictOf({
-  diff,
-  files,
-  catches,
-  callsCompared,
-  belowThreshold,
-  threshold,
-  isDryRun,
-}: CatchReport): string {
+export function verdictOf(report: CatchReport): string {
+  const { diff, files, catches, callsCompared, belowThreshold, threshold, isDryRun } = report;
   if (files.length === 0) return `Nothing has changed (${diff}).`;
   if (isDryRun) return 'Dry run: no code was run.';
   if (callsCompared + catches.length === 0) return 'No call was compared, so this says nothing about the change.';
-  const found = `${catches.length || 'No'} ${catches.length === 1 ? 'catch' : 'catches'} in ${callsCompared} compared calls.`;
-  return belowThreshold > 0 ? `${found} ${belowThreshold} more under the ${threshold} threshold.` : found;
+  const statements = files.flatMap((file) => file.statements);
+  const missed = statements.filter(({ isCompared }) => !isCompared).length;
+  const all = `${statements.length} changed ${statements.length === 1 ? 'statement' : 'statements'}`;
+  const gap =
+    missed > 0
+      ? `${missed} of ${all} ${missed === 1 ? 'was' : 'were'} not compared.`
+      : !files.every(isWhollyCompared) && 'Part of the change was not compared.';
+  const found = `${catches.length || 'No'} ${catches.length === 1 ? 'catch' : 'catches'} in ${callsCompared} compared calls`;
+  const sentences =
+    catches.length > 0
+      ? [`${found}.`, gap]
+      : gap
+        ? [`Inconclusive: ${gap.replace(/^P/, 'p')}`, `${found} of the rest.`]
+        : [statements.length > 0 ? `${found}, which ran every changed statement.` : `${found}.`];
+  if (belowThreshold > 0) sentences.push(`${belowThreshold} more under the ${threshold} threshold.`);
+  return sentences.filter(Boolean).join(' ');
 }
 
 export function headlineOf({ subject, rule, confidence }: Catch): string {
@@ -67,37 +78,71 @@ export function gapsOf({ files, catches, isDryRun }: CatchReport): Finding[] {
   return isDryRun ? [] : files.filter(({ source }) => !broken.has(source)).flatMap(gapsIn);
 }
 
-function gapsIn({ source: file, problem, functions }: ChangedFile): Finding[] {
+function gapsIn(changed: ChangedFile): Finding[] {
+  const { source: file, status, problem, functions, statements, obstacles = [] } = changed;
   if (problem) return [{ file, message: `${problem.reason} ${problem.next}` }];
-  return functions.flatMap(({ name, line, status, wasRun }) => {
-    if (status === 'signature changed')
-      return [{ file, line, message: `${name} has a new signature, so it was compared only through its callers.` }];
-    return status === 'changed' && !wasRun
-      ? [{ file, line, message: `No compared call ran ${name}. An @example, or a test that calls it, shows the way.` }]
-      : [];
-  });
+  const resigned = functions
+    .filter((fn) => fn.status === 'signature changed')
+    .map(({ name, line }) => ({
+      file,
+      line,
+      message: `${name} has a new signature, so only its callers can be compared.`,
+    }));
+  if (isWhollyCompared(changed)) return resigned;
+  const hindered = obstacles.map((message) => ({ file, message }));
+  if (statements.length === 0)
+    return [...hindered, { file, message: 'No call of the code that uses it was compared.' }];
+  if (status === 'new' && statements.every(({ isCompared }) => !isCompared))
+    return [...hindered, { file, message: 'It is new, and no compared call ran it.' }];
+
+  const isUnreached = ({ name, wasRun }: ChangedFunction): boolean => {
+    const own = statements.filter((each) => each.function === name);
+    return !wasRun && own.length > 0 && own.every(({ isCompared }) => !isCompared);
+  };
+  const unreached = functions.filter(isUnreached);
+  const missed = statements.filter((each) => !each.isCompared && !unreached.some(({ name }) => name === each.function));
+  return [
+    ...hindered,
+    ...resigned,
+    ...unreached.map(({ name, line, status: how }) => ({
+      file,
+      line,
+      message:
+        how === 'changed'
+          ? `No compared call ran ${name}. An @example, or a test that calls it, shows the way.`
+          : `No compared call ran ${name}.`,
+    })),
+    ...missed.map(({ line, text, isRemoved, isMarkup }) => ({
+      file,
+      line,
+      message: isMarkup
+        ? `There is no telling whether this markup was rendered: ${text}`
+        : `No compared call reached this ${isRemoved ? 'removed' : 'changed'} code: ${text}`,
+    })),
+  ];
 }
 
-/** In the mutation report's terms, the changed line is a mutant that the catch kills. */
-function markedFile({ root, catches, secretSpans }: CatchReport, source: string): MutatedFile[] {
+/** In the mutation report's terms, a changed line is a mutant, which a catch kills or which no call covers. */
+function markedFile({ root, catches, secretSpans }: CatchReport, source: string, gaps: Finding[]): MutatedFile[] {
   if (!existsSync(join(root, source))) return [];
   const text = shownTextOf(root, source, secretSpans?.[source]);
   const lines = text.split('\n');
-  const mutants = catches
+  const changeAt = (line: number): { operator: string; start: number; end: number; replacement: string } => {
+    const index = Math.min(line, lines.length) - 1;
+    const start = lines.slice(0, index).reduce((sum, each) => sum + each.length + 1, 0);
+    const replacement = lines[index]!.trimEnd();
+    return { operator: 'change', start, end: start + replacement.length, replacement };
+  };
+  const killed = catches
     .filter(({ cause }) => cause.source === source)
-    .map((each) => {
-      const start = lines.slice(0, each.cause.line - 1).reduce((sum, line) => sum + line.length + 1, 0);
-      const replacement = lines[each.cause.line - 1]?.trimEnd() ?? '';
-      const description = [headlineOf(each), ...detailOf(each)].join('\n');
-      return {
-        operator: 'change',
-        start,
-        end: start + replacement.length,
-        replacement,
-        status: 'killed' as const,
-        killedBy: each.call,
-        description,
-      };
-    });
-  return [{ source, text, mutants }];
+    .map((each) => ({
+      ...changeAt(each.cause.line),
+      status: 'killed' as const,
+      killedBy: each.call,
+      description: [headlineOf(each), ...detailOf(each)].join('\n'),
+    }));
+  const uncovered = gaps
+    .filter(({ file }) => file === source)
+    .map(({ line = 1, message }) => ({ ...changeAt(line), status: 'not covered' as const, description: message }));
+  return [{ source, text, mutants: [...killed, ...uncovered] }];
 }

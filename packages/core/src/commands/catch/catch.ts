@@ -2,6 +2,7 @@ import type { Context } from '../../engine/session.ts';
 import { TestwrightError } from '../../shared/errors.ts';
 import { isWithin } from '../../shared/paths.ts';
 import type { CatchReport, ChangedFile, Confidence } from '../../shared/reports/catch.ts';
+import { isWhollyCompared } from '../../shared/reports/compared.ts';
 import { CONFIDENCES, levelOf } from '../../shared/reports/confidence.ts';
 import type { Request } from '../../shared/requests.ts';
 import { readDiff } from './diff.ts';
@@ -41,14 +42,23 @@ export async function catchRegressions(context: Context, request: CatchRequest):
   project.graph.save();
   const others = diff.others
     .filter((path) => !selected && isWithin(project.root, path))
-    .map((path): ChangedFile => ({ source: project.nameOf(path), status: 'other', functions: [], callers: [] }));
+    .map((path): ChangedFile => ({
+      source: project.nameOf(path),
+      status: 'other',
+      functions: [],
+      statements: [],
+      callsCompared: 0,
+      callers: [],
+    }));
+  const files = [...found.files, ...others].sort((a, b) => (a.source < b.source ? -1 : 1));
   return {
     root: project.root,
     diff: name,
     threshold,
     isDryRun: dryRun,
     ...found,
-    files: [...found.files, ...others].sort((a, b) => (a.source < b.source ? -1 : 1)),
+    files,
+    isAllClear: !dryRun && found.catches.length === 0 && files.every(isWhollyCompared),
     seconds: (performance.now() - started) / 1000,
   };
 }

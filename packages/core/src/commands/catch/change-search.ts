@@ -1,6 +1,8 @@
 import { nameOf } from '../../engine/analysis/functions.ts';
 import type { FileJob } from '../../engine/authors/author.ts';
+import { drivenFactsOf } from '../../engine/authors/scenarios/author.ts';
 import { gistOf } from '../../shared/errors.ts';
+import type { FileFacts } from '../../shared/facts.ts';
 import { FileProblem, problemOf } from '../../shared/file-problem.ts';
 import { hashOf } from '../../shared/files.ts';
 import { STUB_HOOK } from '../../shared/fixtures.ts';
@@ -15,18 +17,25 @@ import { changedLineIn } from './edit.ts';
 import { functionAt, guidanceFor, guidanceThrough, withWordsOf, type Guidance } from './focus.ts';
 import type { FoundCatch } from './found.ts';
 import { testOf } from './keep.ts';
+import { isCompared } from './statements.ts';
 import { requirableIn, type VersionRunner } from './version-runner.ts';
 
 /** Callers mostly repeat what calling the code itself shows, unless it cannot be called as before. */
 const MAX_CALLERS = 3;
 const MAX_CALLERS_OF_INCOMPARABLE = 12;
 const CALLER_EFFORT = 0.5;
+/** A render or a request costs far more than a plain call. */
+const SCENARIO_EFFORT = 0.25;
 
 /** The differential search for one changed file: through its own exports first, then through its callers. */
 export class ChangeSearch {
   readonly found: FoundCatch[] = [];
   /** The names of the changed functions that a compared call ran. */
   readonly ran = new Set<string>();
+  /** The traced statements that compared calls ran, in any file. */
+  readonly ranStatements = new Set<number>();
+  /** Why some subjects could not be driven. */
+  readonly obstacles = new Set<string>();
   compared = 0;
   problem: Problem | undefined;
   readonly #versions: VersionRunner;
@@ -39,7 +48,7 @@ export class ChangeSearch {
   }
 
   async run(): Promise<void> {
-    const { path, edit, origin, callers } = this.#file;
+    const { path, edit, origin, callers, statements } = this.#file;
     if (edit && syntaxErrorOf(edit.before.file))
       return void (this.problem = {
         code: 'SYNTAX_ERROR',
@@ -49,7 +58,7 @@ export class ChangeSearch {
     const syntaxError = edit && syntaxErrorOf(edit.after.file);
     if (syntaxError && origin) return this.#noteBroken(path, syntaxError);
 
-    const isEdited = edit && origin && edit.before.changed.length + edit.after.changed.length > 0;
+    const isEdited = edit && origin && edit.before.changed.length + edit.after.changed.length + statements.length > 0;
     const isThorough = isEdited && (await this.#attempt({ path, functions: [] }));
     const isIncomparable =
       !edit ||
@@ -78,10 +87,27 @@ export class ChangeSearch {
 
   /** Says whether there is no need to look further. */
   async #search(caller: Caller): Promise<boolean> {
+    const job = await this.#versions.jobFor(caller.path);
+    const { driven, obstacles } = await drivenFactsOf(job, this.#versions.toolchain.frameworks);
+    for (const [name, { reason, next }] of obstacles) this.obstacles.add(`${name} could not be run. ${reason} ${next}`);
+    const called = { ...job.facts, subjects: job.facts.subjects.filter(({ drive }) => !drive) };
+    if (driven.subjects.length === 0) return this.#compare(caller, job, called, 1);
+    if (called.subjects.length > 0 && (await this.#compare(caller, job, called, 1)) && this.#isSettled) return true;
+    return this.#compare(caller, job, driven, SCENARIO_EFFORT);
+  }
+
+  /** The file does not load, or all its changed code has been compared. */
+  get #isSettled(): boolean {
+    return (
+      this.found.some(({ rule }) => rule === 'load failure') ||
+      this.#file.statements.every((each) => each.witnesses.length === 0 || isCompared(each, this.ranStatements))
+    );
+  }
+
+  async #compare(caller: Caller, job: FileJob, facts: FileFacts, share: number): Promise<boolean> {
     const { toolchain, change, signal } = this.#versions;
     const { path, edit } = this.#file;
-    const job = await this.#versions.jobFor(caller.path);
-    const { facts, skeleton, settings } = job;
+    const { skeleton, settings } = job;
     const isTraceable = edit?.functions.every(({ status }) => status !== 'removed') || caller.path === path;
     const traced = edit && isTraceable ? path : caller.path;
     const guidance =
@@ -102,7 +128,7 @@ export class ChangeSearch {
         entries: job.entries,
         wanted: [],
         seed: Buffer.from(hashOf(`${settings.seed} ${job.name}`), 'base64url').readInt32LE(),
-        effort: settings.effort * (caller.path === path ? 1 : CALLER_EFFORT),
+        effort: settings.effort * share * (caller.path === path ? 1 : CALLER_EFFORT),
         isBrief: caller.path !== path && this.ran.size > 0,
         traced,
         formers: change.formers,
@@ -129,9 +155,10 @@ export class ChangeSearch {
     return before && { before, successors };
   }
 
-  #collect(job: FileJob, { caught, compared, reached, facts, entry, isThorough }: DifferentialOutput): boolean {
+  #collect(job: FileJob, { caught, compared, reached, ran, facts, entry, isThorough }: DifferentialOutput): boolean {
     job.skeleton.entry = entry;
     this.compared += compared;
+    for (const id of ran) this.ranStatements.add(id);
     for (const fn of reached) this.ran.add(this.#causeOf([fn]).name!);
     for (const { subject, causes, draft, rule, ...description } of caught) {
       const own = facts.path === this.#file.path ? facts.subjects[subject]!.fn : -1;
@@ -143,11 +170,10 @@ export class ChangeSearch {
         rule,
         confidence: CONFIDENCE_OF[rule],
         author: 'search',
-        test: draft && { job, placed: testOf(draft, facts, job.skeleton) },
+        test: draft && { job, place: () => testOf(draft, facts, job, this.#versions.toolchain.frameworks) },
       });
     }
-    const functions = this.#file.edit?.functions.filter(({ status }) => status === 'changed') ?? [];
-    return isThorough && (caught.some(isLikelyReal) || functions.every(({ name }) => this.ran.has(name)));
+    return isThorough && (caught.some(isLikelyReal) || this.#isSettled);
   }
 
   #causeOf(functions: number[]): Catch['cause'] {
@@ -155,7 +181,7 @@ export class ChangeSearch {
     const plan = this.#guidance?.after.plan;
     const fn = plan && edit?.functions.find(({ after }) => functions.includes(functionAt(plan, after)));
     const units = fn?.after ? [fn.after] : (edit?.after.changed ?? []);
-    const line = edit && changedLineIn(edit.after, units);
+    const line = (edit && changedLineIn(edit.after, units)) ?? (fn ? undefined : this.#file.statements[0]?.line);
     return { source: this.#versions.toolchain.project.nameOf(path), name: fn?.name, line: line ?? fn?.line ?? 1 };
   }
 
@@ -178,7 +204,8 @@ export class ChangeSearch {
 /** The functions that were watched are the caller's. What differs outside them is another file's doing. */
 function untraced(output: DifferentialOutput, { watched }: Guidance): DifferentialOutput {
   const caught = output.caught.filter(({ causes }) => watched.length === 0 || causes.length > 0);
-  return { ...output, reached: [], caught: caught.map((each) => ({ ...each, causes: [] })) };
+  const compared = watched.length === 0 || output.reached.length > 0 ? output.compared : 0;
+  return { ...output, compared, reached: [], caught: caught.map((each) => ({ ...each, causes: [] })) };
 }
 
 function changedSignaturesIn({ edit }: FileChange): ChangedSignature[] {

@@ -1,4 +1,6 @@
+import type { TracedNodes } from '../../engine/mutation/instrument/instrument.ts';
 import { mayMean } from '../../engine/pool/former-imports.ts';
+import { supportFileOf } from '../../engine/project/helper-files.ts';
 import type { MaskedFiles } from '../../engine/project/masked-files.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
 import { formerPath } from '../../shared/former-version.ts';
@@ -9,6 +11,7 @@ import { callersOf, type Caller } from './callers.ts';
 import { normalised, type Diff, type FileDiff } from './diff.ts';
 import { editOf, type SourceChange } from './edit.ts';
 import { mockedBySetup } from './setup-mocks.ts';
+import { StatementTracer, type TracedStatement } from './statements.ts';
 import { isFunctionUnit, unitsOf } from './units.ts';
 
 export interface FileChange {
@@ -18,7 +21,10 @@ export interface FileChange {
   origin?: string;
   /** Only a source file has one. */
   edit?: SourceChange;
+  statements: TracedStatement[];
   callers: Caller[];
+  /** A set-up file mocks it, so no call can run it. */
+  isMocked?: boolean;
 }
 
 /** A diff, mapped to the code that it affects. */
@@ -28,6 +34,7 @@ export interface Change {
   overlay: Map<string, string>;
   /** For each affected file, its former version. `null` when there is none. */
   formers: Record<string, string | null>;
+  traced: ReadonlyMap<string, TracedNodes>;
 }
 
 export async function changeOf(toolchain: Toolchain, real: Diff): Promise<Change> {
@@ -36,7 +43,7 @@ export async function changeOf(toolchain: Toolchain, real: Diff): Promise<Change
   const diff = maskedDiff(real, masked);
   const changed = diff.files.filter(({ isBinary }) => !isBinary);
   const origins = new Map(changed.map((file) => [file, originOf(file, changed, sources.has(file.path))]));
-  const deleted = changed.filter(({ path, after }) => after === undefined && /\.[cm]?[jt]sx?$/.test(path));
+  const deleted = changed.filter(({ path, after }) => after === undefined && !path.endsWith('.json'));
   const importers = await importersIn(toolchain, deleted);
 
   // A module that the set-up files mock must stay one module, or only the new code would get the mock.
@@ -57,6 +64,7 @@ export async function changeOf(toolchain: Toolchain, real: Diff): Promise<Change
   }
 
   const successors = new Set([...origins].flatMap(([file, origin]) => (origin === file ? [] : (origin ?? []))));
+  const tracer = new StatementTracer();
   const files = changed.flatMap((file): FileChange[] => {
     const { path, after } = file;
     const origin = origins.get(file);
@@ -70,14 +78,21 @@ export async function changeOf(toolchain: Toolchain, real: Diff): Promise<Change
     if (edit && origin !== file && origin?.after !== undefined)
       edit.functions = edit.functions.filter(({ status }) => status !== 'removed');
     const status = isGone ? 'deleted' : !edit ? 'other' : !origin ? 'new' : origin === file ? 'modified' : 'renamed';
-    return [{ path, status, origin: origin?.path, edit, callers: callersOf(toolchain, path, edit, importers) }];
+    const callers = callersOf(toolchain, path, edit, importers);
+    const statements = edit
+      ? tracer.statementsOf(
+          edit,
+          callers.map((caller) => sources.parsed(caller.path)),
+        )
+      : [];
+    return [{ path, status, origin: origin?.path, edit, statements, callers, isMocked: mocked.has(path) }];
   });
   // The former version of a deleted source needs its probes too.
   sources.paths = [...sources.paths, ...[...successors].map(({ path }) => path)];
   const binaries = diff.files.flatMap(({ path, isBinary }): FileChange[] =>
-    isBinary ? [{ path, status: 'binary', callers: [] }] : [],
+    isBinary ? [{ path, status: 'binary', statements: [], callers: [] }] : [],
   );
-  return { files: [...files, ...binaries], overlay, formers };
+  return { files: [...files, ...binaries], overlay, formers, traced: tracer.traced };
 }
 
 function maskedDiff(diff: Diff, masked: MaskedFiles): Diff {
@@ -116,7 +131,9 @@ function originOf(file: FileDiff, all: FileDiff[], isSource: boolean): FileDiff 
 async function importersIn({ project, sources }: Toolchain, deleted: FileDiff[]): Promise<Map<string, string[]>> {
   const importers = new Map<string, string[]>();
   await Promise.all(sources.paths.map((path) => project.graph.importsOf(path)));
-  for (const importer of await project.graph.closureOf(sources.paths)) {
+  // The old code needs the old version of a provider that a support file puts around it.
+  const support = new Set(sources.paths.flatMap((path) => supportFileOf(project, path) ?? []));
+  for (const importer of await project.graph.closureOf([...sources.paths, ...support])) {
     const specifiers =
       deleted.length > 0 && sources.has(importer)
         ? [...importedNames(sources.parsed(importer)).values()].map(({ specifier }) => specifier)

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
 import pLimit from 'p-limit';
 import type { Project } from '../../engine/project/project.ts';
+import { COMPONENT_FILE } from '../../shared/component-files.ts';
 import { TestwrightError } from '../../shared/errors.ts';
 import { Repository } from '../../shared/git.ts';
 
 const GIT_PROCESSES = 8;
 const MAX_COMMIT_MESSAGES = 20;
 /** What a module can import, and so what can change its behaviour. */
-const IMPORTABLE = /\.([cm]?[jt]sx?|json)$/;
+const IMPORTABLE = new RegExp(String.raw`\.([cm]?[jt]sx?|json)$|${COMPONENT_FILE.source}`);
 
 /** One file of a change. A side is absent when the file is not there. */
 export interface FileDiff {

@@ -9,16 +9,22 @@ import { unmarked } from '../../shared/former-version.ts';
 import { isWithin } from '../../shared/paths.ts';
 import type { Catch, CatchReport, ChangedFile, Confidence } from '../../shared/reports/catch.ts';
 import { levelOf, weightOf } from '../../shared/reports/confidence.ts';
-import type { Span } from '../../shared/reports/generate.ts';
+import type { Problem, Span } from '../../shared/reports/generate.ts';
 import type { CatchRequest } from './catch.ts';
 import { ChangeSearch } from './change-search.ts';
-import { changeOf, type FileChange } from './change.ts';
+import { changeOf, type Change, type FileChange } from './change.ts';
 import type { Diff } from './diff.ts';
 import type { FoundCatch } from './found.ts';
 import { keep } from './keep.ts';
+import { isCompared } from './statements.ts';
 import { VersionRunner, warmFor } from './version-runner.ts';
 
 const DEFAULT_MAX_MUTANTS = 6;
+const MOCKED: Problem = {
+  code: 'IMPORT_FAILED',
+  reason: 'A set-up file mocks it, so neither version of it runs.',
+  next: 'Mock it only in the tests that need that.',
+};
 
 type Examination = Pick<
   CatchReport,
@@ -33,11 +39,21 @@ interface ExamineOptions extends CatchRequest {
 
 /** Maps a diff to code, searches for differences, ranks them, and keeps those that were asked for. */
 export async function examine(context: Context, diff: Diff, options: ExamineOptions): Promise<Examination> {
-  const { project, emit, signal } = context;
   const toolchain = await context.toolchain();
   const first = diff.files.find(({ path, before, after }) => toolchain.sources.has(path) && before && after);
   if (first && !options.dryRun) await warmFor(toolchain, first.path);
   const change = await changeOf(toolchain, diff);
+  toolchain.sources.trace(change.traced);
+  try {
+    return await compare(context, diff, change, options);
+  } finally {
+    toolchain.sources.trace(new Map());
+  }
+}
+
+async function compare(context: Context, diff: Diff, change: Change, options: ExamineOptions): Promise<Examination> {
+  const { project, emit, signal } = context;
+  const toolchain = await context.toolchain();
   const versions = new VersionRunner(toolchain, change, signal);
   const files = change.files.filter(({ path, callers }) =>
     options.selected ? options.selected.has(path) : isWithin(project.root, path) || callers.length > 0,
@@ -74,9 +90,15 @@ export async function examine(context: Context, diff: Diff, options: ExamineOpti
   const masked = await project.maskedFiles();
   // Reports quote the disk's text, which may not be the staged one.
   const spansOf = (path: string): Span[] => (existsSync(path) ? masked.spansOf(path, readFileSync(path, 'utf8')) : []);
+  const ranStatements = new Set([...searches.values()].flatMap((search) => [...search.ranStatements]));
   const reportOf = (file: FileChange): ChangedFile => {
     const { path, status, origin, edit, callers } = file;
-    const { problem, ran } = searches.get(file) ?? {};
+    const search = searches.get(file);
+    const statements = file.statements.map((traced) => {
+      const { witnesses: _, ...statement } = traced;
+      return { ...statement, isCompared: isCompared(traced, ranStatements) };
+    });
+    const problem = file.isMocked ? MOCKED : search?.problem;
     return {
       source: project.nameOf(path),
       status,
@@ -85,8 +107,11 @@ export async function examine(context: Context, diff: Diff, options: ExamineOpti
         name: fn.name,
         line: fn.line,
         status: fn.status,
-        wasRun: ran?.has(fn.name) ?? false,
+        wasRun: search?.ran.has(fn.name) ?? false,
       })),
+      statements,
+      callsCompared: search?.compared ?? 0,
+      ...(search?.obstacles.size && { obstacles: [...search.obstacles] }),
       callers: callers.map((caller) => project.nameOf(caller.path)),
       problem: problem && { ...problem, reason: unmarked(problem.reason) },
     };
@@ -95,7 +120,9 @@ export async function examine(context: Context, diff: Diff, options: ExamineOpti
     files: files.map(reportOf),
     catches: shown.map((found, index) => catchOf(found, index + 1)),
     secretSpans: Object.fromEntries(
-      shown.map(({ cause: { source } }) => [source, spansOf(posix.join(project.root, source))]),
+      [...shown.map(({ cause }) => posix.join(project.root, cause.source)), ...files.map(({ path }) => path)].map(
+        (path) => [project.nameOf(path), spansOf(path)],
+      ),
     ),
     model: reviewer && { name: modelOf(project)!.name, ...reviewer.report },
     belowThreshold: all.length - shown.length,

@@ -5,5 +5,5 @@ import type { TestCase } from '../../shared/test-case.ts';
 /** A catch before it is numbered, with what it takes to keep it. */
 export interface FoundCatch extends Omit<Catch, 'id'> {
   /** A test that passes on the old code and fails on the new. */
-  test?: { job: FileJob; placed: TestCase };
+  test?: { job: FileJob; place(): TestCase };
 }

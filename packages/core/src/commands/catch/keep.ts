@@ -1,15 +1,16 @@
 import type { FileJob } from '../../engine/authors/author.ts';
+import { modeFor } from '../../engine/authors/scenarios/author.ts';
 import { candidateOf } from '../../engine/authors/search/candidates.ts';
 import { wordCalls } from '../../engine/authors/search/render/wording.ts';
 import { formatterFor } from '../../engine/emit/formatter.ts';
 import { withTests, wouldMockHandWritten } from '../../engine/emit/merge.ts';
 import { flatten, partsOf, withMarks } from '../../engine/emit/ownership.ts';
 import { saveTestFile } from '../../engine/emit/save.ts';
-import type { Skeleton } from '../../engine/emit/skeleton.ts';
 import { argumentsOf } from '../../engine/emit/test-file.ts';
 import { conventionsFor } from '../../engine/lint/conventions.ts';
 import type { Lint, LintFinding } from '../../engine/lint/lint.ts';
 import { ignoredImportOf } from '../../engine/project/ignored-imports.ts';
+import type { FrameworkAdapter } from '../../engine/seams/framework.ts';
 import type { FileFacts } from '../../shared/facts.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { Draft } from '../../shared/jobs/search.ts';
@@ -19,14 +20,16 @@ import type { TestCase } from '../../shared/test-case.ts';
 import type { FoundCatch } from './found.ts';
 import type { VersionRunner } from './version-runner.ts';
 
-export function testOf(draft: Draft, facts: FileFacts, skeleton: Skeleton): TestCase {
-  return candidateOf(draft, facts, { skeleton }, { word: wordCalls });
+export function testOf(draft: Draft, facts: FileFacts, job: FileJob, frameworks: FrameworkAdapter[]): TestCase {
+  const mode = facts.subjects[draft.subject]!.drive ? modeFor(job, frameworks) : { word: wordCalls };
+  return candidateOf(draft, facts, { skeleton: job.skeleton }, mode);
 }
 
 /** Adds a catch to its source's test file, once it has been seen to pass on the old code and to fail on the new. */
 export async function keep(versions: VersionRunner, { test }: FoundCatch): Promise<Catch['kept']> {
   if (!test) return { reason: 'no test can assert what the old code did' };
-  const { job, placed } = test;
+  const { job } = test;
+  const placed = test.place();
   const { project } = versions.toolchain;
   const { skeleton } = job;
   if (!project.testPaths.of(skeleton.source))

@@ -1,9 +1,11 @@
 import type { FileJob } from '../../engine/authors/author.ts';
 import { profileFor } from '../../engine/authors/prepare-job.ts';
+import { scenarioAuthor } from '../../engine/authors/scenarios/author.ts';
 import { tryEachSubject } from '../../engine/authors/search/author.ts';
 import { withinBoundary } from '../../engine/authors/within-boundary.ts';
 import type { TestFile } from '../../engine/project/discover.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
+import { FileProblem } from '../../shared/file-problem.ts';
 import { formerPath, isFormer } from '../../shared/former-version.ts';
 import type { Baseline } from '../../shared/jobs/baseline.ts';
 import type { Change } from './change.ts';
@@ -21,7 +23,7 @@ export class VersionRunner {
     this.signal = signal;
   }
 
-  /** The facts and the skeleton of a source as it is now. The project's own tests are not run. */
+  /** The facts and the skeleton of a source as it is now. The project's own tests only lend it their values. */
   jobFor(source: string): Promise<FileJob> {
     if (!this.#jobs.has(source)) this.#jobs.set(source, this.#prepare(source));
     return this.#jobs.get(source)!;
@@ -59,7 +61,16 @@ export class VersionRunner {
     const analysis = await toolchain.analyse(source);
     const none = await toolchain.existingTests.protectionOf(source, [], [], signal);
     const assessment = { ...analysis, plan, byHand: none, byGenerated: none, alive: [], missing: [], ignoredTests: [] };
-    return (await withinBoundary(toolchain, test, existing, assessment, signal, tryEachSubject)).job;
+    const { job } = await withinBoundary(toolchain, test, existing, assessment, signal, async (each) => {
+      await tryEachSubject(each);
+      if (!each.facts.mayMockMore) return;
+      await scenarioAuthor(toolchain.frameworks)
+        .write(each)
+        .catch((error: unknown) => {
+          if (!(error instanceof FileProblem)) throw error;
+        });
+    });
+    return { ...job, facts: { ...(await job.withProjectValues(job.facts)), mayMockMore: false } };
   }
 }
 

@@ -1,5 +1,5 @@
 import type { JobInput, JobName, JobOutput } from '../../shared/jobs/jobs.ts';
-import { CATCH_JOBS } from '../../worker/differential/jobs.ts';
+import { catchJobs } from '../../worker/differential/jobs.ts';
 import { baseline } from '../../worker/mutation/baseline.ts';
 import { kill } from '../../worker/mutation/kill.ts';
 import { SCORE_JOBS } from '../../worker/mutation/killing-tests.ts';
@@ -22,7 +22,7 @@ export const JOBS: { [Name in JobName]: (driver: Driver, input: JobInput<Name>) 
   explore: exploreJob,
   refine: refineJob,
   ...scenarioJobs(WORKER_FRAMEWORKS),
-  ...CATCH_JOBS,
+  ...catchJobs(WORKER_FRAMEWORKS),
   ...SCORE_JOBS,
   ...UPDATE_JOBS,
 };

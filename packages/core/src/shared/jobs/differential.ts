@@ -55,6 +55,8 @@ export interface DifferentialOutput {
   caught: Caught[];
   compared: number;
   reached: number[];
+  /** The traced statements that compared calls ran. */
+  ran: number[];
   /** Most mutants of the changed code were killed, so these calls would show almost any fault there. */
   isThorough: boolean;
 }

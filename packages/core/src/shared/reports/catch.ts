@@ -59,6 +59,21 @@ export interface ChangedFunction {
   wasRun: boolean;
 }
 
+/** A statement, the head of a function, or an operand that its statement may skip, such as one side of `?:`. */
+export interface ChangedStatement {
+  /** In the old text, if it was removed. */
+  line: number;
+  /** How it starts. */
+  text: string;
+  /** The named function that holds it. */
+  function?: string;
+  isRemoved?: true;
+  /** It is static markup of a single-file component, whose rendering cannot be traced. */
+  isMarkup?: true;
+  /** A call that was compared ran it or, if it runs when its module loads, ran code that uses it. */
+  isCompared: boolean;
+}
+
 export interface ChangedFile {
   source: string;
   /** `other`: not a source file, so it is compared only through the sources that import it. */
@@ -66,8 +81,13 @@ export interface ChangedFile {
   /** Where its code was before. */
   from?: string;
   functions: ChangedFunction[];
+  statements: ChangedStatement[];
+  /** How many calls were compared for its sake. */
+  callsCompared: number;
   /** The other source files that use what changed, nearest first. */
   callers: string[];
+  /** Why some of its components or routes, or those of its callers, could not be run. */
+  obstacles?: string[];
   /** Why it could not be compared. */
   problem?: Problem;
 }
@@ -94,12 +114,14 @@ export interface CatchReport {
   isDryRun: boolean;
   files: ChangedFile[];
   catches: Catch[];
-  /** Where the sources that catches name hold secrets, which a report that quotes them must hide. */
+  /** Where the changed files hold secrets, which a report that quotes them must hide. */
   secretSpans?: Record<string, Span[]>;
   /** How many more there are under the threshold. */
   belowThreshold: number;
   /** How many calls ran on both the old and the new code. */
   callsCompared: number;
+  /** Nothing was caught, and all the changed code was compared. */
+  isAllClear: boolean;
   model?: CatchModelReport;
   seconds: number;
 }

@@ -5,10 +5,13 @@ import { printAccess, printPrimitive, printSnapshot, printString } from '../../s
 import { hasNode, type Import, type Program } from '../../shared/program.ts';
 import type { Observable } from '../../shared/recording.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
-import type { Difference, Ending } from './differences.ts';
+import { textOf, type Difference, type Ending } from './differences.ts';
 
 /** Longer values are cut down to the part that differs. */
 const MAX_WHOLE_LENGTH = 100;
+const MAX_PART_LENGTH = 400;
+/** Of a long text, this much is shown on either side of the first difference. */
+const TEXT_CONTEXT = 30;
 
 const SCOPE: PrintScope = {
   isTyped: false,
@@ -29,13 +32,15 @@ export function describe(program: Program, difference: Difference, facts: FileFa
     const [was, is] = [what(part.before), what(part.after)];
     return { call, before: `gave ${was}`, after: `now gives ${was === is ? 'another argument' : is}` };
   }
-  const isShort = [difference.before, difference.after].every((whole) => show(whole).length <= MAX_WHOLE_LENGTH);
-  const { before, after } = isShort ? difference : part;
+  const isShort =
+    target.on !== 'error' &&
+    [difference.before, difference.after].every((whole) => show(whole).length <= MAX_WHOLE_LENGTH);
+  const [before, after] = showBoth(isShort ? difference : part);
   const path = isShort ? '' : part.path.map((key) => printAccess(key)).join('');
   if (target.on === 'result' && target.step === program.steps.length - 1 && path === '')
-    return { call, before: `gave ${show(before)}`, after: `now gives ${show(after)}` };
+    return { call, before: `gave ${before}`, after: `now gives ${after}` };
   const observed = path === '' ? placeOf(target, program, facts) : `${placeOf(target, program, facts)}, at ${path}`;
-  return { call, observed, before: `was ${show(before)}`, after: `now is ${show(after)}` };
+  return { call, observed, before: `was ${before}`, after: `now is ${after}` };
 }
 
 function callOf(program: Program, difference: Difference, { mockTargets }: FileFacts): string {
@@ -55,7 +60,7 @@ function callOf(program: Program, difference: Difference, { mockTargets }: FileF
   ].join('; ');
 }
 
-function placeOf(target: Observable, { steps }: Program, { mockTargets }: FileFacts): string {
+function placeOf(target: Observable | { on: 'error' }, { steps }: Program, { mockTargets }: FileFacts): string {
   switch (target.on) {
     case 'argument':
       return `the argument ${target.node.slot?.name ?? printExpr(target.node, SCOPE)} afterwards`;
@@ -65,6 +70,8 @@ function placeOf(target: Observable, { steps }: Program, { mockTargets }: FileFa
       return `the list of calls of console.${target.method}`;
     case 'mockTarget':
       return `the list of calls of ${mockTargets[target.mockTarget]!.name}`;
+    case 'error':
+      return 'the error';
     case 'state':
       return `${SCOPE.nameOfStep(steps[target.step]!.id)} afterwards`;
     default:
@@ -82,7 +89,7 @@ function endingIn(ending: Ending, isNow: boolean): string {
         : `${isNow ? 'now gives' : 'gave'} ${show(ending.value)}`;
     case 'threw':
     case 'crashed':
-      return `${isNow ? 'now throws' : 'threw'} ${ending.type} ${printString(ending.message.replace(/__vi\w+_import_\d+__\./g, ''))}`;
+      return `${isNow ? 'now throws' : 'threw'} ${ending.type}${ending.message === undefined ? '' : ` ${printString(ending.message)}`}`;
     case 'effect':
       return `now attempts ${ending.detail}`;
     case 'stray':
@@ -92,12 +99,28 @@ function endingIn(ending: Ending, isNow: boolean): string {
   }
 }
 
+function showBoth({ before, after }: Record<'before' | 'after', Snapshot>): string[] {
+  const [was, is] = [textOf(before), textOf(after)];
+  if (was === undefined || is === undefined || Math.max(was.length, is.length) <= MAX_WHOLE_LENGTH)
+    return [show(before), show(after)];
+  let same = 0;
+  while (same < was.length && was[same] === is[same]) same++;
+  const [start, end] = [Math.max(0, same - TEXT_CONTEXT), same + TEXT_CONTEXT];
+  return [was, is].map(
+    (text) =>
+      `${start > 0 ? '…' : ''}${printString(text.slice(start, end))}${end < text.length ? '…' : ''} (${text.length} characters)`,
+  );
+}
+
 function show(snapshot: Snapshot): string {
   if (snapshot.kind === 'opaque') return 'an object or a function';
-  if (snapshot.kind === 'longText') return `${printString(snapshot.head)}… (${snapshot.length} characters)`;
-  if (snapshot.kind === 'primitive') return printSnapshot(snapshot);
-  return printSnapshot(snapshot, true)
-    .replace(/expect\.closeTo\(([^,]+), -?\d+\)/g, '$1')
-    .replaceAll('expect.any(Function)', '[Function]')
-    .replaceAll('expect.anything()', '…');
+  const text =
+    snapshot.kind === 'primitive'
+      ? printSnapshot(snapshot)
+      : printSnapshot(snapshot, true)
+          .replace(/expect\.closeTo\(([^,]+), -?\d+\)/g, '$1')
+          .replaceAll('expect.any(Function)', '[Function]')
+          .replaceAll('expect.anything()', '…');
+  const size = snapshot.kind === 'array' ? ` (${snapshot.length} items)` : '';
+  return text.length > MAX_PART_LENGTH ? `${text.slice(0, MAX_PART_LENGTH)}…${size}` : text;
 }

@@ -6,11 +6,14 @@ import { isLikelyReal, weightOf } from '../../shared/reports/confidence.ts';
 import { costOf } from '../search/cost.ts';
 import type { Attempt } from '../search/run/program-runner.ts';
 import { DIFFERENTIAL } from '../search/tuning.ts';
-import { differencesBetween, isSameDifference, type Difference } from './differences.ts';
+import { areComparable, differencesBetween, isSameDifference, type Difference } from './differences.ts';
+import { inOtherZones, outcomeOf, zoneOf } from './outcomes.ts';
 import { ruleFor } from './rules.ts';
 import type { LoadedVersion } from './loaded-version.ts';
 
 const OTHER_RANDOMS = [0.07, 0.41, 0.93];
+/** Switching zones is slow. Of the calls that read local time, the first so many are tried elsewhere, and then ever fewer. */
+const ZONE_TRIALS = 40;
 
 export interface Ranked {
   difference: Difference;
@@ -32,6 +35,8 @@ export class DifferenceCollector {
   hasCaughtAll = false;
   /** The watched functions that some compared call ran. */
   readonly reached = new Set<number>();
+  /** The traced statements that some compared call ran. */
+  readonly ran = new Set<number>();
   readonly #before: LoadedVersion;
   readonly #after: LoadedVersion;
   readonly #watched: number[];
@@ -41,6 +46,10 @@ export class DifferenceCollector {
   readonly #findings = new Map<string, ConfirmedDifference>();
   readonly #falseAlarms = new Map<string, number>();
   #pending: ConfirmedDifference | undefined;
+  /** The last program, if it is still to be tried in other time zones. */
+  #zoned: Program | undefined;
+  /** By cause, how many calls have read local time. */
+  readonly #zonedCalls = new Map<string, number>();
 
   constructor(
     before: LoadedVersion,
@@ -72,10 +81,16 @@ export class DifferenceCollector {
 
   /** Call right after both runs. It runs nothing, so their traces stay as they are. */
   note(program: Program, before: Attempt, after: Attempt): void {
-    if (before.execution.flaw || !this.#isComparable(program)) return;
+    if (!areComparable(before, after) || !this.#isComparable(program)) return;
     const causes = this.#causes();
     this.compared++;
-    for (const fn of causes) this.reached.add(fn);
+    // After a crash of the old code, nothing but the crash is compared.
+    if (before.crash === undefined) {
+      for (const fn of causes) this.reached.add(fn);
+      for (const { execution } of [before, after]) for (const id of outcomeOf(execution).ran) this.ran.add(id);
+    }
+    if ((before.usage.dates || after.usage.dates) && !zoneOf(program) && this.#isDueInZones(causes))
+      this.#zoned = program;
     for (const ranked of this.#rank(program, before, after)) {
       const finding = findingOf(program, ranked, causes);
       if (!finding || (this.#falseAlarms.get(placeOf(finding)) ?? 0) >= DIFFERENTIAL.maxFalseAlarms) continue;
@@ -84,8 +99,26 @@ export class DifferenceCollector {
     }
   }
 
-  /** Reruns the last noted difference, and keeps it if it is stable. */
+  /** Follows up the last noted program. */
   async confirmPending(): Promise<void> {
+    const zoned = this.#zoned;
+    this.#zoned = undefined;
+    await this.#keepIfStable();
+    for (const program of zoned && !this.hasCaughtAll ? inOtherZones(zoned) : []) {
+      this.note(program, await this.#before.recordFresh(program), await this.#after.recordFresh(program));
+      await this.#keepIfStable();
+    }
+  }
+
+  #isDueInZones(causes: number[]): boolean {
+    if (causes.length === 0 && this.#watched.length > 0) return false;
+    const count = (this.#zonedCalls.get(causes.join()) ?? 0) + 1;
+    this.#zonedCalls.set(causes.join(), count);
+    return count % Math.ceil(count / ZONE_TRIALS) ** 2 === 0;
+  }
+
+  /** Reruns the last noted difference. */
+  async #keepIfStable(): Promise<void> {
     const pending = this.#pending;
     if (!pending) return;
     this.#pending = undefined;
@@ -156,6 +189,8 @@ export class DifferenceCollector {
 
   #isBetter(finding: ConfirmedDifference): boolean {
     const known = this.#findings.get(keyOf(finding));
+    // A catch that needs no other time zone is the clearer one.
+    if (known && zoneOf(finding.program) && weightOf(finding) <= weightOf(known)) return false;
     return (
       !known ||
       weightOf(finding) > weightOf(known) ||

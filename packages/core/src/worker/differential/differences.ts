@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../shared/errors.ts';
-import { unmarked } from '../../shared/former-version.ts';
 import type { Observable, Observation } from '../../shared/recording.ts';
 import type { Path, Snapshot } from '../../shared/snapshot.ts';
 import type { Execution } from '../search/run/execute.ts';
 import type { Attempt } from '../search/run/program-runner.ts';
 import { DIFFERENTIAL } from '../search/tuning.ts';
+import { outcomeOf } from './outcomes.ts';
+import { CLASS_KEY, comparableText } from './whole-snapshot.ts';
 
 const UNDEFINED: Snapshot = { kind: 'primitive', value: undefined };
 const OPAQUE: Snapshot = { kind: 'opaque' };
@@ -13,7 +14,7 @@ const OPAQUE: Snapshot = { kind: 'opaque' };
 /** How a step went. */
 export type Ending =
   | { how: 'returned'; value: Snapshot }
-  | { how: 'threw' | 'crashed'; type: string; message: string }
+  | { how: 'threw' | 'crashed'; type: string; message: string | undefined }
   | { how: Exclude<Execution['flaw'], undefined>; detail?: string };
 
 /** Where two snapshots differ. */
@@ -21,24 +22,29 @@ export interface DifferingPart {
   path: Path;
   before: Snapshot;
   after: Snapshot;
-  /** One side lacks this field, and it belongs to an instance of a class. */
+  /** One side lacks this field, and it belongs to an instance of a class that is no error. */
   isInternal?: boolean;
 }
 
 export type Difference = { key: string; step: number } & (
   | { kind: 'ending'; before: Ending; after: Ending }
-  | { kind: 'value'; target: Observable; before: Snapshot; after: Snapshot; part: DifferingPart }
+  | { kind: 'value'; target: Observable | { on: 'error' }; before: Snapshot; after: Snapshot; part: DifferingPart }
 );
+
+/** Whether the two runs say anything about the change. */
+export function areComparable(before: Attempt, after: Attempt): boolean {
+  const isRunaway = after.execution.flaw === 'fuel' && before.fuel > DIFFERENTIAL.quickFuel;
+  return !before.execution.flaw && after.execution.flaw !== 'setup' && !isRunaway;
+}
 
 /** All that differs between a program's runs on the old and the new code. */
 export function differencesBetween(before: Attempt, after: Attempt): Difference[] {
-  const isRunaway = after.execution.flaw === 'fuel' && (before.recording?.fuel ?? Infinity) > DIFFERENTIAL.quickFuel;
-  if (before.execution.flaw || after.execution.flaw === 'setup' || isRunaway) return [];
+  if (!areComparable(before, after)) return [];
   const step = Math.min(before.execution.handlings.length, after.execution.handlings.length) - 1;
   const [was, is] = [endingOf(before, step), endingOf(after, step)];
-  const isAlike = was.how === is.how && (was.how !== 'threw' || isDeepStrictEqual(was, is));
-  if (!isAlike) return [{ kind: 'ending', key: `ending ${step}`, step, before: was, after: is }];
-  if (!before.recording || !after.recording) return [];
+  if (!areAlike(was, is)) return [{ kind: 'ending', key: `ending ${step}`, step, before: was, after: is }];
+  // What follows a crash holds the engine's words for it, which name variables.
+  if (before.crash !== undefined) return [];
 
   const [old, now] = [observationsOf(before), observationsOf(after)];
   return [...new Set([...old.keys(), ...now.keys()])].flatMap((key) => {
@@ -70,28 +76,39 @@ export function isSameDifference(one: Difference, other: Difference): boolean {
   return one.key === other.key && isDeepStrictEqual(essence(one), essence(other));
 }
 
-function endingOf({ execution, recording, crash }: Attempt, step: number): Ending {
+function areAlike(before: Ending, after: Ending): boolean {
+  if (before.how !== 'threw' || after.how !== 'threw') return before.how === after.how;
+  const isUnknown = before.message === undefined || after.message === undefined;
+  return before.type === after.type && (isUnknown || before.message === after.message);
+}
+
+function endingOf({ execution, crash }: Attempt, step: number): Ending {
   const { flaw, effect, thrown, handlings } = execution;
   if (flaw) return { how: flaw, detail: effect };
   if (thrown && step === handlings.length - 1) {
     const type = thrown.error instanceof Error ? thrown.error.name : typeof thrown.error;
-    return { how: crash === undefined ? 'threw' : 'crashed', type, message: unmarked(messageOf(thrown.error)) };
+    return { how: crash === undefined ? 'threw' : 'crashed', type, message: comparableText(messageOf(thrown.error)) };
   }
-  const result = recording?.observations.find((each) => each?.target.on === 'result' && each.target.step === step);
+  const result = outcomeOf(execution).observations.find(({ target }) => target.on === 'result' && target.step === step);
   return { how: 'returned', value: result?.snapshot ?? OPAQUE };
 }
 
-function observationsOf({ recording }: Attempt): Map<string, Observation> {
-  const { observations, tracked } = recording!;
-  const keyOf = (target: Observable): string =>
+function observationsOf({
+  execution,
+}: Attempt): Map<string, Observation | { target: { on: 'error' }; snapshot: Snapshot }> {
+  const { observations, error } = outcomeOf(execution);
+  const tracked = execution.evaluator.tracked.map(({ node }) => node);
+  const all = [...(error ? [{ target: { on: 'error' as const }, snapshot: error }] : []), ...observations];
+  const keyOf = ({ target }: (typeof all)[number]): string =>
     `${target.on} ${'node' in target ? tracked.indexOf(target.node) : Object.values(target).join()}`;
-  return new Map(observations.flatMap((each) => (each ? [[keyOf(each.target), each] as const] : [])));
+  return new Map(all.map((each) => [keyOf(each), each]));
 }
 
 /** The order of keys, and of a Map or a Set, is no difference. Nor is anything that a snapshot could not see. */
 export function partsBetween(before: Snapshot, after: Snapshot, path: Path): DifferingPart[] {
-  const here = [{ path, before, after }];
   if (before.kind === 'opaque' || after.kind === 'opaque') return [];
+  if (before.kind === 'primitive' && after.kind === 'primitive' && before.value === after.value) return [];
+  const here = [{ path, before, after }];
   if (before.kind === 'array' && after.kind === 'array') {
     if (before.length !== after.length || before.type !== after.type) return here;
     return [
@@ -100,9 +117,11 @@ export function partsBetween(before: Snapshot, after: Snapshot, path: Path): Dif
     ];
   }
   if (before.kind === 'object' && after.kind === 'object') {
+    const fields = [before, after].map(({ keys, items }) => new Map(keys.map((key, at) => [key, items[at]!])));
+    const isOfClass = before.type !== undefined && after.type !== undefined && !before.keys.includes(CLASS_KEY);
     return [...new Set([...before.keys, ...after.keys])].flatMap((key) => {
-      const [a, b] = [before, after].map(({ keys, items }) => items[keys.indexOf(key)]);
-      const isInternal = (!a || !b) && before.type !== undefined && after.type !== undefined;
+      const [a, b] = fields.map((each) => each.get(key));
+      const isInternal = (!a || !b) && isOfClass;
       return partsBetween(a ?? UNDEFINED, b ?? UNDEFINED, [...path, key]).map((part) =>
         isInternal ? { ...part, isInternal } : part,
       );
@@ -114,14 +133,8 @@ export function partsBetween(before: Snapshot, after: Snapshot, path: Path): Dif
     const digits = Math.min(...[before, after].map((each) => (each.kind === 'close' ? each.digits : Infinity)));
     return Math.abs(numberOf(before) - numberOf(after)) < 10 ** -digits ? [] : here;
   }
-  // A collection is seen whole or by its size alone, depending on what was seen before it.
-  if ([before.kind, after.kind].sort().join() === 'collection,object' && sizeOf(before) === sizeOf(after)) return [];
-  // The start of a long JSON text depends on the order of its keys.
-  if (before.kind === 'longText' && after.kind === 'longText' && /^\[*\s*\{\s*"/.test(before.head))
-    return before.length === after.length ? [] : here;
   const [a, b] = [textOf(before), textOf(after)];
-  const isSame =
-    a !== undefined && b !== undefined ? unmarked(a) === b || isSameJson(a, b) : isDeepStrictEqual(before, after);
+  const isSame = a !== undefined && b !== undefined ? a === b || isSameJson(a, b) : isDeepStrictEqual(before, after);
   return isSame ? [] : here;
 }
 
@@ -141,13 +154,6 @@ export function numberOf(snapshot: Snapshot): number {
 
 export function textOf(snapshot: Snapshot): string | undefined {
   return snapshot.kind === 'primitive' && typeof snapshot.value === 'string' ? snapshot.value : undefined;
-}
-
-function sizeOf(snapshot: Snapshot): number {
-  if (snapshot.kind === 'collection') return membersOf(snapshot).length;
-  return snapshot.kind === 'object' && !snapshot.isPlain && snapshot.keys.join() === 'size'
-    ? numberOf(snapshot.items[0]!)
-    : Number.NaN;
 }
 
 function membersOf({ type, items }: Snapshot & { kind: 'collection' }): Snapshot[] {

@@ -5,6 +5,7 @@ import type {
   DifferentialInput,
   DifferentialOutput,
 } from '../../shared/jobs/differential.ts';
+import type { Draft } from '../../shared/jobs/search.ts';
 import { placesOf, replaced, type Program } from '../../shared/program.ts';
 import { isLikelyReal, weightOf } from '../../shared/reports/confidence.ts';
 import type { Driver } from '../runtime/driver.ts';
@@ -25,11 +26,12 @@ export function locatorFor({ formers }: DifferentialInput): (path: string) => st
   return (path) => (path in formers ? (formers[path] ?? undefined) : path);
 }
 
-/** Searches for programs on which the old and the new code differ. */
+/** Searches for programs on which the old and the new code differ. `complete` is called right after a draft has run. */
 export async function differential(
   driver: Driver,
   session: SearchSession,
   input: DifferentialInput,
+  complete: (draft: Draft) => Draft = (draft) => draft,
 ): Promise<DifferentialOutput | DifferentialFailure> {
   const { traced, entries, fatal } = input;
   const counter = new RunCounter(fatal);
@@ -57,15 +59,17 @@ export async function differential(
     // Shrinking can take away the step that set two findings apart.
     if (caught.some((each) => each.subject === subject && each.causes.join() === causes.join())) continue;
     const { recording } = await before.recordFresh(program);
-    caught.push({ ...description, subject, causes, rule, draft: recording && draftOf(finding, recording) });
+    const draft = recording && draftOf(finding, recording);
+    caught.push({ ...description, subject, causes, rule, draft: draft && complete(draft) });
   }
-  const { compared, reached } = collector;
+  const { compared, reached, ran } = collector;
   return {
     facts: session.facts,
     entry: session.runner.loader.entry,
     caught,
     compared,
     reached: [...reached],
+    ran: [...ran],
     isThorough,
   };
 }

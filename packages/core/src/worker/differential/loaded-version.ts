@@ -1,3 +1,4 @@
+import { saveModules } from '../../host/worker/modules.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { Activity } from '../../shared/jobs/protocol.ts';
 import type { Program } from '../../shared/program.ts';
@@ -11,6 +12,7 @@ import {
 } from '../search/run/program-runner.ts';
 import type { RunCounter } from '../search/run/run-counter.ts';
 import type { SearchSession } from '../search/session.ts';
+import { inZoneOf, keepingOutcomes, zoneOf } from './outcomes.ts';
 
 export interface VersionInput {
   /** The file whose probe is read. */
@@ -46,6 +48,7 @@ class VersionedLoader extends ModuleLoader {
 
 /** One version of the code, old or new, ready to run programs. */
 export class LoadedVersion {
+  readonly #session: SearchSession;
   readonly #parts: ProgramRunnerParts;
   readonly runner: ProgramRunner;
   /** Runs on a second load, which got other random numbers and another time. */
@@ -59,8 +62,9 @@ export class LoadedVersion {
     const loader = new VersionedLoader(driver, session, input);
     const moduleSet = await loader.open(input.entries.flatMap((path) => input.locate(path) ?? []));
     if (moduleSet.failure) return { failure: moduleSet.failure };
-    return new LoadedVersion({
+    return new LoadedVersion(session, {
       ...session.runnerParts,
+      executor: keepingOutcomes(session),
       snapshotter: session.snapshotter,
       loader,
       moduleSet,
@@ -69,7 +73,8 @@ export class LoadedVersion {
     });
   }
 
-  private constructor(parts: ProgramRunnerParts) {
+  private constructor(session: SearchSession, parts: ProgramRunnerParts) {
+    this.#session = session;
     this.#parts = parts;
     this.runner = new ProgramRunner(parts);
   }
@@ -85,10 +90,19 @@ export class LoadedVersion {
   }
 
   async recordOnSecondLoad(program: Program): Promise<Attempt> {
+    if (zoneOf(program)) return this.#recordOnLoadInZone(program);
     if (!this.#second || this.#second.isDirty) {
       const moduleSet = await this.#parts.loader.load(-1, 1, this.#second ? 'changed' : 'all');
       this.#second = new ProgramRunner({ ...this.#parts, moduleSet });
     }
     return this.#second.record(program);
+  }
+
+  /** A module may keep a date or a formatter from when it loaded. */
+  async #recordOnLoadInZone(program: Program): Promise<Attempt> {
+    const saved = saveModules();
+    const moduleSet = await inZoneOf(this.#session, program, () => this.#parts.loader.load(-1, 1, 'all'));
+    saved.restore();
+    return new ProgramRunner({ ...this.#parts, moduleSet }).record(program);
   }
 }

@@ -10,7 +10,7 @@ const ROUNDING = 1e-9;
 export function ruleFor(difference: Difference, program: Program): CatchRule {
   const rule = difference.kind === 'ending' ? ruleForEndings(difference) : ruleForValues(difference, program);
   const hadGuard =
-    difference.kind === 'ending' ? difference.before.how === 'threw' : difference.target.on === 'console';
+    difference.kind === 'ending' ? difference.before.how === 'threw' : /^(console|error)$/.test(difference.target.on);
   return !hadGuard && hasNode(program, ({ kind }) => kind === 'escape') ? 'ill-typed input' : rule;
 }
 
@@ -24,6 +24,7 @@ function ruleForEndings({ before, after }: { before: Ending; after: Ending }): C
 
 function ruleForValues({ target, before, after, part }: Difference & { kind: 'value' }, program: Program): CatchRule {
   if (target.on === 'identity') return 'changed identity';
+  if (target.on === 'error') return 'changed error';
   if (target.on === 'console' && target.method !== 'warn' && target.method !== 'error') return 'logging';
   if (part.isInternal) return 'internal field';
   if (Math.abs(numberOf(part.before) - numberOf(part.after)) < ROUNDING) return 'rounding';

@@ -128,7 +128,7 @@ export class Reviewer {
         rule: failure.rule,
         confidence: CONFIDENCE_OF[failure.rule],
         author: 'model',
-        test: { job, placed: candidate },
+        test: { job, place: () => candidate },
       });
     }
     return found;
