@@ -45,7 +45,7 @@ export async function generate(context: Context, request: GenerateRequest): Prom
   const memory =
     authoring.fingerprint === undefined
       ? undefined
-      : new ReportCache(project, authoring.fingerprint + (request.todo ? ' todo' : ''), watch?.drafts);
+      : new ReportCache(project, context.suites, authoring.fingerprint + (request.todo ? ' todo' : ''), watch?.drafts);
   let isComplete = memory !== undefined;
   emit({ type: 'planned', files: sources.map((source) => project.nameOf(source)) });
 
@@ -122,7 +122,7 @@ export async function generate(context: Context, request: GenerateRequest): Prom
       model: authoringFor(context, request).report(again),
     };
     // A record only saves time, so a file that vanishes while it is written is no reason to fail.
-    await recordUpToDate(project, request, report).catch(() => {});
+    await recordUpToDate(project, request, report, memory?.inputs).catch(() => {});
   }
   if (watch && !watch.isUrgent) await keepWarm(context);
   return {

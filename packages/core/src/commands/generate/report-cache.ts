@@ -1,11 +1,20 @@
 import type { Drafts } from '../../engine/drafts.ts';
+import { stateOfAll, withFolders } from '../../engine/mutation/input-states.ts';
+import type { SuiteCache } from '../../engine/mutation/suite-cache.ts';
 import { supportFileOf } from '../../engine/project/helper-files.ts';
 import { docFilesOf } from '../../engine/project/doc-files.ts';
 import type { Project } from '../../engine/project/project.ts';
 import type { FileReport, Problem } from '../../shared/reports/generate.ts';
 import { envFilesStampOf } from '../../shared/up-to-date/project-files.ts';
 
+/** The files and folders that a report's runs read, and their state at the time. */
+export interface SeenInputs {
+  paths: string[];
+  state: string;
+}
+
 interface CachedReport {
+  inputs: SeenInputs;
   fingerprint: string;
   report: FileReport;
   /** The watch process that made it. */
@@ -14,13 +23,17 @@ interface CachedReport {
 
 /** Each source file's last outcome, good for as long as nothing that it depends on changes. */
 export class ReportCache {
+  /** Those of every report that has been recalled or kept. */
+  readonly inputs: SeenInputs[] = [];
   readonly #project: Project;
+  readonly #suites: SuiteCache;
   readonly #authors: string;
   readonly #drafts: Drafts | undefined;
 
   /** `authors` identifies who writes the tests. */
-  constructor(project: Project, authors: string, drafts: Drafts | undefined) {
+  constructor(project: Project, suites: SuiteCache, authors: string, drafts: Drafts | undefined) {
     this.#project = project;
+    this.#suites = suites;
     this.#authors = authors;
     this.#drafts = drafts;
   }
@@ -29,7 +42,11 @@ export class ReportCache {
     const remembered = this.#project.store.read<CachedReport>(source);
     // Any other process leaves a stale draft as it finds it.
     if (!remembered || (this.#drafts?.of(source) && remembered.by !== this.#drafts.owner)) return undefined;
-    return remembered.fingerprint === (await this.#keyOf(source, remembered.report)) ? remembered.report : undefined;
+    const { fingerprint, inputs, report } = remembered;
+    if (fingerprint !== (await this.#keyOf(source, report))) return undefined;
+    if (inputs.state !== stateOfAll(this.#project, inputs.paths)) return undefined;
+    this.inputs.push(inputs);
+    return report;
   }
 
   /** Says whether running again would give nothing new, which is when the report is kept. */
@@ -37,17 +54,30 @@ export class ReportCache {
     const { status, problem } = report;
     if (status === 'proposed' || status === 'deferred' || (problem && !isLasting(problem))) return false;
     const fingerprint = await this.#keyOf(source, report);
-    this.#project.store.write(source, { fingerprint, report: settled(report), by: this.#drafts?.owner });
+    const project = this.#project;
+    const read = await this.#suites.inputsOf(await this.#testsOf(source, report));
+    const paths = withFolders(project, [...(await project.graph.closureOf([source])), ...read]);
+    const inputs = { paths, state: stateOfAll(project, paths) };
+    this.inputs.push(inputs);
+    project.store.write(source, { fingerprint, inputs, report: settled(report), by: this.#drafts?.owner });
     return true;
   }
 
-  async #keyOf(source: string, { problem, rejected }: FileReport): Promise<string> {
+  async #testsOf(source: string, { rejected }: FileReport): Promise<string[]> {
     const project = this.#project;
     const test = project.testPaths.of(source);
     const tests = [test, ...(await project.handWrittenTestsOf(source))].flatMap((each) => each?.path ?? []);
     // Any test of a file that it loads may be the one that holds it back.
     if (rejected.some(({ stage }) => stage === 'failing test'))
       tests.push(...project.inventory.tests.map(({ path }) => path));
+    return tests;
+  }
+
+  async #keyOf(source: string, report: FileReport): Promise<string> {
+    const project = this.#project;
+    const { problem } = report;
+    const test = project.testPaths.of(source);
+    const tests = await this.#testsOf(source, report);
     const support = supportFileOf(project, source);
     // A problem may be mended away from the file: by renaming a rival for its test file, or in `.env`.
     const remedies = problem && [test && project.testPaths.firstClaimantOf(test.path), envFilesStampOf(project.root)];

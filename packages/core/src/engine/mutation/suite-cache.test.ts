@@ -25,6 +25,7 @@ function setUp(found: Partial<Baseline> = {}) {
   const files = new Files();
   const project = {
     files,
+    host: { root, workspaceRoot: root },
     store: new Store(root, root),
     inventory: { sources: [] },
     nameOf: (path: string) => path,

@@ -1,14 +1,11 @@
-import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { hashOf, type Files } from '../../shared/files.ts';
+import { hashOf } from '../../shared/files.ts';
 import type { Baseline } from '../../shared/jobs/baseline.ts';
 import type { Project } from '../project/project.ts';
+import { stateOfAll, withFolders } from './input-states.ts';
 import { SuiteResults, type SuiteRecord } from './suite-results.ts';
 import type { SuiteRunner, SuiteText, Trace } from './suite-runner.ts';
 import { failuresIn } from './trials.ts';
-
-/** A larger input is told by its size and time, since a text that has been read stays in memory. */
-const MAX_HASHED_BYTES = 2_000_000;
 
 type CachedTrace = Trace & { fingerprint: string };
 
@@ -88,6 +85,17 @@ export class SuiteCache {
     return this.#resultsOf(suite, { ...record, notes: await notesOf(record.baseline) }, signal, false);
   }
 
+  /** What the latest runs of these test files loaded or read. */
+  async inputsOf(tests: string[]): Promise<string[]> {
+    const inputs: string[] = [];
+    for (const path of tests)
+      for (const isWhole of [true, false]) {
+        const trace = await this.#entries.get(`${path} ${isWhole}`)?.trace.catch(() => undefined);
+        if (trace) inputs.push(...inputsIn(path, trace.baseline));
+      }
+    return inputs;
+  }
+
   /** A file with a failure is not saved, since the cause may lie outside its inputs. */
   save({ text, record, isReused }: SuiteResults<unknown>): void {
     const { baseline, unstable } = record;
@@ -119,28 +127,16 @@ export class SuiteCache {
   }
 
   /** Covers the suite's text, what it imports, and what its run loaded or read. */
-  async #fingerprintOf({ path, text }: SuiteText, { inputs }: Baseline): Promise<string> {
-    const { files, inventory } = this.#project;
-    const snapshots = `${dirname(path)}/__snapshots__/${basename(path)}.snap`;
-    const states = [snapshots, ...inputs.files].map((input) => stateOf(files, input));
-    const loaded = new Set(inputs.files);
-    // Which files count as sources decides what is traced, and a glob import picks up new ones that no import names.
-    const listing = states.some(({ hasGlobImport }) => hasGlobImport)
-      ? inventory.sources
-      : inventory.sources.filter((source) => loaded.has(source));
-    const imports = await this.#project.fingerprintOf([path]);
-    return hashOf(JSON.stringify([text, imports, states, listing]));
+  async #fingerprintOf({ path, text }: SuiteText, baseline: Baseline): Promise<string> {
+    const project = this.#project;
+    const states = stateOfAll(project, withFolders(project, inputsIn(path, baseline)));
+    const loaded = new Set(baseline.inputs.files);
+    // Which files count as sources decides what is traced.
+    const sources = project.inventory.sources.filter((source) => loaded.has(source));
+    return hashOf(JSON.stringify([text, await project.fingerprintOf([path]), states, sources]));
   }
 }
 
-function stateOf(files: Files, path: string): { identity: unknown; hasGlobImport?: boolean } {
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) return { identity: readdirSync(path) };
-    if (stats && stats.size > MAX_HASHED_BYTES) return { identity: [stats.size, stats.mtimeMs] };
-    return { identity: files.hash(path), hasGlobImport: files.read(path)?.includes('import.meta.glob') };
-  } catch (error) {
-    // A test may have asked for a path that cannot be read.
-    return { identity: (error as NodeJS.ErrnoException).code };
-  }
+function inputsIn(test: string, { inputs }: Baseline): string[] {
+  return [`${dirname(test)}/__snapshots__/${basename(test)}.snap`, ...inputs.files, ...(inputs.packages ?? [])];
 }

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { closeVitest, invalidateFiles, openVitest, type VitestHost } from '../../host/engine/vitest-host.ts';
 import { registerFormats } from '../../shared/component-files.ts';
@@ -12,6 +12,7 @@ import { bundledFile } from '../../shared/package.ts';
 import { isWithin, realPath, relativePath, slash } from '../../shared/paths.ts';
 import type { Problem } from '../../shared/reports/generate.ts';
 import { Store } from '../../shared/store.ts';
+import { configFilesAround, installRecordsIn } from '../../shared/up-to-date/project-files.ts';
 import { LINTERS } from '../lint/linters.ts';
 import type { Framework } from '../seams/framework.ts';
 import type { Registry } from '../seams/registry.ts';
@@ -103,8 +104,14 @@ export class Project {
         ...runner.configFiles.map(slash),
         ...lintFiles,
         ...LOCKFILES.map((name) => `${workspaceRoot}/${name}`),
+        ...installRecordsIn(workspaceRoot),
+        ...configFilesAround(root).filter((path) => basename(path).startsWith('.env')),
       ]),
     ];
+    const readByConfigs = viteFiles.flatMap((path) => variablesReadIn(this.files.read(path) ?? ''));
+    const givenToVite = Object.keys(process.env)
+      .filter((name) => name.startsWith('VITE_'))
+      .sort();
     // Chunk names carry a hash of their content, so the listing identifies this build.
     const build = readdirSync(dirname(fileURLToPath(bundledFile('engine'))));
     this.#fingerprint = hashOf(
@@ -113,6 +120,8 @@ export class Project {
         process.version,
         { ...settings, workers: 0, model: null, plugin: null },
         this.#configFiles.map((path) => this.files.hash(path)),
+        readByConfigs.map((name) => shell.get(name)),
+        givenToVite.map((name) => [name, process.env[name]]),
       ]),
     );
   }

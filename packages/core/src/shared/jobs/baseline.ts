@@ -6,12 +6,17 @@ import type { Activity } from './protocol.ts';
 export type CommonJsSources = Record<string, string>;
 
 /** What a test file's run depended on, outside `node_modules`. */
+/** After a folder among the inputs: all the folders below it were listed too. */
+export const WHOLE_TREE = '/**';
+
 export interface Inputs {
   /** Every module that it loaded, and every file or folder that it read. */
   files: string[];
   /** The modules that went around Vite: by `require()`, and because Vitest is set to leave them to Node. */
   required: string[];
   external: string[];
+  /** The files of installed packages that its modules imported. */
+  packages?: string[];
 }
 
 /** Per source file: the mutants that could have changed a run, and the functions that it entered. */

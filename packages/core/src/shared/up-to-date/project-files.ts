@@ -29,6 +29,13 @@ export function configFilesAround(root: string): string[] {
     );
 }
 
+/** Where package managers note what is installed, which may lag behind the lockfile. */
+export function installRecordsIn(workspaceRoot: string): string[] {
+  return ['.package-lock.json', '.pnpm/lock.yaml', '.yarn-state.yml', '.yarn-integrity'].map(
+    (name) => `${workspaceRoot}/node_modules/${name}`,
+  );
+}
+
 /** Every file of a project that could be a source, a test or a config, less the ignored files and folders. */
 export function survey(root: string, isIgnored: (path: string) => boolean): string[] {
   const outputs = OUTPUT_FOLDERS.map((name) => `${root}/${name}`);

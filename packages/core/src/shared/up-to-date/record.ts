@@ -8,7 +8,7 @@ import { digestOf, survey } from './project-files.ts';
 export interface UpToDateRecord {
   /** What git ignores, so that checking needs no ignore rules. */
   ignored: string[];
-  /** What the run depended on beyond the survey, such as a sibling package's sources. */
+  /** What the run depended on beyond the survey, such as a sibling package's sources or a folder of fixtures. */
   outsiders: string[];
   variables: string[];
   digest: string;

@@ -2,9 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Snapshotter } from '../runtime/snapshotter.ts';
 import { partsBetween } from './differences.ts';
+import { wholeSnapshotOf } from './whole-snapshot.ts';
 
 const pathsBetween = (before: unknown, after: unknown) =>
-  partsBetween(new Snapshotter({}).capture(before), new Snapshotter({}).capture(after), []).map(({ path }) => path);
+  partsBetween(wholeSnapshotOf(before, new Snapshotter({})), wholeSnapshotOf(after, new Snapshotter({})), []).map(
+    ({ path }) => path,
+  );
 
 const record = fc.dictionary(
   fc.stringMatching(/^[a-z]{1,3}$/),
