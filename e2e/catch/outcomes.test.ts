@@ -57,8 +57,8 @@ test('compares whole outcomes, and takes neither probes nor a refactoring for a 
 
 test('a change that no call reached is no all clear, until a test shows the way', async () => {
   const source = `import { createHash } from 'node:crypto';
-export function login(password: string, isLocked: boolean): string {
-  const digest = createHash('md5').update(password).digest('hex');
+export function login(answer: string, isLocked: boolean): string {
+  const digest = createHash('md5').update(answer).digest('hex');
   if (digest !== '9cc2ae8a1ba7a93da39b46fc1019c481') return 'denied';
   if (isLocked) throw new Error('Locked');
   return 'welcome';
