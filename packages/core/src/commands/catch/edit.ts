@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff';
 import { ts } from 'ts-morph';
 import type { ChangedFunction } from '../../shared/reports/catch.ts';
+import { isInEpilogue } from '../../shared/syntax/components.ts';
 import { hasIgnoreComment, isIgnoredFile } from '../../shared/syntax/ignore.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import { normalised } from './diff.ts';
@@ -36,7 +37,7 @@ export interface SourceChange {
 export function editOf(old: { path: string; text: string }, now: { path: string; text: string }): SourceChange {
   const [before, after] = [old, now].map(({ path, text }): Version => {
     const file = parse(path, text);
-    return { file, units: unitsOf(file), lines: new Set(), changed: [] };
+    return { file, units: unitsOf(file).filter(({ node }) => !isInEpilogue(node)), lines: new Set(), changed: [] };
   }) as [Version, Version];
   dropIgnored([before, after]);
   markLines(before, after);

@@ -94,9 +94,13 @@ async function compare(context: Context, diff: Diff, change: Change, options: Ex
   const reportOf = (file: FileChange): ChangedFile => {
     const { path, status, origin, edit, callers } = file;
     const search = searches.get(file);
+    const isSoleCause = file.statements.length === 1 && Boolean(search?.found.length);
     const statements = file.statements.map((traced) => {
       const { witnesses: _, ...statement } = traced;
-      return { ...statement, isCompared: isCompared(traced, ranStatements) };
+      return {
+        ...statement,
+        isCompared: isCompared(traced, ranStatements) || (traced.isMarkup === true && isSoleCause),
+      };
     });
     const problem = file.isMocked ? MOCKED : search?.problem;
     return {

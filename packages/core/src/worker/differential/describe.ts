@@ -5,7 +5,8 @@ import { printAccess, printPrimitive, printSnapshot, printString } from '../../s
 import { hasNode, type Import, type Program } from '../../shared/program.ts';
 import type { Observable } from '../../shared/recording.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
-import { textOf, type Difference, type Ending } from './differences.ts';
+import { textOf, type Difference, type DifferingPart, type Ending } from './differences.ts';
+import { holderOf } from './rules.ts';
 
 /** Longer values are cut down to the part that differs. */
 const MAX_WHOLE_LENGTH = 100;
@@ -25,7 +26,8 @@ export function describe(program: Program, difference: Difference, facts: FileFa
   const call = callOf(program, difference, facts);
   if (difference.kind === 'ending')
     return { call, before: endingIn(difference.before, false), after: endingIn(difference.after, true) };
-  const { target, part } = difference;
+  const { target } = difference;
+  const part = (target.on !== 'error' && replacedKeysIn(difference)) || difference.part;
   if (target.on === 'identity') {
     const what = (snapshot: Snapshot): string =>
       'value' in snapshot && snapshot.value !== undefined ? 'an argument itself' : 'another object';
@@ -41,6 +43,19 @@ export function describe(program: Program, difference: Difference, facts: FileFa
     return { call, before: `gave ${before}`, after: `now gives ${after}` };
   const observed = path === '' ? placeOf(target, program, facts) : `${placeOf(target, program, facts)}, at ${path}`;
   return { call, observed, before: `was ${before}`, after: `now is ${after}` };
+}
+
+/** Where some keys gave way to others, as the texts on a screen do, both say more than one that is missing. */
+function replacedKeysIn({ before, after, part }: Difference & { kind: 'value' }): DifferingPart | undefined {
+  const [was, is] = [holderOf(before, part), holderOf(after, part)];
+  if (was?.kind !== 'object' || is?.kind !== 'object') return undefined;
+  const [gone, added] = [[was, is] as const, [is, was] as const].map(([own, other]) => ({
+    ...own,
+    keys: own.keys.filter((key) => !other.keys.includes(key)),
+    items: own.items.filter((_, at) => !other.keys.includes(own.keys[at]!)),
+  }));
+  const isReplaced = gone!.keys.includes(part.path.at(-1) as string) && added!.keys.length > 0;
+  return isReplaced ? { path: part.path.slice(0, -1), before: gone!, after: added! } : undefined;
 }
 
 function callOf(program: Program, difference: Difference, { mockTargets }: FileFacts): string {

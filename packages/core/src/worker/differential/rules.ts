@@ -28,7 +28,7 @@ function ruleForValues({ target, before, after, part }: Difference & { kind: 'va
   if (target.on === 'console' && target.method !== 'warn' && target.method !== 'error') return 'logging';
   if (part.isInternal) return 'internal field';
   if (Math.abs(numberOf(part.before) - numberOf(part.after)) < ROUNDING) return 'rounding';
-  if (isKeyOrder(at(before, part), at(after, part), program)) return 'key order';
+  if (isKeyOrder(holderOf(before, part), holderOf(after, part), program)) return 'key order';
   if (target.on === 'argument') return 'changed argument';
   if (target.on === 'result' || target.on === 'state') return ruleForPart(part);
 
@@ -53,7 +53,7 @@ function itemsOf(snapshot: Snapshot | undefined): Snapshot[] {
 }
 
 /** What holds the part that differs. */
-function at(whole: Snapshot, { path }: DifferingPart): Snapshot | undefined {
+export function holderOf(whole: Snapshot, { path }: DifferingPart): Snapshot | undefined {
   return path
     .slice(0, -1)
     .reduce<Snapshot | undefined>(
