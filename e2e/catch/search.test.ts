@@ -157,7 +157,9 @@ test('follows a branch to the callers that it broke, and passes a refactor acros
     { subject: 'src/two.ts', rule: 'load failure', cause: { source: 'src/gone.ts' } },
     { subject: 'half', source: 'src/half.ts', cause: { source: 'src/unit.ts' } },
   ]);
-  expect(report.files.filter(({ problem }: { problem?: object }) => problem)).toEqual([]);
+  expect(report.files.filter(({ problem }: { problem?: object }) => problem)).toMatchObject([
+    { source: 'src/db.ts', problem: { reason: expect.stringContaining('A set-up file mocks it') } },
+  ]);
 });
 
 test('exits with 0 for no change, and with 2 when git cannot give the diff', async () => {
