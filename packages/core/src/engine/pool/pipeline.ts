@@ -69,7 +69,11 @@ export class Pipeline {
       return isCurrent
         ? this.#instrumented(project, environment, path)
         : transformModule(project, environment, path, text);
-    const module = isCurrent ? this.#sources.instrumented(real) : isSource ? instrument(parse(real, text), this.#sources.tracedIn(path)) : undefined;
+    const module = isCurrent
+      ? this.#sources.instrumented(real)
+      : isSource
+        ? instrument(parse(real, text), this.#sources.tracedIn(path))
+        : undefined;
     const code = await transformFormer(environment, overlay, path, module?.code ?? text, (redirected) =>
       transformModule(project, environment, path, redirected),
     );

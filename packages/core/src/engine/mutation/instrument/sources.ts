@@ -60,7 +60,10 @@ export class Sources {
   /** Mutants and their offsets are the same in every view. */
   instrumented(path: string, view?: View): Instrumented {
     const entry = this.#entry(path, view);
-    return (entry.instrumented ??= { ...instrument(entry.file, this.tracedIn(path)), ...(isTooDeep(entry.file) && { code: entry.text }) });
+    return (entry.instrumented ??= {
+      ...instrument(entry.file, this.tracedIn(path)),
+      ...(isTooDeep(entry.file) && { code: entry.text }),
+    });
   }
 
   #entry(path: string, view?: View): SourceEntry {
