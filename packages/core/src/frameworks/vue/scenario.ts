@@ -50,8 +50,10 @@ export interface VueDetails extends DomDetails {
   roles: Role[];
   /** It, or a component inside it, awaits in its set-up. */
   isAsync?: boolean;
-  /** What a composable needs around it. */
-  host?: 'app' | 'component';
+  /** A composable that works only in a component's set-up. */
+  isMounted?: boolean;
+  /** A function whose result is only the router's, and whose outcome is the route. */
+  navigates?: boolean;
   /** By `parameter` or `parameter.field`, the arguments that a composable takes as refs. */
   refs?: Record<string, 'ref' | 'computed'>;
 }

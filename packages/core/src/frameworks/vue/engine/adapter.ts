@@ -4,11 +4,12 @@ import { VUE, type ComposableTrace } from '../scenario.ts';
 import type { VuePrinter } from './app-set-up.ts';
 import { vueComponentTest } from './component-test.ts';
 import { composableTest, routerTest } from './composable-test.ts';
-import { detectorFor, needsDom } from './detect.ts';
+import { detectorFor, needsDom, subjectsOf } from './detect.ts';
 
 /** Single-file components, composables, Pinia stores and routers. */
 export const adapter: FrameworkAdapter = {
   name: VUE,
+  subjectsOf,
   detectorFor,
   testFor(printer: VuePrinter<ComposableTrace>) {
     const { kind } = printer.drive;

@@ -73,16 +73,21 @@ export class Application {
 
   get usesRouter(): boolean {
     const home = this.#router?.declaration.getSourceFile();
-    return this.reached.some((file) => file === home || USES_ROUTER.test(file.text));
+    const isNear = home && [this.#file, ...importsOf(this.#context.table.checker, this.#file)].includes(home);
+    return isNear || this.reached.some((file) => file !== home && USES_ROUTER.test(file.text));
   }
 
   /** In the order in which a test sets them up. `own` is the subject, if it is a store. */
   partsFor(kind: string, own?: ts.Node): Part[] {
     const isShown = kind === 'component';
     const guarded = this.usesRouter && this.#router ? [this.#router.declaration.getSourceFile()] : [];
-    const usesPinia = staticClosureOf(this.#context.table.checker, [...this.reached, ...guarded]).some(({ text }) =>
-      /\bdefineStore\b/.test(text),
-    );
+    const { checker } = this.#context.table;
+    const running = [...this.reached, ...guarded];
+    const usesPinia =
+      own !== undefined ||
+      this.#exportsMadeBy('defineStore', staticClosureOf(checker, running)).some(({ of }) =>
+        running.some(({ text }) => text.includes(`${of.local}(`)),
+      );
     const pinia = call(fromPackage('pinia', 'setActivePinia'), call(fromPackage('pinia', 'createPinia')));
     const stores = this.#stores(own).map(({ of }): Part => ({ is: 'store', name: of.local, value: imported(of) }));
     const router: Part[] = this.usesRouter ? [{ is: 'router', name: 'router', value: this.#routerValue() }] : [];
@@ -147,8 +152,8 @@ export class Application {
     });
     const paths = ranked.sort((a, b) => b.rank - a.rank).map(({ path }) => path);
     const best = ranked[0]?.rank ?? 0;
-    // A component that is shown on some pages only may well crash on the others.
-    const fitting = best >= 2 && componentOf(this.#file) ? paths.filter((_, at) => ranked[at]!.rank >= 2) : paths;
+    // Code that runs on some pages only may well crash on the others.
+    const fitting = best >= 2 && this.#file !== home ? paths.filter((_, at) => ranked[at]!.rank >= 2) : paths;
     return visitShape(table, paths.length === 0 ? ['/'] : isAny ? fitting : paths.slice(0, 1), this.ownCode);
   }
 

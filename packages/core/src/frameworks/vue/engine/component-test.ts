@@ -51,7 +51,8 @@ function printRoot(printer: VuePrinter): string {
   const { props } = printer.scenario;
   const h = fromVue(printer, 'h');
   const inner = `${h}(${printer.subject}${Object.keys(fieldsOf(props)).length > 0 ? `, ${printer.print(props!)}` : ''})`;
-  return `() => ${h}(${fromVue(printer, 'Suspense')}, null, () => ${inner})`;
+  // Testing Library moves the root's nodes, after which only an element around it shows what comes later.
+  return `() => ${h}('div', ${h}(${fromVue(printer, 'Suspense')}, null, () => ${inner}))`;
 }
 
 function printOptions(printer: VuePrinter, own: Entries): string {

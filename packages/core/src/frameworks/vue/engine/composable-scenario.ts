@@ -89,5 +89,7 @@ export function updatesFor(table: ShapeTable, signature: ts.Signature, others: S
       record(table, [{ name: 'write', shape: record(table, [{ name, shape: table.of(heldBy(checker, type)) }]) }]),
     );
   const updates = [...calls, ...calls, ...writes, ...others];
-  return updates.length > 0 ? [optional('updates', listOf(table, oneOf(table, updates)))] : [];
+  return updates.length > 0
+    ? [{ ...optional('updates', listOf(table, oneOf(table, updates))), isUsed: calls.length > 0 }]
+    : [];
 }

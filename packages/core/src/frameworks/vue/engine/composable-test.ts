@@ -24,9 +24,9 @@ type ComposablePrinter = VuePrinter<ComposableTrace>;
 /** Call the composable or get the store, use what it returns, and assert on its state. */
 export function composableTest(printer: ComposablePrinter): ScenarioTest {
   const { trace, thrown, usage } = printer.draft;
-  const { host, usesStorage } = printer.drive.details!;
+  const { isMounted = false, usesStorage } = printer.drive.details!;
   const isStore = printer.drive.kind === 'store';
-  const result = isStore ? 'store' : 'result';
+  const result = isStore && !isMounted ? 'store' : 'result';
   const codeOf = (name: string): string =>
     result + (name && printAccess(name)) + (trace.refs.includes(name) ? '.value' : '');
   const updates = trace.steps.slice(1).map((step, at) => ({ ...step, ...updateOf(printer, at, result, codeOf) }));
@@ -62,7 +62,8 @@ export function composableTest(printer: ComposablePrinter): ScenarioTest {
   const failure =
     last && thrown && (last.isAsync ? `await expect(${last.code}).rejects` : `expect(() => ${last.code})`);
   const outcomes = [...checks.map(({ outcome }) => outcome), ...printer.callOutcomes()];
-  return after(appSetUp(printer, host !== undefined), {
+  return after(appSetUp(printer, isMounted), {
+    declarations: isMounted ? [printWithSetup(printer)] : [],
     fixtures: usesStorage ? [{ kind: 'storage' }] : [],
     act,
     assertions: failure ? [`${failure}.toThrow(${printString(thrown.message)});`] : checks.map(({ line }) => line),
@@ -84,30 +85,37 @@ export function composableTest(printer: ComposablePrinter): ScenarioTest {
 }
 
 function printUse(printer: ComposablePrinter, result: string | undefined): string[] {
-  const { host } = printer.drive.details!;
   const args = Object.entries(fieldsOf(printer.scenario.args)).map(([name, value]) => [
     name,
     printArgument(printer, name, value),
   ]);
   const use = `${printer.subject}(${inOrder<string>(printer.drive.parameters, Object.fromEntries(args)).join(', ')})`;
-  const plugins = (): string =>
-    pluginsOf(printer)
-      .map((plugin) => (plugin.startsWith('...') ? '' : `.use(${plugin})`))
-      .join('');
-  if (host !== 'component') {
-    const made = host ? `${fromVue(printer, 'createApp')}({})${plugins()}.runWithContext(() => ${use})` : use;
-    return [`${result ? `const ${result} = ` : ''}${printer.draft.trace.steps[0]!.isAsync ? 'await ' : ''}${made};`];
-  }
-  return [
-    ...(result ? [printer.isTyped ? `let ${result}!: ReturnType<typeof ${printer.subject}>;` : `let ${result};`] : []),
-    `const app = ${fromVue(printer, 'createApp')}({ setup() { ${result ? `${result} = ` : ''}${use}; return () => null; } });`,
-    `app${plugins()}.mount(document.createElement('div'));`,
-    ...(printer.scenario.unmounts
-      ? []
-      : [
-          `${printer.nameOf({ from: 'vitest', name: 'onTestFinished', local: 'onTestFinished' })}(() => app.unmount());`,
-        ]),
+  const isAsync = printer.draft.trace.steps[0]!.isAsync;
+  if (!printer.drive.details!.isMounted)
+    return [`${result ? `const ${result} = ` : ''}${isAsync ? 'await ' : ''}${use};`];
+  const plugins = pluginsOf(printer);
+  const names = [
+    ...(isAsync ? ['result: pending'] : result ? [result] : []),
+    ...(printer.scenario.unmounts ? ['app'] : []),
   ];
+  return [
+    `${names.length > 0 ? `const { ${names.join(', ')} } = ` : ''}withSetup(() => ${use}${plugins.length > 0 ? `, [${plugins.join(', ')}]` : ''});`,
+    ...(isAsync ? [`${result ? `const ${result} = ` : ''}await pending;`] : []),
+  ];
+}
+
+/** Runs a composable in the set-up of a component, which is unmounted after the test. */
+function printWithSetup(printer: ComposablePrinter): string {
+  const typed = (code: string): string => (printer.isTyped ? code : '');
+  const onTestFinished = printer.nameOf({ from: 'vitest', name: 'onTestFinished', local: 'onTestFinished' });
+  return `function withSetup${typed('<T>')}(composable${typed(': () => T')}, plugins${typed(": import('vue').Plugin[]")} = []) {
+    let result${typed('!: T')};
+    const app = ${fromVue(printer, 'createApp')}({ setup() { result = composable(); return () => null; } });
+    for (const plugin of plugins) app.use(plugin);
+    app.mount(document.createElement('div'));
+    ${onTestFinished}(() => app.unmount());
+    return { result, app };
+  }`;
 }
 
 function printArgument(printer: ComposablePrinter, path: string, value: Expr): string {

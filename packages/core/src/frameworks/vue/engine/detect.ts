@@ -18,7 +18,10 @@ import { vueFormat } from './format.ts';
 import { propsOf, slotsOf } from './props.ts';
 
 const PACKAGES = /^(vue|pinia|vue-router|@vueuse\/.+)$/;
-const LIFECYCLE = /\bon(Before)?(Mount|Unmount|Update)(ed|d)?\(|\bprovide\(|\bgetCurrentInstance\(|\buseI18n\(/;
+const NEEDS_COMPONENT =
+  /\b(onBefore(Mount|Unmount|Update)|on(Mounted|Unmounted|Updated)|provide|inject|getCurrentInstance|useI18n|useRouter?)[(<]/;
+const NAVIGATES = /\brouter\.(push|replace)\(/;
+const USES_STORE = /\buse\w*Store\(/;
 const CLEAN_UP = /\bon(Before)?Unmount(ed)?\(|\b(beforeUnmount|unmounted)\(/;
 
 export function isVueComponent(file: ts.SourceFile): boolean {
@@ -33,7 +36,7 @@ export function needsDom(file: ts.SourceFile): boolean {
   return (
     isVueComponent(file) ||
     importsAny(file, /^vue-router$/) ||
-    (importsAny(file, PACKAGES) && LIFECYCLE.test(file.text))
+    (importsAny(file, PACKAGES) && NEEDS_COMPONENT.test(file.text))
   );
 }
 
@@ -43,7 +46,16 @@ function kindOf({ subject, declaration }: FoundSubject, loaded: ts.SourceFile[])
   if (ts.isSourceFile(declaration)) return isVueComponent(declaration) ? 'component' : undefined;
   if (makerOf(declaration) === 'createRouter') return 'router';
   if (makerOf(declaration) === 'defineStore') return subject.signatures.length > 0 ? 'store' : undefined;
-  return isFunctionNode(declaration) && /^use[A-Z]/.test(subject.titles[0]!) ? 'composable' : undefined;
+  if (!isFunctionNode(declaration)) return undefined;
+  // A function that takes a store or navigates needs the same around it as a composable.
+  const needsApp = [USES_STORE, NAVIGATES].some((pattern) => pattern.test(declaration.getText()));
+  return needsApp || /^use[A-Z]/.test(subject.titles[0]!) ? 'composable' : undefined;
+}
+
+/** A router's tests show what its routes do, which a test of the list would only restate. */
+export function subjectsOf({ found }: DetectionContext): FoundSubject[] {
+  const hasRouter = found.some(({ declaration }) => makerOf(declaration) === 'createRouter');
+  return found.filter(({ subject }) => !(hasRouter && subject.use === 'get' && /routes$/i.test(subject.titles[0]!)));
 }
 
 /** Finds single-file components, composables, Pinia stores and routers. */
@@ -121,8 +133,11 @@ function composable({ table }: DetectionContext, app: Application, found: FoundS
   const isStore = !isFunctionNode(found.declaration);
   const { shape, refs } = isStore ? { shape: record(table, []), refs: {} } : argumentsFor(table, found);
   const { ownCode } = app;
-  const host =
-    !isStore && LIFECYCLE.test(ownCode) ? 'component' : /\b(inject|useRouter?)\(/.test(ownCode) ? 'app' : undefined;
+  const isComposable = !isStore && /^use[A-Z]/.test(found.subject.titles[0]!);
+  const isMounted = isStore
+    ? /\b(inject|useRouter?)\(/.test(found.declaration.getText())
+    : isComposable && NEEDS_COMPONENT.test(ownCode);
+  const navigates = !isStore && !isComposable && NAVIGATES.test(found.declaration.getText());
   const others = [
     ...(startsTimers(found.declaration.getSourceFile().text) ? [record(table, [{ name: 'ms', shape: NUMBER }])] : []),
     ...(/\buseRoute\(/.test(ownCode) ? [record(table, [{ name: 'route', shape: app.visits(true) }])] : []),
@@ -131,10 +146,10 @@ function composable({ table }: DetectionContext, app: Application, found: FoundS
     parameters: isStore ? [] : found.subject.signatures[0]!.parameters.map(({ name }) => name),
     scenario: [
       { name: 'args', shape },
-      ...updatesFor(table, found.signature!, others),
-      ...(host === 'component' && CLEAN_UP.test(ownCode) ? [optional('unmounts', constant(table, true))] : []),
+      ...(isStore || isComposable ? updatesFor(table, found.signature!, others) : []),
+      ...(isMounted && CLEAN_UP.test(ownCode) ? [optional('unmounts', constant(table, true))] : []),
     ],
-    needs: { packages: [], dom: host === 'component' || app.usesRouter, imports: [] },
-    details: { host, refs },
+    needs: { packages: [], dom: isMounted || app.usesRouter, imports: [] },
+    details: { isMounted, navigates, refs },
   };
 }

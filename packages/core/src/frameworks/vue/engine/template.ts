@@ -12,6 +12,7 @@ interface Prop {
   exp?: Expression;
   arg?: Expression;
   value?: Expression;
+  modifiers?: (string | Expression)[];
 }
 
 /** The little of the compiler's tree that is needed here. */
@@ -22,6 +23,20 @@ export interface TemplateNode {
   content?: string | Expression;
 }
 
+const KEYS = new Map(
+  Object.entries({
+    enter: 'Enter',
+    esc: 'Escape',
+    escape: 'Escape',
+    tab: 'Tab',
+    delete: 'Delete',
+    space: ' ',
+    up: 'ArrowUp',
+    down: 'ArrowDown',
+    left: 'ArrowLeft',
+    right: 'ArrowRight',
+  }),
+);
 const LOOP = /^\s*\(?([^]*?)\)?\s+(?:in|of)\s+(?=\S)/;
 /** A handler that is named, and not called. With a probe around it, the compiler would take it for a call. */
 const NAMED_HANDLER = /^\s*[\w$]+(\??\.[\w$]+|\[[^\]]*\])*\s*$/;
@@ -52,8 +67,11 @@ export function readTemplate(root: TemplateNode, text: string): { regions: Regio
     const component = /^[A-Z]\w*$|^[a-z]\w*(-\w+)+$/.test(tag) ? camelCase(`-${tag}`) : undefined;
     const passed: [string, string][] = [];
     const [heads, own]: [string[], string[]] = [[], []];
-    for (const { name, exp, arg } of props) {
+    for (const { name, exp, arg, modifiers = [] } of props) {
       if (!exp?.content.trim()) continue;
+      // The keys that a test may press are the strings in the source.
+      const keys = modifiers.flatMap((each) => KEYS.get(typeof each === 'string' ? each : each.content) ?? []);
+      if (arg?.content.startsWith('key')) own.push(...keys.map((key) => `$event.key === '${key}';`));
       const loop = name === 'for' && LOOP.exec(exp.content);
       if (loop) heads.push(loopOver(codeOf(exp, 'value', loop[0].length), loop[1]!));
       else if (/^(if|else-if|show)$/.test(name)) own.push(asFlag(codeOf(exp, 'condition')));

@@ -5,9 +5,7 @@ import { urlOf, type AppScenario, type Role, type Visit, type VueDetails } from 
 type Callable = (...args: unknown[]) => unknown;
 
 export interface VueApp {
-  config: { warnHandler?: () => void };
   use(plugin: unknown): VueApp;
-  runWithContext<T>(work: () => T): T;
   mount(element: unknown): unknown;
   unmount(): void;
 }

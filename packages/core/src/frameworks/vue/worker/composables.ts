@@ -66,7 +66,7 @@ export class ComposableRun {
 
   #use(args: unknown[]): Promise<void> | undefined {
     const { createApp, effectScope } = this.#vue;
-    const { host } = this.#details;
+    const { isMounted } = this.#details;
     const scope = effectScope();
     let failure: { error: unknown } | undefined;
     const use = (): void => {
@@ -76,14 +76,13 @@ export class ComposableRun {
         failure = { error };
       }
     };
-    const app = host && createApp({ setup: () => (use(), () => null) });
-    if (app) app.config.warnHandler = () => {};
+    const app = isMounted ? createApp({ setup: () => (use(), () => null) }) : undefined;
     for (const plugin of app ? this.#app.plugins : []) app!.use(plugin);
-    if (host === 'component') app!.mount((browser.document as unknown as Document).createElement('div'));
-    else scope.run(() => (app ? app.runWithContext(use) : use()));
+    if (app) app.mount((browser.document as unknown as Document).createElement('div'));
+    else scope.run(use);
     this.#stop = () => {
       this.#stop = () => {};
-      if (host === 'component') app!.unmount();
+      app?.unmount();
       scope.stop();
     };
     // What it lacks around it is no behaviour of its own.
@@ -118,7 +117,7 @@ export class ComposableRun {
 
   #read(): object {
     const { isRef } = this.#vue;
-    const result = this.#result;
+    const result = this.#details.navigates ? {} : this.#result;
     const hasMembers = typeof result === 'object' && result !== null && !isRef(result) && !Array.isArray(result);
     const members = (hasMembers ? Object.entries(result) : [['', result] as const]).filter(
       ([name, value]) => !/^[$_]/.test(name) && typeof value !== 'function',

@@ -88,7 +88,18 @@ class VueDriver implements ScenarioDriver {
     return this.#isOnPage ? this.#page!.effort : 0;
   }
 
-  run(subject: DrivenValue, scenario: unknown): Promise<object> {
+  async run(subject: DrivenValue, scenario: unknown): Promise<object> {
+    const { warn } = console;
+    // Vue's and its router's warnings are about how the subject was set up, and no test should assert on them.
+    console.warn = (...args: unknown[]) => void (String(args[0]).startsWith('[Vue') || warn(...args));
+    try {
+      return await this.#run(subject, scenario);
+    } finally {
+      console.warn = warn;
+    }
+  }
+
+  #run(subject: DrivenValue, scenario: unknown): Promise<object> {
     const { kind } = subject.drive;
     this.#isOnPage = false;
     if (kind === 'component') return this.#runComponent(subject, scenario as VueComponentScenario);
@@ -119,12 +130,18 @@ class VueDriver implements ScenarioDriver {
     this.#traceOf = () => ({ ...page.trace, url });
     this.#isOnPage = true;
     const mount = (props: NamedValues): Mounted => {
-      // Vue's warnings are about how it was mounted, and no test should assert on them.
-      const options = { global: { ...global, config: { warnHandler: () => {} } } };
+      const options = { global };
       const { slots } = scenario;
       if (!(subject.drive.details as VueDetails).isAsync)
         return this.#library!.render(subject.value, { props, slots, ...options });
-      return this.#library!.render(() => h(Suspense, null, () => h(subject.value, props)), options);
+      return this.#library!.render(
+        () =>
+          h(
+            'div',
+            h(Suspense, null, () => h(subject.value, props)),
+          ),
+        options,
+      );
     };
     const shown = await page.runComponent(scenario, subject.drive, mount);
     return page.trace.actions.at(-1)!.kind === 'settle' ? shown : { ...shown, ...this.#around };
