@@ -16,7 +16,8 @@ export interface AppState {
   name: 'page' | 'navigating';
   /** It comes from `$app/stores`, and not from `$app/state`. */
   isStore: boolean;
-  readsUrl: boolean;
+  /** The members that are read through this import. */
+  members: string[];
 }
 
 /** The first collaborator is `render`, the second `cleanup` and the third `fireEvent`. Then come `states`. */

@@ -42,7 +42,7 @@ export function svelteComponentTest(printer: SveltePrinter): ScenarioTest {
     },
   };
   const test = after([], componentTest(withSyntax(printer, syntax)));
-  const address = states.some(({ readsUrl }) => readsUrl)
+  const address = states.some(({ members }) => members.includes('url'))
     ? [`at ${quoted(printer.draft.trace.url.replace(ORIGIN, ''))}`]
     : [];
   return {
@@ -55,13 +55,12 @@ export function svelteComponentTest(printer: SveltePrinter): ScenarioTest {
 function stateFixtures(printer: SveltePrinter): Fixture[] {
   const { states, isChecked } = printer.drive.details!;
   const partial = (code: string): string => asPartial(code, printer.isTyped, isChecked);
-  return states.flatMap(({ name, isStore, readsUrl }, at): Fixture[] => {
+  return states.flatMap(({ name, isStore, members: read }, at): Fixture[] => {
     const owner = printer.print(printer.drive.collaborators![FIRST_STATE + at]!);
-    const members = Object.entries(fieldsOf(printer.scenario[name])).map(([key, value]): [string, string] => [
-      key,
-      printer.print(value),
-    ]);
-    if (readsUrl) members.push(['url', `new URL(${printString(printer.draft.trace.url)})`]);
+    const members = Object.entries(fieldsOf(printer.scenario[name]))
+      .filter(([key]) => read.includes(key))
+      .map(([key, value]): [string, string] => [key, printer.print(value)]);
+    if (read.includes('url')) members.push(['url', `new URL(${printString(printer.draft.trace.url)})`]);
     if (!isStore)
       return members.map(([key, code]) => ({
         kind: 'result',

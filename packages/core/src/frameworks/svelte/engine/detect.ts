@@ -93,8 +93,13 @@ function appStateOf({ table, loaded }: DetectionContext): { states: AppState[]; 
     for (const [local, { specifier, name }] of importedNames(file)) {
       if (!/^\$app\/(state|stores)$/.test(specifier) || (name !== 'page' && name !== 'navigating')) continue;
       const isStore = specifier === '$app/stores';
-      found.set(`${specifier} ${name}`, { name, isStore });
-      usages.set(name, reader.readProp(file, isStore ? `$${local}` : local, usages.get(name) ?? blank()));
+      const reference = isStore ? `$${local}` : local;
+      const members = [
+        ...(found.get(`${specifier} ${name}`)?.members ?? []),
+        ...reader.readProp(file, reference).members.keys(),
+      ];
+      found.set(`${specifier} ${name}`, { name, isStore, members });
+      usages.set(name, reader.readProp(file, reference, usages.get(name) ?? blank()));
     }
   const url = usages.get('page')?.members.get('url');
   const fields = [...usages].map(([name, usage]) => ({
@@ -105,7 +110,7 @@ function appStateOf({ table, loaded }: DetectionContext): { states: AppState[]; 
     ),
   }));
   return {
-    states: [...found.values()].map((state) => ({ ...state, readsUrl: state.name === 'page' && url !== undefined })),
+    states: [...found.values()],
     fields: [...fields, ...addressFields(table, reader, url, loaded[0]!)],
   };
 }

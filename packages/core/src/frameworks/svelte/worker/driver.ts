@@ -77,9 +77,11 @@ class SvelteDriver implements ScenarioDriver<SvelteTrace> {
     const url = urlOf(scenario, route, scenario.page?.params as NamedValues | undefined);
     this.#library = collaborators as Library;
     this.#url = url.href;
-    const spies = states.flatMap(({ name, isStore, readsUrl }, at): { mockRestore(): void }[] => {
+    const spies = states.flatMap(({ name, isStore, members: read }, at): { mockRestore(): void }[] => {
       const state = collaborators[FIRST_STATE + at] as { subscribe(run: (value: unknown) => void): () => void };
-      const members = { ...scenario[name], ...(readsUrl && { url }) };
+      const members = Object.fromEntries(
+        Object.entries({ ...scenario[name], url }).filter(([key]) => read.includes(key)),
+      );
       return isStore
         ? [vi.spyOn(state, 'subscribe').mockImplementation((run) => (run(members), () => {}))]
         : Object.entries(members).map(([key, member]) =>

@@ -19,7 +19,9 @@ export function addressFields(
   url: ValueUsage | undefined,
   file: ts.SourceFile,
 ): Field[] {
-  const query = reader.keysOf(url?.members.get('searchParams'), ['get', 'getAll', 'has']);
+  const query = reader
+    .keysOf(url?.members.get('searchParams'), ['get', 'getAll', 'has'])
+    .map((field) => ({ ...field, isUsed: false }));
   const paths = new Set<string>();
   if (url?.members.has('pathname'))
     walk(file, (node) => void (ts.isStringLiteralLike(node) && /^\/[\w/.-]*$/.test(node.text) && paths.add(node.text)));

@@ -1,7 +1,7 @@
 // The shapes of values that have no types, from what scripts and templates do with them.
 import { ts } from 'ts-morph';
 import { resolveAlias } from '../../../engine/analysis/exports.ts';
-import { constant, listOf, record } from '../../../engine/analysis/scenario-shapes.ts';
+import { constant, firstOf, listOf, record } from '../../../engine/analysis/scenario-shapes.ts';
 import { blank, UsageReader, type ValueUsage } from '../../../engine/analysis/usage-reader.ts';
 import { optionsFor, type ShapeSink } from '../../../engine/analysis/usage.ts';
 import { isTruthTested } from '../../../engine/mutation/instrument/conditions.ts';
@@ -16,7 +16,8 @@ import { CHILD, FLAG } from './outline.ts';
 /** Calls that hand their argument on. */
 const TRANSPARENT = /^(\$state(\.\w+)?|\$derived|reactive|unref|toValue|structuredClone|Object\.fromEntries)$/;
 const PROPS_HOLDER = /^(\$?props|this)$/;
-const INVALID = (table: ShapeSink): ShapeId => constant(table, 'is invalid');
+const ENTITY = /^(user|currentUser|session|account|profile|author|from|to)$/;
+const TEXT_FIELD = /^(token|message|id|slug|url|name|title|status)$/;
 const MAX_DEPTH = 4;
 const ENCODED = "btoa(JSON.stringify({ id: 1, name: 'Ada' }))";
 
@@ -27,6 +28,8 @@ export class ComponentUsage extends UsageReader {
   readonly #encoded = new Set<ValueUsage>();
   readonly #records = new Set<ValueUsage>();
   readonly #byKey = new Map<ValueUsage, Map<string, ValueUsage>>();
+  /** The strings that each value is compared with. */
+  readonly #words = new Map<ValueUsage, string[]>();
   #depth = 0;
 
   constructor(table: ShapeSink) {
@@ -45,6 +48,9 @@ export class ComponentUsage extends UsageReader {
     const isTested = /^(\?\?|\|\||&&)$/.test(operatorOf(parent) ?? '') || isTruthTested(node);
     if (callee === FLAG || isTested || (parent as ts.PropertyAccessExpression).questionDotToken)
       this.#optional.add(usage);
+    const word = /^[!=]==?$/.test(operatorOf(parent) ?? '') && (parent as ts.BinaryExpression).right;
+    if (word && ts.isStringLiteralLike(word) && word.text)
+      this.#words.set(usage, [...(this.#words.get(usage) ?? []), word.text]);
     if (callee === 'atob') this.#encoded.add(usage);
     if (/^Object\.(keys|entries|values)$/.test(callee)) this.#records.add(usage);
     const [key] = call?.expression === node ? call.arguments : [];
@@ -91,39 +97,36 @@ export class ComponentUsage extends UsageReader {
     const entries = methods.flatMap((method) => [...(this.#byKey.get(owner?.members.get(method) ?? blank()) ?? [])]);
     return [...new Map(entries)].map(([name, usage]) => ({
       ...this.fieldFor(name, usage),
-      shape: this.#encoded.has(usage) ? this.shapeFor(name, usage) : isNumber(name, usage) ? NUMBER : STRING,
+      shape: this.#encoded.has(usage)
+        ? this.shapeFor(name, usage)
+        : isNumber(name, usage)
+          ? NUMBER
+          : this.#textFor(usage),
     }));
   }
 
-  /** What a server sends. A part that the code only hands on is a record or a list of them, and errors are the exception. */
+  /** What a server sends: mostly its data, and else its errors. A part that the code only hands on is a record, or a list of them. */
   replyFor(usage: ValueUsage): ShapeId {
     const table = this.#table;
-    const entity = (): ShapeId =>
-      record(table, [
-        { name: 'id', shape: NUMBER },
-        { name: 'name', shape: STRING },
-      ]);
-    if (usage.members.size === 0) return usage.item || usage.kinds.size > 0 ? this.shapeFor('items', usage) : entity();
-    const fields = this.fieldsFor(usage).map((field): Field => {
-      const { name, shape } = field;
-      const { kinds, members } = usage.members.get(name)!;
-      if (/^errors?$/.test(name))
-        return {
-          name,
-          shape: name === 'error' ? STRING : record(table, [{ name: 'email', shape: INVALID(table) }]),
-          isOptional: true,
-        };
-      if (name === 'status') return { name, shape: constant(table, 422), isOptional: true };
-      if (
-        shape !== STRING ||
-        kinds.size > 0 ||
-        members.size > 0 ||
-        /^(token|message|id|slug|url|name|title)$/.test(name)
-      )
-        return field;
-      return { ...field, shape: name.endsWith('s') ? listOf(table, entity()) : entity() };
+    if (usage.members.size === 0)
+      return usage.item || usage.kinds.size > 0 ? this.shapeFor('items', usage) : entityShape(table);
+    const names = [...usage.members.keys()];
+    const failure = names.flatMap((name): Field[] => {
+      if (name === 'errors') return [{ name, shape: errorsShape(table) }];
+      return name === 'error' ? [{ name, shape: STRING }] : [];
     });
-    return record(table, fields);
+    if (failure.length > 0 && names.includes('status')) failure.push({ name: 'status', shape: constant(table, 422) });
+    const success = this.fieldsFor(usage)
+      .filter((field) => !failure.some(({ name }) => name === field.name))
+      .map((field): Field => {
+        const { name, shape } = field;
+        if (shape !== STRING || usage.members.get(name)!.kinds.size > 0 || TEXT_FIELD.test(name)) return field;
+        return { ...field, shape: name.endsWith('s') ? listOf(table, entityShape(table)) : entityShape(table) };
+      });
+    return firstOf(
+      table,
+      (failure.length > 0 ? [success, failure] : [success]).map((fields) => record(table, fields)),
+    );
   }
 
   fieldsFor(usage: ValueUsage | undefined): Field[] {
@@ -145,15 +148,20 @@ export class ComponentUsage extends UsageReader {
         kind: 'constant',
         value: { kind: 'snippet', run: `() => ${ENCODED}`, print: ENCODED, items: [] },
       });
-    if (this.#records.has(usage))
-      return record(table, [{ name: 'email', shape: name.startsWith('error') ? INVALID(table) : STRING }]);
+    if (this.#records.has(usage)) return name.startsWith('error') ? errorsShape(table) : entityShape(table);
     if (kinds.has('function') || usage.json) return optionsFor(table, usage).at(-1) ?? ANY;
     if (item || (kinds.has('list') && (!kinds.has('string') || name.endsWith('s'))))
       return listOf(table, this.shapeFor(name.replace(/(s|List)$/, ''), item ?? blank()));
     if (members.size > 0) return record(table, this.fieldsFor(usage));
     if (isNumber(name, usage)) return NUMBER;
-    const isFlag = kinds.size === 0 && this.#optional.has(usage) && !stringMeaningOf(name);
-    return isFlag || kinds.has('boolean') ? BOOLEAN : STRING;
+    const isOnlyTested = kinds.size === 0 && this.#optional.has(usage);
+    if (isOnlyTested && ENTITY.test(name)) return entityShape(table);
+    return (isOnlyTested && !stringMeaningOf(name)) || kinds.has('boolean') ? BOOLEAN : this.#textFor(usage);
+  }
+
+  #textFor(usage: ValueUsage): ShapeId {
+    const words = [...new Set(this.#words.get(usage))].map((word) => constant(this.#table, word));
+    return words.length > 0 ? firstOf(this.#table, [...words, STRING]) : STRING;
   }
 
   #readInChild(property: ts.Node, usage: ValueUsage): boolean {
@@ -183,6 +191,18 @@ function bindingInAll(node: ts.Node): ts.BindingName | undefined {
   if (!ts.isVariableDeclaration(declaration) || !ts.isArrayBindingPattern(declaration.name)) return undefined;
   const element = declaration.name.elements[list.elements.indexOf(node as ts.Expression)];
   return element && ts.isBindingElement(element) ? element.name : undefined;
+}
+
+function entityShape(table: ShapeSink): ShapeId {
+  return record(table, [
+    { name: 'id', shape: NUMBER },
+    { name: 'name', shape: STRING },
+  ]);
+}
+
+/** What is wrong with each field of a form. */
+function errorsShape(table: ShapeSink): ShapeId {
+  return record(table, [{ name: 'email', shape: constant(table, 'is invalid') }]);
 }
 
 function isNumber(name: string, { kinds }: ValueUsage): boolean {
