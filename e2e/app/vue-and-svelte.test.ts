@@ -57,7 +57,7 @@ const SVELTE = {
   'testwright.config.json': SETTINGS,
   '.gitignore': 'node_modules\n.svelte-kit\n',
   'package.json':
-    '{ "name": "fixture", "private": true, "type": "module", "devDependencies": { "@sveltejs/kit": "2" } }',
+    '{ "name": "fixture", "private": true, "type": "module", "devDependencies": { "@sveltejs/kit": "2", "@testing-library/svelte": "5" } }',
   'tsconfig.json':
     '{ "extends": "./.svelte-kit/tsconfig.json", "compilerOptions": { "strict": true, "skipLibCheck": true } }',
   'vite.config.ts': "import { sveltekit } from '@sveltejs/kit/vite';\nexport default { plugins: [sveltekit()] };",
@@ -110,6 +110,8 @@ beforeAll(() => {
     ...['vue@3', 'pinia@3', 'vue-router@4', '@vitejs/plugin-vue@6', '@testing-library/vue@8', 'vue-tsc@3'],
     ...['svelte@5', '@sveltejs/kit@2', '@sveltejs/vite-plugin-svelte@6', '@testing-library/svelte@5', 'svelte-check@4'],
   ]);
+  // SvelteKit serves no file from outside its workspace.
+  writeFileSync(join(installation, 'package.json'), '{ "private": true, "workspaces": ["*"] }');
 });
 
 test('Vue components, composables and stores get tests that type-check and catch bugs', async ({ expect }) => {
@@ -120,7 +122,7 @@ test('Vue components, composables and stores get tests that type-check and catch
   expect(await project.run('vue-tsc', [])).toMatchObject({ code: 0, stdout: '' });
   expect(await project.vitest()).toMatchObject({ code: 0, passed: report.testsWritten });
 
-  project.edit('src/Badge.vue', (text) => text.replace('count > 9', 'count >= 9'));
+  project.edit('src/Badge.vue', (text) => text.replace('count > 9', 'count < 9'));
   project.edit('src/useLikes.ts', (text) => text.replace('+= 1', '-= 1'));
   const { testResults } = await project.vitest(['Badge', 'useLikes']);
   expect(testResults.map(({ status }: { status: string }) => status)).toEqual(['failed', 'failed']);

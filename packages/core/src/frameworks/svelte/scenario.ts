@@ -27,6 +27,14 @@ export interface SvelteDetails extends DomDetails {
   /** Its props are guessed from their use, and so may be only a part of what SvelteKit's generated types ask for. */
   isGuessed: boolean;
   isChecked: boolean;
+  /** It has transitions, which need the Web Animations that a simulated DOM lacks. */
+  animates: boolean;
+}
+
+/** Code for the methods of `Element` under which each animation ends at once. `type` annotates the listener. */
+export function animationStubs(type = ''): string {
+  const animation = `{ cancel: () => {}, set onfinish(finish${type}) { void Promise.resolve().then(finish); } }`;
+  return `{ animate: () => (${animation}), getAnimations: () => [] }`;
 }
 
 export const FIRST_STATE = 3;

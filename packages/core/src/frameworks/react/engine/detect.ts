@@ -105,7 +105,8 @@ function libraryImport(name: string): Import {
 }
 
 export function usesReact(file: ts.SourceFile): boolean {
-  return renders(file) || callsHook(file);
+  // A composable is named like a hook, and needs no DOM.
+  return renders(file) || (callsHook(file) && (file.fileName.endsWith('x') || isInstalled('react', file.fileName)));
 }
 
 function isReact(file: ts.SourceFile): boolean {

@@ -11,7 +11,7 @@ import { componentTest } from '../../dom/engine/component-test.ts';
 import { fromLibrary, printFireEvent, withSyntax, type LibrarySyntax } from '../../dom/engine/syntax.ts';
 import { ORIGIN } from '../../sveltekit/scenario.ts';
 import { after, asPartial, WAITING } from '../../templates/engine/syntax.ts';
-import { FIRST_STATE, TESTING_LIBRARY, type SvelteDetails, type SvelteTrace } from '../scenario.ts';
+import { animationStubs, FIRST_STATE, TESTING_LIBRARY, type SvelteDetails, type SvelteTrace } from '../scenario.ts';
 
 export type SveltePrinter = ScenarioPrinter<SvelteTrace, SvelteDetails>;
 
@@ -20,7 +20,7 @@ const OPTION = /^(target|anchor|props|events|context|intro)$/;
 
 /** Render with props and SvelteKit's page, act as a user, and assert on the screen. */
 export function svelteComponentTest(printer: SveltePrinter): ScenarioTest {
-  const { isGuessed, isChecked, states } = printer.drive.details!;
+  const { isGuessed, isChecked, states, animates } = printer.drive.details!;
   const printProps = (props: Expr): string =>
     isGuessed ? asPartial(printer.print(props), printer.isTyped, isChecked) : printer.print(props);
   const syntax: LibrarySyntax = {
@@ -47,6 +47,16 @@ export function svelteComponentTest(printer: SveltePrinter): ScenarioTest {
     : [];
   return {
     ...test,
+    ...(animates && {
+      arrange: [
+        `Object.assign(Element.prototype, ${animationStubs(printer.isTyped ? ': () => void' : '')});`,
+        ...(test.arrange ?? []),
+      ],
+      cleanUps: [
+        ...(test.cleanUps ?? []),
+        ...['animate', 'getAnimations'].map((name) => `Reflect.deleteProperty(Element.prototype, '${name}');`),
+      ],
+    }),
     fixtures: [...(test.fixtures ?? []), ...stateFixtures(printer)],
     circumstances: [...test.circumstances, ...address],
   };

@@ -62,6 +62,7 @@ export function detectorFor(context: DetectionContext): Detector {
           states,
           route: routeOf(file.fileName),
           isGuessed,
+          animates: loaded.some((each) => /\s(transition|in|out|animate):\w/.test(componentOf(each)?.text ?? '')),
           isChecked: Boolean(program.getCompilerOptions().checkJs),
         } satisfies SvelteDetails,
       };

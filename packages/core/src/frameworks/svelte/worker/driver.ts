@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { runInThisContext } from 'node:vm';
 import { vi } from '../../../host/worker/vitest.ts';
 import type { FileFacts } from '../../../shared/facts.ts';
 import type { NamedValues } from '../../../shared/scenarios.ts';
@@ -10,6 +11,7 @@ import { urlOf } from '../../sveltekit/scenario.ts';
 import { settle } from '../../templates/worker/settle.ts';
 import { refuseLargeAmounts } from '../../templates/worker/sizes.ts';
 import {
+  animationStubs,
   FIRST_STATE,
   SVELTE,
   TESTING_LIBRARY,
@@ -73,7 +75,7 @@ class SvelteDriver implements ScenarioDriver<SvelteTrace> {
   async run({ drive, value, collaborators }: DrivenValue, given: unknown): Promise<object> {
     const scenario = given as SvelteScenario;
     for (const props of [scenario.props, scenario.nextProps]) refuseLargeAmounts(props, this.#numbers);
-    const { states, route } = drive.details as SvelteDetails;
+    const { states, route, animates } = drive.details as SvelteDetails;
     const url = urlOf(scenario, route, scenario.page?.params as NamedValues | undefined);
     this.#library = collaborators as Library;
     this.#url = url.href;
@@ -88,10 +90,14 @@ class SvelteDriver implements ScenarioDriver<SvelteTrace> {
             vi.spyOn(state as NamedValues, key as never, 'get').mockReturnValue(member as never),
           );
     });
+    const { prototype } = Reflect.get(globalThis, 'Element') as { prototype: object };
+    const stubs = animates ? (runInThisContext(`(${animationStubs()})`) as object) : {};
+    Object.assign(prototype, stubs);
     try {
       return await this.#page.runComponent(scenario, drive, (props) => this.#library[0](value, { props }));
     } finally {
       for (const spy of spies) spy.mockRestore();
+      for (const name of Object.keys(stubs)) Reflect.deleteProperty(prototype, name);
     }
   }
 }

@@ -154,8 +154,9 @@ function localsOf(table: ShapeTable, reader: ComponentUsage, locals: ValueUsage,
     if (!isWritten) read.add(accessedKey(node) ?? (ts.isBindingElement(node) ? node.name.getText() : ''));
   });
   return reader.fieldsFor(locals).flatMap((field): Field[] => {
-    const { members, kinds } = locals.members.get(field.name)!;
+    const { members, kinds, declared } = locals.members.get(field.name)!;
     if (!read.has(field.name)) return [];
+    if (declared) return [{ ...field, shape: table.of(table.checker.getNonNullableType(declared)) }];
     if (members.size > 0 || kinds.size > 0 || /^(is|has)[A-Z]/.test(field.name)) return [field];
     return [
       { name: field.name, shape: record(table, [{ name: 'id', shape: STRING }]), isOptional: true, isUsed: true },

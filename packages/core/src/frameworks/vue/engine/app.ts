@@ -126,7 +126,9 @@ export class Application {
       return fields.length > 0 ? [{ ...optional(of.local, record(table, fields)), isUsed }] : [];
     });
     return [
-      ...(stores.length > 0 ? [{ name: 'stores', shape: record(table, stores) }] : []),
+      ...(stores.length > 0
+        ? [{ ...optional('stores', record(table, stores)), isUsed: stores.some(({ isUsed }) => isUsed) }]
+        : []),
       ...(this.usesRouter
         ? [{ name: 'route', shape: this.visits(kind === 'router' || READS_ROUTE.test(this.ownCode)) }]
         : []),
