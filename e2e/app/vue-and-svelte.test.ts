@@ -106,9 +106,21 @@ beforeAll(() => {
   writeFileSync(join(installation, 'package.json'), '{ "private": true }');
   npmInstall(installation, [
     // Vitest loads a DOM from beside itself.
-    ...[`vitest@${VITEST_VERSION}`, 'vite@7', 'jsdom@26', 'typescript@5.9'],
-    ...['vue@3', 'pinia@3', 'vue-router@4', '@vitejs/plugin-vue@6', '@testing-library/vue@8', 'vue-tsc@3'],
-    ...['svelte@5', '@sveltejs/kit@2', '@sveltejs/vite-plugin-svelte@6', '@testing-library/svelte@5', 'svelte-check@4'],
+    `vitest@${VITEST_VERSION}`,
+    'vite@7',
+    'jsdom@26',
+    'typescript@5.9',
+    'vue@3',
+    'pinia@3',
+    'vue-router@4',
+    '@vitejs/plugin-vue@6',
+    '@testing-library/vue@8',
+    'vue-tsc@3',
+    'svelte@5',
+    '@sveltejs/kit@2',
+    '@sveltejs/vite-plugin-svelte@6',
+    '@testing-library/svelte@5',
+    'svelte-check@4',
   ]);
   // SvelteKit serves no file from outside its workspace.
   writeFileSync(join(installation, 'package.json'), '{ "private": true, "workspaces": ["*"] }');

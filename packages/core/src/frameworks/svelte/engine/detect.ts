@@ -4,9 +4,9 @@ import { NO_REPLACEMENTS, type Replacements } from '../../../engine/analysis/rep
 import { record } from '../../../engine/analysis/scenario-shapes.ts';
 import { blank, type ValueUsage } from '../../../engine/analysis/usage-reader.ts';
 import type { DetectionContext, Detector } from '../../../engine/seams/framework.ts';
-import { ANY } from '../../../shared/facts.ts';
+import { ANY, type MockTarget } from '../../../shared/facts.ts';
 import type { Field } from '../../../shared/field.ts';
-import { isInstalled } from '../../../shared/manifest.ts';
+import { manifestIn } from '../../../shared/manifest.ts';
 import { ancestorsOf, projectRootOf, relativePath } from '../../../shared/paths.ts';
 import { printString } from '../../../shared/print/literals.ts';
 import { imported, type Import } from '../../../shared/program.ts';
@@ -19,7 +19,8 @@ import { TESTING_LIBRARY, type AppState, type SvelteDetails } from '../scenario.
 import { svelteFormat } from './format.ts';
 import { propsOf } from './props.ts';
 
-const CLIENT_ENTRY = 'node_modules/svelte/src/index-client.js';
+/** The entries that mounting a component loads, whatever it imports itself. */
+const ALWAYS_LOADED = ['svelte', 'svelte/internal/init-operations'];
 
 const fromLibrary = (name: string): Import => ({ from: TESTING_LIBRARY, name, local: name });
 
@@ -68,21 +69,27 @@ export function detectorFor(context: DetectionContext): Detector {
       };
     },
     replacements: () =>
-      isSvelteComponent(file) && !context.conditions.includes('browser') ? clientBuild(file.fileName) : NO_REPLACEMENTS,
+      isSvelteComponent(file) && !context.conditions.includes('browser') ? clientBuild(loaded) : NO_REPLACEMENTS,
   };
 }
 
 /** Unless the config resolves for a browser, `svelte` is the build for servers, which cannot mount anything. */
-function clientBuild(source: string): Replacements {
-  const home = ancestorsOf(posix.dirname(source)).findLast((folder, at, all) =>
-    all.slice(0, at + 1).every((each) => isInstalled('svelte', `${each}/file`)),
-  )!;
-  const path = `/${posix.join(relativePath(projectRootOf(posix.dirname(source)), home), CLIENT_ENTRY)}`;
-  const module = { specifier: 'svelte', via: 'import' as const, needsOriginal: false };
-  return {
-    ...NO_REPLACEMENTS,
-    targets: [{ name: 'svelteMock', module, path: [], inert: `vi.importActual(${printString(path)})`, shape: ANY }],
-  };
+function clientBuild(loaded: ts.SourceFile[]): Replacements {
+  const folder = posix.dirname(loaded[0]!.fileName);
+  const home = ancestorsOf(folder)
+    .map((each) => posix.join(each, 'node_modules/svelte'))
+    .find((each) => manifestIn(each).version);
+  if (!home) return NO_REPLACEMENTS;
+  const { exports = {} } = manifestIn(home) as { exports?: Record<string, { browser?: string }> };
+  const used = loaded.flatMap((file) => [...importedNames(file).values()].map(({ specifier }) => specifier));
+  const targets = Object.entries(exports).flatMap(([entry, { browser }]): MockTarget[] => {
+    const specifier = posix.join('svelte', entry);
+    if (!browser || !(ALWAYS_LOADED.includes(specifier) || used.includes(specifier))) return [];
+    const path = `/${relativePath(projectRootOf(folder), posix.join(home, browser))}`;
+    const module = { specifier, via: 'import' as const, needsOriginal: false };
+    return [{ name: specifier, module, path: [], inert: `vi.importActual(${printString(path)})`, shape: ANY }];
+  });
+  return { ...NO_REPLACEMENTS, targets };
 }
 
 /** What the component and those inside it read of SvelteKit's `page` and `navigating`. */
