@@ -14,12 +14,15 @@ const VARIANTS = 4;
 const FIRST_ACTIONS = [1, 1, 2, 2, 3];
 const FURTHER_ACTION = 0.25;
 const MAX_ACTIONS = 5;
+/** A subject's first scenarios take the typical action once, twice and so on, as in opening a form and submitting it. */
+const USUAL_RUNS = 3;
 
 /** A scenario holds all that happens in a test, so a program is one step. */
 export class ScenarioPrograms extends Programs {
   readonly #facts: FileFacts;
   readonly #values: Values;
   readonly #random: Random;
+  readonly #usualRuns = new Map<number, number>();
 
   constructor(facts: FileFacts, values: Values, random: Random) {
     super(facts, values, random);
@@ -30,6 +33,13 @@ export class ScenarioPrograms extends Programs {
 
   override fresh(index: number, isPlain = false): Program {
     const random = this.#random;
+    const made = this.#usualRuns.get(index) ?? 0;
+    if (!isPlain && made < USUAL_RUNS) {
+      this.#usualRuns.set(index, made + 1);
+      let program = this.typical(index);
+      for (let count = 0; count <= made; count++) program = this.withAction(program, true) ?? program;
+      return program;
+    }
     if (isPlain || !random.chance(FROM_TYPICAL))
       return super.withCall({ steps: [], flavour: isPlain ? 'number' : 'string' }, index, 0, isPlain);
     let program = this.typical(index, random.chance(OTHER_VARIANT) ? random.between(1, VARIANTS) : 0);
@@ -38,7 +48,7 @@ export class ScenarioPrograms extends Programs {
   }
 
   /** The scenario with one more action at its end, if it can take one. */
-  withAction(program: Program): Program | undefined {
+  withAction(program: Program, isTypical = false): Program | undefined {
     const step = program.steps[0]!;
     const scenario = step.expr.items[1]!;
     const shape = this.#facts.shapes[this.#facts.subjects[step.subject!]!.drive!.scenario]!;
@@ -48,7 +58,11 @@ export class ScenarioPrograms extends Programs {
     const entries = new Map(scenario.keys.map((key, at): [string, Expr] => [key, scenario.items[at]!]));
     const earlier = entries.get(field!.name)?.items ?? [];
     const item = { name: field!.name, shape: list.item };
-    const action = this.#values.attempt(() => this.#values.for(item, this.contextAt(program, 0)));
+    const action = this.#values.attempt(() => {
+      if (!isTypical) return this.#values.for(item, this.contextAt(program, 0));
+      const typical = this.#values.typical(program.flavour, 0);
+      return typical.finish(typical.for(item));
+    });
     if (!action || earlier.length >= MAX_ACTIONS) return undefined;
     entries.set(field!.name, { kind: 'array', items: [...earlier, action], item, slot: field });
     const items = step.expr.items.with(1, { ...object([...entries], scenario.shape), slot: scenario.slot });

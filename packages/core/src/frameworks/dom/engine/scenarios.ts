@@ -1,5 +1,13 @@
 import { ts } from 'ts-morph';
-import { argumentsOf, constant, listOf, oneOf, optional, record } from '../../../engine/analysis/scenario-shapes.ts';
+import {
+  argumentsOf,
+  constant,
+  firstOf,
+  listOf,
+  oneOf,
+  optional,
+  record,
+} from '../../../engine/analysis/scenario-shapes.ts';
 import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
 import type { FoundSubject } from '../../../engine/analysis/subjects.ts';
 import { NUMBER, STRING } from '../../../shared/facts.ts';
@@ -57,7 +65,7 @@ function waits(table: ShapeTable, lifecycle: Lifecycle): ShapeId[] {
 /** The fields of a `ComponentScenario`, to which a framework may add its own. */
 export function componentFields(table: ShapeTable, props: ShapeId, lifecycle: Lifecycle): Field[] {
   const picks = Array.from({ length: PICKS }, (_, pick) => constant(table, pick));
-  const interaction = record(table, [{ name: 'pick', shape: oneOf(table, picks) }, optional('text', STRING)]);
+  const interaction = record(table, [{ name: 'pick', shape: firstOf(table, picks) }, optional('text', STRING)]);
   return [
     { name: 'props', shape: props },
     optional('interactions', listOf(table, oneOf(table, [interaction, interaction, ...waits(table, lifecycle)]))),

@@ -32,8 +32,9 @@ export interface Choice<Step> {
   steps: Step[];
 }
 
-/** The choice that a number stands for. Ranking by hash keeps it on its element when others come and go. */
+/** The choice that a number stands for, and for 0 the likeliest. Ranking by hash keeps it on its element when others come and go. */
 export function picked<Step>(pick: number | undefined, choices: Choice<Step>[]): Step[] {
+  if (pick === 0) return choices.toSorted((a, b) => b.weight - a.weight)[0]?.steps ?? [];
   const rank = ({ key, weight }: Choice<Step>): number =>
     -Math.log((Number.parseInt(hash('md5', `${pick} ${key}`).slice(0, 8), 16) + 1) / 2 ** 32) / weight;
   return choices.map((each) => ({ ...each, rank: rank(each) })).sort((a, b) => a.rank - b.rank)[0]?.steps ?? [];

@@ -125,6 +125,8 @@ function actionTypesIn(checker: ts.TypeChecker, trigger: ts.Node): Expr[] {
     const symbol = resolveAlias(checker, checker.getSymbolAtLocation(node)!);
     const creator = exportsOf(checker, target.getSourceFile()).find((each) => each.symbol === symbol);
     const phase = /^(pending|fulfilled|rejected)$/.exec(accessedKey(node.parent) ?? '')?.[0];
+    const [prefix] = madeBy(target, /AsyncThunk$/)?.arguments ?? [];
+    if (phase && prefix && ts.isStringLiteral(prefix)) return [literal(`${prefix.text}/${phase}`)];
     if (!creator || (!phase && !checker.getTypeOfSymbol(symbol).getProperty('type'))) return [];
     return [get(phase ? get(imported(creator.of), phase) : imported(creator.of), 'type')];
   });
