@@ -51,6 +51,8 @@ export async function catchRegressions(context: Context, request: CatchRequest):
       callers: [],
     }));
   const files = [...found.files, ...others].sort((a, b) => (a.source < b.source ? -1 : 1));
+  // With no call, only an edit of comments, layout or types is known to be harmless.
+  const isKnown = found.callsCompared > 0 || files.every(({ status }) => status === 'modified');
   return {
     root: project.root,
     diff: name,
@@ -58,7 +60,7 @@ export async function catchRegressions(context: Context, request: CatchRequest):
     isDryRun: dryRun,
     ...found,
     files,
-    isAllClear: !dryRun && found.catches.length === 0 && files.every(isWhollyCompared),
+    isAllClear: !dryRun && isKnown && found.catches.length === 0 && files.every(isWhollyCompared),
     seconds: (performance.now() - started) / 1000,
   };
 }
