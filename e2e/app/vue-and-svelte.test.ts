@@ -133,6 +133,10 @@ test('Vue components, composables and stores get tests that type-check and catch
   await expectGolden(expect, 'vue', project, ['Badge.gen.test.ts', 'cart.gen.test.ts', 'useLikes.gen.test.ts']);
   expect(await project.run('vue-tsc', [])).toMatchObject({ code: 0, stdout: '' });
   expect(await project.vitest()).toMatchObject({ code: 0, passed: report.testsWritten });
+  const { files } = await project.report(['score', 'src/Badge.vue']);
+  expect(files[0].mutantResults).toContainEqual(
+    expect.objectContaining({ line: 17, replacement: 'true', status: 'killed' }),
+  );
 
   project.edit('src/Badge.vue', (text) => text.replace('count > 9', 'count < 9'));
   project.edit('src/useLikes.ts', (text) => text.replace('+= 1', '-= 1'));
