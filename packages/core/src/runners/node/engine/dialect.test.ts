@@ -80,3 +80,12 @@ test.each([
 ])("an error's class and fields: %s", (written, translated) => {
   expect(nodeDialect('a.test.js', false).translate(written, [])).toEqual({ code: translated, lacks: undefined });
 });
+
+test('a typed mock whose arguments are taken apart accepts any', () => {
+  const { code } = nodeDialect('/p/a.test.ts', false).translate(
+    'const save = vi.fn().mockReturnValue(1);\nexpect(save).toHaveBeenCalledWith(expect.any(Date));',
+    [],
+  );
+
+  expect(code).toContain('mock.fn<(...args: any[]) => any>(() => (1))');
+});

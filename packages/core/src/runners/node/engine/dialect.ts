@@ -48,6 +48,10 @@ function translate(node: ts.Node, rewriter: Rewriter, mocks: string[], isTyped: 
   if (owner.getText() === 'expect') return lack(`expect.${method}`);
   if (owner.getText() !== 'vi' && !/^mock[A-Z]/.test(method)) return undefined;
   const args = call.args.map(print);
+  // A mock takes its parameters from its behaviour, which may declare none, and those cannot be indexed.
+  const isIndexed = /\.mock\.calls\b|\bexpect\.\w+\(/.test(node.getSourceFile().text);
+  const typing = (hasBehaviour: boolean): string =>
+    isTyped && (isIndexed || !hasBehaviour) ? '<(...args: any[]) => any>' : '';
   if (owner.getText() !== 'vi') {
     const behaviour =
       method === 'mockReturnThis'
@@ -58,12 +62,12 @@ function translate(node: ts.Node, rewriter: Rewriter, mocks: string[], isTyped: 
     if (maker?.owner.getText() !== 'vi') return `${print(owner)}.mock.mockImplementation(${behaviour})`;
     if (maker.args.length > 2) return lack('a stub of a property');
     return maker.method === 'fn'
-      ? `mock.fn(${behaviour})`
+      ? `mock.fn${typing(true)}(${behaviour})`
       : `mock.method(${maker.args.map(print).join(', ')}, ${behaviour})`;
   }
   switch (method) {
     case 'fn':
-      return `mock.fn${isTyped && args.length === 0 ? '<(...args: any[]) => any>' : ''}(${args})`;
+      return `mock.fn${typing(args.length > 0)}(${args})`;
     case 'spyOn':
       return `mock.method(${args.join(', ')})`;
     case 'stubGlobal':
