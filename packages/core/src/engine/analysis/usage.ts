@@ -292,11 +292,10 @@ function firstRowShape(table: ShapeSink, { item = blank(), declared }: ValueUsag
     : shapeFor(table, { ...item, demands: undefined }, true);
   const [one, none] = [[{ name: 'row', shape: row }], []].map((items) => table.add({ kind: 'tuple', items }));
   if (!item.demands) return one!;
-  return table.add({
-    kind: 'union',
-    options: isRefused(item.demands) ? [none!, one!] : [one!, none!],
-    isOrdered: true,
-  });
+  // The search empties a list as a matter of course, but not a tuple.
+  const rows = { name: 'rows', shape: table.add({ kind: 'array', item: row }), constraints: { maxItems: 1 } };
+  const list = table.add({ kind: 'snippet', run: '(rows) => rows', print: '$0', items: [rows] });
+  return isRefused(item.demands) ? table.add({ kind: 'union', options: [none!, list], isOrdered: true }) : list;
 }
 
 function isRefused(demands: ValueUsage['demands']): boolean {
