@@ -117,7 +117,7 @@ test('components, hooks, routes, middleware and services get tests that catch a 
   expect(counter).toMatch(/render\(<Counter max=/);
   expect(counter).toContain('renderHook(() => useCounter(');
   expect(counter).not.toMatch(/\bCounter\(/);
-  expect(project.read('src/notes.gen.test.ts')).toContain('POST /notes responds 201');
+  expect(project.read('src/notes.gen.test.ts')).toContain('responds 201 to POST /notes');
   expect(project.read('src/exporter.gen.test.ts')).toContain("vi.mock('node:fs'");
   expect(await project.vitest([], { env })).toMatchObject({ code: 0, passed: report.testsWritten });
 

@@ -1,5 +1,6 @@
 import type { FileFacts } from '../../shared/facts.ts';
-import { object, type Expr, type Program } from '../../shared/program.ts';
+import type { Field } from '../../shared/field.ts';
+import { object, placesOf, replaced, type Expr, type Program } from '../../shared/program.ts';
 import type { Random } from '../../shared/random.ts';
 import { ACTION_LISTS } from '../../shared/scenarios.ts';
 import { UNBUILDABLE } from '../search/inputs/context.ts';
@@ -22,7 +23,7 @@ export class ScenarioPrograms extends Programs {
   readonly #facts: FileFacts;
   readonly #values: Values;
   readonly #random: Random;
-  readonly #usualRuns = new Map<number, number>();
+  readonly #first = new Map<number, Program[]>();
 
   constructor(facts: FileFacts, values: Values, random: Random) {
     super(facts, values, random);
@@ -33,18 +34,39 @@ export class ScenarioPrograms extends Programs {
 
   override fresh(index: number, isPlain = false): Program {
     const random = this.#random;
-    const made = this.#usualRuns.get(index) ?? 0;
-    if (!isPlain && made < USUAL_RUNS) {
-      this.#usualRuns.set(index, made + 1);
-      let program = this.typical(index);
-      for (let count = 0; count <= made; count++) program = this.withAction(program, true) ?? program;
-      return program;
-    }
+    if (!this.#first.has(index)) this.#first.set(index, this.#firstScenarios(index));
+    const first = isPlain ? undefined : this.#first.get(index)!.shift();
+    if (first) return first;
     if (isPlain || !random.chance(FROM_TYPICAL))
       return super.withCall({ steps: [], flavour: isPlain ? 'number' : 'string' }, index, 0, isPlain);
     let program = this.typical(index, random.chance(OTHER_VARIANT) ? random.between(1, VARIANTS) : 0);
     for (let count = random.pick(FIRST_ACTIONS); count > 0; count--) program = this.withAction(program) ?? program;
     return program;
+  }
+
+  /** The typical scenario with each other option for one of its parts, such as a hook that is loading, and with actions. */
+  #firstScenarios(index: number): Program[] {
+    const { shapes, subjects } = this.#facts;
+    const typical = this.#values.attempt(() => this.typical(index));
+    if (!typical || shapes[subjects[index]!.drive!.scenario]!.kind !== 'object') return [];
+    const parts = placesOf(typical).filter(({ parent }) => parent?.node === typical.steps[0]!.expr.items[1]);
+    const states = parts.flatMap((place) => {
+      const { slot } = place.node;
+      const shape = slot && shapes[slot.shape]!;
+      const options = shape?.kind === 'union' && shape.isOrdered ? shape.options.slice(1) : [];
+      return options.flatMap((option) => {
+        const value = this.#values.attempt(() => this.#typicalValue(typical, { ...slot!, shape: option }));
+        return value ? [replaced(typical, place, value)] : [];
+      });
+    });
+    const runs: Program[] = [];
+    for (let next; runs.length < USUAL_RUNS && (next = this.withAction(runs.at(-1) ?? typical, true));) runs.push(next);
+    return [...states, ...runs];
+  }
+
+  #typicalValue({ flavour }: Program, slot: Field): Expr {
+    const typical = this.#values.typical(flavour, 0);
+    return typical.finish(typical.for(slot));
   }
 
   /** The scenario with one more action at its end, if it can take one. */
@@ -58,11 +80,9 @@ export class ScenarioPrograms extends Programs {
     const entries = new Map(scenario.keys.map((key, at): [string, Expr] => [key, scenario.items[at]!]));
     const earlier = entries.get(field!.name)?.items ?? [];
     const item = { name: field!.name, shape: list.item };
-    const action = this.#values.attempt(() => {
-      if (!isTypical) return this.#values.for(item, this.contextAt(program, 0));
-      const typical = this.#values.typical(program.flavour, 0);
-      return typical.finish(typical.for(item));
-    });
+    const action = this.#values.attempt(() =>
+      isTypical ? this.#typicalValue(program, item) : this.#values.for(item, this.contextAt(program, 0)),
+    );
     if (!action || earlier.length >= MAX_ACTIONS) return undefined;
     entries.set(field!.name, { kind: 'array', items: [...earlier, action], item, slot: field });
     const items = step.expr.items.with(1, { ...object([...entries], scenario.shape), slot: scenario.slot });

@@ -40,7 +40,7 @@ export function departuresOf(main: Program, program: Program, facts: FileFacts):
     if (
       node.kind === 'object' &&
       usual.kind === 'object' &&
-      (node.shape ?? usual.shape) === (usual.shape ?? node.shape)
+      ((node.shape ?? usual.shape) === (usual.shape ?? node.shape) || node.keys.join() === usual.keys.join())
     )
       return visitFields(place, node, usual, kind === 'reply' ? kind : 'field', path);
     if ((node.kind === 'call' || node.kind === 'new') && hasSameCallee(node, usual))
