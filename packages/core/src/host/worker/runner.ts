@@ -5,7 +5,8 @@ import type { CollectedFile, Host, HostListener, ModuleState, TestHooks } from '
 import { repeatPackageHooks, type ModuleEvaluator } from './package-hooks.ts';
 import { workerState } from './state.ts';
 import { TaskTree } from './task-tree.ts';
-import { TestRunner } from './vitest.ts';
+import { TestRunner, vi } from './vitest.ts';
+import { holdMocksWeakly } from './weak-mocks.ts';
 
 /** Calls that only inform Vitest's reporters, which nobody reads here. */
 const REPORTS = /^(on(Queued|Collected|TaskUpdate|AfterSuiteRun|UserConsoleLog|TestModuleDependencies)|snapshotSaved)$/;
@@ -13,6 +14,7 @@ const REPORTS = /^(on(Queued|Collected|TaskUpdate|AfterSuiteRun|UserConsoleLog|T
 /** The default export for a worker's entry, which Vitest loads as its custom runner. */
 export function hostEntry(start: (host: Host) => HostListener): unknown {
   compileModulesOnce();
+  holdMocksWeakly(vi.fn);
   return class extends ServingRunner {
     protected readonly listener = start(this);
   };
