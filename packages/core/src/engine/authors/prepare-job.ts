@@ -134,7 +134,9 @@ export async function faultsUnderRunner(
   const { runner } = toolchain.project;
   const faults = await toolchain.verify(test, text, signal);
   return faults.map(({ titles, message }) => {
-    const lines = stripVTControlCharacters(message)
+    // The runner's process has the real values of secrets.
+    const lines = toolchain.secrets
+      .redact(stripVTControlCharacters(message))
       .trim()
       .split(/\s*\n\s*/);
     return {

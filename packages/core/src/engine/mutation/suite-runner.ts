@@ -19,6 +19,7 @@ import { environmentOf } from '../pool/test-environment.ts';
 import { WorkerCrash } from '../pool/worker-process.ts';
 import type { TestFile } from '../project/discover.ts';
 import type { Project } from '../project/project.ts';
+import { privateValuesOf } from '../project/shell.ts';
 import type { RunnerFault } from '../seams/test-runner.ts';
 import { instrument } from './instrument/instrument.ts';
 import { hasLastingCalls, mayShareState } from './shared-state.ts';
@@ -153,7 +154,8 @@ export class SuiteRunner {
     const hasRealValues = await this.#project.meetsStandIns(suite.path);
     const shell = await this.#shellOf(suite);
     const output = await this.#sandbox.run({ ...profileOf(suite), hasRealValues, shell }, job, input, options);
-    return hasRealValues || shell ? this.#project.secrets.redactFailuresIn(output) : output;
+    const ofShell = shell ? privateValuesOf(shell, await this.#project.variablesReadBy([suite.path]), suite.text) : [];
+    return hasRealValues || shell ? this.#project.secrets.redactFailuresIn(output, ofShell) : output;
   }
 
   /** Generated tests set whatever they read. */

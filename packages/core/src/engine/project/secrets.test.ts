@@ -43,3 +43,11 @@ test("a value is redacted in a test's title", () => {
   const { tests } = secrets.redactFailuresIn({ tests: [{ titles: ['sign', `accepts ${LONG}`] }] });
   expect(tests[0]!.titles).toEqual(['sign', 'accepts [secret]']);
 });
+
+test("the shell's values are redacted in titles and failures", () => {
+  const run = { titles: ['runs on build-seven.corp'], failure: { message: "expected 'build-seven.co…' to be 'a'" } };
+  expect(secrets.redactFailuresIn(run, ['build-seven.corp'])).toEqual({
+    titles: ['runs on [secret]'],
+    failure: { message: "expected '[secret]…' to be 'a'" },
+  });
+});

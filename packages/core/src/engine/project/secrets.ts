@@ -97,15 +97,16 @@ export class Secrets {
       : undefined;
   }
 
-  /** A job's output, with its tests' titles and the messages of its failures redacted. */
-  redactFailuresIn<Output>(output: Output): Output {
+  /** A job's output, with its tests' titles and the messages of its failures redacted, also of the values in `more`. */
+  redactFailuresIn<Output>(output: Output, more: string[] = []): Output {
+    const redactTitle = (title: string): string => without(this.redact(title), more, Infinity);
     const visit = (holder: unknown): void => {
       if (typeof holder !== 'object' || holder === null || ArrayBuffer.isView(holder)) return;
       for (const [key, value] of Object.entries(holder)) {
         if (typeof value === 'string' && /^(message|reason)$/.test(key))
-          Object.assign(holder, { [key]: this.#redactFailure(value) });
+          Object.assign(holder, { [key]: this.#redactFailure(value, more) });
         else if (key === 'titles' && Array.isArray(value))
-          Object.assign(holder, { titles: value.map((title) => this.redact(String(title))) });
+          Object.assign(holder, { titles: value.map((title) => redactTitle(String(title))) });
         else visit(value);
       }
     };
@@ -118,8 +119,8 @@ export class Secrets {
   }
 
   /** In a run with real values, even a plain word may be one of them. */
-  #redactFailure(message: string): string {
-    const values = [...this.#all, ...this.#known]
+  #redactFailure(message: string, more: string[]): string {
+    const values = [...this.#all, ...this.#known, ...more]
       .filter((value) => value.length > 3)
       .sort((a, b) => b.length - a.length);
     return without(message, [...values, ...values.map(tellingPartOf)].flatMap(formsOf), REDACTED_LENGTH);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shellFor, variablesReadIn } from './shell.ts';
+import { privateValuesOf, shellFor, variablesReadIn } from './shell.ts';
 
 test.for([
   ['it.skipIf(process.env.CI)', ['CI']],
@@ -18,4 +18,13 @@ test('hands on the shell without its secrets, and without what would undo the co
   expect([...shell.keys()]).toEqual(['CI', 'API_TOKEN']);
   expect(shell.get('CI')).toBe('true');
   expect(shell.get('API_TOKEN')).not.toContain('hunter2');
+});
+
+test('the working folder is no password', () => {
+  expect(shellFor({ PWD: '/Users/ada/shop' }).get('PWD')).toBe('/Users/ada/shop');
+});
+
+test('a value is private unless it is a switch, or the test spells it out', () => {
+  const shell = shellFor({ CI: 'true', USER: 'grace', STAGE: 'staging', EDITOR: 'emacs' });
+  expect(privateValuesOf(shell, ['CI', 'USER', 'STAGE', 'UNSET'], "it('knows staging')")).toEqual(['grace']);
 });

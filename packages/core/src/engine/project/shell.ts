@@ -6,6 +6,9 @@ import { isSecret } from '../../shared/stand-ins.ts';
 const RESERVED = /^(NODE_\w+|TEST|VITEST\w*|VITE_\w+|TESTWRIGHT\w*|PATH|TMPDIR|TEMP|TMP|TZ)$/i;
 const READ =
   /\benv\s*(?:\??\.\s*|\[\s*['"`])(\w+)|\{([^{}]*)\}\s*=\s*(?:process\.)?env\b|['"](\w+)['"] in process\.env\b/g;
+/** `PWD` reads like a password's name. */
+const FOLDER = /^(OLD)?PWD$/;
+const SWITCH = /^(.{0,3}|true|false|\d{4,5})$/i;
 const DETECTS_CI = /['"](ci-info|is-ci|is-in-ci|std-env)['"]/;
 
 /** The variables that a module's text reads by name. */
@@ -18,7 +21,14 @@ export function variablesReadIn(text: string): string[] {
 export function shellFor(env: NodeJS.ProcessEnv): Map<string, string> {
   return new Map(
     Object.entries(env).flatMap(([name, value = '']) =>
-      RESERVED.test(name) ? [] : [[name, isSecret(name, value) ? standInOfVariable(name, value, 0) : value]],
+      RESERVED.test(name)
+        ? []
+        : [[name, isSecret(name, value) && !FOLDER.test(name) ? standInOfVariable(name, value, 0) : value]],
     ),
   );
+}
+
+/** The values of `names` that say something of this machine, and that a test's own `text` does not give away. */
+export function privateValuesOf(shell: ReadonlyMap<string, string>, names: string[], text: string): string[] {
+  return names.flatMap((name) => shell.get(name) ?? []).filter((value) => !SWITCH.test(value) && !text.includes(value));
 }

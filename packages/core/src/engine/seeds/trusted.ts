@@ -32,10 +32,14 @@ export function trustedIn(
     !(looksRandom(value) && !/^\d{4}-\d\d-\d\d|^[\d.]+$/.test(value)) &&
     !secrets.isStandIn(value) &&
     !secrets.findIn(value);
+  const isTrustedPattern = (source: string): boolean =>
+    (isWritten(source) || texts!.some((text) => text.includes(source))) &&
+    !secrets.findIn(source.replace(/\\(?=\W)/g, ''));
   const visit = (node: Expr, name: string): Expr => {
     if (node.kind === 'literal')
       return /^(string|number|bigint)$/.test(typeof node.value) && !isTrusted(String(node.value), name) ? HOLE : node;
     if (node.kind === 'snippet' && secrets.findIn(node.print)) return HOLE;
+    if (node.kind === 'regexp' && !isTrustedPattern(node.source)) return HOLE;
     if (node.kind === 'object' && !node.keys.every((key) => isTrusted(key, ''))) return HOLE;
     const nameAt = (index: number): string =>
       node.kind === 'object' ? node.keys[index]! : ('parameters' in node && node.parameters?.[index - 1]?.name) || name;

@@ -9,6 +9,7 @@ import { Random } from '../../shared/random.ts';
 import { PATIENT } from '../mutation/baseline.ts';
 import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
+import { isFixed } from '../runtime/outside/variables.ts';
 import { Suite } from '../runtime/suite.ts';
 import { LIMITS } from '../search/tuning.ts';
 import { ExpressionWriter, stateOf } from './expressions.ts';
@@ -20,6 +21,11 @@ type Callable = (...args: unknown[]) => unknown;
 
 /** Runs hand-written tests, and gives each call that a passing one makes of a subject, with the calls that led up to it. */
 export function recordCalls(driver: Driver, input: RecordCallsInput): Promise<Program[]> {
+  // A local date would give this machine's zone away, and lead to other tests on another.
+  return driver.withVariables(isFixed('TZ') ? {} : { TZ: 'UTC' }, () => record(driver, input));
+}
+
+function record(driver: Driver, input: RecordCallsInput): Promise<Program[]> {
   return withCommonJs({}, async () => {
     driver.forget([input.testFile]);
     const suite = await Suite.collect(driver, input.testFile);
