@@ -1,6 +1,9 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { vitestDialect } from '../../../engine/emit/dialect.ts';
-import { forBrowser, hostUseIn } from './browser-mode.ts';
+import { Secrets } from '../../../engine/project/secrets.ts';
+import { faultOfBrowser, forBrowser, hostUseIn } from './browser-mode.ts';
 
 test.each([
   ['export const clamp = (n: number) => Math.min(n, 1);', undefined],
@@ -18,4 +21,10 @@ test("a test cannot lean on what only Node's runner does", () => {
   const { translate } = forBrowser(vitestDialect(false));
   expect(translate("vi.stubEnv('TZ', 'UTC');", []).lacks).toBe('vi.stubEnv in browser mode');
   expect(translate('vi.useFakeTimers();', []).lacks).toBeUndefined();
+});
+
+test("a browser's absence is told without the home folder", async () => {
+  const run = { verify: async () => [{ message: `Nothing at ${join(homedir(), 'chromium')}` }], close: async () => {} };
+  const fault = await faultOfBrowser(run as never, { secrets: new Secrets([]) } as never);
+  expect(fault).toBe(`Nothing at ${join('~', 'chromium')}`);
 });

@@ -1,6 +1,8 @@
 // A project in browser mode is worked on in Node, and its browser has the last word. If that does not start, it gets
 // tests only for code that cannot tell the two apart.
 import { isBuiltin } from 'node:module';
+import { homedir } from 'node:os';
+import { sep } from 'node:path';
 import { ts } from 'ts-morph';
 import type { Dialect } from '../../../engine/emit/dialect.ts';
 import type { ObstacleRequest } from '../../../engine/seams/test-runner.ts';
@@ -25,7 +27,8 @@ export async function faultOfBrowser(
 ): Promise<string | undefined> {
   const [fault] = await run.verify({ ...request, text: EMPTY_TEST, signal: new AbortController().signal });
   if (fault) await run.close();
-  return fault && gistOf(fault.message);
+  // It tends to name the place where the browser should be.
+  return fault && request.secrets.redact(gistOf(fault.message)).replaceAll(homedir() + sep, `~${sep}`);
 }
 
 export async function obstacleWithoutBrowser(

@@ -39,6 +39,8 @@ export function prepareBrowser(project: VitestProject, texts: Record<string, str
   const plugin: Plugin = {
     name: 'testwright:texts',
     enforce: 'pre',
+    // The page may ask its own server, which a proxy would turn into a request to the developer's back end.
+    configResolved: ({ server }) => void delete server.proxy,
     resolveId: pathOf,
     load: (id) => texts[pathOf(id) ?? ''],
   };
