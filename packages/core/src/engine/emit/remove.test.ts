@@ -5,7 +5,7 @@ import { BLOCK_COMMENT } from '../../shared/marks.ts';
 import { importedNames } from '../../shared/syntax/names.ts';
 import { parse, syntaxErrorOf } from '../../shared/syntax/nodes.ts';
 import { withMarks } from './ownership.ts';
-import { removeStatement, withoutUnused } from './remove.ts';
+import { removeStatement, withoutTests, withoutUnused } from './remove.ts';
 
 const SEEDED = { seed: 1, numRuns: 100 };
 
@@ -59,4 +59,14 @@ test("an unused helper goes, and then the import that only it used, but not a pe
 
   expect(withoutUnused(original, top)).toBe('function mine() {}\n');
   expect(withoutUnused(original, top, (name) => name === 'collect')).toBe(top.replace(/function collect.*\n/, ''));
+});
+
+test("a person's mock in a generated block outlasts the block's tests", () => {
+  const ours = withMarks('/a.ts', '', `${BLOCK_COMMENT}\ndescribe('pay', () => {\n  it('pays', () => {});\n});\n`);
+  const text = ours.replace('  it(', '  const mockBank = vi.fn();\n  it(');
+
+  const rest = withoutTests(parse('/a.ts', text), { isUnwanted: () => true });
+
+  expect(rest).toContain('const mockBank = vi.fn();');
+  expect(rest).not.toContain('pays');
 });

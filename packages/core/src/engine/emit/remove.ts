@@ -80,8 +80,9 @@ export function withoutTests(
   return withoutUnused(file, edited.toString(), mayRemoveName);
 }
 
-function isDisposable({ statement, author, hasUserComment }: FilePart): boolean {
-  return (author !== 'user' || isBareMock(statement)) && !hasUserComment;
+function isDisposable({ statement, titles, author, hasUserComment }: FilePart): boolean {
+  // Our mocks have no mark, and stand only at the top level.
+  return (author !== 'user' || (titles.length === 0 && isBareMock(statement))) && !hasUserComment;
 }
 
 function hasNoUserOptions({ statement }: FilePart): boolean {
