@@ -17,11 +17,7 @@ export async function layoutsOf(
 ): Promise<TestCase[][]> {
   if (tests.length === 0) return [];
   const folded = skeleton.dialect.hasTables ? fold(tests, skeleton.isTyped) : tests;
-  const blocks = generatedBlocksOf(parse(skeleton.testFile, existing ?? ''));
-  const hooksOf = (title: string): string | undefined => {
-    const block = blocks.find((each) => each.title === title);
-    return block && hooksIn(block);
-  };
+  const hooksOf = hooksByTitleIn(skeleton.testFile, existing);
   const isSetBy = (hooks: string, statement: string): boolean => skeleton.isIn(hooks, statement);
   const hooked = withSharedReplies(
     withSharedFixtures(withSharedHelpers(folded, skeleton.testFile, existing), hooksOf, isSetBy),
@@ -32,4 +28,13 @@ export async function layoutsOf(
     isWellTyped(await withTests(existing, layout, skeleton, (code) => Promise.resolve(code))),
   );
   return [...new Map([shared, hooked, folded, tests].map((layout) => [skeleton.compose(layout), layout])).values()];
+}
+
+/** Gives the text of a generated block's hooks, if the file has that block. */
+export function hooksByTitleIn(path: string, text = ''): (title: string) => string | undefined {
+  const blocks = generatedBlocksOf(parse(path, text));
+  return (title) => {
+    const block = blocks.find((each) => each.title === title);
+    return block && hooksIn(block);
+  };
 }

@@ -51,6 +51,14 @@ export function withSharedReplies(tests: TestCase[], hooksOf: HooksOf, isSetBy: 
   });
 }
 
+/** The top-level blocks in which one of `tests` gets set-up from a hook that it was not judged with. */
+export function blocksWithOtherSetUp(tests: TestCase[], hooksOf: HooksOf): string[] {
+  return groupsOf(tests).flatMap(({ title, all }) => {
+    const own = new Set(all.map(({ blockFixtures, blockMocks }) => JSON.stringify([blockFixtures, blockMocks])));
+    return own.size > 1 || hooksOf(title)?.includes('beforeEach') ? title : [];
+  });
+}
+
 function isWorthSharing(fixture: Fixture, tests: TestCase[]): boolean {
   const all = tests.flatMap(({ fixtures }) => fixtures);
   const isSame = (other: Fixture): boolean => printSetUp(other).join() === printSetUp(fixture).join();

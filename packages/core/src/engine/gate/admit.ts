@@ -2,10 +2,11 @@ import { FileProblem } from '../../shared/file-problem.ts';
 import { freeNamesIn } from '../../shared/syntax/names.ts';
 import type { FileJob } from '../authors/author.ts';
 import type { Format } from '../emit/formatter.ts';
-import { layoutsOf } from '../emit/layouts.ts';
+import { hooksByTitleIn, layoutsOf } from '../emit/layouts.ts';
 import { withTests, wouldMockHandWritten } from '../emit/merge.ts';
 import { withUniqueNames } from '../emit/names.ts';
 import { withMarks } from '../emit/ownership.ts';
+import { blocksWithOtherSetUp } from '../emit/shared-hooks.ts';
 import { titlesAt } from '../lint/blame.ts';
 import type { Lint, LintFinding } from '../lint/lint.ts';
 import type { Assessment } from '../mutation/assess.ts';
@@ -51,11 +52,13 @@ export async function admit(
   }
 
   const present = assessment.byGenerated.passing.map(({ titles }) => titles);
+  const hooksOf = hooksByTitleIn(skeleton.testFile, existing);
+  let { missing } = assessment;
   let lintRounds = 0;
   // Dropping one test can make another needed again, so each drop starts the sifting over.
   for (;;) {
     const pool = screened.filter((candidate) => !gate.rejections.has(candidate));
-    const sifted = await siftWithMainPaths(gate, pool, assessment);
+    const sifted = await siftWithMainPaths(gate, pool, { ...assessment, missing });
     const excess = overCap(sifted.needed, present, settings.maxTestsPerFunction);
     for (const candidate of excess)
       gate.reject(candidate, 'cap', `the function already has ${settings.maxTestsPerFunction} generated tests`);
@@ -72,6 +75,7 @@ export async function admit(
     let text: string | undefined;
     let faults: FileFault[] = [];
     let findings: LintFinding[] = [];
+    let lost: number[] = [];
     const layouts = await layoutsOf(
       tests,
       skeleton,
@@ -86,7 +90,13 @@ export async function admit(
       if (findings.length > 0) continue;
       // The linter's fixes may have changed what the marks stand for.
       if (lint) text = withMarks(skeleton.testFile, existing, text);
-      if ((faults = await gate.faultsOfFile(text, existing)).length === 0) break;
+      if ((faults = await gate.faultsOfFile(text, existing)).length > 0) continue;
+      // A hook's reply can spare a mutant that crashed for want of one. Every rerun would then add its test again.
+      const blocks = blocksWithOtherSetUp(layout, hooksOf);
+      const doubtful = [...sifted.kills].flatMap(([mutant, { by }]) =>
+        by && blocks.includes(by.titles[0]!) ? mutant : [],
+      );
+      if ((lost = await gate.survivorsIn(text, doubtful)).length === 0) break;
     }
     if (findings.length > 0) {
       rejectLinted(job, text!, findings, sifted.needed, tests);
@@ -95,6 +105,11 @@ export async function admit(
         for (const candidate of pool)
           if (!sifted.needed.includes(candidate))
             gate.reject(candidate, 'lint', `the tests before it broke ${findings[0]!.rule}`);
+      continue;
+    }
+    if (faults.length === 0 && lost.length > 0) {
+      // The hooks that the file has already spare these in any layout.
+      missing = missing.filter((mutant) => !lost.includes(mutant));
       continue;
     }
     if (faults.length === 0) {

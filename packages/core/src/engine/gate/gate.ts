@@ -164,6 +164,15 @@ export class Gate {
     };
   }
 
+  /** Those of `mutants` that the tests of a whole file's text leave alive. */
+  async survivorsIn(text: string, mutants: number[]): Promise<number[]> {
+    if (mutants.length === 0) return [];
+    const { source, testFile } = this.#parts.skeleton;
+    const input = planTrials(await this.#run('baseline', { testFile }, text), testFile, source, mutants);
+    const { kills } = await this.#run('kill', input, text);
+    return mutants.filter((mutant) => !kills.some((kill) => kill.mutant === mutant));
+  }
+
   /** The last check, on the very text to be written: no new type error, and no test that newly fails elsewhere. */
   async faultsOfFile(text: string, before: string | undefined): Promise<FileFault[]> {
     const typeFaults = this.newTypeFaultsOf(text, before);

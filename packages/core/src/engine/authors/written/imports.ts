@@ -52,6 +52,11 @@ export function withImports(code: string, context: ImportContext): { code: strin
     !skeleton.mockTargets.some(({ name }) => name === node.text);
   let fault: string | undefined;
 
+  function checkInClone(specifier: string, file: string): void {
+    if (!scope.isSource(file) && scope.isLocalOnly(file))
+      fault ??= `it imports '${specifier}', which is git-ignored or outside the workspace, so a fresh clone lacks it`;
+  }
+
   function bindingOf(local: string, member?: string): Binding | undefined {
     const imported = imports.get(local);
     if (!imported) {
@@ -62,6 +67,7 @@ export function withImports(code: string, context: ImportContext): { code: strin
     const { specifier, name: written, isType } = imported;
     const [file, name] = [files.get(specifier), member ?? written];
     const isRelative = specifier.startsWith('.');
+    if (file !== undefined && isRelative) checkInClone(specifier, file);
     if (
       file !== undefined ||
       isBuiltin(specifier) ||
@@ -83,7 +89,9 @@ export function withImports(code: string, context: ImportContext): { code: strin
 
   const renamed = replacing(skeleton.testFile, code, (node) => {
     if (ts.isStringLiteralLike(node) && node.text.startsWith('.') && node.parent.getText().startsWith('import(')) {
-      const relative = posix.relative(posix.dirname(skeleton.testFile), posix.join(posix.dirname(path), node.text));
+      const file = posix.join(posix.dirname(path), node.text);
+      checkInClone(node.text, file);
+      const relative = posix.relative(posix.dirname(skeleton.testFile), file);
       return printString(relative.startsWith('.') ? relative : `./${relative}`);
     }
     const owner = ts.isPropertyAccessExpression(node) && isFree(node.expression) ? node.expression.text : '';

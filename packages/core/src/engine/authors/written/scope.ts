@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { isWithin } from '../../../shared/paths.ts';
 import type { Expr, Import } from '../../../shared/program.ts';
 import { hasIgnoreComment } from '../../../shared/syntax/ignore.ts';
 import { importedNames } from '../../../shared/syntax/names.ts';
@@ -47,6 +48,12 @@ export class TestScope {
 
   isSource(path: string): boolean {
     return this.#sources.has(path);
+  }
+
+  /** Whether a fresh clone would lack this file. */
+  isLocalOnly(path: string): boolean {
+    const { host, ignored } = this.#project;
+    return !isWithin(host.workspaceRoot, path) || ignored.some((each) => isWithin(each, path));
   }
 
   /** The project file that a specifier names in the file at `from`. */
