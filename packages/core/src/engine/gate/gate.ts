@@ -168,8 +168,10 @@ export class Gate {
   async survivorsIn(text: string, mutants: number[]): Promise<number[]> {
     if (mutants.length === 0) return [];
     const { source, testFile } = this.#parts.skeleton;
-    const input = planTrials(await this.#run('baseline', { testFile }, text), testFile, source, mutants);
-    const { kills } = await this.#run('kill', input, text);
+    const baseline = await this.#run('baseline', { testFile }, text);
+    // A hand-written file may `require()` the source, which then has no mutants to tell by.
+    if (!baseline.executed[source]?.length) return [];
+    const { kills } = await this.#run('kill', planTrials(baseline, testFile, source, mutants), text);
     return mutants.filter((mutant) => !kills.some((kill) => kill.mutant === mutant));
   }
 
