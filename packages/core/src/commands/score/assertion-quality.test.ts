@@ -6,6 +6,8 @@ function faultsOf(text: string, assertions: number, title = 't'): string[] | und
 }
 
 test.each([
+  ["expect(screen.getByText('Saved')).toBeTruthy()", 1, []],
+  ["expect(screen.queryByText('Saved')).toBeDefined(); expect(f.getByTitle('a')).not.toBeNull()", 2, ['weak']],
   ['expect(f()).not.toThrow(); expect(f()).toBeTruthy()', 2, ['weak']],
   ['expect(true).toBe(true)', 1, ['tautological']],
   ['if (never) expect(f()).toBe(1)', 0, ['no assertion']],

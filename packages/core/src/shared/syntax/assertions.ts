@@ -4,6 +4,8 @@ import { accessedKey, contains, isAccess, unwrap } from './nodes.ts';
 /** These pass for almost any value, or keep the expected one out of sight. */
 const WEAK_MATCHERS =
   /^(toBeDefined|toBeTruthy|toBeFalsy|toBeTypeOf|toBeInstanceOf|toSatisfy|toMatch\w*Snapshot|toThrowErrorMatching\w*Snapshot)$/;
+/** Such a query throws unless the page has just that element, whatever matcher follows. */
+const EXACT_QUERY = /^screen\.(get|find)By\w+$/;
 
 export interface ExpectCall {
   /** The argument of `expect`. */
@@ -26,7 +28,8 @@ export function expectCallOf(node: ts.Node): ExpectCall | undefined {
     : undefined;
 }
 
-export function isWeak({ matcher, modifiers, node }: ExpectCall): boolean {
+export function isWeak({ actual, matcher, modifiers, node }: ExpectCall): boolean {
+  if (isExactQuery(actual)) return false;
   const isNegated = modifiers.includes('not');
   const isWildcard =
     node.arguments.length > 0 &&
@@ -37,6 +40,12 @@ export function isWeak({ matcher, modifiers, node }: ExpectCall): boolean {
     isEmptyMatcher(matcher, node) ||
     (isNegated && /^(toThrow(Error)?|toBe(Null|Undefined|NaN)?|to(Strict)?Equal)$/.test(matcher))
   );
+}
+
+/** Such as `screen.getByText('Saved')`. Only `screen` tells it from a repository's `findByTitle`. */
+function isExactQuery(actual: ts.Expression): boolean {
+  const node = ts.isAwaitExpression(actual) ? actual.expression : actual;
+  return ts.isCallExpression(node) && EXACT_QUERY.test(node.expression.getText());
 }
 
 /** It asks for a part of the value, and names none. */

@@ -92,6 +92,10 @@ function presenceChecks(
     const what = isChildren ? 'its children' : describeQuery(query);
     const wasThere = printer.draft.trace.shownBefore.has(key);
     const absence = (): string => `expect(${printQuery(printer, 'query', query)}).toBeNull();`;
+    const presence = (verb: 'get' | 'find'): string => {
+      const found = `${verb === 'find' ? 'await ' : ''}${printQuery(printer, count === 1 ? verb : `${verb}All`, query)}`;
+      return `expect(${found}).${count === 1 ? 'not.toBeNull()' : `toHaveLength(${count})`};`;
+    };
     return count === 0
       ? {
           line: absence(),
@@ -100,8 +104,8 @@ function presenceChecks(
           isNew: wasThere,
         }
       : {
-          line: `expect(${printQuery(printer, 'getAll', query)}).toHaveLength(${count});`,
-          awaiting: { key, line: `expect(await ${printQuery(printer, 'findAll', query)}).toHaveLength(${count});` },
+          line: presence('get'),
+          awaiting: { key, line: presence('find') },
           outcome: `${wasThere && count === 1 ? 'still ' : ''}shows ${what}${count > 1 ? ` ${count === 2 ? 'twice' : `${count} times`}` : ''}`,
           isNew: !wasThere,
         };

@@ -2,10 +2,7 @@ import { expect, test } from 'vitest';
 import { withDomMatchers } from './dom-matchers.ts';
 
 test.each([
-  [
-    "expect(await screen.findAllByText('a')).toHaveLength(1);",
-    "expect(await screen.findByText('a')).toBeInTheDocument();",
-  ],
+  ["expect(await screen.findByText('a')).not.toBeNull();", "expect(await screen.findByText('a')).toBeInTheDocument();"],
   ["expect(screen.getAllByText('a')).toHaveLength(2);", "expect(screen.getAllByText('a')).toHaveLength(2);"],
   ["expect(screen.queryByText('$1')).toBeNull();", "expect(screen.queryByText('$1')).not.toBeInTheDocument();"],
   ["expect(links[0]!.getAttribute('href')).toBe('/a');", "expect(links[0]).toHaveAttribute('href', '/a');"],

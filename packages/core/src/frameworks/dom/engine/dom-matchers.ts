@@ -2,7 +2,7 @@ import type { DomPrinter } from './syntax.ts';
 
 /** Assertions with the runner's own matchers, and the same with jest-dom's. */
 const REWRITES: [RegExp, string][] = [
-  [/^(expect\((?:await )?\w+\.(?:get|find))All(By.*\))\.toHaveLength\(1\);$/, '$1$2.toBeInTheDocument();'],
+  [/^(expect\((?:await )?\w+\.(?:get|find)By.*\))\.not\.toBeNull\(\);$/, '$1.toBeInTheDocument();'],
   [/^(expect\(\w+\.queryBy.*\))\.toBeNull\(\);$/, '$1.not.toBeInTheDocument();'],
   [/^(expect\(.*?)!?\.getAttribute\(('[\w-]+')\)\)\.toBeNull\(\);$/, '$1).not.toHaveAttribute($2);'],
   [/^(expect\(.*?)!?\.getAttribute\(('[\w-]+')\)\)\.toBe\((.*)\);$/, '$1).toHaveAttribute($2, $3);'],

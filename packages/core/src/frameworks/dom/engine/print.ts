@@ -67,8 +67,8 @@ export function stepsFor(
   const lines = checks.filter((check) => check !== awaited).map(({ line }) => line);
   // A query that finds one element in order to look at it has shown that there is one.
   const isImplied = (line: string): boolean => {
-    const [, query] = /^expect\(\w+\.getAll(By.*)\)\.toHaveLength\(1\);$/.exec(line) ?? [];
-    return query !== undefined && lines.some((other) => other.includes(`.get${query}`));
+    const [, query] = /^expect\(\w+\.get(By.*)\)\.not\.toBeNull\(\);$/.exec(line) ?? [];
+    return query !== undefined && lines.some((other) => other !== line && other.includes(`.get${query}`));
   };
   const others = lines.filter((line) => !isImplied(line));
   const worded = (line: string): string => (usesDomMatchers(printer) ? withDomMatchers(line) : line);

@@ -9,6 +9,8 @@ import { hasSensibleOutcome, isCoherent } from '../grade.ts';
 const MAX_COMMANDS = 3;
 const LOGGER = /^(log|logger|logging|pino|winston|bunyan|consola|debug)$/;
 const LEVEL = /^(trace|verbose|debug|info|notice|warn|warning|error|fatal|child|default)$/;
+const RESPONSE = /^(res|response|reply)$/;
+const RESPONSE_PART = /^(status|code|json)$/;
 
 const PREFERENCE: Observation['target']['on'][] = [
   'result',
@@ -123,5 +125,9 @@ function roleOf(
   const [verb = ''] = splitName(names.at(-1) ?? '');
   const isOfLogger = names.some((name) => splitName(name).some((word) => LOGGER.test(word)));
   if (isOfLogger && (LEVEL.test(verb) || LOGGER.test(verb))) return 'log';
-  return COMMAND_VERBS.has(verb) ? 'command' : undefined;
+  const isResponse =
+    RESPONSE_PART.test(verb) &&
+    target.on === 'calls' &&
+    RESPONSE.test(names.findLast((name, at) => name && at < names.length - 1) ?? '');
+  return isResponse || COMMAND_VERBS.has(verb) ? 'command' : undefined;
 }

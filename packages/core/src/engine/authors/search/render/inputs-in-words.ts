@@ -57,7 +57,9 @@ export function plainTextOf(input: Expr, scope: PrintScope, maxLength = MAX_TEXT
 }
 
 function remarksOnReply(stub: Expr & { kind: 'function' }, scope: PrintScope): Remark[] {
-  const [reply] = stub.items;
+  const [body] = stub.items;
+  // Such a snippet only gives its value a role, and the test shows the value alone.
+  const reply = body?.kind === 'snippet' && body.print === '$0' ? body.items[0] : body;
   if (stub.throws) {
     const type = reply?.kind === 'new' ? classOf(reply) : '';
     return [{ text: /^(Error)?$/.test(type) ? 'fails' : `fails with ${type}`, weight: WEIGHT.failure }];

@@ -10,7 +10,8 @@ const MAX_PLAIN_LENGTH = 80;
 /** Names for a test, best first: what happens, and then when. `doc` is its subject's doc comment. */
 export function namesFor(draft: Draft, facts: FileFacts, scope: PrintScope, doc?: string): string[] {
   const { circumstances, isCause, isComplete } = explain(draft, facts, scope);
-  const outcomes = outcomesOf(draft, facts, scope, doc, isCause);
+  const saysWhen = circumstances.length > 0 && (!draft.isMainPath || isCause || isComplete);
+  const outcomes = outcomesOf(draft, facts, scope, doc, { isCause, saysWhen });
   const names = [...circumstances.flatMap((when) => outcomes.map((what) => `${what} ${when}`)), ...outcomes];
   // A message is its own explanation, and the typical inputs of a main path explain nothing unless they are few.
   const isBare = /^returns (true|false|null|undefined)$/.test(outcomes[0]!);

@@ -15,13 +15,16 @@ const MAX_LITERAL_LENGTH = 26;
 const MAX_LITERAL_NUMBER = 10_000;
 const MAX_ARGUMENTS_LENGTH = 40;
 
-/** Best first. `doc` is the subject's doc comment. `isCause`: the title will go on to say why. */
+/**
+ * Best first. `doc` is the subject's doc comment. `isCause`: the title will go on to say why.
+ * `saysWhen`: it will go on to say why, or to name all the inputs.
+ */
 export function outcomesOf(
   draft: Draft,
   facts: FileFacts,
   scope: PrintScope,
   doc: string | undefined,
-  isCause: boolean,
+  { isCause, saysWhen }: { isCause: boolean; saysWhen: boolean },
 ): string[] {
   const lead = leadOf(draft, scope);
   if (draft.thrown) return failuresOf(draft, isCause).map((outcome) => lead + outcome);
@@ -36,10 +39,13 @@ export function outcomesOf(
 
   const isIdle = !isResult && snapshot.kind === 'array' && snapshot.length === 0;
   if (isIdle || target.on === 'console' || (isResult && !isSuccess(snapshot))) return [stated];
-  const purposes = [
-    ...(draft.isMainPath ? [summaryOf(doc)] : []),
-    purposeOf(subject, facts, isResult ? verbOf(draft, draft.program.steps.length - 1) : undefined),
-  ].filter((each) => each !== undefined);
+  const gives = isResult ? verbOf(draft, draft.program.steps.length - 1) : undefined;
+  const purpose = purposeOf(subject, facts, gives);
+  // `returns the fee when …` only repeats the function's name, where `returns 5 when …` states a rule.
+  const isRepeat = saysWhen && isLiteral(snapshot) && purpose?.startsWith(`${gives} the `);
+  const purposes = [draft.isMainPath ? summaryOf(doc) : undefined, isRepeat ? undefined : purpose].filter(
+    (each) => each !== undefined,
+  );
   // Off the main path, what differs in the outcome is the point, and a function may well not do what its name says.
   const isUsual =
     isResult && draft.mainResult !== undefined && printSnapshot(draft.mainResult) === printSnapshot(snapshot);
@@ -61,9 +67,16 @@ export function leadOf({ program: { steps }, subject }: Draft, scope: PrintScope
 function headlineOf({ assertions, program }: Draft): Assertion | undefined {
   return (
     assertions.find(({ target }) => target.on === 'result' && target.step === program.steps.length - 1) ??
+    assertions.findLast(isChainLinkWithArguments) ??
     assertions.findLast(({ snapshot }) => snapshot.kind !== 'array' || snapshot.length > 0) ??
     assertions.at(-1)
   );
+}
+
+/** Of a chain such as `res.status(401).end()`, the call that is given something says what happens. */
+function isChainLinkWithArguments({ target, snapshot }: Assertion): boolean {
+  const isLink = target.on === 'calls' && target.node.kind === 'function' && target.node.returnsThis === true;
+  return isLink && at(snapshot, [0, 0]) !== undefined;
 }
 
 /** Off the main path, a message on the console says best what the test is about. */

@@ -44,7 +44,12 @@ function factsFor(titles: string[], parameter = 'order'): FileFacts {
 }
 
 /** The test of one call of `placeOrder`, which gives or throws `outcome`. */
-function written(args: Record<string, Expr>, outcome: unknown, more: (inputs: Expr[]) => Partial<Draft> = () => ({})) {
+function written(
+  args: Record<string, Expr>,
+  outcome: unknown,
+  more: (inputs: Expr[]) => Partial<Draft> = () => ({}),
+  title = 'placeOrder',
+) {
   const inputs = Object.entries(args).map(([name, value]) => named(name, value));
   const expr = call(imported({ from: '/shop.ts', name: 'placeOrder', local: 'placeOrder' }), ...inputs);
   const program = { steps: [{ id: 0, subject: 0, expr }], flavour: 'any' as const };
@@ -75,7 +80,7 @@ function written(args: Record<string, Expr>, outcome: unknown, more: (inputs: Ex
     mockTargets: [],
     alwaysMocks: false,
   });
-  const candidate = candidateOf(draft, factsFor(['placeOrder']), { skeleton }, { word: wordCalls });
+  const candidate = candidateOf(draft, factsFor([title]), { skeleton }, { word: wordCalls });
   return { name: candidate.name, code: printSteps(candidate) };
 }
 
@@ -137,6 +142,43 @@ test('a title says what the function is for, and then what sets each test apart'
     'passes on the error when users.find fails',
     'rejects with an error saying "The shop is closed"',
   ]);
+});
+
+test("a short result takes the place of the function's name, where the title goes on to say when", () => {
+  const nameOf = (args: Record<string, Expr>, result: unknown, condition?: string): string =>
+    written(args, result, () => ({ isMainPath: true, condition }), 'shipping').name;
+  const many = { total: free(1), weight: free(2), distance: free(3) };
+  expect([
+    nameOf(many, 5, 'total is below 50'),
+    nameOf({ total: free(2) }, 6),
+    nameOf(many, 5),
+    nameOf({ total: free(2) }, 1_234_567),
+  ]).toEqual([
+    'returns 5 when total is below 50',
+    'returns 6 when total is 2',
+    'returns the shipping',
+    'returns the shipping when total is 2',
+  ]);
+});
+
+test("a response's status is asserted, and the title gives it with its cause", () => {
+  const header = free('');
+  const link = (): Expr => stub(undefined, { isAsync: false, returnsThis: true });
+  const get = stub({ kind: 'snippet', run: '(value) => value', print: '$0', items: [header] }, { isAsync: false });
+  const args = { req: record({ get }), res: record({ status: link(), end: link() }) };
+  const { name, code } = written(args, undefined, (inputs) => {
+    const program = { steps: [{ id: 0, expr: call(free(0), ...inputs) }] };
+    const observations = inputs[1]!.items.map((node, at) => ({
+      target: { on: 'calls', node },
+      snapshot: snapshotter.capture([at === 0 ? [401] : []]),
+    }));
+    return {
+      assertions: chooseAssertions({ program, observations } as Recording, [[{ observation: 1, path: [] }]]),
+      contrasts: [{ kind: 'reply', path: ['req', 'get'], main: free('Bearer a'), own: header }],
+    };
+  });
+  expect(name).toBe('calls res.status with 401 when req.get returns an empty string');
+  expect(code).toContain('expect(status).toHaveBeenCalledExactlyOnceWith(401);');
 });
 
 test('a condition speaks of an input only while the parameter holds what the caller gave', () => {
