@@ -109,6 +109,7 @@ test.runIf(process.platform === 'linux')(
     const ARROW_UP = '\x1b[A';
     for (const [question, keys] of [
       ['Write tests while', ''],
+      ['Add a skill and an MCP server', ''],
       ['Should a model', ARROW_UP],
       ["The server's address", server.baseUrl],
       ['The model', "o'clock"],
