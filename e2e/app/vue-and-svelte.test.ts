@@ -99,6 +99,27 @@ const SVELTE = {
   '.env': 'NOTES_URL=https://notes.example.org\n',
 };
 
+const COUNTER = `<script setup lang="ts">
+import { ref } from 'vue';
+const count = ref(0);
+function add() {
+  count.value += 1;
+}
+</script>
+
+<template>
+  <button @click="add">Clicked {{ count }}</button>
+</template>
+`;
+
+const ROUTES = `import { Hono } from 'hono';
+export const app = new Hono();
+app.get('/admin', (c) => {
+  if (c.req.query('role') !== 'admin') return c.json({ error: 'Forbidden' }, 403);
+  return c.json({ users: 2 });
+});
+`;
+
 let installation: string;
 
 beforeAll(() => {
@@ -121,6 +142,7 @@ beforeAll(() => {
     '@sveltejs/vite-plugin-svelte@6',
     '@testing-library/svelte@5',
     'svelte-check@4',
+    'hono@4',
   ]);
   // SvelteKit serves no file from outside its workspace.
   writeFileSync(join(installation, 'package.json'), '{ "private": true, "workspaces": ["*"] }');
@@ -158,4 +180,35 @@ test('Svelte components and SvelteKit actions get tests that type-check and catc
   project.edit(`src/${folder}/+page.server.ts`, (text) => text.replace('if (!locals.user) error(401);', ''));
   const { testResults } = await project.vitest();
   expect(testResults.map(({ status }: { status: string }) => status)).toEqual(['failed', 'failed']);
+});
+
+test('catch renders a single-file component and requests a route', { timeout: 240_000 }, async ({ expect }) => {
+  const project = inlineProject(
+    {
+      'testwright.config.json': '{ "effort": 0.2, "lint": false }',
+      'vite.config.ts': "import vue from '@vitejs/plugin-vue';\nexport default { plugins: [vue()] };\n",
+      'src/Counter.vue': COUNTER,
+      'src/app.ts': ROUTES,
+    },
+    installation,
+  );
+  await project.commit();
+  project.write('src/Counter.vue', COUNTER.replace('+= 1', '+= 2'));
+  project.write('src/app.ts', ROUTES.replace('403', '200'));
+
+  const PATH = `${join(inject('installation'), 'node_modules/.bin')}:${process.env.PATH}`;
+  const { catches, files } = await project.report(['catch'], { env: { PATH } });
+
+  expect(catches).toMatchObject([
+    {
+      cause: { source: 'src/Counter.vue', name: 'add', line: 5 },
+      before: expect.stringContaining('Clicked 1'),
+      after: expect.stringContaining('Clicked 2'),
+    },
+    { source: 'src/app.ts', before: expect.stringContaining('403'), after: expect.stringContaining('200') },
+  ]);
+  expect(files).toMatchObject([
+    { functions: [{ name: 'add' }], statements: [{ line: 5, isCompared: true }] },
+    { statements: [{ line: 4, isCompared: true }] },
+  ]);
 });

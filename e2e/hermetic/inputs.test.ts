@@ -1,8 +1,6 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
-import { beforeAll, describe, expect, inject, test } from 'vitest';
-import { npmInstall } from '../support/install.ts';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { otherMachine } from '../support/other-machine.ts';
 import { inlineProject } from '../support/project.ts';
 
 type Project = ReturnType<typeof inlineProject>;
@@ -18,24 +16,6 @@ const TSCONFIG = JSON.stringify({
   },
   include: ['src'],
 });
-
-/** A Saturday night in November, on a machine with other luck, another name and another Node. */
-const OTHER_MACHINE = `const os = require('node:os');
-const shift = Date.parse('2029-11-17T02:00:00Z') - Date.now();
-const { now } = Date;
-Date.now = () => now() + shift;
-globalThis.Date = new Proxy(Date, { construct: (date, args, made) => Reflect.construct(date, args.length ? args : [date.now()], made) });
-Math.random = ((random) => () => random() / 20)(Math.random);
-Object.assign(os, { hostname: () => 'other', homedir: () => '/other', totalmem: () => 2 ** 40, availableParallelism: () => 3 });
-Object.defineProperty(process, 'versions', { value: { ...process.versions, node: '25.1.0' } });
-require('node:module').syncBuiltinESMExports();`;
-
-function otherMachine(project: Project) {
-  project.write('other-machine.cjs', OTHER_MACHINE);
-  const shell = { CI: 'true', FORCE_COLOR: '1', NO_COLOR: undefined, SHELL: '/bin/fish', LC_ALL: 'da_DK.UTF-8' };
-  const own = { PORT: '9', SHOP_TIER: 'gold', SHOP_REGION: 'mars', SHOP_EXTRA: '1', DATABASE_URL: 'none' };
-  return { env: { ...shell, ...own, NODE_OPTIONS: `--require "${project.path('other-machine.cjs')}"` } };
-}
 
 function packageOf(name: string, code: string) {
   return {
@@ -186,38 +166,6 @@ export const warning = (text: string) => paint(\`Warning: \${text}\`);`,
   test('what a package reads is set too, or else the test is rejected', () => {
     expect(subjectsOf('packages')).toEqual(['plan', 'bucket', 'warning']);
   });
-});
-
-test.each([
-  { runner: 'jest', script: 'jest', command: ['jest'] },
-  { runner: 'node:test', script: 'node --test', command: ['node', '--test'] },
-])('under $runner, inputs are set before the source is required', async ({ script, command: [command, ...args] }) => {
-  const tools = mkdtempSync(join(inject('installation'), 'tools-'));
-  writeFileSync(join(tools, 'package.json'), '{ "private": true }');
-  if (script === 'jest') npmInstall(tools, ['jest@30']);
-  const project = inlineProject(
-    {
-      ...SETTINGS,
-      'tsconfig.json': null,
-      'package.json': JSON.stringify({ name: 'shop', private: true, scripts: { test: script } }),
-      'src/shop.js': `if (!process.env.DATABASE_URL?.startsWith('postgres:')) throw new Error('DATABASE_URL is required');
-const PORT = Number(process.env.PORT ?? 3000);
-const IS_WEEKEND = new Date().getUTCDay() % 6 === 0;
-exports.url = (path) => \`http://localhost:\${PORT}/\${path}\`;
-exports.surcharge = (price) => (IS_WEEKEND ? price + 5 : price + 1);
-exports.plan = () => (process.env.SHOP_TIER === 'gold' ? 'paid' : 'free');
-exports.mode = () => (process.env.NODE_ENV === 'test' ? 'trial' : 'live');`,
-    },
-    tools,
-  );
-  await project.run(process.execPath, [
-    join(inject('installation'), 'node_modules/testwright/dist/cli.js'),
-    'generate',
-  ]);
-
-  expect(project.read('src/shop.gen.test.js').match(/^ +describe/gm)).toHaveLength(4);
-  expect(await project.run(command!, args)).toMatchObject({ code: 0 });
-  expect(await project.run(command!, args, otherMachine(project))).toMatchObject({ code: 0 });
 });
 
 test('a test that fails on few machines is not written, and a stub that changes nothing is not either', async () => {

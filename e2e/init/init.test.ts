@@ -1,6 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test, vi } from 'vitest';
-import { npmInstall } from '../support/install.ts';
 import { inlineProject } from '../support/project.ts';
 import { failure, scriptedServer } from '../support/scripted-server.ts';
 
@@ -55,17 +54,6 @@ testwright({ scope: 'some' });`,
     expect.stringContaining('vite.config.ts'),
   ]);
   expect(code).toBe(0);
-});
-
-test("writes what the project's ESLint accepts", async () => {
-  const rules = { semi: [2, 'never'], 'no-restricted-exports': [2, { restrictDefaultExports: { direct: true } }] };
-  const project = inlineProject({
-    'eslint.config.cjs': `module.exports = [{ rules: ${JSON.stringify(rules)} }]\n`,
-    'src/a.js': 'export const a = 1\n',
-  });
-  npmInstall(project.root, ['eslint@9']);
-  expect((await project.report(['init'])).steps[1]).toMatchObject({ file: 'vitest.config.mjs', action: 'create' });
-  expect(await project.run('npx', ['eslint', '.'])).toMatchObject({ code: 0, stdout: '' });
 });
 
 test("names Plug'n'Play at once", async () => {

@@ -207,3 +207,17 @@ test.for(BIOMES)(
     expect(text.split('\n')[findings[0]!.line - 1]).toContain('debugger');
   },
 );
+
+test("init writes what the project's ESLint accepts", async ({ expect }) => {
+  const rules = { semi: [2, 'never'], 'no-restricted-exports': [2, { restrictDefaultExports: { direct: true } }] };
+  const project = await projectWith(
+    {
+      'eslint.config.cjs': `module.exports = [{ rules: ${JSON.stringify(rules)} }]\n`,
+      'src/a.js': 'export const a = 1\n',
+    },
+    { eslint: 'eslint' },
+  );
+  const { steps } = await project.report(['init'], { env });
+  expect(steps[1]).toMatchObject({ file: 'vitest.config.mjs', action: 'create' });
+  expect(await project.run('eslint', ['.'], { env })).toMatchObject({ code: 0, stdout: '' });
+});

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, inject, test } from 'vitest';
 import { expectGolden } from '../support/golden.ts';
 import { npmInstall } from '../support/install.ts';
+import { otherMachine } from '../support/other-machine.ts';
 import { inlineProject } from '../support/project.ts';
 
 const tools = mkdtempSync(join(inject('installation'), 'tools-'));
@@ -217,5 +218,31 @@ test.concurrent(
       { status: 'written' },
       { problem: { code: 'NEEDS_BROWSER', reason: expect.stringContaining('browser mode') } },
     ]);
+  },
+);
+
+test.concurrent.for([
+  { runner: 'jest', script: 'jest', command: ['jest'] },
+  { runner: 'node:test', script: 'node --test', command: ['node', '--test'] },
+])(
+  'under $runner, inputs are set before the source is required',
+  async ({ script, command: [command, ...args] }, { expect }) => {
+    const project = within({
+      'testwright.config.json': '{ "effort": 0.2, "lint": false }',
+      'tsconfig.json': null,
+      'package.json': JSON.stringify({ name: 'shop', private: true, scripts: { test: script } }),
+      'src/shop.js': `if (!process.env.DATABASE_URL?.startsWith('postgres:')) throw new Error('DATABASE_URL is required');
+const PORT = Number(process.env.PORT ?? 3000);
+const IS_WEEKEND = new Date().getUTCDay() % 6 === 0;
+exports.url = (path) => \`http://localhost:\${PORT}/\${path}\`;
+exports.surcharge = (price) => (IS_WEEKEND ? price + 5 : price + 1);
+exports.plan = () => (process.env.SHOP_TIER === 'gold' ? 'paid' : 'free');
+exports.mode = () => (process.env.NODE_ENV === 'test' ? 'trial' : 'live');`,
+    });
+    await generate(project);
+
+    expect(project.read('src/shop.gen.test.js').match(/^ +describe/gm)).toHaveLength(4);
+    expect(await project.run(command!, args)).toMatchObject({ code: 0 });
+    expect(await project.run(command!, args, otherMachine(project))).toMatchObject({ code: 0 });
   },
 );
