@@ -7,7 +7,7 @@ import { Random } from '../../../shared/random.ts';
 import type { AmbientUsage } from '../../../shared/recording.ts';
 import { watchErrors } from '../../runtime/crashes.ts';
 import { RealDate, ZONED_METHOD } from '../../runtime/outside/globals.ts';
-import { readWith, type Origin } from '../../runtime/outside/reader.ts';
+import { projectFilesOnStack, readWith, type Origin } from '../../runtime/outside/reader.ts';
 import { isFixed, resetVariable, takeWrites } from '../../runtime/outside/variables.ts';
 import { runtime } from '../../runtime/probe.ts';
 import { RUN } from '../tuning.ts';
@@ -31,6 +31,11 @@ function noUsage(stubsAtImport: Stubs): AmbientUsage {
     logs: new Set(),
     isLazy: false,
   };
+}
+
+/** The runner's own work can fall within a run that awaits, by chance. */
+function isStray({ by }: Origin): boolean {
+  return by === 'runner' && projectFilesOnStack().length === 0;
 }
 
 /** Stands in for the clock, randomness, the environment and the console during a search, and notes their use. */
@@ -158,8 +163,11 @@ export class Ambient {
       this.surroundings.noteAtImport(input, undefined);
       return input === CLOCK ? FIXED_NOW : DEFAULT_RANDOM;
     }
-    if (input === RANDOM) return ((this.usage.random = true), this.#program?.random ?? DEFAULT_RANDOM);
-    this.usage.clock = true;
+    if (input === RANDOM) {
+      this.usage.random ||= !isStray(origin());
+      return this.#program?.random ?? DEFAULT_RANDOM;
+    }
+    this.usage.clock ||= !isStray(origin());
     return this.usage.timers ? vi.getMockedSystemTime()!.getTime() : FIXED_NOW;
   }
 
