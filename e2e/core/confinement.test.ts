@@ -41,7 +41,7 @@ const project = inlineProject({
     import { expect, test } from 'vitest';
     import { finish } from './cleanup.js';
     test('doubles', () => { expect(finish(4)).toBe(8); });
-    test('saves', () => { writeFileSync('saved', String(finish(1))); });
+    test('saves', () => { writeFileSync('precious.txt', String(finish(1))); });
     test('needs the reset', () => { expect(existsSync('was-reset')).toBe(true); });`,
   'src/visible.ts': `
     import { mkdirSync } from 'node:fs';
@@ -86,7 +86,7 @@ test('an effect that no mock can hold leaves its function without a test', () =>
   expect(outcomesOf(report)['src/computed-eager.js']).toBe('WORK_ON_IMPORT');
 });
 
-test('existing tests that write, or need globalSetup, are listed and left out', () => {
+test('existing tests that change a file, or need globalSetup, are listed and left out', () => {
   expect(fileOf(report, 'src/cleanup.js').ignoredTests).toEqual([
     { file: 'src/cleanup.test.js', name: 'saves', reason: expect.stringContaining('cannot run confined') },
     { file: 'src/cleanup.test.js', name: 'needs the reset', reason: expect.stringContaining('globalSetup') },

@@ -146,7 +146,7 @@ it('is red', () => {
   expect(parse('a').size).toBe(7);
 });
 it('writes', () => {
-  writeFileSync('litter.txt', 'x');
+  writeFileSync('package.json', 'x');
   expect(parse('a').size).toBe(2);
 });
 `,
@@ -156,6 +156,20 @@ import { parse } from './parse.ts';
 vi.mock('./parse.ts', () => ({ parse: () => 9 }));
 it('checks the mock', () => {
   expect(parse('a')).toBe(9);
+});
+`,
+  'src/save.ts': `import { writeFileSync } from 'node:fs';
+export function save(path: string, text: string): void {
+  writeFileSync(path, text.trim());
+}
+`,
+  'src/save.test.ts': `import { mkdirSync, readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { save } from './save';
+it('saves', () => {
+  mkdirSync('saved', { recursive: true });
+  save('saved/note.txt', ' hello ');
+  expect(readFileSync('saved/note.txt', 'utf8')).toBe('hello');
 });
 `,
   'src/inline.ts': `export const double = (n: number) => n * 2;

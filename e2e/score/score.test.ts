@@ -50,6 +50,11 @@ describe('a hand-written suite', () => {
     expect(mutants('src/lazy.ts', ['timeout'])).toEqual(['n-- -> n++', '{ resolve(steps); } -> {}']);
   });
 
+  test('with temporary files, none of which is left for the next run or in the project', () => {
+    expect(alive('src/save.ts')).toEqual([]);
+    expect(project.exists('saved')).toBe(false);
+  });
+
   test('with tests inside the source', () => {
     expect(mutants('src/inline.ts', ['killed'])).toHaveLength(2);
   });
@@ -67,7 +72,7 @@ test('tests that fail or cannot run confined are listed, and kill nothing', () =
     { file: 'src/parse.test.ts', name: 'is red', reason: expect.stringContaining('fails: expected 2 to be 7') },
     { file: 'src/parse.test.ts', name: 'writes', reason: 'cannot run confined: it attempted fs.writeFileSync' },
   ]);
-  expect(project.exists('litter.txt')).toBe(false);
+  expect(project.read('package.json')).not.toBe('x');
 });
 
 test('a mutant that no test could load gets no verdict', () => {

@@ -1,4 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { startWorker } from '../../host/engine/start-worker.ts';
 import type { VitestHost } from '../../host/engine/vitest-host.ts';
@@ -29,7 +33,7 @@ export interface WorkerOptions {
   env: Record<string, string>;
   /** The project's `test.env`, as the view has it. */
   testEnv: Record<string, string>;
-  setup: WorkerSetup;
+  setup: Omit<WorkerSetup, 'newFilesFolder'>;
   memoryMib: number;
   allowAddons: boolean;
 }
@@ -66,6 +70,7 @@ export class WorkerProcess {
   readonly #child: ChildProcess;
   readonly #watchdog = new Watchdog();
   readonly #memoryBytes: number;
+  readonly #newFilesFolder = join(realpathSync.native(tmpdir()), `testwright-files-${randomUUID()}`);
   readonly #ready: Promise<unknown>;
   #overlay: ReadonlyMap<string, string> = new Map();
   #waiting: { resolve(response: JobResponse): void; reject(error: Error): void } | undefined;
@@ -75,14 +80,15 @@ export class WorkerProcess {
   constructor(host: VitestHost, pipeline: Pipeline, options: WorkerOptions) {
     const { project, environment, isInstrumented, view } = options;
     this.#memoryBytes = (options.memoryMib + OFF_HEAP_MIB) * MIB;
+    const setup: WorkerSetup = { ...options.setup, newFilesFolder: this.#newFilesFolder };
     this.#child = startWorker(host, {
       project,
       environment,
       entry: bundledFile('runner'),
       modules: pipeline.modulesFor({ project, isInstrumented, view, overlay: () => this.#overlay }),
-      env: { ...options.env, [SETUP_VARIABLE]: JSON.stringify(options.setup) },
+      env: { ...options.env, [SETUP_VARIABLE]: JSON.stringify(setup) },
       testEnv: options.testEnv,
-      nodeFlags: nodeFlags(options),
+      nodeFlags: nodeFlags(options, this.#newFilesFolder),
       stdio: ['ignore', 'ignore', 'pipe', 'ipc', this.#watchdog.fd],
       onFailure: (cause) => this.#waiting?.reject(startError(environment, cause)),
     });
@@ -144,12 +150,14 @@ export class WorkerProcess {
     const reason = this.#overrun ?? (/heap|allocation|invalid size/i.test(this.#stderr) ? 'memory' : 'exit');
     this.#waiting?.reject(new WorkerCrash(reason, this.#watchdog.activity, detail));
     this.#watchdog.close();
+    rmSync(this.#newFilesFolder, { recursive: true, force: true });
   }
 }
 
-function nodeFlags({ memoryMib, allowAddons }: WorkerOptions): string[] {
+function nodeFlags({ memoryMib, allowAddons }: WorkerOptions, writable: string): string[] {
   return [
     ...CONFINING_FLAGS,
+    `--allow-fs-write=${join(writable, '*')}`,
     ...(allowAddons ? ['--allow-addons'] : []),
     `--max-old-space-size=${memoryMib}`,
     '--max-semi-space-size=32',

@@ -5,13 +5,14 @@ import { setup } from '../../host/worker/setup.ts';
 import { aliasRequire } from '../../worker/runtime/aliases.ts';
 import { guardEffects } from '../../worker/runtime/guards/effects.ts';
 import '../../worker/runtime/heartbeat.ts';
+import { newFiles } from '../../worker/runtime/allowances.ts';
 import { offerIdleThreads } from '../../worker/runtime/idle-threads.ts';
 import { watchOutside } from '../../worker/runtime/outside/install.ts';
 import { serveStandIns } from '../../worker/runtime/stand-ins.ts';
 
 serveStandIns();
 if (setup.requireAliases) aliasRequire(setup.requireAliases);
-guardEffects(setup.readableRoots);
+guardEffects(setup.readableRoots, undefined, newFiles);
 offerIdleThreads();
 offerEnvironmentImporter();
 watchOutside(setup);

@@ -19,6 +19,8 @@ export interface WorkerSetup {
   environmentParents: string[];
   readableRoots: string[];
   workspaceRoot: string;
+  /** The one folder that the worker may write, for the files that hand-written tests make. */
+  newFilesFolder: string;
   clockShiftMs: number;
   /** Which of the stand-in machines the worker looks like. */
   machine: number;

@@ -1,10 +1,11 @@
 import type { Baseline, BaselineInput, Reach, Sharing } from '../../shared/jobs/baseline.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { InputRead } from '../../shared/outside-inputs.ts';
+import { newFiles, withAllowances } from '../runtime/allowances.ts';
 import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
 import { strictly } from '../runtime/guards/attempts.ts';
-import { hasIdleThread, withIdleThreads } from '../runtime/idle-threads.ts';
+import { hasIdleThread } from '../runtime/idle-threads.ts';
 import { countLoaded, takeInputs, watchInputs } from '../runtime/inputs.ts';
 import { ReadLog } from '../runtime/outside/observe.ts';
 import { watchImportedPackages } from '../runtime/outside/packages.ts';
@@ -17,7 +18,7 @@ export const PATIENT: Limits = { fuel: LOAD_FUEL, stuckMs: 20_000 };
 export function baseline(driver: Driver, input: BaselineInput): Promise<Baseline> {
   const run = (): Promise<Baseline> => withCommonJs(input.commonJs, () => trace(driver, input));
   const isHandWritten = input.sharesState !== undefined;
-  return isHandWritten ? withIdleThreads(async () => blamingIdleThreads(await run())) : run();
+  return isHandWritten ? withAllowances(async () => blamingIdleThreads(await run())) : run();
 }
 
 function blamingIdleThreads(traced: Baseline): Baseline {
@@ -49,9 +50,9 @@ async function trace(driver: Driver, { testFile, sharesState, watchesReads, fata
 
   const unsteady =
     sharesState !== undefined ? undefined : changesModuleState ? await unsteadyIn(suite, runs, tracer) : [];
-  let sharing: Sharing = sharesState ? 'state' : 'nothing';
+  let sharing: Sharing = sharesState || newFiles.areMade ? 'state' : 'nothing';
   const passing = runs.filter(({ failure }) => !failure).map(({ index }) => index);
-  if (sharesState !== undefined && (sharesState || changesModuleState) && passing.length > 1) {
+  if (sharesState !== undefined && (sharing === 'state' || changesModuleState) && passing.length > 1) {
     // Backwards, every test runs before each one that it might lean on.
     const again = await tracer.collect(driver, testFile);
     const backwards = again.loadFailure ? [] : await tracer.run(again, passing.toReversed());

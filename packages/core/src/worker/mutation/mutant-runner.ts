@@ -1,9 +1,9 @@
 import type { Sharing } from '../../shared/jobs/baseline.ts';
 import type { Kill, MutantRunnerInput, MutantTrial } from '../../shared/jobs/kill.ts';
 import type { Activity } from '../../shared/jobs/protocol.ts';
+import { withAllowances } from '../runtime/allowances.ts';
 import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
-import { withIdleThreads } from '../runtime/idle-threads.ts';
 import { loadedSources } from '../runtime/modules.ts';
 import { probes, runtime } from '../runtime/probe.ts';
 import { Suite, type Limits, type TestRun } from '../runtime/suite.ts';
@@ -241,13 +241,13 @@ export class MutantRunner {
   }
 }
 
-/** Runs `work` under the conditions of the file's baseline. A generated test that starts a thread never gets this far. */
+/** Runs `work` under the conditions of the file's baseline. A generated test that needs an allowance never gets this far. */
 export function withMutantRunner<T>(
   driver: Driver,
   input: MutantRunnerInput,
   work: (runner: MutantRunner) => Promise<T>,
 ): Promise<T> {
-  return withIdleThreads(() => withCommonJs(input.commonJs, () => work(new MutantRunner(driver, input))));
+  return withAllowances(() => withCommonJs(input.commonJs, () => work(new MutantRunner(driver, input))));
 }
 
 async function switched<T>(trial: ActiveTrial | undefined, work: () => Promise<T>): Promise<T> {

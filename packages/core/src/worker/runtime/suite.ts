@@ -3,6 +3,7 @@ import { nextTurn, real } from '../../host/worker/vitest.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { Activity } from '../../shared/jobs/protocol.ts';
+import { newFiles } from './allowances.ts';
 import { dropRequired, restoreLoaders } from './commonjs.ts';
 import type { Driver } from './driver.ts';
 import { takeAttempt } from './guards/attempts.ts';
@@ -66,6 +67,7 @@ export class Suite {
     heartbeat(activity.kind, activity.id, LOAD_LIMIT_MS);
     restoreLoaders();
     dropRequired();
+    newFiles.clear();
     takeAttempt();
     takeStrayError();
     Object.assign(runtime, { fuel, isLoading: true });
@@ -207,10 +209,12 @@ function blankRun(index: number): TestRun {
 
 /** What went wrong since the last look: `error` if given, or something that the code may have swallowed. */
 export function failureOf(error: unknown): Failure | undefined {
-  const [attempt, stray] = [takeAttempt(), takeStrayError()];
+  const [attempt, stray, fileUse] = [takeAttempt(), takeStrayError(), newFiles.takeUse()];
   if (attempt) return { kind: 'effect', message: `it attempted ${attempt}` };
   if (runtime.fuel < 0) return { kind: 'timeout', message: 'it ran on without end' };
   if (error === undefined) return stray === undefined ? undefined : { kind: 'error', message: `uncaught: ${stray}` };
   const message = messageOf(error);
+  // New files are not all that real ones are: no listing of an existing folder shows them, and they cannot be imported.
+  if (fileUse) return { kind: 'effect', message: `it attempted ${fileUse}, and then: ${message}` };
   return { kind: /^(Test|Hook) timed out/.test(message) ? 'timeout' : 'error', message };
 }

@@ -1,7 +1,16 @@
 import { execFile } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -71,6 +80,36 @@ const IN_RUNNER: Case[] = [
   ["net.connect(tcpPort, '127.0.0.1')", { refused: CONNECTION }],
 ];
 
+const IN_HAND_WRITTEN_TEST: Case[] = [
+  [
+    "((newFiles.isAllowed = true), fs.writeFileSync('new.txt', 'new'), fs.readFileSync('new.txt', 'utf8'))",
+    { value: 'new' },
+  ],
+  [
+    "(fs.mkdirSync('out/a', { recursive: true }), fs.renameSync('new.txt', 'out/a/b'), fs.readdirSync('out/a'))",
+    { value: ['b'] },
+  ],
+  ["(await fs.promises.rm('out', { recursive: true }), fs.existsSync('out'))", { value: false }],
+  ["fs.promises.mkdtemp('../outside/').then((folder) => fs.readdirSync(folder))", { value: [] }],
+  [
+    "(fs.copyFileSync('data.txt', 'copy'), fs.appendFileSync('copy', '!'), fs.readFileSync('copy', 'utf8'))",
+    { value: 'data!' },
+  ],
+  ["(await once(fs.createWriteStream('log').end('line'), 'close'), fs.statSync('log').size)", { value: 4 }],
+  ["(setIgnored(['uploads']), fs.rmSync('uploads', { recursive: true, force: true }), 'gone')", { value: 'gone' }],
+  ["(fs.writeFileSync('.env.local', 'A=1'), fs.readFileSync('.env.local', 'utf8'))", { value: 'A=1' }],
+  ["fs.writeFileSync('absent/new.txt', '')", ABSENT],
+  ["fs.copyFileSync('../outside/notes.txt', 'notes')", ABSENT],
+  ["fs.writeFileSync('data.txt', 'changed')", { refused: 'fs.writeFileSync' }],
+  ["fs.renameSync('copy', 'data.txt')", { refused: 'fs.renameSync' }],
+  ["fs.renameSync('data.txt', 'moved')", { refused: 'fs.renameSync' }],
+  ["fs.rmSync('.', { recursive: true })", { refused: 'fs.rmSync' }],
+  ["fs.symlinkSync('data.txt', 'link')", { refused: 'fs.symlinkSync' }],
+  [`fs.writeFileSync('../new/link/data.txt', 'changed')`, { refused: 'fs.writeFileSync' }],
+  ["(newFiles.clear(), fs.existsSync('copy'))", { value: false }],
+  ["((newFiles.isAllowed = false), fs.writeFileSync('new.txt', ''))", { refused: 'fs.writeFileSync' }],
+];
+
 const FILES = {
   'project/data.txt': 'data',
   'project/.env.local': 'KEY=made-up',
@@ -107,11 +146,13 @@ async function runGuarded(cases: Case[], flags: string[], scratch?: string): Pro
     import { strictly, takeAttempt } from './attempts.mjs';
     import { setIgnored } from './files.mjs';
     import { guardEffects } from './effects.mjs';
+    import { NewFiles } from './new-files.mjs';
 
     const [tcpPort, udpPort] = [${(tcp.address() as AddressInfo).port}, ${udp.address().port}];
     const serve = () => http.createServer((_, response) => response.end('served')).listen(0);
     const swallow = (act) => { try { act(); } catch {} };
-    guardEffects(${JSON.stringify([join(root, 'project'), join(root, 'scratch')])}, ${JSON.stringify(scratch)});
+    const newFiles = new NewFiles(${JSON.stringify(join(root, 'new'))});
+    guardEffects(${JSON.stringify([join(root, 'project'), join(root, 'scratch')])}, ${JSON.stringify(scratch)}, newFiles);
     const outcomes = [];
     for (const act of [${cases.map(([code]) => `async () => ${code}`).join(',\n')}]) {
       const outcome = await act().then((value) => ({ value }), (error) => ({ error: String(error) }));
@@ -129,6 +170,9 @@ async function runGuarded(cases: Case[], flags: string[], scratch?: string): Pro
 beforeAll(async () => {
   root = realpathSync(mkdtempSync(join(tmpdir(), 'guards-')));
   for (const [name, text] of Object.entries(FILES)) write(name, text);
+  // As a copy of a folder may hold one.
+  mkdirSync(join(root, 'new'));
+  symlinkSync(join(root, 'project'), join(root, 'new/link'));
   // Node 20 runs no TypeScript.
   for (const name of readdirSync(import.meta.dirname).filter((each) => !each.endsWith('.test.ts'))) {
     const source = readFileSync(join(import.meta.dirname, name), 'utf8');
@@ -146,13 +190,14 @@ afterAll(() => {
 
 describe.each([
   { name: 'in a worker', cases: IN_WORKER, hasScratch: false },
+  { name: 'in a hand-written test, which may make new files', cases: IN_HAND_WRITTEN_TEST, hasScratch: false },
   { name: 'in a real runner, which has a scratch folder', cases: IN_RUNNER, hasScratch: true },
 ])('$name', ({ cases, hasScratch }) => {
   let outcomes: unknown[];
 
   beforeAll(async () => {
     const scratch = hasScratch ? join(root, 'scratch') : undefined;
-    const flags = scratch ? [...CONFINING_FLAGS, `--allow-fs-write=${scratch}`] : CONFINING_FLAGS;
+    const flags = [...CONFINING_FLAGS, `--allow-fs-write=${scratch ?? join(root, 'new/*')}`];
     outcomes = await runGuarded(cases, flags, scratch);
   }, 30_000);
 

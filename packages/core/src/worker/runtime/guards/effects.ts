@@ -4,16 +4,17 @@ import workerThreads from 'node:worker_threads';
 import { observe, refuse } from './attempts.ts';
 import { guardFiles } from './files.ts';
 import { guardNetwork } from './network.ts';
+import type { NewFiles } from './new-files.ts';
 import { forbid } from './patch.ts';
 
 /** Refuses the effects that Node's permission model allows, and logs each attempt. Only a project's own runner may write, to `scratch`. */
-export function guardEffects(readableRoots: string[], scratch?: string): void {
+export function guardEffects(readableRoots: string[], scratch?: string, newFiles?: NewFiles): void {
   const { permission } = process as { permission?: { has(scope: string): boolean } };
   const denied = ['fs.write', 'child', ...(scratch ? [] : ['worker'])];
   if (!permission || denied.some((scope) => permission.has(scope))) {
     throw new Error("Node's permission model is not in force.");
   }
-  guardFiles(readableRoots, scratch);
+  guardFiles(readableRoots, scratch, newFiles);
   guardNetwork();
   forbid(childProcess, 'child_process', /^(spawn|exec|fork)/);
   forbid(workerThreads, 'worker_threads', /^Worker$/);
