@@ -194,7 +194,8 @@ test.concurrent("Jest's ES module mocks serve existing and new tests", async ({ 
     'src/size.test.js': `import { expect, it, jest } from '@jest/globals';
       jest.unstable_mockModule('node:fs', () => ({ statSync: () => ({ size: 5 }) }));
       const { isBig } = await import('./size.js');
-      it('is small', () => expect(isBig('a')).toBe(false));`,
+      it('is small', () => expect(isBig('a')).toBe(false));
+      it('lacks the rest', async () => expect((await import('node:fs')).rmSync).toBeUndefined());`,
   });
   const [size] = (await generate(project)).files;
   expect(size.ignoredTests).toEqual([]);

@@ -11,6 +11,11 @@ const MOCK_CALL = /^jest\.(mock|unstable_mockModule)\(/;
 export function ontoShim(path: string, text: string, shim: string): string {
   const edited = new MagicString(text);
   const replace = (node: ts.Node, code: string): void => void edited.update(node.getStart(), node.end, code);
+  const passThrough = (factory: ts.Node, adapter: string): void => {
+    const modifier = /^async\b/.test(factory.getText()) ? '' : 'async ';
+    edited.appendLeft(factory.getStart(), `async () => globalThis.__testwrightShim.${adapter}(await (${modifier}`);
+    edited.appendRight(factory.end, ')())');
+  };
   const isGenerated = isGeneratedFile(text);
 
   walk(parse(path, text), (node) => {
@@ -33,14 +38,12 @@ export function ontoShim(path: string, text: string, shim: string): string {
     else if (callee === 'jest.unstable_unmockModule') replace(node.expression, 'vi.doUnmock');
     else if (callee === 'jest.unstable_mockModule') {
       replace(node.expression, 'vi.doMock');
-      if (factory && isFunctionNode(factory) && !/^async\b/.test(factory.getText()))
-        edited.appendLeft(factory.getStart(), 'async ');
+      if (factory && isFunctionNode(factory)) passThrough(factory, 'asEsModule');
     } else if (/^jest\.(mock|unmock)$/.test(callee)) {
       // Vitest hoists only what is spelt `vi`.
       replace(node.expression, callee.replace('jest', 'vi'));
       if (!factory || !isFunctionNode(factory)) return;
-      edited.appendLeft(factory.getStart(), 'async () => globalThis.__testwrightShim.asModule(await (async ');
-      edited.appendRight(factory.end, ')())');
+      passThrough(factory, 'asModule');
       if (ts.isSourceFile(node.parent.parent)) {
         const mock = `globalThis.__testwrightShim.mockRequired(${first.getText()}, ${JSON.stringify(path)}, (jest) => (${factory.getText()})())`;
         edited.appendRight(node.parent.end, `;vi.hoisted(() => ${mock});`);

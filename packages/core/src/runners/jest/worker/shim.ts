@@ -47,9 +47,14 @@ export const afterAll: typeof Vitest.afterAll = adapted(vitest.afterAll);
 export const beforeEach: typeof Vitest.beforeEach = adapted(vitest.beforeEach);
 export const afterEach: typeof Vitest.afterEach = adapted(vitest.afterEach);
 
+/** In Jest an export that a mock lacks is undefined, where Vitest would throw. */
+function asEsModule(made: object): object {
+  return new Proxy(made, { has: () => true });
+}
+
 /** What a `jest.mock` factory gives is CommonJS unless it says otherwise. */
 function asModule(made: { __esModule?: boolean }): object {
-  return made.__esModule ? made : { default: made, ...made };
+  return asEsModule(made.__esModule ? made : { default: made, ...made });
 }
 
 /** What tells modules apart. A path that only Vite can resolve stands for itself. */
@@ -76,4 +81,4 @@ function mockRequired(specifier: string, testFile: string, factory: (api: object
 
 const api = { jest, describe, expect, it, test, beforeAll, afterAll, beforeEach, afterEach };
 const skips = { xit: it.skip, xtest: it.skip, xdescribe: describe.skip };
-Object.assign(globalThis, api, skips, { __testwrightShim: { ...api, asModule, mockRequired } });
+Object.assign(globalThis, api, skips, { __testwrightShim: { ...api, asModule, asEsModule, mockRequired } });
