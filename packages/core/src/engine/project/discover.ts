@@ -62,7 +62,9 @@ export async function discover(
   });
   const paths = found.sort().map((path) => posix.join(root, path));
 
-  const matchers = projects.map((project) => ({ project, isTest: runner.testMatcher(project) }));
+  // A root config that lists `**/vitest.config.ts` makes itself a project, which matches the tests of all the others.
+  const nearestFirst = projects.toSorted((a, b) => b.config.root.length - a.config.root.length);
+  const matchers = nearestFirst.map((project) => ({ project, isTest: runner.testMatcher(project) }));
   const tests = paths.flatMap((path) => {
     const owner = matchers.find(({ isTest }) => isTest(path));
     return owner ? [{ path, project: owner.project }] : [];
