@@ -172,6 +172,21 @@ it('saves', () => {
   expect(readFileSync('saved/note.txt', 'utf8')).toBe('hello');
 });
 `,
+  'node_modules/latch/package.json': '{ "name": "latch", "main": "index.js" }',
+  'node_modules/latch/index.js': `let isBroken = false;
+exports.pass = (word) => {
+  if ((isBroken ||= word !== 'open')) throw new Error('broken');
+};
+`,
+  'src/door.js': `import { pass } from 'latch';
+const WORD = 'open';
+const COLOUR = 'red';
+export const enter = () => [pass(WORD), COLOUR].length;
+`,
+  'src/door.test.js': `import { expect, it } from 'vitest';
+import { enter } from './door.js';
+it('enters', () => expect(enter()).toBe(2));
+`,
   'src/inline.ts': `export const double = (n: number) => n * 2;
 if (import.meta.vitest) {
   const { expect, it } = import.meta.vitest;

@@ -55,6 +55,11 @@ describe('a hand-written suite', () => {
     expect(project.exists('saved')).toBe(false);
   });
 
+  test('with a package that stays broken after one mutant', () => {
+    expect(mutants('src/door.js', ['killed'])).toContain(`'open' -> ""`);
+    expect(alive('src/door.js')).toEqual([`'red' -> ""`]);
+  });
+
   test('with tests inside the source', () => {
     expect(mutants('src/inline.ts', ['killed'])).toHaveLength(2);
   });

@@ -21,9 +21,9 @@ export function planTrials(
 }
 
 export function jobOf(baseline: Baseline, testFile: string, trials: MutantTrial[]): Omit<KillInput, 'fatal'> {
-  const { loadFuel, testCount, sharing, unsteady } = baseline;
+  const { loadFuel, testCount, sharing, isSingleUse, unsteady } = baseline;
   const passing = passingOf(baseline).map(({ index, fuel, ms }) => ({ index, fuel, ms }));
-  return { testFile, trials, loadFuel, testCount, sharing, unsteady, passing };
+  return { testFile, trials, loadFuel, testCount, sharing, isSingleUse, unsteady, passing };
 }
 
 export function passingOf({ tests }: Baseline): TestBaseline[] {

@@ -5,10 +5,10 @@ import type { Activity } from './protocol.ts';
 /** Instrumented text for the sources that tests load with `require()`, which goes around Vite. */
 export type CommonJsSources = Record<string, string>;
 
-/** What a test file's run depended on, outside `node_modules`. */
 /** After a folder among the inputs: all the folders below it were listed too. */
 export const WHOLE_TREE = '/**';
 
+/** What a test file's run depended on, outside `node_modules`. */
 export interface Inputs {
   /** Every module that it loaded, and every file or folder that it read. */
   files: string[];
@@ -58,6 +58,8 @@ export interface Baseline {
   /** For generated tests that still pass on the state that they leave: the sources whose code then runs differently. */
   unsteady?: string[];
   sharing: Sharing;
+  /** Its tests cannot run a second time without a new collection, as when `afterAll` closes a server for good. */
+  isSingleUse?: boolean;
   inputs: Inputs;
 }
 

@@ -21,6 +21,7 @@ export interface MutantRunnerInput {
   loadFuel: number;
   testCount: number;
   sharing: Sharing;
+  isSingleUse?: boolean;
   unsteady?: string[];
   /** The passing tests in file order, with what they cost unmutated. */
   passing: { index: number; fuel: number; ms: number }[];

@@ -5,7 +5,8 @@ import type { Aliases } from '../aliases.ts';
 export const HEARTBEAT_FD = 4;
 export const HEARTBEAT_BYTES = 20;
 
-export const ACTIVITIES = ['other', 'load', 'program', 'mutant', 'test'] as const;
+/** `spoiler` is a mutant after which a test failed even without it, or -1 for one that is yet to be found. */
+export const ACTIVITIES = ['other', 'load', 'program', 'mutant', 'test', 'spoiler'] as const;
 
 export interface Activity {
   kind: (typeof ACTIVITIES)[number];

@@ -11,6 +11,7 @@ import { ReadLog } from '../runtime/outside/observe.ts';
 import { watchImportedPackages } from '../runtime/outside/packages.ts';
 import { probes, runtime } from '../runtime/probe.ts';
 import { LOAD_FUEL, Suite, type Limits, type TestRun } from '../runtime/suite.ts';
+import { waitLimitFor } from './mutant-runner.ts';
 
 export const PATIENT: Limits = { fuel: LOAD_FUEL, stuckMs: 20_000 };
 
@@ -52,12 +53,14 @@ async function trace(driver: Driver, { testFile, sharesState, watchesReads, fata
     sharesState !== undefined ? undefined : changesModuleState ? await unsteadyIn(suite, runs, tracer) : [];
   let sharing: Sharing = sharesState || newFiles.areMade ? 'state' : 'nothing';
   const passing = runs.filter(({ failure }) => !failure).map(({ index }) => index);
+  let used = suite;
   if (sharesState !== undefined && (sharing === 'state' || changesModuleState) && passing.length > 1) {
     // Backwards, every test runs before each one that it might lean on.
-    const again = await tracer.collect(driver, testFile);
-    const backwards = again.loadFailure ? [] : await tracer.run(again, passing.toReversed());
+    used = await tracer.collect(driver, testFile);
+    const backwards = used.loadFailure ? [] : await tracer.run(used, passing.toReversed());
     if (backwards.some(({ failure }) => failure)) sharing = 'order';
   }
+  const isSingleUse = sharesState && !used.loadFailure && !changesModuleState && (await failsSlowlyAgain(used, runs));
 
   const crash: Failure = { kind: 'timeout', message: 'it hung or ran out of memory' };
   const tests = [...runs, ...deadly.map((index) => ({ index, failure: crash, fuel: 0, ms: 0, assertions: 0 }))]
@@ -85,8 +88,19 @@ async function trace(driver: Driver, { testFile, sharesState, watchesReads, fata
     changesModuleState,
     unsteady,
     sharing,
+    isSingleUse,
     inputs,
   };
+}
+
+/** A quick failure on a used collection only costs a mutant a second try. One that waits or reaches out is worth avoiding. */
+async function failsSlowlyAgain(suite: Suite, runs: TestRun[]): Promise<boolean> {
+  const costs = new Map(runs.filter(({ failure }) => !failure).map(({ index, ms }) => [index, ms]));
+  const limits = (test: number): Limits => ({ ...PATIENT, waitMs: waitLimitFor(costs.get(test)!) });
+  const again = suite.isSpoilt ? [] : await suite.run([...costs.keys()], { bail: true, limits });
+  return again.some(
+    ({ index, failure, ms }) => failure && (failure.kind !== 'error' || ms > waitLimitFor(costs.get(index)!)),
+  );
 }
 
 async function unsteadyIn(suite: Suite, runs: TestRun[], first: Tracer): Promise<string[] | undefined> {

@@ -4,6 +4,7 @@ import type { Activity } from '../../shared/jobs/protocol.ts';
 import { withAllowances } from '../runtime/allowances.ts';
 import { withCommonJs } from '../runtime/commonjs.ts';
 import type { Driver } from '../runtime/driver.ts';
+import { heartbeat } from '../runtime/heartbeat.ts';
 import { loadedSources } from '../runtime/modules.ts';
 import { probes, runtime } from '../runtime/probe.ts';
 import { Suite, type Limits, type TestRun } from '../runtime/suite.ts';
@@ -11,6 +12,11 @@ import { Suite, type Limits, type TestRun } from '../runtime/suite.ts';
 /** A mutant counts as never ending past this much fuel: 50 times that of a cheap original, and 6 times that of a costly one. */
 export function fuelLimitFor(original: number): number {
   return Math.min(original * 50, original * 6 + 100_000) + 20_000;
+}
+
+/** How long a test that took `ms` may wait on a promise before it counts as hung. */
+export function waitLimitFor(ms: number): number {
+  return 100 + ms * 3;
 }
 
 /** Where tests share state, this many are tried on a used collection before a fresh one is worth its cost. */
@@ -49,6 +55,11 @@ export class MutantRunner {
   readonly #input: MutantRunnerInput;
   readonly #costs: Map<number, { fuel: number; ms: number }>;
   readonly #fatal: Set<number>;
+  readonly #spoilers: Set<number>;
+  /** The tests that failed under a mutant and have not passed since. */
+  readonly #unrecovered = new Set<number>();
+  /** The last trial under which one failed. */
+  #suspect = -1;
   readonly #passesAlone = new Map<number, boolean>();
   /** Tests that have passed in this worker, so that what they import is at hand and a long wait means something. */
   readonly #warm = new Set<number>();
@@ -67,6 +78,7 @@ export class MutantRunner {
     this.#sharing = input.sharing;
     this.#costs = new Map(input.passing.map((test) => [test.index, test]));
     this.#fatal = new Set(input.fatal.filter(({ kind }) => kind === 'mutant').map(({ id }) => id));
+    this.#spoilers = new Set(input.fatal.filter(({ kind }) => kind === 'spoiler').map(({ id }) => id));
     const [source, ...others] = new Set(input.trials.map((trial) => trial.source));
     if (others.length === 0 && input.unsteady?.includes(source!) === false) this.#steadySource = source;
     driver.forget([input.testFile]);
@@ -76,13 +88,45 @@ export class MutantRunner {
   async firstKill(position: number, tests: number[]): Promise<MutantOutcome> {
     if (this.#fatal.has(position)) return { kill: { how: 'timeout' }, missed: [] };
     if (tests.length === 0) return { missed: [] };
-    if (!this.#hasLoaded) await this.#cleanSuite();
+    if (!this.#hasLoaded) await this.#firstLoad();
+    if (this.#spoilers.has(position) && !tests.some((test) => this.unstable.has(test)))
+      return { kill: { how: 'failed' }, missed: [] };
     const trial: ActiveTrial = { ...this.#input.trials[position]!, tests, activity: { kind: 'mutant', id: position } };
     const probe = probes.get(trial.source);
     const outcome = (trial.isStatic ? undefined : await this.#tryWarm(trial)) ?? (await this.#tryFresh(trial));
+    if (this.#spoilers.size > 0) await this.checkWorker();
     if (probes.get(trial.source) === probe) return probe ? outcome : { missed: [] };
     // A test imported the source only now, so it ran without the mutant.
     return this.firstKill(position, tests);
+  }
+
+  /** A mutant can break a package's state, which no collection renews. Every later one would then seem killed. */
+  async checkWorker(): Promise<void> {
+    const unrecovered = [...this.#costs.keys()].filter(
+      (test) => this.#unrecovered.has(test) && !this.unstable.has(test),
+    );
+    if (unrecovered.length === 0) return;
+    const tests = this.#sharing === 'order' ? await this.#stableSequence() : unrecovered;
+    this.#suite = undefined;
+    if ((await this.#run(await this.#cleanSuite(), tests)).failed) await this.#blameSuspect();
+  }
+
+  /** The engine starts the job again in a new worker. The suspect is certain only if each trial was checked. */
+  async #blameSuspect(): Promise<void> {
+    if (this.#suspect === -1 || this.#spoilers.has(this.#suspect)) return;
+    heartbeat('spoiler', this.#spoilers.size > 0 ? this.#suspect : -1, 0);
+    process.disconnect();
+    await new Promise(() => {});
+  }
+
+  /** A spoiler is believed only once the tests have passed twice in a worker that no mutant has run in. */
+  async #firstLoad(): Promise<void> {
+    for (let left = this.#spoilers.size > 0 ? 2 : 0; left > 0; left--) {
+      this.#sequence = undefined;
+      await this.#stableSequence();
+      this.#suite = undefined;
+    }
+    await this.#cleanSuite();
   }
 
   /** Gives nothing when only a fresh collection can tell. */
@@ -90,7 +134,7 @@ export class MutantRunner {
     const isShared = this.#sharing !== 'nothing';
     const independent = trial.tests.filter((test) => this.#passesAlone.get(test) !== false);
     const tests = isShared ? independent.slice(0, QUICK_TESTS) : independent;
-    if (tests.length === 0 || (isShared && this.#areSlow(tests))) return undefined;
+    if (tests.length === 0 || this.#input.isSingleUse || (isShared && this.#areSlow(tests))) return undefined;
     const suite = await this.#cleanSuite();
     const wasUnused = this.#isUnused;
     const { failed, missed } = await this.#run(suite, tests, trial);
@@ -194,6 +238,7 @@ export class MutantRunner {
       const tests = [...this.#costs.keys()].filter((test) => !this.unstable.has(test));
       this.#suite = undefined;
       const { failed } = await this.#run(await this.#cleanSuite(), tests);
+      if (failed) await this.#blameSuspect();
       if (failed) this.unstable.add(failed.index);
       else this.#sequence = tests;
     }
@@ -223,8 +268,13 @@ export class MutantRunner {
         if (failure) continue;
         missed.push(index);
         this.#warm.add(index);
+        this.#unrecovered.delete(index);
       }
       const failed = runs.find(({ failure }) => failure);
+      if (failed && trial) {
+        this.#unrecovered.add(failed.index);
+        this.#suspect = trial.activity.id;
+      }
       if (failed) return { failed, missed };
     }
     return { missed };
@@ -234,7 +284,7 @@ export class MutantRunner {
     const { fuel, ms } = this.#costs.get(test) ?? { fuel: 1_000_000, ms: 100 };
     return {
       fuel: fuelLimitFor(fuel) + this.#input.loadFuel,
-      waitMs: isMutated ? 100 + ms * 3 : undefined,
+      waitMs: isMutated ? waitLimitFor(ms) : undefined,
       skipsTimers: this.#input.unsteady !== undefined,
       stuckMs: (isMutated ? 3000 : 20_000) + ms * 10,
     };
@@ -247,7 +297,13 @@ export function withMutantRunner<T>(
   input: MutantRunnerInput,
   work: (runner: MutantRunner) => Promise<T>,
 ): Promise<T> {
-  return withAllowances(() => withCommonJs(input.commonJs, () => work(new MutantRunner(driver, input))));
+  const checked = async (): Promise<T> => {
+    const runner = new MutantRunner(driver, input);
+    const result = await work(runner);
+    await runner.checkWorker();
+    return result;
+  };
+  return withAllowances(() => withCommonJs(input.commonJs, checked));
 }
 
 async function switched<T>(trial: ActiveTrial | undefined, work: () => Promise<T>): Promise<T> {
