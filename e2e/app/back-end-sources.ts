@@ -97,6 +97,23 @@ export const SOURCES = {
         return account.email;
       }
     }`,
+  'src/settings.ts': `
+    import { z } from 'zod';
+
+    const parsed = z.object({ SHOP_URL: z.url(), PORT: z.coerce.number().default(80) }).safeParse(process.env);
+    if (!parsed.success) process.exit(1);
+
+    export const settings = { url: parsed.data?.SHOP_URL, isLive: process.env.NODE_ENV === 'production' };`,
+  'src/passwords.js': `
+    import { Strategy } from 'strategy';
+
+    export const strategy = new Strategy((name, done) => done(null, name === 'ada' ? { name } : false));
+
+    export function hideDrafts(schema) {
+      schema.methods.isShown = function () { return this.status !== 'draft'; };
+    }`,
+  'node_modules/strategy/package.json': '{ "type": "module" }',
+  'node_modules/strategy/index.js': 'export class Strategy {}',
   'src/products.js': `
     import mongoose from 'mongoose';
 

@@ -42,6 +42,9 @@ const BUGS: [titles: string, file: string, right: string, wrong: string][] = [
   ['NewNote', 'note-schema.ts', 'n > 0', 'n >= 0'],
   ['Accounts register', 'accounts.ts', 'if (await this.model', 'if (!await this.model'],
   ['Accounts logIn', 'accounts.ts', 'if (!(await bcrypt', 'if (false && !(await bcrypt'],
+  ['settings', 'settings.ts', "=== 'production'", "!== 'production'"],
+  ['strategy', 'passwords.js', "=== 'ada'", "!== 'ada'"],
+  ['hideDrafts methods.isShown', 'passwords.js', "!== 'draft'", "=== 'draft'"],
   ['list', 'products.js', 'isListed: true', 'isListed: false'],
 ];
 

@@ -118,6 +118,8 @@ export interface MockTarget {
   shape: ShapeId;
   /** The same as one subject uses it, by that subject's titles joined with dots. */
   shapeFor?: Record<string, ShapeId>;
+  /** Start-up code calls it with functions, which tests take from its calls. A `class` is called with `new`. */
+  receives?: 'function' | 'class';
   /** Goes around the mock function. */
   wrapper?: MockHelper;
 }

@@ -45,6 +45,10 @@ type Node =
   | { kind: 'stream' }
   /** Code of any other form. `run` is a function of the items' values; in `print`, `$0` stands for the first item. */
   | { kind: 'snippet'; run: string; print: string }
+  /** A function that the source gave to a mock as it loaded. `path` leads to it from the list of the mock's calls. */
+  | { kind: 'handed'; name: string; mockTarget: number; path: string[] }
+  /** A function that loads the source afresh, and resolves to one of its exports. */
+  | { kind: 'reload'; name: string; of: Import }
   /** Items: the milliseconds that pass on the fake clock. */
   | { kind: 'wait' };
 
@@ -52,6 +56,8 @@ type Node =
 export type Expr = Node & {
   items: Expr[];
   slot?: Field;
+  /** A top-level statement that its code needs. In it, `$0` stands for the first item. */
+  declaration?: string;
   /** Allowed by the types, but probably not what the code was written for. */
   isAtypical?: boolean;
   /** The value that a person would write for its slot, and so not what a test is about. */

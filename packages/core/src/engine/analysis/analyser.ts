@@ -27,6 +27,7 @@ import { isSupportFile } from '../project/helper-files.ts';
 import type { Tsconfigs } from '../project/tsconfigs.ts';
 import type { FrameworkAdapter } from '../seams/framework.ts';
 import type { ModuleMocking } from '../seams/test-runner.ts';
+import { attachedBy } from './attached-callbacks.ts';
 import { Catalogue } from './catalogue.ts';
 import type { Compiler } from './compiler.ts';
 import { withDrives } from './driven-subjects.ts';
@@ -34,7 +35,9 @@ import { Effects } from './effects.ts';
 import { ExampleReader } from './examples.ts';
 import { exportsOf, identifierFor, isCommonJs } from './exports.ts';
 import { describeFunctions, functionNodesOf, strategyFor, type FunctionContext } from './functions.ts';
+import { HandedCallbacks } from './handed-callbacks.ts';
 import { withReplacements } from './replacements.ts';
+import { withSettings } from './settings.ts';
 import { ShapeTable } from './shapes.ts';
 import { SubjectFinder } from './subjects.ts';
 import { caughtErrors } from './usage.ts';
@@ -140,7 +143,16 @@ export class Analyser {
       conditions: neighbours.conditions ?? [],
       mocksModules: moduleMocking !== 'none',
     };
-    const { found, replacements } = withDrives(this.#frameworks, detection);
+    const { found: detected, replacements } = withDrives(this.#frameworks, detection);
+    const found = moduleMocking === 'none' ? detected : withSettings(table, file, exported, detected);
+    // Where a framework drives the file, it calls the callbacks itself.
+    const isDriven = found.some(({ subject }) => subject.drive);
+    const running = effects.loadedWith(
+      file,
+      loaded.filter((each) => !replacements.unloaded.has(each)),
+    );
+    const handed = new HandedCallbacks(table, plan, isDriven || moduleMocking === 'none' ? [] : running, found);
+    if (!isDriven) found.push(...finder.found.flatMap((each) => attachedBy(table, plan, each)), ...handed.found);
     const errors = caughtErrors(table, file);
 
     const nodes = functionNodesOf(file, plan);
@@ -149,18 +161,19 @@ export class Analyser {
       : undefined;
     const boundary = new Boundary({
       checker,
-      files: effects.loadedWith(
-        file,
-        loaded.filter((each) => !replacements.unloaded.has(each)),
-      ),
+      files: running,
+      receivers: handed.receivers,
       packages: this.#packages,
       observations,
       moduleMocking,
       effects,
       subjects: found,
-      drivers: found.flatMap(({ subject }) => subject.drive?.needs.imports.map(({ from }) => from) ?? []),
+      drivers: found.flatMap(({ subject }) =>
+        subject.drive ? [subject.drive.framework, ...subject.drive.needs.imports.map(({ from }) => from)] : [],
+      ),
     });
     const mockTargets = withReplacements(mockTargetsOf(table, boundary.leaves), replacements);
+    handed.bind(mockTargets);
     const effectsOf = (node: ts.Node): Use[] => effects.reachableFrom(node, boundary.uses);
     const isMockable = (use: Use): boolean => boundary.isMockable(use);
     const context: FunctionContext = { checker, file, plan, shapes: table.finish(), effectsOf, isMockable };

@@ -21,6 +21,7 @@ import type { Catalogue, Maker } from './catalogue.ts';
 import { constraintsOf, schemaOf } from './constraints.ts';
 import { isFromLibrary, isHidden } from './exports.ts';
 import { builtinNameOf, builtinWith, nodeClassOf, nodeShapeOf } from './platform.ts';
+import { schemaShape } from './schema-parameters.ts';
 import { isService } from './services.ts';
 import { guessShape, partialShape } from './usage.ts';
 
@@ -168,6 +169,8 @@ export class ShapeTable {
       const item = (this.checker.getBaseConstraintOfType(type) ?? type).getNumberIndexType();
       return [{ name, shape: item ? this.of(item) : ANY, isOptional: true, isRest: true }];
     }
+    const given = declaration && schemaShape(this, declaration, type);
+    if (given) return [{ name, shape: given, isOptional: this.checker.isOptionalParameter(declaration) }];
     const isUntyped =
       type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive) ||
       this.#isUntypedList(type) ||

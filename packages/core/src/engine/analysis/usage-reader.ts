@@ -242,6 +242,7 @@ export class UsageReader {
 
     const [key] = call.arguments;
     const name = accessedKey(call.expression) ?? call.expression.getText();
+    if (ends && name === 'find') result.kinds.add('list');
     if (!key || !ts.isStringLiteralLike(key) || !LOOKUP.test(name) || result.isAwaited) usage.byKey = null;
     else if (usage.byKey !== null) {
       const byKey = (usage.byKey ??= new Map<string, ValueUsage>());
@@ -357,6 +358,9 @@ export class UsageReader {
     const [, keys] = call.arguments ?? [];
     if (/\bpick$/.test(callee) && keys && ts.isArrayLiteralExpression(keys))
       return keys.elements.filter(ts.isStringLiteralLike).forEach(({ text }) => memberOf(usage, text));
+    // A request's body of no known type needs some field, or code that counts them sees only the empty one.
+    if (callee === 'Object.keys' && this.#isInReply && !usage.declared && usage.members.size === 0)
+      return void (memberOf(usage, 'name').demands = new Set(['either']));
     if (callee === 'Array.isArray') return void usage.kinds.add('list');
     const signatures = this.#checker.getTypeAtLocation(call.expression);
     const declaration = (signatures.getCallSignatures()[0] ?? signatures.getConstructSignatures()[0])?.declaration;

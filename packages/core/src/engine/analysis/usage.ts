@@ -6,7 +6,9 @@ import { codeOf, type MockHelper } from '../../shared/print/mock-helpers.ts';
 import { imported, literal, parameter as parameterNamed, type Primitive } from '../../shared/program.ts';
 import { isFunctionNode, operatorOf, walk, type FunctionNode } from '../../shared/syntax/nodes.ts';
 import { constraintsOf } from './constraints.ts';
+import { definitionOf } from './definitions.ts';
 import { isFromLibrary } from './exports.ts';
+import { returnedBy } from './returns.ts';
 import { columnsOf, isModel } from './rows.ts';
 import { blank, memberOf, UsageReader, type ValueUsage } from './usage-reader.ts';
 
@@ -32,10 +34,29 @@ export function guessShape(
     usage.kinds = new Set(usage.kinds.has('list') ? ['list'] : []);
     usage.members.clear();
   }
+  const conventional = serverParameterShape(table, parameter, usage);
+  if (conventional !== undefined) return conventional;
   const options = optionsFor(table, { ...usage, declared: undefined });
   return options.length > 0
     ? table.add({ kind: 'union', options: [...options, ...options, ...options, declared], isGuess: true })
     : undefined;
+}
+
+/** Servers agree on what some names mean: `done` gives nothing back, and a request is an object even if it is unused. */
+function serverParameterShape(
+  table: ShapeSink,
+  { name, parent }: ts.ParameterDeclaration,
+  usage: ValueUsage,
+): ShapeId | undefined {
+  const { kinds, members } = usage;
+  const isInHandler = parent.parameters.some((each) => /^_?res$/.test(each.name.getText()));
+  const own = name.getText();
+  if (kinds.has('function') && (own === 'done' || (own === 'next' && isInHandler)))
+    return functionShape(table, [], constant(table, undefined));
+  if (!/^_?(req|res)$/.test(own) || !isInHandler || (members.size > 0 && !kinds.has('list'))) return undefined;
+  // Code that takes a request's parts by computed keys wants at least its body.
+  if (own === 'req' && kinds.has('list')) memberOf(usage, 'body').isSure = true;
+  return table.add({ kind: 'object', fields: fieldsFor(table, members), calls: [], producers: [] });
 }
 
 /** A stand-in for a parameter whose type cannot be built: only the members that the code uses. */
@@ -77,9 +98,12 @@ export function standInShape(table: ShapeSink, references: ts.Node[], isFetch: b
   const body = usage.result?.members.get('json')?.result;
   // A document has more than the methods that the code calls on it.
   const methods = usage.result?.isAwaited ? [...usage.result.members.values()] : [];
-  if (!isFetch && methods.length > 0 && methods.every(({ kinds }) => kinds.has('function')) && usage.result!.demands)
-    memberOf(usage.result!, 'id');
+  const isFound = references.every((each) => /\bfind\w*$/.test(each.getText())) && usage.result?.kinds.size === 0;
+  const isDocument = (methods.length > 0 || isFound) && methods.every(({ kinds }) => kinds.has('function'));
+  if (!isFetch && isDocument && usage.result!.isAwaited && usage.result!.demands) memberOf(usage.result!, 'id');
   if (!isFetch && usage.byKey) return lookupShape(table, usage.byKey);
+  const deferred = usage.result?.kinds.has('function') ? deferredCallShape(table, references) : undefined;
+  if (deferred !== undefined) return deferred;
   const returns = isFetch
     ? builtin('Promise', builtin('Response', body ? shapeFor(table, { ...body, isAwaited: false }) : STRING))
     : shapeFor(table, usage.result, true);
@@ -107,25 +131,55 @@ function lookupShape(table: ShapeSink, byKey: Map<string, ValueUsage>): ShapeId 
 
 /** For a function that takes a Node-style callback, parameters through which a stand-in can call it. */
 function callbackParameters(table: ShapeSink, references: ts.Node[]): Field[] {
-  const args = references.map(({ parent }) => (ts.isCallExpression(parent) ? [...parent.arguments] : []));
-  const given = args.find((list) => list.length > 0 && isFunctionNode(list.at(-1)!));
-  const [error, ...results] = given ? (given.at(-1) as FunctionNode).parameters : [];
-  if (!error || !/^_?e(rr(or)?)?$/.test(error.name.getText())) return [];
+  const { before, given } = nodeCallbackAt(table, references, false) ?? {};
+  if (!before || !given) return [];
+  const calls = [{ parameters: given, returns: ANY }];
+  return [...before, { name: 'callback', shape: table.add({ kind: 'object', fields: [], calls, producers: [] }) }];
+}
+
+/** A function that takes a Node-style callback and makes middleware, which is what calls it. */
+function deferredCallShape(table: ShapeSink, references: ts.Node[]): ShapeId | undefined {
+  const { before, given } = nodeCallbackAt(table, references, true) ?? {};
+  if (!before || !given) return undefined;
+  const callback = { name: 'callback', shape: table.add({ kind: 'constant', value: parameterNamed('callback') }) };
+  const returns = table.add({
+    kind: 'snippet',
+    run: '(callback, ...args) => () => callback(...args)',
+    print: `() => $0(${given.map((_, at) => `$${at + 1}`).join(', ')})`,
+    items: [callback, ...given],
+  });
+  return functionShape(table, [...before, { name: 'callback', shape: NEVER }], returns);
+}
+
+/** The parameters `before` a callback that takes an error first, and what that callback is `given`. */
+function nodeCallbackAt(
+  table: ShapeSink,
+  references: ts.Node[],
+  isReply: boolean,
+): { before: Field[]; given: Field[] } | undefined {
+  const functionAt = (argument: ts.Expression | undefined): FunctionNode | undefined => {
+    const node = argument && definitionOf(table.checker, argument);
+    if (!node || !ts.isCallExpression(node)) return node && isFunctionNode(node) ? node : undefined;
+    const factory = functionAt(node.expression);
+    return factory && (returnedBy(factory) as ts.Node[]).find(isFunctionNode);
+  };
+  const args = references
+    .map(({ parent }) => (ts.isCallExpression(parent) ? [...parent.arguments] : []))
+    .find((list) => functionAt(list.at(-1)));
+  const [error, ...results] = functionAt(args?.at(-1))?.parameters ?? [];
+  if (!args || !error || !/^_?e(rr(or)?)?$/.test(error.name.getText())) return undefined;
   const none = table.add({ kind: 'constant', value: literal(null) });
   const failure = table.add({ kind: 'builtin', name: 'Error', arguments: [] });
   const parameters = results.map(({ name }) => {
     const usage = blank();
     new UsageReader(table.checker).follow(name, usage, 0);
-    return { name: name.getText(), shape: shapeFor(table, usage) };
+    return { name: name.getText(), shape: shapeFor(table, usage, isReply) };
   });
   parameters.unshift({
     name: 'error',
     shape: table.add({ kind: 'union', options: [none, none, none, none, failure] }),
   });
-  const callback = table.add({ kind: 'object', fields: [], calls: [{ parameters, returns: ANY }], producers: [] });
-  return given!.map((_, at) =>
-    at < given!.length - 1 ? { name: `arg${at + 1}`, shape: NEVER } : { name: 'callback', shape: callback },
-  );
+  return { before: args.slice(1).map((_, at) => ({ name: `arg${at + 1}`, shape: NEVER })), given: parameters };
 }
 
 /** The members that code takes from an untyped object, which is a parameter or else lies at `references`. */

@@ -194,3 +194,33 @@ test('mocks of one method are named by their owners, and a row has what a mapper
   expect(facts.shapes[replyOf(1)]).toMatchObject({ isOrdered: true });
   expect(shapesAt(facts, replyOf(1))[0]).toMatchObject({ value: { value: null } });
 });
+
+test('mocked middleware lets requests through', () => {
+  const main = `
+    const compress = require('kit');
+    const app = require('inner')();
+    app.use(compress());
+    module.exports = app;`;
+  const observedIn = (root: string): Observations => ({
+    hasFailedToLoad: false,
+    touches: [{ files: [`${root}/node_modules/kit/index.js`], isOnImport: false, isAtLoad: true }],
+  });
+  const { mockTargets } = analyseFiles({ 'main.js': main, ...PACKAGES }, [], { observedIn }).facts;
+
+  expect(mockTargets.find(({ module }) => module?.specifier === 'kit')?.inert).toBe(
+    '() => (...args) => args[args.length - 1]()',
+  );
+  expect(mockTargets.flatMap(({ path }) => path)).not.toContain('exports');
+});
+
+test('Passport is mocked where it leaves the outcome to a callback', () => {
+  const guard = (last: string): string[] =>
+    mocksOf({
+      'main.js': `
+        import passport from 'passport';
+        export const guard = (req, res, next) => passport.authenticate('jwt', ${last})(req, res, next);`,
+    });
+
+  expect(guard('{ session: false }')).toEqual([]);
+  expect(guard('(error, user) => next(error, user)')).toEqual(['import passport default.authenticate']);
+});

@@ -8,7 +8,7 @@ import type { FoundSubject } from '../analysis/subjects.ts';
 import type { ModuleMocking } from '../seams/test-runner.ts';
 import { collaboratorsOf, type Collaborators } from './collaborators.ts';
 import { callOf, Flow, isInFunction, type Leaf } from './flow.ts';
-import { isCredentialCall, isStore } from './known-packages.ts';
+import { isCredentialCall, isDelegatedLogin, isStore } from './known-packages.ts';
 import { modelOf, queriesOf } from './models.ts';
 import type { Observations } from './observations.ts';
 import { folderOf, type Packages } from './packages.ts';
@@ -27,12 +27,18 @@ export interface BoundaryParts {
   moduleMocking: ModuleMocking | undefined;
   /** Packages through which a test itself drives the source. */
   drivers: string[];
+  /** Start-up calls whose callbacks are subjects. */
+  receivers: Use[];
   effects: Effects;
   subjects: FoundSubject[];
 }
 
 export interface MockedLeaf extends Leaf {
   module?: MockedModule;
+  /** Tests take callbacks from its calls. */
+  isReceiver: boolean;
+  /** What it makes is put before a server's routes. */
+  makesMiddleware: boolean;
   /** The titles of each subject that can reach it, joined by dots. */
   subjects: string[];
 }
@@ -76,13 +82,17 @@ export class Boundary {
     this.#packages = this.#packagesOf(all);
     for (const touch of observations.touches) this.#attribute(touch);
     const spied = this.#packages.flatMap((each) => this.#mockRemoteCalls(each));
+    for (const { uses, mocked } of this.#packages)
+      for (const use of uses.filter((each) => parts.receivers.includes(each))) mocked.add(memberOf(use));
     this.#mockReceivers();
 
     const ownReads = observations.touches.some((touch) => touch.files.length === 0) ? [] : ownReadsAmong(all);
     const isMocked = (use: Use): boolean =>
       (isKnownEffect(use) && !ownReads.includes(use)) ||
       this.#standInFor(use) !== undefined ||
-      (isCredentialCall(use) && isInFunction(use.node) && (this.#canMockModules || this.#viaOf(use) === 'spy')) ||
+      ((isCredentialCall(use) || isDelegatedLogin(use)) &&
+        isInFunction(use.node) &&
+        (this.#canMockModules || this.#viaOf(use) === 'spy')) ||
       this.#packages.some(({ uses, isWhole, mocked }) => uses.includes(use) && (isWhole || mocked.has(memberOf(use))));
     const stubbed = observations.touches.some(({ isAtLoad }) => !isAtLoad) ? [] : injectedOnly(checker, files);
     const mayRun = (use: Use): boolean =>
@@ -103,6 +113,8 @@ export class Boundary {
       ...spied.map((leaf) => ({ ...leaf, module: spyOn(leaf.use) })),
     ].map((leaf) => ({
       ...leaf,
+      isReceiver: parts.receivers.some(({ node }) => node === leaf.node),
+      makesMiddleware: this.#flow.isMounted(callOf(leaf.node)),
       subjects: reached.filter(({ nodes }) => nodes.has(leaf.node)).map(({ name }) => name),
     }));
     // A client's methods may be called far from where it is made.

@@ -17,6 +17,7 @@ import { endsOfQuery, referencesTo, transactionAt } from './queries.ts';
 import type { Use } from './uses.ts';
 
 const MAX_PATH = 8;
+const MOUNTING = /^\w*(app|router?|server)\b[^]*\.(use|all|get|post|put|patch|delete|options)$/i;
 
 /** Where a use ends: at a function that is called, or at a value that is read. */
 export interface Leaf {
@@ -66,6 +67,14 @@ export class Flow {
   /** Where the object that a call makes is used as a whole. */
   handOversOf(call: Call): ts.Node[] {
     return this.#isData(call) ? [] : this.#destinationsOf(call).filter(({ parent }) => !isAccess(parent));
+  }
+
+  /** Whether what a call makes is handed to a router, as in `app.use(compression())`. */
+  isMounted(call: Call | undefined): boolean {
+    if (!call || ts.isNewExpression(call)) return false;
+    return this.handOversOf(call).some(
+      ({ parent }) => ts.isCallExpression(parent) && MOUNTING.test(parent.expression.getText()),
+    );
   }
 
   /** Whether the code waits for what a call gives, or could. */
@@ -189,6 +198,8 @@ export class Flow {
       for (const file of this.#files) {
         walk(file, (node) => {
           if (ts.isTypeNode(node) || ts.isImportDeclaration(node)) return false;
+          // To the compiler, the `module` of `module.exports = app` stands for that app too.
+          if (ts.isIdentifier(node) && node.text === 'module' && accessedKey(node.parent) === 'exports') return false;
           const isMember =
             ts.isMemberName(node) && ts.isPropertyAccessExpression(node.parent) && node.parent.name === node;
           const isDeclared = (node.parent as ts.NamedDeclaration | undefined)?.name === node;

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { ANY, PROMISIFIED, type MockTarget } from '../../shared/facts.ts';
 import type { ShapeId } from '../../shared/field.ts';
+import { isJavaScript } from '../../shared/paths.ts';
 import { operatorOf, wrapped } from '../../shared/syntax/nodes.ts';
 import { identifierFor } from '../analysis/exports.ts';
 import { standInShape, type ShapeSink } from '../analysis/usage.ts';
@@ -27,7 +28,9 @@ export function mockTargetsOf(table: ShapeSink, leaves: MockedLeaf[]): MockTarge
 
   const inertOf = (group: MockedLeaf[]): string | undefined =>
     group.find(({ standIn }) => standIn)?.standIn ??
-    (group[0]!.module && group[0]!.module.via !== 'spy' ? inertFor(table.checker, group) : undefined);
+    (group[0]!.module && group[0]!.module.via !== 'spy' && !group.some(({ isReceiver }) => isReceiver)
+      ? inertFor(table.checker, group)
+      : undefined);
   const named = [...groups.values()].filter((group) => !inertOf(group)).map(([first]) => first!);
   return [...groups.values()].map((group) => {
     const { use, module, path } = group[0]!;
@@ -46,12 +49,14 @@ export function mockTargetsOf(table: ShapeSink, leaves: MockedLeaf[]): MockTarge
       return own.length < group.length ? [[subject, shapeOf(own)] as const] : [];
     });
     const wrapper = group.find((leaf) => leaf.wrapper)?.wrapper;
+    const receiver = group.find(({ isReceiver }) => isReceiver)?.node;
     return {
       name,
       module,
       path,
       shape: shapeOf(group),
       ...(wrapper && { wrapper }),
+      ...(receiver && { receives: ts.isNewExpression(receiver.parent) ? 'class' : 'function' }),
       ...(shapeFor.length > 0 && { shapeFor: Object.fromEntries(shapeFor) }),
     };
   });
@@ -102,6 +107,11 @@ function inertFor(checker: ts.TypeChecker, group: MockedLeaf[]): string | undefi
     if (type.getCallSignatures().length > 0 || type.flags & ts.TypeFlags.Any) return undefined;
     return type.flags & ts.TypeFlags.Object ? '{}' : 'undefined';
   }
+  // Requests must get past it. Every server passes `next` last.
+  if (group.every(({ makesMiddleware }) => makesMiddleware) && !calls.some(isInFunction))
+    return isJavaScript(nodes[0]!.getSourceFile().fileName)
+      ? '() => (...args) => args[args.length - 1]()'
+      : '() => (...args: (() => unknown)[]) => args[args.length - 1]!()';
   // A function that is handed on may be called at any time.
   if (calls.length < nodes.length || calls.some(isInFunction)) return undefined;
   const taken = calls.find((call) => !ts.isExpressionStatement(wrapped(call).parent));

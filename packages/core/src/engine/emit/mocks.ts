@@ -31,11 +31,17 @@ export function mockStatements(mockTargets: MockTarget[], isTyped: boolean): str
 /** The statements that replace each module with mock targets. `mockOf` gives the code that stands for a target. */
 export function moduleMocks(mockTargets: MockTarget[], mockOf: (index: number) => string, isTyped = false): string[] {
   const modules = new Map<string, ModuleMock>();
-  mockTargets.forEach(({ module, path, inert, wrapper }, index) => {
+  mockTargets.forEach(({ module, path, inert, wrapper, receives }, index) => {
     if (!module || module.via === 'spy') return;
     const key = `${module.via} ${module.specifier}`;
     if (!modules.has(key)) modules.set(key, { members: new Map(), module });
-    memberAt(modules.get(key)!, path).mock = inert ?? (wrapper ? `${wrapper}(${mockOf(index)})` : mockOf(index));
+    const mock = (): string =>
+      receives === 'class'
+        ? `class { constructor(...args${isTyped ? ': unknown[]' : ''}) { (${mockOf(index)})(...args); } }`
+        : wrapper
+          ? `${wrapper}(${mockOf(index)})`
+          : mockOf(index);
+    memberAt(modules.get(key)!, path).mock = inert ?? mock();
   });
   const isByVitest = ({ module }: ModuleMock): boolean => module.via === 'import' || module.isInRegistry === true;
   const required = [...modules.values()].filter((mock) => !isByVitest(mock));

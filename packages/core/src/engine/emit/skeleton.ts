@@ -5,6 +5,7 @@ import { headerFor } from '../../shared/marks.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import { MACHINE, type Stubs } from '../../shared/outside-inputs.ts';
 import { printSetUp, printUndos, type Fixture } from '../../shared/print/fixtures.ts';
+import { printAccess, printString } from '../../shared/print/literals.ts';
 import { MOCK_HELPERS } from '../../shared/print/mock-helpers.ts';
 import type { Import } from '../../shared/program.ts';
 import { freeNamesIn, importedNames } from '../../shared/syntax/names.ts';
@@ -225,8 +226,13 @@ export class Skeleton {
   /** The project's modules are loaded by statements, after those that set their inputs and mocks. */
   get #importsInPlace(): boolean {
     const { importInPlace, mocksInPlace = false } = this.dialect;
-    const followsMocks = mocksInPlace && this.mockTargets.some(isModuleMock);
+    const followsMocks = this.#takesFromMocks || (mocksInPlace && this.mockTargets.some(isModuleMock));
     return (this.#atImport.size > 0 || this.beforeImports.length > 0 || followsMocks) && importInPlace !== undefined;
+  }
+
+  /** Tests take functions from the calls that the source makes to mocks as it loads. */
+  get #takesFromMocks(): boolean {
+    return this.mockTargets.some(({ receives }) => receives);
   }
 
   /** For a test that changes module state, and so must import afresh. */
@@ -240,6 +246,20 @@ export class Skeleton {
     }));
     const entry = this.entry ? [{ specifier: this.#specifierOf(this.entry), names: [] }] : [];
     return { kind: 'freshModules', imports: [...entry, ...modules], ...this.#startUp };
+  }
+
+  /** The declaration of a function that loads a module afresh, and gives one of its exports. */
+  reloader(name: string, of: Import): string {
+    const specifier = printString(this.#specifierOf(of.from));
+    const isWhole = this.dialect.isCommonJs && of.name === 'default';
+    const value = isWhole ? `await import(${specifier})` : `(await import(${specifier}))${printAccess(of.name)}`;
+    return [
+      '/** The module reads its variables as it loads. */',
+      `async function ${name}() {`,
+      'vi.resetModules();',
+      `return ${value};`,
+      '}',
+    ].join('\n');
   }
 
   importsFor(code: string): ImportLine[] {
@@ -256,8 +276,10 @@ export class Skeleton {
     const own = [...this.#imports]
       .filter(([local]) => used.has(local))
       .sort(([, a], [, b]) => (rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b))));
+    const isOnlyLoaded = this.#takesFromMocks && !own.some(([, { from }]) => from === this.source);
+    const loadedFirst = [this.#parts.support, this.entry, isOnlyLoaded && this.source];
     return [
-      ...[this.#parts.support, this.entry].flatMap((path) => (path ? [{ specifier: this.#specifierOf(path) }] : [])),
+      ...loadedFirst.flatMap((path) => (path ? [{ specifier: this.#specifierOf(path) }] : [])),
       ...own.map(([local, { from, name }]) => ({
         specifier: this.#specifierOf(from),
         name,
@@ -360,7 +382,7 @@ export class Skeleton {
       (line) =>
         !line.isType && isOfProject(line) && (line.local === undefined ? existing === '' : !declared.has(line.local)),
     );
-    const loads = isCommonJs ? [printImports(lines, true)] : printImportsInPlace(lines, importInPlace);
+    const loads = isCommonJs ? [`${printImports(lines, true)}\n`] : printImportsInPlace(lines, importInPlace);
     // With no import, TypeScript would take the file for a script, whose names clash with those of the next one.
     const isScript = this.isTyped && existing === '' && this.importsFor(`describe();\n${code}`).length === 0;
     // Each top-level statement gets a mark, so a long list goes into one function.

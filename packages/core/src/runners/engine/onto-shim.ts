@@ -2,7 +2,7 @@ import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import { isGeneratedFile } from '../../shared/marks.ts';
 import { slash } from '../../shared/paths.ts';
-import { isFunctionNode, parse, walk } from '../../shared/syntax/nodes.ts';
+import { hasModifier, isFunctionNode, parse, walk } from '../../shared/syntax/nodes.ts';
 
 const RUNNER_MODULE = /^(@jest\/globals|node:test)$/;
 const MOCK_CALL = /^jest\.(mock|unstable_mockModule)\(/;
@@ -28,7 +28,7 @@ export function ontoShim(path: string, text: string, shim: string): string {
 
     if (callee === 'require' && RUNNER_MODULE.test(first.text)) replace(node, 'globalThis.__testwrightShim');
     // `require` goes around Vite, and so around the mutants and the mocks.
-    else if (callee === 'require' && isGenerated && !ts.findAncestor(node, isFunctionNode))
+    else if (callee === 'require' && isGenerated && mayAwait(node))
       replace(node, `(await import(${first.getText()}).then((module) => module.default ?? module))`);
     else if (
       callee === 'jest.requireActual' &&
@@ -51,4 +51,9 @@ export function ontoShim(path: string, text: string, shim: string): string {
     }
   });
   return edited.toString();
+}
+
+function mayAwait(node: ts.Node): boolean {
+  const owner = ts.findAncestor(node, isFunctionNode);
+  return !owner || hasModifier(owner, ts.SyntaxKind.AsyncKeyword);
 }

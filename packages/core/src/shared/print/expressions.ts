@@ -52,6 +52,8 @@ function codeOf(expr: Expr, scope: PrintScope): string {
       return printRegExp(`/${expr.source}/${expr.flags}`);
     case 'global':
     case 'parameter':
+    case 'handed':
+    case 'reload':
       return expr.name;
     case 'import':
       return scope.nameOfImport(expr.of);
@@ -74,7 +76,7 @@ function codeOf(expr: Expr, scope: PrintScope): string {
     case 'partial':
       return scope.isTyped ? `${printOperand(expr.items[0]!, scope)} as never` : items()[0]!;
     case 'snippet':
-      return expr.print.replace(/\$(\d+)/g, (_, index: string) => printExpr(expr.items[Number(index)]!, scope));
+      return withItems(expr.print, expr, scope);
     case 'stream':
       return `(async function* () { yield* ${items()[0]}; })()`;
     case 'wait':
@@ -85,6 +87,11 @@ function codeOf(expr: Expr, scope: PrintScope): string {
         ? `vi.fn()${printBehaviour(expr, scope) || (scope.isUntyped ? '.mockReturnValue(undefined)' : '')}`
         : printArrow(expr, scope);
   }
+}
+
+/** `template` with an expression's first item in place of `$0`, and so on. */
+export function withItems(template: string, { items }: Expr, scope: PrintScope): string {
+  return template.replace(/\$(\d+)/g, (_, index: string) => printExpr(items[Number(index)]!, scope));
 }
 
 /** The call that makes a mock act like a function, such as `.mockReturnValue(1)`. */

@@ -12,7 +12,7 @@ import { importedNames } from '../../../shared/syntax/names.ts';
 import { isAccess, isFunctionNode, unwrap, walk, type FunctionNode } from '../../../shared/syntax/nodes.ts';
 import { Guards } from '../../http/engine/guards.ts';
 import { routeFor } from '../../http/engine/requests.ts';
-import { returnedBy } from '../../http/engine/returns.ts';
+import { returnedBy } from '../../../engine/analysis/returns.ts';
 import { METHODS, RouteReader, type RouterApi } from '../../http/engine/routes.ts';
 import { routeSubjects, type RouteUsage, type Served } from '../../http/engine/subjects.ts';
 

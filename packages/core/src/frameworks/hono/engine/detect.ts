@@ -8,7 +8,7 @@ import { importedNames } from '../../../shared/syntax/names.ts';
 import { isFunctionNode, walk, type FunctionNode } from '../../../shared/syntax/nodes.ts';
 import { Guards } from '../../http/engine/guards.ts';
 import { partNamed, routeFor, type RequestUsage } from '../../http/engine/requests.ts';
-import { returnedBy } from '../../http/engine/returns.ts';
+import { returnedBy } from '../../../engine/analysis/returns.ts';
 import { METHODS, RouteReader, type Registration, type RouterApi } from '../../http/engine/routes.ts';
 import { routeSubjects, type RouteUsage, type Served } from '../../http/engine/subjects.ts';
 import { isSchema } from '../../schemas/engine/structure.ts';

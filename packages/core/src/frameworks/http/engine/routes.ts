@@ -10,7 +10,7 @@ import {
   walk,
   type FunctionNode,
 } from '../../../shared/syntax/nodes.ts';
-import { returnedBy } from './returns.ts';
+import { returnedBy } from '../../../engine/analysis/returns.ts';
 
 export const METHODS = /^(get|post|put|patch|delete|all)$/;
 const MAX_HOPS = 8;

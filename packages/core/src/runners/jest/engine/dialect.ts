@@ -92,7 +92,8 @@ function translate(node: ts.Node, rewriter: Rewriter, style: JestStyle, mocks: s
   if (!style.isEsm && ts.isIdentifier(node) && mocks.includes(node.text)) {
     // A factory may use only outer names that start with `mock`, and runs before they have their values.
     const name = `mock${node.text[0]!.toUpperCase()}${node.text.slice(1).replace(/Mock(?=\d*$)/, '')}`;
-    if (mockCall) return `(...args${isTyped ? ': unknown[]' : ''}) => ${name}(...args)`;
+    if (mockCall && !ts.isParenthesizedExpression(node.parent))
+      return `(...args${isTyped ? ': unknown[]' : ''}) => ${name}(...args)`;
     return ts.isShorthandPropertyAssignment(node.parent) ? `${node.text}: ${name}` : name;
   }
   const mocked = (mockCall as ts.CallExpression | undefined)?.arguments[0] as ts.StringLiteral | undefined;

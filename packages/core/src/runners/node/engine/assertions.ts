@@ -166,6 +166,14 @@ function partsOf(value: string, expected: ts.Expression, isPartial: boolean, rew
   const call = methodCallOf(expected);
   if (call?.owner.getText() === 'expect' && call.method === 'closeTo')
     return [closeTo(value, call.args.map(rewriter.print))];
+  if (call?.owner.getText() === 'expect' && call.method === 'anything')
+    return [`assert.notEqual(${value} ?? null, null)`];
+  const fields = call?.owner.getText() === 'expect' && call.method === 'objectContaining' && call.args[0];
+  if (fields && hasPlainKeys(fields))
+    return fields.properties.flatMap((entry) => {
+      const { name, initializer } = entry as ts.PropertyAssignment;
+      return partsOf(value + printAccess((name as ts.Identifier).text), initializer, false, rewriter);
+    });
   if (call?.owner.getText() === 'expect' && call.method === 'any') {
     const type = rewriter.print(call.args[0]!);
     return [
@@ -182,9 +190,8 @@ function partsOf(value: string, expected: ts.Expression, isPartial: boolean, rew
       `assert.equal(${value}.length, ${expected.elements.length})`,
       ...expected.elements.flatMap((element, index) => partsOf(`${value}[${index}]`, element, isPartial, rewriter)),
     ];
-  const entries = (ts.isObjectLiteralExpression(expected) ? [...expected.properties] : []) as ts.PropertyAssignment[];
-  if (entries.length === 0 || !entries.every((entry) => ts.isPropertyAssignment(entry) && 'text' in entry.name))
-    return whole();
+  if (!hasPlainKeys(expected)) return whole();
+  const entries = [...expected.properties] as ts.PropertyAssignment[];
   const keys = entries.map(({ name }) => (name as ts.Identifier).text);
   return [
     ...(isPartial
@@ -194,6 +201,11 @@ function partsOf(value: string, expected: ts.Expression, isPartial: boolean, rew
       partsOf(value + printAccess(keys[index]!), initializer, isPartial, rewriter),
     ),
   ];
+}
+
+function hasPlainKeys(node: ts.Expression): node is ts.ObjectLiteralExpression {
+  const entries = ts.isObjectLiteralExpression(node) ? node.properties : [];
+  return entries.length > 0 && entries.every((entry) => ts.isPropertyAssignment(entry) && 'text' in entry.name);
 }
 
 function patternFor(text: string): string {

@@ -30,6 +30,8 @@ test.each<[string, unknown, unknown]>([
   ['toEqual({ a: expect.any(Function), b: expect.any(Date) })', { a: fail, b: new Date(0) }, { a: fail, b: 0 }],
   ['toEqual({ a: expect.closeTo(1) })', { a: 1.001 }, { a: 1, b: 2 }],
   ["toMatchObject({ 'a-b': { c: 1 } })", { 'a-b': { c: 1, d: 2 } }, { 'a-b': { c: 2 } }],
+  ['toEqual([expect.objectContaining({ a: [1] })])', [{ a: [1], b: 2 }], [{ a: [1, 2] }]],
+  ['toEqual([expect.anything()])', [0], [null]],
   ["toThrow('(1)')", fail('no (1)'), fail('no 1')],
 ])('%s accepts and refuses what Vitest does', (matcher, right, wrong) => {
   const original = `expect(value).${matcher};`;
@@ -43,7 +45,7 @@ test.each([
   ["vi.mock('./db', () => ({}));", 'a module mock'],
   ["vi.spyOn(process, 'pid', 'get').mockReturnValue(1);", 'a stub of a property'],
   ['expect(value).not.toEqual(1);', 'not.toEqual'],
-  ['expect(value).toEqual([expect.anything()]);', 'expect.anything'],
+  ["expect(value).toEqual([expect.stringContaining('a')]);", 'expect.stringContaining'],
 ])('has no equal of %s', (code, lack) => {
   expect(translate(code).lacks).toBe(lack);
 });

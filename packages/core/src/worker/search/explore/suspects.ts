@@ -6,6 +6,7 @@ import { isRaisedByPackage } from '../accidents.ts';
 import { departuresOf, type Departure } from '../departures.ts';
 import { Evaluator } from '../run/evaluate.ts';
 import type { Attempt } from '../run/program-runner.ts';
+import { NO_MODULES } from '../run/module-loader.ts';
 import type { SearchSession } from '../session.ts';
 
 /** Behaviour that looks wrong, which is reported and never pinned. One case per subject. */
@@ -56,7 +57,7 @@ export class Suspects {
     )
       return;
     const actual = execution.evaluator.variables.get(last.id);
-    if (agrees(new Evaluator({ modules: new Map(), dirty: new Set() }).value(documented.value), actual)) return;
+    if (agrees(new Evaluator(NO_MODULES).value(documented.value), actual)) return;
     this.#found.set(last.subject, {
       kind: 'contradicts docs',
       subject: last.subject,

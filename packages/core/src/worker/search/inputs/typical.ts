@@ -51,6 +51,8 @@ const OPTIONAL_FIELDS = 3;
 const MAX_FIELDS_IN_PAIR = 8;
 /** Deeper than random values go, since a page of rows with their relations must be whole. */
 const MAX_DEPTH = 11;
+/** The methods of a fluent type give objects with as many methods again, without end. */
+const MAX_REPLIES = 150;
 /** The odds that a variant departs from the most typical choice, each time that there is one. */
 const DEPARTURE = 0.35;
 
@@ -214,7 +216,9 @@ export class Typical {
         ? stringsFor('id', subjectIn(words) || 'record')
         : [`${words} result`, ...stringsFor('')];
     }
-    const owner = slot.name === 'text' && site.owners.length > 0 ? '' : (site.owners[0] ?? hintFor(slot, site));
+    // The fields of a parsed `json` are not JSON themselves.
+    const isPlainText = (slot.name === 'text' && site.owners.length > 0) || site.owners[0] === 'json';
+    const owner = isPlainText ? '' : (site.owners[0] ?? hintFor(slot, site));
     const own = stringsIn(slot, owner);
     if (slot.constraints) return own;
     const learned = this.#parts.scalars.samplesFor(slot.name).filter((value) => typeof value === 'string');
@@ -437,7 +441,7 @@ export class Typical {
     const result: Field = { name: replyNameOf(slot.name), shape: isAsync ? promised : signature.returns };
     const items: Expr[] = [];
     const isListener = /^on[A-Z]/.test(slot.name) && shapes.optionsOf(result.shape).some(isEmptyShape);
-    if (!isListener)
+    if (!isListener && this.#replies.length < MAX_REPLIES)
       this.#replies.push(() => {
         const at = { ...site, owners: [], isReply: true, isInList: false, depth: 1 };
         this.#nodes = 0;

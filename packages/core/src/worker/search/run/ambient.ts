@@ -45,6 +45,8 @@ export class Ambient {
   /** In place of the default one. */
   locale: string | undefined;
   logs: unknown[][][] = CONSOLE_METHODS.map(() => []);
+  /** The arguments that each mock target got during the latest load. */
+  callsAtLoad = new Map<number, unknown[][]>();
   /** Some package reads the clock or a random number while it loads. */
   variesByLoad = false;
   #program: Program | undefined;
@@ -117,6 +119,7 @@ export class Ambient {
   }
 
   beginLoad(variant: number): void {
+    this.callsAtLoad = new Map();
     this.#loadRandom = new Random(variant);
     this.#loadOffset = variant * 1_234_567_891;
     // Timers that a module starts while it loads are cleared before the next run.

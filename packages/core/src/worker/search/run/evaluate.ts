@@ -3,6 +3,7 @@ import type { Expr, ExprOf } from '../../../shared/program.ts';
 import { asDeliberate } from '../../runtime/crashes.ts';
 import { runtime } from '../../runtime/probe.ts';
 import { RUN } from '../tuning.ts';
+import { bounded } from './bounded.ts';
 import type { ModuleSet } from './module-loader.ts';
 
 type Callable = (...args: unknown[]) => unknown;
@@ -49,6 +50,13 @@ export class Evaluator {
       case 'variable':
         if (!this.variables.has(expr.step)) throw new Error(`A ${CALLBACK_TEXT} used a step that has not run.`);
         return this.variables.get(expr.step);
+      case 'handed':
+        return expr.path.reduce<unknown>(
+          (holder, key) => (holder as Bindings)[key],
+          this.#moduleSet.mockCalls.get(expr.mockTarget),
+        );
+      case 'reload':
+        return () => bounded(this.#moduleSet.reload().then((exports) => exports[expr.of.name]));
       case 'parameter':
         return bindings![expr.name];
       case 'array':

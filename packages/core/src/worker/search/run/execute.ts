@@ -52,7 +52,11 @@ export class Executor {
     watchTouches();
     this.#undo.push(beStrict());
     const callMock = (mockTarget: number, args: unknown[]): unknown => {
-      if (runtime.isLoading) return undefined;
+      const { callsAtLoad } = ambient;
+      // A module that would have exited has not loaded, and may do so with other variables.
+      if (runtime.isLoading && mockTargets[mockTarget]!.path.join('.') === 'process.exit')
+        throw new Error('It calls process.exit.');
+      if (runtime.isLoading) return void callsAtLoad.set(mockTarget, [...(callsAtLoad.get(mockTarget) ?? []), args]);
       ambient.usage.mockTargets.add(mockTarget);
       this.#mockCalls[mockTarget]!.push(args);
       return this.#stubs.get(mockTarget)?.(...args);

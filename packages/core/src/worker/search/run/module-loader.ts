@@ -24,8 +24,20 @@ export interface ModuleSet {
   modules: Map<string, Record<string, unknown>>;
   /** The files whose state a run has changed since the load. */
   dirty: Set<string>;
+  /** The arguments that each mock target got while they loaded. */
+  mockCalls: Map<number, unknown[][]>;
+  /** Evaluates the source anew as part of a run, so with that run's variables, mocks and mutant. */
+  reload(): Promise<Record<string, unknown>>;
   failure?: Failure;
 }
+
+/** For evaluating what needs nothing of the project. */
+export const NO_MODULES: ModuleSet = {
+  modules: new Map(),
+  dirty: new Set(),
+  mockCalls: new Map(),
+  reload: () => Promise.resolve({}),
+};
 
 /** Loads module sets, re-evaluating only the file under test, what it dirtied, and what imports those. */
 export class ModuleLoader {
@@ -153,7 +165,13 @@ export class ModuleLoader {
         modules.set(path, await this.#driver.importModule(path));
     });
     saved?.restore();
-    return { modules, dirty: new Set(), failure };
+    return { modules, dirty: new Set(), mockCalls: this.#ambient.callsAtLoad, reload: () => this.#reload(), failure };
+  }
+
+  #reload(): Promise<Record<string, unknown>> {
+    unload([this.#source]);
+    runtime.fuel -= EFFORT.perModuleLoad * EFFORT.fuelPerUnit;
+    return this.#driver.importModule(this.#source);
   }
 
   async #guarded(mutant: number, load: () => Promise<unknown>): Promise<Failure | undefined> {

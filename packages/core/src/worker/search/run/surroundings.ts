@@ -103,7 +103,9 @@ export class Surroundings {
   /** Unset, unless the code takes it for granted. A function that lists the variables may be checking them. */
   #defaultOf(name: string, isLoading: boolean, isChecked = isListed(name)): string | undefined {
     const example = setup.exampleVariables[name];
-    const unguessed = this.#expected.has(name) ? valuesFor(name, example)[0] : undefined;
+    // No test may hold the secret that the code falls back on.
+    const isExpected = this.#expected.has(name) || (!isLoading && /SECRET(_KEY)?$/.test(name));
+    const unguessed = isExpected ? valuesFor(name, example)[0] : undefined;
     return this.#guesses.values.get(name) ?? unguessed ?? (isChecked && !isLoading ? example : undefined);
   }
 

@@ -5,6 +5,7 @@ import {
   printBehaviour,
   printDefinition,
   printExpr,
+  withItems,
   type Looseness,
   type PrintScope,
 } from '../../../../shared/print/expressions.ts';
@@ -68,6 +69,7 @@ export class TestBody {
     };
     for (const { node } of placesOf(draft.program)) {
       if (node.kind === 'import') this.#imports.set(skeleton.nameOf(node.of), node.of);
+      if (node.kind === 'handed') this.#taken.add(node.name);
       if (node.kind === 'function')
         for (const { name } of node.parameters)
           if (hasNode(draft.program, (other) => other.kind === 'parameter' && other.name === name))
@@ -133,6 +135,7 @@ export class TestBody {
       act,
       assertions: [...checked, ...this.#finalChecks()].map((line) => this.#withReplies(line)),
       cleanUps: [],
+      declarations: placesOf(program).flatMap(({ node }) => this.#declarationOf(node) ?? []),
       inputs: this.#inputs,
       helpers: handlings.some(({ as }) => as === 'asyncList') ? ['collect'] : [],
       isAsync:
@@ -161,6 +164,11 @@ export class TestBody {
     };
   }
 
+  #declarationOf(node: Expr): string | undefined {
+    if (node.kind === 'reload') return this.#skeleton.reloader(node.name, node.of);
+    return node.declaration && withItems(node.declaration, node, this.scope);
+  }
+
   #nameReplies(): void {
     this.#replies = expectedRepliesOf(this.#draft, this.scope);
     for (const { node, data } of this.#replies) {
@@ -181,7 +189,8 @@ export class TestBody {
   #fixtures(): Fixture[] {
     const { program, usage, assertions, needsFreshModules } = this.#draft;
     const fixtures: Fixture[] = [];
-    this.#skeleton.stubAtImport(usage.stubsAtImport);
+    // A test that loads the source itself sets all that this reads.
+    if (!hasNode(program, ({ kind }) => kind === 'reload')) this.#skeleton.stubAtImport(usage.stubsAtImport);
     if (needsFreshModules) fixtures.push(this.#skeleton.freshModules([...this.#imports.values()]));
     if (usage.clock || usage.timers) fixtures.push({ kind: 'clock', now: usage.clock ? FIXED_DATE : undefined });
     if (usage.random) fixtures.push({ kind: 'random', value: program.random ?? DEFAULT_RANDOM });

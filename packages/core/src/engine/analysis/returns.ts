@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isFunctionNode, unwrap, walk, type FunctionNode } from '../../../shared/syntax/nodes.ts';
+import { isFunctionNode, unwrap, walk, type FunctionNode } from '../../shared/syntax/nodes.ts';
 
 /** The expressions that a function itself returns. */
 export function returnedBy(fn: FunctionNode): ts.Expression[] {
