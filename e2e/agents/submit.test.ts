@@ -25,6 +25,9 @@ export class Cart {
 export const save = (cart: Cart): void => writeFileSync('cart.json', JSON.stringify(cart.items));
 export const later = (ms: number) => new Promise((resolve) => setTimeout(() => resolve('done'), ms));
 export const greeting = () => \`Hello, \${process.env.SHOPPER ?? 'guest'}\`;
+
+type Price = number;
+export type { Price };
 `;
 
 const SUBMITTED = `import assert from 'node:assert/strict';
@@ -35,7 +38,7 @@ import { Cart, greeting, later, save, type Item } from './index';
 jest.mock('node:fs');
 vi.mock('./rate', () => ({ rate: () => 99 }));
 
-const item = (price: number): Item => ({ price });
+const item = (price: Price): Item => ({ price });
 
 describe('Cart', () => {
   let cart: Cart;

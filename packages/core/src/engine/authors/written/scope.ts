@@ -67,9 +67,12 @@ export class TestScope {
       for (const { of, declaration } of exportsOf(checker, file))
         if (!ts.findAncestor(declaration, hasIgnoreComment)) this.#bind(of);
     const module = file.isDeclarationFile ? undefined : checker.getSymbolAtLocation(file);
-    for (const { name, flags } of module ? checker.getExportsOfModule(module) : [])
-      if (flags & ts.SymbolFlags.Type && !(flags & ts.SymbolFlags.Value))
+    for (const symbol of module ? checker.getExportsOfModule(module) : []) {
+      const { name } = symbol;
+      const { flags } = symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+      if (name !== 'default' && flags & ts.SymbolFlags.Type && !(flags & ts.SymbolFlags.Value))
         this.#bind({ from: file.fileName, name, local: name }, true);
+    }
   }
 
   #bind(of: Import, isType = false): void {
