@@ -25,6 +25,8 @@ export function summaryOf({ files, testsWritten, mutants, unsupported, isUnplann
       `Mutants caught, of ${mutants.total}: ${caught(mutants.caughtBefore)} before, ${caught(mutants.caughtAfter)} after.`,
     mutants.setAside !== undefined &&
       `That leaves out ${count(mutants.setAside, 'mutant')} that only a test which restates a constant or pins an accident would catch.`,
+    mutants.untried !== undefined &&
+      `Both may be higher: ${count(mutants.untried, 'mutant')} that no new test catches went untried on the existing tests that render whole pages. \`testwright score\` judges all.`,
     unjudged.length > 0 &&
       `That counts as not caught the ${count(unjudgedMutants, 'mutant')} of ${count(unjudged.length, 'unfinished file')}.`,
     mutants.total > 0 && uncounted > 0 && `It lacks ${count(uncounted, 'file')} whose mutants could not be counted.`,

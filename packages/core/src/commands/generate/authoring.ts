@@ -18,6 +18,8 @@ export interface Authoring {
   fingerprint: string | undefined;
   /** Run the authors even on a file whose mutants are all caught. */
   isInsistent: boolean;
+  /** Aiming at a mutant that proves to be caught already costs less than finding that out from slow tests. */
+  isCheap: boolean;
   /** In the order in which they write. Loading them loads the compiler. */
   authors(): Promise<Author[]>;
   /** False if an author was cut short on this file, so that the next run must try it again. */
@@ -35,6 +37,7 @@ export function authoringFor(context: Context, request: GenerateRequest): Author
     return {
       fingerprint: '',
       isInsistent: false,
+      isCheap: true,
       authors: () => embeddedAuthors(context),
       isFinished: () => true,
       report: () => undefined,
@@ -61,6 +64,7 @@ export function authoringFor(context: Context, request: GenerateRequest): Author
   return {
     fingerprint: model && !promptOnly && scenarios.length === 0 ? fingerprintOf(model) : undefined,
     isInsistent: scenarios.length > 0,
+    isCheap: false,
     authors: () => (authors ??= loadAuthors()),
     isFinished: (source) => ledger.isFinished(project.nameOf(source)),
     report: (files = []) => ({

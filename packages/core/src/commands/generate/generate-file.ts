@@ -56,7 +56,10 @@ export async function generateFile(
 
   const { revision, focus } = watch ? await beginRevision(toolchain, watch, source, test) : {};
   const existing = revision ? revision.text : onDisk;
-  let assessment = await assess(toolchain, source, test, existing, signal, focus);
+  let assessment = await assess(toolchain, source, test, existing, signal, {
+    only: focus,
+    mayDefer: authoring.isCheap,
+  });
   const { byHand, byGenerated, plan, missing } = assessment;
   let authored: Authored[] = [];
   let admitted: Admitted = { needed: [], kills: new Map(), covered: new Set() };
@@ -113,6 +116,7 @@ export async function generateFile(
     verdicts.set(mutant, { how, by: [report.testFile, ...(by ? [...by.titles, by.name] : [])].join(' > ') });
   const covered = new Set([...byHand.covered, ...byGenerated.covered, ...admitted.covered]);
   const setAside = new Set(authored.flatMap((each) => each.setAside ?? []).filter((mutant) => !verdicts.has(mutant)));
+  const untried = missing.filter((id) => byHand.deferred?.has(id) && !verdicts.has(id) && !setAside.has(id)).length;
   return {
     ...report,
     tests: admitted.needed.map(({ titles, name, author }) => ({ subject: titles.join('.'), name, author })),
@@ -121,6 +125,7 @@ export async function generateFile(
       caughtBefore,
       caughtAfter: verdicts.size,
       ...(setAside.size > 0 && { setAside: setAside.size }),
+      ...(untried > 0 && { untried }),
     },
     mutantResults: plan.mutants.map((mutant) => ({
       ...resultOf(mutant, verdicts.get(mutant.id), covered.has(mutant.id)),

@@ -67,6 +67,7 @@ export async function submit(context: Context, request: SubmitRequest): Promise<
     const authoring: Authoring = {
       fingerprint: undefined,
       isInsistent: true,
+      isCheap: false,
       authors: async () => [author],
       isFinished: () => true,
       report: () => undefined,

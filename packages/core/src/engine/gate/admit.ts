@@ -11,8 +11,8 @@ import { titlesAt } from '../lint/blame.ts';
 import type { Lint, LintFinding } from '../lint/lint.ts';
 import type { Assessment } from '../mutation/assess.ts';
 import type { Candidate } from './candidate.ts';
+import { siftWithDeferred } from './deferred-mutants.ts';
 import type { FileFault, Sifted } from './gate.ts';
-import { siftWithMainPaths } from './main-paths.ts';
 
 const MAX_LINT_ROUNDS = 6;
 
@@ -58,7 +58,7 @@ export async function admit(
   // Dropping one test can make another needed again, so each drop starts the sifting over.
   for (;;) {
     const pool = screened.filter((candidate) => !gate.rejections.has(candidate));
-    const sifted = await siftWithMainPaths(gate, pool, { ...assessment, missing });
+    const sifted = await siftWithDeferred(gate, pool, { ...assessment, missing });
     const excess = overCap(sifted.needed, present, settings.maxTestsPerFunction);
     for (const candidate of excess)
       gate.reject(candidate, 'cap', `the function already has ${settings.maxTestsPerFunction} generated tests`);

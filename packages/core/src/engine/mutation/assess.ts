@@ -26,21 +26,30 @@ export interface Assessment extends Analysis {
   blameWithDependencies?(): Promise<Blame>;
 }
 
-/** `existing` is the text of the source's test file, if it has one. `only` narrows the mutants to judge. */
+export interface AssessOptions {
+  /** Narrows the mutants to judge. */
+  only?: number[];
+  /** Mutants that only slow tests could kill count as alive until the gate has them judged. */
+  mayDefer?: boolean;
+}
+
+/** `existing` is the text of the source's test file, if it has one. */
 export async function assess(
   toolchain: Toolchain,
   source: string,
   test: TestFile | undefined,
   existing: string | undefined,
   signal: AbortSignal,
-  only?: number[],
+  { only, mayDefer }: AssessOptions = {},
 ): Promise<Assessment> {
   const { existingTests } = toolchain;
   const plan = toolchain.planOf(source);
   const all = only ?? plan.mutants.map(({ id }) => id);
   const hasGenerated = test && existing !== undefined && generatedBlocksOf(parse(test.path, existing)).length > 0;
   const [byHand, analysis] = await Promise.all([
-    toolchain.handWrittenSuitesOf(source).then((suites) => existingTests.protectionOf(source, suites, all, signal)),
+    toolchain
+      .handWrittenSuitesOf(source)
+      .then((suites) => existingTests.protectionOf(source, suites, all, signal, mayDefer)),
     toolchain.analyse(source),
   ]);
   const alive = all.filter((mutant) => !byHand.kills.has(mutant));

@@ -4,6 +4,7 @@ import type { IgnoredTest } from '../../shared/reports/generate.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import type { Project } from '../project/project.ts';
 import { orderedBatching } from './batching.ts';
+import { DeferredTrials, isSlowTrial } from './deferred-trials.ts';
 import { FailingTests } from './failing-tests.ts';
 import { survey } from './instrument/survey.ts';
 import { readersOf, type Readers } from './readers.ts';
@@ -18,6 +19,8 @@ export type { Verdict };
 /** What some test files do for one source file. */
 export interface Protection {
   kills: Map<number, Verdict>;
+  /** The mutants that are not among `kills`, but may be once they are judged. */
+  deferred?: DeferredTrials;
   /** The mutants whose code some passing test ran. */
   covered: Set<number>;
   passing: TestBaseline[];
@@ -43,7 +46,13 @@ export class ExistingTests {
    * Tries each mutant on `texts`, in order, until one kills it. The answer decides which tests are written, so it reuses
    * no earlier result, and does not depend on timing or on the number of workers.
    */
-  async protectionOf(source: string, texts: SuiteText[], mutants: number[], signal: AbortSignal): Promise<Protection> {
+  async protectionOf(
+    source: string,
+    texts: SuiteText[],
+    mutants: number[],
+    signal: AbortSignal,
+    mayDefer = false,
+  ): Promise<Protection> {
     const suites: SuiteResults[] = [];
     for (const text of texts) {
       signal.throwIfAborted();
@@ -51,7 +60,12 @@ export class ExistingTests {
     }
     const actsAtLoad = suites.some(({ baseline }) => baseline.loadReach[source]?.mutants.length);
     const trials = trialsAcross(suites, source, mutants, actsAtLoad ? this.#readersOf(source) : undefined);
-    await runTrials(trials, orderedBatching(suites));
+    const slow = new Set(mayDefer ? trials.flat().filter((each) => isSlowTrial(each, suites)) : []);
+    await runTrials(
+      trials.map((mutant) => mutant.filter((each) => !slow.has(each))),
+      orderedBatching(suites),
+    );
+    const deferred = trials.filter((mutant) => !verdictOf(mutant) && mutant.some((each) => slow.has(each)));
 
     const kills = new Map<number, Verdict>();
     for (const mutant of trials) {
@@ -61,6 +75,7 @@ export class ExistingTests {
     const working = suites.filter(({ baseline, jobFailure }) => passingOf(baseline).length > 0 && !jobFailure);
     return {
       kills,
+      deferred: deferred.length > 0 ? new DeferredTrials(deferred, suites, kills) : undefined,
       covered: new Set(working.flatMap(({ baseline }) => baseline.executed[source] ?? [])),
       passing: suites.flatMap(({ baseline }) => passingOf(baseline)),
       failing: suites.flatMap(({ record }) => failingOf(record)),

@@ -89,6 +89,8 @@ export interface MutantCounts {
   caughtAfter: number;
   /** The mutants that are set aside, if any are. `total` does not count them. */
   setAside?: number;
+  /** Those that count as not caught, but were never tried on the slow tests that reach them. */
+  untried?: number;
 }
 
 export interface FileReport {

@@ -25,6 +25,7 @@ export function totalOf(root: string, files: FileReport[]): GenerateReport {
       caughtBefore: sum('caughtBefore'),
       caughtAfter: sum('caughtAfter'),
       ...(sum('setAside') > 0 && { setAside: sum('setAside') }),
+      ...(sum('untried') > 0 && { untried: sum('untried') }),
     },
     seconds: 0,
   };
