@@ -19,7 +19,7 @@ const SOURCES = {
     export const double = (n: number) => n * 2;
     // testwright-ignore
     export function ignored(n: number) { return n; }
-    export const text = { shout(word: string) { return word + '!'; } };
+    export const text = { shout(word: string) { return word + '!'; }, en: { gb: { hi: () => 'Hi' } } };
     export class Stack {
       private items: number[] = [];
       constructor(first: number) { this.items.push(first); }
@@ -137,6 +137,7 @@ describe('subjects', () => {
       'call Stack.push',
       'call add',
       'call double',
+      'call text.en.gb.hi',
       'call text.shout',
       'get Stack.size',
       'new Stack.constructor',

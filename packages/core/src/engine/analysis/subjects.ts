@@ -8,6 +8,7 @@ import { hasModifier, isAssignment, isFunctionNode, unwrap, type FunctionNode } 
 import { isFromLibrary, isHidden, resolveAlias, type Exported } from './exports.ts';
 import { isPublic, type ShapeTable } from './shapes.ts';
 
+/** Types can refer to themselves. An object that is written out ends, so it is followed to any depth. */
 const MAX_NESTING = 2;
 
 /** A subject with its compiler objects, which cannot be sent to a worker. */
@@ -96,7 +97,11 @@ export class SubjectFinder {
     }
     const isPlainData =
       this.#checker.isArrayLikeType(type) || !(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection));
-    if (titles.length > MAX_NESTING || isPlainData) return;
+    const isWrittenOut =
+      ts.isPropertyAssignment(declaration) &&
+      declaration === symbol.valueDeclaration &&
+      ts.isObjectLiteralExpression(unwrap(declaration.initializer));
+    if ((titles.length > MAX_NESTING && !isWrittenOut) || isPlainData) return;
     const isInstance = constructors.length === 0 && type.symbol?.flags & ts.SymbolFlags.Class;
     if (isInstance && this.found.some(({ subject }) => subject.receiver === this.#table.of(type))) return;
     for (const member of type.getProperties()) {

@@ -70,7 +70,7 @@ export class Driver {
     this.timers.clear();
     resetVariables(this.#environment);
     resetMachine();
-    (globalThis as { document?: { body?: { replaceChildren(): void } } }).document?.body?.replaceChildren();
+    clearDocument();
   }
 
   /** Runs `work` on a machine that has these variables, from its next collection on. */
@@ -83,6 +83,18 @@ export class Driver {
       resetVariables((this.#environment = usual));
     }
   }
+}
+
+interface Page {
+  body?: { replaceChildren(): void };
+  head?: { querySelectorAll?(selector: string): Iterable<{ remove(): void }> };
+}
+
+/** Style sheets stay, since the package that added one will not do so again. */
+function clearDocument(): void {
+  const { document } = globalThis as { document?: Page };
+  document?.body?.replaceChildren();
+  for (const element of document?.head?.querySelectorAll?.('title, meta, link, base') ?? []) element.remove();
 }
 
 /** Each test file expects a window of its own, but a worker keeps one. */

@@ -1,8 +1,14 @@
 import { real } from '../../host/worker/vitest.ts';
 
+interface Frames {
+  requestAnimationFrame(callback: unknown): number;
+  cancelAnimationFrame(frame: number): void;
+}
+
 /** The real timers that tests have started. */
 export class Timers {
   readonly #started = new Map<NodeJS.Timeout, { dueAt: number; fire?: () => void }>();
+  readonly #frames: number[] = [];
   #skippedMs = 0;
 
   watch(): void {
@@ -17,6 +23,13 @@ export class Timers {
         },
       }) as never;
     }
+    const { requestAnimationFrame } = globalThis as Partial<Frames>;
+    if (requestAnimationFrame)
+      Reflect.set(globalThis, 'requestAnimationFrame', (callback: unknown): number => {
+        const frame = requestAnimationFrame(callback);
+        this.#frames.push(frame);
+        return frame;
+      });
   }
 
   /** Fires the next timeout now, if it is due within `withinMs`. Gives the time skipped, or nothing if it must be waited for. */
@@ -33,6 +46,8 @@ export class Timers {
   }
 
   clear(): void {
+    // jsdom never starts its frame timer again while it believes that a frame is pending.
+    for (const frame of this.#frames.splice(0)) (globalThis as Partial<Frames>).cancelAnimationFrame?.(frame);
     for (const timer of this.#started.keys()) real.clearTimeout(timer);
     this.#started.clear();
   }

@@ -76,6 +76,7 @@ test.each([
     "describe.each(['p', 'q'])('for %s', (s) => { it('runs', () => f(s)); });",
     ["for p > runs: f('p');", "for q > runs: f('q');"],
   ],
+  ["const one = 1; it.each([[[one]]])('t', (a) => f(a, a));", ['t: const one = 1; const a = [one]; f(a, a);']],
   ['for (const [n] of [[1], [2]]) it(`takes ${n}`, () => f(n));', ['takes 1: f(1);', 'takes 2: f(2);']],
   ["it.each(rowsOf())('%s', (a) => f(a)); it.skip('s', () => f());", ['%s: undefined', 's: undefined']],
   [

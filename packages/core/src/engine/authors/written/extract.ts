@@ -1,5 +1,6 @@
 // Finds the tests in a text, which may be a whole test file or a model's reply.
 import { ts } from 'ts-morph';
+import { freeNamesIn } from '../../../shared/syntax/names.ts';
 import { loadedSpecifier } from '../../../shared/syntax/names.ts';
 import {
   boundNames,
@@ -116,9 +117,13 @@ function testsOf(call: ts.CallExpression, { row: outer, ...around }: Surrounding
     const path = call.getSourceFile().fileName;
     const filled = (code: string): string => withRow(path, code, row);
     const parameter = ts.isCallExpression(call.expression) ? '' : (parameters[0]?.getText() ?? '');
+    const shared = around.shared.map((each) => ({ ...each, code: filled(each.code) }));
+    // A row may use the helpers before its table, and those within a `describe.each` may use the row.
+    const rowNames = row.declarations.flatMap(({ names }) => names);
+    const firstUse = shared.findIndex(({ code }) => rowNames.some((name) => freeNamesIn(path, code).has(name)));
     return {
       titles: around.titles,
-      shared: [...row.declarations, ...around.shared.map((each) => ({ ...each, code: filled(each.code) }))],
+      shared: shared.toSpliced(firstUse === -1 ? shared.length : firstUse, 0, ...row.declarations),
       setUp: around.setUp.map(filled),
       tearDown: around.tearDown.map(filled),
       name: titleFor(call.arguments[0], row),
