@@ -114,6 +114,11 @@ export const SOURCES = {
     }`,
   'node_modules/strategy/package.json': '{ "type": "module" }',
   'node_modules/strategy/index.js': 'export class Strategy {}',
+  'src/server.js': `
+    import express from 'express';
+
+    export const app = express().get('/health', (_req, res) => res.json({ isUp: true }));
+    app.listen(3000);`,
   'src/products.js': `
     import mongoose from 'mongoose';
 
@@ -121,5 +126,11 @@ export const SOURCES = {
 
     export async function list(name) {
       await new Product({ name, isListed: true }).save();
+    }
+
+    export async function rename(from, to) {
+      if (!(await Product.findOne({ name: from }))) throw new Error('No such product');
+      if (await Product.findOne({ name: to })) throw new Error('The name is taken');
+      return 'renamed';
     }`,
 };

@@ -45,6 +45,8 @@ const BUGS: [titles: string, file: string, right: string, wrong: string][] = [
   ['settings', 'settings.ts', "=== 'production'", "!== 'production'"],
   ['strategy', 'passwords.js', "=== 'ada'", "!== 'ada'"],
   ['hideDrafts methods.isShown', 'passwords.js', "!== 'draft'", "=== 'draft'"],
+  ['app GET /health', 'server.js', 'isUp: true', 'isUp: false'],
+  ['rename', 'products.js', "'renamed'", "''"],
   ['list', 'products.js', 'isListed: true', 'isListed: false'],
 ];
 

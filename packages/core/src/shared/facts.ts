@@ -1,4 +1,5 @@
 import type { Field, ShapeId } from './field.ts';
+import type { Fixture } from './print/fixtures.ts';
 import type { MockHelper } from './print/mock-helpers.ts';
 import type { Expr, Import, Program } from './program.ts';
 
@@ -41,7 +42,7 @@ export type Shape =
   /** `isGuess`: inferred from how untyped code uses the value. `isOrdered`: the first option is the typical one. */
   | { kind: 'union'; options: ShapeId[]; isGuess?: boolean; isOrdered?: boolean }
   /** Code around values, as in the expression of that kind. */
-  | { kind: 'snippet'; run: string; print: string; items: Field[] }
+  | { kind: 'snippet'; run: string; print: string; items: Field[]; isInTurn?: boolean }
   | { kind: 'array'; item: ShapeId }
   | { kind: 'tuple'; items: Field[] }
   | { kind: 'builtin'; name: string; arguments: ShapeId[] }
@@ -182,6 +183,8 @@ export interface FileFacts {
   examples: Example[];
   vocabulary: Vocabulary;
   mockTargets: MockTarget[];
+  /** What every test file sets for the source to load. */
+  beforeImports?: Fixture[];
   /** A search should end early once it touches the outside, to be run again with more mocks. */
   mayMockMore?: boolean;
   /** The error classes that the file tells apart. */

@@ -43,8 +43,11 @@ type Node =
   | { kind: 'partial' }
   /** Items: an array, whose elements an async generator yields. */
   | { kind: 'stream' }
-  /** Code of any other form. `run` is a function of the items' values; in `print`, `$0` stands for the first item. */
-  | { kind: 'snippet'; run: string; print: string }
+  /**
+   * Code of any other form. `run` is a function of the items' values; in `print`, `$0` stands for the first item.
+   * `isInTurn`: as a mock's result, its items are the replies to one call after another.
+   */
+  | { kind: 'snippet'; run: string; print: string; isInTurn?: boolean }
   /** A function that the source gave to a mock as it loaded. `path` leads to it from the list of the mock's calls. */
   | { kind: 'handed'; name: string; mockTarget: number; path: string[] }
   /** A function that loads the source afresh, and resolves to one of its exports. */

@@ -18,6 +18,7 @@ import { importedNames } from '../../shared/syntax/names.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import { Boundary } from '../boundary/boundary.ts';
 import { isInFunction } from '../boundary/flow.ts';
+import { listenStubsFor } from '../boundary/listening.ts';
 import { mockTargetsOf } from '../boundary/mock-targets.ts';
 import { NOTHING_OBSERVED, type Observations } from '../boundary/observations.ts';
 import { Packages } from '../boundary/packages.ts';
@@ -196,6 +197,7 @@ export class Analyser {
         topics: topicsOf(path, subjects),
       },
       mockTargets,
+      beforeImports: listenStubsFor(running),
       mayMockMore: boundary.mayGrow,
       errors,
       hiddenMembers: { ...catalogue.hiddenMembers },

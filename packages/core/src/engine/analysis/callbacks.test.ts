@@ -70,3 +70,15 @@ test('a parameter that takes a schema gets a real one', () => {
     print: '{ body: $0.object({ id: $0.number().required(), name: $0.string().required() }) }',
   });
 });
+
+test("a function among a package's options is called, though their type is the package's", () => {
+  const { subjects } = analyseFiles({
+    'main.ts': `
+      import type { Options } from 'kit';
+      export const options: Options = { describe: (count: number) => \`\${count} errors\` };`,
+    'node_modules/kit/package.json': '{}',
+    'node_modules/kit/index.d.ts': 'export interface Options { describe?(count: number): string }',
+  }).facts;
+
+  expect(subjects).toMatchObject([{ titles: ['options', 'describe'], target: { print: '$0?.' } }]);
+});

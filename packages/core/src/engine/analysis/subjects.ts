@@ -5,6 +5,7 @@ import type { ModulePlan } from '../../shared/mutation-plan.ts';
 import { get, imported, type Expr } from '../../shared/program.ts';
 import { hasIgnoreComment } from '../../shared/syntax/ignore.ts';
 import { hasModifier, isAssignment, isFunctionNode, unwrap, type FunctionNode } from '../../shared/syntax/nodes.ts';
+import { valueOf } from './definitions.ts';
 import { isFromLibrary, isHidden, resolveAlias, type Exported } from './exports.ts';
 import { isPublic, type ShapeTable } from './shapes.ts';
 
@@ -104,6 +105,23 @@ export class SubjectFinder {
     if ((titles.length > MAX_NESTING && !isWrittenOut) || isPlainData) return;
     const isInstance = constructors.length === 0 && type.symbol?.flags & ts.SymbolFlags.Class;
     if (isInstance && this.found.some(({ subject }) => subject.receiver === this.#table.of(type))) return;
+    for (const [name, node] of this.#optionsOf(type, declaration)) {
+      const member = get(target, name);
+      const isOptional = type.getProperty(name)!.flags & ts.SymbolFlags.Optional;
+      const signature = this.#checker.getSignatureFromDeclaration(node)!;
+      this.#push(
+        {
+          titles: [...titles, name],
+          fn: this.#idOf(node),
+          use: 'call',
+          target: isOptional ? { kind: 'snippet', run: '(member) => member', print: '$0?.', items: [member] } : member,
+          signatures: this.#table.signatures([signature]),
+        },
+        type.getProperty(name)!,
+        node,
+        signature,
+      );
+    }
     for (const member of type.getProperties()) {
       if (
         isHidden(member) ||
@@ -129,6 +147,20 @@ export class SubjectFinder {
         );
       } else this.#addValue([...titles, member.name], get(target, member.name), member, at);
     }
+  }
+
+  /** The functions written into an object whose type is a package's, as its options are. */
+  #optionsOf(type: ts.Type, declaration: ts.Node): [string, FunctionNode][] {
+    const given = valueOf(this.#checker, declaration);
+    const value = given && unwrap(given);
+    if (!value || !ts.isObjectLiteralExpression(value)) return [];
+    return value.properties.flatMap((entry): [string, FunctionNode][] => {
+      const name = entry.name && ts.isIdentifier(entry.name) ? entry.name.text : '';
+      const node = ts.isPropertyAssignment(entry) ? unwrap(entry.initializer) : entry;
+      return isFunctionNode(node) && !ts.isAccessor(node) && isFromLibrary(type.getProperty(name))
+        ? [[name, node]]
+        : [];
+    });
   }
 
   /** Overloads are what callers may use, but one that takes a bare type parameter says less than the implementation. */

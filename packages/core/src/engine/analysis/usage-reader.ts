@@ -314,7 +314,8 @@ export class UsageReader {
       call &&
       key !== undefined &&
       owner.symbol &&
-      !owner.getProperty('then') &&
+      // A server's reply can be awaited too, but is no query.
+      (!owner.getProperty('then') || owner.symbol.name.endsWith('Reply')) &&
       !this.#checker.isArrayType(owner) &&
       this.#checker.getTypeAtLocation(call).symbol === owner.symbol
     ) {
@@ -359,8 +360,15 @@ export class UsageReader {
     if (/\bpick$/.test(callee) && keys && ts.isArrayLiteralExpression(keys))
       return keys.elements.filter(ts.isStringLiteralLike).forEach(({ text }) => memberOf(usage, text));
     // A request's body of no known type needs some field, or code that counts them sees only the empty one.
-    if (callee === 'Object.keys' && this.#isInReply && !usage.declared && usage.members.size === 0)
+    if (
+      callee === 'Object.keys' &&
+      this.#isInReply &&
+      !usage.declared?.getProperties().length &&
+      usage.members.size === 0
+    ) {
+      usage.declared = undefined;
       return void (memberOf(usage, 'name').demands = new Set(['either']));
+    }
     if (callee === 'Array.isArray') return void usage.kinds.add('list');
     const signatures = this.#checker.getTypeAtLocation(call.expression);
     const declaration = (signatures.getCallSignatures()[0] ?? signatures.getConstructSignatures()[0])?.declaration;

@@ -4,7 +4,7 @@ import type { Field, ShapeId } from '../../shared/field.ts';
 import { kindMeaningOf, numberMeaningOf, stringMeaningOf } from '../../shared/name-meanings.ts';
 import { codeOf, type MockHelper } from '../../shared/print/mock-helpers.ts';
 import { imported, literal, parameter as parameterNamed, type Primitive } from '../../shared/program.ts';
-import { isFunctionNode, operatorOf, walk, type FunctionNode } from '../../shared/syntax/nodes.ts';
+import { accessedKey, isFunctionNode, operatorOf, walk, type FunctionNode } from '../../shared/syntax/nodes.ts';
 import { constraintsOf } from './constraints.ts';
 import { definitionOf } from './definitions.ts';
 import { isFromLibrary } from './exports.ts';
@@ -14,6 +14,14 @@ import { blank, memberOf, UsageReader, type ValueUsage } from './usage-reader.ts
 
 /** Of a wider object, such as the configuration, a test supplies only what is read. */
 const MAX_SUPPLIED_FIELDS = 6;
+/** Of more calls than this, a reader could not tell which reply is whose. */
+const MAX_TURNS = 3;
+
+/** Of a request's body that the code only passes on. The schemas that tests pass in ask for the same. */
+const BODY_FIELDS: Field[] = [
+  { name: 'id', shape: NUMBER, isOptional: true, isUsed: true },
+  { name: 'name', shape: STRING, isOptional: true, isUsed: true },
+];
 
 export interface ShapeSink {
   checker: ts.TypeChecker;
@@ -91,16 +99,11 @@ export function suppliedShape(table: ShapeSink, { members }: ValueUsage): ShapeI
 
 /** A function that could stand in for the one at `references`, replying with what the code goes on to use. */
 export function standInShape(table: ShapeSink, references: ts.Node[], isFetch: boolean): ShapeId {
-  const usage = blank();
-  const reader = new UsageReader(table.checker, { followsReturns: true });
-  for (const reference of references) reader.read(reference, usage, 0);
+  const inTurn = isFetch ? undefined : repliesInTurn(table, references);
+  if (inTurn !== undefined) return functionShape(table, [], inTurn);
+  const usage = callUsageOf(table, references, isFetch);
   const builtin = (name: string, of: ShapeId): ShapeId => table.add({ kind: 'builtin', name, arguments: [of] });
   const body = usage.result?.members.get('json')?.result;
-  // A document has more than the methods that the code calls on it.
-  const methods = usage.result?.isAwaited ? [...usage.result.members.values()] : [];
-  const isFound = references.every((each) => /\bfind\w*$/.test(each.getText())) && usage.result?.kinds.size === 0;
-  const isDocument = (methods.length > 0 || isFound) && methods.every(({ kinds }) => kinds.has('function'));
-  if (!isFetch && isDocument && usage.result!.isAwaited && usage.result!.demands) memberOf(usage.result!, 'id');
   if (!isFetch && usage.byKey) return lookupShape(table, usage.byKey);
   const deferred = usage.result?.kinds.has('function') ? deferredCallShape(table, references) : undefined;
   if (deferred !== undefined) return deferred;
@@ -108,6 +111,30 @@ export function standInShape(table: ShapeSink, references: ts.Node[], isFetch: b
     ? builtin('Promise', builtin('Response', body ? shapeFor(table, { ...body, isAwaited: false }) : STRING))
     : shapeFor(table, usage.result, true);
   return functionShape(table, callbackParameters(table, references), returns);
+}
+
+function callUsageOf({ checker }: ShapeSink, references: ts.Node[], isFetch: boolean): ValueUsage {
+  const usage = blank();
+  const reader = new UsageReader(checker, { followsReturns: true });
+  for (const reference of references) reader.read(reference, usage, 0);
+  // A document has more than the methods that the code calls on it.
+  const methods = usage.result?.isAwaited ? [...usage.result.members.values()] : [];
+  const isFound = references.every((each) => /\bfind\w*$/.test(each.getText())) && usage.result?.kinds.size === 0;
+  const isDocument = (methods.length > 0 || isFound) && methods.every(({ kinds }) => kinds.has('function'));
+  if (!isFetch && isDocument && usage.result!.isAwaited && usage.result!.demands) memberOf(usage.result!, 'id');
+  return usage;
+}
+
+/** One function may ask the same thing twice and expect different answers: that a row exists, and no duplicate of it. */
+function repliesInTurn(table: ShapeSink, references: ts.Node[]): ShapeId | undefined {
+  const owners = new Set(references.map((node) => ts.findAncestor(node, isFunctionNode)));
+  if (references.length < 2 || references.length > MAX_TURNS || owners.size > 1) return undefined;
+  const results = references.map((node) => callUsageOf(table, [node], false).result);
+  if (!results.every((result) => result?.isAwaited && (result.demands ?? result.item?.demands))) return undefined;
+  const name = accessedKey(references[0]!) ?? 'reply';
+  const items = results.map((result) => ({ name, shape: shapeFor(table, { ...result!, isAwaited: false }, true) }));
+  const replies = table.add({ kind: 'snippet', run: '(first) => first', print: '$0', items, isInTurn: true });
+  return table.add({ kind: 'builtin', name: 'Promise', arguments: [replies] });
 }
 
 function functionShape(table: ShapeSink, parameters: Field[], returns: ShapeId): ShapeId {
@@ -227,8 +254,12 @@ function constant(table: ShapeSink, value: Primitive): ShapeId {
 
 /** A reply that the code tests for. A duplicate is typically missing, and anything else typically there. */
 function orMissing(table: ShapeSink, there: ShapeId, { demands, declared }: ValueUsage): ShapeId {
-  if (declared && !isRefused(demands)) return there;
-  const kinds = declared
+  const { checker } = table;
+  // Without `strictNullChecks`, no type says that it may be missing.
+  const isLoose = !(checker.getNonNullableType(checker.getNullType()).flags & ts.TypeFlags.Never);
+  const isKnown = declared && !(isLoose && declared.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection));
+  if (isKnown && !isRefused(demands)) return there;
+  const kinds = isKnown
     ? (declared.isUnion() ? declared.types : [declared]).map(({ flags }) => flags)
     : [ts.TypeFlags.Null];
   const empties: [ts.TypeFlags, Primitive][] = [
@@ -318,6 +349,9 @@ function rowShape(table: ShapeSink, declared: ts.Type, usage: ValueUsage): Shape
       },
     ];
   });
+  // A client's types may have lost the relations that its query asks for.
+  const undeclared = [...usage.members].filter(([key]) => !type.getProperty(key));
+  fields.push(...fieldsFor(table, new Map(undeclared), true));
   const name = type.aliasSymbol?.name ?? type.symbol?.name;
   return orEmpty(
     table.add({ kind: 'object', name: name?.startsWith('__') ? undefined : name, fields, calls: [], producers: [] }),
@@ -393,8 +427,10 @@ function fieldsFor(table: ShapeSink, members: ValueUsage['members'], isReply = f
       ['title', 'id'].some((key) => members.has(key))
     )
       return STRING;
-    const isDate =
-      isReply && !member.declared && member.kinds.size + member.members.size === 0 && /[a-z]At$|_at$/.test(name);
+    const isUnknown = !member.declared && member.kinds.size + member.members.size === 0;
+    if (name === 'body' && isUnknown && !isReply && !member.json)
+      return table.add({ kind: 'object', fields: BODY_FIELDS, calls: [], producers: [] });
+    const isDate = isReply && isUnknown && /[a-z]At$|_at$/.test(name);
     return isDate
       ? table.add({ kind: 'builtin', name: 'Date', arguments: [] })
       : shapeFor(table, withKindOf(name, member), isReply, name);

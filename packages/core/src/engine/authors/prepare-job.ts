@@ -91,6 +91,7 @@ export async function prepareJob(
     dialect,
     support: supportFileOf(project, source),
     mockTargets: facts.mockTargets,
+    beforeImports: facts.beforeImports,
     alwaysMocks: assessment.isMockedAtLoad,
   });
   const setUpFiles = test.project.config.setupFiles.filter((path) => project.tsconfigs.lists(path));

@@ -224,3 +224,24 @@ test('Passport is mocked where it leaves the outcome to a callback', () => {
   expect(guard('{ session: false }')).toEqual([]);
   expect(guard('(error, user) => next(error, user)')).toEqual(['import passport default.authenticate']);
 });
+
+test('a spy reaches a member within a member', () => {
+  const main = "import fs from 'node:fs'; export const move = (from, to) => fs.promises.rename(from, to);";
+
+  expect(mocksOf({ 'main.js': main }, [], 'none')).toEqual(['spy node:fs promises.rename']);
+});
+
+test('without strictNullChecks a row may be missing, and it has what untyped code reads of it', () => {
+  const { facts } = analyseFiles({
+    'main.ts': `
+      import { find } from 'db';
+      const tagsOf = (row: any) => row.tags.map(String);
+      export async function tags() { const row = await find(); return row ? tagsOf(row) : []; }`,
+    'tsconfig.json': '{ "compilerOptions": { "strict": false, "module": "preserve", "target": "es2022" } }',
+    'node_modules/db/index.d.ts': 'export function find(): Promise<{ id: number; title: string }>;',
+    ...PACKAGES,
+  });
+  const promise = facts.shapes[(facts.shapes[facts.mockTargets[0]!.shape] as ObjectShape).calls[0]!.returns]!;
+
+  expect(contentsAt(facts, (promise as { arguments: number[] }).arguments[0]!)).toEqual(['id', 'title', 'tags', null]);
+});

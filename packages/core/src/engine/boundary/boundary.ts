@@ -259,7 +259,7 @@ export class Boundary {
     const standIn = this.#standInFor(use);
     if (standIn) return [{ use, path: use.path, node: use.node, callees: [], standIn }];
     if (!use.module || this.#viaOf(use) !== 'spy') return this.#leavesOf(use);
-    return [{ use, path: use.path.slice(-1), node: use.node, callees: [] }];
+    return [{ use, path: use.path.slice(use.module.via === 'import' ? 1 : 0), node: use.node, callees: [] }];
   }
 
   /** How a mock can get to a use under the project's runner, if it can. */

@@ -71,7 +71,7 @@ function findUses(file: ts.SourceFile): { uses: Use[]; loads: ts.StringLiteralLi
     if (isBuiltin(specifier) && !EFFECT_BUILTINS.test(specifier)) return;
     const { keys, node } = chainFrom(from);
     const path = [...start, ...keys];
-    const isLookedUp = start.join() === (via === 'import' ? 'default' : '') && keys.length === 1;
+    const isLookedUp = start.join() === (via === 'import' ? 'default' : '') && keys.length > 0;
     const label = `${specifier} ${path.filter((key) => key !== 'default').join('.')}`.trim();
     uses.push({ label, module: { specifier, origin, via, local, isLookedUp }, path, node });
   };

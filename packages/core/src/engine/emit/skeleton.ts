@@ -62,6 +62,8 @@ export interface SkeletonParts {
   /** The user's own set-up, which is imported before all else. */
   support?: string;
   mockTargets: MockTarget[];
+  /** What the source needs set in order to load, whoever writes the tests. */
+  beforeImports?: Fixture[];
   /** Loading the source has effects, so even a test of a pure function needs the mocks. */
   alwaysMocks: boolean;
 }
@@ -215,9 +217,13 @@ export class Skeleton {
     return this.#atImport.size > before;
   }
 
+  get #forLoading(): Fixture[] {
+    return [...(this.#parts.beforeImports ?? []), ...this.beforeImports];
+  }
+
   /** The statements that set what the modules read while they load, and those that undo it. */
   get #startUp(): { before: string[]; after: string[] } {
-    const fixtures = [...this.fixturesFor(this.#atImport, builtinModule), ...this.beforeImports];
+    const fixtures = [...this.fixturesFor(this.#atImport, builtinModule), ...this.#forLoading];
     const spiesOnModule = [...this.#atImport.keys()].some((input) => input.startsWith('os.'));
     if (spiesOnModule) fixtures.push({ kind: 'namedImports' });
     return { before: fixtures.flatMap(printSetUp), after: printUndos(fixtures.map(({ kind }) => kind)) };
@@ -227,7 +233,7 @@ export class Skeleton {
   get #importsInPlace(): boolean {
     const { importInPlace, mocksInPlace = false } = this.dialect;
     const followsMocks = this.#takesFromMocks || (mocksInPlace && this.mockTargets.some(isModuleMock));
-    return (this.#atImport.size > 0 || this.beforeImports.length > 0 || followsMocks) && importInPlace !== undefined;
+    return (this.#atImport.size > 0 || this.#forLoading.length > 0 || followsMocks) && importInPlace !== undefined;
   }
 
   /** Tests take functions from the calls that the source makes to mocks as it loads. */
@@ -296,7 +302,7 @@ export class Skeleton {
       ...target,
       module: target.module && { ...target.module, isInRegistry: false },
     }));
-    const mocks = [...moduleMocks(targets, mockOf), ...this.beforeImports.flatMap(printSetUp)].join('\n');
+    const mocks = [...moduleMocks(targets, mockOf), ...this.#forLoading.flatMap(printSetUp)].join('\n');
     const helpers = HELPER_NAMES.filter((name) => isMockHelperOf(mocks, name)).map((name) => printHelper(name, false));
     const support = this.#parts.support
       ? [printImports([{ specifier: this.#specifierOf(this.#parts.support) }], false)]

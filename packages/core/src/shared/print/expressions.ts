@@ -98,6 +98,12 @@ export function withItems(template: string, { items }: Expr, scope: PrintScope):
 export function printBehaviour(expr: ExprOf<'function'>, scope: PrintScope): string {
   const [body, fallback] = expr.items;
   if (!body) return expr.returnsThis ? '.mockReturnThis()' : expr.isAsync ? '.mockResolvedValue(undefined)' : '';
+  if (body.kind === 'snippet' && body.isInTurn) {
+    const method = expr.isAsync ? 'mockResolvedValue' : 'mockReturnValue';
+    const replies = body.items.map((item) => printExpr(item, scope));
+    const first = replies.slice(0, replies.findLastIndex((reply) => reply !== replies.at(-1)) + 1);
+    return [...first.map((reply) => `.${method}Once(${reply})`), `.${method}(${replies.at(-1)})`].join('');
+  }
   // Each call of the original made a new value, which matters for one that is used up, such as a response.
   const isConstant =
     !fallback &&

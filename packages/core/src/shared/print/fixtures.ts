@@ -71,6 +71,11 @@ const KINDS = {
     ],
     undo: 'vi.restoreAllMocks();',
   }),
+  /** Servers open no port. */
+  noListening: kind({
+    setUp: () => ["vi.spyOn(process.getBuiltinModule('node:net').Server.prototype, 'listen').mockReturnThis();"],
+    undo: 'vi.restoreAllMocks();',
+  }),
   /** Lets a spy on one of Node's modules reach those that import its functions by name. */
   namedImports: kind({ setUp: () => [SYNC_EXPORTS], undo: SYNC_EXPORTS }),
   /** An environment variable. With no `value` it is unset. */

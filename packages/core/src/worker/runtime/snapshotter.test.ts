@@ -23,3 +23,12 @@ test('a stack trace is never pinned', () => {
     differenceFrom(snapshotter.capture({ code: 1, stack: 'at here' }), { code: 1, stack: 'at there' }),
   ).toBeUndefined();
 });
+
+test("a path of this clone is not for a test to expect, and a database's own keys are", () => {
+  const value = { entities: '/home/ada/shop/src/*.ts', _count: 2, _cache: 1 };
+
+  expect(new Snapshotter({}, '/home/ada/shop/').capture(value)).toMatchObject({
+    keys: ['entities', '_count'],
+    items: [{ kind: 'opaque' }, { value: 2 }],
+  });
+});

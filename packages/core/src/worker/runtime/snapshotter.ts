@@ -1,3 +1,4 @@
+import { slash } from '../../shared/paths.ts';
 import type { Primitive } from '../../shared/program.ts';
 import { isWhole, MAX_TEXT, type Path, type Snapshot } from '../../shared/snapshot.ts';
 import { noteOverflow } from './probe.ts';
@@ -8,19 +9,25 @@ const MAX_ITEMS = 64;
 const MAX_ENTRIES = 8;
 const TEXT_END = 80;
 
+/** These look private, but are part of what databases and their clients take and give. */
+const DATABASE_KEY = /^_(id|count|sum|avg|min|max)$/;
+
 const OPAQUE: Snapshot = { kind: 'opaque' };
 const HERE: Path = [];
 
 /** Takes snapshots of what is public in a value. */
 export class Snapshotter {
   readonly #hiddenMembers: Record<string, string[]>;
+  readonly #localPath: string | undefined;
   readonly #classes = new WeakMap<object, { hidden: Set<string>; getters: string[] }>();
   limits = { nodes: MAX_NODES, items: MAX_ITEMS };
   #budget = 0;
   /** How many values it has looked at in all. */
   seen = 0;
 
-  constructor(hiddenMembers: Record<string, string[]>) {
+  /** Text that holds `localPath` would differ in another clone, so no test may expect it. */
+  constructor(hiddenMembers: Record<string, string[]>, localPath?: string) {
+    this.#localPath = localPath;
     this.#hiddenMembers = hiddenMembers;
   }
 
@@ -59,6 +66,7 @@ export class Snapshotter {
     this.seen++;
     if (typeof value === 'number') return numberSnapshot(value);
     if (typeof value === 'string') noteOverflow(value);
+    if (typeof value === 'string' && this.#localPath && slash(value).includes(this.#localPath)) return OPAQUE;
     if (typeof value === 'string' && value.length > MAX_TEXT)
       return { kind: 'longText', head: value.slice(0, TEXT_END), tail: value.slice(-TEXT_END), length: value.length };
     if (typeof value === 'function') return { kind: 'function' };
@@ -114,7 +122,7 @@ export class Snapshotter {
       if (
         keys.length >= this.limits.items ||
         key === '__proto__' ||
-        (key[0] === '_' && (!isPlain || (/^_[a-z]/.test(key) && key !== '_id'))) ||
+        (key[0] === '_' && (!isPlain || (/^_[a-z]/.test(key) && !DATABASE_KEY.test(key)))) ||
         hidden?.has(key) ||
         (!isPlain && key === 'stack')
       )

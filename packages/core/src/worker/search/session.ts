@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { getHeapStatistics } from 'node:v8';
+import { setup } from '../../host/worker/setup.ts';
 import type { FileFacts } from '../../shared/facts.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { SearchInput } from '../../shared/jobs/search.ts';
@@ -64,7 +65,7 @@ async function inSession<T>(
     const moduleSet = await loader.open(input.entries);
     if (moduleSet.failure) return { loadFailure: moduleSet.failure };
     const facts = withReflectedSubjects(withLoadedValues(input.facts, moduleSet), moduleSet);
-    const snapshotter = new Snapshotter(facts.hiddenMembers);
+    const snapshotter = new Snapshotter(facts.hiddenMembers, `${setup.workspaceRoot}/`);
     const random = new Random(input.seed);
     const values = new Values(facts, random, new Scalars(random, withReflectedPatterns(facts.vocabulary)));
     const programs = new Programs(facts, values, random);

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { valueOf } from '../../../engine/analysis/definitions.ts';
+import { returnedBy } from '../../../engine/analysis/returns.ts';
 import { argumentsOf, record } from '../../../engine/analysis/scenario-shapes.ts';
 import type { SplitSubjects } from '../../../engine/analysis/split-subjects.ts';
 import { implementationOf, type FoundSubject } from '../../../engine/analysis/subjects.ts';
@@ -44,6 +45,8 @@ export function subjectsIn(context: DetectionContext): SplitSubjects {
     if (!origin) return undefined;
     const own = reader.routesOf(origin);
     const calls = reader.callsOn(origin);
+    // A function that only reads from the app, as one that works out a plugin's options does, is called like any other.
+    if (plugin && calls.length === 0 && returnedBy(plugin).length > 0) return undefined;
     const hooks = calls.filter(
       (call) => call.name === 'addHook' && /^(onRequest|pre[HV])/.test(reader.textOf(call.args[0]) ?? ''),
     );

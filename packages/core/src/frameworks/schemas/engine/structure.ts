@@ -57,10 +57,13 @@ export function chainOf(checker: ts.TypeChecker, expression: ts.Expression, dept
 
 /** It builds a schema, and does not run one or infer from one. */
 export function isSchema(checker: ts.TypeChecker, expression: ts.Expression): boolean {
-  return (
-    chainOf(checker, expression)?.links.every(
-      ({ name }) => !/parse|^(validate|attempt|assert|is|cast|tojson|celebrate)/.test(name) || name.startsWith('iso'),
-    ) ?? false
+  const chain = chainOf(checker, expression);
+  if (!chain) return false;
+  // A package that re-exports zod makes other things too, such as routes.
+  const type = chain.library === 'zod' ? checker.getTypeAtLocation(expression) : undefined;
+  if (type && type.getProperties().length > 0 && !type.getProperty('parse')) return false;
+  return chain.links.every(
+    ({ name }) => !/parse|^(validate|attempt|assert|is|cast|tojson|celebrate)/.test(name) || name.startsWith('iso'),
   );
 }
 

@@ -117,7 +117,8 @@ export class Evaluator {
       let result: unknown;
       try {
         depth++;
-        result = this.value(body, bindings);
+        const isInTurn = body.kind === 'snippet' && body.isInTurn;
+        result = this.value(isInTurn ? (body.items[calls.length - 1] ?? body.items.at(-1)!) : body, bindings);
       } finally {
         depth--;
       }

@@ -147,6 +147,7 @@ export class Executor {
         observe({ on: 'result', step: index }, value);
         observe({ on: 'identity', step: index }, same);
       } catch (error) {
+        if (step.expr.kind === 'wait' && error instanceof RangeError) execution.flaw = 'setup';
         execution.thrown = { error };
         break;
       }
