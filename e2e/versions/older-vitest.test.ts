@@ -58,7 +58,8 @@ test('Vitest 2 on Vite 5, with a workspace file and options that are gone since'
       'packages/shop/src/title.ts': TITLE,
       'packages/shop/src/title.test.ts': `import { expect, test } from 'vitest';
         import { title } from './title';
-        const earlier = localStorage.getItem('loaded');
+        const earlier = localStorage.getItem('loaded') ?? (document.title || null);
+        document.title = 'Shop';
         localStorage.setItem('loaded', 'yes');
         test('shouts', () => {
           expect(earlier).toBeNull();
