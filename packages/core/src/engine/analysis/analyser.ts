@@ -146,14 +146,16 @@ export class Analyser {
     };
     const { found: detected, replacements } = withDrives(this.#frameworks, detection);
     const found = moduleMocking === 'none' ? detected : withSettings(table, file, exported, detected);
-    // Where a framework drives the file, it calls the callbacks itself.
+    // Where a framework drives the file, it runs the plugins itself.
     const isDriven = found.some(({ subject }) => subject.drive);
     const running = effects.loadedWith(
       file,
       loaded.filter((each) => !replacements.unloaded.has(each)),
     );
-    const handed = new HandedCallbacks(table, plan, isDriven || moduleMocking === 'none' ? [] : running, found);
-    if (!isDriven) found.push(...finder.found.flatMap((each) => attachedBy(table, plan, each)), ...handed.found);
+    const handed = new HandedCallbacks(table, plan, moduleMocking === 'none' ? [] : running, found);
+    if (!isDriven) found.push(...finder.found.flatMap((each) => attachedBy(table, plan, each)));
+    const firstDriven = found.findIndex(({ subject }) => subject.drive);
+    found.splice(firstDriven === -1 ? found.length : firstDriven, 0, ...handed.found);
     const errors = caughtErrors(table, file);
 
     const nodes = functionNodesOf(file, plan);

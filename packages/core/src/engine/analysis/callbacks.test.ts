@@ -82,3 +82,17 @@ test("a function among a package's options is called, though their type is the p
 
   expect(subjects).toMatchObject([{ titles: ['options', 'describe'], target: { print: '$0?.' } }]);
 });
+
+test('a call that takes callbacks is recorded, though it makes a client', () => {
+  const { subjects, mockTargets } = factsOf(`
+    import upload from 'kit';
+    function fileFilter(req, file, cb) { cb(null, file.size > 0); }
+    const uploader = upload({ fileFilter });
+    export const single = uploader.single('image');`);
+
+  expect(namesOf(subjects)).toContain('uploader > fileFilter');
+  expect(mockTargets.map(({ path, receives }) => [path.join('.'), receives])).toEqual([
+    ['default', 'function'],
+    ['default.().single', undefined],
+  ]);
+});

@@ -32,7 +32,10 @@ export function callbacksIn(checker: ts.TypeChecker, call: ts.CallExpression | t
     if (!ts.isObjectLiteralExpression(node) || path.length >= MAX_NESTING) return [];
     return node.properties.flatMap((entry) =>
       entry.name && ts.isIdentifier(entry.name)
-        ? within(ts.isPropertyAssignment(entry) ? entry.initializer : entry, [...path, entry.name.text])
+        ? within(ts.isPropertyAssignment(entry) ? entry.initializer : isFunctionNode(entry) ? entry : entry.name, [
+            ...path,
+            entry.name.text,
+          ])
         : [],
     );
   };

@@ -5,7 +5,7 @@ import type { Replacements } from './replacements.ts';
 import type { FoundSubject } from './subjects.ts';
 
 const CLOCK =
-  /\bDate\.now\b|\bnew Date\(\)|\bperformance\.now\b|\b(dayjs|moment)\(\)|\bDateTime\.(now|local)\b|(To|from)Now\w*\(|\bis(Today|Past|Future)\(/;
+  /\bDate\.now\b|\bmaxAge\b|\bnew Date\(\)|\bperformance\.now\b|\b(dayjs|moment)\(\)|\bDateTime\.(now|local)\b|(To|from)Now\w*\(|\bis(Today|Past|Future)\(/;
 
 /** A file's subjects, with those that some framework drives marked and put last, and the imports that their tests replace. */
 export function withDrives(

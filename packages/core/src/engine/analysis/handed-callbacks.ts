@@ -7,7 +7,7 @@ import type { ModulePlan } from '../../shared/mutation-plan.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import { printAccess } from '../../shared/print/literals.ts';
 import type { ExprOf } from '../../shared/program.ts';
-import { isAccess, wrapped } from '../../shared/syntax/nodes.ts';
+import { contains, isAccess, wrapped } from '../../shared/syntax/nodes.ts';
 import { callOf, isInFunction } from '../boundary/flow.ts';
 import { isStore } from '../boundary/known-packages.ts';
 import { usesIn, type Use } from '../boundary/uses.ts';
@@ -49,7 +49,9 @@ export class HandedCallbacks {
     };
     for (const each of all) {
       const { use, node, path } = each;
-      const isAmbiguous = all.some((other) => other !== each && other.name === each.name);
+      // Such as `serializers.req`, whose name alone would be taken for a request.
+      const isAmbiguous =
+        SERVER_PARAMETER.test(each.name ?? '') || all.some((other) => other !== each && other.name === each.name);
       const name = identifierFor(wordsOf(each, isAmbiguous).join('-').replace(/\W+/g, '-'));
       if (this.#sources.some(({ source }) => source.name === name)) continue;
       const call = atLoad.filter(({ label }) => label === use.label).indexOf(use);
@@ -85,7 +87,7 @@ export class HandedCallbacks {
 function handOverAt(checker: ts.TypeChecker, use: Use, others: FoundSubject[]): HandOver | undefined {
   const call = callOf(use.node)!;
   if (ts.isTaggedTemplateExpression(call) || isStore(use) || isBuiltin(use.module!.specifier)) return undefined;
-  if (ts.findAncestor(call, ts.isDecorator) || isAccess(wrapped(call).parent)) return undefined;
+  if (ts.findAncestor(call, ts.isDecorator)) return undefined;
   const isOwn = (node: ts.Node): boolean => others.some(({ declaration }) => declaration === node);
   const callbacks = callbacksIn(checker, call).filter(
     ({ node }) => !isOwn(node) && node.parameters.some(({ name }) => SERVER_PARAMETER.test(name.getText())),
@@ -98,7 +100,20 @@ function handOverAt(checker: ts.TypeChecker, use: Use, others: FoundSubject[]): 
   const holder = holderOf(use);
   const isNeeded =
     holder !== undefined && others.some(({ subject, declaration }) => subject.fn >= 0 && mentions(declaration, holder));
-  return callbacks.length > 0 && !isWrapper && !isNeeded ? { use, callbacks } : undefined;
+  const isServed = others.some(({ subject }) => subject.drive) && !isKeptFromRouter(call, holder);
+  return callbacks.length > 0 && !isWrapper && !isNeeded && !isServed ? { use, callbacks } : undefined;
+}
+
+/** In a file with routes, what a router gets as it is must stay real. An uploader is only asked for its middleware. */
+function isKeptFromRouter(call: ts.Node, holder: string | undefined): boolean {
+  const isTakenWhole = (node: ts.Node): boolean =>
+    ts.isIdentifier(node) &&
+    node.text === holder &&
+    node.parent !== wrapped(call).parent &&
+    !isAccess(node.parent) &&
+    !ts.isObjectLiteralElement(node.parent);
+  const isExported = ts.getCombinedModifierFlags(wrapped(call).parent as ts.Declaration) & ts.ModifierFlags.Export;
+  return holder !== undefined && !isExported && !contains(call.getSourceFile(), isTakenWhole);
 }
 
 /** The variable that holds the result of a use's call. */

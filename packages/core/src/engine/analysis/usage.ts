@@ -57,9 +57,10 @@ function serverParameterShape(
   usage: ValueUsage,
 ): ShapeId | undefined {
   const { kinds, members } = usage;
-  const isInHandler = parent.parameters.some((each) => /^_?res$/.test(each.name.getText()));
+  const isInHandler =
+    parent.parameters.some((each) => /^_?(req|res)$/.test(each.name.getText())) && parent.parameters.length > 1;
   const own = name.getText();
-  if (kinds.has('function') && (own === 'done' || (own === 'next' && isInHandler)))
+  if (kinds.has('function') && (own === 'done' || (/^(next|cb|callback)$/.test(own) && isInHandler)))
     return functionShape(table, [], constant(table, undefined));
   if (!/^_?(req|res)$/.test(own) || !isInHandler || (members.size > 0 && !kinds.has('list'))) return undefined;
   // Code that takes a request's parts by computed keys wants at least its body.
@@ -292,7 +293,12 @@ export function optionsFor(table: ShapeSink, usage: ValueUsage, isReply = false,
   if (kinds.has('boolean')) options.push(BOOLEAN);
   if (kinds.has('list')) options.push(table.add({ kind: 'array', item: shapeFor(table, item, isReply) }));
   const record = (): ShapeId =>
-    table.add({ kind: 'object', fields: fieldsFor(table, members, isReply), calls: [], producers: [] });
+    table.add({
+      kind: 'object',
+      fields: fieldsFor(table, isReply ? withOwnSave(members) : members, isReply),
+      calls: [],
+      producers: [],
+    });
   const builder = builderShape(table, usage, name);
   if (builder && members.size > 0) {
     const items = [
@@ -384,6 +390,13 @@ function firstRowShape(table: ShapeSink, { item = blank(), declared }: ValueUsag
   const rows = { name: 'rows', shape: table.add({ kind: 'array', item: row }), constraints: { maxItems: 1 } };
   const list = table.add({ kind: 'snippet', run: '(rows) => rows', print: '$0', items: [rows] });
   return isRefused(item.demands) ? table.add({ kind: 'union', options: [none!, list], isOrdered: true }) : list;
+}
+
+/** A document's `save` gives that document, so that what the code assigned to it shows in the result. */
+function withOwnSave(members: ValueUsage['members']): ValueUsage['members'] {
+  const save = members.get('save');
+  if (!save?.result?.isTaken) return members;
+  return new Map([...save.result.members, ...members, ['save', { ...save, returnsThis: true }]]);
 }
 
 function isRefused(demands: ValueUsage['demands']): boolean {

@@ -258,6 +258,12 @@ export class Boundary {
   #mockedLeavesOf(use: Use): Leaf[] {
     const standIn = this.#standInFor(use);
     if (standIn) return [{ use, path: use.path, node: use.node, callees: [], standIn }];
+    // The call that takes callbacks is recorded, even where it makes a client.
+    if (this.#parts.receivers.includes(use))
+      return [
+        { use, path: use.path, node: use.node, callees: [] },
+        ...this.#leavesOf(use).filter(({ node }) => node !== use.node),
+      ];
     if (!use.module || this.#viaOf(use) !== 'spy') return this.#leavesOf(use);
     return [{ use, path: use.path.slice(use.module.via === 'import' ? 1 : 0), node: use.node, callees: [] }];
   }

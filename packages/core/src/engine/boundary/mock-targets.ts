@@ -13,6 +13,7 @@ export function mockTargetsOf(table: ShapeSink, leaves: MockedLeaf[]): MockTarge
   const moduleOf = ({ module }: MockedLeaf): string => `${module?.via} ${module?.specifier}`;
   // What leads to another target is made along with it, unless it is itself called.
   const isPassedThrough = (leaf: MockedLeaf): boolean =>
+    !leaf.isReceiver &&
     leaves.some(
       (other) =>
         moduleOf(other) === moduleOf(leaf) &&

@@ -6,6 +6,8 @@ import { printAccess, printKey, printString } from '../../shared/print/literals.
 interface MockMember {
   /** Code for the member itself. */
   mock?: string;
+  /** For a class or a client's factory, which must also pass its arguments to the mock. */
+  recording?: { parameters: string; call: string; isClass: boolean };
   members: Map<string, MockMember>;
 }
 
@@ -35,13 +37,12 @@ export function moduleMocks(mockTargets: MockTarget[], mockOf: (index: number) =
     if (!module || module.via === 'spy') return;
     const key = `${module.via} ${module.specifier}`;
     if (!modules.has(key)) modules.set(key, { members: new Map(), module });
-    const mock = (): string =>
-      receives === 'class'
-        ? `class { constructor(...args${isTyped ? ': unknown[]' : ''}) { (${mockOf(index)})(...args); } }`
-        : wrapper
-          ? `${wrapper}(${mockOf(index)})`
-          : mockOf(index);
-    memberAt(modules.get(key)!, path).mock = inert ?? mock();
+    const member = memberAt(modules.get(key)!, path);
+    if (receives) {
+      const parameters = `...args${isTyped ? ': unknown[]' : ''}`;
+      member.recording = { parameters, call: `(${mockOf(index)})(...args);`, isClass: receives === 'class' };
+    }
+    member.mock = inert ?? (wrapper ? `${wrapper}(${mockOf(index)})` : mockOf(index));
   });
   const isByVitest = ({ module }: ModuleMock): boolean => module.via === 'import' || module.isInRegistry === true;
   const required = [...modules.values()].filter((mock) => !isByVitest(mock));
@@ -144,16 +145,21 @@ function withDefault(mock: ModuleMock): ModuleMock {
   return { ...mock, members: new Map([...named, ['default', { ...members.get('default'), members: merged }]]) };
 }
 
-function printMember({ mock, members }: MockMember): string {
+function printMember({ mock, recording, members }: MockMember): string {
   const named = [...members].filter(([key]) => key !== 'new' && key !== '()');
   const [instance, result] = [members.get('new'), members.get('()')];
   const fields = (member: MockMember): string[] =>
     [...member.members].map(([key, inner]) => `${printKey(key)} = ${printMember(inner)};`);
-  const callable = instance
-    ? `class { ${fields(instance).join(' ')} }`
-    : result
-      ? `() => (${printMember(result)})`
-      : (mock ?? (members.has(PROMISIFIED) ? '() => {}' : undefined));
+  const callable =
+    recording && (recording.isClass || result)
+      ? recording.isClass
+        ? `class { ${instance ? fields(instance).join(' ') : ''} constructor(${recording.parameters}) { ${recording.call} } }`
+        : `(${recording.parameters}) => { ${recording.call} return ${printMember(result!)}; }`
+      : instance
+        ? `class { ${fields(instance).join(' ')} }`
+        : result
+          ? `() => (${printMember(result)})`
+          : (mock ?? (members.has(PROMISIFIED) ? '() => {}' : undefined));
   const keyOf = (key: string): string => (key === PROMISIFIED ? `[Symbol.for('${key}')]` : printKey(key));
   const object = `{ ${named.map(([key, inner]) => `${keyOf(key)}: ${printMember(inner)}`).join(', ')} }`;
   return !callable ? object : named.length === 0 ? callable : `Object.assign(${callable}, ${object})`;

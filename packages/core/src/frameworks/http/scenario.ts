@@ -30,6 +30,7 @@ export interface SentRequest {
   body?: unknown;
 }
 
-/** What a test could assert: the response, or else the error that is left for the application's handler. */
+/** What a test could assert: the response, or else the error that is left for the application's handler, with any status set for it. */
 export type RouteOutcome =
-  { status: number; body?: unknown; text?: string; headers: Record<string, unknown> } | { error: unknown };
+  | { status: number; body?: unknown; text?: string; headers: Record<string, unknown> }
+  | { error: unknown; status?: number };

@@ -1,3 +1,4 @@
+import { IncomingMessage, OutgoingMessage } from 'node:http';
 import { slash } from '../../shared/paths.ts';
 import type { Primitive } from '../../shared/program.ts';
 import { isWhole, MAX_TEXT, type Path, type Snapshot } from '../../shared/snapshot.ts';
@@ -77,7 +78,7 @@ export class Snapshotter {
     if (value instanceof RegExp) return { kind: 'regexp', text: String(value) };
     if (value instanceof Promise || value instanceof WeakMap || value instanceof WeakSet) return OPAQUE;
 
-    if (parents.length > 0 && isPartOfQuery(value)) return OPAQUE;
+    if (parents.length > 0 && (isPartOfQuery(value) || isHttpMessage(value))) return OPAQUE;
 
     const inside = [...parents, value];
     if (isList(value)) {
@@ -259,4 +260,9 @@ function sameMembers({ type, items }: Snapshot & { kind: 'collection' }, members
     items.slice(from, from + width).every((item, offset) => !differenceFrom(item, members[at + offset]));
   const starts = items.flatMap((_, index) => (index % width === 0 ? [index] : []));
   return members.length === items.length && starts.every((from) => starts.some((at) => matches(from, at)));
+}
+
+/** A server's request or response, whose fields are its connection's. */
+function isHttpMessage(value: object): boolean {
+  return value instanceof IncomingMessage || value instanceof OutgoingMessage;
 }

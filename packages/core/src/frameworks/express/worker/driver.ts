@@ -59,6 +59,7 @@ class ExpressDriver extends RouteDriver {
     };
     const streams: { destroy(): void }[] = [];
     return {
+      keepsStatus: true,
       send: (each) => send(app, each, streams),
       close: () => {
         this.#layer[key] = handle;
@@ -74,9 +75,9 @@ class ExpressDriver extends RouteDriver {
       next();
     };
     app.use(this.#express.json(), supply, routes);
-    app.use((error: unknown, _request: unknown, _response: unknown, next: Next) => {
+    app.use((error: unknown, _request: unknown, response: { end(): void }, _next: Next) => {
       errors.left.push(error);
-      next();
+      response.end();
     });
     return app;
   }

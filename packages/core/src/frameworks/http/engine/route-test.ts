@@ -68,6 +68,7 @@ export function routeTest(printer: RoutePrinter, client: Client): ScenarioTest {
 
   const outcome = printer.result?.snapshot;
   const error = partOf(outcome, 'error');
+  const status = valueOf(partOf(outcome, 'status')) as number | undefined;
   const name = printer.subject === 'app' ? 'server' : 'app';
   const isDirect = client.app !== undefined && !error;
   const served = isDirect ? undefined : client.serve();
@@ -81,7 +82,7 @@ export function routeTest(printer: RoutePrinter, client: Client): ScenarioTest {
         : [`const ${app} = ${client.app};`]),
     ...draft.trace.map(
       (request, index) =>
-        `${index === draft.trace.length - 1 && !error ? 'const response = ' : ''}await ${client.send(app, request)};`,
+        `${index === draft.trace.length - 1 && (!error || status) ? 'const response = ' : ''}await ${client.send(app, request)};`,
     ),
   ];
 
@@ -90,15 +91,14 @@ export function routeTest(printer: RoutePrinter, client: Client): ScenarioTest {
   const message = messageIn(error ?? partOf(outcome, 'body'));
   const code =
     error && error.kind === 'object' ? error.items.map(valueOf).find((each) => typeof each === 'number') : undefined;
-  const status = Number(valueOf(partOf(outcome, 'status')));
-  const verb = error ? `passes on ${code ? `a ${code}` : 'the'} error` : `responds ${status}`;
+  const verb = error ? `passes on ${(code ?? status) ? `a ${code ?? status}` : 'the'} error` : `responds ${status}`;
   const routed = `${verb} ${error ? 'from' : 'to'} ${routeOf(request)}`;
   const told =
-    message !== undefined && !printer.failure() && (error || status >= 400) ? ` with ${quoted(message)}` : '';
+    message !== undefined && !printer.failure() && (error || status! >= 400) ? ` with ${quoted(message)}` : '';
   return {
     declarations: served && [served.declaration],
     act,
-    assertions: error ? errorChecks(error) : responseChecks(printer, client),
+    assertions: [...(error ? errorChecks(error) : []), ...responseChecks(printer, client)],
     isAsync: true,
     outcomes: told ? [verb + told, routed + told] : [routed],
     circumstances: [

@@ -32,6 +32,8 @@ export interface ErrorLog {
 
 /** A subject, ready for requests. */
 export interface Server {
+  /** After an error, the response has the status that the subject had set, or else 200. */
+  keepsStatus?: boolean;
   send(request: SentRequest): Promise<RawResponse>;
   close?(): unknown;
 }
@@ -70,7 +72,9 @@ export abstract class RouteDriver implements ScenarioDriver<SentRequest[]> {
         // An error handler would turn a crash into a tidy 500, which must not be recorded as intended.
         const crash = [...errors.seen, ...errors.left].find(isCrash);
         if (crash || CRASH_MESSAGE.test(response.text)) throw crash ?? crashOf(response.text);
-        return errors.left.length > 0 ? { error: fieldsOf(errors.left[0]) } : outcomeOf(response);
+        if (errors.left.length === 0) return outcomeOf(response);
+        const isSet = server.keepsStatus && response.status !== 200;
+        return { error: fieldsOf(errors.left[0]), ...(isSet && { status: response.status }) };
       } finally {
         server.close?.();
       }

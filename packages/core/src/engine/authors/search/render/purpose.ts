@@ -39,8 +39,9 @@ export function purposeOf(subject: Subject, { shapes }: FileFacts, gives: string
   if (subject.use === 'set') return `sets the ${words.join(' ')}`;
   if (first === 'get' && rest.length > 0 && !PREPOSITION.test(rest[0]!) && !/^(all|one|many)$/.test(rest[0]!))
     return noun(rest);
-  // A function that gives nothing is named for what it does.
-  if (!isVerb(first) && (gives || words.length > 1))
+  // A function that gives nothing is named for what it does, unless it answers a request through a callback.
+  const answers = /^_?req(uest)?$/.test(subject.signatures[0]?.parameters[0]?.name ?? '');
+  if (!isVerb(first) && (gives || words.length > 1 || answers))
     return gives && words.some((word) => word === 'to' || first === 'from')
       ? `converts ${words.join(' ')}`
       : noun(words);
