@@ -117,6 +117,7 @@ test('no secret reaches a test, a prompt, the cache or a report, in any encoding
   const tests = textsIn('src').filter(([name]) => name.includes('.gen.test.'));
   const [reports, cache] = [textsIn('reports'), textsIn('node_modules/.cache/testwright')];
   expect(outputs.prompts).toContain('JWT_SECRET');
+  expect(outputs.prompts).toContain('Secrets in the code are stand-ins');
   expect(reports.map(([, text]) => text.includes("JWT_SECRET = '****"))).toEqual([true, true]);
   expect(cache).not.toEqual([]);
   expect(leaksIn([...tests, ...reports, ...cache, ...Object.entries(outputs)])).toEqual([]);

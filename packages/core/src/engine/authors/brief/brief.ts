@@ -1,6 +1,7 @@
 // What a model or an agent is told about some mutants of one file.
 import type { ts } from 'ts-morph';
 import { COMPONENT_FILE } from '../../../shared/component-files.ts';
+import type { MockTarget } from '../../../shared/facts.ts';
 import { estimateTokens } from '../../../shared/model/estimate-tokens.ts';
 import type { Mutant } from '../../../shared/mutation-plan.ts';
 import type { Toolchain } from '../../toolchain.ts';
@@ -77,9 +78,10 @@ export class Briefer {
     const options = this.scope.program.getCompilerOptions();
     const checks = NOTABLE_OPTIONS.filter((name) => options[name]).join(', ');
     const { name: environment } = skeleton.profile.environment;
-    const mocks = skeleton.mockTargets
-      .filter(({ inert }) => !inert)
-      .map(({ name, module, path }) => `${name} for ${[module?.specifier ?? [], path.join('.')].flat().join(' ')}`);
+    const placeOf = ({ module, path }: MockTarget): string =>
+      [module?.specifier ?? [], path.join('.')].flat().join(' ');
+    const mocks = skeleton.mockTargets.filter(({ inert }) => !inert).map((each) => `${each.name} for ${placeOf(each)}`);
+    const standIns = skeleton.mockTargets.filter(({ inert }) => inert).map(placeOf);
     const tools = new Map(
       this.job.facts.subjects
         .flatMap(({ drive }) => drive?.needs.imports ?? [])
@@ -92,6 +94,10 @@ export class Briefer {
       tools.size > 0 && `In scope: ${[...tools.keys()].join(', ')} (${[...new Set(tools.values())].join(', ')}).`,
       mocks.length > 0 &&
         `These vi.fn() mocks are in scope and in place, and give undefined until a test sets them: ${mocks.join('; ')}.`,
+      standIns.length > 0 &&
+        `These are replaced by code that does nothing, or only calls next(): ${standIns.join('; ')}.`,
+      Boolean(this.#toolchain.masked.spansOf(skeleton.source)?.length) &&
+        'Secrets in the code are stand-ins, and no test may depend on one.',
     ]
       .filter(Boolean)
       .join(' ');
