@@ -22,6 +22,7 @@ import type { Project } from '../project/project.ts';
 import { privateValuesOf } from '../project/shell.ts';
 import type { RunnerFault } from '../seams/test-runner.ts';
 import { instrument } from './instrument/instrument.ts';
+import { needsLoader } from './needs-loader.ts';
 import { hasLastingCalls, mayShareState } from './shared-state.ts';
 import { failuresIn, jobOf } from './trials.ts';
 
@@ -48,8 +49,6 @@ export type MutantJob = 'kill' | 'findKillingTests';
 type Verify = (suite: SuiteText, signal: AbortSignal) => Promise<RunnerFault[]>;
 
 const NEVER = new AbortController().signal;
-/** Node met a source that only the loader in the project's test script could have read. */
-const NEEDS_LOADER = /^Unknown file extension "\.[cm]?tsx?"/;
 
 /** Runs a test file in the sandbox, with or without mutants. */
 export class SuiteRunner {
@@ -87,7 +86,7 @@ export class SuiteRunner {
     const plain = await this.#runUninstrumented(suite, baseline.inputs.files, signal);
     const passesThere = await this.#passesUnderRunner(suite, plain, signal);
     const isOurs = (failure: Failure | undefined, titles?: string[]): boolean =>
-      !failure || NEEDS_LOADER.test(failure.message) || passesThere(titles);
+      !failure || needsLoader(failure.message) || passesThere(titles);
     const tests = plain.tests.filter(({ failure, titles }) => isOurs(failure, titles)).map(({ index }) => index);
     return {
       ignored: this.#ignoredIn(suite, baseline, plain, isOurs),
