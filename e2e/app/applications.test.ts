@@ -157,6 +157,8 @@ test('React is tested inside its providers, stores directly, and Next.js with no
     ['Count', 'count.tsx', '> 9', '>= 9'],
     ['useTotal', 'use-total.ts', '* 2', '/ 2'],
     ['Total', 'total.tsx', 'isError ?', '!isError ?'],
+    ['Menu', 'menu.tsx', "addEventListener('resize'", "addEventListener('scroll'"],
+    ['isFull', 'ids.ts', '>= limit', '> limit'],
     ['useBasket', 'basket.ts', 'Math.min', 'Math.max'],
     ['todos', 'todos.ts', '!==', '==='],
     ['NotePage', 'app/page.tsx', '(!note)', '(note)'],

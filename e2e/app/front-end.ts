@@ -34,6 +34,25 @@ export const REACT_SOURCES = {
     import { useState } from 'react';
 
     export const useDark = () => useState(() => window.matchMedia('(prefers-color-scheme: dark)').matches)[0];`,
+  'src/menu.tsx': `
+    import { useEffect, useState } from 'react';
+
+    export function Menu() {
+      const [isOpen, setOpen] = useState(false);
+      useEffect(() => {
+        const close = () => window.innerWidth > 600 && setOpen(false);
+        window.addEventListener('resize', close);
+        return () => window.removeEventListener('resize', close);
+      }, []);
+      return <section><div onClick={() => setOpen(true)}><b>Menu</b></div>{isOpen && <p>Settings</p>}</section>;
+    }`,
+  'src/ids.ts': `
+    import { nanoid } from '@reduxjs/toolkit';
+
+    const ids = new Set([nanoid(), nanoid()]);
+    if (ids.size < 2) throw new Error('The ids collide');
+
+    export const isFull = (limit: number) => ids.size >= limit;`,
   'src/basket.ts': `
     import { create } from 'zustand';
 

@@ -10,6 +10,7 @@ export interface Manifest {
   scripts?: Record<string, string>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
+  peerDependencies?: Record<string, string>;
 }
 
 /** A broken manifest is left for the tools that need it to report. */
@@ -19,6 +20,13 @@ export function manifestIn(folder: string): Manifest {
   } catch {
     return {};
   }
+}
+
+/** The package `name` leaves it to the project to supply the package `peer`. */
+export function hasPeer(name: string, peer: string, from: string): boolean {
+  return ancestorsOf(dirname(from)).some(
+    (folder) => manifestIn(join(folder, 'node_modules', name)).peerDependencies?.[peer] !== undefined,
+  );
 }
 
 export function isInstalled(name: string, from: string): boolean {

@@ -18,9 +18,15 @@ export function isEnv(node: ts.Node | undefined): boolean {
 export function variablesIn(file: ts.SourceFile): Variables {
   const found: Variables = { env: [], checkedEnv: [] };
   if (!file.text.includes('.env')) return found;
-  const add = (name: string, isChecked: boolean): void => {
+  const complaints = new Set<string>();
+  walk(file, (node) => {
+    if (ts.isThrowStatement(node)) for (const word of node.getText().match(/\w+/g) ?? []) complaints.add(word);
+  });
+  const add = (name: string, isChecked: boolean, read?: ts.Node): void => {
     found.env.push(name);
-    if (isChecked) found.checkedEnv.push(name);
+    // No test can set what was read at import, so a variable that an error asks for must be there from the start.
+    const isDemanded = read && complaints.has(name) && !ts.findAncestor(read, ts.isFunctionLike);
+    if (isChecked && !isDemanded) found.checkedEnv.push(name);
   };
   const keys: string[] = [];
   let isPassedOn = false;
@@ -33,7 +39,7 @@ export function variablesIn(file: ts.SourceFile): Variables {
       for (const { propertyName, name, initializer } of parent.name.elements)
         add((propertyName ?? name).getText(), initializer !== undefined);
     } else if (!isAccess(parent)) isPassedOn = true;
-    else if (accessedKey(parent) !== undefined) add(accessedKey(parent)!, isCheck(parent));
+    else if (accessedKey(parent) !== undefined) add(accessedKey(parent)!, isCheck(parent), parent);
   });
   // A file that hands all the variables to a validator has their names as the keys of its schema.
   if (isPassedOn) for (const key of keys) add(key, true);

@@ -27,6 +27,8 @@ export interface FrameworkAdapter {
   testFor(printer: ScenarioPrinter): ScenarioTest;
   /** Whether a file uses the framework in a way that works only with a DOM. */
   needsDom?(file: ts.SourceFile): boolean;
+  /** The code whose value its tests never assert. The search does not aim at the mutants there. */
+  unseenIn?(file: ts.SourceFile): ts.Node[];
   /** Which versions of its helper packages to install. */
   helperVersions?: HelperVersions;
   /** Other ways to write its tests, for lint rules that object to them. */

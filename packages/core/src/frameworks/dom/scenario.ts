@@ -29,6 +29,8 @@ export interface DomDetails {
   leavesPage?: boolean;
   /** Its own file writes to the console. */
   logs?: boolean;
+  /** The events of `PAGE_EVENTS` that it listens to on the window or the document. */
+  listensTo: string[];
   /** The scripted mocks that it can reach. */
   mocks?: string[];
 }
@@ -37,7 +39,7 @@ type PagePart = 'document' | 'html' | 'storage' | 'cookie' | 'location' | 'spy';
 
 /** How a test finds an element. `index` tells apart those that the same query finds. */
 export interface Query {
-  by: 'Role' | 'LabelText' | 'PlaceholderText' | 'TestId' | 'Text' | 'root' | 'class' | 'body' | PagePart;
+  by: 'Role' | 'LabelText' | 'PlaceholderText' | 'TestId' | 'Text' | 'root' | 'class' | 'body' | 'window' | PagePart;
   text: string;
   name?: string;
   index?: number;
@@ -47,7 +49,7 @@ export interface UserEvent {
   kind: 'event';
   type: string;
   query: Query;
-  /** What is typed, or the key that is pressed. */
+  /** What is typed, the key that is pressed, or the window's new measure. */
   value?: string;
   /** A form may be validated in a promise, with nothing to show for it. */
   submits?: boolean;
@@ -102,8 +104,9 @@ export interface DomTrace {
   shownBefore: Set<string>;
 }
 
-/** A call of a function that the hook returns, new arguments for the hook, or time passing. */
+/** A call of a function that the hook returns, new arguments for the hook, an event on the page, or time passing. */
 export interface HookUpdate {
+  pick?: number;
   member?: string | number | null;
   args?: NamedValues;
   nextArgs?: NamedValues;
@@ -115,7 +118,24 @@ export interface HookScenario extends DomScenario {
   updates?: HookUpdate[];
 }
 
-/** The fields of a keyboard event, for a key such as `Enter` or `Control+k`. */
-export function keyInit(keys: string): { key: string; ctrlKey?: true } {
-  return keys.startsWith('Control+') ? { key: keys.slice('Control+'.length), ctrlKey: true } : { key: keys };
+/** What may happen to the page as a whole, by its name in `fireEvent`. `measure` is the window's property that changes. */
+export const PAGE_EVENTS: Record<string, { on: 'body' | 'window'; words: string; measure?: string }> = {
+  click: { on: 'body', words: 'clicking outside' },
+  mouseDown: { on: 'body', words: 'pressing outside' },
+  pointerDown: { on: 'body', words: 'pointing outside' },
+  touchStart: { on: 'body', words: 'touching outside' },
+  resize: { on: 'window', words: 'resizing the window to', measure: 'innerWidth' },
+  scroll: { on: 'window', words: 'scrolling to', measure: 'scrollY' },
+  focus: { on: 'window', words: 'the window gets the focus' },
+  blur: { on: 'window', words: 'the window loses the focus' },
+  online: { on: 'window', words: 'going online' },
+  offline: { on: 'window', words: 'going offline' },
+};
+
+/** The second argument of `fireEvent`. A key may be such as `Enter` or `Control+k`. */
+export function eventInit({ type, value, query }: UserEvent): object | undefined {
+  if (value === undefined) return undefined;
+  if (query.by === 'window') return { target: { [PAGE_EVENTS[type]!.measure!]: Number(value) } };
+  if (!type.startsWith('key')) return { target: { value } };
+  return value.startsWith('Control+') ? { key: value.slice('Control+'.length), ctrlKey: true } : { key: value };
 }

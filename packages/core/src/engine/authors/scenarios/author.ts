@@ -3,6 +3,7 @@ import { ANY, type Subject } from '../../../shared/facts.ts';
 import { FIXED_DATE } from '../../../shared/fixtures.ts';
 import type { Expr } from '../../../shared/program.ts';
 import { DRIVE_HOOK, type ScenarioDraft } from '../../../shared/scenarios.ts';
+import { parse } from '../../../shared/syntax/nodes.ts';
 import { nameOf } from '../../analysis/functions.ts';
 import { installCommand, missingHelpers } from '../../project/helper-packages.ts';
 import type { FrameworkAdapter } from '../../seams/framework.ts';
@@ -51,7 +52,8 @@ export async function drivenFactsOf(
 async function write(job: FileJob, frameworks: FrameworkAdapter[]): Promise<Authored> {
   const { driven, obstacles } = await drivenFactsOf(job, frameworks);
   const claimed = new Set(job.earlier.flatMap(({ claims }) => claims));
-  const alive = job.alive.filter((mutant) => !claimed.has(mutant));
+  const unseen = unseenMutantsOf(job, frameworks);
+  const alive = job.alive.filter((mutant) => !claimed.has(mutant) && !unseen.has(mutant));
   const authored = await search({ ...job, facts: driven, alive }, [], modeFor(job, frameworks));
   // A subject that never ran well lacks something around it, and a rendered one always depends on much that we set up.
   const mayHaveBug = (name: string): boolean =>
@@ -64,6 +66,20 @@ async function write(job: FileJob, frameworks: FrameworkAdapter[]): Promise<Auth
     suspectedBugs: authored.suspectedBugs.filter(({ subject }) => mayHaveBug(subject)),
     obstacles: new Map([...authored.obstacles, ...obstacles]),
   };
+}
+
+/** Each would otherwise take its share of the budget, and keep the search waiting to the end. */
+function unseenMutantsOf({ facts, plan }: FileJob, frameworks: FrameworkAdapter[]): Set<number> {
+  const spans = frameworks
+    .filter(({ name }) => facts.subjects.some(({ drive }) => drive?.framework === name))
+    .flatMap((each) => each.unseenIn?.(parse(facts.path, readFileSync(facts.path, 'utf8'))) ?? [])
+    .map((node) => ({ from: node.getStart(), to: node.end }));
+  // Without its `?.`, even such code may crash.
+  const unseen = plan.mutants.filter(
+    ({ start, end, operator }) =>
+      operator !== 'optional-chain' && spans.some(({ from, to }) => from <= start && end <= to),
+  );
+  return new Set(unseen.map(({ id }) => id));
 }
 
 /** The subject as a function of a scenario, which the search can treat like any other. */

@@ -1,28 +1,8 @@
 import { fieldsOf, partOf, quoted, valueOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
-import type { Action, Query, UserEvent } from '../scenario.ts';
+import type { Action, Query } from '../scenario.ts';
 import { stateChecks } from './checks.ts';
-import {
-  circumstancesFor,
-  describeQuery,
-  printQuery,
-  printTarget,
-  printWaitFor,
-  stepsFor,
-  type Check,
-} from './print.ts';
+import { circumstancesFor, describeQuery, printQuery, printWaitFor, stepsFor, type Check } from './print.ts';
 import type { DomPrinter } from './syntax.ts';
-
-const GERUNDS: Record<string, string> = {
-  click: 'clicking',
-  doubleClick: 'double-clicking',
-  submit: 'submitting',
-  blur: 'leaving',
-  focus: 'focusing',
-  mouseEnter: 'hovering over',
-  mouseLeave: 'moving off',
-  mouseDown: 'pressing',
-  transitionEnd: 'the transition of',
-};
 
 /** Render with props, act as a user, and assert by role and text. `extra` are a framework's own checks. */
 export function componentTest(printer: DomPrinter, extra: Check[] = []): ScenarioTest {
@@ -39,12 +19,8 @@ export function componentTest(printer: DomPrinter, extra: Check[] = []): Scenari
   const checks = needed.length > 0 || printer.checksCalls || printer.draft.thrown ? needed : [fallbackCheck(printer)];
   const usesRoot =
     checks.some(({ line }) => line.startsWith('expect(container')) || events.some(({ query }) => query.by === 'root');
-  const codeOf = (action: Action): string => {
-    if (action.kind === 'event') return printer.syntax.fireEvent(printer, action, printTarget(printer, action.query));
-    return action.kind === 'render'
-      ? printer.syntax.render(printer, props)
-      : printer.syntax.rerender(printer, nextProps);
-  };
+  const codeOf = (action: Action): string =>
+    action.kind === 'render' ? printer.syntax.render(printer, props) : printer.syntax.rerender(printer, nextProps);
   const outcomesOf = (isNew: boolean): string[] =>
     checks
       .filter((check) => (check.isNew ?? false) === isNew)
@@ -62,20 +38,8 @@ export function componentTest(printer: DomPrinter, extra: Check[] = []): Scenari
     outcomes: printer.draft.thrown
       ? [printer.interruption() ?? 'throws']
       : [...handled, ...outcomesOf(true), ...others, 'renders'],
-    circumstances: [...circumstancesFor(printer, describeEvent), printer.details(props)],
+    circumstances: [...circumstancesFor(printer), printer.details(props)],
   };
-}
-
-function describeEvent(action: Action): string {
-  const { type, query, value = '', endsForm } = action as UserEvent;
-  if (endsForm)
-    return type === 'click' && query.name
-      ? `filling in the form and clicking ${quoted(query.name)}`
-      : 'submitting the form';
-  if (type.startsWith('key'))
-    return `pressing ${value === ' ' ? 'Space' : value}${query.name ? ` on ${quoted(query.name)}` : ''}`;
-  const what = query.name === undefined ? describeQuery(query) : quoted(query.name);
-  return type === 'change' ? `entering ${quoted(value)} in ${what}` : `${GERUNDS[type]} ${what}`;
 }
 
 function presenceChecks(
@@ -128,5 +92,5 @@ function fallbackCheck(printer: DomPrinter): Check {
     const counts = partOf(printer.result?.snapshot, part);
     return presenceChecks(printer, part, counts?.kind === 'object' ? counts.keys.slice(0, 1) : []);
   });
-  return first ?? { line: "expect(container.textContent).toBe('');", outcome: 'shows no text' };
+  return first ?? { line: "expect(container.textContent?.trim()).toBe('');", outcome: 'shows no text' };
 }

@@ -8,12 +8,13 @@ const REWRITES: [RegExp, string][] = [
   [/^(expect\(.*?)!?\.getAttribute\(('[\w-]+')\)\)\.toBe\((.*)\);$/, '$1).toHaveAttribute($2, $3);'],
   [/^(expect\(.*?)!?\.classList\.contains\(('[\w-]+')\)\)\.toBe\(true\);$/, '$1).toHaveClass($2);'],
   [/^(expect\(.*?)!?\.classList\.contains\(('[\w-]+')\)\)\.toBe\(false\);$/, '$1).not.toHaveClass($2);'],
+  [/^(expect\(\w+\.getByRole\('(?:text|search)box'.*)\.toHaveProperty\('value', /, '$1.toHaveValue('],
   [/\.toHaveProperty\('disabled', true\);$/, '.toBeDisabled();'],
   [/\.toHaveProperty\('disabled', false\);$/, '.toBeEnabled();'],
   [/\.toHaveProperty\('checked', true\);$/, '.toBeChecked();'],
   [/\.toHaveProperty\('checked', false\);$/, '.not.toBeChecked();'],
 ];
-const MATCHER = /\bto(BeInTheDocument|HaveAttribute|HaveClass|Be(Dis|En)abled|BeChecked)\b/;
+const MATCHER = /\bto(BeInTheDocument|HaveAttribute|HaveClass|HaveValue|Be(Dis|En)abled|BeChecked)\b/;
 
 /** The project sets jest-dom up. If its types turn out to be missing, the next round of tests does without. */
 export function usesDomMatchers({ setUpText, rejections }: DomPrinter): boolean {

@@ -1,10 +1,22 @@
 import { quoted, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
 import { printAccess, printPrimitive, printString } from '../../../shared/print/literals.ts';
-import type { Primitive } from '../../../shared/program.ts';
-import type { Action, Query, ScreenChanges } from '../scenario.ts';
+import type { Expr, Primitive } from '../../../shared/program.ts';
+import { PAGE_EVENTS, type Action, type Query, type ScreenChanges, type UserEvent } from '../scenario.ts';
 import { browserSetUp } from './browser-set-up.ts';
 import { usesDomMatchers, withDomMatchers } from './dom-matchers.ts';
 import { fromLibrary, type DomPrinter } from './syntax.ts';
+
+const GERUNDS: Record<string, string> = {
+  click: 'clicking',
+  doubleClick: 'double-clicking',
+  submit: 'submitting',
+  blur: 'leaving',
+  focus: 'focusing',
+  mouseEnter: 'hovering over',
+  mouseLeave: 'moving off',
+  mouseDown: 'pressing',
+  transitionEnd: 'the transition of',
+};
 
 /** An assertion, and how a test's name would put it. */
 export interface Check {
@@ -48,7 +60,9 @@ export function stepsFor(
           ? 'unmount()'
           : action.kind === 'handler'
             ? `${action.mock}.mock.lastCall?.${action.path.map((key) => printAccess(key)).join('')}()`
-            : codeOf(action);
+            : action.kind === 'event'
+              ? syntax.fireEvent(printer, action, printTarget(printer, action.query))
+              : codeOf(action);
     const needsAct = action.kind === 'wait' || action.kind === 'call' || action.kind === 'handler';
     const direct = needsAct ? syntax.act(printer, code) : code;
     const isAwaited = /(^|[({])await /.test(direct.replace(/'(\\.|[^'])*'/g, ''));
@@ -131,6 +145,7 @@ export function printTarget(printer: DomPrinter, query: Query): string {
       : `document.querySelectorAll(${selector})[${query.index}]${sure}`;
   }
   if (query.by === 'body') return 'document.body';
+  if (query.by === 'window') return 'window';
   if (query.by === 'html') return 'document.documentElement';
   return query.index === undefined
     ? printQuery(printer, 'get', query)
@@ -144,9 +159,16 @@ export function describeQuery({ by, text, name }: Query): string {
 }
 
 /** What sets a test apart: its last action, and then its inputs. A main path needs no mention of those. */
-export function circumstancesFor(printer: DomPrinter, describeOwn: (action: Action) => string): (string | undefined)[] {
+export function circumstancesFor(
+  printer: DomPrinter,
+  describeOwn?: (action: Action) => string,
+): (string | undefined)[] {
   const action = describeLastAction(printer, describeOwn);
-  const inputs = printer.circumstances((field) => !/^(interactions|updates|nextProps|isEarly|unmounts)$/.test(field));
+  // That there are no props, or none for a wrapper, explains nothing.
+  const isBlank = (value?: Expr): boolean => value?.kind === 'object' && value.keys.length === 0;
+  const inputs = printer.circumstances(
+    (field) => !/^(interactions|updates|nextProps|isEarly|unmounts)$/.test(field) && !isBlank(printer.scenario[field]),
+  );
   return [
     printer.draft.thrown ? undefined : printer.failure(),
     action ?? (printer.draft.isMainPath ? '' : undefined),
@@ -154,8 +176,20 @@ export function circumstancesFor(printer: DomPrinter, describeOwn: (action: Acti
   ];
 }
 
+function describeEvent({ type, query, value = '', endsForm }: UserEvent): string {
+  if (endsForm)
+    return type === 'click' && query.name
+      ? `filling in the form and clicking ${quoted(query.name)}`
+      : 'submitting the form';
+  if (type.startsWith('key'))
+    return `pressing ${value === ' ' ? 'Space' : value}${query.name ? ` on ${quoted(query.name)}` : ''}`;
+  if (query.by === 'body' || query.by === 'window') return `${PAGE_EVENTS[type]!.words} ${value}`.trim();
+  const what = query.name === undefined ? describeQuery(query) : quoted(query.name);
+  return type === 'change' ? `entering ${quoted(value)} in ${what}` : `${GERUNDS[type]} ${what}`;
+}
+
 /** Such as `after 300 ms`, for the actions that components and hooks share. */
-function describeLastAction(printer: DomPrinter, describeOwn: (action: Action) => string): string | undefined {
+function describeLastAction(printer: DomPrinter, describeOwn?: (action: Action) => string): string | undefined {
   const { actions } = printer.draft.trace;
   const isEarly = actions.at(-1)?.kind === 'settle';
   const action = actions.at(isEarly ? -2 : -1);
@@ -169,6 +203,8 @@ function describeLastAction(printer: DomPrinter, describeOwn: (action: Action) =
           ? 'its input changes'
           : action.kind === 'handler'
             ? `${action.mock.replace(/Mock$/, '')} calls ${action.path.at(-1)}`
-            : describeOwn(action);
+            : action.kind === 'event'
+              ? describeEvent(action)
+              : describeOwn?.(action);
   return `${isEarly ? 'right ' : ''}after ${what}`;
 }

@@ -12,10 +12,13 @@ import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
 import type { FoundSubject } from '../../../engine/analysis/subjects.ts';
 import { NUMBER, STRING } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
-import type { DomDetails } from '../scenario.ts';
+import { PAGE_EVENTS, type DomDetails } from '../scenario.ts';
 
 /** Each stands for one choice on any screen. They are constants, so that none counts as an odd input. */
 const PICKS = 48;
+const PAGE_PICKS = 24;
+const PAGE_LISTENER =
+  /\b(window|document|body)\.addEventListener\(|\buseEventListener\(|<svelte:(window|document|body)/;
 
 /** What a subject can tell apart. A scenario offers nothing else, since each offer dilutes the search. */
 export interface Lifecycle {
@@ -54,8 +57,18 @@ export function domDetailsOf(loaded: ts.SourceFile[], running: ts.Node[] = loade
   return {
     usesStorage: running.some((code) => /\blocalStorage\b|\bpersist\(/.test(code.getText())),
     leavesPage: /\blocation\.(href\s*=(?!=)|(assign|replace|reload)\()/.test(text),
+    listensTo: Object.keys(PAGE_EVENTS).filter((type) => running.some((code) => listens(code.getText(), type))),
     logs: /\bconsole\./.test(text),
   };
+}
+
+function listens(code: string, type: string): boolean {
+  return PAGE_LISTENER.test(code) && new RegExp(`['"]${type.toLowerCase()}['"]`).test(code);
+}
+
+function pickOf(table: ShapeTable, count: number): Field {
+  const picks = Array.from({ length: count }, (_, pick) => constant(table, pick));
+  return { name: 'pick', shape: firstOf(table, picks) };
 }
 
 function waits(table: ShapeTable, lifecycle: Lifecycle): ShapeId[] {
@@ -64,8 +77,7 @@ function waits(table: ShapeTable, lifecycle: Lifecycle): ShapeId[] {
 
 /** The fields of a `ComponentScenario`, to which a framework may add its own. */
 export function componentFields(table: ShapeTable, props: ShapeId, lifecycle: Lifecycle): Field[] {
-  const picks = Array.from({ length: PICKS }, (_, pick) => constant(table, pick));
-  const interaction = record(table, [{ name: 'pick', shape: firstOf(table, picks) }, optional('text', STRING)]);
+  const interaction = record(table, [pickOf(table, PICKS), optional('text', STRING)]);
   return [
     { name: 'props', shape: props },
     optional('interactions', listOf(table, oneOf(table, [interaction, interaction, ...waits(table, lifecycle)]))),
@@ -108,7 +120,8 @@ export function hookFields(table: ShapeTable, { subject, signature }: FoundSubje
   const own = subject.signatures[0]!;
   const args = argumentsOf(table, own);
   const rerenders = own.parameters.length > 0 ? [record(table, [{ name: 'nextArgs', shape: args }])] : [];
-  const updates = [...calls, ...rerenders, ...waits(table, lifecycle)];
+  const events = PAGE_LISTENER.test(lifecycle.source ?? '') ? [record(table, [pickOf(table, PAGE_PICKS)])] : [];
+  const updates = [...calls, ...rerenders, ...events, ...waits(table, lifecycle)];
   return [
     { name: 'args', shape: args },
     optional('updates', listOf(table, oneOf(table, updates))),

@@ -1,7 +1,7 @@
 import type { ScenarioPrinter } from '../../../engine/authors/scenarios/printer.ts';
-import { printEntries, printPrimitive, printString } from '../../../shared/print/literals.ts';
-import type { Expr } from '../../../shared/program.ts';
-import { keyInit, type DomDetails, type DomTrace, type UserEvent } from '../scenario.ts';
+import { printEntries, printPrimitive } from '../../../shared/print/literals.ts';
+import type { Expr, Primitive } from '../../../shared/program.ts';
+import { eventInit, type DomDetails, type DomTrace, type UserEvent } from '../scenario.ts';
 
 /**
  * How tests are written with one framework's Testing Library. The worker's half is a `Renderer`.
@@ -34,10 +34,11 @@ export function fromLibrary(printer: DomPrinter, name: string): string {
 }
 
 /** A call of `fireEvent` as DOM Testing Library defines it. */
-export function printFireEvent(printer: DomPrinter, { type, value }: UserEvent, target: string): string {
-  const key = (): string =>
-    printEntries(Object.entries(keyInit(value!)).map(([name, each]) => [name, printPrimitive(each)]));
-  const rest =
-    value === undefined ? '' : `, ${type.startsWith('key') ? key() : `{ target: { value: ${printString(value)} } }`}`;
-  return `${fromLibrary(printer, 'fireEvent')}.${type}(${target}${rest})`;
+export function printFireEvent(printer: DomPrinter, event: UserEvent, target: string): string {
+  const print = (value: object | Primitive): string =>
+    typeof value === 'object' && value
+      ? printEntries(Object.entries(value).map(([name, each]) => [name, print(each as Primitive)]))
+      : printPrimitive(value);
+  const init = eventInit(event);
+  return `${fromLibrary(printer, 'fireEvent')}.${event.type}(${target}${init ? `, ${print(init)}` : ''})`;
 }

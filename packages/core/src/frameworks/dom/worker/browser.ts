@@ -69,6 +69,12 @@ export class Browser {
     for (const method of logs ? [] : ['error', 'warn']) this.#replace(console, method, () => undefined);
   }
 
+  /** Has a measure of the window that an event is about to change put back afterwards. */
+  keep(measure: string | undefined): void {
+    if (measure && !(measure in this.use.globals))
+      this.#stubGlobal(measure, String(Reflect.get(globalThis, measure) ?? 0));
+  }
+
   /** Keyed like the states of a screen. */
   states(): Members {
     const { document, location } = browser;

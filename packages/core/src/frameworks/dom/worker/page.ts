@@ -2,22 +2,23 @@ import { createRequire } from 'node:module';
 import { vi } from '../../../host/worker/vitest.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Drive, FileFacts } from '../../../shared/facts.ts';
-import { isInstalled } from '../../../shared/manifest.ts';
 import { inOrder, type NamedValues } from '../../../shared/scenarios.ts';
-import type {
-  Action,
-  ComponentScenario,
-  DomDetails,
-  DomScenario,
-  DomTrace,
-  HandlerCall,
-  HookScenario,
+import {
+  PAGE_EVENTS,
+  type Action,
+  type ComponentScenario,
+  type DomDetails,
+  type DomScenario,
+  type DomTrace,
+  type HandlerCall,
+  type HookScenario,
 } from '../scenario.ts';
+import { usesUtilityCss } from '../utility-css.ts';
 import { Browser } from './browser.ts';
 import type { Mounted, MountedHook, Renderer } from './renderer.ts';
 import { browser, Screen, type Accessibility } from './screen.ts';
 import { isPlain, ScriptedMocks, UNTOLD } from './scripted-mocks.ts';
-import { choicesOn, picked, type Choice } from './user-events.ts';
+import { choicesOn, choicesOnPage, picked, type Choice, type ElementEvent } from './user-events.ts';
 
 type Callable = (...args: unknown[]) => unknown;
 type Perform = (action: Action, work: () => unknown) => Promise<void>;
@@ -55,7 +56,7 @@ export class Page {
     this.#renderer = renderer;
     this.#facts = facts;
     this.#screen = new Screen(createRequire(dom)('dom-accessibility-api') as Accessibility, {
-      readsClasses: !['tailwindcss', 'unocss'].some((name) => isInstalled(name, facts.path)),
+      readsClasses: !usesUtilityCss(facts.path),
     });
   }
 
@@ -71,7 +72,7 @@ export class Page {
     { details }: Drive,
     mount: (props: NamedValues) => Mounted | Promise<Mounted>,
   ): Promise<object> {
-    const { fireEvent, hasHandler } = this.#renderer;
+    const { hasHandler } = this.#renderer;
     const view = { keys: () => this.#screen.keys(), read: () => this.#screen.view(this.trace.shownBefore) };
     return this.#observe(scenario, details as DomDetails, view, async (perform, mocks) => {
       let mounting!: Mounted | Promise<Mounted>;
@@ -87,12 +88,8 @@ export class Page {
           await this.#wait(ms, perform);
           continue;
         }
-        const events = choicesOn(this.#screen.elements(), text, this.#facts.vocabulary.strings, hasHandler).map(
-          (choice): Choice<Step> => ({
-            ...choice,
-            steps: choice.steps.map(([element, event]) => [event, () => fireEvent(element, event)]),
-          }),
-        );
+        const onScreen = choicesOn(this.#screen.elements(), text, this.#facts.vocabulary.strings, hasHandler);
+        const events = this.#eventsAmong(onScreen, details as DomDetails);
         for (const step of picked(pick, [...events, ...mocks.handlers().map(handlerChoice)])) await perform(...step);
       }
       const { nextProps } = scenario;
@@ -116,8 +113,10 @@ export class Page {
       await perform({ kind: 'render' }, () => (mounting = mount(counted, argsFor(scenario.args))));
       const mounted = await mounting;
       current = mounted.result.current;
-      for (const [at, { member, args, nextArgs, ms }] of (scenario.updates ?? []).entries()) {
+      for (const [at, { member, args, nextArgs, ms, pick }] of (scenario.updates ?? []).entries()) {
         if (ms !== undefined) await this.#wait(ms, perform);
+        else if (pick !== undefined)
+          for (const step of picked(pick, this.#eventsAmong([], details as DomDetails))) await perform(...step);
         else if (nextArgs) await perform({ kind: 'rerender', at }, () => mounted.rerender(argsFor(nextArgs)));
         else
           await perform({ kind: 'call', at, member: member ?? null }, () => {
@@ -127,6 +126,15 @@ export class Page {
       }
       if (scenario.unmounts) await perform({ kind: 'unmount' }, () => mounted.unmount());
     });
+  }
+
+  /** Those on the screen, and those on the page as a whole. */
+  #eventsAmong(onScreen: Choice<ElementEvent>[], { listensTo }: DomDetails): Choice<Step>[] {
+    return [...onScreen, ...choicesOnPage(listensTo, this.#facts.vocabulary)].map(({ key, weight, steps }) => ({
+      key,
+      weight,
+      steps: steps.map(([element, event]): Step => [event, () => this.#renderer.fireEvent(element, event)]),
+    }));
   }
 
   /** Promises get to settle after each action, except that with `isEarly` the result is read before the last action's do. */
@@ -149,6 +157,7 @@ export class Page {
     const perform: Perform = async (action, work) => {
       this.trace.actions.push(action);
       this.trace.shownBefore = view.keys();
+      if (action.kind === 'event' && action.query.by === 'window') around.keep(PAGE_EVENTS[action.type]!.measure);
       const done = work();
       if (this.#renderer.isAsync || done instanceof Promise) await done;
       if (scenario.isEarly) early = read();

@@ -1,5 +1,5 @@
 import type { NamedValues } from '../../../shared/scenarios.ts';
-import { keyInit, type UserEvent } from '../scenario.ts';
+import type { UserEvent } from '../scenario.ts';
 import type { Element } from './screen.ts';
 
 /** What a `Page` needs of one framework's Testing Library. The engine's half is a `LibrarySyntax`. */
@@ -27,10 +27,4 @@ export interface Mounted<Input = NamedValues> {
 
 export interface MountedHook extends Mounted<unknown[]> {
   result: { current: unknown };
-}
-
-/** The second argument of `fireEvent`. */
-export function eventInit({ type, value }: UserEvent): object | undefined {
-  if (value === undefined) return undefined;
-  return type.startsWith('key') ? keyInit(value) : { target: { value } };
 }

@@ -10,6 +10,7 @@ export interface Element {
   childNodes: Iterable<Element>;
   firstElementChild: Element | null;
   lastElementChild: Element | null;
+  parentElement: Element | null;
   classList: Iterable<string>;
   form?: Element | null;
   labels?: Iterable<Element> | null;
@@ -166,8 +167,12 @@ export class Screen {
 
   #queriesFor(element: Element): Query[] {
     const role = element.closest(HIDDEN) ? '' : (this.#accessibility.getRole(element) ?? '');
-    const hasRole = (NAMED_ROLES.test(role) || UNNAMED_ROLES.test(role)) && element.type !== 'password';
-    const name = hasRole && NAMED_ROLES.test(role) ? this.#nameOf(element) : '';
+    const name = NAMED_ROLES.test(role) && element.type !== 'password' ? this.#nameOf(element) : '';
+    // A section is a region only if it has a name.
+    const hasRole =
+      (NAMED_ROLES.test(role) || UNNAMED_ROLES.test(role)) &&
+      element.type !== 'password' &&
+      (role !== 'region' || name);
     const [label] = element.labels ?? [];
     const way = (by: Query['by'], text: string | null | undefined): Query[] =>
       text?.trim() ? [{ by, text: text.replace(/\s+/g, ' ').trim() }] : [];

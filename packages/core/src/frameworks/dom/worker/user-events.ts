@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
+import type { Vocabulary } from '../../../shared/facts.ts';
 import { numbersFor, stringsFor } from '../../../worker/search/samples/by-name.ts';
-import type { Query, UserEvent } from '../scenario.ts';
+import { PAGE_EVENTS, type Query, type UserEvent } from '../scenario.ts';
 import { browser, type Element } from './screen.ts';
 
 const FIELDS =
@@ -10,7 +11,11 @@ const OTHER_EVENTS = ['doubleClick', 'blur', 'focus', 'mouseEnter', 'mouseLeave'
 const KEY_EVENTS = ['keyDown', 'keyPress', 'keyUp'];
 const KEY_NAME = /^(Enter|Escape|Tab|Home|End|Backspace|Delete|Arrow\w+|[ a-z])$/;
 /** How likely each kind of interaction is to be picked. Libraries put handlers on everything, and few of them matter. */
-const WEIGHTS = { submit: 12, click: 4, invalid: 1.5, typing: 1.5, other: 0.4 };
+const WEIGHTS = { submit: 12, click: 4, page: 3, invalid: 1.5, typing: 1.5, other: 0.4 };
+/** A smaller number in the source is unlikely to be a width or a distance. */
+const MIN_PIXELS = 10;
+const MAX_BOUNDS = 3;
+const USUAL_PIXELS = [375, 1280];
 /** Values that pass the usual checks for a kind of field. */
 const VALID_BY_KIND: [RegExp, string][] = [
   [/passw/i, 'Sunny-Day-2024!'],
@@ -40,6 +45,45 @@ export function picked<Step>(pick: number | undefined, choices: Choice<Step>[]):
   return choices.map((each) => ({ ...each, rank: rank(each) })).sort((a, b) => a.rank - b.rank)[0]?.steps ?? [];
 }
 
+function event([element, query]: [Element, Query], type: string, value?: string): ElementEvent {
+  return [element, { kind: 'event', type, query, value }];
+}
+
+function choice(weight: number, steps: ElementEvent[], about = steps.at(-1)!): Choice<ElementEvent> {
+  const { type, query, value } = about[1];
+  const isTold = type.startsWith('key') || query.by === 'window';
+  return { key: JSON.stringify([type, query, isTold && value, steps.length > 1]), weight, steps };
+}
+
+/** Libraries handle keys on everything, but only code that names a key can tell a press from a click. */
+function keysAmong(words: string[]): string[] {
+  const named = words.filter((word) => KEY_NAME.test(word));
+  return named.some((key) => key.length > 1) || words.includes('keydown') ? [...named, 'a'] : [];
+}
+
+/** What could happen to the page as a whole. `strings` and `numbers` are those in the source. */
+export function choicesOnPage(
+  listensTo: string[],
+  { strings, numbers }: Pick<Vocabulary, 'strings' | 'numbers'>,
+): Choice<ElementEvent>[] {
+  const body: [Element, Query] = [browser.document.body, { by: 'body', text: '' }];
+  const window: [Element, Query] = [browser as unknown as Element, { by: 'window', text: '' }];
+  const keys = strings.includes('keydown') ? keysAmong(strings) : [];
+  const shortcuts = keys.filter((key) => /^[b-z]$/.test(key)).map((key) => `Control+${key}`);
+  const bounds = numbers.filter((each) => Number.isInteger(each) && each >= MIN_PIXELS).slice(0, MAX_BOUNDS);
+  const pixels = [...new Set([...bounds.flatMap((each) => [each, each + 1]), ...USUAL_PIXELS])];
+  return [
+    ...[...keys, ...shortcuts].map((key) => choice(WEIGHTS.typing, [event(body, 'keyDown', key)])),
+    ...listensTo.flatMap((type) => {
+      const { on, measure } = PAGE_EVENTS[type]!;
+      const values = measure ? pixels.map(String) : [undefined];
+      return values.map((value) =>
+        choice(WEIGHTS.page / values.length, [event(on === 'body' ? body : window, type, value)]),
+      );
+    }),
+  ];
+}
+
 /** All that a user could do on this screen. `text` is what to type, and `words` are the strings in the source. */
 export function choicesOn(
   elements: [Element, Query][],
@@ -47,20 +91,18 @@ export function choicesOn(
   words: string[],
   hasHandler: (element: Element, type: string) => boolean,
 ): Choice<ElementEvent>[] {
-  // Libraries handle keys on everything, but only code that names a key can tell a press from a click.
-  const named = words.filter((word) => KEY_NAME.test(word));
-  const keys = named.some((key) => key.length > 1) || words.includes('keydown') ? [...named, 'a'] : [];
-  const event = ([element, query]: [Element, Query], type: string, value?: string): ElementEvent => [
-    element,
-    { kind: 'event', type, query, value },
-  ];
-  const choice = (weight: number, steps: ElementEvent[], about = steps.at(-1)!): Choice<ElementEvent> => {
-    const { type, query, value } = about[1];
-    return { key: JSON.stringify([type, query, type.startsWith('key') && value, steps.length > 1]), weight, steps };
-  };
+  const keys = keysAmong(words);
   const usable = elements.filter(([element]) => !element.disabled && !element.closest('[aria-hidden="true"]'));
   const typing = (field: [Element, Query], given?: string): ElementEvent =>
     event(field, 'change', valueFor(...field, given));
+
+  // A click on the first thing inside it reaches an element that no query finds.
+  const reached = new Set(elements.map(([element]) => element));
+  const leadsToClick = ({ parentElement: parent }: Element): boolean => {
+    if (!parent || reached.has(parent) || parent.parentElement === browser.document.body) return false;
+    reached.add(parent);
+    return hasHandler(parent, 'click') || leadsToClick(parent);
+  };
 
   const choices = usable.flatMap((found) => {
     const [element] = found;
@@ -76,7 +118,9 @@ export function choicesOn(
     }
     const clickWeight = element.matches('a[href]') ? WEIGHTS.other : WEIGHTS.click;
     return [
-      ...(element.matches(BUTTONS) || handles('click') ? [choice(clickWeight, [event(found, 'click')])] : []),
+      ...(element.matches(BUTTONS) || handles('click') || leadsToClick(element)
+        ? [choice(clickWeight, [event(found, 'click')])]
+        : []),
       ...(element.matches(FIELDS) ? [choice(WEIGHTS.typing, [typing(found, text)])] : []),
       ...OTHER_EVENTS.filter(handles).map((type) => choice(WEIGHTS.other, [event(found, type)])),
       ...KEY_EVENTS.filter(handles).flatMap((type) =>
@@ -84,11 +128,6 @@ export function choicesOn(
       ),
     ];
   });
-  if (words.includes('keydown')) {
-    const body: [Element, Query] = [browser.document.body, { by: 'body', text: '' }];
-    const shortcuts = keys.filter((key) => /^[b-z]$/.test(key)).map((key) => `Control+${key}`);
-    choices.push(...[...keys, ...shortcuts].map((key) => choice(WEIGHTS.typing, [event(body, 'keyDown', key)])));
-  }
 
   // Chance alone would seldom fill in every field before it submits.
   const fields = usable.filter(([element]) => element.matches(FIELDS));

@@ -6,6 +6,16 @@ export const NEXT_NAVIGATION = /^next\/(navigation|router|compat\/router)$/;
 
 const FONT = "{ className: '', variable: '', style: {} }";
 
+/** Messages come with the request, so a test shows their keys. */
+const TRANSLATE = '() => { const t = (key$unknown) => key; return Object.assign(t, { rich: t, markup: t, raw: t }); }';
+const TRANSLATIONS: Record<string, string> = {
+  useTranslations: TRANSLATE,
+  getTranslations: `async ${TRANSLATE}`,
+  useLocale: "() => 'en'",
+  getLocale: "async () => 'en'",
+  setRequestLocale: '() => undefined',
+};
+
 /** The real ones end the caller by throwing these. */
 export const INTERRUPTS: Record<string, string> = {
   redirect: 'NEXT_REDIRECT',
@@ -22,5 +32,6 @@ export const MARKERS = /^(server|client)-only$/;
 export function inertFor(specifier: string, exported: string): string | undefined {
   if (specifier.startsWith('next/font/')) return `() => (${FONT})`;
   if (specifier.startsWith('geist/font')) return FONT;
+  if (/^(next|use)-intl(\/server)?$/.test(specifier)) return TRANSLATIONS[exported];
   return specifier === 'next/cache' && exported === 'unstable_cache' ? '(load$unknown) => load' : undefined;
 }

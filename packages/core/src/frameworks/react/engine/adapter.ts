@@ -1,11 +1,13 @@
 import type { FrameworkAdapter } from '../../../engine/seams/framework.ts';
 import { componentTest } from '../../dom/engine/component-test.ts';
 import { withSyntax } from '../../dom/engine/syntax.ts';
+import { usesUtilityCss } from '../../dom/utility-css.ts';
 import { REACT } from '../scenario.ts';
 import { detectorFor, subjectsOf, usesReact } from './detect.ts';
 import { hookTest } from './hook-test.ts';
 import { lintRemedies } from './lint-remedies.ts';
 import { declarationsFor, REACT_SYNTAX } from './syntax.ts';
+import { unseenIn } from './unseen.ts';
 
 /** Components and hooks, driven with Testing Library. */
 export const adapter: FrameworkAdapter = {
@@ -18,6 +20,7 @@ export const adapter: FrameworkAdapter = {
     return { ...test, arrange: [...(test.arrange ?? []), ...declarationsFor(printer)] };
   },
   needsDom: usesReact,
+  unseenIn: (file) => unseenIn(file, { hidesClasses: usesUtilityCss(file.fileName) }),
   helperVersions: {
     'react-dom': (installed) => installed('react'),
     '@testing-library/react': (installed) => (/^1[67]\./.test(installed('react')) ? '12' : undefined),

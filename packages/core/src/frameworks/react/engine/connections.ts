@@ -7,6 +7,7 @@ import { DATA_PACKAGES, HOOK_NAME, REACT_REDUX, TANSTACK_QUERY, TOASTS } from '.
 import { mentionsIn, packageOf, reachOf, topLevelOf, type Mention } from './mentions.ts';
 
 const PLATFORM = /\/node_modules\/(typescript|@types\/(node|react))\//;
+const CONNECTING = /^(await )?[\w.]+\.((connect|listen)\(|on\(['"](connect(ion)?|message)['"])/;
 
 /** Which of the project's declarations depend on a server or a store, so that a test of their users replaces them. */
 export class Connections {
@@ -41,7 +42,7 @@ export class Connections {
     return provider ? !this.isConnected(topLevelOf(provider.symbol)!) : hasDefault(context);
   }
 
-  /** It is a server action, has one of the platform's effects, or waits for a package. */
+  /** It is a server action, has one of the platform's effects, is in a file that connects, or waits for a package. */
   #goesOut(code: ts.Node): boolean {
     if (!this.#outgoing.has(code)) {
       const file = code.getSourceFile();
@@ -49,7 +50,7 @@ export class Connections {
         (use) => isKnownEffect(use) && ts.findAncestor(use.node, (each) => each === code),
       );
       const isAction = /^['"]use server/.test(file.statements[0]!.getText());
-      this.#outgoing.set(code, hasEffect || isAction || this.#waitsForPackage(code));
+      this.#outgoing.set(code, hasEffect || isAction || connectsOnImport(file) || this.#waitsForPackage(code));
     }
     return this.#outgoing.get(code)!;
   }
@@ -71,6 +72,11 @@ export class Connections {
       return isOfPackage && this.#checker.getTypeAtLocation(call).getProperty('then') !== undefined;
     });
   }
+}
+
+/** Such as a socket's module, with `socket.on('connect', …)` at its top level. */
+function connectsOnImport(file: ts.SourceFile): boolean {
+  return file.statements.some((each) => ts.isExpressionStatement(each) && CONNECTING.test(each.getText()));
 }
 
 function isDataSource(mention: Mention): boolean {

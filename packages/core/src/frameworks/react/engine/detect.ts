@@ -21,7 +21,7 @@ import { propsOf } from './props.ts';
 import { Surroundings } from './surroundings.ts';
 
 const STORE_IMPORT = /from ['"](zustand|@reduxjs\/toolkit)\b/;
-const WRAPPERS = /^(React\.)?(memo|forwardRef)$/;
+const WRAPPERS = /^((React\.)?(memo|forwardRef)|observer)$/;
 /** JSX and hooks look the same in these, but Testing Library for React cannot drive them. */
 const OTHER_FRAMEWORKS =
   /(^|[@/-])(vue|nuxt|pinia|preact|svelte|qwik)|^(solid-js|@solidjs|hono|react-native|ink$|#app|#imports)/;
@@ -66,7 +66,9 @@ export function detectorFor(context: DetectionContext): Detector {
         collaborators,
         running,
         details: { ...details, isAsync },
-        needs: needs(code ? ['render', 'screen', 'fireEvent', 'waitFor'] : ['renderHook', 'act', 'waitFor']),
+        needs: needs(
+          code ? ['render', 'screen', 'fireEvent', 'waitFor'] : ['renderHook', 'act', 'waitFor', 'fireEvent'],
+        ),
       };
     },
     // Stores and Next.js's server code get their data as components do.

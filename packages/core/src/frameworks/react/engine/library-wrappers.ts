@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { constant, oneOf, optional } from '../../../engine/analysis/scenario-shapes.ts';
 import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
-import { isInstalled } from '../../../shared/manifest.ts';
+import { hasPeer, isInstalled } from '../../../shared/manifest.ts';
 import { walk } from '../../../shared/syntax/nodes.ts';
 import { stateReadBy } from '../../stores/engine/state.ts';
 import { isStateSelector, type Isolation } from './isolation.ts';
@@ -10,6 +10,7 @@ import { HOOK_NAME, REACT_REDUX, REACT_ROUTER, TANSTACK_QUERY, TANSTACK_ROUTER }
 import { callOn, packageOf, type Mention } from './mentions.ts';
 import { exportOf, ROUTER, STORE, type Wrapper } from './wrapper.ts';
 
+const QUERY_PACKAGE = '@tanstack/react-query';
 const MAX_URLS = 12;
 const NEEDS_ROUTER = /^(use[A-Z]\w*|(Nav)?Link|Navigate|Redirect|Outlet|Routes|Switch|Form)$/;
 
@@ -44,7 +45,9 @@ export function libraryWrappers(
       : made('store', '$0(() => ($1))', 'redux', ['createStore'], state);
     wrappers.push({ name: STORE, type: exportOf('react-redux', 'Provider'), props: [store] });
   }
-  const query = needs(TANSTACK_QUERY, HOOK_NAME, /^QueryClientProvider$/);
+  const query =
+    needs(TANSTACK_QUERY, HOOK_NAME, /^QueryClientProvider$/) ??
+    (queriesThroughPackage(real, file) ? QUERY_PACKAGE : undefined);
   if (query) {
     const client = made('client', 'new $0({ defaultOptions: { queries: { retry: false } } })', query, ['QueryClient']);
     wrappers.push({ name: 'QueryClientProvider', type: exportOf(query, 'QueryClientProvider'), props: [client] });
@@ -63,6 +66,16 @@ export function libraryWrappers(
     wrappers.push({ name: ROUTER, type: exportOf(tanstack, 'RouterContextProvider'), props });
   }
   return wrappers;
+}
+
+/** A hook may come from a package that is built on TanStack Query, and nothing renders a provider for it. */
+function queriesThroughPackage(reach: Mention[], file: ts.SourceFile): boolean {
+  return (
+    reach.some(({ name }) => HOOK_NAME.test(name)) &&
+    !reach.some(({ name }) => name === 'QueryClientProvider') &&
+    isInstalled(QUERY_PACKAGE, file.fileName) &&
+    [...new Set(reach.map(packageOf))].some((name) => name && hasPeer(name, QUERY_PACKAGE, file.fileName))
+  );
 }
 
 /** The parts of the store's state that selectors read. */

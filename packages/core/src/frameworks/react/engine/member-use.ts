@@ -14,12 +14,32 @@ export interface MemberUse {
   nodes: ts.Node[];
   /** It goes on whole, to code that is not followed. */
   escapes?: boolean;
+  /** The code asks whether it is there, whatever its type says. */
+  isDoubted?: boolean;
 }
 
 export const unused = (): MemberUse => ({ members: new Map(), nodes: [] });
 
 export function memberOf(use: MemberUse, key: string): MemberUse {
   return use.members.get(key) ?? use.members.set(key, unused()).get(key)!;
+}
+
+function isDoubted(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isConditionalExpression(parent)) return parent.condition === node;
+  if (ts.isBinaryExpression(parent)) return parent.left === node && /^(&&|\|\||\?\?)$/.test(operatorOf(parent)!);
+  return ts.isIfStatement(parent) || operatorOf(parent) === '!';
+}
+
+/** As in `useSelector((state) => selectUser(state, id))`, whose result is the inner call's. */
+function isSelectorBody(node: ts.Node): boolean {
+  const { parent } = node;
+  return (
+    ts.isCallExpression(node) &&
+    ts.isArrowFunction(parent) &&
+    ts.isCallExpression(parent.parent) &&
+    /^use\w*Selector$/.test(parent.parent.expression.getText())
+  );
 }
 
 /** Follows values through variables, destructuring and the props of the project's components. */
@@ -60,12 +80,14 @@ export class MemberReader {
     const node = wrapped(value);
     const { parent } = node;
     use.nodes.push(node);
+    use.isDoubted ||= isDoubted(node);
     if (isAccess(parent) && parent.expression === node) this.#access(parent, use, hops);
     else if (ts.isCallExpression(parent) && parent.expression === node)
       this.#read(parent, (use.result ??= unused()), hops);
     else if (ts.isAwaitExpression(parent) || /^(\?\?|\|\|)$/.test(operatorOf(parent) ?? ''))
       this.#read(parent, use, hops);
     else if (ts.isVariableDeclaration(parent)) this.follow(parent.name, use, hops);
+    else if (isSelectorBody(node)) this.#read(parent.parent, use, hops);
     else if (ts.isJsxExpression(parent) && ts.isJsxAttribute(parent.parent)) this.#prop(parent.parent, use, hops);
     else if (ts.isCallExpression(parent))
       this.#argument(parent, parent.arguments.indexOf(node as ts.Expression), use, hops);

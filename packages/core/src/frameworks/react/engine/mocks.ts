@@ -207,7 +207,9 @@ export class Mocks {
     const member = path.length > 1 ? path.at(-1)! : undefined;
     const name =
       member && HOOK_NAME.test(member) ? member : of.name + (member ? member[0]!.toUpperCase() + member.slice(1) : '');
-    const word = name.replace(/^(use(App)?|select)(?=[A-Z])/, '').replace(/^./, (initial) => initial.toLowerCase());
+    const word = name
+      .replace(/^(use(App)?|select)(?=[A-Z])|(?<=.)By[A-Z]\w*$/g, '')
+      .replace(/^./, (initial) => initial.toLowerCase());
     const script = kind && {
       kind,
       name,

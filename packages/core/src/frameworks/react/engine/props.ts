@@ -79,6 +79,7 @@ function shapeOf(table: ShapeTable, prop: ts.Symbol, use: MemberUse): ShapeId {
   if (ROUTE_PROP.test(prop.name) && type.flags & ts.TypeFlags.String)
     return firstOf(table, [fixed(literal('/orders')), STRING]);
   const replies = new Replies(table);
+  if (declared.flags & ts.TypeFlags.Any) return replies.of(prop.name, undefined, use);
   // A page's `searchParams` may have any key, and only those that it reads matter.
   const awaited = checker.getAwaitedType(type) ?? type;
   if (awaited.getStringIndexType() && use.members.size > 0 && !use.members.has('[]')) {

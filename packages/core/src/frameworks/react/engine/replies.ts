@@ -30,7 +30,11 @@ export class Replies {
   ofHook(name: string, use: MemberUse): ShapeId {
     const type = this.#typeOf(use);
     const isRecord = use.members.size > 0 && type && !this.#checker.isArrayLikeType(type) && !this.#isPrimitive(type);
-    return isRecord && !this.#isSearchParams(type) ? this.#record(type, use, 0) : this.of(name, type, use);
+    if (!isRecord || this.#isSearchParams(type)) return this.of(name, type, use);
+    const present = this.#record(type.getNonNullableType(), use, 0);
+    return use.isDoubted
+      ? firstOf(this.#table, [present, this.#absent(type) ?? constant(this.#table, undefined)])
+      : present;
   }
 
   of(name: string, declared: ts.Type | undefined, use: MemberUse, depth = 0): ShapeId {
@@ -40,7 +44,8 @@ export class Replies {
       return this.#guess(name, use, depth);
     const type = checker.getNonNullableType(declared);
     const present = this.#present(name, type, use, depth);
-    const absent = this.#absent(declared);
+    const isMissable = use.isDoubted && !this.#isPrimitive(type) && !checker.isArrayLikeType(type);
+    const absent = this.#absent(declared) ?? (isMissable ? constant(table, undefined) : undefined);
     return absent === undefined || type.getCallSignatures().length > 0 ? present : firstOf(table, [present, absent]);
   }
 
@@ -48,14 +53,18 @@ export class Replies {
   functionFor(name: string, signature: ts.Signature | undefined, result: MemberUse = unused(), depth = 0): ShapeId {
     const table = this.#table;
     const declared = this.#typeOf(result, false) ?? signature?.getReturnType();
+    // A promise with methods of its own, such as `unwrap`, is given as those methods.
+    const hasOwnMethod = [...result.members].some(
+      ([key, member]) => member.result && !(key in Promise.prototype) && declared?.getProperty(key),
+    );
+    if (hasOwnMethod && declared!.getProperty('then')) return this.#giving(this.#record(declared!, result, depth + 1));
     const isAsync =
       declared?.getProperty('then') !== undefined || result.nodes.some(({ parent }) => ts.isAwaitExpression(parent));
     const mayBeVoid = declared?.isUnion() && declared.types.some(({ flags }) => flags & ts.TypeFlags.Void);
     const isTaken = !mayBeVoid && (result.escapes || result.members.size > 0 || result.result);
     const type = declared && (this.#checker.getAwaitedType(declared) ?? declared);
     const value = isTaken ? this.of(name, type, result, depth + 1) : constant(table, undefined);
-    const returns = isAsync ? table.add({ kind: 'builtin', name: 'Promise', arguments: [value] }) : value;
-    return table.add({ kind: 'object', fields: [], calls: [{ parameters: [], returns }], producers: [] });
+    return this.#giving(isAsync ? table.add({ kind: 'builtin', name: 'Promise', arguments: [value] }) : value);
   }
 
   /** A library's object with methods, which no literal can be. */
@@ -67,6 +76,10 @@ export class Replies {
       !/\/typescript\/lib\//.test(member.declarations![0]!.getSourceFile().fileName) &&
       this.#checker.getTypeOfSymbol(member).getCallSignatures().length > 0;
     return type.getProperties().some(isMethod);
+  }
+
+  #giving(returns: ShapeId): ShapeId {
+    return this.#table.add({ kind: 'object', fields: [], calls: [{ parameters: [], returns }], producers: [] });
   }
 
   #present(name: string, type: ts.Type, use: MemberUse, depth: number): ShapeId {

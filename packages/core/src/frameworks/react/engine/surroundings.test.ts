@@ -124,6 +124,40 @@ describe('mocks', () => {
     expect(mockTargets).toMatchObject([{ path: ['get'], inert: '{}' }]);
   });
 
+  test('may give nothing where the code asks whether a value is there, whatever its type', () => {
+    const doubting = factsOf({
+      'view.tsx': `
+        import { useAuthor } from './author';
+        export function View() {
+          const author = useAuthor();
+          return <p>{author ? author.name : 'Unknown'}</p>;
+        }`,
+      'author.ts': "export const useAuthor = () => (fetch('/author'), { name: '' });",
+    });
+    const replies = shapesAt(doubting, doubting.subjects[0]!.drive!.scenario, 'author');
+    expect(replies.map(({ kind }) => kind)).toEqual(['object', 'constant']);
+  });
+
+  test('give a promise that has methods of its own as those methods', () => {
+    const saving = factsOf({
+      'view.tsx': "import { save } from './posts'; export const View = () => <p onClick={() => save().unwrap()} />;",
+      'posts.ts': "export const save = () => fetch('/posts') as Promise<unknown> & { unwrap(): Promise<void> };",
+    });
+    const [mock] = shapesAt(saving, saving.mockTargets[0]!.shape);
+    expect(mock?.kind === 'object' && contentsAt(saving, mock.calls[0]!.returns)).toEqual(['unwrap']);
+  });
+
+  test('replace the functions of a module that connects as it loads', () => {
+    const chat = factsOf({
+      'view.tsx': "import { send } from './chat'; export const View = () => <p onClick={() => send()} />;",
+      'chat.ts': `
+        import { socket } from 'sockets';
+        socket.on('connect', () => {});
+        export function send(): void { socket.emit('hello'); }`,
+    });
+    expect(mocksOf(chat)).toEqual(['send call']);
+  });
+
   test("stand in for Next.js's fonts and markers", () => {
     const view = `
       import 'server-only';

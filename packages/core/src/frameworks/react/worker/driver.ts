@@ -2,9 +2,9 @@ import { createRequire } from 'node:module';
 import type { FileFacts } from '../../../shared/facts.ts';
 import type { NamedValues } from '../../../shared/scenarios.ts';
 import type { DrivenValue, ScenarioDriver, WorkerFramework } from '../../../worker/seams/framework.ts';
-import type { ComponentScenario, DomTrace, HookScenario } from '../../dom/scenario.ts';
+import { eventInit, type ComponentScenario, type DomTrace, type HookScenario } from '../../dom/scenario.ts';
 import { Page } from '../../dom/worker/page.ts';
-import { eventInit, type Mounted, type MountedHook } from '../../dom/worker/renderer.ts';
+import type { Mounted, MountedHook } from '../../dom/worker/renderer.ts';
 import type { Element } from '../../dom/worker/screen.ts';
 import { REACT, RENDER_OPTIONS, TESTING_LIBRARY, type ReactDetails } from '../scenario.ts';
 

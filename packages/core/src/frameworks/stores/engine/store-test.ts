@@ -103,7 +103,9 @@ function endpointTest(printer: StorePrinter): Body {
       "vi.stubGlobal('fetch', server);",
       `const store = ${printer.print(drive.collaborators![0]!)}(${storeOptionsFor(subject)});`,
     ],
-    act: [`${checksData ? 'const { data } = ' : ''}await store.dispatch(${initiate});`],
+    act: [
+      checksData ? `const data = await store.dispatch(${initiate}).unwrap();` : `await store.dispatch(${initiate});`,
+    ],
     assertions: [
       ...(request
         ? [

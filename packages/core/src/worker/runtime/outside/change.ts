@@ -12,6 +12,8 @@ import {
   variableOf,
   WORKING_FOLDER,
 } from '../../../shared/outside-inputs.ts';
+import { Random } from '../../../shared/random.ts';
+import { runtime } from '../probe.ts';
 import { elsewhere } from './location.ts';
 import { factOf } from './machine.ts';
 import { copyPackagesFor, isCopied } from './package-copies.ts';
@@ -36,7 +38,8 @@ export function changedVariables(inputs: string[], variant: number): Record<stri
 /** Changes those of `inputs` that are not variables, until the returned function is called. */
 export function changeInputs(inputs: string[], variant: number): () => void {
   const shiftMs = Date.parse(nth(OTHER_DATES, variant)) - Date.now();
-  let draws = 0;
+  let [draws, spreadDraws] = [0, 0];
+  const spread = new Random(variant);
   const isMoved = inputs.includes(LOCATION) || inputs.includes(WORKING_FOLDER);
   const stopCopying = copyPackagesFor(inputs, variant);
   const stop = readWith((input, usual, origin) => {
@@ -48,6 +51,9 @@ export function changeInputs(inputs: string[], variant: number): () => void {
     const { by, loading } = origin();
     if (by === 'runner' || (by === 'loading package' && !isCopied(loading))) return usual;
     if (input === LOCALE) return nth(OTHER_LOCALES, variant);
+    // Ids that a package makes for a module as it loads must not collide.
+    if (input === RANDOM && by === 'package' && runtime.isLoading)
+      return (nth(OTHER_RANDOMS, variant) + (spreadDraws++ && spread.fraction())) % 1;
     if (input === RANDOM) return draws < MAX_NEAR_DRAWS ? nth(OTHER_RANDOMS, variant) + draws++ * RANDOM_STEP : usual;
     return isPath ? elsewhere(usual as string, variant) : factOf(input, variant + 1);
   });

@@ -161,7 +161,8 @@ export class Ambient {
       // A package is not loaded again, so it gets what a test file would give it. Its later draws differ, as it may wait for that.
       if (by === 'loading package' && (input === CLOCK || !this.#drawers.has(loading)))
         return input === CLOCK ? FIXED_NOW : (this.#drawers.add(loading), DEFAULT_RANDOM);
-      if (file === undefined)
+      // A package that a module calls draws for the sake of ids, which a fixed number would make collide.
+      if (file === undefined || (input === RANDOM && by === 'package'))
         return this.#noteLoad(input === CLOCK ? FIXED_NOW + this.#loadOffset : this.#loadRandom.fraction());
       this.surroundings.noteAtImport(input, undefined);
       return input === CLOCK ? FIXED_NOW : DEFAULT_RANDOM;
