@@ -1,6 +1,9 @@
 import type { NamedValues } from '../../shared/scenarios.ts';
 import type { BrowserSettings } from './browser-stubs.ts';
 
+/** Each stands for one choice on any screen. They are constants, so that none counts as an odd input. */
+export const PICKS = 48;
+
 /** Something that a user does. `pick` chooses among whatever the screen offers at that moment. */
 export interface Interaction {
   pick?: number;

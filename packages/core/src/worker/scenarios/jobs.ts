@@ -92,16 +92,19 @@ export async function withScenarios<T>(
   try {
     return await withSession(driver, input, (session) => {
       const { facts, values, random, runner, snapshotter } = session;
+      const programs = new ScenarioPrograms(facts, values, random);
       const run = (index: number, value: unknown, collaborators: unknown[], scenario: unknown): Promise<object> => {
         const drive = drives[index]!;
         const own = drivers.get(drive.framework)!;
+        const scout = runner.probe.isTracing ? programs.scoutFor(index) : undefined;
         return bounded(
-          own.run({ drive, value, collaborators }, copied(scenario)).finally(() => (runner.effort += own.effort ?? 0)),
+          own
+            .run({ drive, value, collaborators, scout }, copied(scenario))
+            .finally(() => (runner.effort += own.effort ?? 0)),
         );
       };
       Object.assign(globalThis, { [DRIVE_HOOK]: run });
       snapshotter.limits = SNAPSHOT_LIMITS;
-      const programs = new ScenarioPrograms(facts, values, random);
       const variations = new ScenarioVariations(facts, values, programs, random);
       return work({ ...session, programs, variations }, drivers);
     });

@@ -1,8 +1,9 @@
 import type { FileFacts } from '../../shared/facts.ts';
 import type { Field } from '../../shared/field.ts';
-import { object, placesOf, replaced, type Expr, type Program } from '../../shared/program.ts';
+import { literal, object, placesOf, replaced, type Expr, type Primitive, type Program } from '../../shared/program.ts';
 import type { Random } from '../../shared/random.ts';
 import { ACTION_LISTS } from '../../shared/scenarios.ts';
+import type { Scout } from '../seams/framework.ts';
 import { UNBUILDABLE } from '../search/inputs/context.ts';
 import { Programs } from '../search/inputs/programs.ts';
 import type { Values } from '../search/inputs/values.ts';
@@ -17,6 +18,10 @@ const FURTHER_ACTION = 0.25;
 const MAX_ACTIONS = 5;
 /** A subject's first scenarios take the typical action once, twice and so on, as in opening a form and submitting it. */
 const USUAL_RUNS = 3;
+/** A large screen offers more actions than are worth a run each. */
+const MAX_OFFERS = 40;
+
+type ActionFields = Record<string, Primitive>;
 
 /** A scenario holds all that happens in a test, so a program is one step. */
 export class ScenarioPrograms extends Programs {
@@ -24,12 +29,42 @@ export class ScenarioPrograms extends Programs {
   readonly #values: Values;
   readonly #random: Random;
   readonly #first = new Map<number, Program[]>();
+  /** By subject, the keys of the actions that have been queued. */
+  readonly #known = new Map<number, Set<string>>();
+  /** What the latest run offered. It counts only if that run went well. */
+  #offers = new Map<string, ActionFields>();
+  readonly #queue: Program[] = [];
 
   constructor(facts: FileFacts, values: Values, random: Random) {
     super(facts, values, random);
     this.#facts = facts;
     this.#values = values;
     this.#random = random;
+  }
+
+  /** For the run that is about to start. */
+  scoutFor(subject: number): Scout | undefined {
+    const known = this.#known.get(subject) ?? this.#known.set(subject, new Set()).get(subject)!;
+    const offers = (this.#offers = new Map());
+    if (known.size >= MAX_OFFERS) return undefined;
+    return { knows: (key) => known.has(key) || offers.has(key), offer: (key, fields) => void offers.set(key, fields) };
+  }
+
+  override noteRun(program: Program): void {
+    const known = this.#known.get(program.steps[0]!.subject!);
+    for (const [key, fields] of this.#offers) {
+      const longer =
+        known!.size < MAX_OFFERS ? this.#withItem(program, (item) => this.#actionOf(item, fields)) : undefined;
+      if (!longer) break;
+      known!.add(key);
+      this.#queue.push(longer);
+    }
+    this.#offers.clear();
+  }
+
+  /** Chance alone would try some of a subject's states and actions many times, and others never. */
+  override due(): Program | undefined {
+    return [...this.#first.values()].find((programs) => programs.length > 0)?.shift() ?? this.#queue.shift();
   }
 
   override fresh(index: number, isPlain = false): Program {
@@ -61,7 +96,35 @@ export class ScenarioPrograms extends Programs {
     });
     const runs: Program[] = [];
     for (let next; runs.length < USUAL_RUNS && (next = this.withAction(runs.at(-1) ?? typical, true));) runs.push(next);
-    return [...states, ...runs];
+    const item = this.#actionListOf(index)?.item;
+    const kinds = item && shapes[item.shape]!;
+    const others = (kinds?.kind === 'union' ? [...new Set(kinds.options)] : []).flatMap(
+      (shape) => this.#withItem(typical, () => this.#typicalValue(typical, { ...item!, shape })) ?? [],
+    );
+    return [...states, ...runs, ...(others.length > 1 ? others : [])];
+  }
+
+  #actionOf(item: Field, fields: ActionFields): Expr {
+    const { shapes } = this.#facts;
+    const kinds = shapes[item.shape]!;
+    const id = kinds.kind === 'union' ? kinds.options[0]! : item.shape;
+    const shape = shapes[id]!;
+    const given = shape.kind === 'object' ? shape.fields.filter(({ name }) => name in fields) : [];
+    return {
+      ...object(
+        given.map((slot) => [slot.name, { ...literal(fields[slot.name]), slot }]),
+        id,
+      ),
+      slot: item,
+    };
+  }
+
+  #actionListOf(subject: number): { field: Field; item: Field } | undefined {
+    const { shapes, subjects } = this.#facts;
+    const shape = shapes[subjects[subject]!.drive!.scenario]!;
+    const field = shape.kind === 'object' ? shape.fields.find(({ name }) => ACTION_LISTS.includes(name)) : undefined;
+    const list = field && shapes[field.shape]!;
+    return list?.kind === 'array' ? { field: field!, item: { name: field!.name, shape: list.item } } : undefined;
   }
 
   #typicalValue({ flavour }: Program, slot: Field): Expr {
@@ -71,20 +134,22 @@ export class ScenarioPrograms extends Programs {
 
   /** The scenario with one more action at its end, if it can take one. */
   withAction(program: Program, isTypical = false): Program | undefined {
-    const step = program.steps[0]!;
-    const scenario = step.expr.items[1]!;
-    const shape = this.#facts.shapes[this.#facts.subjects[step.subject!]!.drive!.scenario]!;
-    const field = shape.kind === 'object' ? shape.fields.find(({ name }) => ACTION_LISTS.includes(name)) : undefined;
-    const list = field && this.#facts.shapes[field.shape]!;
-    if (scenario.kind !== 'object' || list?.kind !== 'array') return undefined;
-    const entries = new Map(scenario.keys.map((key, at): [string, Expr] => [key, scenario.items[at]!]));
-    const earlier = entries.get(field!.name)?.items ?? [];
-    const item = { name: field!.name, shape: list.item };
-    const action = this.#values.attempt(() =>
+    return this.#withItem(program, (item) =>
       isTypical ? this.#typicalValue(program, item) : this.#values.for(item, this.contextAt(program, 0)),
     );
+  }
+
+  #withItem(program: Program, make: (item: Field) => Expr): Program | undefined {
+    const step = program.steps[0]!;
+    const scenario = step.expr.items[1]!;
+    const list = this.#actionListOf(step.subject!);
+    if (scenario.kind !== 'object' || !list) return undefined;
+    const { field, item } = list;
+    const entries = new Map(scenario.keys.map((key, at): [string, Expr] => [key, scenario.items[at]!]));
+    const earlier = entries.get(field.name)?.items ?? [];
+    const action = this.#values.attempt(() => make(item));
     if (!action || earlier.length >= MAX_ACTIONS) return undefined;
-    entries.set(field!.name, { kind: 'array', items: [...earlier, action], item, slot: field });
+    entries.set(field.name, { kind: 'array', items: [...earlier, action], item, slot: field });
     const items = step.expr.items.with(1, { ...object([...entries], scenario.shape), slot: scenario.slot });
     return { ...program, steps: [{ ...step, expr: { ...step.expr, items } }] };
   }

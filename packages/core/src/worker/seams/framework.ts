@@ -1,4 +1,5 @@
 import type { Drive, FileFacts } from '../../shared/facts.ts';
+import type { Primitive } from '../../shared/program.ts';
 
 /** The worker's half of a framework. The engine's half is the `FrameworkAdapter` of the same name. */
 export interface WorkerFramework {
@@ -27,4 +28,13 @@ export interface DrivenValue {
   value: unknown;
   /** The values of `drive.collaborators`. */
   collaborators: unknown[];
+  /** Given when the search wants to know what could be done after the scenario's last action. */
+  scout?: Scout;
+}
+
+/** Collects the actions that runs of one subject have made possible, so that the search tries each once. */
+export interface Scout {
+  knows(key: string): boolean;
+  /** `fields` are those of one more item in the scenario's list of actions. */
+  offer(key: string, fields: Record<string, Primitive>): void;
 }

@@ -33,11 +33,14 @@ export function componentTest(printer: DomPrinter, extra: Check[] = []): Scenari
     events.length > 0 && printer.draft.usage.mockTargets.size === 0
       ? printer.callOutcomes().filter((each) => !isMinor(each))
       : [];
+  const outcomes = [...handled, ...outcomesOf(true), ...others];
   return {
     ...stepsFor(printer, usesRoot ? ['container'] : [], codeOf, checks),
     outcomes: printer.draft.thrown
       ? [printer.interruption() ?? 'throws']
-      : [...handled, ...outcomesOf(true), ...others, 'renders'],
+      : outcomes.length > 0
+        ? outcomes
+        : ['renders'],
     circumstances: [...circumstancesFor(printer), printer.details(props)],
   };
 }

@@ -12,10 +12,8 @@ import type { ShapeTable } from '../../../engine/analysis/shapes.ts';
 import type { FoundSubject } from '../../../engine/analysis/subjects.ts';
 import { NUMBER, STRING } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
-import { PAGE_EVENTS, type DomDetails } from '../scenario.ts';
+import { PAGE_EVENTS, PICKS, type DomDetails } from '../scenario.ts';
 
-/** Each stands for one choice on any screen. They are constants, so that none counts as an odd input. */
-const PICKS = 48;
 const PAGE_PICKS = 24;
 const PAGE_LISTENER =
   /\b(window|document|body)\.addEventListener\(|\buseEventListener\(|<svelte:(window|document|body)/;
@@ -86,6 +84,11 @@ export function componentFields(table: ShapeTable, props: ShapeId, lifecycle: Li
   ];
 }
 
+/** A query's or a mutation's result is a union of its states. */
+function isObject(type: ts.Type): boolean {
+  return type.isUnionOrIntersection() ? type.types.every(isObject) : Boolean(type.flags & ts.TypeFlags.Object);
+}
+
 /** The fields of a `HookScenario`, to which a framework may add its own. */
 export function hookFields(table: ShapeTable, { subject, signature }: FoundSubject, lifecycle: Lifecycle): Field[] {
   const { checker } = table;
@@ -93,7 +96,7 @@ export function hookFields(table: ShapeTable, { subject, signature }: FoundSubje
   const isTuple = checker.isTupleType(returned);
   const members: [string | number | null, ts.Type][] = [
     [null, returned],
-    ...(returned.flags & ts.TypeFlags.Object ? returned.getProperties() : [])
+    ...(isObject(returned) ? returned.getProperties() : [])
       .filter(({ name }) => (checker.isArrayLikeType(returned) ? /^\d+$/.test(name) : !name.startsWith('_')))
       .map((member): [string | number, ts.Type] => [
         isTuple ? Number(member.name) : member.name,

@@ -6,8 +6,8 @@ import {
   OBSERVED_GLOBALS,
   type BrowserSettings,
 } from '../browser-stubs.ts';
+import { isStyling } from '../class-names.ts';
 import type { BrowserUse, DomDetails, Query } from '../scenario.ts';
-import { isStyling } from './class-names.ts';
 import { browser } from './screen.ts';
 
 type Callable = (...args: unknown[]) => unknown;

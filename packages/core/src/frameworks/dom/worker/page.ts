@@ -3,6 +3,8 @@ import { vi } from '../../../host/worker/vitest.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Drive, FileFacts } from '../../../shared/facts.ts';
 import { inOrder, type NamedValues } from '../../../shared/scenarios.ts';
+import type { DrivenValue } from '../../../worker/seams/framework.ts';
+import { usesUtilityCss } from '../class-names.ts';
 import {
   PAGE_EVENTS,
   type Action,
@@ -13,12 +15,11 @@ import {
   type HandlerCall,
   type HookScenario,
 } from '../scenario.ts';
-import { usesUtilityCss } from '../utility-css.ts';
 import { Browser } from './browser.ts';
 import type { Mounted, MountedHook, Renderer } from './renderer.ts';
 import { browser, Screen, type Accessibility } from './screen.ts';
 import { isPlain, ScriptedMocks, UNTOLD } from './scripted-mocks.ts';
-import { choicesOn, choicesOnPage, picked, type Choice, type ElementEvent } from './user-events.ts';
+import { choicesOn, choicesOnPage, offerNew, picked, type Choice, type ElementEvent } from './user-events.ts';
 
 type Callable = (...args: unknown[]) => unknown;
 type Perform = (action: Action, work: () => unknown) => Promise<void>;
@@ -50,6 +51,7 @@ export class Page {
   /** Counts runs of the hook and calls of handlers. */
   #activity = 0;
   #isOver = false;
+  readonly #scouted = new Map<DomDetails, WeakSet<object>>();
 
   constructor(renderer: Renderer, facts: FileFacts) {
     const dom = createRequire(renderer.libraryPath).resolve('@testing-library/dom');
@@ -69,7 +71,7 @@ export class Page {
 
   runComponent(
     scenario: ComponentScenario,
-    { details }: Drive,
+    { drive: { details }, scout }: DrivenValue,
     mount: (props: NamedValues) => Mounted | Promise<Mounted>,
   ): Promise<object> {
     const { hasHandler } = this.#renderer;
@@ -83,16 +85,17 @@ export class Page {
         weight: HANDLER_WEIGHT,
         steps: [[call, () => this.#renderer.act(() => void handler())]],
       });
-      for (const { pick, text, ms } of scenario.interactions ?? []) {
-        if (ms !== undefined) {
-          await this.#wait(ms, perform);
-          continue;
-        }
+      const choicesFor = (text: string | undefined): Choice<Step>[] => {
         const onScreen = choicesOn(this.#screen.elements(), text, this.#facts.vocabulary.strings, hasHandler);
-        const events = this.#eventsAmong(onScreen, details as DomDetails);
-        for (const step of picked(pick, [...events, ...mocks.handlers().map(handlerChoice)])) await perform(...step);
+        return [...this.#eventsAmong(onScreen, details as DomDetails), ...mocks.handlers().map(handlerChoice)];
+      };
+      for (const { pick, text, ms } of scenario.interactions ?? []) {
+        if (ms !== undefined) await this.#wait(ms, perform);
+        else for (const step of picked(pick, choicesFor(text))) await perform(...step);
       }
       const { nextProps } = scenario;
+      if (scout && !nextProps && !scenario.unmounts && !scenario.isEarly && this.#isNewScreen(details as DomDetails))
+        offerNew(scout, this.#screen.size, choicesFor);
       if (nextProps) await perform({ kind: 'rerender' }, () => mounted.rerender(this.#watched(nextProps)));
       if (scenario.unmounts) await perform({ kind: 'unmount' }, () => mounted.unmount());
     });
@@ -126,6 +129,13 @@ export class Page {
       }
       if (scenario.unmounts) await perform({ kind: 'unmount' }, () => mounted.unmount());
     });
+  }
+
+  /** Each subject has `details` of its own. */
+  #isNewScreen(details: DomDetails): boolean {
+    const seen = this.#scouted.get(details) ?? this.#scouted.set(details, new WeakSet()).get(details)!;
+    const { layout } = this.#screen;
+    return !seen.has(layout) && Boolean(seen.add(layout));
   }
 
   /** Those on the screen, and those on the page as a whole. */

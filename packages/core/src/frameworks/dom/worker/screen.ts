@@ -1,5 +1,5 @@
+import { isStyling } from '../class-names.ts';
 import type { Query } from '../scenario.ts';
-import { isStyling } from './class-names.ts';
 
 /** The little of the DOM that is needed here, since the engine is compiled without its types. */
 export interface Element {
@@ -91,6 +91,11 @@ export class Screen {
 
   /** How many elements it had when it was last read. */
   size = 0;
+
+  /** The same object for as long as the document is the same. */
+  get layout(): object {
+    return this.#layout();
+  }
 
   /** The elements that a test can find. */
   elements(): [Element, Query][] {

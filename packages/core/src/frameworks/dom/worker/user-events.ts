@@ -1,13 +1,15 @@
 import { hash } from 'node:crypto';
 import type { Vocabulary } from '../../../shared/facts.ts';
 import { numbersFor, stringsFor } from '../../../worker/search/samples/by-name.ts';
-import { PAGE_EVENTS, type Query, type UserEvent } from '../scenario.ts';
+import type { Scout } from '../../../worker/seams/framework.ts';
+import { PAGE_EVENTS, PICKS, type Query, type UserEvent } from '../scenario.ts';
 import { browser, type Element } from './screen.ts';
 
 const FIELDS =
   'textarea, select, input:not([type=checkbox], [type=radio], [type=submit], [type=button], [type=file], [type=hidden])';
 const BUTTONS = 'button, input[type=checkbox], input[type=radio], input[type=submit]';
 const OTHER_EVENTS = ['doubleClick', 'blur', 'focus', 'mouseEnter', 'mouseLeave', 'mouseDown', 'transitionEnd'];
+const ON_PAGE = /"by":"(body|window)"/;
 const KEY_EVENTS = ['keyDown', 'keyPress', 'keyUp'];
 const KEY_NAME = /^(Enter|Escape|Tab|Home|End|Backspace|Delete|Arrow\w+|[ a-z])$/;
 /** How likely each kind of interaction is to be picked. Libraries put handlers on everything, and few of them matter. */
@@ -43,6 +45,26 @@ export function picked<Step>(pick: number | undefined, choices: Choice<Step>[]):
   const rank = ({ key, weight }: Choice<Step>): number =>
     -Math.log((Number.parseInt(hash('md5', `${pick} ${key}`).slice(0, 8), 16) + 1) / 2 ** 32) / weight;
   return choices.map((each) => ({ ...each, rank: rank(each) })).sort((a, b) => a.rank - b.rank)[0]?.steps ?? [];
+}
+
+/** Offers a pick for each new choice, the likeliest first, and then for each form with one field left empty. */
+export function offerNew(
+  scout: Scout,
+  screen: number,
+  choicesFor: (text: string | undefined) => Choice<unknown>[],
+): void {
+  // What happens to the whole page has another effect on each screen, as when a menu is open.
+  const idOf = (key: string): string => (ON_PAGE.test(key) ? `${screen} ${key}` : key);
+  for (const text of [undefined, '']) {
+    const choices = choicesFor(text);
+    const fresh = choices.filter(({ key }) => !scout.knows(idOf(key)));
+    if (fresh.length === 0) continue;
+    const chosen = Array.from({ length: PICKS }, (_, pick) => picked(pick, choices));
+    for (const { key, steps } of fresh.toSorted((a, b) => b.weight - a.weight)) {
+      const pick = chosen.indexOf(steps);
+      if (pick >= 0) scout.offer(idOf(key), text === undefined ? { pick } : { pick, text });
+    }
+  }
 }
 
 function event([element, query]: [Element, Query], type: string, value?: string): ElementEvent {

@@ -1,7 +1,7 @@
 import type { FrameworkAdapter } from '../../../engine/seams/framework.ts';
+import { usesUtilityCss } from '../../dom/class-names.ts';
 import { componentTest } from '../../dom/engine/component-test.ts';
 import { withSyntax } from '../../dom/engine/syntax.ts';
-import { usesUtilityCss } from '../../dom/utility-css.ts';
 import { REACT } from '../scenario.ts';
 import { detectorFor, subjectsOf, usesReact } from './detect.ts';
 import { hookTest } from './hook-test.ts';

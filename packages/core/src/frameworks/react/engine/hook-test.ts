@@ -33,9 +33,10 @@ export function hookTest(printer: DomPrinter): ScenarioTest {
     action.kind === 'call' && typeof action.member === 'string'
       ? action.member
       : 'calling the function that it returns';
+  const outcomes = [...checks.map(({ outcome }) => outcome), ...printer.callOutcomes()];
   return {
     ...stepsFor(printer, usesResult ? ['result'] : [], codeOf, checks),
-    outcomes: thrown ? ['throws'] : [...checks.map(({ outcome }) => outcome), ...printer.callOutcomes(), 'runs'],
+    outcomes: thrown ? ['throws'] : outcomes.length > 0 ? outcomes : ['runs'],
     circumstances: [...circumstancesFor(printer, describeCall), printer.details(args)],
   };
 }
@@ -80,7 +81,10 @@ function resultChecks(printer: DomPrinter): Check[] {
     : [];
   const differing = members.filter(({ key }) => paths.some(([first]) => first === key));
   if (members.length === 0) return check(undefined, current, paths);
-  return (differing.length > 0 ? differing : members.slice(0, 1)).flatMap(({ item, key }) =>
+  const telling =
+    members.find(({ key }) => key === 'status') ??
+    members.find(({ item }) => item.kind !== 'primitive' || item.value !== undefined);
+  return (differing.length > 0 ? differing : [telling ?? members[0]!]).flatMap(({ item, key }) =>
     check(
       key,
       item,

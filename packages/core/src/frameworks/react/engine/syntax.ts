@@ -8,6 +8,7 @@ import { ELEMENT } from './props.ts';
 
 const PLAIN_TEXT = /^[\w.,!?@:/#-]+( [\w.,!?@:/#-]+)*$/;
 const CREATE_ELEMENT = { from: 'react', name: 'createElement', local: 'createElement' };
+const NEEDS_CHILDREN_PROP = /'children' is missing|No overload matches/;
 const NEEDS_REACT_IN_SCOPE = /\bReact\b.*(is not defined|UMD global|in scope)/;
 
 export const REACT_SYNTAX: LibrarySyntax = {
@@ -95,7 +96,12 @@ function printElement(
   const entries = Object.entries(rest);
   if (!allowsJsx(printer) || !/^[A-Z]|\./.test(type) || entries.some(([key]) => !/^[a-z][\w-]*$/i.test(key))) {
     const all = entries.map(([key, value]): [string, string] => [key, print(value, key)]);
-    return `${printer.nameOf(CREATE_ELEMENT)}(${type}, ${printEntries(inner ? [...all, ['children', inner]] : all)})`;
+    // Linters want children as an argument, which types forbid where that prop is required.
+    const isProp = inner && printer.rejections.some((reason) => NEEDS_CHILDREN_PROP.test(reason));
+    const given = isProp
+      ? printEntries([...all, ['children', inner]])
+      : printEntries(all) + (inner ? `, ${inner}` : '');
+    return `${printer.nameOf(CREATE_ELEMENT)}(${type}, ${given})`;
   }
   const plain = (value: Expr | undefined): string | undefined =>
     value?.kind === 'literal' &&

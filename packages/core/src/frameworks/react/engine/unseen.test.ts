@@ -5,6 +5,7 @@ import { unseenIn } from './unseen.ts';
 const file = parse(
   'view.tsx',
   `const look = cva('p-2');
+  const sizes = { small: 'h-4 md:w-4', label: 'text size' };
   export function View({ id }) {
     useEffect(() => load([]), []);
     return <p key={id} className={id ? 'p-2' : 'p-4'} title={id} />;
@@ -18,5 +19,12 @@ test('keys, display names and empty dependencies are never asserted', () => {
 });
 
 test('nor are utility classes', () => {
-  expect(textsOf(true)).toEqual(expect.arrayContaining(["cva('p-2')", "className={id ? 'p-2' : 'p-4'}"]));
+  expect(textsOf(true)).toEqual([
+    "cva('p-2')",
+    "'h-4 md:w-4'",
+    '[]',
+    'key={id}',
+    "className={id ? 'p-2' : 'p-4'}",
+    "View.displayName = 'View'",
+  ]);
 });

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { accessedKey, isAssignment, walk } from '../../../shared/syntax/nodes.ts';
+import { isUtilityList } from '../../dom/class-names.ts';
 
 const CLASS_JOINER = /^(cn|cx|clsx|cva|tv|twMerge|twJoin|class[nN]ames)$/;
 const WITH_DEPENDENCIES = /\buse(\w*Effect|Memo|Callback)$/;
@@ -16,6 +17,7 @@ export function unseenIn(file: ts.SourceFile, { hidesClasses }: { hidesClasses: 
 }
 
 function isClassList(node: ts.Node): boolean {
+  if (ts.isStringLiteralLike(node)) return isUtilityList(node.text);
   return ts.isJsxAttribute(node)
     ? /^className$|ClassName$/.test(node.name.getText())
     : ts.isCallExpression(node) && CLASS_JOINER.test(node.expression.getText());

@@ -76,7 +76,8 @@ class ReactDriver implements ScenarioDriver<DomTrace> {
     await this.#library.act(async () => {});
   }
 
-  run({ drive, value, collaborators }: DrivenValue, given: unknown): Promise<object> {
+  run(subject: DrivenValue, given: unknown): Promise<object> {
+    const { drive, value, collaborators } = subject;
     const scenario = given as ComponentScenario & HookScenario & NamedValues;
     const { wrappers, suspends, isAsync, isOptimistic } = drive.details as ReactDetails;
     this.#isOptimistic = isOptimistic;
@@ -98,7 +99,7 @@ class ReactDriver implements ScenarioDriver<DomTrace> {
       const { rerender, unmount } = render(tree, scenario[RENDER_OPTIONS]);
       return { unmount, rerender: (props) => rerender(treeFor(props)) };
     };
-    return this.#page.runComponent(scenario, drive, (props) =>
+    return this.#page.runComponent(scenario, subject, (props) =>
       mounting(isAsync ? async () => mount(wrapped(await (value as Callable)(props))) : () => mount(treeFor(props))),
     );
   }

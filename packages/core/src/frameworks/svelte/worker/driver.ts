@@ -73,7 +73,8 @@ class SvelteDriver implements ScenarioDriver<SvelteTrace> {
     return this.#page.effort;
   }
 
-  async run({ drive, value, collaborators }: DrivenValue, given: unknown): Promise<object> {
+  async run(subject: DrivenValue, given: unknown): Promise<object> {
+    const { drive, value, collaborators } = subject;
     const scenario = given as SvelteScenario;
     for (const props of [scenario.props, scenario.nextProps]) refuseLargeAmounts(props, this.#numbers);
     const { states, route, animates } = drive.details as SvelteDetails;
@@ -95,7 +96,7 @@ class SvelteDriver implements ScenarioDriver<SvelteTrace> {
     const stubs = animates ? (runInThisContext(`(${animationStubs()})`) as object) : {};
     Object.assign(prototype, stubs);
     try {
-      return await this.#page.runComponent(scenario, drive, (props) => this.#library[0](value, { props }));
+      return await this.#page.runComponent(scenario, subject, (props) => this.#library[0](value, { props }));
     } finally {
       for (const spy of spies) spy.mockRestore();
       for (const name of Object.keys(stubs)) Reflect.deleteProperty(prototype, name);

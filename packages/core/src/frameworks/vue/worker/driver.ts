@@ -144,7 +144,7 @@ class VueDriver implements ScenarioDriver {
         options,
       );
     };
-    const shown = await page.runComponent(scenario, subject.drive, mount);
+    const shown = await page.runComponent(scenario, subject, mount);
     return page.trace.actions.at(-1)!.kind === 'settle' ? shown : { ...shown, ...this.#around };
   }
 }

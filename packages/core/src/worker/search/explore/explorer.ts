@@ -177,7 +177,7 @@ export class Explorer {
   }
 
   async #evolve(limit: number): Promise<void> {
-    const { runner, owners } = this.#session;
+    const { runner, owners, programs } = this.#session;
     const start = (this.#lastProgress = runner.effort);
     for (let round = 0; runner.effort < limit && !this.#shouldStop(); round++) {
       if (round % PATIENCE.roundsPerCheck === 0) {
@@ -192,8 +192,9 @@ export class Explorer {
         if (runner.effort - this.#lastProgress >= Math.min(patience * this.#scale, earned)) return;
         this.#targeting.focusOn(targets, this.#grades);
       }
-      const { program, target } = this.#targeting.next();
-      if (program && this.#budgets.allows(program, target === undefined ? undefined : owners[target]))
+      const due = this.#alive.size > 0 ? programs.due() : undefined;
+      const { program, target } = due ? { program: due, target: undefined } : this.#targeting.next();
+      if (program && (due || this.#budgets.allows(program, target === undefined ? undefined : owners[target])))
         await this.#evaluate(program, { target });
       runner.effort += EFFORT.perRound;
     }
@@ -222,6 +223,7 @@ export class Explorer {
     const isNewNearby = this.#neighbourArchive.consider(size, makeParent);
     if (isNew || (isUsable && this.#feedback.isRareSuccess(recording))) this.#feedback.learnFrom(attempt);
     if (!isUsable) return undefined;
+    this.#session.programs.noteRun(recording.program);
     const isAccident = strayTextIn(recording, facts) !== undefined;
     const reached = [...runner.probe.touchedMutants];
     if (!isAccident) this.#keepAsSample(recording, isNew);

@@ -65,6 +65,14 @@ export class Programs {
     });
   }
 
+  /** Told of each program that has just run well. */
+  noteRun(_program: Program): void {}
+
+  /** A program that is worth a run before any is left to chance. */
+  due(): Program | undefined {
+    return undefined;
+  }
+
   contextAt(program: Program, position: number, isPlain = false): ValueContext {
     const { steps, flavour } = program;
     const scope = steps.slice(0, position).flatMap((step) => {
