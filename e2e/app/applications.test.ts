@@ -148,6 +148,8 @@ test('React is tested inside its providers, stores directly, and Next.js with no
   expect(testsOf('count.tsx')).not.toMatch(/mutated|_hot_|_cold_|toThrow/);
   expect(testsOf('use-total.ts')).toContain('QueryClientProvider');
   for (const state of ['Loading', 'No total', 'Total ']) expect(testsOf('total.tsx')).toContain(`Text('${state}`);
+  expect(testsOf('pages.tsx')).toMatch(/\.onPick\(\d+\)/);
+  expect(testsOf('pages.tsx')).toMatch(/options\.onSuccess\([^]*Text\('Saved /);
   expect(testsOf('use-dark.ts')).toContain("vi.stubGlobal('matchMedia'");
   expect(testsOf('themed/brand.tsx')).toMatch(/'\.\/testwright\.support[^]*<Wrapper>[^]*ACME/);
   expect(await project.vitest([], { env })).toMatchObject({ code: 0, passed: report.testsWritten });
@@ -158,6 +160,7 @@ test('React is tested inside its providers, stores directly, and Next.js with no
     ['useTotal', 'use-total.ts', '* 2', '/ 2'],
     ['Total', 'total.tsx', 'isError ?', '!isError ?'],
     ['Menu', 'menu.tsx', "addEventListener('resize'", "addEventListener('scroll'"],
+    ['Names', 'names.tsx', '.sort()', ''],
     ['isFull', 'ids.ts', '>= limit', '> limit'],
     ['useBasket', 'basket.ts', 'Math.min', 'Math.max'],
     ['todos', 'todos.ts', '!==', '==='],

@@ -46,6 +46,23 @@ export const REACT_SOURCES = {
       }, []);
       return <section><div onClick={() => setOpen(true)}><b>Menu</b></div>{isOpen && <p>Settings</p>}</section>;
     }`,
+  'src/pager.tsx': `// testwright-ignore
+
+    export const useSave = () => ({
+      save: (page: number, options: { onSuccess(id: string): void }) => void fetch('/' + page).then(() => options.onSuccess('')),
+    });
+    export const Pager = ({ onPick }: { onPick(page: number): void }) => <p onClick={() => fetch('/').then(() => onPick(1))} />;`,
+  'src/pages.tsx': `
+    import { useState } from 'react';
+    import { Pager, useSave } from './pager';
+
+    export function Pages() {
+      const { save } = useSave();
+      const [saved, setSaved] = useState('');
+      return <div><Pager onPick={(page) => save(page + 1, { onSuccess: (id) => setSaved('Saved ' + id) })} />{saved}</div>;
+    }`,
+  'src/names.tsx': `
+    export const Names = ({ names }: { names: string[] }) => <ul>{[...names].sort().map((name) => <li key={name}>{name}</li>)}</ul>;`,
   'src/ids.ts': `
     import { nanoid } from '@reduxjs/toolkit';
 

@@ -67,6 +67,11 @@ export interface HandlerCall {
   path: (string | number)[];
 }
 
+/** The field of a scenario that has the arguments for such a call. No other field has a space in its name. */
+export function argumentsKeyOf({ mock, path }: Omit<HandlerCall, 'kind'>): string {
+  return `${mock} ${path.at(-1)}`;
+}
+
 /** The keys of what came onto the screen and what left it, while promises settled. */
 export interface ScreenChanges {
   added: string[];

@@ -1,13 +1,24 @@
 import type { FileFacts } from '../../shared/facts.ts';
-import type { Field } from '../../shared/field.ts';
-import { literal, object, placesOf, replaced, type Expr, type Primitive, type Program } from '../../shared/program.ts';
+import type { Field, ShapeId } from '../../shared/field.ts';
+import {
+  literal,
+  object,
+  placesOf,
+  replaced,
+  type Expr,
+  type Place,
+  type Primitive,
+  type Program,
+} from '../../shared/program.ts';
 import type { Random } from '../../shared/random.ts';
+import type { Recording } from '../../shared/recording.ts';
 import { ACTION_LISTS } from '../../shared/scenarios.ts';
 import type { Scout } from '../seams/framework.ts';
 import { UNBUILDABLE } from '../search/inputs/context.ts';
 import { Programs } from '../search/inputs/programs.ts';
 import type { Values } from '../search/inputs/values.ts';
 import { Variations } from '../search/inputs/vary.ts';
+import { wasCalled } from '../search/refine/assertions.ts';
 
 /** Most of what a screen does lies a few actions away from typical inputs, so many new scenarios start from those. */
 const FROM_TYPICAL = 0.5;
@@ -33,6 +44,8 @@ export class ScenarioPrograms extends Programs {
   readonly #known = new Map<number, Set<string>>();
   /** What the latest run offered. It counts only if that run went well. */
   #offers = new Map<string, ActionFields>();
+  /** The shapes of the functions that some run has called. */
+  readonly #called = new Set<ShapeId>();
   readonly #queue: Program[] = [];
 
   constructor(facts: FileFacts, values: Values, random: Random) {
@@ -50,7 +63,15 @@ export class ScenarioPrograms extends Programs {
     return { knows: (key) => known.has(key) || offers.has(key), offer: (key, fields) => void offers.set(key, fields) };
   }
 
-  override noteRun(program: Program): void {
+  override noteRun({ program, observations }: Recording): void {
+    // Another reply of a function matters only in a run that calls it.
+    for (const each of observations) {
+      const node = each && wasCalled(each) && 'node' in each.target ? each.target.node : undefined;
+      if (!node?.slot || this.#called.has(node.slot.shape)) continue;
+      this.#called.add(node.slot.shape);
+      const place = placesOf(program).find((other) => other.node === node);
+      if (place) this.#queue.push(...this.#otherOptionsAt(program, place));
+    }
     const known = this.#known.get(program.steps[0]!.subject!);
     for (const [key, fields] of this.#offers) {
       const longer =
@@ -85,15 +106,7 @@ export class ScenarioPrograms extends Programs {
     const typical = this.#values.attempt(() => this.typical(index));
     if (!typical || shapes[subjects[index]!.drive!.scenario]!.kind !== 'object') return [];
     const parts = placesOf(typical).filter(({ parent }) => parent?.node === typical.steps[0]!.expr.items[1]);
-    const states = parts.flatMap((place) => {
-      const { slot } = place.node;
-      const shape = slot && shapes[slot.shape]!;
-      const options = shape?.kind === 'union' && shape.isOrdered ? shape.options.slice(1) : [];
-      return options.flatMap((option) => {
-        const value = this.#values.attempt(() => this.#typicalValue(typical, { ...slot!, shape: option }));
-        return value ? [replaced(typical, place, value)] : [];
-      });
-    });
+    const states = parts.flatMap((place) => this.#otherOptionsAt(typical, place));
     const runs: Program[] = [];
     for (let next; runs.length < USUAL_RUNS && (next = this.withAction(runs.at(-1) ?? typical, true));) runs.push(next);
     const item = this.#actionListOf(index)?.item;
@@ -102,6 +115,16 @@ export class ScenarioPrograms extends Programs {
       (shape) => this.#withItem(typical, () => this.#typicalValue(typical, { ...item!, shape })) ?? [],
     );
     return [...states, ...runs, ...(others.length > 1 ? others : [])];
+  }
+
+  #otherOptionsAt(program: Program, place: Place): Program[] {
+    const { slot } = place.node;
+    const shape = slot && this.#facts.shapes[slot.shape]!;
+    const options = shape?.kind === 'union' && shape.isOrdered ? shape.options.slice(1) : [];
+    return options.flatMap((option) => {
+      const value = this.#values.attempt(() => this.#typicalValue(program, { ...slot!, shape: option }));
+      return value ? [replaced(program, place, value)] : [];
+    });
   }
 
   #actionOf(item: Field, fields: ActionFields): Expr {

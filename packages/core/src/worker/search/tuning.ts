@@ -46,6 +46,8 @@ export const PATIENCE = {
   /** Many survivors may be out of reach, so the wait is capped. The cap grows with the effort up to the last kill. */
   cap: 17_000,
   capPerEffort: 1,
+  /** This share of the effort for programs that were due does not count as waiting, so that chance still gets its turn. */
+  dueExemption: 0.5,
   /** Listing the survivors takes longer than a round. */
   roundsPerCheck: 32,
 } as const;

@@ -23,15 +23,20 @@ const STATE_WORDS: Record<string, [string, string]> = {
 /** Assertions on the properties, attributes, stored values and calls at which mutants show. */
 export function stateChecks(printer: DomPrinter): Check[] {
   const states = partOf(printer.result?.snapshot, 'states');
-  const checks = [...new Set(printer.pathsIn('states').flatMap(([key]) => key ?? []))].map((key) => {
-    const [query, name] = JSON.parse(String(key)) as [Query, string];
-    const snapshot = partOf(states, String(key));
-    const isShown =
-      states?.kind === 'object' && states.keys.some((each) => each.startsWith(`[${JSON.stringify(query)}`));
-    return (
-      pageCheck(query, name, snapshot) ?? elementCheck(printer, query, name, valueOf(snapshot) as Primitive, isShown)
-    );
-  });
+  // Only a mutant has a last item in that place, and so no test can look at it.
+  const isAssertable = (key: string | number): boolean =>
+    !String(key).endsWith('".textContent"]') || partOf(states, String(key)) !== undefined;
+  const checks = [...new Set(printer.pathsIn('states').flatMap(([key]) => key ?? []))]
+    .filter(isAssertable)
+    .map((key) => {
+      const [query, name] = JSON.parse(String(key)) as [Query, string];
+      const snapshot = partOf(states, String(key));
+      const isShown =
+        states?.kind === 'object' && states.keys.some((each) => each.startsWith(`[${JSON.stringify(query)}`));
+      return (
+        pageCheck(query, name, snapshot) ?? elementCheck(printer, query, name, valueOf(snapshot) as Primitive, isShown)
+      );
+    });
   return [...new Map([...checks, ...callChecks(printer)].map((check) => [check.line, check])).values()];
 }
 
@@ -80,6 +85,11 @@ function elementCheck(printer: DomPrinter, query: Query, name: string, value: Pr
       outcome: `${value ? 'marks' : 'does not mark'} ${what} as ${token}`,
     };
   }
+  if (name === '.textContent')
+    return {
+      line: `expect(${target}.textContent).${matcherFor(value)};`,
+      outcome: `lists ${quoted(String(value))} last`,
+    };
   if (!name.startsWith('.'))
     return {
       line: `expect(${target}.getAttribute(${printString(name)})).${matcherFor(value)};`,

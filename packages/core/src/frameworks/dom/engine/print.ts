@@ -1,7 +1,15 @@
 import { quoted, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
 import { printAccess, printPrimitive, printString } from '../../../shared/print/literals.ts';
 import type { Expr, Primitive } from '../../../shared/program.ts';
-import { PAGE_EVENTS, type Action, type Query, type ScreenChanges, type UserEvent } from '../scenario.ts';
+import {
+  argumentsKeyOf,
+  PAGE_EVENTS,
+  type Action,
+  type HandlerCall,
+  type Query,
+  type ScreenChanges,
+  type UserEvent,
+} from '../scenario.ts';
 import { browserSetUp } from './browser-set-up.ts';
 import { usesDomMatchers, withDomMatchers } from './dom-matchers.ts';
 import { fromLibrary, type DomPrinter } from './syntax.ts';
@@ -59,7 +67,7 @@ export function stepsFor(
         : action.kind === 'unmount'
           ? 'unmount()'
           : action.kind === 'handler'
-            ? `${action.mock}.mock.lastCall?.${action.path.map((key) => printAccess(key)).join('')}()`
+            ? `${action.mock}.mock.lastCall?.${action.path.map((key) => printAccess(key)).join('')}(${argumentsOf(printer, action)})`
             : action.kind === 'event'
               ? syntax.fireEvent(printer, action, printTarget(printer, action.query))
               : codeOf(action);
@@ -97,6 +105,10 @@ export function stepsFor(
     ].map(worded),
     isAsync: isEarly || statements.some(({ waits }) => waits),
   };
+}
+
+function argumentsOf(printer: DomPrinter, call: HandlerCall): string {
+  return (printer.scenario[argumentsKeyOf(call)]?.items ?? []).map((each) => printer.print(each)).join(', ');
 }
 
 /** Testing Library waits by timers, so a test with a fake clock cannot wait for the screen. */
@@ -167,7 +179,8 @@ export function circumstancesFor(
   // That there are no props, or none for a wrapper, explains nothing.
   const isBlank = (value?: Expr): boolean => value?.kind === 'object' && value.keys.length === 0;
   const inputs = printer.circumstances(
-    (field) => !/^(interactions|updates|nextProps|isEarly|unmounts)$/.test(field) && !isBlank(printer.scenario[field]),
+    (field) =>
+      !/^(interactions|updates|nextProps|isEarly|unmounts)$| /.test(field) && !isBlank(printer.scenario[field]),
   );
   return [
     printer.draft.thrown ? undefined : printer.failure(),

@@ -6,6 +6,7 @@ import { inOrder, type NamedValues } from '../../../shared/scenarios.ts';
 import type { DrivenValue } from '../../../worker/seams/framework.ts';
 import { usesUtilityCss } from '../class-names.ts';
 import {
+  argumentsKeyOf,
   PAGE_EVENTS,
   type Action,
   type ComponentScenario,
@@ -17,7 +18,7 @@ import {
 } from '../scenario.ts';
 import { Browser } from './browser.ts';
 import type { Mounted, MountedHook, Renderer } from './renderer.ts';
-import { browser, Screen, type Accessibility } from './screen.ts';
+import { Screen, type Accessibility } from './screen.ts';
 import { isPlain, ScriptedMocks, UNTOLD } from './scripted-mocks.ts';
 import { choicesOn, choicesOnPage, offerNew, picked, type Choice, type ElementEvent } from './user-events.ts';
 
@@ -83,7 +84,15 @@ export class Page {
       const handlerChoice = ([call, handler]: [HandlerCall, Callable]): Choice<Step> => ({
         key: JSON.stringify(call),
         weight: HANDLER_WEIGHT,
-        steps: [[call, () => this.#renderer.act(() => void handler())]],
+        steps: [
+          [
+            call,
+            () =>
+              this.#renderer.act(
+                () => void handler(...Object.values(Reflect.get(scenario, argumentsKeyOf(call)) ?? {})),
+              ),
+          ],
+        ],
       });
       const choicesFor = (text: string | undefined): Choice<Step>[] => {
         const onScreen = choicesOn(this.#screen.elements(), text, this.#facts.vocabulary.strings, hasHandler);
@@ -163,6 +172,7 @@ export class Page {
     this.trace = { actions: [], shownBefore: new Set(), browser: around.use };
     this.#isOver = false;
     this.effort = 0;
+    this.#screen.forget();
     let early: object | undefined;
     const perform: Perform = async (action, work) => {
       this.trace.actions.push(action);
@@ -170,6 +180,7 @@ export class Page {
       if (action.kind === 'event' && action.query.by === 'window') around.keep(PAGE_EVENTS[action.type]!.measure);
       const done = work();
       if (this.#renderer.isAsync || done instanceof Promise) await done;
+      this.#screen.forget();
       if (scenario.isEarly) early = read();
       await this.#settle(action, view.keys);
       this.effort += 1 + this.#screen.size / ELEMENTS_PER_EFFORT;
@@ -198,10 +209,12 @@ export class Page {
   async #settle(action: Action, keys: () => Set<string>): Promise<void> {
     const [start, shown] = [this.#fingerprint(), keys()];
     await this.#renderer.settle();
+    this.#screen.forget();
     let last = this.#fingerprint();
     for (let round = 1; round <= MAX_TIMER_ROUNDS && vi.getTimerCount() > 0; round++) {
       const pending = vi.getTimerCount();
       await this.#renderer.settle(() => void vi.advanceTimersByTime(0));
+      this.#screen.forget();
       const before = last;
       last = this.#fingerprint();
       if (last !== before) action.timerRounds = round;
@@ -233,7 +246,7 @@ export class Page {
   }
 
   #fingerprint(): string {
-    return `${this.#activity} ${this.#renderer.fingerprint?.()} ${browser.document.body.innerHTML}`;
+    return `${this.#activity} ${this.#renderer.fingerprint?.()} ${this.#screen.html}`;
   }
 
   /** A test has made its assertions by the time that it unmounts, so calls after that are not recorded. */

@@ -53,6 +53,7 @@ export const browser = globalThis as unknown as Window;
 const NAMED_ROLES =
   /^(button|link|heading|textbox|checkbox|radio|combobox|spinbutton|searchbox|switch|tab|menuitem(checkbox|radio)?|columnheader|toolbar|region|option|img|(alert)?dialog|slider|navigation|progressbar|tabpanel|radiogroup|group)$/;
 const UNNAMED_ROLES = /^(alert|status|list|listitem|table|row|tablist|menu|listbox|tooltip|separator)$/;
+const ITEM_ROLES = ['heading', 'link', 'listitem', 'row'];
 const HIDDEN = '[hidden], [aria-hidden="true"], [style*="display: none"]';
 /** Ids are often generated, and so differ from one render to the next. */
 const ASSERTED_ATTRIBUTES =
@@ -64,6 +65,7 @@ const GENERATED_VALUE = /--radix|pointer-events|outline: none|^\/_next\//;
 /** The text that a mutant puts in place of an empty one. No test should name it. */
 const FILLER = /mutated/i;
 const MAX_NAME_LENGTH = 60;
+const MAX_ITEM_LENGTH = 100;
 const MAX_LAYOUTS = 2000;
 const TEXT_NODE = 3;
 
@@ -73,6 +75,8 @@ export type ScreenState = Record<'texts' | 'roles' | 'states', Record<string, un
 interface ScreenLayout extends Omit<ScreenState, 'states'> {
   /** For each element in document order, the best way to find it. */
   queries: (Query | undefined)[];
+  /** The last of each kind of item with its text, which shows the order of a list. */
+  lastItems: [Query, string][];
 }
 
 /** Reads the document as Testing Library's queries would. */
@@ -82,6 +86,8 @@ export class Screen {
   readonly #styles = new Map<string, unknown>();
 
   readonly #readsClasses: boolean;
+  #html: string | undefined;
+  #current: ScreenLayout | undefined;
 
   /** `readsClasses`: the project's class names say what an element is, not how it looks. */
   constructor(accessibility: Accessibility, { readsClasses }: { readsClasses: boolean }) {
@@ -91,6 +97,15 @@ export class Screen {
 
   /** How many elements it had when it was last read. */
   size = 0;
+
+  get html(): string {
+    return (this.#html ??= browser.document.body.innerHTML);
+  }
+
+  /** Call when code has run that may have changed the document. Serialising it costs about as much as a render. */
+  forget(): void {
+    this.#html = this.#current = undefined;
+  }
 
   /** The same object for as long as the document is the same. */
   get layout(): object {
@@ -112,14 +127,14 @@ export class Screen {
   view(earlier: Set<string>): ScreenState {
     const newFirst = (counts: ScreenState['texts']): ScreenState['texts'] =>
       Object.fromEntries(Object.entries(counts).sort(([a], [b]) => Number(earlier.has(a)) - Number(earlier.has(b))));
-    const { texts, roles } = this.#layout();
+    const { texts, roles, lastItems } = this.#layout();
     const states: ScreenState['states'] = {};
     const note = (query: Query, name: string, value: unknown): void =>
       void (states[JSON.stringify([query, name])] = value);
     for (const [element, query] of this.elements()) {
       if (element.disabled) note(query, '.disabled', true);
-      if (element.matches('[type=checkbox], [type=radio]')) note(query, '.checked', element.checked);
-      else if (element.matches('input, textarea, select')) note(query, '.value', element.value);
+      if (element.type === 'checkbox' || element.type === 'radio') note(query, '.checked', element.checked);
+      else if (/^(INPUT|TEXTAREA|SELECT)$/.test(element.tagName)) note(query, '.value', element.value);
       for (const name of this.#classesOf(element)) note(query, `class ${name}`, true);
       for (const name of element.getAttributeNames()) {
         const value = element.getAttribute(name)!;
@@ -130,6 +145,7 @@ export class Screen {
           note(query, name, value);
       }
     }
+    for (const [query, text] of lastItems) note(query, '.textContent', text);
     return { texts: newFirst(texts), roles: newFirst(roles), states };
   }
 
@@ -138,12 +154,13 @@ export class Screen {
   }
 
   #layout(): ScreenLayout {
+    if (this.#current) return this.#current;
     // Generated ids differ from one render to the next.
-    const html = browser.document.body.innerHTML.replace(/[:_«]r_?[\da-z]+[:_»]/g, '');
+    const html = this.html.replace(/[:_«]r_?[\da-z]+[:_»]/g, '');
     if (this.#layouts.size > MAX_LAYOUTS) this.#layouts.clear();
     const layout = this.#layouts.get(html) ?? this.#layouts.set(html, this.#readLayout()).get(html)!;
     this.size = layout.queries.length;
-    return layout;
+    return (this.#current = layout);
   }
 
   #readLayout(): ScreenLayout {
@@ -167,7 +184,13 @@ export class Screen {
       const unique = options.find((query) => isFit(query) && foundBy(query).length === 1);
       return unique ?? (options[0] && { ...options[0], index: foundBy(options[0]).indexOf(at) });
     });
-    return { queries, texts: counts('Text'), roles: counts('Role') };
+    const lastItems = ITEM_ROLES.flatMap((role): [Query, string][] => {
+      const found = matches.get(JSON.stringify({ by: 'Role', text: role })) ?? [];
+      const text = found.length > 1 && elements[found.at(-1)!]!.textContent;
+      const isTelling = text && text.length <= MAX_ITEM_LENGTH && !FILLER.test(text);
+      return isTelling ? [[{ by: 'Role', text: role, index: found.length - 1 }, text]] : [];
+    });
+    return { queries, lastItems, texts: counts('Text'), roles: counts('Role') };
   }
 
   #queriesFor(element: Element): Query[] {

@@ -53,8 +53,9 @@ export function offerNew(
   screen: number,
   choicesFor: (text: string | undefined) => Choice<unknown>[],
 ): void {
-  // What happens to the whole page has another effect on each screen, as when a menu is open.
-  const idOf = (key: string): string => (ON_PAGE.test(key) ? `${screen} ${key}` : key);
+  // What happens to the whole page has another effect on each screen, as when a menu is open. Elements that differ
+  // only in a number are the rows of a list, or a counter.
+  const idOf = (key: string): string => (ON_PAGE.test(key) ? `${screen} ${key}` : key.replace(/\d+/g, ''));
   for (const text of [undefined, '']) {
     const choices = choicesFor(text);
     const fresh = choices.filter(({ key }) => !scout.knows(idOf(key)));

@@ -9,11 +9,13 @@ import type { Field, ShapeId } from '../../../shared/field.ts';
 import { isJavaScript } from '../../../shared/paths.ts';
 import { construct, literal, object, type Expr } from '../../../shared/program.ts';
 import { isFunctionNode, operatorOf } from '../../../shared/syntax/nodes.ts';
+import { argumentsKeyOf } from '../../dom/scenario.ts';
 import { INTERRUPTS, inertFor, MARKERS } from '../../next/engine/imports.ts';
+import { handlersIn } from './handlers.ts';
 import { keyOf, type Isolation, type Role } from './isolation.ts';
 import { HOOK_NAME } from './libraries.ts';
 import { MemberReader, unused, type MemberUse } from './member-use.ts';
-import { elementOf, fileOf, mentionsIn, type Mention } from './mentions.ts';
+import { callOn, elementOf, fileOf, mentionsIn, type Mention } from './mentions.ts';
 import { Replies } from './replies.ts';
 
 /** Fields of a scenario, and names that every test has. */
@@ -60,7 +62,10 @@ export class Mocks {
     const scripted = [...groups.values()].flatMap((group) => this.#declare(this.#isolation.roleOf(group[0]!)!, group));
     return {
       names: scripted.map(([{ name }]) => name),
-      fields: scripted.flatMap(([{ script }, shape]) => (shape === undefined ? [] : [{ name: script!.key, shape }])),
+      fields: scripted.flatMap(([{ script, name, of }, shape]) => [
+        ...(shape === undefined ? [] : [{ name: script!.key, shape }]),
+        ...this.#handlerArguments(name, groups.get(keyOf(of))!),
+      ]),
     };
   }
 
@@ -97,6 +102,18 @@ export class Mocks {
       ],
       unloaded: new Set(targets.length > 0 ? loaded.filter((file) => !live.has(file)) : []),
     };
+  }
+
+  /** What a mocked child or hook would pass to the handlers that it is given. */
+  #handlerArguments(mock: string, group: Mention[]): Field[] {
+    const handlers = group
+      .flatMap((each): Parameters<typeof handlersIn>[1] | [] => elementOf(each) ?? callOn(each) ?? [])
+      .flatMap((site) => handlersIn(this.#table.checker, site))
+      .filter(({ parameters }) => parameters.length > 0);
+    return [...new Map(handlers.map((each) => [each.name, each])).values()].map((handler) => ({
+      name: argumentsKeyOf({ mock, path: [handler.name] }),
+      shape: record(this.#table, this.#replies.argumentsFor(handler)),
+    }));
   }
 
   #declare(role: Role, group: Mention[]): [Mock, ShapeId | undefined][] {

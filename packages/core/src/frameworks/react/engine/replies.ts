@@ -6,6 +6,7 @@ import { BOOLEAN, NUMBER, STRING } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
 import { construct, literal } from '../../../shared/program.ts';
 import { operatorOf } from '../../../shared/syntax/nodes.ts';
+import { handlersIn, type Handler } from './handlers.ts';
 import { MemberReader, unused, type MemberUse } from './member-use.ts';
 
 const MAX_DEPTH = 6;
@@ -51,6 +52,40 @@ export class Replies {
 
   /** A function that gives what the code goes on to use. */
   functionFor(name: string, signature: ts.Signature | undefined, result: MemberUse = unused(), depth = 0): ShapeId {
+    const plain = this.#plainFunction(name, signature, result, depth);
+    const calling =
+      depth > 0 ? result.nodes.filter(ts.isCallExpression).flatMap((call) => this.#callingBack(call, depth)) : [];
+    return calling.length > 0 ? firstOf(this.#table, [plain, ...calling]) : plain;
+  }
+
+  /** What a handler is called with. */
+  argumentsFor({ parameters }: Handler, depth = 0): Field[] {
+    return parameters.map(({ name, type, use }) => ({
+      name,
+      shape:
+        /^(err|error)$/.test(name) && !use.members.has('response')
+          ? this.#error(type)
+          : this.of(name, type, use, depth + 1),
+    }));
+  }
+
+  /** For `mutate(data, { onSuccess })`, functions that each call one of the handlers at once. */
+  #callingBack(call: ts.CallExpression, depth: number): ShapeId[] {
+    const options = call.arguments.at(-1);
+    if (!options || !ts.isObjectLiteralExpression(options)) return [];
+    const isOption = ({ name }: Handler): boolean => options.properties.some((each) => each.name?.getText() === name);
+    return handlersIn(this.#checker, call)
+      .filter(isOption)
+      .map((handler) => {
+        const items = this.argumentsFor(handler, depth);
+        const holes = items.map((_, at) => `$${at}`).join(', ');
+        const skipped = call.arguments.slice(1).map((_, at) => `${'_'.repeat(at + 1)}, `);
+        const code = `(${skipped.join('')}options) => options.${handler.name}(${holes})`;
+        return this.#table.add({ kind: 'snippet', run: `(${holes}) => ${code}`, print: `vi.fn(${code})`, items });
+      });
+  }
+
+  #plainFunction(name: string, signature: ts.Signature | undefined, result: MemberUse, depth: number): ShapeId {
     const table = this.#table;
     const declared = this.#typeOf(result, false) ?? signature?.getReturnType();
     // A promise with methods of its own, such as `unwrap`, is given as those methods.

@@ -1,7 +1,7 @@
 import type { FrameworkAdapter } from '../../../engine/seams/framework.ts';
 import { QUERY_REMEDIES } from '../../dom/engine/lint-remedies.ts';
 import { VUE, type ComposableTrace } from '../scenario.ts';
-import type { VuePrinter } from './app-set-up.ts';
+import { routerFactoryOf, type VuePrinter } from './app-set-up.ts';
 import { vueComponentTest } from './component-test.ts';
 import { composableTest, routerTest } from './composable-test.ts';
 import { detectorFor, needsDom, subjectsOf } from './detect.ts';
@@ -13,7 +13,8 @@ export const adapter: FrameworkAdapter = {
   detectorFor,
   testFor(printer: VuePrinter<ComposableTrace>) {
     const { kind } = printer.drive;
-    return (kind === 'component' ? vueComponentTest : kind === 'router' ? routerTest : composableTest)(printer);
+    const test = (kind === 'component' ? vueComponentTest : kind === 'router' ? routerTest : composableTest)(printer);
+    return { ...test, declarations: [...(test.declarations ?? []), ...routerFactoryOf(printer)] };
   },
   needsDom,
   lintRemedies: QUERY_REMEDIES,

@@ -7,6 +7,8 @@ import type { Path, Snapshot } from '../../../shared/snapshot.ts';
 import type { Check } from '../../dom/engine/print.ts';
 import type { Role, VueDetails } from '../scenario.ts';
 
+const ROUTER_FACTORY = 'createTestRouter';
+
 export type VuePrinter<Trace = unknown> = ScenarioPrinter<Trace & { url?: string }, VueDetails>;
 
 export function fromVue(printer: VuePrinter, name: string): string {
@@ -27,6 +29,13 @@ export function routerOf(printer: VuePrinter): string | undefined {
   return code?.includes('(') ? 'router' : code;
 }
 
+/** The function that makes such a router, which a file declares once. */
+export function routerFactoryOf(printer: VuePrinter): string[] {
+  return partsOf(printer, /^router$/).flatMap(({ code }) =>
+    code.includes('(') ? [`function ${ROUTER_FACTORY}() {\nreturn ${code};\n}`] : [],
+  );
+}
+
 export function pluginsOf(printer: VuePrinter): string[] {
   return partsOf(printer, /^(pinia|router|plugins?)$/).map(({ is, code }) =>
     is === 'pinia' ? is : is === 'router' ? routerOf(printer)! : is === 'plugins' ? `...${code}` : code,
@@ -39,7 +48,7 @@ export function appSetUp(printer: VuePrinter, isInstalled: boolean, between: str
   const patches = fieldsOf(printer.scenario.stores);
   return [
     ...partsOf(printer, /^pinia$/).map(({ code }) => (isInstalled ? `const pinia = ${code};` : `${code};`)),
-    ...partsOf(printer, /^router$/).flatMap(({ code }) => (code.includes('(') ? [`const router = ${code};`] : [])),
+    ...routerFactoryOf(printer).map(() => `const router = ${ROUTER_FACTORY}();`),
     ...between,
     ...printer.drive.details!.roles.flatMap(({ is, name }, at) =>
       is === 'store' && Object.keys(fieldsOf(patches[name])).length > 0

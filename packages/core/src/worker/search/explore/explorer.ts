@@ -177,9 +177,10 @@ export class Explorer {
   }
 
   async #evolve(limit: number): Promise<void> {
-    const { runner, owners, programs } = this.#session;
+    const { runner, owners } = this.#session;
     const start = (this.#lastProgress = runner.effort);
     for (let round = 0; runner.effort < limit && !this.#shouldStop(); round++) {
+      await this.#runDue(limit);
       if (round % PATIENCE.roundsPerCheck === 0) {
         const targets = [...this.#alive].filter((mutant) => !runner.fatalMutants.has(mutant));
         const survivors = targets.filter((mutant) => !this.#grades.has(mutant)).length;
@@ -192,11 +193,23 @@ export class Explorer {
         if (runner.effort - this.#lastProgress >= Math.min(patience * this.#scale, earned)) return;
         this.#targeting.focusOn(targets, this.#grades);
       }
-      const due = this.#alive.size > 0 ? programs.due() : undefined;
-      const { program, target } = due ? { program: due, target: undefined } : this.#targeting.next();
-      if (program && (due || this.#budgets.allows(program, target === undefined ? undefined : owners[target])))
+      const { program, target } = this.#targeting.next();
+      if (program && this.#budgets.allows(program, target === undefined ? undefined : owners[target]))
         await this.#evaluate(program, { target });
       runner.effort += EFFORT.perRound;
+    }
+  }
+
+  async #runDue(limit: number): Promise<void> {
+    const { runner, programs } = this.#session;
+    while (runner.effort < limit && this.#alive.size > 0 && !this.#shouldStop()) {
+      const [program, before] = [programs.due(), runner.effort];
+      if (!program) return;
+      await this.#evaluate(program);
+      this.#lastProgress = Math.min(
+        runner.effort,
+        this.#lastProgress + (runner.effort - before) * PATIENCE.dueExemption,
+      );
     }
   }
 
@@ -223,7 +236,7 @@ export class Explorer {
     const isNewNearby = this.#neighbourArchive.consider(size, makeParent);
     if (isNew || (isUsable && this.#feedback.isRareSuccess(recording))) this.#feedback.learnFrom(attempt);
     if (!isUsable) return undefined;
-    this.#session.programs.noteRun(recording.program);
+    this.#session.programs.noteRun(recording);
     const isAccident = strayTextIn(recording, facts) !== undefined;
     const reached = [...runner.probe.touchedMutants];
     if (!isAccident) this.#keepAsSample(recording, isNew);

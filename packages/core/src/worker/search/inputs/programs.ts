@@ -15,6 +15,7 @@ import {
   type Step,
 } from '../../../shared/program.ts';
 import type { Random } from '../../../shared/random.ts';
+import type { Recording } from '../../../shared/recording.ts';
 import type { Member } from '../run/reflect.ts';
 import { WAITS_MS } from '../samples/scalars.ts';
 import { LIMITS, VARIATION } from '../tuning.ts';
@@ -66,7 +67,7 @@ export class Programs {
   }
 
   /** Told of each program that has just run well. */
-  noteRun(_program: Program): void {}
+  noteRun(_recording: Recording): void {}
 
   /** A program that is worth a run before any is left to chance. */
   due(): Program | undefined {
