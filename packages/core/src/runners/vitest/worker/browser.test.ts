@@ -28,3 +28,26 @@ test("the browser's server passes no request on to the project's proxy", async (
 
   expect({ status, asked }).toEqual({ status: 404, asked: [] });
 });
+
+test("the browser's server never tells the page to reload", async () => {
+  const plugins: Plugin[] = [];
+  prepareBrowser({ config: { browser: {} }, addBrowserPlugin: (plugin: Plugin) => plugins.push(plugin) } as never, {});
+  const sent: unknown[] = [];
+  const listening: Plugin = {
+    name: 'listening',
+    enforce: 'pre',
+    configureServer: ({ ws }) => void (ws.send = (payload: unknown) => void sent.push(payload)),
+  };
+  const vite = await createServer({
+    configFile: false,
+    plugins: [listening, ...plugins],
+    optimizeDeps: { noDiscovery: true },
+    server: { middlewareMode: true, ws: false, watch: null },
+  });
+  onTestFinished(() => vite.close());
+
+  vite.environments.client.hot.send({ type: 'full-reload' });
+  vite.environments.client.hot.send({ type: 'ping' });
+
+  expect(sent).toEqual([{ type: 'ping' }]);
+});

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import type { ProofEvent } from '../../../shared/jobs/proof-protocol.ts';
 import { serveTexts } from '../../worker/serve-texts.ts';
 import { EFFECT_CHECK, type RunRequest, type ServerSetup } from '../protocol.ts';
-import { BROWSER_CHECK_TEXT, BROWSER_OPTIONS, prepareBrowser } from './browser.ts';
+import { BROWSER_CHECK_TEXT, BROWSER_OPTIONS, bundlePackagesOf, prepareBrowser } from './browser.ts';
 import { apiOf, type AnyVitest, type ResolvedConfig, type VitestProject } from './versions.ts';
 
 export type RunFile = (request: RunRequest) => Promise<ProofEvent[]>;
@@ -101,6 +101,7 @@ export async function startVitest({
     forgetChanged(testFile);
     texts[testFile] = text;
     try {
+      for (const project of owners) await bundlePackagesOf(project, testFile);
       for (let left = isInBrowser ? BROWSER_ATTEMPTS : 1; ;) {
         const events = await api.run(vitest, owners, testFile);
         if (--left === 0 || !events.some(({ failure = '' }) => RELOADED.test(failure))) return events;
