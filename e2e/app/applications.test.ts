@@ -159,7 +159,7 @@ test('React is tested inside its providers, stores directly, and Next.js with no
     ['Count', 'count.tsx', '> 9', '>= 9'],
     ['useTotal', 'use-total.ts', '* 2', '/ 2'],
     ['Total', 'total.tsx', 'isError ?', '!isError ?'],
-    ['Menu', 'menu.tsx', "addEventListener('resize'", "addEventListener('scroll'"],
+    ['Menu', 'menu.tsx', 'setOpen(true)', 'setOpen(false)'],
     ['Names', 'names.tsx', '.sort()', ''],
     ['isFull', 'ids.ts', '>= limit', '> limit'],
     ['useBasket', 'basket.ts', 'Math.min', 'Math.max'],
