@@ -9,5 +9,5 @@ test('a variable that is read at import may not be unset if an error asks for it
     export function open() {
       if (!shop || !process.env.TOKEN) throw new Error('SHOP and TOKEN must be set');
     }`;
-  expect(variablesIn(parse('shop.ts', source)).checkedEnv).toEqual(['THEME', 'TOKEN']);
+  expect(variablesIn(parse('shop.ts', source)).demandedEnv).toEqual(['SHOP']);
 });

@@ -8,6 +8,8 @@ export interface Variables {
   env: string[];
   /** Those that some read may find unset: it has a fallback or is a condition. */
   checkedEnv: string[];
+  /** Those that are read at import, where no test can set them, and that an error asks for. */
+  demandedEnv: string[];
 }
 
 export function isEnv(node: ts.Node | undefined): boolean {
@@ -16,7 +18,7 @@ export function isEnv(node: ts.Node | undefined): boolean {
 
 /** The variables that a file names. The search finds any others as they are read. */
 export function variablesIn(file: ts.SourceFile): Variables {
-  const found: Variables = { env: [], checkedEnv: [] };
+  const found: Variables = { env: [], checkedEnv: [], demandedEnv: [] };
   if (!file.text.includes('.env')) return found;
   const complaints = new Set<string>();
   walk(file, (node) => {
@@ -24,9 +26,8 @@ export function variablesIn(file: ts.SourceFile): Variables {
   });
   const add = (name: string, isChecked: boolean, read?: ts.Node): void => {
     found.env.push(name);
-    // No test can set what was read at import, so a variable that an error asks for must be there from the start.
-    const isDemanded = read && complaints.has(name) && !ts.findAncestor(read, ts.isFunctionLike);
-    if (isChecked && !isDemanded) found.checkedEnv.push(name);
+    if (isChecked) found.checkedEnv.push(name);
+    if (read && complaints.has(name) && !ts.findAncestor(read, ts.isFunctionLike)) found.demandedEnv.push(name);
   };
   const keys: string[] = [];
   let isPassedOn = false;

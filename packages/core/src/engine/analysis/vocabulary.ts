@@ -45,7 +45,11 @@ export function vocabularyOf(
     keys: merge(({ keys }) => keys),
     patterns: merge(({ patterns }) => patterns),
     env,
-    expectedEnv: env.filter((name) => all.every(({ checkedEnv }) => !checkedEnv.includes(name))),
+    expectedEnv: env.filter(
+      (name) =>
+        all.some(({ demandedEnv }) => demandedEnv.includes(name)) ||
+        all.every(({ checkedEnv }) => !checkedEnv.includes(name)),
+    ),
     hasTypeGuards: own.hasTypeGuards,
     calls: [...new Set([own, ...others].flatMap(({ calls }) => calls!))],
     checkedTypes: [...new Set([own, ...others].flatMap(({ checkedTypes }) => checkedTypes!))],
