@@ -32,6 +32,8 @@ export interface ObjectShape {
   /** A literal cannot stand in for it, because it has private members. */
   isNominal?: boolean;
   isClass?: boolean;
+  /** The type `object`, which a list or a built-in fits as well. */
+  isAnyObject?: boolean;
 }
 
 /** A type, reduced to what it takes to make values of it. */
@@ -43,7 +45,8 @@ export type Shape =
   | { kind: 'union'; options: ShapeId[]; isGuess?: boolean; isOrdered?: boolean }
   /** Code around values, as in the expression of that kind. */
   | { kind: 'snippet'; run: string; print: string; items: Field[]; isInTurn?: boolean }
-  | { kind: 'array'; item: ShapeId }
+  /** `widensTo`: the declared type, if it takes more than arrays. */
+  | { kind: 'array'; item: ShapeId; widensTo?: 'Iterable' | 'ArrayLike' }
   | { kind: 'tuple'; items: Field[] }
   | { kind: 'builtin'; name: string; arguments: ShapeId[] }
   /** Only the members that the code uses, for a type that cannot be built whole. */

@@ -130,7 +130,7 @@ const EXCEPTIONAL =
   /\b(not|no|disabled|deleted|removed|archived|locked|banned|blocked|suspended|expired|revoked|cancell?ed|aborted|failed|invalid|error|hidden|loading|pending|fetching|submitting|empty|done|used|force|skip|dry run|debug|silent|readonly|read only)\b/;
 /** A name that says nothing of the value, so the name of its function may say more. */
 const VAGUE =
-  /^([a-z]|arg|input|value|val|str|string|source|src|raw|data|chunk|line|text|other|third|result|item|first|second) ?\d*$/;
+  /^([a-z]|arg|input|value|val|str|string|source|src|raw|data|chunk|line|text|other|third|result|item|element|arr|array|list|collection|first|second) ?\d*$/;
 
 export type NumberMeaning = keyof typeof NUMBER_NAMES;
 export type StringMeaning = keyof typeof STRING_NAMES;

@@ -15,7 +15,7 @@ export const COMMAND_VERBS = new Set(
 
 const OTHER_VERBS = new Set(
   `accept acquire activate adjust allocate allow announce apply approve ask assert attempt authenticate balance ban
-  bind bookmark broadcast buy call capture change check claim clamp clean clone coerce collapse combine compare
+  bind bisect bookmark broadcast buy call capture change check claim clamp clean clone coerce collapse combine compare
   compile complete compress concat configure confirm connect constrain consume convert copy count crop cycle
   deactivate debounce declare decline decode decompress decorate decrease decrypt deduct dedupe dehydrate deliver
   deny deploy describe destructure disconnect dismiss display distribute divide download draw drop dump edit embed
@@ -28,7 +28,7 @@ const OTHER_VERBS = new Set(
   recover reduce refresh reject release reload remind render repair repeat replace reply require resend reserve
   resize resolve respond restore resume retry reverse revert rewrite rotate round run scale serve settle shift
   shorten show shrink shuffle sign skip sleep slice solve sort split stop strengthen strip substitute subtract
-  suggest suspend swap switch sync take throttle toggle transfer transform translate traverse trigger trim
+  suggest suspend swap switch sync take throttle toggle train transfer transform translate traverse trigger trim
   truncate try unescape unlock unshift unwrap upgrade validate visit vote wait walk warn watch withdraw wrap`.split(
     /\s+/,
   ),

@@ -275,7 +275,7 @@ export class ShapeTable {
     if (type.flags & TypeFlags.BigInt) return { kind: 'bigint' };
     if (type.flags & TypeFlags.ESSymbol) return { kind: 'symbol' };
     if (type.flags & TypeFlags.NonPrimitive)
-      return { kind: 'object', fields: [], index: ANY, calls: [], producers: [] };
+      return { kind: 'object', fields: [], index: ANY, calls: [], producers: [], isAnyObject: true };
     if (type.flags & TypeFlags.TemplateLiteral) return this.#oneOf(samplesOf(type as ts.TemplateLiteralType));
     if (type.isUnion()) return this.#union(type);
     if (type.isIntersection()) {
@@ -317,8 +317,10 @@ export class ShapeTable {
             .slice(0, 2)
             .map((argument) => this.of(argument))
         : [];
-    if (this.checker.isArrayType(type) || (LISTS.has(type.symbol?.name) && isFromLibrary(type.symbol)))
-      return { kind: 'array', item: typeArguments()[0] ?? ANY };
+    if (this.checker.isArrayType(type) || (LISTS.has(type.symbol?.name) && isFromLibrary(type.symbol))) {
+      const widensTo = (['Iterable', 'ArrayLike'] as const).find((name) => name === type.symbol?.name);
+      return { kind: 'array', item: typeArguments()[0] ?? ANY, ...(widensTo && { widensTo }) };
+    }
     if (type.getConstructSignatures().length > 0) {
       const of = this.#catalogue.importOf(type.symbol);
       if (of) return { kind: 'constant', value: imported(of) };

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { formatOf } from '../../shared/component-files.ts';
-import type { Subject } from '../../shared/facts.ts';
+import type { Signature, Subject } from '../../shared/facts.ts';
 import type { ModulePlan } from '../../shared/mutation-plan.ts';
 import { get, imported, type Expr } from '../../shared/program.ts';
 import { hasIgnoreComment } from '../../shared/syntax/ignore.ts';
@@ -47,6 +47,17 @@ export function implementationOf(checker: ts.TypeChecker, symbol: ts.Symbol, hop
   return undefined;
 }
 
+/** An implementation's signature, with no fewer and no more arguments than some overload takes. */
+function withArityOf(overloads: Signature[], implementation: Signature): Signature {
+  const lists = overloads.map(({ parameters }) => parameters);
+  const least = Math.min(...lists.map((list) => list.filter(({ isOptional }) => !isOptional).length));
+  const most = Math.max(...lists.map((list) => (list.some(({ isRest }) => isRest) ? Infinity : list.length)));
+  const parameters = implementation.parameters
+    .slice(0, most)
+    .map((field, at) => (at < least && !field.isRest ? { ...field, isOptional: false } : field));
+  return { ...implementation, parameters };
+}
+
 /** Lists what a file's exports let a test call: functions, classes and their members, and methods of objects. */
 export class SubjectFinder {
   readonly found: FoundSubject[] = [];
@@ -89,8 +100,12 @@ export class SubjectFinder {
       const node = implementationOf(this.#checker, symbol);
       if (node && node.getSourceFile() !== this.#file) return;
       const signatures = this.#callable(type, node, declared);
+      const shaped = this.#table.signatures(signatures, node);
+      const overloads = type.getCallSignatures();
+      if (declared.length === 0 && !overloads.includes(signatures[0]!))
+        shaped[0] = withArityOf(this.#table.signatures(overloads), shaped[0]!);
       this.#push(
-        { titles, fn: this.#idOf(node), use: 'call', target, signatures: this.#table.signatures(signatures, node) },
+        { titles, fn: this.#idOf(node), use: 'call', target, signatures: shaped },
         symbol,
         node ?? declaration,
         signatures[0],

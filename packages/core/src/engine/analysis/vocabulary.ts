@@ -153,7 +153,8 @@ function readNode(node: ts.Node, found: Vocabulary): void {
   if (
     !isEnv(node.expression) &&
     !(ts.isCallExpression(node.parent) && node.parent.expression === node) &&
-    !/^(length|env|prototype|constructor|__proto__|[A-Z_]+)$/.test(key) &&
+    !/^(length|env|prototype|[A-Z_]+)$/.test(key) &&
+    !(key in Object.prototype) &&
     !key.startsWith('#')
   )
     found.keys.push(key);

@@ -10,7 +10,7 @@ export function withUniqueNames<Test extends TestCase>(tests: Test[], present: s
   return tests.map((test) => {
     const { titles, otherNames = [] } = test;
     const best = freeName([test.name, ...otherNames], titles, inBlock);
-    const options = [best, `${best}, in ${titles.at(-1)}`, `${best}, in ${titles.join('.')}`];
+    const options = [best, `${best}, in ${titles.join('.')}`];
     const name = options.find((each) => !inFile.has(each)) ?? freeName(options.slice(-1), titles, inBlock);
     for (const each of [best, name]) inBlock.add(keyOf(titles, each));
     inFile.add(name);

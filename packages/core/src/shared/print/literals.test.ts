@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { matchersFor } from '../../engine/authors/search/render/matchers.ts';
 import { Snapshotter } from '../../worker/runtime/snapshotter.ts';
 import { MAX_TEXT } from '../snapshot.ts';
-import { printKey, printPrimitive, printString } from './literals.ts';
+import { printEntries, printKey, printPrimitive, printString } from './literals.ts';
 
 const SEEDED = { seed: 1, numRuns: 300 };
 const anyText = fc.string({ unit: fc.integer({ min: 0, max: 0xffff }).map((code) => String.fromCharCode(code)) });
@@ -17,6 +17,10 @@ test('a printed primitive evaluates to the same value', () => {
     fc.property(primitive, (value) => void expect(evaluate(printPrimitive(value))).toBe(value)),
     SEEDED,
   );
+});
+
+test('only a name is written in shorthand', () => {
+  expect(printEntries(['id', '2', 'null'].map((each) => [each, each]))).toBe("{ id, '2': 2, null: null }");
 });
 
 test('a printed string is one line that survives being saved', () => {

@@ -49,7 +49,9 @@ export function printAccess(key: string | number, isOptional = false): string {
 }
 
 export function printEntries(entries: [string, string][]): string {
-  const parts = entries.map(([key, value]) => (key === value ? key : `${printKey(key)}: ${value}`));
+  const parts = entries.map(([key, value]) =>
+    key === value && IDENTIFIER.test(key) && !/^(null|true|false)$/.test(key) ? key : `${printKey(key)}: ${value}`,
+  );
   return parts.length === 0 ? '{}' : `{ ${parts.join(', ')} }`;
 }
 

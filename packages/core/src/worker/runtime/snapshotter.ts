@@ -4,7 +4,8 @@ import type { Primitive } from '../../shared/program.ts';
 import { isWhole, MAX_TEXT, type Path, type Snapshot } from '../../shared/snapshot.ts';
 import { noteOverflow } from './probe.ts';
 
-const MAX_DEPTH = 9;
+/** A mock's calls take two levels, and a query with relations can take ten. */
+const MAX_DEPTH = 13;
 const MAX_NODES = 160;
 const MAX_ITEMS = 64;
 const MAX_ENTRIES = 8;

@@ -3,10 +3,14 @@ import { PLACEHOLDER } from '../../shared/mutation-plan.ts';
 import { hasNode, type Expr } from '../../shared/program.ts';
 import type { Evidence, Observation, Recording } from '../../shared/recording.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
+import { CALLBACK_TEXT } from './run/evaluate.ts';
 import type { SearchSession } from './session.ts';
 
-/** What a missing or invalid value turns into when it is put in a text. */
-const STRAY_TEXT = /(?<![A-Za-z])(?:NaN|undefined)(?![a-z])|Invalid Date|\[object Object\]/;
+/** What a missing or invalid value, or a callback, turns into when it is put in a text. */
+const STRAY_TEXT = new RegExp(
+  String.raw`(?<![A-Za-z])(?:NaN|undefined)(?![a-z])|Invalid Date|\[object Object\]|${CALLBACK_TEXT}`,
+);
+const MIN_SPREAD_LENGTH = 4;
 const strayTexts = new WeakMap<Recording, string | undefined>();
 
 /** The `NaN`, `undefined` or `Invalid Date` in a text that the run gave, unless the source spells that text or the test passes that value. */
@@ -21,6 +25,7 @@ export function strayTextIn(recording: Recording, { vocabulary }: FileFacts): st
   const within = (snapshot: Snapshot): string | undefined => {
     if (snapshot.kind === 'primitive') return typeof snapshot.value === 'string' ? strayIn(snapshot.value) : undefined;
     if (snapshot.kind === 'longText') return strayIn(snapshot.head);
+    if (isSpreadText(snapshot)) return 'a text that is spread';
     const inKeys = snapshot.kind === 'object' ? firstOf(snapshot.keys, strayIn) : undefined;
     return inKeys ?? ('items' in snapshot ? firstOf(snapshot.items, within) : undefined);
   };
@@ -48,6 +53,20 @@ export function strayTextIn(recording: Recording, { vocabulary }: FileFacts): st
 function isPassedAsIs(node: Expr, word: string): boolean {
   if (node.kind !== 'literal' || typeof node.value === 'string') return false;
   return String(node.value) === word && (node.slot?.shape === ANY || node.slot?.shape === GENERIC);
+}
+
+/** `{ ...'abc' }`, which is what code makes of a text in place of an object. */
+function isSpreadText(snapshot: Snapshot): boolean {
+  if (snapshot.kind !== 'object' || snapshot.keys.length < MIN_SPREAD_LENGTH) return false;
+  return snapshot.items
+    .slice(0, MIN_SPREAD_LENGTH)
+    .every(
+      (item, at) =>
+        snapshot.keys[at] === String(at) &&
+        item.kind === 'primitive' &&
+        typeof item.value === 'string' &&
+        item.value.length === 1,
+    );
 }
 
 function hasNaN(snapshot: Snapshot): boolean {

@@ -114,8 +114,9 @@ export function departuresOf(main: Program, program: Program, facts: FileFacts):
     else visit(place, usual, 'argument', [calleeNameOf(step.expr)]);
   }
   const matched = new Set(counterparts.values());
-  for (const { expr } of main.steps.filter((step) => !matched.has(step)))
-    found.push({ kind: 'call', path: [calleeNameOf(expr)], main: expr });
+  // The main path's last call only shows an outcome, so its absence explains nothing.
+  for (const step of main.steps.filter((each) => !matched.has(each)))
+    found.push({ kind: 'call', path: step === main.steps.at(-1) ? [] : [calleeNameOf(step.expr)], main: step.expr });
 
   Object.entries(program.stubs ?? {}).forEach(([key, node], position) => {
     const [place, usual] = [{ node, index: program.steps.length + position }, main.stubs?.[Number(key)]];

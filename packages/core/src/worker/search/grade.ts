@@ -1,3 +1,4 @@
+import { ANY } from '../../shared/facts.ts';
 import { hasNode, someNode, type Expr, type Program, type Step } from '../../shared/program.ts';
 import type { Evidence, Recording } from '../../shared/recording.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
@@ -60,6 +61,8 @@ export function isNatural(recording: Recording): boolean {
       (node) =>
         node.isAtypical === true ||
         node.kind === 'escape' ||
+        // An earlier result that only fills a slot for any value ties two unrelated calls together.
+        (node.kind === 'variable' && node.slot?.shape === ANY) ||
         (node.kind === 'literal' &&
           typeof node.value === 'number' &&
           isUnnaturalNumber(node.value, node.slot?.name ?? '')),

@@ -243,11 +243,35 @@ test('the main path of a factory goes on to use what it made', async () => {
   expect(of('createCounter')[0]).toMatchObject({ outcome: expect.any(Number), draft: { isMainPath: true } });
 });
 
+test("a function's effect on an object is shown by another that reads it", async () => {
+  const { tests } = await search(`
+    export class Ledger { #rows: number[] = []; add(row: number) { this.#rows.push(row); } rows() { return [...this.#rows]; } }
+    export function restore(ledger: Ledger, rows: number[]) { for (const row of rows) ledger.add(row); }
+    export function backUp(ledger: Ledger) { return ledger.rows().join(); }`);
+
+  expect(tests.filter(({ draft }) => draft.isMainPath).map(({ outcome }) => outcome)).toContain('3,7,2');
+});
+
 test('a function that takes anything is given the rarer kinds of value', async () => {
   const { tests } = await search(`export const sizeOf = (value: unknown): number =>
     typeof (value as Iterator<unknown> | null)?.next === 'function' ? [...(value as Iterable<unknown>)].length : -1;`);
 
   expect(tests.map(({ input }) => input).join(' ')).toMatch(/sizeOf\(\[.*?\]\.values\(\)\)/);
+});
+
+test('each clause of a condition, and each form that a type takes, gets its input', async () => {
+  const { survivors } = await search(`
+    export const size = (value: object) => (value instanceof Map || value instanceof Set ? value.size : -1);
+    export const last = (items: Iterable<number>) => Array.from(items).at(-1);
+    export const width = (text: string) => (/[^ -~]/.test(text) ? Array.from(text).length : text.length);`);
+
+  expect(survivors.filter((text) => /^(value instanceof \w+|Array.from\(\w+\))$/.test(text))).toEqual([]);
+});
+
+test('a text that is spread like an object is never pinned', async () => {
+  const { tests } = await search('export const copy = (make: () => any) => ({ ...make(), isCopy: true });');
+
+  expect(JSON.stringify(tests.map(({ outcome }) => outcome))).not.toContain('"0","1","2","3"');
 });
 
 test('a doc comment is checked with its own input, even where that fits the types poorly', async () => {

@@ -73,6 +73,8 @@ export const MAIN_PATH = {
   /** Programs that differ from it in one value, at full effort and at least. */
   neighbours: 80,
   minNeighbours: 12,
+  /** The first changes go this deep into the arguments, or the leaves of a large one would use up all the tries. */
+  firstNeighbourDepth: 2,
   /** A failure is no main path, and finding nothing is a poor one. */
   failure: 12,
   blankResult: 5,
@@ -117,7 +119,7 @@ export const RETRY = {
   whenNew: 8,
   /** Multiplies them when the trace cannot tell whether the mutant changes a value. */
   whenUncertain: 0.2,
-  /** A slow miss counts once for each this much effort. */
+  /** A slow miss counts once for each this much effort, and makes a further try less likely. */
   effortPerMiss: 4,
 } as const;
 

@@ -74,6 +74,7 @@ export function describeComparison(operator: Comparison, left: ts.Expression, ri
   }
   let equal = is(left, value === '""' ? 'empty' : value);
   if (isLength) equal = empty();
+  if (operator.length === 2 && /^(null|undefined)$/.test(value)) equal = is(left, 'nullish');
   if (ts.isTypeOfExpression(left) && ts.isStringLiteralLike(right)) {
     equal = is(left.expression, right.text === 'undefined' ? 'undefined' : withArticle(right.text));
   }

@@ -33,6 +33,8 @@ export interface ExplorerOptions {
   needsFreshState?: boolean;
 }
 
+type Seed = [Program | undefined, { provenance?: Provenance; isInputClass?: boolean }];
+
 /** The main loop: runs programs, archives those with new coverage, and runs each against the mutants that it infects. */
 export class Explorer {
   readonly #session: SearchSession;
@@ -53,6 +55,8 @@ export class Explorer {
   readonly #grades = new Map<number, number>();
 
   readonly #misses: Uint32Array;
+  /** What each mutant's last miss cost. Where runs are dear, new programs pay better than further tries. */
+  readonly #missEfforts: Float32Array;
 
   readonly #triedByObservation = new Map<string, Set<number>>();
   readonly #killers: Recording[] = [];
@@ -87,6 +91,7 @@ export class Explorer {
     this.#alive = new Set(wanted.filter((mutant) => !staticMutants.has(mutant)));
     this.#aliveStatic = wanted.filter((mutant) => staticMutants.has(mutant));
     this.#misses = new Uint32Array(session.plan.mutants.length);
+    this.#missEfforts = new Float32Array(session.plan.mutants.length);
 
     this.#outcomes = new Outcomes(session);
     this.#mainPaths = new MainPaths(session, this.#runsMutants);
@@ -100,7 +105,7 @@ export class Explorer {
         (BUDGET.base + BUDGET.perMutant * this.#alive.size + PATIENCE.perPoorKill * this.#aliveStatic.length) *
         this.#scale;
       const limit = runner.effort + budget;
-      await this.#runSeeds();
+      await this.#runSeeds(limit);
       // Each subject has had its turn, so the engine can mock all that they touch at once.
       if (facts.mayMockMore) this.#stopsAtTouch = true;
       await this.#evolve(Math.max(limit, runner.effort + budget * BUDGET.afterSeeds));
@@ -138,7 +143,7 @@ export class Explorer {
   }
 
   /** Examples come first, then typical calls and their neighbours, since the first killer of a mutant tends to stay. */
-  async #runSeeds(): Promise<void> {
+  async #runSeeds(limit: number): Promise<void> {
     const { facts, programs, runner, values } = this.#session;
     for (const example of facts.examples) {
       const program = programs.fitted(example.program);
@@ -150,30 +155,32 @@ export class Explorer {
         this.#suspects.checkExample(example, await runner.record(example.program));
       if (this.#shouldStop()) return;
     }
-    for (const [program, provenance] of this.#seeds()) {
-      await this.#evaluate(program, { provenance });
+    for (const [program, origin] of this.#seeds(limit)) {
+      await this.#evaluate(program, origin);
       if (this.#shouldStop()) return;
     }
   }
 
-  /** Lazy, so that each program draws on what the runs before it taught. */
-  *#seeds(): Iterable<[Program | undefined, Provenance]> {
-    const { facts, programs } = this.#session;
+  /** Lazy, so that each program draws on what the runs before it taught. Past `limit`, input classes are left out. */
+  *#seeds(limit: number): Iterable<Seed> {
+    const { facts, programs, runner } = this.#session;
     // With nothing to kill, or with more to mock first, the search only has to show what each subject touches.
     const isBrief = (): boolean => this.#isIdle || (facts.mayMockMore === true && seenTouches().length > 0);
-    for (const example of facts.examples) yield [programs.fitted(example.program), 'example'];
+    for (const example of facts.examples) yield [programs.fitted(example.program), { provenance: 'example' }];
     for (const subject of facts.subjects.keys())
-      for (const program of this.#mainPaths.candidatesFor(subject, isBrief)) yield [program, 'typical'];
+      for (const program of this.#mainPaths.candidatesFor(subject, isBrief)) yield [program, { provenance: 'typical' }];
     for (const subject of facts.subjects.keys()) {
       const main = this.#mainPaths.of(subject);
-      let left = Math.max(MAIN_PATH.minNeighbours, MAIN_PATH.neighbours * this.#scale);
+      // Most of another file's functions never lead into this one.
+      const isBorrowed = facts.subjects[subject]!.fn < 0 && facts.subjects.length > MAIN_PATH.siblings;
+      let left = Math.max(MAIN_PATH.minNeighbours, isBorrowed ? 0 : MAIN_PATH.neighbours * this.#scale);
       for (const program of main ? neighboursOf(this.#session, main) : []) {
-        if (left-- <= 0 || isBrief()) break;
-        yield [program, 'searched'];
+        if (left-- <= 0 || isBrief() || runner.effort > limit) break;
+        yield [program, { provenance: 'searched', isInputClass: true }];
       }
     }
     for (let round = 0; round < SEEDS.perSubject; round++)
-      for (const subject of facts.subjects.keys()) yield [this.#targeting.fresh(subject), 'searched'];
+      for (const subject of facts.subjects.keys()) yield [this.#targeting.fresh(subject), { provenance: 'searched' }];
   }
 
   async #evolve(limit: number): Promise<void> {
@@ -216,9 +223,9 @@ export class Explorer {
   /** A program with a `provenance` is always rated as a main path. */
   async #evaluate(
     program: Program | undefined,
-    { target, provenance }: { target?: number; provenance?: Provenance } = {},
+    { target, provenance, isInputClass }: Seed[1] & { target?: number } = {},
   ): Promise<Recording | undefined> {
-    const { runner, random, facts } = this.#session;
+    const { runner, random, facts, programs } = this.#session;
     const attempt = program && (await this.#record(program, provenance !== undefined));
     if (!attempt) return undefined;
     const { recording, execution } = attempt;
@@ -235,6 +242,11 @@ export class Explorer {
     const isNew = this.#archive.consider(runner.probe, isUsable ? this.#alive : NO_MUTANTS, size, makeParent);
     const isNewNearby = this.#neighbourArchive.consider(size, makeParent);
     if (isNew || (isUsable && this.#feedback.isRareSuccess(recording))) this.#feedback.learnFrom(attempt);
+    // What a call has put off shows only after a wait. A scenario does its own waiting.
+    const { steps } = attempt.program;
+    const mayWait = attempt.usage.timers && steps.at(-1)!.expr.kind !== 'wait';
+    if (mayWait && (isNew || provenance === 'typical') && !facts.subjects[subjectOf(attempt.program)]!.drive)
+      this.#targeting.enqueue(programs.withWait(attempt.program, steps.length));
     if (!isUsable) return undefined;
     this.#session.programs.noteRun(recording);
     const isAccident = strayTextIn(recording, facts) !== undefined;
@@ -248,19 +260,26 @@ export class Explorer {
       if (isAccident && (this.#accidents.has(mutant) || this.#grades.has(mutant))) return false;
       if (gradeOf(this.#session, recording, mutant) <= (this.#grades.get(mutant) ?? -1)) return false;
       if (mutant === target || this.#misses[mutant] === 0) return true;
-      // Seeds are much alike, and would use up a mutant's tries.
+      // Each input class is run once, and may be the only one that shows a survivor.
+      const thrift = Math.min(1, RETRY.effortPerMiss / this.#missEfforts[mutant]!);
+      if (isInputClass && !this.#grades.has(mutant) && thrift === 1) return true;
+      // Other seeds are much alike, and would use up a mutant's tries.
       if (provenance && !isNew && this.#misses[mutant]! > RETRY.freeMisses) return false;
       const isPromising =
         isNew || isNewNearby || (runner.probe.levels[mutant] === DIFFERS && !triedAlready.has(mutant));
       const allowance =
         RETRY.freeMisses *
         (isPromising ? RETRY.whenNew : runner.probe.levels[mutant] === DIFFERS ? 1 : RETRY.whenUncertain);
-      return random.chance(Math.min(1, allowance / this.#misses[mutant]!) * this.#budgets.oddsFor(recording));
+      const odds = Math.min(1, (allowance * (isNew ? thrift : thrift ** 2)) / this.#misses[mutant]!);
+      return random.chance(odds * this.#budgets.oddsFor(recording));
     });
     let cut: number | undefined;
     for (const mutant of worthTrying) {
       triedAlready.add(mutant);
+      const misses = this.#misses[mutant]!;
       if (!(await this.#tryOn(recording, mutant)) && !this.#grades.has(mutant)) cut ??= runner.showsEarlierAt;
+      // So many forced tries say little about whether it is equivalent.
+      if (isInputClass && misses > RETRY.freeMisses) this.#misses[mutant] = misses;
     }
     const isWanted =
       ++this.#runs % MAIN_PATH.runsPerRating === 0 && this.#mainPaths.isWanting(subjectOf(recording.program));
@@ -324,6 +343,7 @@ export class Explorer {
     const grade = evidence ? gradeOf(this.#session, stable, mutant, evidence) : -1;
     if (!stable || grade <= (this.#grades.get(mutant) ?? -1)) {
       this.#misses[mutant]! += Math.ceil((runner.effort - before) / RETRY.effortPerMiss);
+      this.#missEfforts[mutant] = runner.effort - before;
       return false;
     }
     if (!this.#killers.includes(stable)) this.#killers.push(stable);

@@ -1,3 +1,4 @@
+import type { Shape } from '../../../shared/facts.ts';
 import { placesOf, type Expr, type Program } from '../../../shared/program.ts';
 import type { Recording } from '../../../shared/recording.ts';
 import type { Snapshot } from '../../../shared/snapshot.ts';
@@ -6,7 +7,7 @@ import { hasSensibleOutcome, isFailure, isNatural, resultOf } from '../grade.ts'
 import { MAIN_PATH } from '../tuning.ts';
 
 /** What a reader would hold against a run as its function's first test. With none, it is 0. Absent if it cannot be one. */
-export function flawsOf(recording: Recording): number | undefined {
+export function flawsOf(recording: Recording, shapes: Shape[]): number | undefined {
   const { program, usage } = recording;
   if (isFailure(recording) || !hasSensibleOutcome(recording) || mixesGenerics(program)) return undefined;
   const nodes = placesOf(program).map(({ node }) => node);
@@ -17,7 +18,7 @@ export function flawsOf(recording: Recording): number | undefined {
     countSharedRoles(program) * MAIN_PATH.sharedRole,
     program.steps.some(({ isDetached }) => isDetached) ? MAIN_PATH.blankResult : 0,
     isNatural(recording) ? 0 : MAIN_PATH.oddInput,
-    (result ? isBlank(result) : isUnused(recording)) ? MAIN_PATH.blankResult : 0,
+    (result ? isBlank(result) || isMissing(result, program, shapes) : isUnused(recording)) ? MAIN_PATH.blankResult : 0,
     result && isUnchangedInput(result, program) ? MAIN_PATH.unchangedResult : 0,
     reportsFailure(recording) || usage.logs.has('error') || usage.logs.has('warn') ? MAIN_PATH.failure : 0,
   ];
@@ -39,6 +40,11 @@ function flawOfInput(node: Expr): number {
   if (node.isAtypical || (node.kind === 'literal' && node.isOdd)) return MAIN_PATH.oddInput;
   if (!node.slot) return 0;
   if (node.kind === 'array' || node.kind === 'object') return node.items.length === 0 ? MAIN_PATH.emptyInput : 0;
+  // A lookup that gives nothing is no better than one that gives `null`.
+  if (node.kind === 'function')
+    return node.items.length === 0 && !node.isUnused && node.slot.name.startsWith('find')
+      ? MAIN_PATH.emptyInput + MAIN_PATH.untypicalInput
+      : 0;
   if (node.kind !== 'literal') return 0;
   if (node.value === '' || (node.value ?? null) === null) return MAIN_PATH.emptyInput;
   return node.isFree && !node.isTypical ? MAIN_PATH.untypicalInput : 0;
@@ -53,6 +59,13 @@ function isBlank(result: Snapshot): boolean {
       (item) => isBlank(item) || item.kind === 'function' || (item.kind === 'primitive' && item.value === undefined),
     )
   );
+}
+
+/** It is `undefined` where the types promise an object, since a stub that gives nothing has done the function's work. */
+function isMissing(result: Snapshot, { steps }: Program, shapes: Shape[]): boolean {
+  const { expr } = steps.at(-1)!;
+  const isPromised = expr.kind === 'call' && shapes[expr.returns ?? -1]?.kind === 'object';
+  return isPromised && result.kind === 'primitive' && result.value === undefined;
 }
 
 /** The last call gives something that no test can assert, such as a function, and nothing goes on to use it. */

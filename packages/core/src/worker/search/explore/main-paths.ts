@@ -1,5 +1,5 @@
 import type { MainPath } from '../../../shared/jobs/search.ts';
-import { hasNode, type Program } from '../../../shared/program.ts';
+import { hasNode, placesOf, replaced, variable, type Place, type Program } from '../../../shared/program.ts';
 import type { Recording } from '../../../shared/recording.ts';
 import { subjectOf } from '../grade.ts';
 import { shrink } from '../refine/shrink.ts';
@@ -49,7 +49,7 @@ export class MainPaths {
 
   /** `reached` are the mutants that the run passed. */
   async consider(recording: Recording, reached: number[], provenance: Provenance): Promise<void> {
-    const flaws = flawsOf(recording);
+    const flaws = flawsOf(recording, this.#session.facts.shapes);
     if (flaws === undefined) return;
     const { program } = recording;
     const { owners } = this.#session;
@@ -72,6 +72,7 @@ export class MainPaths {
     for (let variant = 0; variant < (isWanting() ? MAIN_PATH.maxVariants : MAIN_PATH.minVariants); variant++)
       yield values.attempt(() => programs.typical(subject, variant));
     yield* this.#withResultUsed(subject, isWanting);
+    yield* this.#withArgumentRead(subject, isWanting);
     const { receiver, titles, use } = facts.subjects[subject]!;
     const typical =
       receiver === undefined && use !== 'new' ? undefined : values.attempt(() => programs.typical(subject));
@@ -120,6 +121,28 @@ export class MainPaths {
     const members = new Map(isCallable ? [[last!.id, [{ key: '', fn: -1, takesArguments: true }]]] : []);
     for (let tries = 0; results.length > 0 && tries < MAIN_PATH.siblings && isWanting(); tries++)
       yield programs.withFollowUp(made!, made!.steps.length, members);
+  }
+
+  /** A typical call that is given one of the project's objects, and then another function that is given the same one. */
+  *#withArgumentRead(subject: number, isWanting: () => boolean): Iterable<Program | undefined> {
+    const { programs, values, facts } = this.#session;
+    const isLastArgument = ({ parent }: Place, { steps }: Program): boolean => parent?.node === steps.at(-1)!.expr;
+    const made = isWanting() ? values.attempt(() => programs.typical(subject)) : undefined;
+    const given = made && placesOf(made).find((place) => isLastArgument(place, made) && programs.isCollaborator(place));
+    const shared = given && programs.hoisted(made, given);
+    if (!shared) return;
+    const { shape } = given.node.slot!;
+    const readers = facts.subjects.flatMap(({ target, use, signatures }, index) =>
+      index !== subject && target && use === 'call' && signatures[0]?.parameters.some((each) => each.shape === shape)
+        ? [index]
+        : [],
+    );
+    for (const reader of readers.slice(0, MAIN_PATH.siblings)) {
+      const longer = values.attempt(() => programs.withCall(shared, reader, shared.steps.length, true));
+      const place =
+        longer && placesOf(longer).find((each) => isLastArgument(each, longer) && each.node.slot?.shape === shape);
+      if (place && isWanting()) yield replaced(longer, place, variable(shared.steps.at(-2)!.id));
+    }
   }
 
   /** The test would fail if the function did nothing, so a getter must return something and a setter change something. */

@@ -30,6 +30,7 @@ export class Targeting {
   readonly #turns: Uint32Array;
   /** Per function, those that mention it by name. */
   readonly #callers: number[][];
+  readonly #queue: Program[] = [];
   #neighbours: Program[] = [];
   #targets: number[] = [];
   #branches: number[] = [];
@@ -108,7 +109,13 @@ export class Targeting {
     return this.#lookups.towards(program, lookup, word);
   }
 
+  /** It goes before any other. */
+  enqueue(program: Program): void {
+    this.#queue.push(program);
+  }
+
   next(): NextProgram {
+    if (this.#queue.length > 0) return { program: this.#queue.shift() };
     const { random, plan } = this.#session;
     const { frontier } = this.#archive;
     if (frontier.length > 0 && random.chance(TARGETING.frontier)) {

@@ -22,11 +22,18 @@ export class Fitting {
 
   call(expr: Expr, signatures: Signature[]): Expr {
     const [callee, ...args] = expr.items;
-    const signature = signatures.find(({ parameters }) => parameters.length >= args.length) ?? signatures[0];
+    const roomy = signatures.filter(({ parameters }) => parameters.length >= args.length);
+    const lacking = ({ parameters }: Signature): Field[] =>
+      parameters.slice(args.length).filter(({ isOptional }) => !isOptional);
+    const signature = roomy.find((each) => lacking(each).length === 0) ?? roomy[0] ?? signatures[0];
     if (!signature || !callee || (expr.kind !== 'call' && expr.kind !== 'new')) return expr;
     const { parameters } = signature;
     const items = args.map((arg, index) => this.value(arg, parameters[index] ?? parameters.at(-1)));
-    return { ...expr, ...signature, items: [callee, ...items] };
+    return {
+      ...expr,
+      ...signature,
+      items: [callee, ...items, ...lacking(signature).map((slot) => this.#filled(slot))],
+    };
   }
 
   value(expr: Expr, slot: Field | undefined): Expr {

@@ -58,6 +58,7 @@ const { facts } = analyseFiles({
     export const elapsed = (moment: any) => moment.getTime();
     export const invite = (user: User, level: Level, notify: (user: User) => void) => notify(user) ?? level;
     export const pluck = <T, K extends keyof T>(item: T, keys: K[]) => keys.map((key) => item[key]);
+    export const omit = (record: object, ...keys: PropertyKey[]) => [record, keys];
     export const lasting = (time: \`\${number}\${'s' | 'm'}\`) => time;
     export const build = <T>(type: new () => T) => new type();
     export const logIn = (password: string, load: () => { password: string; deletedAt: Date | null }, sign: () => string) => [password, load, sign];
@@ -124,6 +125,7 @@ test.each([
   ['an async iterable yields several values', 'pump', 'pump((async function* () { yield* [3, 7, 2]; })())'],
   ["untyped code that uses a built-in's members gets one", 'elapsed', "elapsed(new Date('2024-01-15T10:30:00Z'))"],
   ['keys are those of the object beside them', 'pluck', "pluck({ id: 42, name: 'Ada', price: 20 }, ['id', 'name'])"],
+  ['also where the types do not say so', 'omit', "omit({ name: 'Ada', city: 'London' }, 'name')"],
   ['a template type is filled in', 'lasting', "lasting('2m')"],
   ['a constructor is a class', 'build', 'build(class Example {})'],
   [
@@ -151,14 +153,14 @@ test('a variant depends on its number alone, and variants differ', () => {
   expect(new Set([0, 1, 2, 3, 4].map((variant) => typical('total', variant))).size).toBeGreaterThan(2);
 });
 
-test('a recorded call is fitted to its types: holes and missing fields are filled, and enums are named', () => {
+test('a recorded call is fitted to its types: holes and what is missing are filled, and enums are named', () => {
   const subject = subjectOf('invite');
   const user = object([
     ['email', free('kim@shop.test')],
     ['id', HOLE],
     ['stray', free(1)],
   ]);
-  const expr = call(facts.subjects[subject]!.target!, user, free(1), HOLE);
+  const expr = call(facts.subjects[subject]!.target!, user, free(1));
 
   expect(printed((programs) => programs.fitted({ steps: [{ id: 0, expr, subject }], flavour: 'number' }))).toBe(
     "invite({ email: 'kim@shop.test', id: 'user-1', name: 'Ada Lovelace', roles: ['admin', 'editor'], isLocked: false }, Level.High, vi.fn())",

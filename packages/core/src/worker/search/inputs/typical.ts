@@ -66,6 +66,8 @@ interface Site extends Omit<Role, 'name'> {
   within: ShapeId[];
   isInList?: boolean;
   isInRelation?: boolean;
+  /** The keys of an earlier argument, one of which this argument names. */
+  keys?: string[];
 }
 
 export interface TypicalParts {
@@ -130,11 +132,14 @@ export class Typical {
     const inner = { ...site, depth: site.depth + 1, callee: name, owners: site.depth > 0 ? site.owners : [] };
     const args: Expr[] = [];
     for (const slot of parameters) {
+      const keys = KEY_NAME.test(wordsOf(slot.name)) ? keysOf(args[0]) : undefined;
       // A call with nothing at all shows little, and untyped code does not say what may be left out.
-      const isWanted = slot.isRest ? args.length === 0 : slot.isUsed;
+      const isWanted = slot.isRest ? args.length === 0 || keys !== undefined : slot.isUsed;
       if (slot.isOptional && !(site.depth === 0 && (isWanted ?? false) !== this.#departs())) break;
       const make = (): Expr[] =>
-        Array.from({ length: slot.isRest ? 2 : 1 }, (_, copy) => this.#for(slot, { ...inner, copy: site.copy + copy }));
+        Array.from({ length: slot.isRest && !keys ? 2 : 1 }, (_, copy) =>
+          this.#for(slot, { ...inner, keys, copy: site.copy + copy }),
+        );
       const made = slot.isOptional ? attempt(make) : make();
       if (!made) break;
       args.push(...made);
@@ -164,6 +169,7 @@ export class Typical {
       case 'number':
         return this.#scalar(slot, site, numbersIn(slot));
       case 'string':
+        if (site.keys && !slot.constraints) return this.#scalar(slot, site, site.keys);
         // What is stored is not the password that a caller gives.
         if (site.isReply && stringMeaningOf(slot.name) === 'password')
           return this.#scalar({ ...slot, name: 'hash' }, site, ['hashed-password', 'other-hash']);
@@ -280,7 +286,8 @@ export class Typical {
       if (isEmptyShape(shape)) return isFailure || site.depth > LIMITS.depth ? -1 : 5;
       if (site.within.includes(option) || (shape.kind === 'object' && shape.isClass && shape.name === site.callee))
         return 6;
-      if (option === ANY) return 4;
+      if (option === ANY || shape.kind === 'symbol') return 4;
+      if (site.keys && shape.kind === 'string') return 0;
       if (shape.kind === 'partial' && shapes.of(shape.of).kind === 'object') return 3;
       if (shape.kind === 'number' || shape.kind === 'string')
         return (shape.kind === 'number' ? numberMeaningOf : stringMeaningOf)(slot.name) ? 0 : 1;
@@ -323,6 +330,7 @@ export class Typical {
     // Relations that lead back to the object are followed only once, and only if the code reads them.
     if (this.#parts.shapes.leadsTo(item, site.within))
       return !site.isInRelation && this.#parts.facts.vocabulary.keys.includes(name) ? 1 : 0;
+    if (site.keys) return 1;
     if (shapes.every(({ kind }) => kind === 'constant')) return Math.min(2, shapes.length);
     if (item <= THIS) return item === STRING || site.depth > 2 ? 2 : 3;
     const isWide = shapes.some(
@@ -396,6 +404,7 @@ export class Typical {
     const at = {
       ...inner,
       isReply,
+      keys: undefined,
       owners: [nounOf(shape.name ?? (isReply ? subjectIn(wordsOf(slot.name)) : slot.name)), slot.name],
     };
     const isMentioned = ({ name }: Field): boolean => facts.vocabulary.keys.includes(name);
@@ -490,6 +499,16 @@ export class Typical {
         : undefined;
     return field && { ...get(left, field.name), slot: result };
   }
+}
+
+const KEY_NAME = /^(keys?|props?|propert(y|ies)|fields?|paths?)( to \w+| names?)?$/;
+
+/** Of a dictionary or an untyped record, or of those in a list. A declared type's keys are seldom passed as plain strings. */
+function keysOf(value: Expr | undefined): string[] | undefined {
+  const record = value?.kind === 'array' ? value.items[0] : value;
+  const isOpen =
+    record?.kind === 'object' && record.items.every(({ slot }) => slot?.isOptional || record.shape === undefined);
+  return isOpen && record.keys.length > 0 ? record.keys : undefined;
 }
 
 const ROOT: Site = { depth: 0, owners: [], within: [], copy: 0 };

@@ -410,6 +410,10 @@ export class Values {
   #object(shape: ObjectShape, id: ShapeId, name: string, context: ValueContext): Expr {
     const random = this.#random;
     const inner = { ...context, depth: context.depth + 1 };
+    if (shape.isAnyObject && this.#named.length > 0 && random.chance(VALUES.namedBuiltin)) {
+      const made = random.pick(this.#named)(name, context);
+      if (made.kind === 'new') return made;
+    }
     const hasBehaviour = this.shapes.hasBehaviour(shape);
     if (
       shape.producers.length > 0 &&

@@ -1,10 +1,10 @@
 import type { FileFacts, MockTarget } from '../../../shared/facts.ts';
 import type { Assertion } from '../../../shared/jobs/search.ts';
-import { hasNode, placesOf, type Program } from '../../../shared/program.ts';
+import { hasNode, placesOf, rootsOf, someNode, type Expr, type Program } from '../../../shared/program.ts';
 import type { Evidence, Observation, Recording } from '../../../shared/recording.ts';
 import type { Path, Snapshot } from '../../../shared/snapshot.ts';
 import { COMMAND_VERBS, splitName } from '../../../shared/verbs.ts';
-import { hasSensibleOutcome, isCoherent } from '../grade.ts';
+import { hasSensibleOutcome, isCoherent, rethrowsOwnError } from '../grade.ts';
 
 const MAX_COMMANDS = 3;
 const LOGGER = /^(log|logger|logging|pino|winston|bunyan|consola|debug)$/;
@@ -44,7 +44,11 @@ function lastResultOf({ observations, program }: Recording): number {
 export function isAdmissible(recording: Recording): boolean {
   const { thrown, observations, program } = recording;
   if (!isCoherent(program, recording.changesModuleState)) return false;
-  if (thrown) return true;
+  // A dependency keeps to its types, and a guard objects at once.
+  const isWrong = (root: Expr): boolean => someNode(root, ({ kind }) => kind === 'escape');
+  const earlier = program.steps.slice(0, -2).map(({ expr }) => expr);
+  if ([...earlier, ...Object.values(program.stubs ?? {})].some(isWrong)) return false;
+  if (thrown) return !(rootsOf(program).some(isWrong) && rethrowsOwnError(recording));
   // An outcome such as `NaN` is not worth asserting if an atypical object caused it.
   if (
     hasNode(program, ({ kind, isAtypical }) => kind === 'object' && isAtypical === true) &&

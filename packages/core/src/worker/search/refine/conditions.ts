@@ -4,7 +4,7 @@ import { EQUAL, FALSE, TRUE } from '../../runtime/probe.ts';
 import { REFINE } from '../tuning.ts';
 
 /** A reader learns nothing from these. */
-const VAGUE = / is (not )?set$| is not (null|undefined)$/;
+const VAGUE = / is (not )?set$| is not (null|undefined|nullish)$/;
 /** It is code, and not words. A quotation may hold anything. */
 const CODE = /^(?:[^"]|"[^"]*")*?([[(?&|=<>`]| [-+*/%] |\b[A-Z_]+_RE\b| \/)/;
 

@@ -13,6 +13,7 @@ import {
 } from '../../../../shared/program.ts';
 import { isVerb } from '../../../../shared/verbs.ts';
 import { plainTextOf, remarksOn, WEIGHT, wordsOf, type Remark } from './inputs-in-words.ts';
+import { relationOf } from './relations.ts';
 import { listOf } from './values-in-words.ts';
 
 const MAX_LENGTH = 72;
@@ -229,7 +230,7 @@ function leavesOf(path: string[], input: Expr, draft: Draft, scope: PrintScope):
 function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: PrintScope): Change[] {
   const only = (name: string, text: string, weight: number): Change[] => [{ name, remarks: [{ text, weight }] }];
   const name = nameOf(path, own ?? main);
-  const isSkipped = kind === 'call' && !own && main?.kind === 'call' && name !== 'call';
+  const isSkipped = kind === 'call' && !own && main?.kind === 'call' && path.length > 0 && name !== 'call';
   if (
     isSkipped &&
     !draft.program.steps.some(({ expr }) => expr.kind === 'call' && calleeName(expr, scope) === name) &&
@@ -242,9 +243,13 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
   if (!own && kind === 'field' && draft.contrasts!.some((other) => !other.main && isSibling(other))) return [];
   // A stub holds only what is used.
   if (!own && main?.kind === 'function' && !main.slot?.isOptional) return [];
+  if (!own && main?.slot?.isRest) return only(name, 'has fewer items', WEIGHT.vague);
   if (!own) return only(name, kind === 'setting' ? 'is not set' : 'is missing', WEIGHT.absence);
 
   const place = placesOf(draft.program).find(({ node }) => node === own);
+  // An empty or negative value is its own reason.
+  const isTelling = (remarksOn(own, scope)[0]?.weight ?? 0) >= WEIGHT.kind;
+  const relation = place && !isTelling ? relationOf(place, main, draft.program) : undefined;
   let stub: Place | undefined = place?.parent;
   while (stub && stub.node.kind !== 'function') stub = stub.parent;
   if (stub?.node.kind === 'function') {
@@ -255,6 +260,7 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
     const text = plainTextOf(own, scope, MAX_REPLY_LENGTH);
     const weight = Math.max(WEIGHT.kind, remarksOn(own, scope)[0]?.weight ?? 0);
     const field = nameOf(withIndices(path, place!).slice(Math.max(at, 0) + 1), own);
+    if (relation) return only(stubName, `gives a result whose ${field} ${relation}`, weight);
     if (text) return only(stubName, `${node.isAsync ? 'resolves' : 'returns'} with ${field} ${text}`, weight);
     const [remark] = remarksOn(own, scope);
     return remark ? only(stubName, `gives a result whose ${field} ${remark.text}`, weight) : [];
@@ -279,6 +285,7 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
   const indexed = place ? withIndices(path, place) : path;
   const changes = leavesOf(indexed, own, draft, scope).flatMap((change) => {
     const remarks = change.remarks.filter(({ text }) => change.name !== nameOf(indexed, own) || !known.has(text));
+    if (relation) remarks.unshift({ text: relation, weight: WEIGHT.kind });
     return remarks.length > 0 ? [{ name: change.name + where, remarks }] : [];
   });
   if (main) return changes;

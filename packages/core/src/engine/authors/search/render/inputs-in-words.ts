@@ -1,9 +1,13 @@
+import { isVagueName } from '../../../../shared/name-meanings.ts';
 import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
 import { someNode, type Expr } from '../../../../shared/program.ts';
 import { splitName } from '../../../../shared/verbs.ts';
-import { withArticle } from './values-in-words.ts';
+import { listOf, withArticle } from './values-in-words.ts';
 
 const MAX_TEXT_LENGTH = 40;
+const MAX_NAMED_ARGUMENTS = 2;
+/** In a longer list, a repeat or a zero is mostly chance. */
+const MAX_TELLING_ITEMS = 5;
 
 /** How much a remark tells a reader about why a test has its outcome. */
 export const WEIGHT = { failure: 5, edge: 4, kind: 3, absence: 2.5, value: 2, vague: 1 };
@@ -21,6 +25,26 @@ export function wordsOf(name: string): string {
 /** Such as `items is empty` or `users.find resolves to null`. */
 export function inputInWords(name: string, input: Expr, scope: PrintScope): string {
   return `${name} ${remarksOn(input, scope)[0]?.text ?? 'is given'}`;
+}
+
+/** Such as ` for a given total and weight` or ` of a list of numbers`: a call's few arguments, without their values. */
+export function argumentsInWords({ kind, items: [, ...args] }: Expr): string {
+  if (kind !== 'call' || args.length === 0 || args.length > MAX_NAMED_ARGUMENTS) return '';
+  const names = args.map(({ slot }) => (slot && !slot.isRest ? slot.name : ''));
+  if (names.every((name) => name.length > 1 && !isVagueName(name) && !/^(__|arg)\d/.test(name)))
+    return ` for ${names.some((name) => name.endsWith('s')) ? 'the' : 'a'} given ${listOf(names.map(wordsOf))}`;
+  const kinds = new Set(args.map(nounOf));
+  const [noun] = kinds;
+  if (!noun || kinds.size > 1) return '';
+  return args.length === 1 ? ` of a ${noun}` : ` of ${args.length} ${noun.replace(/^\w+/, '$&s')}`;
+}
+
+function nounOf(input: Expr): string | undefined {
+  if (input.kind === 'literal') return /^(number|string)$/.exec(typeof input.value)?.[0];
+  const [item] = itemsOf(input) ?? [];
+  return input.kind === 'array' && item
+    ? `list${item.kind === 'literal' ? ` of ${typeof item.value}s` : ''}`
+    : undefined;
 }
 
 /** What can be said of an input, the most telling first. */
@@ -51,7 +75,7 @@ export function plainTextOf(input: Expr, scope: PrintScope, maxLength = MAX_TEXT
   if (input.kind === 'call' && someNode(input, ({ kind }) => kind === 'import')) return undefined;
   const text = printExpr(input, { ...scope, isTyped: false, named: new Map(), holes: undefined })
     .replace(/^new Date\('(.+)'\)$/, 'the date $1')
-    .replace(/^new \w+\((.+)\)$/, '$1')
+    .replace(/^(?:new TextEncoder\(\)\.encode|new \w+|\w+Array\.from|Buffer\.from)\((.+)\)$/, '$1')
     .replace(/T00:00:00(\.000)?Z/, '');
   return text.length <= maxLength && !/\\u/.test(text) ? text : undefined;
 }
@@ -102,7 +126,9 @@ function edgeOf(input: Expr): string | undefined {
       : undefined;
   const { value } = input;
   if (typeof value === 'string') return value === '' ? 'is empty' : value.trim() === '' ? 'is blank' : undefined;
-  return !value || value === true || Math.abs(Number(value)) === Infinity ? `is ${value}` : undefined;
+  return !value || value === true || Math.abs(Number(value)) === Infinity
+    ? `is ${Object.is(value, -0) ? '-0' : value}`
+    : undefined;
 }
 
 function kindsOf(input: Expr): string[] {
@@ -120,6 +146,8 @@ function kindsOf(input: Expr): string[] {
     });
   }
   const items = itemsOf(input) ?? [];
+  const isBytes = classOf(input).endsWith('Array');
+  if (items.length > (isBytes ? 1 : MAX_TELLING_ITEMS)) return [];
   const values = items.flatMap((item) => (item.kind === 'literal' ? [item.value] : []));
   const numbers = values.filter((value) => typeof value === 'number');
   const distinct = new Set(values).size;

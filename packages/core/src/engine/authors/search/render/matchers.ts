@@ -60,7 +60,8 @@ export function callMatchersFor(calls: Snapshot, paths: Path[]): string[] {
       .map((item, position) => {
         const within = needed.filter((path) => path[1] === position).map((path) => path.slice(2));
         const isShown = isWhole(item) && printSnapshot(item).length <= MAX_ARGUMENT_LENGTH;
-        return printSnapshot(isShown ? item : pruned(item, within, within.length > 0));
+        const isRecord = item.kind === 'object' && !item.type && item.items.every(({ kind }) => kind !== 'function');
+        return printSnapshot(isShown ? item : pruned(item, within, within.length > 0 || isRecord));
       })
       .join(', ');
   };

@@ -1,19 +1,23 @@
 // The "what happens" of a title.
 import type { FileFacts } from '../../../../shared/facts.ts';
 import type { Assertion, Draft } from '../../../../shared/jobs/search.ts';
-import type { PrintScope } from '../../../../shared/print/expressions.ts';
+import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
 import { printSnapshot } from '../../../../shared/print/literals.ts';
 import { hasNode, someNode, type Expr } from '../../../../shared/program.ts';
 import type { Snapshot } from '../../../../shared/snapshot.ts';
 import { calleeName, mockInWords, ownerOf, RETURNED_FUNCTION } from './circumstances.ts';
 import { errorInWords, quotationOf } from './errors.ts';
+import { argumentsInWords } from './inputs-in-words.ts';
 import { at } from './matchers.ts';
 import { purposeOf, summaryOf } from './purpose.ts';
 import { describe, fieldsOf, listOf, stateOf, withArticle } from './values-in-words.ts';
 
 const MAX_LITERAL_LENGTH = 26;
+const MAX_LITERAL_MARKS = 3;
 const MAX_LITERAL_NUMBER = 10_000;
 const MAX_ARGUMENTS_LENGTH = 40;
+/** It names a result, and does not say of what. */
+const NOUN_PHRASE = /^(returns|yields) the (?!.*\b(by|of|for|from|in|at|to|with|after)\b)/;
 
 /**
  * Best first. `doc` is the subject's doc comment. `isCause`: the title will go on to say why.
@@ -39,11 +43,15 @@ export function outcomesOf(
 
   const isIdle = !isResult && snapshot.kind === 'array' && snapshot.length === 0;
   if (isIdle || target.on === 'console' || (isResult && !isSuccess(snapshot))) return [stated];
+  const handedBack = isResult && !draft.isMainPath ? argumentReturnedBy(draft, snapshot, scope) : undefined;
+  if (handedBack) return [`returns ${handedBack}`, stated];
   const gives = isResult ? verbOf(draft, draft.program.steps.length - 1) : undefined;
   const purpose = purposeOf(subject, facts, gives);
   // `returns the fee when …` only repeats the function's name, where `returns 5 when …` states a rule.
   const isRepeat = saysWhen && isLiteral(snapshot) && purpose?.startsWith(`${gives} the `);
-  const purposes = [draft.isMainPath ? summaryOf(doc) : undefined, isRepeat ? undefined : purpose].filter(
+  const isNoun = draft.isMainPath && !saysWhen && gives !== undefined && NOUN_PHRASE.test(purpose ?? '');
+  const named = isNoun ? purpose + argumentsInWords(draft.program.steps.at(-1)!.expr) : purpose;
+  const purposes = [draft.isMainPath ? summaryOf(doc) : undefined, isRepeat ? undefined : named].filter(
     (each) => each !== undefined,
   );
   // Off the main path, what differs in the outcome is the point, and a function may well not do what its name says.
@@ -54,6 +62,19 @@ export function outcomesOf(
     !isUsual &&
     (!isResult || target.on === 'identity' || isLiteral(snapshot) || differingFields(draft, assertion));
   return isTelling ? [stated] : [...purposes, stated];
+}
+
+/** Such as `path unchanged` or `max`: the one argument that the result equals. */
+function argumentReturnedBy({ program }: Draft, result: Snapshot, scope: PrintScope): string | undefined {
+  const { expr } = program.steps.at(-1)!;
+  const isData = ({ kind }: Expr): boolean => kind === 'literal' || kind === 'array' || kind === 'object';
+  // Arithmetic gives these by chance.
+  if (expr.kind !== 'call' || /^[012]$/.test(printSnapshot(result))) return undefined;
+  const [first, ...others] = expr.items
+    .slice(1)
+    .filter((each) => !someNode(each, (node) => !isData(node)) && printExpr(each, scope) === printSnapshot(result));
+  if (!first?.slot || first.slot.isRest || others.length > 0) return undefined;
+  return first === expr.items[1] ? `${first.slot.name} unchanged` : first.slot.name;
 }
 
 /** What a name says before the outcome, where that is the outcome of a later call than the subject's. */
@@ -115,7 +136,12 @@ export function isSuccess(snapshot: Snapshot): boolean {
 function isLiteral(snapshot: Snapshot): boolean {
   if (snapshot.kind !== 'primitive') return false;
   const { value } = snapshot;
-  if (typeof value === 'string') return value.length <= MAX_LITERAL_LENGTH && /^[ -[\]-~]*$/.test(value);
+  if (typeof value === 'string')
+    return (
+      value.length <= MAX_LITERAL_LENGTH &&
+      /^[ -[\]-~]*$/.test(value) &&
+      value.replace(/[\w ./-]/g, '').length <= MAX_LITERAL_MARKS
+    );
   return typeof value !== 'number' || !Number.isFinite(value) || Math.abs(value) <= MAX_LITERAL_NUMBER;
 }
 

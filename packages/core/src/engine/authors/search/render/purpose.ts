@@ -4,6 +4,7 @@ import { isVerb, RESULT_VERBS, splitName } from '../../../../shared/verbs.ts';
 import { baseFormOf, thirdPersonOf } from '../../../emit/titles.ts';
 
 const MAX_SUMMARY_LENGTH = 72;
+const DETAIL = /\s(?:using|based on|according to|by \w+ing|such as)\s|,\s(?:which|\w+ing)\s|\s\(/;
 const PREPOSITION = /^(by|to|from|for|with|in|into|on|at|as|if|of|or|and|up|out|between)$/;
 /** A class with such a name is about what the rest of its name says. */
 const ROLE = /^(service|repository|repo|controller|resolver|api|dao|gateway)$/;
@@ -11,9 +12,35 @@ const ALSO_NOUN = /^(sign|count|scale|hash|mask|balance|cycle|mark|charge|slice|
 const FILLER =
   /^(dto|input|data|body|payload|params|args|options|opts|props|value|val|str|obj|arr|arg\d*|id|sync|async)$/;
 
+/** What a parameter with a filler for a name holds. */
+const CONTENTS: Record<string, string> = {
+  str: 'string',
+  arr: 'array',
+  obj: 'object',
+  val: 'value',
+  value: 'value',
+  data: 'data',
+  payload: 'payload',
+  body: 'body',
+};
+/** A function that is named for its role, such as `userMapper`, does that to what the rest of its name says. */
+const AGENTS: Record<string, string> = {
+  mapper: 'map',
+  formatter: 'format',
+  parser: 'parse',
+  validator: 'validate',
+  serializer: 'serialize',
+  converter: 'convert',
+  transformer: 'transform',
+  normalizer: 'normalize',
+};
+
 /** Such as `returns the number of days in the month`: a doc comment's first sentence, if it is a short statement. */
 export function summaryOf(doc: string | undefined): string | undefined {
-  const [sentence = ''] = (doc ?? '').replaceAll('`', '').split(/\.(?:\s|$)|\n\s*\n/);
+  const text = (doc ?? '').replace(/\[([^\]]+)\]\(\S+\)|\{@link ([^}]+)\}/g, '$1$2').replace(/[`*]/g, '');
+  const [whole = ''] = text.replace(/^This (function|method) /, '').split(/\.(?:\s|$)|\n\s*\n/);
+  // How it is done, or an aside, can go if the sentence is too long with it.
+  const sentence = whole.length > MAX_SUMMARY_LENGTH ? whole.split(DETAIL)[0]! : whole;
   const [first = '', ...rest] = sentence.trim().split(/\s+/);
   const base = baseFormOf(first.toLowerCase());
   const hasObject = /^[A-Z][a-z]+s$/.test(first) && /^(the|an?|out|up)$/.test(rest[0] ?? '');
@@ -39,6 +66,8 @@ export function purposeOf(subject: Subject, { shapes }: FileFacts, gives: string
   if (subject.use === 'set') return `sets the ${words.join(' ')}`;
   if (first === 'get' && rest.length > 0 && !PREPOSITION.test(rest[0]!) && !/^(all|one|many)$/.test(rest[0]!))
     return noun(rest);
+  const agent = Object.hasOwn(AGENTS, rest.at(-1) ?? '') && !isVerb(first) ? AGENTS[rest.at(-1)!] : undefined;
+  if (agent) return `${thirdPersonOf(agent)} the ${words.slice(0, -1).join(' ')}`;
   // A function that gives nothing is named for what it does, unless it answers a request through a callback.
   const answers = /^_?req(uest)?$/.test(subject.signatures[0]?.parameters[0]?.name ?? '');
   if (!isVerb(first) && (gives || words.length > 1 || answers))
@@ -62,9 +91,11 @@ export function purposeOf(subject: Subject, { shapes }: FileFacts, gives: string
   const object = isAboutOwner ? singularOf(owner.slice(0, -1).join(' ')) : own.join(' ');
   if (!object && ALSO_NOUN.test(first) && rest.length === 0) return noun(words);
   if (!object)
-    return RESULT_VERBS.has(first) || !signature?.parameters.length
+    return RESULT_VERBS.has(first) || !signature?.parameters.some(({ isOptional, isRest }) => isRest || !isOptional)
       ? undefined
-      : [verb, 'its input', ...rest].join(' ');
+      : [verb, Object.hasOwn(CONTENTS, named || '') ? `the ${CONTENTS[named as string]}` : 'its input', ...rest].join(
+          ' ',
+        );
   const isPlural = quantity === 'all' || quantity === 'many' || (isAboutOwner && first === 'list');
   return [
     verb,

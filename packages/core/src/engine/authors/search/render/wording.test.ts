@@ -96,6 +96,8 @@ test.each([
   [['getDaysInMonth'], 'date', 'returns the days in month'],
   [['priceOf'], 'item', 'returns the price'],
   [['unfollowUser'], 'username', 'unfollows the user'],
+  [['userMapper'], 'user', 'maps the user'],
+  [['hex', 'decode'], 'str', 'decodes the string'],
   [['find'], 'id', undefined],
   [['isEmpty'], 'list', undefined],
 ])('the purpose of %j', (titles, parameter, purpose) => {
@@ -107,6 +109,10 @@ test.each([
   ['Compute the `mean` of a list.\nIt runs in linear time.', 'computes the mean of a list'],
   ['Returns the user, or null if there is none.', undefined],
   ['The mean of a list.', undefined],
+  [
+    'Compute the [gamma function](https://example.com/gamma.html) of a value using the approximation that Nemes gave.',
+    'computes the gamma function of a value',
+  ],
 ])('the summary of %j', (doc, summary) => {
   expect(summaryOf(doc)).toBe(summary);
 });
@@ -152,12 +158,37 @@ test("a short result takes the place of the function's name, where the title goe
     nameOf(many, 5, 'total is below 50'),
     nameOf({ total: free(2) }, 6),
     nameOf(many, 5),
-    nameOf({ total: free(2) }, 1_234_567),
+    nameOf({ x: list(free(2), free(3)) }, 5),
   ]).toEqual([
     'returns 5 when total is below 50',
-    'returns 6 when total is 2',
+    'returns the shipping for a given total',
     'returns the shipping',
-    'returns the shipping when total is 2',
+    'returns the shipping of a list of numbers',
+  ]);
+});
+
+test('a title says how a varied value relates to the other inputs, or to the usual one', () => {
+  const nameOf = (args: Record<string, Expr>, result: unknown, main: Expr): string =>
+    written(args, result, (inputs) => ({
+      contrasts: [{ kind: 'argument', path: [inputs.at(-1)!.slot!.name], own: inputs.at(-1), main }],
+    })).name;
+  const post = (): Expr => record({ authorId: free(42) });
+  expect([
+    nameOf({ post: post(), userId: free(42) }, true, free(7)),
+    nameOf({ post: post(), userId: free(7) }, false, free(42)),
+    nameOf({ items: list(free(3), free(7)), count: free(5) }, [3, 7], free(1)),
+    nameOf({ min: free(5), value: free(3) }, 4, free(8)),
+    nameOf({ price: free(9), max: free(6) }, 6, free(12)),
+    nameOf({ path: free('/docs/') }, true, free('/docs')),
+    nameOf({ code: free('SAVE') }, null, free('save')),
+  ]).toEqual([
+    'returns true when userId equals post.authorId',
+    'returns false when userId differs from post.authorId',
+    'returns items unchanged when count exceeds the length of items',
+    'returns 4 when value is below min',
+    'returns max when max is below price',
+    'returns true when path ends with a slash',
+    'returns null when code is in upper case',
   ]);
 });
 

@@ -4,7 +4,8 @@ import { replace, type MutationOperator } from './operator.ts';
 
 const BUILT_IN = /^(Math\.(abs|ceil|floor|round|trunc)|Number|String|Array\.from|structuredClone)$/;
 /** By custom these give their argument back in a regular form. */
-const BY_NAME = /^(to[A-Z]|(normali[sz]e|saniti[sz]e|(un)?escape|encode|decode|clamp|uniq|dedupe)([A-Zu]|$))/;
+const BY_NAME =
+  /^(to[A-Z]|with(out)?(Leading|Trailing)|(strip|trim|clean|normali[sz]e|saniti[sz]e|(un)?escape|encode|decode|clamp|uniq|dedupe)([A-Zu]|$))/;
 const IN_PLACE = /^(sort|reverse|splice)$/;
 
 /** A value is used as it came: not rounded, clamped, escaped, copied or rid of repeats. Typical input hides this. */

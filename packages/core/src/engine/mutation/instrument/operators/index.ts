@@ -1,10 +1,12 @@
 import { argument } from './argument.ts';
 import { arithmetic, assignment, comparison, logical } from './binary.ts';
 import { body } from './body.ts';
+import { clause } from './clause.ts';
 import { condition } from './condition.ts';
 import { conversion } from './conversion.ts';
 import { fallback } from './fallback.ts';
 import { arrayLiteral, booleanLiteral, objectLiteral, stringLiteral } from './literal.ts';
+import { lookalike } from './lookalike.ts';
 import { method } from './method.ts';
 import { nullish } from './nullish.ts';
 import type { MutationOperator } from './operator.ts';
@@ -33,4 +35,6 @@ export const OPERATORS: MutationOperator[] = [
   statement,
   conversion,
   argument,
+  clause,
+  lookalike,
 ];

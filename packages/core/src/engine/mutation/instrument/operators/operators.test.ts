@@ -79,6 +79,16 @@ const CASES: [operator: string, source: string, mutants: string[]][] = [
     ],
   ],
   ['argument', 'Math.max(0, ...a)', ['Math.max(...a)']],
+  [
+    'clause',
+    'if (a || isSet(b) || c > 0) f()',
+    ['if (false || isSet(b) || c > 0) f()', 'if (a || false || c > 0) f()'],
+  ],
+  ['clause', 'f(a || b, c && c.has(d))', ['f(a || b, c && true)']],
+  ['clause', 'if (!a || !a.b) f()', ['if (!a || false) f()']],
+  ['lookalike', 'a.replaceAll(b, c).replaceAll(/d/g, e)', ['a.replace(b, c).replaceAll(/d/g, e)']],
+  ['lookalike', 'f(Object.hasOwn(a, b))', ['f(((b) in Object(a)))']],
+  ['lookalike', 'encodeURIComponent(a)', ['encodeURI(a)']],
 ];
 
 test.each(CASES)('%s: %s', (operator, source, mutants) => {
