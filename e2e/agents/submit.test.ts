@@ -115,6 +115,24 @@ test('submitted tests in any dialect are merged if they earn their place, and th
   expect(await project.vitest(['src/cart.gen.test.ts'])).toMatchObject({ code: 0, passed: testsWritten });
 });
 
+test('a file with nothing to call gets the mocks that its import needs', async () => {
+  const project = inlineProject({
+    'vitest.config.js': "export default { resolve: { alias: { '~': import.meta.dirname + '/src' } } };",
+    'node_modules/loader/package.json': '{ "name": "loader", "main": "index.js" }',
+    'node_modules/loader/index.js': "exports.load = () => require('fs').existsSync('.env');",
+    'src/start.js': "import { load } from 'loader';\nload();\nconsole.log('started');\n",
+    'draft.js': `it('says so', async () => {
+      const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+      vi.resetModules();
+      await import('~/start.js');
+      expect(log).toHaveBeenCalledWith('started');
+    });`,
+  });
+  const { tests } = await project.report(['submit', 'draft.js', '--source', 'src/start.js']);
+  expect(tests).toMatchObject([{ status: 'kept' }]);
+  expect(project.read('src/start.gen.test.js')).toContain("vi.mock('loader'");
+});
+
 test('init adds the skill and the server only when asked, and overwrites nothing', async () => {
   const own = '.claude/skills/testwright/SKILL.md';
   const project = inlineProject({ [own]: 'Mine.', '.mcp.json': '{ "mcpServers": { "other": { "command": "x" } } }' });

@@ -1,7 +1,7 @@
 import type { FileJob } from '../../engine/authors/author.ts';
 import { profileFor } from '../../engine/authors/prepare-job.ts';
 import { scenarioAuthor } from '../../engine/authors/scenarios/author.ts';
-import { tryEachSubject } from '../../engine/authors/search/author.ts';
+import { settleSkeleton } from '../../engine/authors/search/settle.ts';
 import { withinBoundary } from '../../engine/authors/within-boundary.ts';
 import type { TestFile } from '../../engine/project/discover.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
@@ -62,7 +62,7 @@ export class VersionRunner {
     const none = await toolchain.existingTests.protectionOf(source, [], [], signal);
     const assessment = { ...analysis, plan, byHand: none, byGenerated: none, alive: [], missing: [], ignoredTests: [] };
     const { job } = await withinBoundary(toolchain, test, existing, assessment, signal, async (each) => {
-      await tryEachSubject(each);
+      await settleSkeleton(each);
       if (!each.facts.mayMockMore) return;
       await scenarioAuthor(toolchain.frameworks)
         .write(each)

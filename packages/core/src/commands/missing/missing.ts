@@ -3,7 +3,7 @@ import { Briefer } from '../../engine/authors/brief/brief.ts';
 import { aimsOf } from '../../engine/authors/brief/targets.ts';
 import { withinBoundary } from '../../engine/authors/within-boundary.ts';
 import { Judgements } from '../../engine/authors/written/opinions.ts';
-import { settleSkeleton } from '../../engine/authors/written/settle.ts';
+import { settleSkeleton } from '../../engine/authors/search/settle.ts';
 import { assess, type Assessment } from '../../engine/mutation/assess.ts';
 import { selectSources } from '../../engine/project/selection.ts';
 import type { Context } from '../../engine/session.ts';

@@ -8,7 +8,7 @@ import { namesIn } from '../../engine/authors/written/names.ts';
 import { placementOf } from '../../engine/authors/written/placement.ts';
 import { TestScope } from '../../engine/authors/written/scope.ts';
 import { screenEach } from '../../engine/authors/written/screening.ts';
-import { settleSkeleton } from '../../engine/authors/written/settle.ts';
+import { settleSkeleton } from '../../engine/authors/search/settle.ts';
 import { startUpIn } from '../../engine/authors/written/start-up.ts';
 import type { Toolchain } from '../../engine/toolchain.ts';
 import { printSetUp } from '../../shared/print/fixtures.ts';

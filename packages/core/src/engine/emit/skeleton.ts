@@ -99,7 +99,7 @@ export class Skeleton {
     this.mockTargets = parts.mockTargets.map(({ module, ...target }) => ({
       ...target,
       module:
-        module && isAbsolute(module.specifier) ? { ...module, specifier: this.#specifierOf(module.specifier) } : module,
+        module && isAbsolute(module.specifier) ? { ...module, specifier: this.specifierOf(module.specifier) } : module,
     }));
     this.isTyped = !isJavaScript(parts.testFile);
     this.#taken = new Set([
@@ -161,7 +161,7 @@ export class Skeleton {
     for (const [local, { from, name }] of this.#imports)
       if (bare(from) === bare(of.from) && name === of.name) return local;
     const known = [...this.#alreadyImported].find(
-      ([, { specifier, name }]) => name === of.name && bare(specifier) === bare(this.#specifierOf(of.from)),
+      ([, { specifier, name }]) => name === of.name && bare(specifier) === bare(this.specifierOf(of.from)),
     )?.[0];
     const joined = identifierFor(of.from) + capitalised(of.local);
     const prefixed = of.local === capitalised(of.local) ? capitalised(joined) : joined;
@@ -177,7 +177,7 @@ export class Skeleton {
     const found = this.#sourceClasses.get(name);
     if (!found) return undefined;
     const isMocked = this.mockTargets.some(
-      ({ module }) => module && bare(module.specifier) === bare(this.#specifierOf(found.from)),
+      ({ module }) => module && bare(module.specifier) === bare(this.specifierOf(found.from)),
     );
     // A package that is loaded in place would be loaded before its inputs are set.
     return isMocked || (this.#importsInPlace && !isAbsolute(found.from)) ? undefined : found;
@@ -247,16 +247,16 @@ export class Skeleton {
       (a, b) => Number(b === this.source) - Number(a === this.source),
     );
     const modules = files.map((file) => ({
-      specifier: this.#specifierOf(file),
+      specifier: this.specifierOf(file),
       names: imports.filter(({ from }) => from === file).map((of) => ({ name: of.name, local: this.nameOf(of) })),
     }));
-    const entry = this.entry ? [{ specifier: this.#specifierOf(this.entry), names: [] }] : [];
+    const entry = this.entry ? [{ specifier: this.specifierOf(this.entry), names: [] }] : [];
     return { kind: 'freshModules', imports: [...entry, ...modules], ...this.#startUp };
   }
 
   /** The declaration of a function that loads a module afresh, and gives one of its exports. */
   reloader(name: string, of: Import): string {
-    const specifier = printString(this.#specifierOf(of.from));
+    const specifier = printString(this.specifierOf(of.from));
     const isWhole = this.dialect.isCommonJs && of.name === 'default';
     const value = isWhole ? `await import(${specifier})` : `(await import(${specifier}))${printAccess(of.name)}`;
     return [
@@ -285,9 +285,9 @@ export class Skeleton {
     const isOnlyLoaded = this.#takesFromMocks && !own.some(([, { from }]) => from === this.source);
     const loadedFirst = [this.#parts.support, this.entry, isOnlyLoaded && this.source];
     return [
-      ...loadedFirst.flatMap((path) => (path ? [{ specifier: this.#specifierOf(path) }] : [])),
+      ...loadedFirst.flatMap((path) => (path ? [{ specifier: this.specifierOf(path) }] : [])),
       ...own.map(([local, { from, name }]) => ({
-        specifier: this.#specifierOf(from),
+        specifier: this.specifierOf(from),
         name,
         local,
         ...(this.#types.has(local) && !values.has(local) && { isType: true }),
@@ -305,7 +305,7 @@ export class Skeleton {
     const mocks = [...moduleMocks(targets, mockOf), ...this.#forLoading.flatMap(printSetUp)].join('\n');
     const helpers = HELPER_NAMES.filter((name) => isMockHelperOf(mocks, name)).map((name) => printHelper(name, false));
     const support = this.#parts.support
-      ? [printImports([{ specifier: this.#specifierOf(this.#parts.support) }], false)]
+      ? [printImports([{ specifier: this.specifierOf(this.#parts.support) }], false)]
       : [];
     return ["import { beforeAll, vi } from 'vitest';", ...support, mocks, ...helpers].join('\n');
   }
@@ -407,7 +407,7 @@ export class Skeleton {
     return this.mockTargets.length > 0 && (this.#parts.alwaysMocks || tests.some(({ needsMocks }) => needsMocks));
   }
 
-  #specifierOf(from: string): string {
+  specifierOf(from: string): string {
     if (isAbsolute(from)) return specifierFor(this.testFile, from, this.#parts.style);
     return this.dialect.lacksNodePrefix ? from.replace(/^node:/, '') : from;
   }

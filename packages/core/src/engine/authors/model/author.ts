@@ -11,6 +11,7 @@ import type { Author, Authored, FileJob } from '../author.ts';
 import { BRIEF_SIZES, Briefer } from '../brief/brief.ts';
 import { scrubberFor } from '../brief/scrub.ts';
 import { aimsOf } from '../brief/targets.ts';
+import { settleSkeleton } from '../search/settle.ts';
 import { Judgements } from '../written/opinions.ts';
 import { faultInEnvironment } from '../written/screening.ts';
 import { clientAsker, showingAsker, type Asker } from './asker.ts';
@@ -108,6 +109,7 @@ async function writeWithModel(
   entry.beyondSearch = job.alive.filter((id) => missing.has(id) && !kills.has(id));
   if (entry.beyondSearch.length === 0 && scenarios.length === 0 && !settings.writeAllTests) return [];
 
+  if (job.facts.subjects.length === 0) await settleSkeleton(job);
   const left = job.alive.filter((id) => settings.writeAllTests || !kills.has(id));
   const briefer = await Briefer.open(toolchain, job);
   const { scope, scrub } = briefer;

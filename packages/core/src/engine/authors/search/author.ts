@@ -48,14 +48,6 @@ export const searchAuthor: Author = {
   },
 };
 
-/** The shortest search that shows what a file touches, for a command that has its own use for the mocks. */
-export async function tryEachSubject(job: FileJob): Promise<void> {
-  if (!job.facts.mayMockMore) return;
-  await search({ ...job, alive: [] }).catch((error: unknown) => {
-    if (!(error instanceof FileProblem)) throw error;
-  });
-}
-
 const CALLS: SearchMode = {
   takes: ({ drive }) => !drive,
   jobs: { explore: 'explore', refine: 'refine' },
@@ -66,7 +58,8 @@ const CALLS: SearchMode = {
 export async function search(job: FileJob, seeds: Example[] = [], mode: SearchMode = CALLS): Promise<Authored> {
   const subjects = job.facts.subjects.filter(mode.takes);
   const { sandbox, skeleton, gate, settings, signal } = job;
-  if (subjects.length === 0 && !job.facts.untyped)
+  // A search with no mutants to aim at is there to load the file, and see what that touches.
+  if (subjects.length === 0 && !job.facts.untyped && job.alive.length > 0)
     return { candidates: [], suspectedBugs: [], obstacles: new Map(), enteredFunctions: [] };
   const input: Omit<SearchInput, 'fatal'> = {
     facts: { ...job.facts, subjects, examples: [...seeds, ...job.facts.examples] },

@@ -2,7 +2,7 @@
 import type { MockTarget } from '../../../shared/facts.ts';
 import { printString } from '../../../shared/print/literals.ts';
 import { freeNamesIn } from '../../../shared/syntax/names.ts';
-import { parse } from '../../../shared/syntax/nodes.ts';
+import { parse, walk } from '../../../shared/syntax/nodes.ts';
 import { readRawTest } from '../../emit/read-test.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import { withStubbedGlobals } from '../../gate/globals.ts';
@@ -10,7 +10,7 @@ import type { FileJob } from '../author.ts';
 import { cleanUpsOf } from '../scenarios/clean-ups.ts';
 import { withAwaits } from './awaits.ts';
 import type { FoundTest } from './extract.ts';
-import { importsIn, withImports, type ImportContext } from './imports.ts';
+import { importsIn, isDynamicSpecifier, withImports, type ImportContext } from './imports.ts';
 import { mocksIn, moduleMocksIn, withMockNames, type WrittenMocks } from './mocks.ts';
 import { namesIn } from './names.ts';
 import type { Binding, TestScope } from './scope.ts';
@@ -94,6 +94,8 @@ async function headOf(
 ): Promise<{ imports: ImportContext; mocks: WrittenMocks }> {
   const file = parse(skeleton.testFile, text);
   const imports = importsIn(file);
+  const dynamic: string[] = [];
+  walk(file, (node) => void (isDynamicSpecifier(node) && dynamic.push(node.text)));
   const resolved = async (specifiers: string[], from: string): Promise<Map<string, string | undefined>> =>
     new Map(
       await Promise.all(
@@ -103,10 +105,7 @@ async function headOf(
       ),
     );
   const [files, mocked] = await Promise.all([
-    resolved(
-      [...imports.values(), ...moduleMocksIn(file)].map(({ specifier }) => specifier),
-      path,
-    ),
+    resolved([...[...imports.values(), ...moduleMocksIn(file)].map(({ specifier }) => specifier), ...dynamic], path),
     resolved(
       skeleton.mockTargets.flatMap(({ module }) => module?.specifier ?? []),
       skeleton.testFile,

@@ -88,7 +88,11 @@ export function withImports(code: string, context: ImportContext): { code: strin
   }
 
   const renamed = replacing(skeleton.testFile, code, (node) => {
-    if (ts.isStringLiteralLike(node) && node.text.startsWith('.') && node.parent.getText().startsWith('import(')) {
+    if (isDynamicSpecifier(node)) {
+      if (!node.text.startsWith('.')) {
+        const aliased = files.get(node.text);
+        return aliased && scope.isSource(aliased) ? printString(skeleton.specifierOf(aliased)) : undefined;
+      }
       const file = posix.join(posix.dirname(path), node.text);
       checkInClone(node.text, file);
       const relative = posix.relative(posix.dirname(skeleton.testFile), file);
@@ -105,6 +109,10 @@ export function withImports(code: string, context: ImportContext): { code: strin
     return binding.isType && scope.isStrictAboutTypes ? inlineType(binding.of, skeleton) : skeleton.nameOf(binding.of);
   });
   return { code: renamed, fault };
+}
+
+export function isDynamicSpecifier(node: ts.Node): node is ts.StringLiteralLike {
+  return ts.isStringLiteralLike(node) && node.parent.getText().startsWith('import(');
 }
 
 function packageOf(specifier: string): string {

@@ -1,6 +1,6 @@
 import { FileProblem } from '../../../shared/file-problem.ts';
 import type { FileJob } from '../author.ts';
-import { search } from '../search/author.ts';
+import { search } from './author.ts';
 
 /** For an author that runs no search: finds the mocks and the order of imports that one would, if there may be any. */
 export async function settleSkeleton(job: FileJob): Promise<void> {
