@@ -15,16 +15,19 @@ const EXECUTOR = 'testwright:gen-tests';
 /** Gives the targets to every project that has a Vite, Vitest or Jest config. */
 export const createNodes: CreateNodes<PluginOptions> = [
   `**/{${[...JEST_CONFIGS, ...VITE_CONFIGS].join(',')}}`,
-  (configFiles, options, { workspaceRoot }) => {
+  (configFiles, options, { workspaceRoot, nxJsonConfiguration }) => {
     const { targetName = 'gen-tests', patchTargetName = `${targetName}-patch` } = options ?? {};
     const isProject = projectTester(workspaceRoot);
+    // What the tests need built first, new tests need too.
+    const dependsOn = [nxJsonConfiguration.targetDefaults?.test ?? []].flat()[0]?.dependsOn;
+    const targets = (): Record<string, TargetConfiguration> => ({
+      [targetName]: { ...writingTarget(), dependsOn },
+      [patchTargetName]: { ...patchTarget(), dependsOn },
+    });
     const configByFolder = new Map(configFiles.map((file) => [posix.dirname(file), file]));
     return [...configByFolder]
       .filter(([folder]) => isProject(folder))
-      .map(([folder, file]) => [
-        file,
-        { projects: { [folder]: { targets: { [targetName]: writingTarget(), [patchTargetName]: patchTarget() } } } },
-      ]);
+      .map(([folder, file]) => [file, { projects: { [folder]: { targets: targets() } } }]);
   },
 ];
 

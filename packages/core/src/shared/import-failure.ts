@@ -14,7 +14,7 @@ export function importFailure(message: string): FileProblem {
 function nextStepFor(message: string): string {
   const specifier = UNRESOLVED.exec(message)?.[1];
   if (specifier && /^([./]|[a-z]:[\\/]|file:)/i.test(specifier))
-    return 'Correct that path, or run the build step that makes the file.';
+    return 'Correct that path, or make the file: run its build step, or copy its example.';
   if (specifier && /^([~#$]|@\/|virtual:)/.test(specifier))
     return "Give the test runner's config the alias or the plugin that provides it.";
   if (specifier) return "Install or build that package. If the name is an alias, add it to the test runner's config.";

@@ -16,6 +16,8 @@ export function isService(checker: ts.TypeChecker, type: ts.Type, mayHold = true
   const isAsync = (member: ts.ClassElement): boolean =>
     ts.isMethodDeclaration(member) &&
     checker.getSignatureFromDeclaration(member)?.getReturnType().symbol?.name === 'Promise';
+  const bases = declaration.heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types ?? [];
+  if (bases.some((base) => isService(checker, checker.getTypeAtLocation(base), false))) return true;
   const methods = declaration.members.filter(ts.isMethodDeclaration);
   return (
     (ts.getDecorators(declaration) ?? []).some((decorator) => /^@(Injectable|Service)\b/i.test(decorator.getText())) ||
