@@ -67,6 +67,29 @@ test.concurrent('a Jest project gets Jest tests, which its own Jest has proven',
   expect((await project.run('jest', [])).code).toBe(0);
 });
 
+test.concurrent('existing Jest tests may replace what a source imports by name', async ({ expect }) => {
+  const project = within({
+    'package.json': JSON.stringify({ jest: { transform: { '\\.js$': '@swc/jest' } } }),
+    'tsconfig.json': null,
+    'node_modules/dice/index.js': 'exports.roll = () => 1;',
+    'node_modules/dice/macro.js': "throw new Error('This is for Babel');",
+    'src/bonus.js': "import 'dice/macro';\nexport const bonus = () => Number.NaN;",
+    'src/turn.js': `import { roll } from 'dice';
+      import { bonus } from './bonus';
+      export const turn = () => roll() * bonus();`,
+    'src/turn.test.js': `import dice from 'dice';
+      import * as bonuses from './bonus';
+      import { turn } from './turn';
+      it('multiplies', () => {
+        jest.spyOn(dice, 'roll').mockReturnValue(6);
+        bonuses.bonus = () => 2;
+        expect(turn()).toBe(12);
+      });`,
+  });
+  const { stdout } = await project.run(process.execPath, [CLI, 'score', '--json', 'src/turn.js']);
+  expect(JSON.parse(stdout)).toMatchObject({ ignoredTests: [], score: 100 });
+});
+
 test.concurrent('a CommonJS node:test project gets its own dialect, once', async ({ expect }) => {
   const project = within({
     'package.json': '{ "scripts": { "test": "node --test" } }',

@@ -60,7 +60,7 @@ export class Sandbox {
   ignored: string[] = [];
   /** The variables that the project's runner sets by itself, which tests may rely on. */
   readonly #runnerVariables: string[];
-  readonly #requireAliases: ProjectRunner['requireAliases'];
+  readonly #loading: Pick<ProjectRunner, 'requireAliases' | 'hasLiveExports'>;
   readonly #host: VitestHost;
   readonly #pipeline: Pipeline;
   readonly #settings: Settings;
@@ -76,10 +76,10 @@ export class Sandbox {
     sources: Sources,
     settings: Settings,
     secrets: Secrets,
-    { variables, requireAliases }: Pick<ProjectRunner, 'variables' | 'requireAliases'>,
+    { variables, requireAliases, hasLiveExports }: ProjectRunner,
   ) {
     this.#runnerVariables = variables ?? [...Object.keys(RUNNER_VARIABLES), ...VITE_VARIABLES];
-    this.#requireAliases = requireAliases;
+    this.#loading = { requireAliases, hasLiveExports };
     this.#examples = exampleVariablesIn([host.workspaceRoot, host.root], secrets);
     this.#host = host;
     this.#pipeline = new Pipeline(sources);
@@ -197,7 +197,7 @@ export class Sandbox {
         machine: Number(isElsewhere),
         fixedVariables: [...this.#runnerVariables, ...configured],
         exampleVariables: isElsewhere ? { ...standIns, ...this.#examples } : this.#examples,
-        requireAliases: this.#requireAliases,
+        ...this.#loading,
         hasPackageStubs: profile.hasPackageStubs,
       },
       memoryMib: this.#settings.workerMemory,

@@ -54,6 +54,8 @@ export interface ProjectRunner {
   variables?: string[];
   /** The aliases that it also applies to `require()`. */
   requireAliases?: Aliases;
+  /** It compiles imports to `require`, so a test can replace a package's member for all who import it. */
+  hasLiveExports?: boolean;
   /** Its imports must name a TypeScript file by its real extension. */
   needsRealExtensions: boolean;
   /** By default a module mock reaches imports, and a test file can stand in Node's loader for `require()`. */

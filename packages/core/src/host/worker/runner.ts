@@ -2,7 +2,9 @@ import type { RunnerTestCase, RunnerTestFile, RunnerTestSuite } from 'vitest';
 import { compileModulesOnce } from './compile-once.ts';
 import { supplyInputs } from './evaluator.ts';
 import type { CollectedFile, Host, HostListener, ModuleState, TestHooks } from './host.ts';
+import { keepExportsLive } from './live-exports.ts';
 import { repeatPackageHooks, type ModuleEvaluator } from './package-hooks.ts';
+import { setup } from './setup.ts';
 import { workerState } from './state.ts';
 import { TaskTree } from './task-tree.ts';
 import { TestRunner, vi } from './vitest.ts';
@@ -76,6 +78,7 @@ abstract class ServingRunner extends TestRunner implements Host {
     this.#kept?.restore();
     if (this.#isReady) return this.#dropPackageHooks();
     const { evaluator } = Reflect.get(this, 'moduleRunner') as { evaluator: ModuleEvaluator };
+    if (setup.hasLiveExports) keepExportsLive(evaluator);
     this.#dropPackageHooks = repeatPackageHooks(evaluator);
     supplyInputs(evaluator, this.listener.moduleInputs);
     this.#keepCallsLocal();

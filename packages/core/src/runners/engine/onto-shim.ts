@@ -2,7 +2,8 @@ import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 import { isGeneratedFile } from '../../shared/marks.ts';
 import { slash } from '../../shared/paths.ts';
-import { hasModifier, isFunctionNode, parse, walk } from '../../shared/syntax/nodes.ts';
+import { importedNames } from '../../shared/syntax/names.ts';
+import { hasModifier, isFunctionNode, parse, unwrap, walk } from '../../shared/syntax/nodes.ts';
 
 const RUNNER_MODULE = /^(@jest\/globals|node:test)$/;
 const MOCK_CALL = /^jest\.(mock|unstable_mockModule)\(/;
@@ -18,7 +19,23 @@ export function ontoShim(path: string, text: string, shim: string): string {
   };
   const isGenerated = isGeneratedFile(text);
 
-  walk(parse(path, text), (node) => {
+  const file = parse(path, text);
+  const imports = importedNames(file);
+
+  walk(file, (node) => {
+    // Compiled to `require`, a namespace can be assigned to.
+    if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken) {
+      const target = unwrap(node.left);
+      if (ts.isPropertyAccessExpression(target) && imports.get(unwrap(target.expression).getText())?.name === '*') {
+        const owner = unwrap(target.expression).getText();
+        edited.update(
+          node.getStart(),
+          node.operatorToken.end,
+          `Object.defineProperty(${owner}, '${target.name.text}', { writable: true, value:`,
+        );
+        edited.appendRight(node.end, ' })');
+      }
+    }
     if (ts.isImportDeclaration(node) && RUNNER_MODULE.test((node.moduleSpecifier as ts.StringLiteral).text))
       replace(node.moduleSpecifier, JSON.stringify(slash(shim)));
     if (!ts.isCallExpression(node)) return;

@@ -32,6 +32,7 @@ export interface WorkerSetup {
   /** From files such as `.env.example`. */
   exampleVariables: Record<string, string>;
   requireAliases?: Aliases;
+  hasLiveExports?: boolean;
 }
 
 export const SETUP_VARIABLE = 'TESTWRIGHT_WORKER';

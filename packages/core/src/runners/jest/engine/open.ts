@@ -24,6 +24,7 @@ export async function openJest(root: string, script: string): Promise<ProjectRun
     moduleMocking: config.isEsm ? 'none' : 'registry',
     variables: ['NODE_ENV'],
     requireAliases: { aliases: config.aliases, modulePaths: config.modulePaths },
+    hasLiveExports: !config.isEsm,
     needsRealExtensions: false,
     domFor: (source) => (isInstalled(DOM_PACKAGE, source) ? 'jsdom' : undefined),
     domPackagesFor: (source) => (config.environment === 'node' ? [DOM_PACKAGE] : domPackagesFor(source)),
