@@ -15,7 +15,9 @@ export class FileProblem extends Error {
 export function problemOf(error: unknown): Problem {
   if (error instanceof TestwrightError) throw error;
   if (error instanceof FileProblem) return error.problem;
-  const detail = error instanceof Error ? (error.stack ?? error.message) : messageOf(error);
+  // A report holds no path of this machine.
+  const detail =
+    error instanceof Error ? (error.stack ?? error.message).replace(/file:\/\/\S*\//g, '') : messageOf(error);
   return {
     code: 'INTERNAL',
     reason: `Testwright failed on it: ${detail}`,

@@ -2,7 +2,7 @@ import { parse } from '../../../shared/syntax/nodes.ts';
 import { ExampleReader } from '../../analysis/examples.ts';
 import type { Candidate } from '../../gate/candidate.ts';
 import type { Authored, FileJob } from '../author.ts';
-import { search } from '../search/author.ts';
+import { CALLS, search } from '../search/author.ts';
 import type { TestScope } from '../written/scope.ts';
 import { withHelpersInlined } from './inlining.ts';
 
@@ -17,7 +17,7 @@ export async function searchFrom(
   scope: TestScope,
 ): Promise<Authored | undefined> {
   const { facts, skeleton, settings } = job;
-  const reader = new ExampleReader(facts.subjects, (name) => scope.bindings.get(name)?.of);
+  const reader = new ExampleReader(facts.subjects.filter(CALLS.takes), (name) => scope.bindings.get(name)?.of);
   const seeds = tests.flatMap((test) =>
     reader.fromCode(parse(skeleton.testFile, withHelpersInlined(skeleton.testFile, skeleton.print(test)))),
   );

@@ -48,7 +48,7 @@ export const searchAuthor: Author = {
   },
 };
 
-const CALLS: SearchMode = {
+export const CALLS: SearchMode = {
   takes: ({ drive }) => !drive,
   jobs: { explore: 'explore', refine: 'refine' },
   word: wordCalls,
