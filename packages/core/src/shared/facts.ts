@@ -134,7 +134,7 @@ export interface Example {
   documented?: { value: Expr; text: string };
 }
 
-export type LookupKind = 'headers' | 'params' | 'form' | 'selectors' | 'attributes';
+export type LookupKind = 'headers' | 'params' | 'form' | 'schemaFields' | 'selectors' | 'attributes';
 
 /** Values that the code itself suggests. */
 export interface Vocabulary {

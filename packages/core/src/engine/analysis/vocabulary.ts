@@ -53,7 +53,12 @@ export function vocabularyOf(
     hasTypeGuards: own.hasTypeGuards,
     calls: [...new Set([own, ...others].flatMap(({ calls }) => calls!))],
     checkedTypes: [...new Set([own, ...others].flatMap(({ checkedTypes }) => checkedTypes!))],
-    lookups: Object.fromEntries(LOOKUPS.map(([kind]) => [kind, merge(({ lookups }) => lookups![kind] ?? [])])),
+    lookups: Object.fromEntries(
+      [...LOOKUPS.map(([kind]) => kind), 'schemaFields' as const].map((kind) => [
+        kind,
+        merge(({ lookups }) => lookups![kind] ?? []),
+      ]),
+    ),
   };
 }
 
@@ -121,6 +126,10 @@ function readCall({ expression, arguments: args }: ts.CallExpression | ts.NewExp
   const name = ts.isIdentifier(expression) ? expression.text : accessedKey(expression);
   if (name !== undefined) found.calls!.push(name);
   const sought = args?.[0];
+  if (name === 'object' && sought && ts.isObjectLiteralExpression(sought))
+    (found.lookups!.schemaFields ??= []).push(
+      ...sought.properties.flatMap((each) => (each.name && ts.isIdentifier(each.name) ? each.name.text : [])),
+    );
   if (!sought || !ts.isStringLiteralLike(sought) || !isAccess(expression)) return;
   const kind = LOOKUPS.find(([, pattern]) => pattern.test(expression.getText().slice(-MAX_WORD_LENGTH)))?.[0];
   if (kind)

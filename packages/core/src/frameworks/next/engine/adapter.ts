@@ -47,6 +47,7 @@ function detectorFor({ table, loaded }: DetectionContext): Detector {
       if (at === -1 || !signatures[0]) return undefined;
       const { name } = signatures[0].parameters[at]!;
       const fields = keysIn(declaration.getText(), name);
+      if (fields.length === 0) return undefined;
       // It has the same methods for reading text, and unlike `FormData` it can be written as one expression.
       const form = table.add({
         kind: 'snippet',

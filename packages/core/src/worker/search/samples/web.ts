@@ -4,6 +4,7 @@ import type { Build, BuiltinKit } from './kit.ts';
 import { URLS } from './scalars.ts';
 
 const MAX_NAMES = 4;
+const MAX_SCHEMA_FIELDS = 16;
 const KEYS = ['Enter', 'Escape', 'ArrowDown', 'Tab', 'a', ' '];
 const MARKUP = [
   '<a href="/docs">Docs</a><button>Save</button>',
@@ -36,9 +37,18 @@ function url(kit: BuiltinKit): Expr {
   return kit.sample(names.length > 0 ? [`https://example.com/docs?${query}`, ...URLS] : URLS, 'url');
 }
 
+/** Code that turns a form into an object names its fields only in a schema, which wants them all. */
+function formFields(kit: BuiltinKit): Expr {
+  const { calls = [], lookups = {} } = kit.vocabulary;
+  const required = calls.includes('fromEntries') ? (lookups.schemaFields ?? []).slice(0, MAX_SCHEMA_FIELDS) : [];
+  const others = (lookups.form ?? []).filter((name) => !required.includes(name));
+  const optional = required.length > 0 && others.length === 0 ? [] : entriesOf(kit, others, 'email');
+  return dictionary([...required.map((name): [string, Expr] => [name, kit.text(name)]), ...optional]);
+}
+
 function formData(kit: BuiltinKit): Expr {
   const fill = 'Object.entries($0).reduce((form, [name, value]) => (form.append(name, value), form), new FormData())';
-  return snippet(fill, dictionary(entriesOf(kit, kit.vocabulary.lookups?.form ?? [], 'email')));
+  return snippet(fill, formFields(kit));
 }
 
 /** Its body is of a kind that the code reads. */
@@ -47,10 +57,7 @@ function request(kit: BuiltinKit): Expr {
   const bodies: (() => Expr)[] = [];
   const record = (): Expr => object([['name', kit.text('name')]]);
   if (calls.includes('json')) bodies.push(() => call(get(globalName('JSON'), 'stringify'), record()));
-  if (calls.includes('formData'))
-    bodies.push(() =>
-      construct('URLSearchParams', dictionary(entriesOf(kit, kit.vocabulary.lookups?.form ?? [], 'email'))),
-    );
+  if (calls.includes('formData')) bodies.push(() => construct('URLSearchParams', formFields(kit)));
   if (calls.includes('text') || calls.includes('arrayBuffer') || keys.includes('body'))
     bodies.push(() => kit.text('data'));
   const body = kit.choose([...bodies, ...bodies, undefined])?.();
