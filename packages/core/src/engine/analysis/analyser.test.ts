@@ -44,7 +44,8 @@ const SOURCES = {
   'untyped.js': `
     /** @param {string[]} names */
     export function documented(names) { return names.length; }
-    export function used(label, count) { return label.toUpperCase() + count * 2; }`,
+    export function used(label, count) { return label.toUpperCase() + count * 2; }
+    export function defaulted(options = {}) { return options.size * 2; }`,
   'examples.ts': `
     /**
      * @example
@@ -189,6 +190,7 @@ describe('shapes', () => {
 
     expect(shown('documented')).toEqual(['string[]']);
     expect(shown('used')).toEqual(['any | string', 'any | number']);
+    expect(shown('defaulted')).toEqual([expect.stringContaining('size')]);
   });
 });
 

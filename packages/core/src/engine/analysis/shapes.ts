@@ -174,6 +174,8 @@ export class ShapeTable {
     const isUntyped =
       type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.NonPrimitive) ||
       this.#isUntypedList(type) ||
+      // A default of `{}` says nothing of the members.
+      (declaration?.initializer && this.#takesAnything(this.checker.getNonNullableType(type))) ||
       /^(Function|Object)$/.test(builtinNameOf(type) ?? '') ||
       (declaration &&
         !declaration.type &&

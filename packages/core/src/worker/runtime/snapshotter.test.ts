@@ -32,3 +32,8 @@ test("a path of this clone is not for a test to expect, and a database's own key
     items: [{ kind: 'opaque' }, { value: 2 }],
   });
 });
+
+test('a subclass of Map is an object with a size', () => {
+  class Cache extends Map {}
+  expect(new Snapshotter({}).capture(new Cache([['a', 1]]))).toMatchObject({ kind: 'object', keys: ['size'] });
+});

@@ -102,7 +102,8 @@ export class Snapshotter {
         isWhole: isComplete && items.every(type === 'Array' ? isWhole : ({ kind }) => kind === 'primitive'),
       };
     }
-    if (value instanceof Map || value instanceof Set) {
+    // An instance of a subclass equals no plain collection.
+    if ((value instanceof Map || value instanceof Set) && /^(Map|Set)$/.test(value.constructor.name)) {
       const items = value.size > MAX_ENTRIES ? [OPAQUE] : membersOf(value).map((item) => this.#capture(item, inside));
       if (items.every(isWhole)) return { kind: 'collection', type: value instanceof Map ? 'Map' : 'Set', items };
       return { kind: 'object', keys: ['size'], items: [numberSnapshot(value.size)], isPlain: false, isWhole: false };

@@ -88,6 +88,7 @@ class ReactDriver implements ScenarioDriver<DomTrace> {
       suspends ? (async () => (await library.act(async () => mount())) as T)() : mount();
 
     if (drive.kind === 'hook') {
+      if (!('renderHook' in (library as object))) throw new Error('Hooks need @testing-library/react 13.1 or later');
       const wrapper = ({ children }: NamedValues): unknown => wrapped(children);
       return this.#page.runHook(scenario, { ...drive, hook: value as Callable }, (use, args) =>
         mounting(() => library.renderHook(use, { initialProps: args, wrapper })),
