@@ -133,7 +133,9 @@ export async function admit(
       throw new FileProblem(
         'TEST_FILE_UNUSABLE',
         `Its test file could not be proven, as ${faults[0]!.reason}`,
-        'Check that a hand-written test can import this file under that runner.',
+        /Cannot find module '[@~#$]\w*\//.test(faults[0]!.reason)
+          ? "If that is an alias, give it to the runner too, as with Jest's `moduleNameMapper`."
+          : 'Check that a hand-written test can import this file under that runner.',
       );
     if (blamed.length === 0)
       throw new FileProblem(

@@ -45,6 +45,8 @@ export async function installationOf(
   const named = Object.entries({ '': catalog, ...catalogs }).filter(([title]) => /^[\w.-]*$/.test(title));
   const specs = packages.map((name) => {
     const [title] = named.find(([, versions]) => versions?.[name]) ?? [];
+    // Vitest 4 has Vite as a dependency and as a peer, which Yarn 1 fails to link where there are two copies.
+    if (name === 'vitest' && agent === 'yarn') return 'vitest@3';
     return title === undefined ? specOf(name, cwd, frameworks) : `${name}@catalog:${title}`;
   });
   // Both refuse to add to a workspace's root unless told to.
