@@ -37,7 +37,7 @@ import { ExampleReader } from './examples.ts';
 import { exportsOf, identifierFor, isCommonJs } from './exports.ts';
 import { describeFunctions, functionNodesOf, strategyFor, type FunctionContext } from './functions.ts';
 import { HandedCallbacks } from './handed-callbacks.ts';
-import { withReplacements } from './replacements.ts';
+import { ownFileOf, withReplacements } from './replacements.ts';
 import { withSettings } from './settings.ts';
 import { ShapeTable } from './shapes.ts';
 import { SubjectFinder } from './subjects.ts';
@@ -175,7 +175,9 @@ export class Analyser {
         subject.drive ? [subject.drive.framework, ...subject.drive.needs.imports.map(({ from }) => from)] : [],
       ),
     });
-    const mockTargets = withReplacements(mockTargetsOf(table, boundary.leaves), replacements);
+    const mockTargets = withReplacements(mockTargetsOf(table, boundary.leaves), replacements, (specifier) =>
+      ownFileOf(specifier, path, program),
+    );
     handed.bind(mockTargets);
     const effectsOf = (node: ts.Node): Use[] => effects.reachableFrom(node, boundary.uses);
     const isMockable = (use: Use): boolean => boundary.isMockable(use);
