@@ -69,9 +69,9 @@ test.concurrent('a Jest project gets Jest tests, which its own Jest has proven',
 
 test.concurrent('existing Jest tests may replace what a source imports by name', async ({ expect }) => {
   const project = within({
-    'package.json': JSON.stringify({ jest: { transform: { '\\.js$': '@swc/jest' } } }),
+    'package.json': JSON.stringify({ jest: { transform: { '\\.js$': '@swc/jest' }, globals: { SIDES: 6 } } }),
     'tsconfig.json': null,
-    'node_modules/dice/index.js': 'exports.roll = () => 1;',
+    'node_modules/dice/index.js': "exports.roll = require('@jest/globals').jest.fn();",
     'node_modules/dice/macro.js': "throw new Error('This is for Babel');",
     'src/bonus.js': "import 'dice/macro';\nexport const bonus = () => Number.NaN;",
     'src/turn.js': `import { roll } from 'dice';
@@ -81,7 +81,7 @@ test.concurrent('existing Jest tests may replace what a source imports by name',
       import * as bonuses from './bonus';
       import { turn } from './turn';
       it('multiplies', () => {
-        jest.spyOn(dice, 'roll').mockReturnValue(6);
+        jest.spyOn(dice, 'roll').mockReturnValue(SIDES);
         bonuses.bonus = () => 2;
         expect(turn()).toBe(12);
       });`,

@@ -307,9 +307,9 @@ export class UsageReader {
       (endsOfQuery(this.#checker, call) || (key === 'find' && ts.isAwaitExpression(call.parent)))
     )
       this.read(access, memberOf(usage, key), hops);
-    else if (call && key === 'then' && callback && isFunctionNode(callback)) {
+    else if (call && key === 'then' && callback) {
       usage.isAwaited = true;
-      if (callback.parameters[0]) this.follow(callback.parameters[0].name, usage, hops);
+      if (isFunctionNode(callback) && callback.parameters[0]) this.follow(callback.parameters[0].name, usage, hops);
     } else if (
       call &&
       key !== undefined &&

@@ -23,7 +23,7 @@ const NEVER_SOURCE = [
 const RARELY_SOURCE = [
   '{dist,build,out,coverage,public,scripts,docs,examples,vendor,tmp}/**',
   '*/*/{dist,coverage}/**',
-  '**/{test,tests,testing,e2e,fixtures,generated,migrations}/**',
+  '**/{test,tests,testing,e2e,cypress,fixtures,generated,migrations}/**',
   '**/{setupTests,test-setup,test-utils,vitest.workspace}.*',
 ];
 

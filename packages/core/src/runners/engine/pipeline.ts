@@ -19,6 +19,8 @@ export interface TestLayout extends Aliases {
   isTest(path: string): boolean;
   environment: string;
   setupFiles: string[];
+  /** Global variables that the runner's config defines. */
+  globals?: object;
 }
 
 /** The Vitest options and the Vite plugin under which another runner's tests run in our workers, on a shim of its API. */
@@ -27,11 +29,14 @@ export function shimPipeline(root: string, shimUrl: URL, layout: TestLayout, ext
   const tsconfig = getTsconfig(root) ?? getTsconfig(root, 'tsconfig.base.json');
   const pathsOf = tsconfig && createPathsMatcher(tsconfig);
 
+  const variables = Object.entries(layout.globals ?? {}).filter(([name]) => /^[\w$]+$/.test(name));
+  const define = Object.fromEntries(variables.map(([name, value]) => [name, JSON.stringify(value)]));
+
   const plugin: Plugin = {
     name: 'testwright:runner',
     enforce: 'pre',
     // The shim may lie outside the project, where a DOM environment would not be served from. No server listens.
-    config: () => ({ server: { fs: { strict: false } } }),
+    config: () => ({ define, server: { fs: { strict: false } } }),
     async resolveId(specifier, importer) {
       if (!importer || importer.includes('/node_modules/') || importer.startsWith(slash(dirname(shim))))
         return undefined;
@@ -58,6 +63,8 @@ export function shimPipeline(root: string, shimUrl: URL, layout: TestLayout, ext
     include: layout.include,
     environment: layout.environment,
     setupFiles: [shim, ...layout.setupFiles],
+    // A package's entry for Jest's ES module, such as jest-dom's, must get the shim too.
+    server: { deps: { inline: [/jest-globals\.m?js$/] } },
     ...extraOptions,
   };
   return { options, plugins: [plugin, acceptFormerApi()] };

@@ -8,6 +8,8 @@ import type { TestLayout } from '../../engine/pipeline.ts';
 import { jestProgramOf, type JestProgram } from './program.ts';
 import { asConfigFile, needsResolvedConfig, type ShownConfig } from './resolved-config.ts';
 
+const OLDEST_VERSION = 26;
+
 export interface JestConfig extends TestLayout, Pick<JestProgram, 'program' | 'isWrapped' | 'args'> {
   version: string;
   /** What the final run reads in place of the project's config file. */
@@ -36,6 +38,7 @@ interface ProjectConfig extends ShownConfig {
   resetMocks: boolean;
   restoreMocks: boolean;
   automock: boolean;
+  globals?: object;
   fakeTimers?: { enableGlobally?: boolean };
   /** Before Jest 28. */
   timers?: string;
@@ -44,6 +47,11 @@ interface ProjectConfig extends ShownConfig {
 /** Asks the project's Jest for its configuration, with presets and defaults filled in. */
 export async function readJest(root: string, script: string): Promise<JestConfig> {
   const { program, isWrapped, args, configFile, configs, version } = await showConfig(root, script);
+  if (parseInt(version) < OLDEST_VERSION)
+    throw new TestwrightError(
+      'BAD_CONFIG',
+      `${root} uses Jest ${version}, and Testwright needs ${OLDEST_VERSION} or later. Upgrade it, or set "runner" to "vitest".`,
+    );
   const config = configs.length === 1 ? configs[0] : configs.find(({ rootDir }) => slash(rootDir) === root);
   if (!config)
     throw new TestwrightError('BAD_USAGE', `The Jest config of ${root} lists projects. Run the command in each.`);
@@ -72,6 +80,7 @@ export async function readJest(root: string, script: string): Promise<JestConfig
       ...(configFile ? [configFile] : []),
       ...[...JEST_CONFIGS, 'package.json'].map((name) => join(root, name)),
     ],
+    globals: config.globals ?? {},
     hasGlobals: config.injectGlobals ?? true,
     isEsm: `${script} ${process.env.NODE_OPTIONS}`.includes('--experimental-vm-modules'),
     mockOptions: { clearMocks: config.clearMocks, mockReset: config.resetMocks, restoreMocks: config.restoreMocks },

@@ -80,5 +80,12 @@ function mockRequired(specifier: string, testFile: string, factory: (api: object
 }
 
 const api = { jest, describe, expect, it, test, beforeAll, afterAll, beforeEach, afterEach };
+// Packages that extend Jest load it for themselves, and the real one throws outside Jest.
+try {
+  const path = createRequire(`${process.cwd()}/`).resolve('@jest/globals');
+  createRequire(path).cache[path] = Object.assign(new Module(path), { exports: api, loaded: true });
+} catch {
+  // Then no package can.
+}
 const skips = { xit: it.skip, xtest: it.skip, xdescribe: describe.skip };
 Object.assign(globalThis, api, skips, { __testwrightShim: { ...api, asModule, asEsModule, mockRequired } });
