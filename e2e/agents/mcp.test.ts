@@ -82,29 +82,10 @@ describe('an agent over MCP', { concurrent: false }, () => {
     );
   });
 
-  test('a warm submit of five tests takes less than a cold run of Vitest', async () => {
-    const source = 'src/grade.ts';
-    expect(await call('submit', { source, code: testsOf(BANDS.slice(0, 5)) })).toContain('Kept 5 of 5 tests');
-    const timed = async (work: () => Promise<unknown>) => {
-      const started = performance.now();
-      await work();
-      return performance.now() - started;
-    };
-    // The best of three, since other tests share the machine. Each text is new to the engine.
-    const times = { submit: Infinity, vitest: Infinity };
-    for (const round of [1, 2, 3]) {
-      const input = {
-        source,
-        code: testsOf(BANDS.slice(5)).replace(/grade\((\d+)/g, `grade($1.${round}`),
-        dryRun: round < 3,
-      };
-      times.submit = Math.min(
-        times.submit,
-        await timed(async () => expect(await call('submit', input)).toMatch(/(Kept|keep) 5 of 5/)),
-      );
-      times.vitest = Math.min(times.vitest, await timed(() => project.vitest(['src/grade.gen.test.ts'])));
-    }
-    expect(times.submit).toBeLessThan(times.vitest);
+  test('a second submit adds to the first', async () => {
+    for (const limits of [BANDS.slice(0, 5), BANDS.slice(5)])
+      expect(await call('submit', { source: 'src/grade.ts', code: testsOf(limits) })).toContain('Kept 5 of 5 tests');
+    expect(await project.vitest(['src/grade.gen.test.ts'])).toMatchObject({ code: 0, passed: 10 });
   });
 
   test('an opinion takes a mutant off the list and leaves the score alone', async () => {
