@@ -31,7 +31,7 @@ export default defineConfig({
   fixedExtension: false,
   dts: { eager: true },
   logLevel: 'warn',
-  deps: { neverBundle: ['vite', 'vitest'] },
+  deps: { neverBundle: ['vite', 'vitest', '@nx/devkit'] },
   async onSuccess({ outDir, dts }) {
     if (dts) inlinePluginTypes(`${outDir}/vitest.d.ts`);
     copyVitest(resolve('node_modules'), `${outDir}/host/node_modules`);

@@ -69,6 +69,17 @@ try {
     },
   );
 
+  check(
+    'npm resolves beside a tool that holds TypeScript back',
+    { devDependencies: { typescript: '^5.8.3', '@typescript-eslint/parser': '8.32.0' } },
+    (project) => {
+      // A lockfile from before Testwright came is what npm cannot leave.
+      run(project, 'npm', 'pkg', 'delete', 'devDependencies.testwright');
+      run(project, ...NPM, '--package-lock-only');
+      run(project, ...NPM, '--package-lock-only', '--save-dev', '../testwright.tgz');
+    },
+  );
+
   const floors = Object.entries(dependencies).map(([name, range]) => [name, range.match(VERSION)![0]]);
   check('it works on the oldest version of each dependency', { overrides: Object.fromEntries(floors) }, (project) => {
     run(project, ...NPM);

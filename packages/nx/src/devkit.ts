@@ -1,7 +1,10 @@
 import type * as Devkit from '@nx/devkit';
 import { TestwrightError } from '@testwright/core/client';
 
-/** It is an optional peer, which a workspace made by `nx init` may lack. */
+/**
+ * The workspace's own, which one made by `nx init` may lack. It is not declared as an optional peer, since npm would then
+ * hold every project to the TypeScript versions that the newest Nx accepts.
+ */
 export function importDevkit(): Promise<typeof Devkit> {
   return import('@nx/devkit').catch((cause: NodeJS.ErrnoException) => {
     if (cause.code !== 'ERR_MODULE_NOT_FOUND') throw cause;
