@@ -150,3 +150,22 @@ test('the hooks that a package adds as it loads hold for every test file that im
   });
   expect(await project.report(['score'])).toMatchObject({ score: 100, passingTests: 4, ignoredTests: [] });
 });
+
+test('a test that needs its .env file counts, and never sees the real values', async () => {
+  const project = inlineProject({
+    '.gitignore': 'node_modules\n.env.test\n',
+    '.env.test': 'ISSUER=accounts.made-up-company.test\n',
+    'vitest.config.js': "export default { test: { setupFiles: 'prepare.js' } };",
+    'prepare.js': `import { existsSync, readFileSync } from 'node:fs';
+      import { parseEnv } from 'node:util';
+      if (existsSync('.env.test')) Object.assign(process.env, parseEnv(readFileSync('.env.test', 'utf8')));`,
+    'src/token.js': 'export const isOurs = (issuer) => Boolean(issuer) && issuer === process.env.ISSUER;\n',
+    'src/token.test.js': `import { expect, test } from 'vitest';
+      import { isOurs } from './token';
+      test('knows its own', () => { expect(isOurs(process.env.ISSUER)).toBe(true); });
+      test('shows the value', () => { expect(process.env.ISSUER.toUpperCase()).toBe(''); });`,
+  });
+  const scored = await project.report(['score']);
+  expect(scored).toMatchObject({ passingTests: 1, ignoredTests: [{ name: 'shows the value' }] });
+  expect(JSON.stringify(scored)).not.toMatch(/made-up-company/i);
+});

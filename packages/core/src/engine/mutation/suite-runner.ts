@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { ts } from 'ts-morph';
 import { runsInBrowser } from '../../host/engine/other-versions.ts';
 import { globalSetupOf } from '../../host/engine/vitest-host.ts';
+import { isEnvFile } from '../../shared/env-files.ts';
 import { gistOf, messageOf, TestwrightError } from '../../shared/errors.ts';
 import { FileProblem } from '../../shared/file-problem.ts';
 import type { Baseline, CommonJsSources } from '../../shared/jobs/baseline.ts';
@@ -19,7 +21,7 @@ import { environmentOf } from '../pool/test-environment.ts';
 import { WorkerCrash } from '../pool/worker-process.ts';
 import type { TestFile } from '../project/discover.ts';
 import type { Project } from '../project/project.ts';
-import { privateValuesOf } from '../project/shell.ts';
+import { privateValuesOf, withEnvFiles } from '../project/shell.ts';
 import type { RunnerFault } from '../seams/test-runner.ts';
 import { instrument } from './instrument/instrument.ts';
 import { needsLoader } from './needs-loader.ts';
@@ -83,7 +85,7 @@ export class SuiteRunner {
     // Only the probes stop an endless loop quickly, and a generated test was short when it was written.
     if (failuresIn(baseline).some(({ kind }) => kind === 'timeout') && isAllGenerated(suite)) return {};
     if (lacksBrowser(suite)) return {};
-    const plain = await this.#runUninstrumented(suite, baseline.inputs.files, signal);
+    const plain = await this.#runUninstrumented(suite, baseline.inputs.files, signal, baseline.envFiles);
     const passesThere = await this.#passesUnderRunner(suite, plain, signal);
     const isOurs = (failure: Failure | undefined, titles?: string[]): boolean =>
       !failure || needsLoader(failure.message) || passesThere(titles);
@@ -133,7 +135,7 @@ export class SuiteRunner {
     const isDoubtful = (output: object): boolean => unstableIn(output).some((test) => !known.includes(test));
     const options = { overlay: this.#overlayOf(suite), signal, isDoubtful };
     try {
-      const output = await this.#run(suite, job, input as Omit<JobInput<Name>, 'fatal'>, options);
+      const output = await this.#run(suite, job, input as Omit<JobInput<Name>, 'fatal'>, options, baseline.envFiles);
       this.#unstable.set(baseline, [...new Set([...known, ...unstableIn(output)])]);
       return output;
     } catch (error) {
@@ -149,9 +151,11 @@ export class SuiteRunner {
     job: Name,
     input: Omit<JobInput<Name>, 'fatal'>,
     options: JobOptions<JobOutput<Name>>,
+    envFiles?: string[],
   ): Promise<JobOutput<Name>> {
     const hasRealValues = await this.#project.meetsStandIns(suite.path);
-    const shell = await this.#shellOf(suite);
+    const inherited = await this.#shellOf(suite);
+    const shell = envFiles ? withEnvFiles(inherited, envFiles) : inherited;
     const output = await this.#sandbox.run({ ...profileOf(suite), hasRealValues, shell }, job, input, options);
     const ofShell = shell ? privateValuesOf(shell, await this.#project.variablesReadBy([suite.path]), suite.text) : [];
     return hasRealValues || shell ? this.#project.secrets.redactFailuresIn(output, ofShell) : output;
@@ -165,13 +169,18 @@ export class SuiteRunner {
   }
 
   /** `loaded` are files that it is known to load, beyond its static imports. */
-  async #runUninstrumented(suite: SuiteText, loaded: string[], signal?: AbortSignal): Promise<Baseline> {
+  async #runUninstrumented(
+    suite: SuiteText,
+    loaded: string[],
+    signal?: AbortSignal,
+    envFiles?: string[],
+  ): Promise<Baseline> {
     const overlay = this.#overlayOf(suite);
     // A source is served as it is once its text differs from the one that has mutants.
     for (const path of this.#sourcesAmong([...loaded, ...(await this.#closureOf(suite))]))
       overlay.set(path, `${this.#project.files.read(path)}\n`);
     const input = { testFile: suite.path, sharesState: false };
-    return this.#run(suite, 'baseline', input, { overlay, signal }).catch(failedBaseline);
+    return this.#run(suite, 'baseline', input, { overlay, signal }, envFiles).catch(failedBaseline);
   }
 
   #ignoredIn(
@@ -212,18 +221,23 @@ export class SuiteRunner {
     // A generated test that fails after an edit is the usual case, and a save must not wait for a new worker.
     const isDoubtful = (each: Baseline): boolean =>
       sharesState !== undefined && failuresIn(each).some(({ message }) => !this.#believed.has(message));
-    const attempt = (commonJs: CommonJsSources): Promise<Baseline> =>
-      this.#run(
-        suite,
-        'baseline',
-        { testFile: suite.path, sharesState, commonJs },
-        { overlay: this.#overlayOf(suite), signal, isDoubtful },
-      );
+    const attempt = async (commonJs: CommonJsSources, envFiles?: string[]): Promise<Baseline> => {
+      const options = { overlay: this.#overlayOf(suite), signal, isDoubtful };
+      const input = { testFile: suite.path, sharesState, commonJs };
+      return { ...(await this.#run(suite, 'baseline', input, options, envFiles)), envFiles };
+    };
     const expected = this.#commonJsOf(closure.filter((path) => this.#required.has(path)));
-    const baseline = await attempt(expected);
+    let baseline = await attempt(expected);
+    const hidden = baseline.inputs.files.filter((path) => isEnvFile(path) && existsSync(path));
+    if (sharesState !== undefined && hidden.length > 0 && failuresIn(baseline).length > 0) {
+      const given = await attempt(expected, hidden);
+      // A package that read them earlier in that worker does not read them again.
+      const files = [...new Set([...given.inputs.files, ...hidden])];
+      baseline = { ...given, inputs: { ...given.inputs, files } };
+    }
     if (sharesState !== undefined) for (const { message } of failuresIn(baseline)) this.#believed.add(message);
     const needed = this.#commonJsOf(baseline.inputs.required);
-    return Object.keys(needed).every((path) => path in expected) ? baseline : attempt(needed);
+    return Object.keys(needed).every((path) => path in expected) ? baseline : attempt(needed, baseline.envFiles);
   }
 
   #mayShareState({ path, text }: SuiteText, closure: string[]): boolean {

@@ -209,6 +209,6 @@ export class Sandbox {
 }
 
 function keyOf({ project, environment, isElsewhere, hasRealValues, hasPackageStubs, shell }: WorkerProfile): string {
-  const flags = [isElsewhere, hasRealValues, hasPackageStubs, shell].map(Boolean);
-  return JSON.stringify([project.name, project.config.root, environment, flags]);
+  const flags = [isElsewhere, hasRealValues, hasPackageStubs].map(Boolean);
+  return JSON.stringify([project.name, project.config.root, environment, flags, shell && [...shell]]);
 }

@@ -1,5 +1,6 @@
 // A hand-written test may ask the shell whether to run, so it gets the variables that its runner would inherit.
-import { standInOfVariable } from '../../shared/env-files.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import { standInOfVariable, variablesOf } from '../../shared/env-files.ts';
 import { isSecret } from '../../shared/stand-ins.ts';
 
 /** What the runner, Node or the sandbox sets for itself. */
@@ -26,6 +27,16 @@ export function shellFor(env: NodeJS.ProcessEnv): Map<string, string> {
         : [[name, isSecret(name, value) && !FOLDER.test(name) ? standInOfVariable(name, value, 0) : value]],
     ),
   );
+}
+
+/** The same with the variables of `.env` files, as stand-ins. The shell takes precedence, as it does under dotenv. */
+export function withEnvFiles(shell: ReadonlyMap<string, string> | undefined, paths: string[]): Map<string, string> {
+  const variables = paths
+    .filter((path) => existsSync(path))
+    .flatMap((path) => variablesOf(readFileSync(path)))
+    .filter(([name]) => !RESERVED.test(name))
+    .map(([name, value]): [string, string] => [name, standInOfVariable(name, value, 0)]);
+  return new Map([...variables.toReversed(), ...(shell ?? [])]);
 }
 
 /** The values of `names` that say something of this machine, and that a test's own `text` does not give away. */

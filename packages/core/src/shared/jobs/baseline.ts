@@ -61,6 +61,8 @@ export interface Baseline {
   /** Its tests cannot run a second time without a new collection, as when `afterAll` closes a server for good. */
   isSingleUse?: boolean;
   inputs: Inputs;
+  /** The `.env` files that it needs. They seem absent, so it runs with stand-ins for their variables. */
+  envFiles?: string[];
 }
 
 export interface BaselineInput {
