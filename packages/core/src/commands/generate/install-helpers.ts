@@ -3,7 +3,9 @@ import { promisify } from 'node:util';
 import { installationOf, missingHelpers } from '../../engine/project/helper-packages.ts';
 import { loadAdapters } from '../../engine/seams/framework.ts';
 import type { Context } from '../../engine/session.ts';
+import type { Toolchain } from '../../engine/toolchain.ts';
 import { messageOf, TestwrightError } from '../../shared/errors.ts';
+import type { Subject } from '../../shared/facts.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import type { GenerateRequest } from '../../shared/requests.ts';
 import { scheduleOf } from './schedule.ts';
@@ -18,13 +20,9 @@ export async function installHelpers(
     const test = project.testPaths.of(source);
     if (test && (await project.obstacleFor(source, test))) continue;
     const open = await toolchain();
-    try {
-      open.planOf(source);
-    } catch {
-      // Generating meets the same problem, and reports it.
-      continue;
-    }
-    for (const { drive } of test ? (await open.analyse(source)).facts.subjects : [])
+    // Generating meets the same problem, and reports it for that file alone.
+    const subjects = await subjectsOf(open, source).catch(() => []);
+    for (const { drive } of test ? subjects : [])
       for (const name of drive ? missingHelpers(drive.needs, source, !isJavaScript(test!.path), project.runner) : [])
         missing.add(name);
   }
@@ -52,4 +50,9 @@ export async function installHelpers(
     );
   });
   return [...missing];
+}
+
+async function subjectsOf(toolchain: Toolchain, source: string): Promise<Subject[]> {
+  toolchain.planOf(source);
+  return (await toolchain.analyse(source)).facts.subjects;
 }

@@ -110,26 +110,35 @@ export class Catalogue {
       if (known.isIndexed || packageFolderOf(module) !== home) continue;
       known.isIndexed = true;
       const whole = module.exports?.get(ts.InternalSymbolName.ExportEquals);
-      for (const exported of whole ? [whole] : this.#checker.getExportsOfModule(module)) {
-        const symbol = resolveAlias(this.#checker, exported);
-        const declaration = symbol.valueDeclaration;
-        if (!declaration || exported.declarations?.some(ts.isTypeOnlyExportDeclaration) || isHidden(exported)) continue;
-        const name = whole ? 'default' : exported.name;
+      const exports = whole ? [whole] : this.#checker.getExportsOfModule(module);
+      for (const { name: own, symbol, declaration } of this.#valuesAmong(exports)) {
+        const name = whole ? 'default' : own;
         const local =
           name === 'default'
             ? ((ts.getNameOfDeclaration(declaration) as ts.Identifier | undefined)?.text ?? 'create')
             : name;
-        const maker = {
-          callee: imported({ from: known.from, name, local }),
-          symbol,
-          declaration,
-          importers: known.importers,
-        };
-        if (symbol.flags & ts.SymbolFlags.Class) this.#addClass(maker.callee, symbol, declaration, known.importers);
-        else if (ts.isFunctionDeclaration(declaration)) this.#index(declaration.type, { ...maker, use: 'call' });
+        const { importers } = known;
+        const callee = imported({ from: known.from, name, local });
+        if (symbol.flags & ts.SymbolFlags.Class) this.#addClass(callee, symbol, declaration, importers);
+        else if (ts.isFunctionDeclaration(declaration))
+          this.#index(declaration.type, { callee, symbol, declaration, importers, use: 'call' });
+        else if (ts.isModuleDeclaration(declaration) && name !== 'default')
+          for (const inner of this.#valuesAmong(this.#checker.getExportsOfModule(symbol)))
+            if (inner.symbol.flags & ts.SymbolFlags.Class)
+              this.#addClass(get(callee, inner.name), inner.symbol, inner.declaration, importers);
       }
     }
     return true;
+  }
+
+  /** The exports that exist at run time. */
+  #valuesAmong(exports: ts.Symbol[]): { name: string; symbol: ts.Symbol; declaration: ts.Declaration }[] {
+    return exports.flatMap((exported) => {
+      const symbol = resolveAlias(this.#checker, exported);
+      const declaration = symbol.valueDeclaration;
+      const isTypeOnly = exported.declarations?.some(ts.isTypeOnlyExportDeclaration);
+      return declaration && !isTypeOnly && !isHidden(exported) ? [{ name: exported.name, symbol, declaration }] : [];
+    });
   }
 
   #isValueObject(type: ts.Type): boolean {

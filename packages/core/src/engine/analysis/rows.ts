@@ -8,12 +8,14 @@ const MAX_NESTING = 4;
 const { TypeFlags } = ts;
 
 /** Data with no methods, of a size that a test can write out, such as the row type that a client derives from a model. */
-export function isRow(checker: ts.TypeChecker, type: ts.Type, depth = 0): boolean {
-  const isPart = (part: ts.Type): boolean => isRow(checker, part, depth + 1);
+export function isRow(checker: ts.TypeChecker, type: ts.Type, depth = 0, lists = 0): boolean {
+  const isPart = (part: ts.Type): boolean => isRow(checker, part, depth + 1, lists);
   if (type.flags & (TypeFlags.Any | TypeFlags.Unknown | TypeFlags.Instantiable)) return depth > 0;
-  if (type.isUnion()) return type.types.every((option) => isRow(checker, option, depth));
+  if (type.isUnion()) return type.types.every((option) => isRow(checker, option, depth, lists));
   if (!(type.flags & (TypeFlags.Object | TypeFlags.Intersection)) || type.symbol?.name === 'Date') return true;
-  if (checker.isArrayType(type)) return isRow(checker, type.getNumberIndexType()!, depth);
+  // A list may hold its own type, as JSON does, and can always be left empty.
+  if (checker.isArrayType(type))
+    return lists >= MAX_NESTING || isRow(checker, type.getNumberIndexType()!, depth, lists + 1);
   const members = type.getProperties();
   const required = members.filter(({ flags }) => !(flags & ts.SymbolFlags.Optional));
   return (

@@ -97,8 +97,22 @@ export class ShapeTable {
       this.#depth = depth;
       this.shapes[id] = this.#build(type);
     }
+    for (const { id } of this.#pending) this.#stubOpaqueFields(this.shapes[id]!);
     this.#pending.length = this.#depth = 0;
     return this.shapes;
+  }
+
+  /** One field that nothing can make would cost the whole record, though the code may only pass it on. */
+  #stubOpaqueFields(shape: Shape): void {
+    if (shape.kind !== 'object' || shape.isClass || shape.isNominal) return;
+    for (const field of shape.fields) {
+      const held = this.shapes[field.shape]!;
+      if (field.isOptional || held.kind !== 'object' || !held.isNominal || held.producers.length > 0) continue;
+      field.shape = this.add({
+        kind: 'partial',
+        of: this.add({ kind: 'object', fields: [], calls: [], producers: [] }),
+      });
+    }
   }
 
   #takesUnknown({ typeParameters: [first, ...others] = [] }: ts.Signature): boolean {
@@ -496,6 +510,17 @@ export class ShapeTable {
 
   #producers({ callee, symbol, use }: Maker): Producer[] {
     if (use === 'value') return [{ callee }];
+    // Without its hexadecimal text, MongoDB's id is made from the clock and random bytes.
+    if (symbol.name === 'ObjectId' && isFromLibrary(symbol)) {
+      const parameters: Field[] = [{ name: 'id', shape: STRING, constraints: { format: 'objectId' } }];
+      return [
+        {
+          callee,
+          signature: { parameters, returns: this.of(this.checker.getDeclaredTypeOfSymbol(symbol)) },
+          isNew: true,
+        },
+      ];
+    }
     const type = this.checker.getTypeOfSymbol(symbol);
     const signatures = use === 'new' ? type.getConstructSignatures().filter(isPublic) : type.getCallSignatures();
     return this.signatures(signatures).map((signature) => ({ callee, signature, isNew: use === 'new' }));
