@@ -46,6 +46,10 @@ abstract class ServingRunner extends TestRunner implements Host {
     return this.config.setupFiles.length > 0;
   }
 
+  get #moduleRunner(): { evaluator: ModuleEvaluator; import: Host['importModule'] } {
+    return Reflect.get(this, 'moduleRunner');
+  }
+
   async collect(path: string, kept?: ModuleState): Promise<CollectedFile> {
     this.#kept = kept;
     workerState().ctx.files.push({ filepath: path });
@@ -62,7 +66,8 @@ abstract class ServingRunner extends TestRunner implements Host {
   }
 
   importModule(path: string): Promise<Record<string, unknown>> {
-    return this.importFile(path, 'collect') as Promise<Record<string, unknown>>;
+    // Not `importFile`, which from Vitest 5 evaluates the module again.
+    return this.#moduleRunner.import(path);
   }
 
   forget(paths: string[]): void {
@@ -77,7 +82,7 @@ abstract class ServingRunner extends TestRunner implements Host {
   onBeforeCollect(): void {
     this.#kept?.restore();
     if (this.#isReady) return this.#dropPackageHooks();
-    const { evaluator } = Reflect.get(this, 'moduleRunner') as { evaluator: ModuleEvaluator };
+    const { evaluator } = this.#moduleRunner;
     if (setup.hasLiveExports) keepExportsLive(evaluator);
     this.#dropPackageHooks = repeatPackageHooks(evaluator);
     supplyInputs(evaluator, this.listener.moduleInputs);
