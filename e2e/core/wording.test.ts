@@ -32,7 +32,7 @@ test('tests share their set-up and pin whole errors, and both outlast an update 
   await project.generate();
   const text = project.read(TESTS);
   const titles = [...text.matchAll(/\bit\((['"])(.*)\1,/g)].map((match) => match[2]);
-  expect(titles).toContain('rejects with an ApiError when name is empty');
+  expect(titles).toContain('rejects with a 422 ApiError when name is empty');
   expect(new Set(titles).size).toBe(titles.length);
   expect(text).toContain('rejects.toBeInstanceOf(ApiError)');
   expect(text).toMatch(/rejects\.toMatchObject\(\{\s*message: \{ errors: \{ name: \['blank'\] \} \},\s*status: 422/);
@@ -42,6 +42,7 @@ test('tests share their set-up and pin whole errors, and both outlast an update 
   project.edit('src/shop.ts', (source) => source.replace('422', '400').replace(/export function discountFor[^]*/, ''));
   expect(await project.report(['update', '--prune'])).toMatchObject({ code: 0 });
   expect(project.read(TESTS)).toContain('status: 400');
+  expect(project.read(TESTS)).toContain('rejects with a 400 ApiError');
   expect(project.read(TESTS)).not.toContain('Customer');
   expect(await project.vitest()).toMatchObject({ code: 0, failed: 0 });
 });

@@ -61,6 +61,8 @@ export const [ANY, NEVER, NUMBER, STRING, BOOLEAN, GENERIC, THIS] = [0, 1, 2, 3,
 export interface Subject {
   /** The titles of its `describe` blocks, such as `['Stack', 'push']`. */
   titles: string[];
+  /** What it does, such as `handles added`, if its titles are no function's name. */
+  purpose?: string;
   /** The function in the file's plan that implements it, or -1. */
   fn: number;
   use: 'call' | 'new' | 'get' | 'set';

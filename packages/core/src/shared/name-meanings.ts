@@ -22,13 +22,14 @@ const NUMBER_NAMES = {
   latitude: /\b(lat|latitude)\b/,
   longitude: /\b(lng|lon|longitude)\b/,
   angle: /\b(angle|degrees|deg|hue)\b/,
+  pixels: /\b(width|height)$/,
   radix: /\bradix\b/,
   bytes: /\b(bytes|file size)$/,
   digits: /\b(precision|digits|decimals|places|indent)\b/,
   pageSize: /\b(per page|page size|take)\b/,
   lowerBound: /^[ij]$|\b(index|idx|position|pos|offset|skip|start|from|left|min|lower)\b/,
   upperBound: /\b(end|to|right|max|upper|limit)\b/,
-  count: /^[nk]$|\b(count|size|length|len|quantity|qty|num|number|page|retries|attempts|depth|width|height|capacity)\b/,
+  count: /^[nk]$|\b(count|size|length|len|quantity|qty|num|number|page|retries|attempts|depth|capacity)\b/,
   tolerance: /\b(tolerance|epsilon|eps)\b/,
 };
 
@@ -64,7 +65,7 @@ const STRING_NAMES = {
   glob: /\bglob$/,
   host: /\b(host|hostname|domain)$/,
   protocol: /\b(protocol|scheme)$/,
-  instant: /\b(datetime|date time|timestamp|iso|at)( string| str)?$/,
+  instant: /\b(datetime|date time|timestamp|iso|at)( string| str)?$|^(created|updated|(last )?modified|published)$/,
   date: /\b(date|birthday|dob|deadline|day)( string| str)?$/,
   time: /\btime( string| str)?$/,
   duration: /\b(duration|expires( in)?|expiry|expiration|ttl|interval|max age)$/,
@@ -85,6 +86,21 @@ const STRING_NAMES = {
   boundary: /\bboundary$/,
   character: /\b(char|ch|character|letter)$/,
   slug: /\bslug$/,
+  altText: /\balt( text)?$/,
+  cursor: /\b(cursor|page token)$/,
+  cidr: /\b(cidr|subnet)$/,
+  alphabet: /\b(alphabet|digits|characters|chars)$/,
+  word: /\bword$/,
+  unit: /\bunit$/,
+  icon: /\bicon( name)?$/,
+  theme: /\btheme$/,
+  size: /\bsize$/,
+  gender: /\b(gender|sex)$/,
+  provider: /\b(provider|platform)$/,
+  environment: /\b(env|environment|stage)$/,
+  table: /\b(table|collection|bucket|queue|resource|entity)( name)?$/,
+  command: /\b(command|cmd)$/,
+  sortKey: /^sort$|\b(sort key|sort by|order by|sort field)$/,
   sku: /\bsku$/,
   code: /\b(code|coupon)$/,
   amount: /\b(price|amount|total|cost|balance)$/,
@@ -105,7 +121,7 @@ const STRING_NAMES = {
   tag: /\b(tag|tag list|category|genre)$/,
   prefix: /\b(prefix|namespace)$/,
   suffix: /\bsuffix$/,
-  key: /\b(key|prop|property|field|column|attribute|sort by|order by)( name)?$/,
+  key: /\b(key|prop|property|field|column|attribute)( name)?$/,
   kind: /\b(type|kind|variant|mode)$/,
   title: /\b(title|subject|heading|headline|caption)$/,
   label: /\b(label|placeholder|children)$/,
@@ -128,9 +144,10 @@ const KIND_NAMES = {
 /** A flag that is normally off, since it marks a failure or a special case. */
 const EXCEPTIONAL =
   /\b(not|no|disabled|deleted|removed|archived|locked|banned|blocked|suspended|expired|revoked|cancell?ed|aborted|failed|invalid|error|hidden|loading|pending|fetching|submitting|empty|done|used|force|skip|dry run|debug|silent|readonly|read only)\b/;
+const FAILURE_TEXT = /^(error|failed|invalid|missing|unable|could not|cannot)\b.* |\bnot found\b/i;
 /** A name that says nothing of the value, so the name of its function may say more. */
 const VAGUE =
-  /^([a-z]|arg|input|value|val|str|string|source|src|raw|data|chunk|line|text|other|third|result|item|element|arr|array|list|collection|first|second) ?\d*$/;
+  /^([a-z]|arg|input|value|val|str|string|source|src|raw|data|chunk|line|text|other|third|result|item|element|arr|array|list|collection|first|second|candidate|available|provided|supported|allowed|preferred|expected|actual) ?\d*$/;
 
 export type NumberMeaning = keyof typeof NUMBER_NAMES;
 export type StringMeaning = keyof typeof STRING_NAMES;
@@ -165,4 +182,6 @@ export const kindMeaningOf = classifier(KIND_NAMES);
 
 export const isExceptionalName = (name: string): boolean => EXCEPTIONAL.test(wordsOf(name));
 export const isVagueName = (name: string): boolean => VAGUE.test(singularOf(wordsOf(name)));
+/** A message that a function gives in place of a result. */
+export const isFailureText = (text: string): boolean => FAILURE_TEXT.test(text);
 export const isParserName = (name: string): boolean => /\b(parser?|tokeni[sz]er?|lexer|decoder?)\b/.test(wordsOf(name));

@@ -48,8 +48,10 @@ export interface TestCase extends TestSteps {
   /** The `describe` blocks that it belongs in, outermost first. */
   titles: string[];
   name: string;
-  /** To fall back on if another test of the file has its name, best first. */
+  /** To fall back on if another test of its block has its name, best first. */
   otherNames?: string[];
+  /** Its name with what its function does, to fall back on if a test of another function has that name. */
+  qualifiedName?: string;
   /** It reaches code for which the skeleton has mocks. */
   needsMocks: boolean;
   /** Its top-level block sets these before each test. */

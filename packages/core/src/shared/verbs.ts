@@ -43,7 +43,8 @@ export function isVerb(word: string): boolean {
 
 /** The words of a name in lower case, but for abbreviations: `parseHTTPDate` has parse, HTTP and date. */
 export function splitName(name: string): string[] {
-  const words = name.match(/\p{Lu}{2,}\d*(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+\d*|\p{Lu}\d*|\d+/gu) ?? [];
+  const words =
+    name.match(/OAuth\d*|\p{Lu}{2,}(?:v\d+|s|\d*)(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+\d*|\p{Lu}\d*|\d+/gu) ?? [];
   const isConstant = name === name.toUpperCase();
   return words.map((word) => (!isConstant && /^\p{Lu}{2}/u.test(word) ? word : word.toLowerCase()));
 }

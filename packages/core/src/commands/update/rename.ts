@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import { errorInWords } from '../../engine/authors/search/render/errors.ts';
 import { callsInWords, isSuccess } from '../../engine/authors/search/render/outcomes.ts';
-import { describe } from '../../engine/authors/search/render/values-in-words.ts';
+import { at } from '../../engine/authors/search/render/matchers.ts';
+import { describe, fieldInWords } from '../../engine/authors/search/render/values-in-words.ts';
 import { baseFormOf, withinStyle } from '../../engine/emit/titles.ts';
 import type { Mismatch, Seen } from '../../shared/jobs/record.ts';
 import type { Snapshot } from '../../shared/snapshot.ts';
@@ -10,8 +11,8 @@ import { isVerb } from '../../shared/verbs.ts';
 
 /** A name's outcome: from its verb up to the condition or the input, which may not begin inside a quotation. */
 const OUTCOME =
-  /^(returns a function that |[\w$]+ (?=returns|resolves|yields|holds|throws|rejects|passes on))?(returns?|resolves? to|yields?|holds?|throws?|rejects(?: with)?|reject|passes on|creates|starts with|leaves \S+ (?:with|as)|calls|does not call|logs)\b(?:"[^"]*"|.)*?(?= (?:when|for|with|after) | \(case \d+\)$|, in |$)/;
-const CIRCUMSTANCE = / (?:when|after) |, in |$/;
+  /^(returns a function that |[\w$]+ (?=returns|resolves|yields|holds|throws|rejects|passes on))?(returns?|resolves? to|yields?|holds?|throws?|rejects(?: with)?|reject|refuses to|fails to|passes on|creates|starts with|leaves \S+ (?:with|as|at)|calls|does not call|does not throw|logs)\b(?:"[^"]*"|.)*?(?=(?<!an object) (?:when|for|with|after|before|on a new) | \(case \d+\)$|, in |$)/;
+const CIRCUMSTANCE = / (?:when|after|before|on a new) |, in |$/;
 
 /** A test's name with the new outcome in place of the old. A name that does not state the old one stays. */
 export function renamed(name: string, assertion: ExpectCall | undefined, mismatch: Mismatch, isAsync: boolean): string {
@@ -30,7 +31,7 @@ function withNewOutcome(name: string, assertion: ExpectCall | undefined, mismatc
   }
   const rest = name.slice(outcome.length);
   const stating = (text: string): string => lead + text + rest;
-  const threw = /^(throw|reject|passes on)/.test(verb);
+  const threw = /^(throw|reject|refuses|fails|passes on)/.test(verb);
   if ('thrown' in mismatch) {
     const [brief, saying = brief] = errorInWords(mismatch.thrown, isAsync);
     return stating(threw && outcome.includes('"') ? saying : brief);
@@ -43,6 +44,9 @@ function withNewOutcome(name: string, assertion: ExpectCall | undefined, mismatc
     const statesResult = /^(return|resolve|yield|hold)/.test(verb);
     const checksResult = !ts.isIdentifier(actual) || /result/i.test(actual.text);
     if (statesResult && !checksResult) return name;
+    const field = /^leaves (\S+) a[st]$/.exec(verb)?.[1];
+    const now = field === undefined ? undefined : at(mismatch.value, field.split('.'));
+    if (now) return stating(`${verb} ${told(now)}`);
     return (
       `${lead}${verb} ${restated(outcome.slice(lead.length + verb.length + 1), mismatch, statesResult)}`.trim() + rest
     );
@@ -72,10 +76,11 @@ function restated(stated: string, { expected, value }: Seen, isResult: boolean):
   const [was, now] = [expected, value].map((snapshot) => (snapshot.kind === 'object' ? snapshot : undefined));
   if (stated === told(expected) || stated === 'the object that it was given') return told(value);
   const fields = stated.split(/(, | and )/).map((field) => {
-    const key = was?.keys.find((each) => field.startsWith(`${each} `));
-    if (key === undefined || !now) return { text: field, isField: false };
-    const item = now.items[now.keys.indexOf(key)];
-    return { text: `${key} ${item ? told(item) : 'undefined'}`, isField: true };
+    if (field === told(expected)) return { text: told(value), isField: true };
+    const path = field.replace(/^no /, '').split(' ')[0]!.split('.');
+    const isField =
+      now !== undefined && (at(was, path) !== undefined || (was !== undefined && field.startsWith('no ')));
+    return { text: isField ? fieldInWords(path.join('.'), at(now, path)).replace(/\\?'/g, '"') : field, isField };
   });
   if (fields.some(({ isField }) => isField)) return fields.map(({ text }) => text).join('');
   return isResult && (/[\d"]/.test(stated) || (was && !now) || (isSuccess(expected) && !isSuccess(value)))

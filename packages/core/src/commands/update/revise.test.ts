@@ -23,6 +23,24 @@ const ROUTE =
 test.each<[string, string, Mismatch[], string]>([
   ['returns 5 for 5', 'expect(fee(5)).toBe(5);', [saw(0, 5, 6)], 'returns 6 for 5'],
   ['returns "a for b" for 1', 'expect(fee(1)).toBe("a for b");', [saw(0, 'a for b', '$&')], 'returns "$&" for 1'],
+  [
+    'refuses to charge the fee when n is 0',
+    'expect(() => fee(0)).toThrow("no");',
+    [saw(0, 'no', 5)],
+    'returns 5 when n is 0',
+  ],
+  [
+    'leaves size at 1 after calling add',
+    'expect(fees).toMatchObject({ size: 1 });',
+    [saw(0, { size: 1 }, { size: 2 })],
+    'leaves size at 2 after calling add',
+  ],
+  [
+    'returns box.isOpen as true before close is called',
+    'expect(fee()).toEqual({ box: { isOpen: true } });',
+    [saw(0, { box: { isOpen: true } }, { box: { isOpen: false } })],
+    'returns box.isOpen as false before close is called',
+  ],
   ['returns the fee', 'expect(fee(1)).toBe(5);', [saw(0, 5, 6)], 'returns the fee'],
   ['returns 5 for 2', 'expect(fee(1)).toBe(5); expect(fee(2)).toBe(5);', [saw(0, 5, 6)], 'returns 5 for 2'],
   ['total returns 5 for 1', 'fee(1); expect(total()).toBe(5);', [threw(1)], 'total throws an error for 1'],

@@ -12,6 +12,7 @@ import {
   type Shape,
   type Signature,
 } from '../../shared/facts.ts';
+import { kindMeaningOf } from '../../shared/name-meanings.ts';
 import type { Field, ShapeId } from '../../shared/field.ts';
 import { isJavaScript } from '../../shared/paths.ts';
 import { get, imported, literal, type Expr } from '../../shared/program.ts';
@@ -212,7 +213,8 @@ export class ShapeTable {
     const isOptional = declaration && (this.checker.isOptionalParameter(declaration) || Boolean(mayBeOmitted));
     const used = declaration && isFunctionNode(declaration.parent) ? declaration : implemented;
     const partial = used && !used.dotDotDotToken && this.#needsStandIn(type) ? partialShape(this, used) : undefined;
-    const isUsed = mayBeOmitted && guess !== undefined && !declaration.initializer;
+    const isUsed =
+      mayBeOmitted && (guess !== undefined || kindMeaningOf(name) !== 'options') && !declaration.initializer;
     return [
       {
         name,

@@ -39,7 +39,10 @@ function tableOf(tests: TestCase[], isTyped: boolean): TestCase | undefined {
   return {
     ...stepsWith(cells.map(({ name, code }, index) => (varying.includes(index) ? name : code))),
     titles: tests[0]!.titles,
-    name: `${outcome} when ${inputs.join(' and ')}`,
+    name:
+      inputs.length === 1 && outcome.endsWith(` the ${columns[0]}`)
+        ? `${outcome} $${columns[0]}`
+        : `${outcome} when ${inputs.join(' and ')}`,
     needsMocks: tests.some(({ needsMocks }) => needsMocks),
     table: { columns, rows: rows.map((row) => varying.map((index) => row.cells[index]!.code)), isConstant },
   };

@@ -5,6 +5,7 @@ test.each([
   ['returns 3 for 1', 'should return 3 for 1'],
   ['has count 8 after double', 'should have count 8 after double'],
   ['does not show "Saved" at first', 'should not show "Saved" at first'],
+  ['still shows "Saved"', 'should still show "Saved"'],
   ['passes the error on', 'should pass the error on'],
   ['applies the discount', 'should apply the discount'],
   ['shows "Rings and calls"', 'should show "Rings and calls"'],

@@ -8,12 +8,14 @@ const SHORTHANDS: Record<string, string> = { plain: PLAIN, should: 'should {do}'
 export const TITLE_STYLES = [PLAIN, 'should {do}', '{Does}', 'Should {do}', 'it should {do}', 'it {does}'];
 
 /** Those that authors use. A title may have a method or a route before its verb. */
-const VERBS = `return resolve yield hold throw reject create start leave call log complete have store give render show
+const VERBS =
+  `return accept ignore refuse fail update resolve yield hold throw reject create start leave call log complete have store give render show
   hide emit set pass respond run enable disable check uncheck`.split(/\s+/);
 const IRREGULAR = Object.entries({ be: 'is', have: 'has', do: 'does' });
 const LEAD = /^([A-Z]+ \/\S*|\S+) (\S+)(.*)$/s;
 /** An outcome ends where its condition or input begins, which is never inside a quotation. */
-const OUTCOME = /^(?:"[^"]*"|.)*?(?= (?:when|for|with|after|right after|at first)\b| \(case \d+\)$|, in |$)/s;
+const OUTCOME =
+  /^(?:"[^"]*"|.)*?(?=(?<!an object) (?:when|for|with|after|before|on a new|right after|at first)\b| \(case \d+\)$|, in |$)/s;
 
 export function titleStyleNamed(setting: string): string {
   return SHORTHANDS[setting] ?? setting;
@@ -63,12 +65,15 @@ function plainTitle(title: string): string {
   const words = title.slice(prefixOf(style).length);
   if (style === '{Does}') return words[0]!.toLowerCase() + words.slice(1);
   if (!style.endsWith('{do}')) return words;
-  const does = words.replace(/^\S+/, (verb) => (verb === 'not' ? 'does not' : thirdPersonOf(verb)));
+  const does = words.replace(/(?<=^|^still )(?!still )\S+/, (verb) =>
+    verb === 'not' ? 'does not' : thirdPersonOf(verb),
+  );
   return does.replace(OUTCOME, (outcome) => outcome.replace(/^(.*) from ([\w$]+)\(\)$/s, '$2 $1'));
 }
 
 function infinitiveOf(title: string): string {
   const isVerb = (word = ''): boolean => word === 'does' || VERBS.some((verb) => thirdPersonOf(verb) === word);
+  if (title.startsWith('still ')) return `still ${infinitiveOf(title.slice('still '.length))}`;
   const [, lead, verb, rest] = LEAD.exec(title) ?? [];
   // A method may be named like a verb, but no verb takes one of these for its object.
   if (lead && isVerb(verb) && (!isVerb(lead) || /^(returns|resolves|throws|rejects)$/.test(verb!))) {

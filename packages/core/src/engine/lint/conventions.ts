@@ -60,6 +60,7 @@ export function conventionsFor(
       for (const candidate of candidates) {
         candidate.name = styledTitle(candidate.name, style);
         candidate.otherNames = candidate.otherNames?.map((name) => styledTitle(name, style));
+        candidate.qualifiedName &&= styledTitle(candidate.qualifiedName, style);
         if (candidate.row) candidate.row = { ...candidate.row, outcome: styledTitle(candidate.row.outcome, style) };
       }
       return candidates;

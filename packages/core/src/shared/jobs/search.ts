@@ -101,6 +101,8 @@ export interface Draft extends Pick<Recording, 'program' | 'handlings' | 'thrown
   contrasts?: Contrast[];
   /** The last result of that main path. */
   mainResult?: Snapshot;
+  /** What its mocks were called with. */
+  mainCalls?: Observation[];
   condition?: string;
   labels?: Labels;
   kills: number[];

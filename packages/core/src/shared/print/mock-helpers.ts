@@ -1,9 +1,16 @@
-// Functions that stand between code and a plain mock. The search runs the very text that a test file declares.
+// Functions that make a stand-in from plain data or a plain mock. The search runs the very text that a test file declares.
 
-export type MockHelper = 'mockModel' | 'mockQuery' | 'mockSave' | 'mockTransaction';
+export type MockHelper = 'formDataOf' | 'mockModel' | 'mockQuery' | 'mockSave' | 'mockTransaction';
 
 /** The declaration of each. `typed` gives its text in TypeScript, and nothing in JavaScript. */
 export const MOCK_HELPERS: Record<MockHelper, (typed: (text: string) => string) => string[]> = {
+  formDataOf: (typed) => [
+    `function formDataOf(fields${typed(': Record<string, string>')}) {`,
+    'const form = new FormData();',
+    'for (const [name, value] of Object.entries(fields)) form.append(name, value);',
+    'return form;',
+    '}',
+  ],
   mockModel: (typed) => [
     '/** A model, whose documents give their fields to `run` when they are saved. */',
     `function mockModel(run${typed(': (...args: never[]) => unknown')}) {`,

@@ -81,7 +81,8 @@ export function isNatural(recording: Recording): boolean {
         step < program.steps.length - 1 &&
         typeOf(step) !== undefined &&
         typeOf(step) === typeOf(0) &&
-        program.steps[step]!.expr.kind === 'call',
+        program.steps[step]!.expr.kind === 'call' &&
+        hasNode(program, (node) => node.kind === 'variable' && node.step === program.steps[step]!.id),
     );
     natural.set(
       recording,

@@ -33,8 +33,8 @@ interface Found {
   draft: Draft;
 }
 
-async function search(source: string, effort = 0.2) {
-  const { facts } = analyseFiles({ 'subject.ts': source });
+async function search(source: string, effort = 0.2, file = 'subject.ts') {
+  const { facts } = analyseFiles({ [file]: source });
   const { plan, code } = instrument(parse(facts.path, readFileSync(facts.path, 'utf8')));
   const compiled = ts.transpile(code, { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 });
   const evaluate = new Function('exports', PROBE, `${compiled}\nreturn exports;`);
@@ -113,6 +113,38 @@ test('a getter returns what was put in, under a key that is not the prefix', asy
   expect(draft.isMainPath).toBe(true);
   expect([sought, outcome]).toEqual([key, value]);
   expect(new Set([prefix, key, value]).size).toBe(3);
+});
+
+test('an untyped fluent object gets all its arguments, typical ones, and keeps one name', async () => {
+  const { of } = await search(
+    `export class Store {
+      #items = new Map();
+      set(key, value) { this.#items.set(key, value); return this; }
+      get(key) { return this.#items.get(key); }
+      isCrowded() { return this.#items.size > 1; }
+    }`,
+    0.5,
+    'subject.js',
+  );
+
+  const inputs = [...of('Store.get'), ...of('Store.isCrowded')].map(({ input }) => input);
+  expect(inputs.filter((input) => input.match(/\.set\(/g)?.length === 2)).toHaveLength(1);
+  for (const input of inputs) {
+    expect(new Set(input.match(/\w+(?=\.\w+\()/g)).size, input).toBe(1);
+    expect(input).not.toMatch(/\.set\((?!'[a-z]+', ('[a-z]+'|\d)\))/);
+  }
+});
+
+test('a message of failure is no main path, and a guard is set off by a value that says what it is not', async () => {
+  const { of } = await search(`
+    export const remove = (ids: string[], id: string) => (ids.includes(id) ? 'Removed' : 'Item not found in ' + ids.join().trim());
+    export function run(task: () => number) {
+      if (typeof task !== 'function') throw new TypeError('no task');
+      return task();
+    }`);
+
+  expect(of('remove')[0]).toMatchObject({ outcome: 'Removed', draft: { isMainPath: true } });
+  expect(of('run').at(-1)!.input).toContain("run('not a function'");
 });
 
 test('a state that takes ten calls is reached', async () => {

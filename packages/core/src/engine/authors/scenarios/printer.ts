@@ -7,6 +7,7 @@ import { inOrder, type ScenarioDraft } from '../../../shared/scenarios.ts';
 import type { Path, Snapshot } from '../../../shared/snapshot.ts';
 import type { TestSteps } from '../../../shared/test-case.ts';
 import { circumstancesOf } from '../search/render/circumstances.ts';
+import { logInWords } from '../search/render/outcomes.ts';
 
 const MAX_DETAIL_LENGTH = 24;
 const MAX_QUOTED_LENGTH = 48;
@@ -122,6 +123,7 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
           : target.on === 'mockTarget'
             ? this.#facts.mockTargets[target.mockTarget]!.name.replace(/Mock\d*$/, '')
             : undefined;
+      if (target.on === 'console') return [logInWords(target.method, snapshot)];
       return name ? [`${snapshot.kind === 'array' && snapshot.length > 0 ? 'calls' : 'does not call'} ${name}`] : [];
     });
   }
@@ -138,31 +140,41 @@ export class ScenarioPrinter<Trace = unknown, Details = unknown> {
     return this.#facts.shapes[this.mockTargets[mockTarget]!.shape]!.kind === 'constant';
   }
 
+  /** The replies that the test had a choice of. */
+  #chosenStubs(): Record<number, Expr> {
+    const stubs = Object.entries(this.draft.program.stubs ?? {});
+    return Object.fromEntries(stubs.filter(([at]) => !this.#isFixed(Number(at))));
+  }
+
   /** Such as `when save fails`. */
   failure(): string | undefined {
-    const failing = placesOf(this.draft.program).find(({ node }) => node.kind === 'function' && node.throws)?.node;
+    const program = { ...this.draft.program, stubs: this.#chosenStubs() };
+    const failing = placesOf(program).find(({ node }) => node.kind === 'function' && node.throws)?.node;
     if (!failing) return undefined;
     const [made] = failing.items[0]!.items;
     const how = made?.kind === 'import' ? `throws ${made.of.local}` : 'fails';
     return `when ${failing.slot?.name.replace(/Mock\d*$/, '') ?? 'a call'} ${how}`;
   }
 
-  /** Phrases such as `when items is empty`, best first. `isTold` picks the fields of the scenario that are inputs to a reader. */
-  circumstances(isTold: (field: string) => boolean = () => true): string[] {
+  /** Phrases such as `when items is empty`, best first. `isInput` picks the fields of the scenario that are inputs to a reader. */
+  circumstances(isInput: (field: string) => boolean = () => true): string[] {
     const { program, contrasts } = this.draft;
     const step = program.steps[0]!;
+    // That there are no props or arguments explains nothing.
+    const isBlank = (value?: Expr): boolean => value?.kind === 'object' && value.keys.length === 0;
+    const isTold = (field: string): boolean => isInput(field) && !isBlank(this.scenario[field]);
     const inputs = object(Object.entries(this.scenario).filter(([field]) => isTold(field)));
-    const stubs = Object.fromEntries(Object.entries(program.stubs ?? {}).filter(([at]) => !this.#isFixed(Number(at))));
     const told = {
       ...this.draft,
       program: {
         ...program,
-        stubs,
+        stubs: this.#chosenStubs(),
         steps: [{ ...step, expr: { ...step.expr, items: step.expr.items.with(1, inputs) } }],
       },
-      contrasts: contrasts?.filter(
-        ({ kind, path }) => kind === 'reply' || isTold(path.find((name) => name !== 'scenario') ?? ''),
-      ),
+      contrasts: contrasts?.filter(({ kind, path }) => {
+        const [field = '', ...within] = path.filter((name) => name !== 'scenario');
+        return kind === 'reply' || (within.length > 0 ? isInput(field) : isTold(field));
+      }),
     };
     return circumstancesOf(told, this.#facts, this.#scope);
   }

@@ -77,13 +77,14 @@ export function candidateOf(
   const { titles, drive } = facts.subjects[draft.subject]!;
   const body = new TestBody(draft, facts, skeleton, looseness);
   const doc = functions.find(({ name }) => name === titles.join('.'))?.doc;
-  const { steps, names } = mode.word(draft, facts, body, doc);
+  const { steps, names, qualifiedName } = mode.word(draft, facts, body, doc);
   return {
     ...steps,
     author: 'search',
     titles,
     name: names[0]!,
     otherNames: names.slice(1),
+    qualifiedName,
     claims: draft.kills,
     needsMocks:
       draft.usage.mockTargets.size > 0 ||

@@ -15,6 +15,7 @@ import {
   unwrap,
   type FunctionNode,
 } from '../../../shared/syntax/nodes.ts';
+import { splitName } from '../../../shared/verbs.ts';
 import { withArticle } from '../../authors/search/render/values-in-words.ts';
 import { comparisonOf } from './conditions.ts';
 
@@ -70,7 +71,8 @@ export function describeComparison(operator: Comparison, left: ts.Expression, ri
     const [whenTrue, whenFalse] = order.map(
       (words) => `${subject} ${value === '0' ? SIGN_WORDS[words] : `${words} ${value}`}`,
     );
-    return { whenTrue: whenTrue!, whenFalse: whenFalse!, whenEqual: `${subject} is exactly ${value}` };
+    const equals = value === '0' ? 'is' : isConstant(right) || value === value.toUpperCase() ? 'is exactly' : 'equals';
+    return { whenTrue: whenTrue!, whenFalse: whenFalse!, whenEqual: `${subject} ${equals} ${value}` };
   }
   let equal = is(left, value === '""' ? 'empty' : value);
   if (isLength) equal = empty();
@@ -97,13 +99,7 @@ function describeCall(call: ts.CallExpression): Phrases {
     return either(say(argument), ['matches', 'does not match'], say(receiver));
   const tested = call.arguments.length <= 1 ? (argument ?? receiver) : undefined;
   if (tested && /^is[A-Z]/.test(name)) {
-    const words =
-      name === 'isNaN'
-        ? 'NaN'
-        : name
-            .slice(2)
-            .replace(/(?<=.)[A-Z]/g, ' $&')
-            .toLowerCase();
+    const words = name === 'isNaN' ? 'NaN' : splitName(name).slice(1).join(' ');
     return is(
       tested,
       /(array|integer|object|string|number|function|date|error|year)$/.test(words) ? withArticle(words) : words,
@@ -119,6 +115,18 @@ export function isAboutInput(node: ts.Node): boolean {
     for (const name of scope.parameters.flatMap((p) => boundNames(p.name)))
       if (!isReassigned(name, scope, node)) inputs.add(name);
   }
+  // A caller knows nothing of private state.
+  if (
+    contains(
+      node,
+      (inner) =>
+        ts.isPrivateIdentifier(inner) ||
+        (ts.isPropertyAccessExpression(inner) &&
+          inner.name.text.startsWith('_') &&
+          inner.expression.kind === ts.SyntaxKind.ThisKeyword),
+    )
+  )
+    return false;
   const isLocal = (inner: ts.Node): boolean =>
     ts.isIdentifier(inner) &&
     !inputs.has(inner.text) &&

@@ -1,4 +1,6 @@
 import { fieldsOf, partOf, quoted, valueOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
+import { isVagueName, wordsOf } from '../../../shared/name-meanings.ts';
+import { placesOf } from '../../../shared/program.ts';
 import type { Action, Query } from '../scenario.ts';
 import { stateChecks } from './checks.ts';
 import { circumstancesFor, describeQuery, printQuery, printWaitFor, stepsFor, type Check } from './print.ts';
@@ -54,9 +56,7 @@ function presenceChecks(
   return [...new Set(keys.map(String))].map((key) => {
     const query = JSON.parse(key) as Query;
     const count = (valueOf(partOf(counts, key)) as number | undefined) ?? 0;
-    const children = fieldsOf(printer.scenario.props).children;
-    const isChildren = children?.kind === 'literal' && query.text === children.value;
-    const what = isChildren ? 'its children' : describeQuery(query);
+    const what = shownInWords(printer, query);
     const wasThere = printer.draft.trace.shownBefore.has(key);
     const absence = (): string => `expect(${printQuery(printer, 'query', query)}).toBeNull();`;
     const presence = (verb: 'get' | 'find'): string => {
@@ -77,6 +77,18 @@ function presenceChecks(
           isNew: !wasThere,
         };
   });
+}
+
+/** A sample value means nothing to a reader, so a text that is one of the test's inputs goes by that input's name. */
+function shownInWords({ draft, scenario }: DomPrinter, query: Query): string {
+  const text = query.by === 'Role' ? query.name : query.text;
+  const { children } = fieldsOf(scenario.props);
+  if (children?.kind === 'literal' && query.text === children.value) return 'its children';
+  const input = placesOf(draft.program).find(
+    ({ node }) => node.kind === 'literal' && node.isFree && node.slot && node.value === text,
+  )?.node.slot;
+  if (!input || (isVagueName(input.name) && input.name !== 'text')) return describeQuery(query);
+  return query.by === 'Role' ? `the ${query.text} with the ${wordsOf(input.name)}` : `the ${wordsOf(input.name)}`;
 }
 
 /** A test that acts should show what came of it, even if mutants show elsewhere. */

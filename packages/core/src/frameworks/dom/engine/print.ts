@@ -1,6 +1,6 @@
 import { quoted, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
 import { printAccess, printPrimitive, printString } from '../../../shared/print/literals.ts';
-import type { Expr, Primitive } from '../../../shared/program.ts';
+import type { Primitive } from '../../../shared/program.ts';
 import {
   argumentsKeyOf,
   PAGE_EVENTS,
@@ -176,11 +176,8 @@ export function circumstancesFor(
   describeOwn?: (action: Action) => string,
 ): (string | undefined)[] {
   const action = describeLastAction(printer, describeOwn);
-  // That there are no props, or none for a wrapper, explains nothing.
-  const isBlank = (value?: Expr): boolean => value?.kind === 'object' && value.keys.length === 0;
   const inputs = printer.circumstances(
-    (field) =>
-      !/^(interactions|updates|nextProps|isEarly|unmounts)$| /.test(field) && !isBlank(printer.scenario[field]),
+    (field) => !/^(interactions|updates|nextProps|isEarly|unmounts|stores)$| /.test(field),
   );
   return [
     printer.draft.thrown ? undefined : printer.failure(),
@@ -198,7 +195,16 @@ function describeEvent({ type, query, value = '', endsForm }: UserEvent): string
     return `pressing ${value === ' ' ? 'Space' : value}${query.name ? ` on ${quoted(query.name)}` : ''}`;
   if (query.by === 'body' || query.by === 'window') return `${PAGE_EVENTS[type]!.words} ${value}`.trim();
   const what = query.name === undefined ? describeQuery(query) : quoted(query.name);
+  if (type === 'change' && value === '') return `clearing ${what}`;
   return type === 'change' ? `entering ${quoted(value)} in ${what}` : `${GERUNDS[type]} ${what}`;
+}
+
+/** The last event, and the one before it unless that only filled in the form. */
+function describeEvents(last: UserEvent, previous: Action | undefined): string {
+  const words = describeEvent(last);
+  if (previous?.kind !== 'event' || last.endsForm) return words;
+  const earlier = describeEvent(previous);
+  return earlier === words ? `${words} twice` : `${earlier} and ${words}`;
 }
 
 /** Such as `after 300 ms`, for the actions that components and hooks share. */
@@ -217,7 +223,7 @@ function describeLastAction(printer: DomPrinter, describeOwn?: (action: Action) 
           : action.kind === 'handler'
             ? `${action.mock.replace(/Mock$/, '')} calls ${action.path.at(-1)}`
             : action.kind === 'event'
-              ? describeEvent(action)
+              ? describeEvents(action, actions[actions.indexOf(action) - 1])
               : describeOwn?.(action);
   return `${isEarly ? 'right ' : ''}after ${what}`;
 }

@@ -1,6 +1,7 @@
 import { fieldsOf, partOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
-import { matchersFor } from '../../../engine/authors/search/render/matchers.ts';
-import { describe } from '../../../engine/authors/search/render/values-in-words.ts';
+import { at as partAt, matchersFor } from '../../../engine/authors/search/render/matchers.ts';
+import { choicesIn } from '../../../engine/authors/search/render/inputs-in-words.ts';
+import { describe, isLiteral } from '../../../engine/authors/search/render/values-in-words.ts';
 import { printAccess } from '../../../shared/print/literals.ts';
 import type { Path, Snapshot } from '../../../shared/snapshot.ts';
 import { stateChecks } from '../../dom/engine/checks.ts';
@@ -31,7 +32,7 @@ export function hookTest(printer: DomPrinter): ScenarioTest {
   };
   const describeCall = (action: Action): string =>
     action.kind === 'call' && typeof action.member === 'string'
-      ? action.member
+      ? `calling ${action.member}${choicesIn(fieldsOf(updates!.items[action.at!]).args)}`
       : 'calling the function that it returns';
   const outcomes = [...checks.map(({ outcome }) => outcome), ...printer.callOutcomes()];
   return {
@@ -57,6 +58,18 @@ function printRender(printer: DomPrinter): string {
   return mounting(printer, code);
 }
 
+/** Such as `has count 2`. Of an object, it names a short part in which a mutant shows. */
+function memberInWords(key: string, snapshot: Snapshot, paths: Path[]): string {
+  if (snapshot.kind !== 'object') return `has ${key} ${describe(snapshot)}`;
+  const parts = paths
+    .map((path) => ({ path, part: partAt(snapshot, path) }))
+    .sort((a, b) => a.path.length - b.path.length);
+  const { path, part } = parts.find((each) => each.part && isLiteral(each.part)) ?? {};
+  return part
+    ? `has ${[key, ...path!.filter((each) => typeof each === 'string')].join('.')} ${describe(part)}`
+    : `holds the ${key}`;
+}
+
 /** A result that mixes state and functions is asserted one member at a time. */
 function resultChecks(printer: DomPrinter): Check[] {
   const current = partOf(printer.result?.snapshot, 'current');
@@ -70,7 +83,7 @@ function resultChecks(printer: DomPrinter): Check[] {
   const check = (key: string | number | undefined, snapshot: Snapshot, within: Path[]): Check[] =>
     matchersFor(snapshot, within).map((matcher) => ({
       line: `expect(result.current${key === undefined ? '' : printAccess(key)})${matcher};`,
-      outcome: typeof key === 'string' ? `has ${key} ${describe(snapshot)}` : `returns ${describe(snapshot)}`,
+      outcome: typeof key === 'string' ? memberInWords(key, snapshot, within) : `returns ${describe(snapshot)}`,
     }));
   const isMixed =
     (current.kind === 'object' || current.kind === 'array') && current.items.some(({ kind }) => kind === 'function');

@@ -8,7 +8,15 @@ import {
 import { matchersFor } from '../../../engine/authors/search/render/matchers.ts';
 import { printData } from '../../../shared/print/data.ts';
 import { printSnapshot, printString } from '../../../shared/print/literals.ts';
+import type { Snapshot } from '../../../shared/snapshot.ts';
 import type { Library, SchemaDetails, SchemaTrace } from '../scenario.ts';
+
+/** Such as `when title is too short`. A message that is no predicate of its field is quoted. */
+function faultInWords(message: string, path: Snapshot | undefined): string {
+  const field = path?.kind === 'array' ? path.items.map(valueOf).findLast((key) => typeof key === 'string') : undefined;
+  if (field && /^(is|has) /.test(message)) return `when ${field} ${message}`;
+  return `with ${quoted(message)}${field && !message.includes(field) ? ` for ${field}` : ''}`;
+}
 
 /** Give the schema one value, and assert what it makes of it or what it finds wrong. */
 export function schemaTest(untyped: ScenarioPrinter): ScenarioTest {
@@ -67,7 +75,7 @@ export function schemaTest(untyped: ScenarioPrinter): ScenarioTest {
       change
         ? `when ${change}`
         : message
-          ? `with ${quoted(message)}`
+          ? faultInWords(message, partOf(first, 'path'))
           : printer.draft.isMainPath && !issues
             ? ''
             : undefined,

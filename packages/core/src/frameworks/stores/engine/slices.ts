@@ -31,6 +31,7 @@ export function casesOf(context: DetectionContext, slice: ts.VariableDeclaration
     ];
     const subject = {
       titles: [slice.name.getText(), `state after ${name}`],
+      purpose: `handles ${name}`,
       target: reducer,
       signatures: [{ parameters, returns: state }],
     };

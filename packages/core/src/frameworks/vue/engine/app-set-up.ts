@@ -103,6 +103,17 @@ export function appChecks(printer: VuePrinter, own?: string): Check[] {
   return [...(printer.pathsIn('route').length > 0 ? [navigation()] : []), ...stores];
 }
 
+/** `own` with the state of the stores and the address, which come first where they are what the test varies. */
+export function withAppCircumstances(printer: VuePrinter, own: (string | undefined)[]): (string | undefined)[] {
+  const app = appCircumstances(printer);
+  const varies = (field: RegExp): boolean =>
+    printer.draft.contrasts?.some(({ path }) => field.test(path[0] ?? '')) ?? false;
+  const varied = app.filter((each) => varies(each.startsWith('at ') ? /^route$/ : /^stores$/));
+  const [first = '', ...rest] = own.filter((each) => each !== undefined);
+  const isCause = /^(after|right after|when)\b/.test(first) || varied.length === 0;
+  return [[isCause ? first : '', ...varied].join(' ').trim(), ...rest, ...app.filter((each) => !varied.includes(each))];
+}
+
 /** Such as `at "/tag/news"` and `with no user`, where the scenario had a choice. */
 export function appCircumstances(printer: VuePrinter): string[] {
   const { url } = printer.draft.trace;

@@ -7,12 +7,12 @@ import { after, WAITING } from '../../templates/engine/syntax.ts';
 import { TESTING_LIBRARY } from '../scenario.ts';
 import {
   appChecks,
-  appCircumstances,
   appSetUp,
   fromVue,
   partsOf,
   pluginsOf,
   routerOf,
+  withAppCircumstances,
   type VuePrinter,
 } from './app-set-up.ts';
 
@@ -42,7 +42,7 @@ export function vueComponentTest(printer: VuePrinter): ScenarioTest {
   const test = componentTest(withSyntax(printer, syntax), appChecks(printer));
   return {
     ...after(appSetUp(printer, true, isMadeFirst ? [`const options = ${options};`] : []), test),
-    circumstances: [...test.circumstances, ...appCircumstances(printer)],
+    circumstances: withAppCircumstances(printer, test.circumstances),
   };
 }
 

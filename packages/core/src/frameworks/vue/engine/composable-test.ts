@@ -1,5 +1,6 @@
 import { fieldsOf, partOf, quoted, valueOf, type ScenarioTest } from '../../../engine/authors/scenarios/printer.ts';
 import { matchersFor } from '../../../engine/authors/search/render/matchers.ts';
+import { choicesIn } from '../../../engine/authors/search/render/inputs-in-words.ts';
 import { describe } from '../../../engine/authors/search/render/values-in-words.ts';
 import { printAccess, printEntries, printString } from '../../../shared/print/literals.ts';
 import type { Expr } from '../../../shared/program.ts';
@@ -16,6 +17,7 @@ import {
   pluginsOf,
   printPush,
   routerOf,
+  withAppCircumstances,
   type VuePrinter,
 } from './app-set-up.ts';
 
@@ -69,7 +71,7 @@ export function composableTest(printer: ComposablePrinter): ScenarioTest {
     assertions: failure ? [`${failure}.toThrow(${printString(thrown.message)});`] : checks.map(({ line }) => line),
     isAsync: false,
     outcomes: thrown ? [`throws ${quoted(thrown.message)}`] : [...outcomes, 'runs'],
-    circumstances: [
+    circumstances: withAppCircumstances(printer, [
       printer.failure() ??
         (printer.scenario.unmounts
           ? 'after unmounting'
@@ -79,8 +81,7 @@ export function composableTest(printer: ComposablePrinter): ScenarioTest {
               ? ''
               : undefined),
       ...printer.circumstances((field) => field === 'args'),
-      ...appCircumstances(printer),
-    ],
+    ]),
   });
 }
 
@@ -140,10 +141,13 @@ function updateOf(
   if (url) return { code: `${routerOf(printer)}.push(${printString(url)})`, words: `going to ${quoted(url)}` };
   if (ms) return { code: `vi.advanceTimersByTime(${printer.print(ms)})`, words: `${printer.print(ms)} ms` };
   const [name, value] = Object.entries(fieldsOf(write))[0] ?? [];
-  if (value) return { code: `${codeOf(name!)} = ${printer.print(value)}`, words: `${name || 'it'} is set` };
+  if (value) return { code: `${codeOf(name!)} = ${printer.print(value)}`, words: `setting ${name || 'it'}` };
   const member = call?.kind === 'literal' && typeof call.value === 'string' ? call.value : undefined;
   const list = (args?.items ?? []).map((arg) => printer.print(arg)).join(', ');
-  return { code: `${result}${member ? printAccess(member) : ''}(${list})`, words: member ?? 'calling what it returns' };
+  return {
+    code: `${result}${member ? printAccess(member) : ''}(${list})`,
+    words: `calling ${member ?? 'what it returns'}${choicesIn(args)}`,
+  };
 }
 
 function storageChecks(printer: ComposablePrinter): Check[] {

@@ -1,4 +1,5 @@
 import type { Shape } from '../../../shared/facts.ts';
+import { isFailureText } from '../../../shared/name-meanings.ts';
 import { placesOf, type Expr, type Program } from '../../../shared/program.ts';
 import type { Recording } from '../../../shared/recording.ts';
 import type { Snapshot } from '../../../shared/snapshot.ts';
@@ -81,18 +82,20 @@ function isUnchangedInput(result: Snapshot, { steps }: Program): boolean {
   );
 }
 
-/** A failure that is returned or thrown as data: an HTTP status from 400, `ok: false` or an `error`. */
+/** A failure that is returned or thrown as data: an HTTP status from 400, `ok: false`, an `error` or a message of one. */
 function reportsFailure({ observations }: Recording): boolean {
   const isFailed = (snapshot: Snapshot): boolean =>
-    snapshot.kind === 'object' &&
-    snapshot.keys.some((key, index) => {
-      const item = snapshot.items[index]!;
-      const value = item.kind === 'primitive' ? item.value : !isBlank(item);
-      if (/^status(Code)?$/.test(key)) return typeof value === 'number' && value >= 400;
-      return /^(ok|success|valid|isValid)$/.test(key)
-        ? value === false
-        : /^(errors?|issues)$/.test(key) && Boolean(value);
-    });
+    snapshot.kind === 'primitive'
+      ? isFailureText(String(snapshot.value))
+      : snapshot.kind === 'object' &&
+        snapshot.keys.some((key, index) => {
+          const item = snapshot.items[index]!;
+          const value = item.kind === 'primitive' ? item.value : !isBlank(item);
+          if (/^status(Code)?$/.test(key)) return typeof value === 'number' && value >= 400;
+          return /^(ok|success|valid|isValid)$/.test(key)
+            ? value === false
+            : /^(errors?|issues)$/.test(key) && Boolean(value);
+        });
   return observations.some(
     (each) => each && 'step' in each.target && each.target.on !== 'state' && isFailed(each.snapshot),
   );

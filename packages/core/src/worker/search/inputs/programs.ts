@@ -159,19 +159,21 @@ export class Programs {
     });
   }
 
-  /** The typical value for a place, given the values that the rest of the program has. */
-  typicalAt(program: Program, place: Place, variant = 0): Expr | undefined {
+  /** The typical value for a place, given the values that the rest of the program has. A later `copy` is another one. */
+  typicalAt(program: Program, place: Place, variant = 0, copy = 0): Expr | undefined {
     const { node, parent } = place;
     if (!node.slot) return undefined;
     const around: Place[] = [];
     for (let outer = parent; outer; outer = outer.parent) around.push(outer);
     const holder = around.find((outer) => outer.node.kind !== 'array')?.node;
+    const callee = holder?.kind === 'call' ? holder.items[0] : undefined;
     const typical = this.#values.typical(program.flavour, variant, Roles.of(program, node));
     const site = {
       depth: Math.min(around.length, LIMITS.leanDepth),
       owners: holder?.kind === 'object' && holder.slot ? [holder.slot.name] : [],
+      callee: callee?.kind === 'get' ? callee.key : callee?.kind === 'import' ? callee.of.local : undefined,
       isReply: around.some((outer) => outer.node.kind === 'function'),
-      copy: [place, ...around].reduce((sum, each) => sum + (each.parent?.node.kind === 'array' ? each.index : 0), 0),
+      copy: [place, ...around].reduce((sum, each) => sum + (each.parent?.node.kind === 'array' ? each.index : 0), copy),
     };
     return this.#values.attempt(() => typical.finish(typical.for(node.slot!, site)));
   }

@@ -14,7 +14,7 @@ export interface Role {
 
 /** Words that say how an object is used, not what it is. */
 const WRAPPING =
-  /^(i|create|update|new|partial) | (dto|entity|model|input|data|payload|props|args|params|options|type|row|record|schema)$/g;
+  /^(i|create|update|new|partial) | (dto|entity|model|input|data|payload|props|args|params|options|type|row|record|schema|update|state|metadata|fragment|response|request)$/g;
 
 export function nounOf(name: string): string {
   return singularOf(wordsOf(name).replace(WRAPPING, ''));

@@ -82,7 +82,7 @@ export class Scalars {
     if (random.chance(stringMeaningOf(name) && !isVagueName(name) ? SCALARS.stringByName : SCALARS.everydayString))
       return free(random.pick(stringsFor(name)));
     if (random.chance(SCALARS.emptyString)) return free('');
-    if (random.chance(SCALARS.format)) return this.#formatted();
+    if (random.chance(SCALARS.format)) return this.#formatted(name);
     if (this.#samplers.length > 0 && random.chance(SCALARS.fromPattern))
       return free(random.pick(this.#samplers).sample(random), true);
     if (this.#learned.length > 0 && random.chance(SCALARS.learned)) {
@@ -152,10 +152,11 @@ export class Scalars {
     }
   }
 
-  /** A sample of a common format. The code may need only part of a long one, so shrinking may cut that. */
-  #formatted(): Expr {
+  /** A sample of a common format. The code may need only part of a long one, or of one that is foreign to it, so shrinking may cut those. */
+  #formatted(name: string): Expr {
     const text = this.#random.pick(this.#random.weighted(this.#formats, ({ weight }) => weight).texts);
-    return free(text, text.length > MAX_PLAIN_LENGTH);
+    const isForeign = this.expectedTexts.length > 0 ? !this.expectedTexts.includes(text) : !isVagueName(name);
+    return free(text, isForeign || text.length > MAX_PLAIN_LENGTH);
   }
 
   #token(): string {

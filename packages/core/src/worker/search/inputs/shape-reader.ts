@@ -1,5 +1,6 @@
-import { ANY, type ObjectShape, type Shape } from '../../../shared/facts.ts';
+import { ANY, STRING, type ObjectShape, type Shape } from '../../../shared/facts.ts';
 import type { Field, ShapeId } from '../../../shared/field.ts';
+import { singularOf, wordsOf } from '../../../shared/name-meanings.ts';
 
 /** `null` or `undefined`. */
 export function isEmptyShape(shape: Shape): boolean {
@@ -32,6 +33,13 @@ export class ShapeReader {
   isUntyped({ shape: id }: Field): boolean {
     const shape = this.of(id);
     return id === ANY || (shape.kind === 'union' && shape.isGuess === true);
+  }
+
+  /** Untyped code reads a text as it reads a list, and only a plural name such as `octets` says which it wants. */
+  isTextForList(option: ShapeId, { name, shape }: Field): boolean {
+    if (option !== STRING || !this.isUntyped({ name, shape })) return false;
+    const words = wordsOf(name);
+    return singularOf(words) !== words && this.optionsOf(shape).some(({ kind }) => kind === 'array');
   }
 
   isFunction(shape: Shape): boolean {

@@ -62,6 +62,12 @@ const { facts } = analyseFiles({
     export const lasting = (time: \`\${number}\${'s' | 'm'}\`) => time;
     export const build = <T>(type: new () => T) => new type();
     export const logIn = (password: string, load: () => { password: string; deletedAt: Date | null }, sign: () => string) => [password, load, sign];
+    interface Money { amount: number; currency: string }
+    export const show = (product: { handle: string; image: { url: string; alt: string; width: number } }) => product;
+    export const span = (low: Money, high: Money) => [low, high];
+    export const select = (state: { ids: string[]; entities: Record<string, { id: string }> }) => state;
+    export const medianSorted = (x: number[]) => x;
+    export const submit = (form: FormData) => form.get('title');
     export class Accounts {
       constructor(private users: Users) {}
       changeEmail(userId: string, email: string) { return this.users.findById(userId + email); }
@@ -92,6 +98,19 @@ test.each([
   ],
   ['values suit their names', 'accepts', "accepts({ accept: 'application/json', authorization: 'Bearer test-token' })"],
   ["a vague parameter goes by its function's name", 'shortenUrl', "shortenUrl('https://example.com/docs')"],
+  [
+    "an owner's name narrows a field's",
+    'show',
+    "show({ handle: 'getting-started', image: { url: 'https://example.com/photo.png', alt: 'A red teapot', width: 640 } })",
+  ],
+  ['amounts share a currency', 'span', "span({ amount: 100, currency: 'USD' }, { amount: 20, currency: 'USD' })"],
+  [
+    'normalised data lists its ids',
+    'select',
+    "select({ ids: ['id-1', 'id-2'], entities: { 'id-1': { id: 'id-1' }, 'id-2': { id: 'id-2' } } })",
+  ],
+  ["a function's name may ask for a sorted list", 'medianSorted', 'medianSorted([2, 3, 7])'],
+  ['a form is made by a helper', 'submit', "submit(formDataOf({ title: 'Quarterly report' }))"],
   ['a union gives its case of success', 'report', 'report({ ok: true, total: 100 })'],
   ['a recursive type ends', 'depth', 'depth({ value: 3, children: [{ value: 7, children: [] }] })'],
   ['a comparator compares', 'sortBy', 'sortBy([3, 7, 2], (a, b) => a - b)'],

@@ -158,7 +158,14 @@ export class Typical {
     const { name, constraints } = slot;
     const isAllowed = (value: Primitive): boolean =>
       !constraints || (constraints.format ? candidates.includes(value) : satisfies(value, constraints));
-    const value = this.#parts.roles.valueFor({ ...site, name }, this.ranked(candidates), isAllowed);
+    // One test is as a rule in one currency and one language.
+    const isShared =
+      /^(currency|locale)$/.test(stringMeaningOf(name) ?? '') &&
+      site.owners.length > 0 &&
+      !/\b(from|to|source|target)\b/.test(wordsOf(name));
+    const value = isShared
+      ? this.ranked(candidates)[0]!
+      : this.#parts.roles.valueFor({ ...site, name }, this.ranked(candidates), isAllowed);
     return { ...free(value), isTypical: true };
   }
 
@@ -262,7 +269,7 @@ export class Typical {
     const kind = kindMeaningOf(slot.name);
     if (kind === 'error') return this.#builtin(slot, 'Error', [], site);
     if (kind === 'function') return { kind: 'function', parameters: [], items: [] };
-    if (kind === 'boolean') return literal(!isExceptionalName(slot.name));
+    if (kind === 'boolean') return { ...literal(!isExceptionalName(slot.name)), isTypical: true };
     if (kind === 'options') return object([]);
     if (kind === 'list' && !site.isInList)
       return this.#list({ name: site.isReply ? 'row' : 'value', shape: ANY }, site);
@@ -286,7 +293,7 @@ export class Typical {
       if (isEmptyShape(shape)) return isFailure || site.depth > LIMITS.depth ? -1 : 5;
       if (site.within.includes(option) || (shape.kind === 'object' && shape.isClass && shape.name === site.callee))
         return 6;
-      if (option === ANY || shape.kind === 'symbol') return 4;
+      if (option === ANY || shape.kind === 'symbol' || shapes.isTextForList(option, { ...slot, shape: id })) return 4;
       if (site.keys && shape.kind === 'string') return 0;
       if (shape.kind === 'partial' && shapes.of(shape.of).kind === 'object') return 3;
       if (shape.kind === 'number' || shape.kind === 'string')
@@ -358,7 +365,8 @@ export class Typical {
       }),
     );
     const valueOf = (expr: Expr): number => (expr.kind === 'literal' ? Number(expr.value) : 0);
-    if (item.shape === NUMBER && /sorted/i.test(item.name)) items.sort((a, b) => valueOf(a) - valueOf(b));
+    if (item.shape === NUMBER && /sorted/i.test(item.name + (site.callee ?? '')))
+      items.sort((a, b) => valueOf(a) - valueOf(b));
     return { kind: 'array', items, item };
   }
 
@@ -425,7 +433,7 @@ export class Typical {
     });
     if (shape.index !== undefined && shape.fields.length === 0 && site.depth <= LIMITS.leanDepth + 1)
       entries.push(...this.#entries(slot, shape.index, at));
-    return object(entries, id);
+    return object(withIdsListed(entries), id);
   }
 
   /** The entries of a dictionary. */
@@ -437,7 +445,10 @@ export class Typical {
       const value = attempt(() =>
         this.#for(field, { ...site, owners: ['', slot.name], copy: site.copy * keys.length + copy }),
       );
-      return value ? [[key, value]] : [];
+      // Records are kept under their ids.
+      const id = value?.kind === 'object' ? value.items[value.keys.indexOf('id')] : undefined;
+      const isKeyed = id?.kind === 'literal' && id.isFree && typeof id.value === 'string';
+      return value ? [[isKeyed ? (id.value as string) : key, value]] : [];
     });
   }
 
@@ -511,6 +522,18 @@ function keysOf(value: Expr | undefined): string[] | undefined {
   return isOpen && record.keys.length > 0 ? record.keys : undefined;
 }
 
+/** In normalised data, `ids` lists the keys of the dictionary beside it. */
+function withIdsListed(entries: [string, Expr][]): [string, Expr][] {
+  const keys = entries
+    .map(([, value]) => keysOf(value))
+    .find((_, at) => /^(entities|by[A-Z]\w*)$/.test(entries[at]![0]));
+  return entries.map(([name, value]) => {
+    const [model] = value.kind === 'array' && /^(all)?ids$/i.test(name) ? value.items : [];
+    const isText = model?.kind === 'literal' && typeof model.value === 'string';
+    return [name, keys && isText ? { ...value, items: keys.map((key) => ({ ...model, value: key })) } : value];
+  });
+}
+
 const ROOT: Site = { depth: 0, owners: [], within: [], copy: 0 };
 const UNTYPED_RECORD: Field[] = [
   { name: 'id', shape: NUMBER },
@@ -532,6 +555,7 @@ function hintFor({ name }: Field, { callee = '', className = '' }: Site): string
   const words = wordsOf(callee);
   // One word is a verb, as in `count` or `search`.
   if (isVagueName(name)) return words.includes(' ') ? words : '';
+  if (stringMeaningOf(name) === 'message') return words;
   if (singularOf(name) !== 'id') return '';
   const noun = words.replace(/^\w+ ?/, '').replace(/ ?\b(by .*|one|all)$/, '');
   return nounOf(noun || wordsOf(className).replace(/ \w+$/, ''));

@@ -286,7 +286,7 @@ export class Values {
           ? object([['id', this.for({ name: 'id', shape: NUMBER }, inner)]])
           : this.#build(context.flavour === 'number' ? NUMBER : STRING, name, context);
       case 'union':
-        return this.#option(shape, name, context);
+        return this.#option(shape, { name, shape: id }, context);
       case 'array':
         return this.#list({ name, shape: shape.item }, context);
       case 'tuple': {
@@ -336,7 +336,7 @@ export class Values {
     return construct(type, list(...(type === 'Map' ? pairs : items)));
   }
 
-  #option({ options, isGuess, isOrdered }: Shape & { kind: 'union' }, name: string, context: ValueContext): Expr {
+  #option({ options, isGuess, isOrdered }: Shape & { kind: 'union' }, slot: Field, context: ValueContext): Expr {
     for (let tries = 0; tries < 4; tries++) {
       const id = this.#random.weighted(options, (option) =>
         isOrdered && option === options[0]
@@ -347,8 +347,10 @@ export class Values {
               ? 3
               : 0.25,
       );
-      const made = this.attempt(() => this.#build(id, name, context));
-      const isImitation = isGuess && isOrdered && id !== options[0] && this.#isAtHand(options[0]!);
+      const made = this.attempt(() => this.#build(id, slot.name, context));
+      const isImitation =
+        (isGuess && isOrdered && id !== options[0] && this.#isAtHand(options[0]!)) ||
+        this.shapes.isTextForList(id, slot);
       if (made) return (isGuess && id === ANY) || isImitation ? { ...made, isAtypical: true } : made;
     }
     throw UNBUILDABLE;

@@ -82,8 +82,13 @@ export function chooseAssertions(
   const commands = [...observations.keys()].filter((at) => roles[at] === 'command' && isOneCall(observations[at]!));
   for (const index of thrown ? [] : commands.slice(0, MAX_COMMANDS)) chosen.set(index, []);
 
-  const rank = (index: number): number =>
-    (roles[index] === 'log' ? PREFERENCE.length : PREFERENCE.indexOf(observations[index]!.target.on)) * 100 - index;
+  const rank = (index: number): number => {
+    const { on } = observations[index]!.target;
+    // A later step's state may be that of the same object, under a second name.
+    return (
+      (roles[index] === 'log' ? PREFERENCE.length : PREFERENCE.indexOf(on)) * 100 + (on === 'state' ? index : -index)
+    );
+  };
   for (const differences of evidence.filter((each) => typeof each !== 'string').sort((a, b) => a.length - b.length)) {
     const { observation, path } =
       differences.find((each) => chosen.has(each.observation)) ??

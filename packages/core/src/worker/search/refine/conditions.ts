@@ -4,7 +4,7 @@ import { EQUAL, FALSE, TRUE } from '../../runtime/probe.ts';
 import { REFINE } from '../tuning.ts';
 
 /** A reader learns nothing from these. */
-const VAGUE = / is (not )?set$| is not (null|undefined|nullish)$/;
+const VAGUE = / is (not )?set$| is not (null|undefined|nullish|\d+|Number\.\w+)$|^[a-z]\.\w+ is (not )?[a-z]\./;
 /** It is code, and not words. A quotation may hold anything. */
 const CODE = /^(?:[^"]|"[^"]*")*?([[(?&|=<>`]| [-+*/%] |\b[A-Z_]+_RE\b| \/)/;
 
@@ -38,12 +38,11 @@ export function conditionsOf(tests: Traced[], { branches, mutants, functions }: 
       if (last.isAboutInput) return phrase;
       // A local variable that is missing or present is what the function looked up.
       const [, name, not] = /^(\w{3,}) is (not )?set$/.exec(phrase ?? '') ?? [];
-      return (
-        name &&
-        `there is ${not ? 'no' : 'an existing'} ${splitName(name)
-          .join(' ')
-          .replace(/^(existing|found) | object$/, '')}`
-      );
+      if (!name || /err(or)?$/i.test(name)) return undefined;
+      const noun = splitName(name)
+        .join(' ')
+        .replace(/^(existing|found) | object$/, '');
+      return not ? `there is no ${noun}` : `the ${noun} already exists`;
     }
     const siblings = tests.filter((other) => other.subject === test.subject && other !== test && !other.throws);
     const decided = new Set(test.kills.map((mutant) => mutants[mutant]!.branch));

@@ -1,9 +1,10 @@
 import type { FileFacts } from '../../../shared/facts.ts';
 import type { MainPath } from '../../../shared/jobs/search.ts';
 import type { Expr, Program } from '../../../shared/program.ts';
-import { costOf, countSharedRoles, exprCost, textCost } from '../cost.ts';
+import { costOf, countSharedRoles, exprCost } from '../cost.ts';
 import { departuresOf, type Departure } from '../departures.ts';
 import { subjectOf } from '../grade.ts';
+import { textCost } from '../text-cost.ts';
 import { REFINE } from '../tuning.ts';
 
 /** How hard a program is to read for somebody who has read its function's main path. */
@@ -57,5 +58,7 @@ function noveltyOf(own: Expr, main: Expr | undefined): number {
   while (head + tail < most && text.at(-1 - tail) === usual.at(-1 - tail)) tail++;
   const isBroken = [head, usual.length - tail].some((at) => at > 0 && /^[a-z]{2}$/.test(usual.slice(at - 1, at + 1)));
   const lost = REFINE.madeUpTextCost * (1 - (head + tail) / usual.length);
-  return textCost(own.value.slice(head, text.length - tail)) + (isBroken ? REFINE.brokenWordCost : 0) + lost;
+  const edited = textCost(own.value.slice(head, text.length - tail)) + (isBroken ? REFINE.brokenWordCost : 0) + lost;
+  // Letters that it shares with the usual text by chance do not count against it.
+  return Math.min(edited, textCost(own.value) + REFINE.madeUpTextCost);
 }

@@ -2,7 +2,7 @@ import type { Draft, RefineInput } from '../../../shared/jobs/search.ts';
 import type { Program } from '../../../shared/program.ts';
 import { isFailure, isNatural, resultOf } from '../grade.ts';
 import type { SearchSession } from '../session.ts';
-import { chooseAssertions, showsOnlyInInputs } from './assertions.ts';
+import { chooseAssertions, showsOnlyInInputs, wasCalled } from './assertions.ts';
 import { conditionsOf } from './conditions.ts';
 import { testsToIsolate } from './isolation.ts';
 import { judgeAll, labelsOf, type Judged } from './judge.ts';
@@ -47,10 +47,11 @@ export async function refine(
     session.runner,
     tests.map(({ test }) => test.recording),
   );
-  const mainResults = new Map([...mains].map(([{ recording }, { subject }]) => [subject, resultOf(recording)]));
+  const mainRuns = new Map([...mains].map(([{ recording }, { subject }]) => [subject, recording]));
   const drafts: Draft[] = [];
   for (const [index, { test, assigned, subject, isMainPath }] of tests.entries()) {
     const { program, handlings, thrown, usage, tracked } = test.recording;
+    const main = isMainPath ? undefined : mainRuns.get(subject);
     // A fault in set-up code is left to one test, or each would restate its set-up.
     const isLeftToAnother = (mutant: number): boolean =>
       session.owners[mutant] !== subject &&
@@ -75,7 +76,8 @@ export async function refine(
       contrasts: isMainPath
         ? undefined
         : pricing.departuresOf(program, subject)?.map(({ kind, path, main, own }) => ({ kind, path, main, own })),
-      mainResult: isMainPath ? undefined : mainResults.get(subject),
+      mainResult: main && resultOf(main),
+      mainCalls: main?.observations.flatMap((each) => (each && wasCalled(each) ? [each] : [])),
       condition: conditions[index],
       labels: await labelsOf(session, program),
       kills: assigned,

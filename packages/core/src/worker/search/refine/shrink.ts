@@ -1,8 +1,10 @@
-import { ANY } from '../../../shared/facts.ts';
+import { ANY, THIS } from '../../../shared/facts.ts';
+import { isVagueName } from '../../../shared/name-meanings.ts';
 import {
   free,
   hasNode,
   isSameExpr,
+  object,
   placesOf,
   replaced,
   replacedEverywhere,
@@ -14,14 +16,17 @@ import {
   type Place,
   type Program,
 } from '../../../shared/program.ts';
-import { countEmpties, countSharedRoles } from '../cost.ts';
+import { countEmpties, countSharedRoles, isChained } from '../cost.ts';
 import { isMockMember, type Departure } from '../departures.ts';
-import { isCallOnResult } from '../grade.ts';
+import { isCallOnResult, resultOf } from '../grade.ts';
+import { Roles } from '../inputs/roles.ts';
 import { isFree, isResizable } from '../inputs/vary.ts';
+import { numbersFor, stringsFor } from '../samples/by-name.ts';
 import { formattedLike } from '../samples/formats.ts';
 import type { SearchSession } from '../session.ts';
 import { REFINE } from '../tuning.ts';
 import { Pricing } from './pricing.ts';
+import { simplerNumbers, simplerTexts } from './simpler-values.ts';
 
 /** The cheapest program found that `isAsGood` accepts. With a main path in `pricing`, that is the one nearest to it. */
 export async function shrink(
@@ -49,10 +54,12 @@ export async function shrink(
     return false;
   };
 
+  await acceptsAny(await withResultsWrittenOut(session, program));
   for (let before: Program | undefined; before !== program && tries < REFINE.shrinkFailures;) {
     before = program;
     while (
       (await acceptsAny(withLessSetUp(program))) ||
+      (await acceptsAny(withoutAliases(session, program))) ||
       (await acceptsAny(withCallMadeDirectly(program))) ||
       (await acceptsAny(withShortcuts(session, program)))
     );
@@ -113,6 +120,44 @@ function* withLessSetUp(program: Program): Iterable<Program | undefined> {
   if (program.random !== undefined) yield { ...program, random: undefined };
 }
 
+/** A fluent method gives its own object back, which the test has a name for already. */
+function* withoutAliases({ programs }: SearchSession, program: Program): Iterable<Program> {
+  for (const step of program.steps.filter((each) => isChained(each, program))) {
+    const receiver = step.expr.items[0]!.items[0]!;
+    const maker = program.steps.find(({ id }) => receiver.kind === 'variable' && id === receiver.step)!;
+    const result = programs.resultOf(step) ?? ANY;
+    if (result !== ANY && result !== THIS && !programs.isSameKind(step, maker)) continue;
+    const direct = (node: Expr): Expr =>
+      node.kind === 'variable' && node.step === step.id
+        ? { ...node, step: maker.id }
+        : { ...node, items: node.items.map(direct) };
+    yield { ...program, steps: program.steps.map((each) => ({ ...each, expr: direct(each.expr) })) };
+  }
+}
+
+/** A list that one call gives and another takes can shrink only once it is a literal. */
+async function withResultsWrittenOut({ runner, values }: SearchSession, program: Program): Promise<Program[]> {
+  const uses = placesOf(program).filter(
+    ({ node }) => node.kind === 'variable' && node.slot && values.isUntyped(node.slot),
+  );
+  const recording = uses.length > 0 && !runner.skipIfFatal() ? (await runner.record(program)).recording : undefined;
+  let written = program;
+  for (const [index, { id }] of [...program.steps.entries()].reverse()) {
+    const list =
+      recording && resultOf({ ...recording, program: { ...program, steps: program.steps.slice(0, index + 1) } });
+    const isUse = (node: Expr): boolean => node.kind === 'variable' && node.step === id;
+    if (list?.kind !== 'array' || !uses.some(({ node }) => isUse(node))) continue;
+    const { slot } = uses.find(({ node }) => isUse(node))!.node;
+    const item = { name: slot!.name, shape: ANY };
+    const items = list.items.flatMap((each) =>
+      each.kind === 'primitive' ? [{ ...free(each.value, true), slot: item }] : [],
+    );
+    if (items.length === list.length)
+      written = withoutStep(replacedEverywhere(written, isUse, { kind: 'array', items, item }), index) ?? written;
+  }
+  return [written];
+}
+
 /** A step may be there only to set off a callback that calls an earlier result. The test can make that call itself. */
 function* withCallMadeDirectly(program: Program): Iterable<Program> {
   for (const place of placesOf(program)) {
@@ -142,7 +187,9 @@ function* withShortcuts({ values, programs }: SearchSession, program: Program): 
 /** Two inputs may have to be equal, as a key that is stored and then looked up, and so can only shrink together. */
 function* withEqualInputsShrunk(session: SearchSession, program: Program, place: Place): Iterable<Program | undefined> {
   const { node } = place;
-  const isTwin = (other: Expr): boolean => other.slot?.name === node.slot!.name && isSameExpr(other, node);
+  const isText = isFree(node, 'string') && node.value !== '';
+  const isTwin = (other: Expr): boolean =>
+    (other.slot?.name === node.slot!.name || (isText && isFree(other, 'string'))) && isSameExpr(other, node);
   const isPlain = node.kind === 'function' || (node.kind === 'literal' && node.isTypical);
   if (!node.slot || !place.parent || isPlain || !hasNode(program, (other) => other !== node && isTwin(other))) return;
   for (const simpler of [...typicalValues(session, program, place), ...smallerThan(session, node)])
@@ -150,7 +197,7 @@ function* withEqualInputsShrunk(session: SearchSession, program: Program, place:
 }
 
 function* simplifications(session: SearchSession, program: Program, place: Place): Iterable<Program | undefined> {
-  const { values, variations } = session;
+  const { values, variations, programs } = session;
   const { node } = place;
   // A mock needs only the members that this one test makes the code use.
   for (const [index, member] of node.kind === 'object' ? node.items.entries() : [])
@@ -164,12 +211,34 @@ function* simplifications(session: SearchSession, program: Program, place: Place
       }),
     );
   for (const smaller of smallerThan(session, node)) yield replaced(program, place, smaller);
+  const next = node.kind === 'call' ? node.parameters?.[node.items.length - 1] : undefined;
+  if (next?.isUsed)
+    yield values.attempt(() => {
+      const added = values.typical(program.flavour, 0, Roles.of(program));
+      return replaced(program, place, { ...node, items: [...node.items, added.finish(added.for(next, { depth: 1 }))] });
+    });
+  if (node.kind === 'escape')
+    for (const plain of plainWrongValues(session, node)) yield replaced(program, place, { ...node, items: [plain] });
   for (const typical of typicalValues(session, program, place)) yield replaced(program, place, typical);
   if (isFree(node, 'number') && (node.isOdd || !Number.isInteger(node.value)))
     for (const value of simplerNumbers(node.value as number)) yield replaced(program, place, free(value, true));
   if (!isFree(node, 'string') || !node.isOdd) return;
-  for (const text of formattedLike(node.value as string)) yield replaced(program, place, free(text));
-  for (const text of simplerTexts(node.value as string)) yield replaced(program, place, free(text, true));
+  const name = node.slot?.name ?? '';
+  const usual = programs.typicalAt(program, place);
+  // A text of another format would be a stranger where the name or the code says what is expected.
+  if (isVagueName(name) && values.scalars.expectedTexts.length === 0)
+    for (const text of formattedLike(node.value as string)) yield replaced(program, place, free(text));
+  for (const text of simplerTexts(node.value as string, usual?.kind === 'literal' ? String(usual.value) : ''))
+    yield replaced(program, place, free(text, true));
+}
+
+/** What a person passes to set off a guard: an object with nothing in it, or a text that says what it is not. */
+function plainWrongValues({ values }: SearchSession, { slot }: Expr): Expr[] {
+  const [shape] = slot ? values.optionsOf(slot.shape).filter(({ kind }) => kind !== 'constant') : [];
+  const isFunction = shape !== undefined && values.shapes.isFunction(shape);
+  const type = isFunction ? 'a function' : { number: 'a number', array: 'an array' }[shape?.kind as string];
+  if (type) return [{ ...free(`not ${type}`), isTypical: true }];
+  return shape?.kind === 'object' ? [object([])] : [];
 }
 
 /** What a person might write in this place: first what suits the rest of the program, then others. */
@@ -177,6 +246,13 @@ function* typicalValues({ programs, values }: SearchSession, program: Program, p
   const { node } = place;
   if (!node.slot || (node.kind === 'literal' && node.isTypical && countSharedRoles(program) === 0)) return;
   const tried = [node];
+  // A call that is made again is as a rule made with other values.
+  const index = rootIndexOf(place);
+  const subject = program.steps[index]?.subject;
+  const copy =
+    subject === undefined ? 0 : program.steps.slice(0, index).filter((each) => each.subject === subject).length;
+  const fresh = copy > 0 ? programs.typicalAt(program, place, 0, copy) : undefined;
+  if (fresh) yield fresh;
   const alone = { scope: [], flavour: program.flavour, depth: 1, isPlain: true };
   for (let attempt = 0; attempt < (node.kind === 'literal' || node.isAtypical ? REFINE.typicalTries : 1); attempt++) {
     const value =
@@ -185,12 +261,19 @@ function* typicalValues({ programs, values }: SearchSession, program: Program, p
     tried.push(value);
     yield value;
   }
+  // Several calls may need as many different values, and random draws find few of them.
+  const [, first] = tried;
+  if (first?.kind !== 'literal' || !first.isFree || node.slot.constraints || program.steps.length < 3) return;
+  const samples = typeof first.value === 'string' ? stringsFor(node.slot.name) : numbersFor(node.slot.name);
+  for (const value of samples.map((sample): Expr => ({ ...free(sample), isTypical: true })))
+    if (!tried.some((other) => isSameExpr(other, value))) yield value;
 }
 
 function* smallerThan({ values }: SearchSession, node: Expr): Iterable<Expr> {
   const { items } = node;
   if (node.slot && values.isUntyped(node.slot)) {
     if (node.kind === 'array' && items.length === 1) yield items[0]!;
+    if (node.isAtypical) yield* [0, -1].map((value) => free(value, true));
     if (isFree(node, 'string') && String(Number(node.value)) === node.value) yield free(Number(node.value));
   }
   if (node.kind === 'array' && isResizable(node, values)) {
@@ -211,20 +294,4 @@ function* smallerThan({ values }: SearchSession, node: Expr): Iterable<Expr> {
   // `isUnused` makes the run fail if the emptied function is called, since it no longer returns what its type says.
   if (!node.isUnused) yield { kind: 'function', parameters: node.parameters, isUnused: true, items: [] };
   if (items.length > 1) yield { ...node, items: items.slice(0, 1) };
-}
-
-function simplerNumbers(value: number): number[] {
-  const rounded = [1, 2, 3].map((digits) => Number(value.toPrecision(digits)));
-  return [...new Set([1, 2, 0, -1, Math.abs(value), Math.round(value) || 0, ...rounded, Math.trunc(value / 2) || 0])];
-}
-
-function* simplerTexts(text: string): Iterable<string> {
-  const characters = [...text];
-  for (let size = Math.floor(characters.length / 2); size >= 1; size = Math.floor(size / 2)) {
-    for (let at = 0; at < characters.length; at += size) yield characters.toSpliced(at, size).join('');
-  }
-  for (const [at, character] of characters.entries()) {
-    if (!/[a-z\d]/.test(character))
-      yield characters.with(at, /[A-Z]/.test(character) ? character.toLowerCase() : 'a').join('');
-  }
 }

@@ -32,6 +32,7 @@ const NUMBERS: Record<NumberMeaning, number[]> = {
   latitude: [51.5, 48.9, -33.9],
   longitude: [13.4, 2.35, -74],
   angle: [30, 45, 90, 180, 360],
+  pixels: [640, 480, 200, 100, 50, 20],
   radix: [16, 10, 2, 36],
   bytes: [2048, 512, 1_500_000, 0],
   digits: [2, 3, 1, 4, 0],
@@ -47,7 +48,7 @@ const STRINGS: Record<StringMeaning, string[]> = {
   uuid: ['00000000-0000-4000-8000-000000000001', '00000000-0000-4000-8000-000000000002'],
   id: ['$-1', '$-2', '$-3'],
   email: ['ada@example.com', 'grace@example.org', 'alan@example.net'],
-  imageUrl: ['https://example.com/photo.png', 'https://example.com/cover.jpg'],
+  imageUrl: ['https://example.com/photo.png', 'https://example.com/cover.jpg', 'https://example.com/thumb.png'],
   url: ['https://example.com/docs', 'https://example.org/blog?page=2', 'https://example.com', '/docs'],
   origin: ['https://example.com', 'https://app.example.org'],
   route: ['/users/42', '/settings', '/'],
@@ -96,6 +97,21 @@ const STRINGS: Record<StringMeaning, string[]> = {
   boundary: ['boundary', 'next-part'],
   character: ['a', 'Z', '1', ' '],
   slug: ['getting-started', 'release-notes'],
+  altText: ['A red teapot', 'A desk lamp', 'A blue notebook'],
+  cursor: ['cursor-1', 'cursor-2'],
+  cidr: ['192.0.2.0/24', '10.0.0.0/8', '2001:db8::/32'],
+  alphabet: ['0123456789', 'abcdefghijklmnopqrstuvwxyz', '01'],
+  word: ['apple', 'garden', 'tea'],
+  unit: ['kg', 'cm', 'px'],
+  icon: ['home', 'search', 'settings'],
+  theme: ['dark', 'light'],
+  size: ['medium', 'large', 'small'],
+  gender: ['female', 'male'],
+  provider: ['github', 'google'],
+  environment: ['production', 'development'],
+  table: ['orders', 'customers'],
+  command: ['build', 'deploy'],
+  sortKey: ['name', 'price', 'createdAt'],
   sku: ['BOOK-1', 'MUG-2'],
   code: ['WELCOME', 'SPRING'],
   amount: ['19.99', '250'],
@@ -116,7 +132,7 @@ const STRINGS: Record<StringMeaning, string[]> = {
   tag: ['news', 'travel', 'food'],
   prefix: ['app', 'cache'],
   suffix: ['-copy', '...'],
-  key: ['theme', 'language', 'layout'],
+  key: ['theme', 'language', 'layout', 'currency', 'region', 'font'],
   kind: ['standard', 'premium'],
   title: ['Quarterly report', 'Release notes', 'Getting started'],
   label: ['Save changes', 'Learn more', 'Overview'],
@@ -154,8 +170,18 @@ export const VALID_TEXTS: Record<TextFormat, string[]> = {
 /** Out of order, and without 0 and 1 at the front, under which many wrong formulas give the right result. */
 const EVERYDAY_NUMBERS = [3, 7, 2, 5, 8, 4, 9, 6, 10, 1, 0];
 const THING_NAMES = ['Travel', 'Gardening', 'Cooking'];
-const UNKNOWN = ['main-$', 'other-$', 'spare-$'];
+const UNKNOWN = ['test-$', 'other-$', 'third-$'];
+/** Where its owner's name tells more, a value has the meaning on the right. */
+const NARROWED: [own: RegExp, owner: RegExp, meaning: StringMeaning][] = [
+  [/^(url|href)$/, /\b(image|img|avatar|photo|picture|thumbnail|logo)$/, 'imageUrl'],
+  [/^(url|original url)$/, /^req$/, 'route'],
+  [/^handle$/, /\b(product|collection|page|article|post)\b/, 'slug'],
+  [/^title$/, /\b(product|merchandise|variant)\b/, 'product'],
+  [/^(message|msg)$/, /\b(err(or)?|exception|fail\w*|warn\w*)\b/, 'failure'],
+];
 const EVERYDAY_STRINGS = ['hello', 'world', 'apple', 'Hello World', 'foo-bar', 'a', '42', ' padded '];
+
+export const SAMPLE_TEXTS = [...Object.values(STRINGS).flat(), ...THING_NAMES, ...UNKNOWN, ...EVERYDAY_STRINGS];
 
 /** Numbers that a reader would expect under a name. */
 export function numbersFor(name: string): number[] {
@@ -168,19 +194,26 @@ const strings = new Map<string, string[]>();
 /** Strings that a reader would expect under a name. `owner` names the object or the function that has the slot. */
 export function stringsFor(name: string, owner = ''): string[] {
   const key = `${owner} ${name}`;
-  return strings.get(key) ?? strings.set(key, stringsUnder(singularOf(wordsOf(name)), wordsOf(owner))).get(key)!;
+  return (
+    strings.get(key) ?? strings.set(key, stringsUnder(singularUnlessKnown(wordsOf(name)), wordsOf(owner))).get(key)!
+  );
+}
+
+/** `digits` are no list of digit texts. */
+function singularUnlessKnown(words: string): string {
+  return stringMeaningOf(words) === 'alphabet' ? words : singularOf(words);
 }
 
 function stringsUnder(words: string, owner: string): string[] {
   if (isVagueName(words) || words === '') {
     // As in `parseUrl(input)` or `hexToRgb(value)`.
-    const meaning = stringMeaningOf(owner.replace(/ to .*/, ''));
+    const meaning = stringMeaningOf(owner.replace(/ to .*|\bstate$/, ''));
     const samples = meaning ? STRINGS[meaning] : EVERYDAY_STRINGS;
     return samples.map((text) => text.replace('$', meaning!));
   }
   const noun = isVagueName(owner) ? '' : owner;
   const qualified = /^(id|name|type)$/.test(words) ? `${noun} ${words}`.trim() : words;
-  const found = stringMeaningOf(qualified);
+  const found = NARROWED.find(([own, of]) => own.test(words) && of.test(owner))?.[2] ?? stringMeaningOf(qualified);
   const meaning = found === 'userName' && words === 'name' ? 'person' : found;
   const isOfOwner = meaning === 'id';
   const stem = (
@@ -191,7 +224,11 @@ function stringsUnder(words: string, owner: string): string[] {
     .join('-');
   const isThing = meaning === 'name' && qualified !== 'name';
   const numbers = numberMeaningOf(words) && numbersFor(words).map(String);
-  const samples = isThing ? THING_NAMES : meaning ? STRINGS[meaning] : (numbers ?? [...UNKNOWN, ...EVERYDAY_STRINGS]);
+  const samples = isThing
+    ? THING_NAMES
+    : meaning
+      ? STRINGS[meaning]
+      : (numbers ?? [...(/[^e]ed$/.test(words) ? [] : UNKNOWN), ...EVERYDAY_STRINGS]);
   return samples.map((text) => text.replace('$', stem));
 }
 

@@ -1,3 +1,4 @@
+import { codeOf } from '../../../shared/print/mock-helpers.ts';
 import { call, construct, free, get, globalName, literal, object, type Expr } from '../../../shared/program.ts';
 import { stringsFor } from './by-name.ts';
 import type { Build, BuiltinKit } from './kit.ts';
@@ -47,8 +48,7 @@ function formFields(kit: BuiltinKit): Expr {
 }
 
 function formData(kit: BuiltinKit): Expr {
-  const fill = 'Object.entries($0).reduce((form, [name, value]) => (form.append(name, value), form), new FormData())';
-  return snippet(fill, formFields(kit));
+  return { kind: 'snippet', run: codeOf('formDataOf'), print: 'formDataOf($0)', items: [formFields(kit)] };
 }
 
 /** Its body is of a kind that the code reads. */

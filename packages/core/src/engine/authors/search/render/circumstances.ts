@@ -1,26 +1,19 @@
 // The "when" of a title: what sets a test apart from its function's main path.
 import type { FileFacts, MockTarget } from '../../../../shared/facts.ts';
 import type { Contrast, Draft } from '../../../../shared/jobs/search.ts';
-import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
-import {
-  hasNode,
-  placesOf,
-  rootIndexOf,
-  someNode,
-  type Expr,
-  type Place,
-  type Program,
-} from '../../../../shared/program.ts';
-import { isVerb } from '../../../../shared/verbs.ts';
+import type { PrintScope } from '../../../../shared/print/expressions.ts';
+import { hasNode, placesOf, rootIndexOf, type Expr, type Place, type Program } from '../../../../shared/program.ts';
+import { singularOf } from '../../../../shared/name-meanings.ts';
+import { calleeName, historyOf, noveltyOf } from './history.ts';
 import { plainTextOf, remarksOn, WEIGHT, wordsOf, type Remark } from './inputs-in-words.ts';
-import { relationOf } from './relations.ts';
+import { isId, relationOf } from './relations.ts';
 import { listOf } from './values-in-words.ts';
 
 const MAX_LENGTH = 72;
 const MAX_PATH_LENGTH = 20;
-const MAX_HISTORY = 3;
 const MAX_REPLY_LENGTH = 20;
-export const RETURNED_FUNCTION = 'the returned function';
+const NOT_CALLED = 'has not been called';
+const FINDS_ONE = 'gives a record';
 /** A field with such a name needs its owner's too. */
 const BARE_FIELD = /^(.{1,4}|value|status|count|length|index)$/;
 /** These group inputs, and mean nothing to a reader. */
@@ -55,25 +48,29 @@ export function explain(draft: Draft, facts: FileFacts, scope: PrintScope): Expl
     const mock = facts.mockTargets.find(({ name }) => name === path[0]);
     return mock ? path.with(0, mockInWords(mock)) : path;
   };
-  const varied = byWeight(
-    (contrasts ?? []).flatMap((each) => changesOf({ ...each, path: worded(each.path) }, draft, scope)),
-  );
+  const found = (contrasts ?? []).flatMap((each) => changesOf({ ...each, path: worded(each.path) }, draft, scope));
+  // A call that is left out explains a test only if nothing else does.
+  const varied = byWeight(found.filter(({ remarks }) => remarks[0]!.text !== NOT_CALLED || found.length === 1));
   const changes = varied.length > 0 ? varied : all;
-  const history = historyOf(program, draft.subject, scope);
+  const history = historyOf(program, scope) ?? (varied.length === 0 ? noveltyOf(draft, scope) : undefined);
   const isNewHistory = history !== undefined && (!contrasts || contrasts.some(({ kind }) => kind === 'call'));
   const said = (list: Change[], depth = 0): string[] =>
-    list.map(({ name, remarks }) => `${name} ${(remarks[depth] ?? remarks.at(-1))!.text}`);
+    clausesOf(list.map(({ name, remarks }) => [name, (remarks[depth] ?? remarks.at(-1))!.text]));
   const when = (parts: string[]): string => (parts.length > 0 ? `when ${listOf(parts)}` : '');
 
   const [top] = changes;
   const weight = top?.remarks[0]!.weight ?? 0;
-  const telling = changes.filter(({ remarks }) => remarks[0]!.weight >= Math.min(weight, WEIGHT.kind));
+  const telling = changes.filter(({ remarks }) => remarks[0]!.weight >= Math.min(weight, WEIGHT.odd));
   const pair = when(said(telling.slice(0, weight === WEIGHT.failure ? 1 : 2)));
   const cause = pair.length <= MAX_LENGTH ? pair : when(said(telling.slice(0, 1)));
   // A local variable that is named after an input is best explained by that input.
-  const lacking = /^there is no (.*)/.exec(draft.condition ?? '')?.[1];
+  const lacking = /^there is no (.*)|^(?:\w+\.)*(\w+) is not set$/
+    .exec(draft.condition ?? '')
+    ?.slice(1)
+    .find(Boolean);
   const source = [...varied, ...all].find(
-    ({ name, remarks }) => wordsOf(name.split('.').at(-1)!) === lacking && remarks[0]!.weight >= WEIGHT.absence,
+    ({ name, remarks }) =>
+      wordsOf(name.split('.').at(-1)!) === wordsOf(lacking ?? '') && remarks[0]!.weight >= WEIGHT.absence,
   );
   const condition = source ? when(said([source])) : draft.condition ? `when ${draft.condition}` : '';
   // A branch on something else is only a consequence of what the test varies.
@@ -107,7 +104,7 @@ export function explain(draft: Draft, facts: FileFacts, scope: PrintScope): Expl
           (varied.length > 0 &&
             varied.length <= 2 &&
             weight >= WEIGHT.kind &&
-            !/ (is given|has (?!not ).*)$/.test(cause)))),
+            !/ ((is|are) given|has (?!not ).*)$/.test(cause)))),
     isComplete:
       isHistoryFirst ||
       (all.length === telling.length &&
@@ -115,6 +112,26 @@ export function explain(draft: Draft, facts: FileFacts, scope: PrintScope): Expl
         !hasStubs &&
         !/ (is given|returns|resolves to)\b/.test(cause)),
   };
+}
+
+/** Each input with what is said of it. Those of which the same is said share a clause. */
+function clausesOf(told: [name: string, text: string][]): string[] {
+  const [[, first] = []] = told;
+  if (told.length > 1 && /^is (given|missing|empty)$/.test(first!) && told.every(([, text]) => text === first))
+    return [`${listOf(told.map(([name]) => name))} ${first!.replace('is', 'are')}`];
+  const isMirror = ([name, text]: [string, string], at: number): boolean =>
+    told.slice(0, at).some(([other, said]) => text === `equals ${other}` && said === `equals ${name}`);
+  return told
+    .filter((each, at) => !isMirror(each, at))
+    .map(([name, text]) => {
+      const owner = /^(\w+)\.find(One|First|Unique|Many|All|ById|ByPk)?(Async)?$/.exec(name)?.[1];
+      const noun = owner && singularOf(wordsOf(owner).replace(/ ?\b(repository|repo|model|service|dao|db|store)$/, ''));
+      const isNone = /^resolves to (null|undefined|an empty list)$/.test(text);
+      const list = /^(.*)\[\d+\]\.id$/.exec(name)?.[1];
+      if (list && text.startsWith('equals ')) return `${list} includes ${text.slice('equals '.length)}`;
+      if (owner && text === FINDS_ONE) return `the ${noun || 'record'} exists already`;
+      return noun && isNone ? `no ${noun} is found` : `${name} ${text}`;
+    });
 }
 
 /** Each part of a test's input of which something can be said. */
@@ -130,43 +147,12 @@ export function mockInWords({ name, path }: MockTarget): string {
   return keys.length > 1 ? keys.slice(-2).join('.') : name.replace(/Mock\d*$/, '');
 }
 
-export function calleeName(expr: Expr, scope: PrintScope): string {
-  const callee = expr.kind === 'call' || expr.kind === 'new' ? expr.items[0]! : expr;
-  if (callee.kind === 'get' || callee.kind === 'set') return callee.key;
-  if (callee.kind === 'wait') return `${printExpr(callee.items[0]!, scope)} ms`;
-  const name = printExpr(callee, scope);
-  return callee.kind === 'variable' && !(name.startsWith('un') && isVerb(name)) ? RETURNED_FUNCTION : name;
-}
-
 /** The name of the dependency that `member` belongs to. */
 export function ownerOf(member: Expr, program: Program): string | undefined {
   const holder = placesOf(program).find(({ node }) => node === member)?.parent;
   if (holder?.node.kind !== 'object') return undefined;
   const name = (holder.parent?.node.kind === 'partial' ? holder.parent : holder).node.slot?.name;
   return name && !CONTAINER.test(name) ? name : undefined;
-}
-
-/** Such as `after push and pop`: the calls before the last one, but for the one that makes its receiver. */
-function historyOf({ steps }: Program, subject: number, scope: PrintScope): string | undefined {
-  const names = steps.slice(0, -1).flatMap((step, index) => {
-    const { expr } = step;
-    const isMaker =
-      (index === 0 || expr.items[0]?.kind === 'variable') &&
-      steps.some((other) => someNode(other.expr, (node) => node.kind === 'variable' && node.step === step.id));
-    const isCall = expr.kind === 'call' && (index > 0 || step.subject !== undefined) && !isMaker;
-    if (!isCall && expr.kind !== 'wait' && expr.kind !== 'set') return [];
-    const isAgain =
-      (step.subject === subject && steps.at(-1)!.subject === subject) || calleeName(expr, scope) === RETURNED_FUNCTION;
-    return [isAgain ? 'an earlier call' : calleeName(expr, scope) + (expr.kind === 'set' ? ' is set' : '')];
-  });
-  const counted = [...new Set(names)].map((name) => {
-    const count = names.filter((each) => each === name).length;
-    if (count === 1) return name;
-    return name === 'an earlier call'
-      ? `${count} earlier calls`
-      : `${name} ${count === 2 ? 'twice' : `${count} times`}`;
-  });
-  return counted.length > 0 ? `after ${listOf(counted.slice(-MAX_HISTORY))}` : undefined;
 }
 
 /** By name: the arguments of the last call, of the subject's and of what makes its receiver, and the mocks' replies. */
@@ -223,7 +209,7 @@ function leavesOf(path: string[], input: Expr, draft: Draft, scope: PrintScope):
   if (inner.length > 0) return inner;
   const remarks = remarksOn(input, scope);
   if (remarks.length > 0) return [{ name, remarks }];
-  return input.slot?.isOptional ? [{ name, remarks: [{ text: 'is given', weight: WEIGHT.kind }] }] : [];
+  return input.slot?.isOptional ? [{ name, remarks: [{ text: 'is given', weight: WEIGHT.vague }] }] : [];
 }
 
 /** What can be said of a varied input, and not of the main path's. */
@@ -234,9 +220,9 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
   if (
     isSkipped &&
     !draft.program.steps.some(({ expr }) => expr.kind === 'call' && calleeName(expr, scope) === name) &&
-    main.items[0]!.kind === 'get'
+    isOnResult(main)
   )
-    return only(name, 'has not been called', WEIGHT.edge);
+    return only(name, NOT_CALLED, WEIGHT.edge);
   if (kind === 'call' || path.length === 0) return [];
   // A key that was merely replaced by another is not missed.
   const isSibling = (other: Contrast): boolean => other.path.slice(0, -1).join() === path.slice(0, -1).join();
@@ -256,14 +242,23 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
     const { node } = stub;
     const at = stub.parent ? path.indexOf(node.slot?.name ?? '') : 0;
     const stubName = nameOf(path.slice(0, Math.max(at, 0) + 1), node);
+    if (node.items[0] === own && isNothing(main) && /^(object|partial)$/.test(own.kind))
+      return only(stubName, FINDS_ONE, WEIGHT.edge);
     if (node.items[0] === own || node.throws || at === path.length - 1) return leavesOf([stubName], node, draft, scope);
     const text = plainTextOf(own, scope, MAX_REPLY_LENGTH);
     const weight = Math.max(WEIGHT.kind, remarksOn(own, scope)[0]?.weight ?? 0);
     const field = nameOf(withIndices(path, place!).slice(Math.max(at, 0) + 1), own);
-    if (relation) return only(stubName, `gives a result whose ${field} ${relation}`, weight);
-    if (text) return only(stubName, `${node.isAsync ? 'resolves' : 'returns'} with ${field} ${text}`, weight);
-    const [remark] = remarksOn(own, scope);
-    return remark ? only(stubName, `gives a result whose ${field} ${remark.text}`, weight) : [];
+    const said = relation ?? remarksOn(own, scope)[0]?.text ?? (text && `is ${text}`);
+    const owner = /^(\w+)\.\w+$/.exec(stubName)?.[1];
+    const isRecord =
+      owner !== undefined && /\.(find|create|update|save|upsert)/.test(stubName) && wordsOf(owner) === owner;
+    const flag =
+      isRecord && /^is (true|false)$/.test(said ?? '')
+        ? /^(?:is )?(active|\w+ed)$/.exec(wordsOf(field))?.[1]
+        : undefined;
+    if (flag) return only(`the ${singularOf(owner!)}`, `is ${said === 'is true' ? '' : 'not '}${flag}`, weight);
+    const holder = isRecord ? `the ${singularOf(owner)}'s ${field}` : `${field} from ${stubName}`;
+    return said ? only(holder, said, weight) : [];
   }
 
   const holder = place?.parent?.node.kind;
@@ -279,18 +274,40 @@ function changesOf({ kind, path, main, own }: Contrast, draft: Draft, scope: Pri
   const { steps } = draft.program;
   const isOfEarlierCall =
     step !== undefined && step > 0 && step < steps.length - 1 && steps[step]!.expr.kind === 'call';
-  const where = isOfEarlierCall
-    ? ` in the earlier ${calleeName(steps[step]!.expr, scope).replace(RETURNED_FUNCTION, 'call')}`
-    : '';
+  // The history tells of that call, and its values are better read in the test.
+  if (isOfEarlierCall) return [];
   const indexed = place ? withIndices(path, place) : path;
   const changes = leavesOf(indexed, own, draft, scope).flatMap((change) => {
     const remarks = change.remarks.filter(({ text }) => change.name !== nameOf(indexed, own) || !known.has(text));
     if (relation) remarks.unshift({ text: relation, weight: WEIGHT.kind });
-    return remarks.length > 0 ? [{ name: change.name + where, remarks }] : [];
+    return remarks.length > 0 ? [{ name: change.name, remarks }] : [];
   });
   if (main) return changes;
+  // It only holds the place of an argument that is left out.
+  if (kind === 'argument' && own.kind === 'literal' && own.value === undefined) return [];
   // That it is there at all is the news.
-  return changes.length === 1 ? changes : [...only(name, 'is given', WEIGHT.kind), ...changes];
+  const [first] = changes;
+  const isRemarkable = changes.length === 1 && first!.remarks[0]!.weight >= WEIGHT.kind;
+  const list = own.kind === 'array' && own.items.length > 0 ? plainTextOf(own, scope) : undefined;
+  if (list) return [{ name, remarks: [{ text: `is ${list}`, weight: WEIGHT.odd }, ...(first?.remarks ?? [])] }];
+  if (
+    isRemarkable ||
+    (changes.length === 1 && own.kind === 'literal' && (own.isOdd || (typeof own.value === 'number' && !isId(name))))
+  )
+    return changes;
+  const remarks = [{ text: 'is given', weight: WEIGHT.kind }];
+  return first?.name === name && changes.length === 1
+    ? [{ name, remarks: [...remarks, ...first.remarks] }]
+    : [{ name, remarks }, ...changes];
+}
+
+function isNothing(value: Expr | undefined): boolean {
+  return value?.kind === 'literal' && (value.value ?? null) === null;
+}
+
+/** A method of an object that an earlier step made. Any other call that only the main path has was just its way to make one. */
+function isOnResult({ items: [callee] }: Expr): boolean {
+  return callee!.kind === 'get' && callee!.items[0]!.kind === 'variable';
 }
 
 /** A contrast's path names no item of a list. This says which it is, where it is the input or holds it. */
@@ -301,9 +318,11 @@ function withIndices(path: string[], place: Place): string[] {
   return isItem(parent) && path.length > 1 ? path.with(-2, `${path.at(-2)}[${parent!.index}]`) : path;
 }
 
-/** An object's fields, or the arguments that the project's constructor or factory is given. */
+/** An object's fields, promised or not, or the arguments that the project's constructor or factory is given. */
 function partsOf(node: Expr): Inputs | undefined {
   if (node.kind === 'object') return new Map(node.keys.map((key, at) => [key, node.items[at]!]));
+  const [callee, value] = node.items;
+  if (node.kind === 'call' && callee!.kind === 'get' && callee!.key === 'resolve' && value) return partsOf(value);
   return (node.kind === 'new' || node.kind === 'call') && node.items[0]!.kind === 'import' && node.items.length > 1
     ? argumentsOf(node)
     : undefined;

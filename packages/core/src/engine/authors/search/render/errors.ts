@@ -2,9 +2,9 @@ import { printSnapshot, printString } from '../../../../shared/print/literals.ts
 import { MAX_TEXT, type ErrorSnapshot, type Snapshot } from '../../../../shared/snapshot.ts';
 import { splitName } from '../../../../shared/verbs.ts';
 import type { PlainValue } from './matchers.ts';
-import { withArticle } from './values-in-words.ts';
+import { describe, isStatus, withArticle } from './values-in-words.ts';
 
-const MAX_MESSAGE_LENGTH = 64;
+const MAX_MESSAGE_LENGTH = 72;
 
 export function isBuiltInError(type: string): boolean {
   return /^(Type|Range|Syntax|Reference|URI)?Error$/.test(type);
@@ -51,7 +51,9 @@ export function errorInWords(
 ): [string, string?] {
   const verb = isRejection ? 'rejects with' : 'throws';
   const isTelling = /^[A-Z]/.test(type) && type !== 'Error' && type !== 'Object';
-  const brief = `${verb} ${isTelling ? withArticle(type) : isObject ? 'an object' : 'an error'}`;
+  const noun = isTelling ? type : isObject ? 'object' : 'error';
+  const status = fields?.items.find((item, at) => isStatus(fields.keys[at]!, item));
+  const brief = `${verb} ${status ? `a ${describe(status)} ${noun}` : withArticle(noun)}`;
   // A message that only repeats the class leaves the reason to a field.
   const isRedundant = splitName(message).every((word) => splitName(type).includes(word));
   const quoted = quotationOf(isRedundant ? (firstTextIn(fields) ?? '') : message);
@@ -64,15 +66,29 @@ export function quotationOf(message: string): string | undefined {
   return gist !== '' && gist.length <= MAX_MESSAGE_LENGTH && !/\p{C}/u.test(gist) ? `"${gist}"` : undefined;
 }
 
-function firstTextIn(snapshot: Snapshot | undefined): string | undefined {
-  if (snapshot?.kind === 'primitive') return typeof snapshot.value === 'string' ? snapshot.value : undefined;
-  return snapshot && 'items' in snapshot ? snapshot.items.map(firstTextIn).find(Boolean) : undefined;
+/** With the name of the field that it is about, as in `{ email: ['is taken'] }`. */
+function firstTextIn(snapshot: Snapshot | undefined, field = ''): string | undefined {
+  if (snapshot?.kind === 'primitive') {
+    const { value } = snapshot;
+    return typeof value === 'string'
+      ? /^(is|has|must|can)\b/.test(value)
+        ? `${field} ${value}`.trim()
+        : value
+      : undefined;
+  }
+  if (!snapshot || !('items' in snapshot)) return undefined;
+  return snapshot.items
+    .map((item, at) => firstTextIn(item, 'keys' in snapshot ? snapshot.keys[at] : field))
+    .find(Boolean);
 }
 
 /** A message's first sentence, or if that is long, the part before its details. */
 function gistOf(message: string): string {
-  const sentence = message.split(/(?<=\w)\.(\s|$)|\n/)[0]!;
-  return sentence.length <= MAX_MESSAGE_LENGTH
-    ? sentence
-    : (/^.{16,63}?(?=[:,;] )/.exec(sentence)?.[0] ?? `${/^.{1,60}(?= )|.*/.exec(sentence)![0]}...`);
+  // A package often puts its own name first.
+  const sentence = message.replace(/^(\[[\w@/ -]+\]:?|[a-z][\w.-]*:) (?=\S+ \S)/, '').split(/(?<=\w)\.(\s|$)|\n/)[0]!;
+  // What follows a colon or a bracket is as a rule the input again.
+  const head = /^(\S+ \S+ .*?)(: | \()/.exec(sentence)?.[1] ?? sentence;
+  return head.length <= MAX_MESSAGE_LENGTH
+    ? head
+    : (/^.{16,71}?(?=[:,;] )/.exec(sentence)?.[0] ?? `${/^.{1,68}(?= )|.*/.exec(sentence)![0]}...`);
 }

@@ -1,5 +1,6 @@
 import { isVagueName } from '../../../../shared/name-meanings.ts';
 import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
+import { printPrimitive } from '../../../../shared/print/literals.ts';
 import { someNode, type Expr } from '../../../../shared/program.ts';
 import { splitName } from '../../../../shared/verbs.ts';
 import { listOf, withArticle } from './values-in-words.ts';
@@ -10,7 +11,7 @@ const MAX_NAMED_ARGUMENTS = 2;
 const MAX_TELLING_ITEMS = 5;
 
 /** How much a remark tells a reader about why a test has its outcome. */
-export const WEIGHT = { failure: 5, edge: 4, kind: 3, absence: 2.5, value: 2, vague: 1 };
+export const WEIGHT = { failure: 5, edge: 4, kind: 3, odd: 2.8, absence: 2.5, value: 2, vague: 1 };
 
 /** Something true of an input, such as `is empty`. */
 export interface Remark {
@@ -28,15 +29,26 @@ export function inputInWords(name: string, input: Expr, scope: PrintScope): stri
 }
 
 /** Such as ` for a given total and weight` or ` of a list of numbers`: a call's few arguments, without their values. */
-export function argumentsInWords({ kind, items: [, ...args] }: Expr): string {
+export function argumentsInWords({ kind, items: [, ...args] }: Expr, purpose: string): string {
   if (kind !== 'call' || args.length === 0 || args.length > MAX_NAMED_ARGUMENTS) return '';
   const names = args.map(({ slot }) => (slot && !slot.isRest ? slot.name : ''));
-  if (names.every((name) => name.length > 1 && !isVagueName(name) && !/^(__|arg)\d/.test(name)))
-    return ` for ${names.some((name) => name.endsWith('s')) ? 'the' : 'a'} given ${listOf(names.map(wordsOf))}`;
+  // They would only repeat the purpose, or say what every handler takes.
+  if (names.some((name) => ` ${purpose} `.includes(` ${wordsOf(name)} `) || /^_?(req|res|ctx|state)$/.test(name)))
+    return '';
+  if (names.every((name) => name.length > 1 && !isVagueName(name) && !/^(__|arg)\d|[^e]ed$/.test(name)))
+    return ` for ${names.some((name) => name.endsWith('s')) ? 'the' : 'a'} given ${listOf(names.map((name) => wordsOf(name).replace(/ (payload|dto|input|param)$/, '')))}`;
   const kinds = new Set(args.map(nounOf));
   const [noun] = kinds;
   if (!noun || kinds.size > 1) return '';
   return args.length === 1 ? ` of a ${noun}` : ` of ${args.length} ${noun.replace(/^\w+/, '$&s')}`;
+}
+
+/** Such as ` with "delete"`: the arguments that choose what a call does. */
+export function choicesIn(args: Expr | undefined): string {
+  const choices = (args?.items ?? []).flatMap((each) =>
+    each.kind === 'literal' && !each.isFree ? [printPrimitive(each.value)] : [],
+  );
+  return choices.length > 0 ? ` with ${listOf(choices)}` : '';
 }
 
 function nounOf(input: Expr): string | undefined {
@@ -57,7 +69,11 @@ export function remarksOn(input: Expr, scope: PrintScope): Remark[] {
   if (edge) return [{ text: edge, weight: WEIGHT.edge }];
   const kinds = kindsOf(input).map((kind) => ({ text: kind, weight: WEIGHT.kind }));
   const isChoice = input.kind === 'get' || (input.kind === 'literal' && !input.isFree);
-  const value = text ? [{ text: `is ${text}`, weight: isChoice ? WEIGHT.edge : WEIGHT.value }] : [];
+  // The search made it up for a reason.
+  const isOdd = someNode(input, (node) => node.kind === 'literal' && node.isOdd === true);
+  const value = text
+    ? [{ text: `is ${text}`, weight: isChoice ? WEIGHT.edge : isOdd ? WEIGHT.odd : WEIGHT.value }]
+    : [];
   const isText = input.kind === 'literal' && typeof input.value === 'string';
   const size = sizeOf(input);
   return [
@@ -82,6 +98,7 @@ export function plainTextOf(input: Expr, scope: PrintScope, maxLength = MAX_TEXT
 
 function remarksOnReply(stub: Expr & { kind: 'function' }, scope: PrintScope): Remark[] {
   const [body] = stub.items;
+  if (body?.kind === 'snippet' && body.isInTurn) return [];
   // Such a snippet only gives its value a role, and the test shows the value alone.
   const reply = body?.kind === 'snippet' && body.print === '$0' ? body.items[0] : body;
   if (stub.throws) {
@@ -95,13 +112,11 @@ function remarksOnReply(stub: Expr & { kind: 'function' }, scope: PrintScope): R
   const setting = options?.kind === 'object' && options.items[0] && plainTextOf(options.items[0], scope);
   if (setting) return [{ text: `${verb.split(' ')[0]} with ${options.keys[0]} ${setting}`, weight: WEIGHT.kind }];
   const nouns: Record<string, string> = { 'is empty': emptyOf(reply), 'has one item': 'one item' };
-  const told = remarksOn(reply, scope).flatMap(({ text, weight }) => {
+  return remarksOn(reply, scope).flatMap(({ text, weight }) => {
     const noun =
       nouns[text] ?? /^is (?!blank|negative|in |not )(.*)/.exec(text)?.[1] ?? /^has (\d+ items)/.exec(text)?.[1];
     return noun && reply.kind !== 'function' ? [{ text: `${verb} ${noun}`, weight }] : [];
   });
-  const isRecord = reply.kind === 'object' || reply.kind === 'partial';
-  return told.length === 0 && isRecord ? [{ text: `${verb} a result`, weight: WEIGHT.value }] : told;
 }
 
 function emptyOf({ kind }: Expr): string {
@@ -120,6 +135,7 @@ function itemsOf(input: Expr): Expr[] | undefined {
 }
 
 function edgeOf(input: Expr): string | undefined {
+  if (/^(Map|Set)$/.test(classOf(input)) && itemsOf(input)?.length === 0) return `is an empty ${classOf(input)}`;
   if (input.kind !== 'literal')
     return itemsOf(input)?.length === 0 || (input.kind === 'object' && input.keys.length === 0)
       ? 'is empty'

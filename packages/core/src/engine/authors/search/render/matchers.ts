@@ -37,7 +37,7 @@ export function matchersFor(snapshot: Snapshot, paths: Path[] = [], plain: Plain
   const whole = printSnapshot(snapshot);
   if (snapshot.kind !== 'array' && snapshot.kind !== 'object') return [`.toEqual(${whole})`];
   if (isWhole(snapshot) && whole.length <= MAX_WHOLE_LENGTH && !whole.includes('expect.any('))
-    return [`.toEqual(${whole})`];
+    return [`.toEqual(${whole.includes('expect.') ? whole : plain(whole)})`];
   return snapshot.kind === 'array' ? arrayParts(snapshot, paths) : objectParts(snapshot, paths);
 }
 

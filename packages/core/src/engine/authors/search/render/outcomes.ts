@@ -1,20 +1,20 @@
 // The "what happens" of a title.
 import type { FileFacts } from '../../../../shared/facts.ts';
 import type { Assertion, Draft } from '../../../../shared/jobs/search.ts';
+import { isFailureText } from '../../../../shared/name-meanings.ts';
 import { printExpr, type PrintScope } from '../../../../shared/print/expressions.ts';
 import { printSnapshot } from '../../../../shared/print/literals.ts';
 import { hasNode, someNode, type Expr } from '../../../../shared/program.ts';
 import type { Snapshot } from '../../../../shared/snapshot.ts';
-import { calleeName, mockInWords, ownerOf, RETURNED_FUNCTION } from './circumstances.ts';
+import { mockInWords, ownerOf } from './circumstances.ts';
+import { differingArguments, differingFields } from './differences.ts';
 import { errorInWords, quotationOf } from './errors.ts';
+import { calleeName, RETURNED_FUNCTION } from './history.ts';
 import { argumentsInWords } from './inputs-in-words.ts';
 import { at } from './matchers.ts';
-import { purposeOf, summaryOf } from './purpose.ts';
-import { describe, fieldsOf, listOf, stateOf, withArticle } from './values-in-words.ts';
+import { predicateOf, purposeOf, summaryOf } from './purpose.ts';
+import { describe, fieldsOf, isLiteral, isStatus, listOf, stateOf, withArticle } from './values-in-words.ts';
 
-const MAX_LITERAL_LENGTH = 26;
-const MAX_LITERAL_MARKS = 3;
-const MAX_LITERAL_NUMBER = 10_000;
 const MAX_ARGUMENTS_LENGTH = 40;
 /** It names a result, and does not say of what. */
 const NOUN_PHRASE = /^(returns|yields) the (?!.*\b(by|of|for|from|in|at|to|with|after)\b)/;
@@ -42,15 +42,22 @@ export function outcomesOf(
   if (lead) return [isResult ? lead + stated : stated];
 
   const isIdle = !isResult && snapshot.kind === 'array' && snapshot.length === 0;
-  if (isIdle || target.on === 'console' || (isResult && !isSuccess(snapshot))) return [stated];
+  const sent = draft.assertions.find((each) => /^(calls|mockTarget)$/.test(each.target.on) && at(each.snapshot, [0]));
+  if (draft.isMainPath && stated === 'returns true' && sent)
+    return [`${stated} and calls ${mockNameOf(sent.target, draft, facts)}`, stated];
+  const isCheck = /^(validate|assert|check|ensure|verify)/.test(subject.titles.at(-1)!);
+  if (isCheck && stated === 'returns undefined') return ['does not throw', stated];
+  const predicate = draft.isMainPath && !saysWhen && stated === 'returns true' && predicateOf(subject);
+  if (predicate) return [`${stated} for ${predicate}`, stated];
+  if (isIdle || target.on === 'console' || (isResult ? !isSuccess(snapshot) : reportsFailure(draft))) return [stated];
   const handedBack = isResult && !draft.isMainPath ? argumentReturnedBy(draft, snapshot, scope) : undefined;
   if (handedBack) return [`returns ${handedBack}`, stated];
   const gives = isResult ? verbOf(draft, draft.program.steps.length - 1) : undefined;
   const purpose = purposeOf(subject, facts, gives);
   // `returns the fee when …` only repeats the function's name, where `returns 5 when …` states a rule.
-  const isRepeat = saysWhen && isLiteral(snapshot) && purpose?.startsWith(`${gives} the `);
+  const isRepeat = saysWhen && isShort(snapshot) && purpose?.startsWith(`${gives} the `);
   const isNoun = draft.isMainPath && !saysWhen && gives !== undefined && NOUN_PHRASE.test(purpose ?? '');
-  const named = isNoun ? purpose + argumentsInWords(draft.program.steps.at(-1)!.expr) : purpose;
+  const named = isNoun ? purpose + argumentsInWords(draft.program.steps.at(-1)!.expr, purpose!) : purpose;
   const purposes = [draft.isMainPath ? summaryOf(doc) : undefined, isRepeat ? undefined : named].filter(
     (each) => each !== undefined,
   );
@@ -60,8 +67,33 @@ export function outcomesOf(
   const isTelling =
     !draft.isMainPath &&
     !isUsual &&
-    (!isResult || target.on === 'identity' || isLiteral(snapshot) || differingFields(draft, assertion));
-  return isTelling ? [stated] : [...purposes, stated];
+    (!isResult || target.on === 'identity' || isShort(snapshot) || differingFields(draft, assertion) !== undefined);
+  const isNameless =
+    draft.isMainPath &&
+    snapshot.kind === 'object' &&
+    !summaryOf(doc) &&
+    (!purpose || purpose === `${gives} the ${subject.titles.at(-1)}`);
+  const effects = draft.assertions.flatMap((each) => {
+    const difference = differingArguments(draft, each);
+    // A name such as `client` or `get` says less than what the function asks of its dependency.
+    if (isNameless && each.target.on === 'mockTarget' && at(each.snapshot, [0]))
+      return [effectOf(draft, each, facts, scope)];
+    return difference ? [`calls ${mockNameOf(each.target, draft, facts)} ${difference}`] : [];
+  });
+  if (isTelling && isResult) return [stated, ...effects];
+  return [...effects, ...(isTelling ? [] : purposes), stated];
+}
+
+/** A title can hold all of it. */
+function isShort(snapshot: Snapshot): boolean {
+  if (snapshot.kind === 'array') return describe(snapshot).startsWith('[');
+  return isLiteral(snapshot) || snapshot.kind === 'close';
+}
+
+function mockNameOf(target: Assertion['target'], { program }: Draft, { mockTargets }: FileFacts): string {
+  if (target.on === 'mockTarget') return mockInWords(mockTargets[target.mockTarget]!);
+  const { node } = target as { node: Expr };
+  return [ownerOf(node, program), node.slot?.name ?? 'the callback'].filter(Boolean).join('.');
 }
 
 /** Such as `path unchanged` or `max`: the one argument that the result equals. */
@@ -69,12 +101,16 @@ function argumentReturnedBy({ program }: Draft, result: Snapshot, scope: PrintSc
   const { expr } = program.steps.at(-1)!;
   const isData = ({ kind }: Expr): boolean => kind === 'literal' || kind === 'array' || kind === 'object';
   // Arithmetic gives these by chance.
-  if (expr.kind !== 'call' || /^[012]$/.test(printSnapshot(result))) return undefined;
+  if (expr.kind !== 'call' || /^-?[012]$/.test(printSnapshot(result))) return undefined;
   const [first, ...others] = expr.items
     .slice(1)
     .filter((each) => !someNode(each, (node) => !isData(node)) && printExpr(each, scope) === printSnapshot(result));
   if (!first?.slot || first.slot.isRest || others.length > 0) return undefined;
-  return first === expr.items[1] ? `${first.slot.name} unchanged` : first.slot.name;
+  return first === expr.items[1]
+    ? `${first.slot.name} unchanged`
+    : result.kind === 'array'
+      ? undefined
+      : first.slot.name;
 }
 
 /** What a name says before the outcome, where that is the outcome of a later call than the subject's. */
@@ -121,6 +157,7 @@ function failuresOf({ thrown, handlings, program }: Draft, isCause: boolean): st
 
 /** It is something that the function was asked for, and not a refusal or a lack. */
 export function isSuccess(snapshot: Snapshot): boolean {
+  if (snapshot.kind === 'primitive' && isFailureText(String(snapshot.value))) return false;
   if (snapshot.kind === 'primitive')
     return snapshot.value === 0 || (Boolean(snapshot.value) && snapshot.value !== true);
   if (snapshot.kind === 'array') return snapshot.length > 0;
@@ -128,31 +165,19 @@ export function isSuccess(snapshot: Snapshot): boolean {
   const isRefusal = (key: string, index: number): boolean => {
     const item = snapshot.items[index]!;
     const isSet = item.kind === 'primitive' ? Boolean(item.value) : item.kind !== 'array' || item.length > 0;
+    if (isStatus(key, item)) return true;
     return /^errors?$/.test(key) ? isSet : /^(ok|success|(is)?valid)$/i.test(key) && !isSet;
   };
   return snapshot.keys.length > 0 && !snapshot.keys.some(isRefusal);
 }
 
-function isLiteral(snapshot: Snapshot): boolean {
-  if (snapshot.kind !== 'primitive') return false;
-  const { value } = snapshot;
-  if (typeof value === 'string')
-    return (
-      value.length <= MAX_LITERAL_LENGTH &&
-      /^[ -[\]-~]*$/.test(value) &&
-      value.replace(/[\w ./-]/g, '').length <= MAX_LITERAL_MARKS
-    );
-  return typeof value !== 'number' || !Number.isFinite(value) || Math.abs(value) <= MAX_LITERAL_NUMBER;
-}
-
-/** Such as `statusCode 404`: the few short fields of a result that are not as on the main path. */
-function differingFields({ mainResult: usual }: Draft, { snapshot }: Assertion): string | undefined {
-  if (snapshot.kind !== 'object' || usual?.kind !== 'object') return undefined;
-  const fields = snapshot.keys.flatMap((key, index) => {
-    const [item, other] = [snapshot.items[index]!, usual.items[usual.keys.indexOf(key)]];
-    return isLiteral(item) && (!other || describe(other) !== describe(item)) ? [`${key} ${describe(item)}`] : [];
+/** A mock is handed an error or a failing status, so the function did not do what its name says. */
+function reportsFailure({ assertions }: Draft): boolean {
+  return assertions.some(({ target, snapshot }) => {
+    const given = target.on === 'calls' ? at(snapshot, [0, 0]) : undefined;
+    const isError = given?.kind === 'object' && /(Error|Exception)$/.test(given.type ?? '');
+    return isError || (target.on === 'calls' && isStatus(target.node.slot?.name ?? '', given));
   });
-  return fields.length > 0 && (fields.length <= 2 || !isSuccess(snapshot)) ? listOf(fields.slice(0, 2)) : undefined;
 }
 
 /** `Array.from(result)`, which only shows what the subject gave. */
@@ -173,7 +198,7 @@ function resultOf(draft: Draft, assertion: Assertion): string {
   const fields = differingFields(draft, assertion) ?? fieldsOf(assertion);
   const type = snapshot.kind === 'object' ? snapshot.type : undefined;
   if (expr.kind === 'new')
-    return `creates ${label ?? `${withArticle(type ?? 'instance')}${fields ? ` that has ${fields}` : ''}`}`;
+    return `creates ${(label && quotationOf(label)) ?? `${withArticle(type ?? 'instance')}${fields ? ` that has ${fields}` : ''}`}`;
   const verb = expr.kind === 'import' ? 'holds' : verbOf(draft, target.step);
   const whole = describe(snapshot);
   return `${verb} ${label ?? (fields && (type || draft.mainResult) && !whole.startsWith('{') ? fields : whole)}`;
@@ -183,25 +208,24 @@ function effectOf(draft: Draft, assertion: Assertion, facts: FileFacts, scope: P
   const { target, snapshot } = assertion;
   switch (target.on) {
     case 'calls':
-      return callsInWords(
-        [ownerOf(target.node, draft.program), target.node.slot?.name ?? 'the callback'].filter(Boolean).join('.'),
-        snapshot,
-      );
     case 'mockTarget':
-      return callsInWords(mockInWords(facts.mockTargets[target.mockTarget]!), snapshot);
+      return callsInWords(mockNameOf(target, draft, facts), snapshot);
     case 'console':
-      return snapshot.kind === 'array' && snapshot.length > 0
-        ? `logs ${{ warn: 'a warning', error: 'an error' }[target.method as string] ?? 'a message'}`
-        : 'logs nothing';
+      return logInWords(target.method, snapshot);
     case 'argument': {
       const name = scope.named.get(target.node)!;
       return snapshot.kind === 'object'
-        ? `leaves ${name} ${stateOf(assertion)}`
+        ? `leaves ${stateOf(name, assertion)}`
         : `leaves ${name} as ${describe(snapshot)}`;
     }
     default:
-      return `leaves ${scope.nameOfStep(draft.program.steps[target.step]!.id)} ${stateOf(assertion)}`;
+      return `leaves ${stateOf(scope.nameOfStep(draft.program.steps[target.step]!.id), assertion)}`;
   }
+}
+
+export function logInWords(method: string, calls: Snapshot): string {
+  const what = { warn: 'a warning', error: 'an error' }[method] ?? 'a message';
+  return `logs ${calls.kind === 'array' && calls.length > 0 ? what : 'nothing'}`;
 }
 
 export function callsInWords(name: string, calls: Snapshot): string {
@@ -210,6 +234,6 @@ export function callsInWords(name: string, calls: Snapshot): string {
   const [call] = calls.items;
   const args = call?.kind === 'array' ? call.items.filter(({ kind }) => kind !== 'opaque' && kind !== 'function') : [];
   const told = [args, args.slice(0, 1)].map((some) => listOf(some.map(describe)));
-  const short = told.find((text) => text.length <= MAX_ARGUMENTS_LENGTH);
-  return short ? `calls ${name} with ${short}` : `calls ${name} once`;
+  const short = told.find((text) => text.length <= MAX_ARGUMENTS_LENGTH && !text.includes('an object with'));
+  return short ? `calls ${name} with ${short}` : `calls ${name}`;
 }

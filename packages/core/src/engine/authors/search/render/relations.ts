@@ -1,7 +1,7 @@
 // What a varied value has to do with the test's other inputs, or with the main path's. The value itself seldom says why it was chosen.
 import { printString } from '../../../../shared/print/literals.ts';
-import { placesOf, type Expr, type Place, type Program } from '../../../../shared/program.ts';
-import { splitName } from '../../../../shared/verbs.ts';
+import { placesOf, rootIndexOf, type Expr, type Place, type Program } from '../../../../shared/program.ts';
+import { RESULT_VERBS, splitName } from '../../../../shared/verbs.ts';
 
 const MAX_PIECE_LENGTH = 6;
 /** A number with such a name is a position in a list or text, or a number of its elements. */
@@ -34,13 +34,17 @@ export function relationOf(place: Place, main: Expr | undefined, program: Progra
   const twinOf = (sought: unknown): Place | undefined =>
     others.find((other) => valueOf(other.node) === sought && areComparable(place, other));
   const twin = twinOf(value);
+  if (twin && isIdInList(twin)) return `is in ${twin.parent!.node.slot?.name ?? 'the list'}`;
   if (twin && !isItem(place)) return `${isItem(twin) ? 'occurs in' : 'equals'} ${roleOf(twin)}`;
   if (typeof value === 'string' && typeof usual === 'string') {
     const edit = editOf(value, usual);
     if (edit) return edit;
   }
-  const order = typeof value === 'number' ? orderOf(value, usual, place) : undefined;
-  const former = order || usual === undefined || isItem(place) ? undefined : twinOf(usual);
+  const order = typeof value === 'number' && !isId(place.node.slot?.name) ? orderOf(value, usual, place) : undefined;
+  const former =
+    order || usual === undefined || isItem(place) || (typeof usual === 'number' && !isId(place.node.slot?.name))
+      ? undefined
+      : twinOf(usual);
   return order ?? (former && `${isItem(former) ? 'is not in' : 'differs from'} ${roleOf(former)}`);
 }
 
@@ -53,9 +57,21 @@ function valueOf(node: Expr): string | number | undefined {
 function areComparable(one: Place, other: Place): boolean {
   const [role, otherRole] = [roleOf(one), roleOf(other)];
   if (!otherRole || role === otherRole) return false;
-  const isId = (name = ''): boolean => /^ids?$/.test(splitName(name).at(-1) ?? '');
-  const isArgument = ({ parent }: Place): boolean => parent !== undefined && !parent.parent;
-  return typeof valueOf(one.node) === 'string' || (isId(role) && isId(otherRole)) || isArgument(one);
+  const isOfOneCall = one.parent !== undefined && !one.parent.parent && rootIndexOf(one) === rootIndexOf(other);
+  return typeof valueOf(one.node) === 'string' || (isId(role) && isId(otherRole)) || isOfOneCall;
+}
+
+export function isId(name = ''): boolean {
+  return /^ids?$/.test(splitName(name).at(-1) ?? '');
+}
+
+function isIdInList({ node, parent }: Place): boolean {
+  return (
+    node.slot?.name === 'id' &&
+    parent !== undefined &&
+    isItem(parent) &&
+    parent.parent!.parent?.node.kind !== 'function'
+  );
 }
 
 function isItem({ parent }: Place): boolean {
@@ -67,8 +83,15 @@ function roleOf({ node, parent }: Place): string | undefined {
   if (parent?.node.kind === 'function') return undefined;
   const owner =
     parent?.node.kind === 'object' && parent.parent?.node.kind !== 'function' ? parent.node.slot : undefined;
-  const name = node.slot && [owner?.name, node.slot.name].filter(Boolean).join('.');
+  // What a stub gives is named after that stub.
+  const isReply = RESULT_VERBS.has(splitName(owner?.name ?? '')[0] ?? '') && isInReply(parent);
+  const name =
+    node.slot && [isReply ? 'the record' : owner?.name, node.slot.name].filter(Boolean).join(isReply ? "'s " : '.');
   return name && !/^(__|arg)\d/.test(name) ? name : undefined;
+}
+
+function isInReply(place: Place | undefined): boolean {
+  return place !== undefined && (place.node.kind === 'function' || isInReply(place.parent));
 }
 
 /** The number has reached the length of a list beside it, or has changed sides with another number. */
@@ -77,8 +100,10 @@ function orderOf(value: number, usual: unknown, place: Place): string | undefine
   if (!parent || isItem(place)) return undefined;
   const siblings = parent.node.items.filter((each) => each !== node && each.slot);
   const isExtent = EXTENT.test(splitName(node.slot?.name ?? '').at(-1) ?? '');
-  const list = isExtent ? siblings.find((each) => lengthOf(each) !== undefined) : undefined;
-  const excess = list ? value - lengthOf(list)! : -1;
+  const list = isExtent ? siblings.slice(0, 1).find((each) => lengthOf(each) !== undefined) : undefined;
+  // A count beside a text seldom counts its characters.
+  const isCount = /^(n|k|count)$/.test(node.slot?.name ?? '') && list?.kind === 'literal';
+  const excess = list && !isCount ? value - lengthOf(list)! : -1;
   if (excess >= 0) return `${excess > 0 ? 'exceeds' : 'equals'} the length of ${list!.slot!.name}`;
   if (typeof usual !== 'number' || parent.node.kind === 'object') return undefined;
   for (const sibling of siblings) {
@@ -96,6 +121,7 @@ function lengthOf(node: Expr): number | undefined {
 
 /** The main path's text in another case, or with a few characters put in. */
 function editOf(text: string, usual: string): string | undefined {
+  if (text === usual + usual) return 'is repeated';
   if (text.toLowerCase() === usual.toLowerCase())
     return `is in ${text === text.toUpperCase() ? 'upper' : text === text.toLowerCase() ? 'lower' : 'mixed'} case`;
   const added = text.length - usual.length;

@@ -8,9 +8,10 @@ import { parse, walk } from '../../../../shared/syntax/nodes.ts';
 import type { Cell, Row, TestSteps } from '../../../../shared/test-case.ts';
 import { printSteps, setUpOf } from '../../../emit/print-test.ts';
 import { leadOf } from './outcomes.ts';
+import { purposeOf } from './purpose.ts';
 import type { Substitutes, TestBody } from './test-body.ts';
 
-const MAX_ROW_LENGTH = 110;
+const MAX_ROW_LENGTH = 240;
 /** Before the assertion. */
 const MAX_STATEMENTS = 3;
 
@@ -45,12 +46,17 @@ export function rowOf(
   const isFree = (name: string): boolean => /^[a-z]\w*$/i.test(name) && !taken.has(name) && isBindable(name);
   if (!names.every(isFree) || new Set(names).size < names.length) return undefined;
   const verb = thrown ? 'throws' : expected.isApproximate ? 'returns about' : 'returns';
-  return { outcome: `${leadOf(draft, body.scope)}${verb} $expected`, cells, stepsWith };
+  // A runner would cut a list or an object short in a title.
+  const purpose =
+    /^[[{]/.test(expected.code) &&
+    !thrown &&
+    (purposeOf(facts.subjects[draft.subject]!, facts, 'returns') ?? 'returns its result');
+  return { outcome: leadOf(draft, body.scope) + (purpose || `${verb} $expected`), cells, stepsWith };
 }
 
 /** The name gives no reason for the outcome but the values of the inputs, as a table's would. */
 export function isToldByValues(name: string): boolean {
-  return / when (\S+ is ("[^"]+"|[1-9][\d.]*|\[.+\]|[A-Z]\w*)($| and ))+$/.test(name);
+  return / when (\S+ is (".+"|[1-9][\d.]*|\[.+\]|[A-Z]\w*)($| and ))+$|^\w+ the \w+ ".+"$/.test(name);
 }
 
 /** The names that steps declare or refer to, which a column must not hide. */

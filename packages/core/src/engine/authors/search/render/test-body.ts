@@ -416,7 +416,7 @@ function noteOn(expr: Expr, { shapes, mockTargets }: FileFacts): InputNote | und
 }
 
 function uncapitalised(name: string): string {
-  return name.replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (initial) => initial.toLowerCase());
+  return name.replace(/^[A-Z]+(?=v\d|[^a-z]|$)|^[A-Z]/, (initial) => initial.toLowerCase());
 }
 
 function expectations(actual: string, matchers: string[]): string[] {

@@ -6,6 +6,9 @@ import { at } from './matchers.ts';
 const MAX_VALUE_LENGTH = 32;
 const MAX_FIELD_LENGTH = 16;
 const MAX_LISTED = 3;
+const MAX_LITERAL_LENGTH = 26;
+const MAX_LITERAL_MARKS = 3;
+const MAX_LITERAL_NUMBER = 10_000;
 
 export function withArticle(noun: string): string {
   return `${/^([aeio]|ht[tm]|xml|u(?![nst][aeio]|[ru][aeil]|int)|un(?!i))/i.test(noun) ? 'an' : 'a'} ${noun}`;
@@ -13,6 +16,31 @@ export function withArticle(noun: string): string {
 
 export function listOf(items: string[]): string {
   return items.length <= 1 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+/** A value that is short and plain enough to state a rule with. */
+export function isLiteral(snapshot: Snapshot): boolean {
+  if (snapshot.kind !== 'primitive') return false;
+  const { value } = snapshot;
+  if (typeof value === 'string')
+    return (
+      value.length <= MAX_LITERAL_LENGTH &&
+      /^[ -[\]-~]*$/.test(value) &&
+      value.replace(/[\w ./-]/g, '').length <= MAX_LITERAL_MARKS
+    );
+  return typeof value !== 'number' || !Number.isFinite(value) || Math.abs(value) <= MAX_LITERAL_NUMBER;
+}
+
+/** The HTTP status of a failure, under a name that says so. */
+export function isStatus(name: string, snapshot: Snapshot | undefined): boolean {
+  const value = snapshot?.kind === 'primitive' ? snapshot.value : undefined;
+  return /status|code$/i.test(name) && typeof value === 'number' && value >= 400 && value < 600;
+}
+
+/** Such as `statusCode 404`, `favorited as true` or `no tags`. */
+export function fieldInWords(name: string, value: Snapshot | undefined): string {
+  if (!value || (value.kind === 'array' && value.length === 0)) return `no ${name}`;
+  return `${name} ${/^[a-z]/.test(describe(value)) ? 'as ' : ''}${describe(value)}`;
 }
 
 /** Such as `year 2024 and month 2`: the fields that an assertion is about, if they are short. */
@@ -34,12 +62,14 @@ export function fieldsOf({ snapshot, paths }: Pick<Assertion, 'snapshot' | 'path
   return shown.length > 0 ? listOf(shown.map(({ text }) => text)) : undefined;
 }
 
-/** Such as `with size 2`: what an assertion on an object's state is about. */
-export function stateOf(assertion: Assertion): string {
+/** Such as `size at 2`: what an assertion on the state of the object `name` is about. */
+export function stateOf(name: string, assertion: Assertion): string {
   const [path] = assertion.paths;
   const part = path?.length ? at(assertion.snapshot, path) : undefined;
-  const fields = part ? `${path!.join('.')} ${describe(part).replace(/^an? /, 'as $&')}` : fieldsOf(assertion);
-  return fields ? `with ${fields}` : 'in the expected state';
+  if (part && typeof path![0] === 'string')
+    return `${path!.filter((key) => typeof key === 'string').join('.')} ${/^[-\d]/.test(describe(part)) && part.kind !== 'array' ? 'at' : 'as'} ${describe(part)}`;
+  const fields = fieldsOf(assertion);
+  return `${name} ${fields ? `with ${fields}` : `as ${describe(assertion.snapshot)}`}`;
 }
 
 /** A value in a few words, for a test's name. */
@@ -51,7 +81,7 @@ export function describe(snapshot: Snapshot): string {
       : new Date(snapshot.time).toISOString().replace(/(T00:00:00)?\.000Z$/, '');
   if (snapshot.kind === 'function') return 'a function';
   if (snapshot.kind === 'collection')
-    return `a ${snapshot.type} of ${snapshot.items.length / (snapshot.type === 'Map' ? 2 : 1)}`;
+    return `a ${snapshot.type} of size ${snapshot.items.length / (snapshot.type === 'Map' ? 2 : 1)}`;
   const text = printSnapshot(snapshot)
     .replace(/^(?:new \w+Array|Buffer\.from)\((.*)\)$/, '$1')
     .replace(/expect\.closeTo\(([^,]+), -?\d+\)/g, (_, value: string) => String(Number(Number(value).toPrecision(3))));
@@ -67,7 +97,10 @@ export function describe(snapshot: Snapshot): string {
   if (snapshot.type && snapshot.type !== 'Object') return withArticle(snapshot.type);
   return tag
     ? `${withArticle(tag)} object`
-    : (fieldsOf({ snapshot, paths: [] }) ?? (listOf(snapshot.keys.slice(0, MAX_LISTED)) || 'an object'));
+    : `an object with ${fieldsOf({ snapshot, paths: [] }) ?? listOf(snapshot.keys.slice(0, MAX_LISTED))}`.replace(
+        / with $/,
+        '',
+      );
 }
 
 function describeList(list: Snapshot & { kind: 'array' }): string {
@@ -76,8 +109,7 @@ function describeList(list: Snapshot & { kind: 'array' }): string {
   const tags = leavesOf(list).map(tagOf);
   if (tags.length > 0 && tags.length <= MAX_LISTED && tags.every(Boolean))
     return listOf(tags.map((tag) => withArticle(tag!)));
-  if (list.length === 1 && list.items[0] && list.items[0].kind !== 'primitive') return describe(list.items[0]);
-  return `${list.length} ${list.type === 'Array' ? 'item' : 'byte'}${list.length === 1 ? '' : 's'}`;
+  return `${list.length === 1 ? 'one' : list.length} ${list.type === 'Array' ? 'item' : 'byte'}${list.length === 1 ? '' : 's'}`;
 }
 
 /** The discriminant of a tagged object. */

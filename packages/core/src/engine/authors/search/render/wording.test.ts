@@ -81,7 +81,7 @@ function written(
     alwaysMocks: false,
   });
   const candidate = candidateOf(draft, factsFor([title]), { skeleton }, { word: wordCalls });
-  return { name: candidate.name, code: printSteps(candidate) };
+  return { name: candidate.name, qualifiedName: candidate.qualifiedName, code: printSteps(candidate) };
 }
 
 class StockError extends Error {
@@ -98,6 +98,12 @@ test.each([
   [['unfollowUser'], 'username', 'unfollows the user'],
   [['userMapper'], 'user', 'maps the user'],
   [['hex', 'decode'], 'str', 'decodes the string'],
+  [['parseIPv4'], 'text', 'parses the IPv4'],
+  [['listURLs'], 'text', 'lists the URLs'],
+  [['medianSorted'], 'x', 'returns the median'],
+  [['createCartAndSetCookie'], 'id', 'creates the cart and sets the cookie'],
+  [['client', 'post'], 'endpoint', 'posts to the endpoint'],
+  [['Cache', 'resize'], 'newSize', undefined],
   [['find'], 'id', undefined],
   [['isEmpty'], 'list', undefined],
 ])('the purpose of %j', (titles, parameter, purpose) => {
@@ -144,7 +150,7 @@ test('a title says what the function is for, and then what sets each test apart'
     'places the order when order.quantity is 0',
     'rejects with a RangeError when order.quantity is negative',
     'returns null when skus[1] is null',
-    'returns false when users.find resolves to null',
+    'returns false when no user is found',
     'passes on the error when users.find fails',
     'rejects with an error saying "The shop is closed"',
   ]);
@@ -222,18 +228,71 @@ test('a condition speaks of an input only while the parameter holds what the cal
   ]);
 });
 
-test('names are unique in their file, and never numbered', () => {
-  const at = (title: string, ...otherNames: string[]) => ({
+test('names are unique in their block, and say what their function does where another block has the same', () => {
+  const at = (title: string, otherNames: string[], qualifiedName?: string) => ({
     ...NO_STEPS,
     titles: [title],
     name: 'a',
     otherNames,
+    qualifiedName,
     needsMocks: false,
   });
-  const names = withUniqueNames([at('add', 'b'), at('add', 'b'), at('total', 'c')], [['add', 'a']]).map(
-    ({ name }) => name,
-  );
-  expect(names).toEqual(['b', 'a, in a second example', 'a, in total']);
+  const tests = [at('add', ['b']), at('add', ['b']), at('total', ['c'], 'totals a'), at('count', ['c'])];
+  expect(withUniqueNames(tests, [['add', 'a']]).map(({ name }) => name)).toEqual([
+    'b',
+    'a, in a second example',
+    'totals a',
+    'a',
+  ]);
+});
+
+test('a failure gives its status, and can be told as what the function refuses', () => {
+  const args = { users: record({ find: stub(literal(null)) }) };
+  expect(
+    written(args, Object.assign(new Error('No such user'), { status: 404 }), ([input]) => ({
+      contrasts: [{ kind: 'reply', path: ['users', 'find'], own: input!.items[0]!.items[0], main: record({}) }],
+    })),
+  ).toMatchObject({
+    name: 'rejects with a 404 error when no user is found',
+    qualifiedName: 'refuses to place the order when no user is found',
+  });
+});
+
+test('off the main path, a title states what differs in the result or in what is sent', () => {
+  const varied = (own: Expr): Draft['contrasts'] => [{ kind: 'argument', path: ['note'], own, main: free('gift') }];
+  const nameOf = (note: string, result: unknown, usual: unknown): string =>
+    written({ note: free(note) }, result, ([own]) => ({
+      contrasts: varied(own!),
+      mainResult: snapshotter.capture(usual),
+    })).name;
+  const sending = written({ note: free(''), save: stub() }, undefined, ([own, node]) => {
+    const target = { on: 'calls', node: node! } as const;
+    return {
+      contrasts: varied(own!),
+      assertions: [{ target, snapshot: snapshotter.capture([[{ data: { id: 1 } }]]), paths: [] }],
+      mainCalls: [{ target, snapshot: snapshotter.capture([[{ data: { id: 1, note: 'gift' } }]]) }],
+    };
+  });
+  expect([
+    nameOf('', { id: 2, box: { isWrapped: false } }, { id: 1, box: { isWrapped: true } }),
+    nameOf('', ['plain'], ['paper']),
+    nameOf('gift/', ['paper'], ['paper']),
+    sending.name,
+  ]).toEqual([
+    'returns box.isWrapped as false when note is empty',
+    'returns ["plain"] when note is empty',
+    'ignores a slash at the end of note',
+    'calls save without note when note is empty',
+  ]);
+});
+
+test('a main path that is refused is not named after what its function is for', () => {
+  const titleOf = (result: unknown): string => written({}, result, () => ({ isMainPath: true }), 'logIn').name;
+  expect([titleOf({ status: 200 }), titleOf({ status: 401 }), titleOf('Invalid password')]).toEqual([
+    'logs in',
+    'returns { status: 401 }',
+    'returns "Invalid password"',
+  ]);
 });
 
 test('an error is pinned by its class, message and fields', () => {
