@@ -169,3 +169,16 @@ test('a test that needs its .env file counts, and never sees the real values', a
   expect(scored).toMatchObject({ passingTests: 1, ignoredTests: [{ name: 'shows the value' }] });
   expect(JSON.stringify(scored)).not.toMatch(/made-up-company/i);
 });
+
+test('a set-up hook that reaches outside is named once, and no search is spent under it', async () => {
+  const project = inlineProject({
+    'vitest.config.js': "export default { test: { setupFiles: 'prepare.js' } };",
+    'prepare.js': `import { execSync } from 'node:child_process';
+      import { beforeAll } from 'vitest';
+      beforeAll(() => void execSync('echo migrating'));`,
+    'src/double.js': 'export const double = (n) => n * 2;\n',
+  });
+  expect((await project.generate()).files).toMatchObject([
+    { rejected: [], problem: { reason: expect.stringMatching(/set-up files reach outside.*child_process/) } },
+  ]);
+});

@@ -1,5 +1,7 @@
 import { runGlobalSetup } from '../host/engine/vitest-host.ts';
+import { gistOf } from '../shared/errors.ts';
 import { FileProblem } from '../shared/file-problem.ts';
+import type { Failure } from '../shared/jobs/failure.ts';
 import type { ModulePlan } from '../shared/mutation-plan.ts';
 import { isTooDeep } from '../shared/syntax/depth.ts';
 import { syntaxErrorOf } from '../shared/syntax/nodes.ts';
@@ -40,6 +42,8 @@ export class Toolchain {
   /** Authors have run once, so each stage's code is loaded and its caches are filled. */
   isWarm = false;
   #analyser: Analyser | undefined;
+  #hasSetUpEffect = false;
+  readonly #setUps = new Map<TestFile['project'], Promise<Failure | undefined>>();
 
   static async open(project: Project, suites: SuiteCache): Promise<Toolchain> {
     if (project.settings.globalSetup) await runGlobalSetup(project.host);
@@ -67,8 +71,23 @@ export class Toolchain {
     this.sources.paths = this.project.inventory.sources;
     this.sandbox.ignored = this.project.ignored;
     this.sandbox.invalidate(files);
+    // The edit may be the fix. A set-up that was harmless is not asked again, since the gate sees any new effect.
+    if (this.#hasSetUpEffect && files.length > 0) this.#setUps.clear();
     if (isStructural) this.compiler.forgetResolutions();
     if (isStructural || files.length > 0) this.#analyser = undefined;
+  }
+
+  /** Refuses a file whose every test would fail in the project's own hooks, before a search is spent on it. */
+  async requireHermeticSetUp(test: TestFile, signal: AbortSignal): Promise<void> {
+    if (!this.#setUps.has(test.project)) this.#setUps.set(test.project, this.suiteRunner.setupEffectOf(test, signal));
+    const effect = await this.#setUps.get(test.project)!.catch(() => void this.#setUps.delete(test.project));
+    if (!effect) return;
+    this.#hasSetUpEffect = true;
+    throw new FileProblem(
+      'IMPORT_FAILED',
+      `The project's set-up files reach outside around every test, so none can be hermetic: ${gistOf(effect.message)}`,
+      'Move those hooks into the tests that need them, or give those tests a config of their own.',
+    );
   }
 
   /** The mutants of a source file. Refuses one that does not parse or is past the limits. */

@@ -66,6 +66,7 @@ export async function generateFile(
   if (missing.length > 0 || authoring.isInsistent) {
     const lacking = await ignoredImportOf(project, source);
     if (lacking) throw lacking;
+    await toolchain.requireHermeticSetUp(test, signal);
     if (!toolchain.isWarm) primeSoon(toolchain, source, test);
     let conventions!: Conventions;
     const { job } = await withinBoundary(toolchain, test, existing, assessment, signal, async (each) => {

@@ -121,6 +121,17 @@ export class SuiteRunner {
     return (await this.#runUninstrumented({ ...test, text: 'export {};\n' }, [], signal)).loadFailure;
   }
 
+  /** An effect that the hooks of the project's set-up files attempt around every test, as in connecting to a database. */
+  async setupEffectOf(test: TestFile, signal: AbortSignal): Promise<Failure | undefined> {
+    const { isStoodInFor } = this.#project.runner;
+    if (test.project.config.setupFiles.length <= Number(Boolean(isStoodInFor))) return undefined;
+    const text = `${isStoodInFor ? '' : "import { test } from 'vitest';\n"}test('is empty', () => {});\n`;
+    const input = { testFile: test.path, sharesState: false };
+    const options = { overlay: new Map([[test.path, text]]), signal };
+    const { tests } = await this.#run({ ...test, text }, 'baseline', input, options).catch(failedBaseline);
+    return tests.map(({ failure }) => failure).find((failure) => failure?.kind === 'effect');
+  }
+
   /** Runs `trials` as one job. If the job fails, it gives the reason. */
   async run<Name extends MutantJob>(
     suite: SuiteText,
