@@ -182,3 +182,15 @@ test('a set-up hook that reaches outside is named once, and no search is spent u
     { rejected: [], problem: { reason: expect.stringMatching(/set-up files reach outside.*child_process/) } },
   ]);
 });
+
+test('a worker that cannot clean up after a job says why, and an old DOM is cleaned up', async () => {
+  const project = inlineProject({
+    'vitest.config.js': "export default { test: { setupFiles: 'prepare.js' } };",
+    'prepare.js': 'globalThis.document ??= { body: {} };',
+    'src/double.js': 'export const double = (n) => n * 2;\n',
+  });
+  expect((await project.generate(['--dry-run'])).testsWritten).toBeGreaterThan(0);
+
+  project.write('prepare.js', "globalThis.document ??= { get body() { throw new Error('no body'); } };");
+  expect((await project.generate(['--budget', '20'])).files[0]!.problem?.reason).toContain('no body');
+});

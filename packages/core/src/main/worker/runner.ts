@@ -37,8 +37,7 @@ export default hostEntry((host) => {
       const usual = (clean = surveyGlobals());
       const isHarmless = (key: string): boolean => renewed.has(key) || (!usual.has(key) && isPrivateGlobal(key));
       let inherited: string[] = [];
-      process.on('message', async (request: JobRequest) => {
-        if (!request.testwrightJob) return;
+      const answerTo = async (request: JobRequest): Promise<JobResponse> => {
         const outcome = await serve(driver, request);
         driver.tidy();
         dropOwnGlobals(usual);
@@ -47,7 +46,14 @@ export default hostEntry((host) => {
         // The engine then gives the job to a fresh worker.
         if (harmful.some((key) => inherited.includes(key))) outcome.error = 'It met a global that an earlier job left.';
         inherited = changed;
-        send({ testwrightDone: true, ...outcome, isPolluted: harmful.length > 0 });
+        return { testwrightDone: true, ...outcome, isPolluted: harmful.length > 0 };
+      };
+      process.on('message', (request: JobRequest) => {
+        if (!request.testwrightJob) return;
+        // With no answer, the engine would wait for the watchdog, job after job.
+        answerTo(request).then(send, (error) =>
+          send({ testwrightDone: true, error: stackOf(error), isPolluted: true }),
+        );
       });
       send({ testwrightDone: true, output: setupVariables, isPolluted: false });
     },
@@ -63,11 +69,15 @@ async function serve(
   try {
     return { output: await JOBS[testwrightJob as JobName](driver, input as never) };
   } catch (error) {
-    return { error: error instanceof Error ? (error.stack ?? error.message) : String(error) };
+    return { error: stackOf(error) };
   } finally {
     heartbeat('other', 0, 30_000);
     runtime.fuel = Infinity;
     runtime.tracesAll = false;
     for (const probe of probes.values()) Object.assign(probe, { active: -1, isTracing: false }).clear();
   }
+}
+
+function stackOf(error: unknown): string {
+  return error instanceof Error ? (error.stack ?? error.message) : String(error);
 }

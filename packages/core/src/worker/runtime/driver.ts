@@ -86,14 +86,20 @@ export class Driver {
 }
 
 interface Page {
-  body?: { replaceChildren(): void };
+  body?: { textContent: string };
   head?: { querySelectorAll?(selector: string): Iterable<{ remove(): void }> };
+}
+
+export function clearBody(): void {
+  const { document } = globalThis as { document?: Page };
+  // The jsdom of Jest 26 has no `replaceChildren`.
+  if (document?.body) document.body.textContent = '';
 }
 
 /** Style sheets stay, since the package that added one will not do so again. */
 function clearDocument(): void {
   const { document } = globalThis as { document?: Page };
-  document?.body?.replaceChildren();
+  clearBody();
   for (const element of document?.head?.querySelectorAll?.('title, meta, link, base') ?? []) element.remove();
 }
 

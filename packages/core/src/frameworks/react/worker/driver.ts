@@ -107,6 +107,7 @@ class ReactDriver implements ScenarioDriver<DomTrace> {
 }
 
 function hasHandler(element: Element, type: string): boolean {
-  const props = Object.entries(element).find(([key]) => key.startsWith('__reactProps'))?.[1] as object | undefined;
+  const props = Object.entries(element).find(([key]) => /^__react(Props|EventHandlers)/.test(key))?.[1] as
+    object | undefined;
   return typeof Reflect.get(props ?? {}, `on${type[0]!.toUpperCase()}${type.slice(1)}`) === 'function';
 }

@@ -6,6 +6,7 @@ import { CONSOLE_METHODS, FIXED_NOW, STUB_HOOK } from '../../../shared/fixtures.
 import { codeOf } from '../../../shared/print/mock-helpers.ts';
 import { hasNode, type Program, type Step } from '../../../shared/program.ts';
 import type { Handling, Observable } from '../../../shared/recording.ts';
+import { clearBody } from '../../runtime/driver.ts';
 import { beStrict, takeAttempt } from '../../runtime/guards/attempts.ts';
 import { watchTouches } from '../../runtime/guards/touches.ts';
 import { guardPrototypes } from '../../runtime/pollution.ts';
@@ -167,10 +168,9 @@ export class Executor {
 
   /** A program may fill the page's body, and the next must not find that there. */
   #clearPage(program: Program): void {
-    const { document } = globalThis as { document?: { body: { replaceChildren(): void } } };
-    if (this.#hasFilledPage) document?.body.replaceChildren();
+    if (this.#hasFilledPage) clearBody();
     this.#hasFilledPage =
-      document !== undefined && hasNode(program, (node) => node.kind === 'global' && node.name === 'document');
+      'document' in globalThis && hasNode(program, (node) => node.kind === 'global' && node.name === 'document');
   }
 
   #observeAfterwards({ steps }: Program, { handlings, evaluator }: Execution, observe: Observer): void {
