@@ -185,6 +185,21 @@ test("a broken config is reported with ESLint's own error", async ({ expect }) =
   });
 });
 
+test('a linter that is broken for the whole project holds no test back, and is named once', async ({ expect }) => {
+  const project = await projectWith(
+    {
+      'eslint.config.js': "import 'eslint-plugin-absent';",
+      'src/double.js': 'export const double = (n) => n * 2;',
+      'src/half.js': 'export const half = (n) => n / 2;',
+    },
+    { eslint: 'eslint' },
+  );
+  const { stdout, stderr } = await project.testwright(['generate', '--json']);
+
+  expect(JSON.parse(stdout).files).toMatchObject([{ status: 'written' }, { status: 'written' }]);
+  expect(stderr.match(/eslint-plugin-absent.*were not linted/g)).toHaveLength(1);
+});
+
 test.for(BIOMES)(
   'Biome %s has its say on each line, and may leave formatting to others',
   async (version, { expect }) => {

@@ -1,4 +1,6 @@
 import { extname } from 'node:path';
+import { messageOf } from '../../shared/errors.ts';
+import { FileProblem } from '../../shared/file-problem.ts';
 import type { TestCase } from '../../shared/test-case.ts';
 import type { Format } from '../emit/formatter.ts';
 import { aliasesOf, handWrittenSamples } from '../emit/style.ts';
@@ -7,7 +9,7 @@ import type { Skeleton } from '../emit/skeleton.ts';
 import { typeFaultsOf } from '../gate/types.ts';
 import type { Toolchain } from '../toolchain.ts';
 import { lintWith, type Lint } from './lint.ts';
-import { Linters } from './linters.ts';
+import { Linters, type Linter } from './linters.ts';
 import { acceptedTitleStyle } from './title-rules.ts';
 
 /** What the project's tests, settings and linters ask of a new test. */
@@ -21,7 +23,7 @@ interface Run {
   signal: AbortSignal;
   linters: Linters;
   titleStyles: Map<string, Promise<string>>;
-  /** The rules that the user has been warned of. */
+  /** The rules and the broken linters that the user has been warned of. */
   warned: Set<string | undefined>;
 }
 
@@ -39,7 +41,31 @@ export function conventionsFor(
   const { testFile, source, dialect, testFunction } = skeleton;
   const { settings } = project;
   const run = runOf(toolchain, signal);
-  const linters = settings.lint ? run.linters.of(testFile) : [];
+  const warnOnce = (key: string | undefined, message: string): void => {
+    if (!run.warned.has(key)) warn?.(message);
+    run.warned.add(key);
+  };
+  /** A linter that fails on the source too is broken already, so no test can make the project's lint worse. */
+  const unlessBroken = (linter: Linter, index: number): Linter => ({
+    ...linter,
+    async check(text, mayFix) {
+      const key = `${linter.name} ${linter.home}`;
+      if (run.warned.has(key)) return { text, findings: [] };
+      try {
+        return await linter.check(text, mayFix);
+      } catch (error) {
+        const own = run.linters.of(source)[index];
+        const fails = await own?.check(project.files.read(source)!, false).then(
+          () => false,
+          (cause) => cause instanceof FileProblem,
+        );
+        if (!fails || own!.home !== linter.home) throw error;
+        warnOnce(key, `${messageOf(error)} It fails on the project's own files too, so the tests were not linted.`);
+        return { text, findings: [] };
+      }
+    },
+  });
+  const linters = settings.lint ? run.linters.of(testFile).map(unlessBroken) : [];
 
   const detectTitleStyle = (): Promise<string> => {
     const tests = project.inventory.tests.filter((each) => each.project === skeleton.profile.project);
@@ -76,10 +102,9 @@ export function conventionsFor(
             remedies: toolchain.frameworks.flatMap(({ lintRemedies = [] }) => lintRemedies),
             typeFaultsOf: (text) => typeFaultsOf(compiler, tsconfig, testFile, text, dialect.globalTypes),
             warn({ name }, { rule, message }) {
-              if (run.warned.has(rule)) return;
-              run.warned.add(rule);
               const gist = message.split('\n')[0]!;
-              warn?.(
+              warnOnce(
+                rule,
                 `${name} objects to ${project.nameOf(testFile)} whatever it holds: ${gist} Let its config admit such files, or change "testPath".`,
               );
             },
