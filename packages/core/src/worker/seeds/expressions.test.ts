@@ -39,3 +39,24 @@ test('a mock is written with the reply that it went on to give, and a cycle or a
   await expect((evaluator.value(find!) as () => unknown)()).resolves.toEqual({ id: 7 });
   expect(others).toEqual([HOLE, HOLE]);
 });
+
+test('a mock that returns its owner is written as one that returns this', () => {
+  const response = { status: vi.fn().mockReturnThis(), json: vi.fn() };
+  const writer = new ExpressionWriter();
+  const written = writer.write(response);
+  response.status(404);
+  writer.noteReplies();
+
+  const copy = evaluator.value(written) as typeof response;
+  expect(copy.status(200)).toBe(copy);
+});
+
+test('mocks whose replies hold each other are written to a finite depth', () => {
+  const query = { where: vi.fn(() => ({ ...query })), limit: vi.fn(() => ({ ...query, rows: 3 })) };
+  const writer = new ExpressionWriter();
+  const written = writer.write(query);
+  query.where().limit();
+  writer.noteReplies();
+
+  expect((evaluator.value(written) as typeof query).where().limit().rows).toBe(3);
+});

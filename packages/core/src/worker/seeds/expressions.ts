@@ -8,6 +8,7 @@ const MAX_ITEMS = 12;
 
 interface MockState {
   results: { type: string; value: unknown }[];
+  contexts?: unknown[];
   settledResults?: { type: string; value: unknown }[];
 }
 
@@ -31,14 +32,20 @@ export class ExpressionWriter {
 
   /** Gives each mock that has been called by now its first reply. */
   noteReplies(): void {
+    // A reply may hold the mock that gave it, which then joins the map again.
+    const answered = new Set<unknown>();
     for (const [mock, node] of this.#mocks) {
-      const { results, settledResults } = stateOf(mock)!;
+      if (answered.has(mock)) continue;
+      answered.add(mock);
+      const { results, settledResults, contexts } = stateOf(mock)!;
       const isAsync = types.isPromise(results[0]?.value);
       const { type, value } = (isAsync ? settledResults : results)?.[0] ?? { type: 'incomplete' };
       if (type === 'incomplete') continue;
       this.#mocks.delete(mock);
       const throws = type === 'throw' || type === 'rejected';
-      Object.assign(node, { isAsync, throws, isUnused: false, items: value === undefined ? [] : [this.write(value)] });
+      const returnsThis = !isAsync && value !== undefined && value === contexts?.[0];
+      const items = value === undefined || returnsThis ? [] : [this.write(value)];
+      Object.assign(node, { isAsync, throws, isUnused: false, items, ...(returnsThis && { returnsThis }) });
     }
   }
 
