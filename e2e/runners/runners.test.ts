@@ -90,6 +90,28 @@ test.concurrent('existing Jest tests may replace what a source imports by name',
   expect(JSON.parse(stdout)).toMatchObject({ ignoredTests: [], score: 100 });
 });
 
+test.concurrent(
+  "a package's hooks hold for every Jest test file, however it imports the package",
+  async ({ expect }) => {
+    const file = (from: string) => `import { show } from '${from}';
+    import { double } from './double';
+    test.each([1, 2])('shows %d', (n) => expect(show(double(n))).toEqual([n * 2]));`;
+    const project = within({
+      'package.json': JSON.stringify({ jest: { transform: { '\\.js$': '@swc/jest' } } }),
+      'tsconfig.json': null,
+      'testwright.config.json': '{ "workers": 1 }',
+      'node_modules/screen/index.js':
+        'let shown = [];\nafterEach(() => void (shown = []));\nexports.show = (value) => (shown = [...shown, value]);\n',
+      'node_modules/screen-kit/index.js': "exports.show = require('screen').show;\n",
+      'src/double.js': 'export const double = (n) => n * 2;\n',
+      'src/a.test.js': file('screen-kit'),
+      'src/b.test.js': file('screen'),
+    });
+    const { stdout } = await project.run(process.execPath, [CLI, 'score', '--json']);
+    expect(JSON.parse(stdout)).toMatchObject({ score: 100, passingTests: 4, ignoredTests: [] });
+  },
+);
+
 test.concurrent('a CommonJS node:test project gets its own dialect, once', async ({ expect }) => {
   const project = within({
     'package.json': '{ "scripts": { "test": "node --test" } }',

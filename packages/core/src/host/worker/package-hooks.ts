@@ -31,7 +31,7 @@ export function repeatPackageHooks(evaluator: ModuleEvaluator): () => void {
     const register = Reflect.get(globalThis, name) as (...args: unknown[]) => void;
     Reflect.set(globalThis, name, (...args: unknown[]) => {
       const url = [...loading].at(-1);
-      const owner = url && packageOf(new Error().stack?.split('\n')[2]);
+      const owner = url && callingPackage();
       if (url && owner) {
         const registration = { url, owner, repeat: () => register(...args) };
         registrations.push(registration);
@@ -52,6 +52,16 @@ export function repeatPackageHooks(evaluator: ModuleEvaluator): () => void {
     return load(url).finally(() => loading.delete(url));
   };
   return () => inForce.clear();
+}
+
+/** Testwright's own frames, such as those of its stand-in for Jest's API, may lie between the package and the hook. */
+function callingPackage(): string | undefined {
+  const own = packageOf(import.meta.url);
+  const callers = new Error().stack
+    ?.split('\n')
+    .slice(1)
+    .map((frame) => packageOf(frame));
+  return callers?.find((name) => name !== own);
 }
 
 /** The name of the package that a path or URL lies in. */
