@@ -30,7 +30,7 @@ export function injectedOnly(checker: ts.TypeChecker, [source, ...others]: ts.So
   const classes = others.flatMap(({ statements }) => statements.filter(ts.isClassDeclaration));
   return classes.filter((node) => {
     if (!node.name || !isService(checker, checker.getTypeAtLocation(node), false)) return false;
-    const made = new RegExp(String.raw`\b(new|extends) ${node.name.text}\b|\b${node.name.text}\.`);
+    const made = new RegExp(String.raw`\b(new|extends) ${node.name.text}\b|\b${node.name.text}\.(?!name\b)`);
     const isRenamed = ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Default;
     return !isRenamed && ![source!, ...others].some(({ text }) => made.test(text));
   });

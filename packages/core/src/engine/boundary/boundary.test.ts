@@ -245,3 +245,17 @@ test('without strictNullChecks a row may be missing, and it has what untyped cod
 
   expect(contentsAt(facts, (promise as { arguments: number[] }).arguments[0]!)).toEqual(['id', 'title', 'tags', null]);
 });
+
+test.each([
+  ['node-gyp', { 'package.json': '{}', 'binding.gyp': '{}' }, true],
+  ['napi-rs', { 'package.json': '{ "napi": {} }' }, true],
+  ['neither', { 'package.json': '{}' }, false],
+])('a mocked package that is built by %s is kept from loading in every test, if it is native', (_, files, expected) => {
+  const { isMockedAtLoad } = analyseFiles({
+    'main.js': `import { hash } from 'bcrypt';
+      export const protect = (password) => hash(password, 10);
+      export const isLong = (password) => password.length > 8;`,
+    ...Object.fromEntries(Object.entries(files).map(([name, text]) => [`node_modules/bcrypt/${name}`, text])),
+  });
+  expect(isMockedAtLoad).toBe(expected);
+});

@@ -124,6 +124,10 @@ export class Boundary {
       own.mocked.length > 0 ||
       mocked.some(({ node }) => !isInFunction(node)) ||
       this.#packages.some(({ isWhole }) => isWhole) ||
+      // The search always has the mock, so it never sees the addon refused.
+      this.#packages.some(
+        ({ uses, folder }) => uses.some((use) => mocked.includes(use)) && parts.packages.isNative(folder),
+      ) ||
       observations.touches.some(({ isAtLoad }) => isAtLoad);
     this.mayGrow = this.#packages.length > 0 || ownReads.length > 0;
   }

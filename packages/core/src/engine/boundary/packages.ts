@@ -37,12 +37,16 @@ export class Packages {
   dependenciesOf(folder: string): Set<string> {
     const found = new Set([folder]);
     for (const each of found) {
-      const manifest = `${each}/package.json`;
-      const { dependencies, optionalDependencies } = JSON.parse(readFileSync(manifest, 'utf8').trim());
+      const { dependencies, optionalDependencies } = manifestOf(each);
       for (const name of Object.keys({ ...dependencies, ...optionalDependencies }))
-        found.add(this.folderFor(name, manifest) ?? folder);
+        found.add(this.folderFor(name, `${each}/package.json`) ?? folder);
     }
     return found;
+  }
+
+  /** It is built by node-gyp or napi-rs. */
+  isNative(folder: string): boolean {
+    return existsSync(`${folder}/binding.gyp`) || 'napi' in manifestOf(folder);
   }
 
   /** The files and built-in modules that loading `specifier` may load. */
@@ -74,6 +78,10 @@ export class Packages {
     }
     return this.#imports.get(file)!;
   }
+}
+
+function manifestOf(folder: string): Record<string, object | undefined> {
+  return JSON.parse(readFileSync(`${folder}/package.json`, 'utf8').trim());
 }
 
 function resolve(specifier: string, importer: string): string | undefined {
