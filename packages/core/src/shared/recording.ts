@@ -33,7 +33,8 @@ export type Observable =
   | { on: 'result' | 'state'; step: number }
   /** The result is the very object that went in. */
   | { on: 'identity'; step: number }
-  | { on: 'argument' | 'calls'; node: Expr }
+  /** With `isSetUp`, a constructor in an earlier step made all the calls. */
+  | { on: 'argument' | 'calls'; node: Expr; isSetUp?: boolean }
   | { on: 'console'; method: (typeof CONSOLE_METHODS)[number] }
   | { on: 'mockTarget'; mockTarget: number };
 

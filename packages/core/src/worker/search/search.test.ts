@@ -284,6 +284,22 @@ test("a function's effect on an object is shown by another that reads it", async
   expect(tests.filter(({ draft }) => draft.isMainPath).map(({ outcome }) => outcome)).toContain('3,7,2');
 });
 
+test("a method's test asserts the response that it sends, and not what the constructor did", async () => {
+  const { tests } = await search(`
+    interface Host { getResponse(): { json(body: unknown): void } }
+    export class Filter {
+      constructor(private tracer: { setScope(name: string): void }) { tracer.setScope('filter'); }
+      answer(reason: string, host: Host) { host.getResponse().json({ reason }); }
+    }`);
+  const assertedIn = (subject: string) =>
+    tests
+      .filter((each) => each.subject === subject)
+      .flatMap(({ draft }) => draft.assertions.map(({ target }) => 'node' in target && target.node.slot?.name));
+
+  expect(assertedIn('Filter.constructor')).toEqual(['setScope']);
+  expect(assertedIn('Filter.answer')).toEqual(['json']);
+});
+
 test('a function that takes anything is given the rarer kinds of value', async () => {
   const { tests } = await search(`export const sizeOf = (value: unknown): number =>
     typeof (value as Iterator<unknown> | null)?.next === 'function' ? [...(value as Iterable<unknown>)].length : -1;`);

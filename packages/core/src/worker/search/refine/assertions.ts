@@ -9,7 +9,7 @@ import { hasSensibleOutcome, isCoherent, rethrowsOwnError } from '../grade.ts';
 const MAX_COMMANDS = 3;
 const LOGGER = /^(log|logger|logging|pino|winston|bunyan|consola|debug)$/;
 const LEVEL = /^(trace|verbose|debug|info|notice|warn|warning|error|fatal|child|default)$/;
-const RESPONSE = /^(res|response|reply)$/;
+const RESPONSE = /^(res|response|reply|getResponse)$/;
 const RESPONSE_PART = /^(status|code|json)$/;
 
 const PREFERENCE: Observation['target']['on'][] = [
@@ -118,12 +118,13 @@ function isOneCall({ snapshot }: Observation): boolean {
   return snapshot.kind === 'array' && snapshot.length === 1;
 }
 
-/** Going by its names, whether a mock keeps a log, or saves or sends something. A warning on the console is neither. */
+/** Going by its names, whether a mock keeps a log, or saves or sends something. A warning on the console is neither, nor is set-up. */
 function roleOf(
   target: Observation['target'],
   program: Program,
   mockTargets: MockTarget[],
 ): 'log' | 'command' | undefined {
+  if (target.on === 'calls' && target.isSetUp) return undefined;
   if (target.on === 'console') return target.method === 'warn' || target.method === 'error' ? undefined : 'log';
   const names: string[] = [];
   if (target.on === 'calls')

@@ -1,5 +1,5 @@
 import { runInThisContext } from 'node:vm';
-import type { Expr, ExprOf } from '../../../shared/program.ts';
+import { isClosed, type Expr, type ExprOf } from '../../../shared/program.ts';
 import { asDeliberate } from '../../runtime/crashes.ts';
 import { runtime } from '../../runtime/probe.ts';
 import { RUN } from '../tuning.ts';
@@ -17,6 +17,8 @@ export interface Tracked {
   node: Expr;
   value: unknown;
   calls?: unknown[][];
+  /** How many of them were made while the program's first objects were constructed. */
+  callsInSetUp?: number;
 }
 
 /** Gives expressions their values for one run of a program. */
@@ -24,6 +26,8 @@ export class Evaluator {
   readonly variables = new Map<number, unknown>();
   readonly tracked: Tracked[] = [];
   readonly #moduleSet: ModuleSet;
+  /** The methods of the objects that callbacks return, which are made once so that their calls can be asserted. */
+  readonly #methods = new Map<Expr, Callable>();
 
   constructor(moduleSet: ModuleSet) {
     this.#moduleSet = moduleSet;
@@ -74,7 +78,7 @@ export class Evaluator {
       case 'new':
         return this.#invocation(expr, bindings, false)();
       case 'function':
-        return this.#callback(expr, bindings);
+        return this.#methods.get(expr) ?? this.#callback(expr, bindings);
       case 'operator':
         return operate(expr.operator, item(0) as number, item(1) as number);
       case 'snippet':
@@ -132,9 +136,17 @@ export class Evaluator {
       : function searchCallback(this: unknown, ...args: unknown[]) {
           return run(this, args);
         };
-    if (!outer) this.tracked.push({ node, value: callback, calls });
+    if (outer) return callback;
+    this.tracked.push({ node, value: callback, calls });
+    for (const method of body ? methodsOf(body) : []) this.#methods.set(method, this.#callback(method, undefined));
     return callback;
   }
+}
+
+/** The functions in an object that a test could declare by themselves. */
+function methodsOf({ kind, items }: Expr): ExprOf<'function'>[] {
+  if (kind !== 'object' && kind !== 'partial') return [];
+  return items.flatMap((item) => (item.kind === 'function' ? (isClosed(item) ? [item] : []) : methodsOf(item)));
 }
 
 const snippets = new Map<string, Callable>();

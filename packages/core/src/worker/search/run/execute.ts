@@ -109,6 +109,7 @@ export class Executor {
       );
     }
 
+    const firstAction = program.steps.findIndex(({ expr }) => expr.kind !== 'new');
     for (const [index, step] of program.steps.entries()) {
       let act: () => unknown;
       const { draws } = this.#ambient.usage;
@@ -119,6 +120,7 @@ export class Executor {
         execution.flaw = 'setup';
         break;
       }
+      if (index === firstAction) for (const each of evaluator.tracked) each.callsInSetUp = each.calls?.length;
       // A test with a random input would pass or fail by luck.
       const hasDrawn = (): boolean => !script && this.#ambient.usage.draws > draws;
       if (hasDrawn()) {
@@ -176,8 +178,10 @@ export class Executor {
   #observeAfterwards({ steps }: Program, { handlings, evaluator }: Execution, observe: Observer): void {
     for (let step = 0; step < handlings.length - 1; step++)
       observe({ on: 'state', step }, evaluator.variables.get(steps[step]!.id));
-    for (const { node, value, calls } of evaluator.tracked)
-      observe({ on: calls ? 'calls' : 'argument', node }, calls ?? value);
+    for (const { node, value, calls, callsInSetUp } of evaluator.tracked) {
+      if (calls) observe({ on: 'calls', node, isSetUp: calls.length > 0 && calls.length === callsInSetUp }, calls);
+      else observe({ on: 'argument', node }, value);
+    }
     CONSOLE_METHODS.forEach((method, index) => observe({ on: 'console', method }, this.#ambient.logs[index]));
     this.#mockCalls.forEach((calls, mockTarget) => observe({ on: 'mockTarget', mockTarget }, calls));
   }
