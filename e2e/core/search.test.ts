@@ -143,3 +143,19 @@ test('a file large enough to be searched in parts gets the same tests from one w
   expect(mutants.total).toBeGreaterThan(500);
   expect(one.read('src/fees.gen.test.ts')).toBe(two.read('src/fees.gen.test.ts'));
 });
+
+test('a file keeps its tests though a module that uses it cannot load', async () => {
+  const sums = Array.from({ length: 8 }, (_, n) => `if (a > ${n}) b += a * ${n + 2};`).join('\n');
+  const own = inlineProject({
+    'src/fees.ts': `export const double = (n: number) => n * 2;
+      export function unused(a: number, b: number): void { ${sums} }`,
+    'src/app.ts': `import { double } from './fees';
+      export const quadruple = (n: number) => double(double(n));
+      throw new Error('No database');`,
+  });
+
+  const report = await own.generate(['src/fees.ts']);
+
+  expect(fileOf(report, 'src/fees.ts')).toMatchObject({ status: 'written' });
+  expect(own.read('src/fees.gen.test.ts')).toContain('double(');
+});

@@ -38,7 +38,12 @@ export const searchAuthor: Author = {
     )
       return own;
     // An internal module may take state that only the rest of the package can build.
-    const borrowed = await search({ ...job, facts: await job.withProjectValues(job.throughCallers()), alive });
+    const facts = await job.withProjectValues(job.throughCallers());
+    const borrowed = await search({ ...job, facts, alive }).catch((error: unknown) => {
+      // A caller that cannot load says nothing against the file's own tests.
+      if (!(error instanceof FileProblem) || own.candidates.length === 0) throw error;
+    });
+    if (!borrowed) return own;
     return {
       ...own,
       // The main path of another file's function belongs in that file's tests.
