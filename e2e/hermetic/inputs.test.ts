@@ -102,6 +102,14 @@ export const describeShop = (name: string) => \`\${name} \${process.env.SHOP_MOD
         'screen',
         "const kind = process.stdout.isTTY ? 'terminal' : 'pipe'; export const read = () => kind;",
       ),
+      ...packageOf(
+        'tracing',
+        `const options = [${Array.from({ length: 20 }, (_, n) => `process.env.TRACING_${n}`)}]; export const read = (text) => text;`,
+      ),
+      ...packageOf('spawner', 'const inherited = { ...process.env }; export const read = (text) => text;'),
+      'src/traced.ts': `import { read as trace } from 'tracing';
+import { read as spawn } from 'spawner';
+export const greet = (name: string) => trace(spawn(\`Hello \${name}\`));`,
       'src/packages.ts': `import { read as flags } from 'flags';
 import { read as paint } from 'paint';
 import { read as screen } from 'screen';
@@ -120,6 +128,12 @@ export const warning = (text: string) => paint(\`Warning: \${text}\`);`,
     const here = await project.vitest();
     expect(here).toMatchObject({ code: 0, failed: 0 });
     expect(await project.vitest([], otherMachine(project))).toMatchObject({ code: 0, passed: here.passed });
+  });
+
+  test('variables that a package only copies, or reads by the dozen to no effect, are not set', () => {
+    const text = project.read('src/traced.gen.test.ts');
+    expect(text).toContain('greet(');
+    expect(text).not.toContain('stubEnv');
   });
 
   test('what is read at import is set before the imports', () => {

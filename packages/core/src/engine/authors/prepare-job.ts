@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { takesElements } from '../analysis/platform.ts';
+import { withTypedLookup } from '../emit/builtin-lookup.ts';
 import { needsDom } from '../emit/environment.ts';
 import type { Dialect } from '../emit/dialect.ts';
 import { Skeleton } from '../emit/skeleton.ts';
@@ -79,7 +80,11 @@ export async function prepareJob(
   const sources = [source, ...project.inventory.sources].map((path) => project.files.read(path) ?? '');
   const style = styleOf(siblingTextsOf(toolchain, test), sources, compiler.optionsOf(tsconfig));
   if (project.runner.needsRealExtensions) style.extension = 'ts';
-  const dialect = await dialectOf(toolchain, test, source, existing);
+  const dialect = withTypedLookup(
+    await dialectOf(toolchain, test, source, existing),
+    test.path,
+    (code) => typeFaultsOf(compiler, tsconfig, test.path, code).length === 0,
+  );
   const profile = await profileFor(toolchain, source, test, existing);
   const skeleton = new Skeleton({
     source,

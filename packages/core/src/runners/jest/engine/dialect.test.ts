@@ -28,6 +28,7 @@ test.each([
     "expect(f).toThrow(expect.objectContaining({ name: 'RangeError', message: 'no' }));",
   ],
   ["vi.stubEnv('MODE', 'a');", "stubEnv('MODE', 'a');"],
+  ["vi.stubEnv('DEV', false);", "stubEnv('DEV', '');"],
 ])('translates %s', (code, translation) => {
   expect(dialectOf().translate(code, [])).toEqual({ code: translation });
 });

@@ -16,6 +16,7 @@ import { expectCallOf, type ExpectCall } from '../../../shared/syntax/assertions
 import { unwrap } from '../../../shared/syntax/nodes.ts';
 import { EXACTLY_ONCE, joinExactlyOnce, splitExactlyOnce } from '../../engine/exactly-once.ts';
 import { mayRequire } from '../../engine/module-format.ts';
+import { variableHelperCall } from '../../engine/variables.ts';
 import type { JestConfig } from './config.ts';
 import { forOlderJest, isBefore } from './older-versions.ts';
 
@@ -132,7 +133,7 @@ function translate(node: ts.Node, rewriter: Rewriter, style: JestStyle, mocks: s
       return `jest.spyOn(globalThis, ${first}).mockImplementation(${second})`;
     case 'stubEnv':
     case 'unstubAllEnvs':
-      return `${method}(${args.map(print).join(', ')})`;
+      return variableHelperCall(method, args.map(print));
     case 'spyOn':
       if (args.length > 2 && first === 'process') return lack(`a stub of process.${second!.slice(1, -1)}`);
       break;

@@ -9,6 +9,7 @@ import {
 } from '../../../engine/emit/dialect.ts';
 import { isJavaScript } from '../../../shared/paths.ts';
 import { expectCallOf } from '../../../shared/syntax/assertions.ts';
+import { variableHelperCall } from '../../engine/variables.ts';
 import { asExpect, translateAssertion } from './assertions.ts';
 
 /** For each way to give a mock its behaviour, the function that has that behaviour. */
@@ -96,7 +97,7 @@ function translate(node: ts.Node, rewriter: Rewriter, mocks: string[], isTyped: 
       return 'mock.timers.reset()';
     case 'stubEnv':
     case 'unstubAllEnvs':
-      return `${method}(${args.join(', ')})`;
+      return variableHelperCall(method, args);
     case 'mock':
     case 'hoisted':
       return lack('a module mock');

@@ -21,11 +21,13 @@ import { hookRequire } from '../require-hooks.ts';
 import { elsewhere } from './location.ts';
 import { isCopied, noteForCopying } from './package-copies.ts';
 import { readWith } from './reader.ts';
-import { isFixed, isSet, namesIn } from './variables.ts';
+import { isFixed, isListed, isSet, namesIn } from './variables.ts';
 
 const OTHER_NODE = Number.parseInt(process.versions.node) < 24 ? '24.7.2' : '22.19.0';
 /** A bundler defines such a name for its own packages, and no shell has it. */
 const BUILD_CONSTANT = /^__/;
+/** A package that reads more as it loads is a bundle of others, whose variables are set only if they prove to matter. */
+const MAX_OWN_VARIABLES = 12;
 
 const readsByPackage = new Map<string, Record<keyof PackageReads, Set<string>>>();
 const dependencies = new Map<string, [name: string, folder: string][]>();
@@ -61,10 +63,13 @@ export function watchPackageLoads({ machine, hasPackageStubs }: WorkerSetup): vo
 
 function note(input: string, loading: string, reader: string): void {
   const name = packageOf(loading)!;
+  const variable = variableOf(input);
+  // Copying the variables reads each of them, the worker's own too.
+  if (variable !== undefined && isListed(variable) && !namesIn(reader).includes(variable)) return;
   const reads = readsByPackage.get(name) ?? { own: new Set(), indirect: new Set(), varied: new Set() };
   readsByPackage.set(name, reads);
-  if (variableOf(input) !== undefined) reads.indirect.add(input);
-  if (variableOf(input) === undefined || packageOf(reader) === name) reads.own.add(input);
+  if (variable !== undefined) reads.indirect.add(input);
+  if (variable === undefined || packageOf(reader) === name) reads.own.add(input);
   if (reader === loading && noteForCopying(loading, input)) reads.varied.add(input);
 }
 
@@ -87,7 +92,11 @@ export function watchImportedPackages(testFile: string): () => PackageReads {
     );
     const direct = [...imported, ...required];
     const readsOf = (names: string[], kind: keyof PackageReads): string[] => {
-      const reads = names.flatMap((name) => [...(readsByPackage.get(name)?.[kind] ?? [])]);
+      const reads = names.flatMap((name) => {
+        const all = [...(readsByPackage.get(name)?.[kind] ?? [])];
+        const others = all.filter((input) => variableOf(input) === undefined);
+        return kind === 'own' && all.length - others.length > MAX_OWN_VARIABLES ? others : all;
+      });
       return [...new Set([...reads, ...(reads.some((input) => COLOUR_STUBS.has(input)) ? COLOUR_STUBS.keys() : [])])];
     };
     const names = direct.map(([name]) => name);
