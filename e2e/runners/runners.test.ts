@@ -112,6 +112,23 @@ test.concurrent(
   },
 );
 
+test.concurrent("imports are found in Jest's moduleDirectories, after packages", async ({ expect }) => {
+  const project = within({
+    'package.json': JSON.stringify({
+      jest: { transform: { '\\.js$': '@swc/jest' }, moduleDirectories: ['node_modules', 'src'] },
+    }),
+    'tsconfig.json': null,
+    'node_modules/rates/package.json': '{}',
+    'node_modules/rates/index.js': 'exports.rate = 2;',
+    'src/rates/index.js': 'export const rate = null;',
+    'src/money/convert.js': "import { rate } from 'rates';\nexport const convert = (n) => n * rate;",
+    'src/convert.test.js':
+      "import { convert } from 'money/convert';\nit('converts', () => expect(convert(3)).toBe(6));",
+  });
+  const { stdout } = await project.run(process.execPath, [CLI, 'score', '--json', 'src/money/convert.js']);
+  expect(JSON.parse(stdout)).toMatchObject({ score: 100, passingTests: 1, ignoredTests: [] });
+});
+
 test.concurrent('a CommonJS node:test project gets its own dialect, once', async ({ expect }) => {
   const project = within({
     'package.json': '{ "scripts": { "test": "node --test" } }',

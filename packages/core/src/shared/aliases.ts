@@ -1,16 +1,18 @@
 import { join } from 'node:path';
+import { isInstalled } from './manifest.ts';
 
 /** How a runner's config redirects imports. */
 export interface Aliases {
   /** Patterns of import specifiers, each with the paths to try in its place. */
   aliases: [pattern: string, targets: string[]][];
-  /** Folders in which bare specifiers are also looked up. */
+  /** Folders in which bare specifiers are looked up if no package has that name. */
   modulePaths: string[];
 }
 
 /** What to try, in turn, before the specifier itself. `pathsOf` gives further places for a bare one. */
 export function aliasTargetsOf(
   specifier: string,
+  importer: string,
   { aliases, modulePaths }: Aliases,
   pathsOf?: ((specifier: string) => string[]) | null,
 ): string[] {
@@ -19,5 +21,6 @@ export function aliasTargetsOf(
     if (match) return targets.map((target) => target.replace(/\$(\d+)/g, (_, group: string) => match[+group] ?? ''));
   }
   if (/^([./\0]|\w+:)/.test(specifier)) return [];
-  return [...(pathsOf?.(specifier) ?? []), ...modulePaths.map((folder) => join(folder, specifier))];
+  const folders = modulePaths.length > 0 && isInstalled(specifier, importer) ? [] : modulePaths;
+  return [...(pathsOf?.(specifier) ?? []), ...folders.map((folder) => join(folder, specifier))];
 }

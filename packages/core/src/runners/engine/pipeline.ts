@@ -41,7 +41,7 @@ export function shimPipeline(root: string, shimUrl: URL, layout: TestLayout, ext
       if (!importer || importer.includes('/node_modules/') || importer.startsWith(slash(dirname(shim))))
         return undefined;
       for (const target of [
-        ...aliasTargetsOf(specifier, layout, pathsOf),
+        ...aliasTargetsOf(specifier, importer, layout, pathsOf),
         ...(MACRO.exec(specifier)?.slice(1) ?? []),
       ]) {
         const resolved = await this.resolve(target, importer);

@@ -20,7 +20,7 @@ export function aliasRequire(aliases: Aliases): () => void {
   return hookRequire({
     resolve(specifier, importer) {
       if (isResolving || !importer || importer.includes('/node_modules/') || isBuiltin(specifier)) return undefined;
-      return aliasTargetsOf(specifier, aliases)
+      return aliasTargetsOf(specifier, importer, aliases)
         .map((target) => resolved(target, importer))
         .find(Boolean);
     },

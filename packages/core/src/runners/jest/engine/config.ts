@@ -32,6 +32,7 @@ interface ProjectConfig extends ShownConfig {
   setupFiles: string[];
   setupFilesAfterEnv: string[];
   modulePaths?: string[];
+  moduleDirectories: string[];
   /** From Jest 26.5. */
   injectGlobals?: boolean;
   clearMocks: boolean;
@@ -75,7 +76,12 @@ export async function readJest(root: string, script: string): Promise<JestConfig
     environment: /jsdom|happy-dom/.exec(config.testEnvironment.split('node_modules').at(-1)!)?.[0] ?? 'node',
     setupFiles: [...config.setupFiles, ...config.setupFilesAfterEnv],
     aliases: config.moduleNameMapper.map(([pattern, targets]) => [pattern, [targets].flat()]),
-    modulePaths: config.modulePaths ?? [],
+    modulePaths: [
+      ...config.moduleDirectories
+        .filter((name) => name !== 'node_modules')
+        .map((name) => resolve(config.rootDir, name)),
+      ...(config.modulePaths ?? []),
+    ],
     configFiles: [
       ...(configFile ? [configFile] : []),
       ...[...JEST_CONFIGS, 'package.json'].map((name) => join(root, name)),
