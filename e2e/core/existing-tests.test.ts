@@ -194,3 +194,28 @@ test('a worker that cannot clean up after a job says why, and an old DOM is clea
   project.write('prepare.js', "globalThis.document ??= { get body() { throw new Error('no body'); } };");
   expect((await project.generate(['--budget', '20'])).files[0]!.problem?.reason).toContain('no body');
 });
+
+test("a test that only loads a password hasher's addon counts, and one that needs an addon says so", async () => {
+  const project = inlineProject({
+    'node_modules/bcrypt/index.js':
+      "const addon = require('./lib.node');\nexports.hashSync = (text) => addon.encrypt(text);\n",
+    'node_modules/bcrypt/lib.node': '',
+    'node_modules/zipper/index.js': "module.exports = require('./lib.node');\n",
+    'node_modules/zipper/lib.node': '',
+    'src/users.js': `import { hashSync } from 'bcrypt';
+      export const greet = (name) => \`Hello \${name}\`;
+      export const protect = (password) => hashSync(password);`,
+    'src/users.test.js': `import { expect, test } from 'vitest';
+      import { greet, protect } from './users';
+      test('greets', () => { expect(greet('Ada')).toBe('Hello Ada'); });
+      test('protects', () => { expect(protect('a')).toHaveLength(60); });
+      test('zips', async () => { expect((await import('zipper')).zip(greet('Ada'))).toBeDefined(); });`,
+  });
+  expect(await project.report(['score'])).toMatchObject({
+    passingTests: 1,
+    ignoredTests: [
+      { name: 'protects', reason: 'cannot run confined: it attempted calling a native addon' },
+      { name: 'zips', reason: expect.stringMatching(/^cannot run confined: .*"allowAddons"/) },
+    ],
+  });
+});

@@ -214,6 +214,8 @@ export function failureOf(error: unknown): Failure | undefined {
   if (runtime.fuel < 0) return { kind: 'timeout', message: 'it ran on without end' };
   if (error === undefined) return stray === undefined ? undefined : { kind: 'error', message: `uncaught: ${stray}` };
   const message = messageOf(error);
+  if (message.includes('loading addons is disabled'))
+    return { kind: 'effect', message: 'it attempted loading a native addon, which the "allowAddons" setting permits' };
   // New files are not all that real ones are: no listing of an existing folder shows them, and they cannot be imported.
   if (fileUse) return { kind: 'effect', message: `it attempted ${fileUse}, and then: ${message}` };
   return { kind: /^(Test|Hook) timed out/.test(message) ? 'timeout' : 'error', message };

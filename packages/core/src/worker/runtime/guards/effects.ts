@@ -7,6 +7,9 @@ import { guardNetwork } from './network.ts';
 import type { NewFiles } from './new-files.ts';
 import { forbid } from './patch.ts';
 
+/** These have nothing to fall back on, and most tests load them without calling them. */
+const PASSWORD_HASHER = /[\\/]node_modules[\\/](bcrypt|argon2|@node-rs[\\/](bcrypt|argon2)[\w-]*)[\\/]/;
+
 /** Refuses the effects that Node's permission model allows, and logs each attempt. Only a project's own runner may write, to `scratch`. */
 export function guardEffects(readableRoots: string[], scratch?: string, newFiles?: NewFiles): void {
   const { permission } = process as { permission?: { has(scope: string): boolean } };
@@ -31,10 +34,21 @@ function watchAddons(): void {
     try {
       dlopen(...args);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ERR_DLOPEN_DISABLED') observe('loading a native addon');
-      throw error;
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_DLOPEN_DISABLED') throw error;
+      observe('loading a native addon');
+      const [module, path] = args;
+      if (!PASSWORD_HASHER.test(path)) throw error;
+      Object.assign(module, { exports: refusingAddon() });
     }
   };
+}
+
+function refusingAddon(): object {
+  const call = (): never => refuse('calling a native addon');
+  return new Proxy(
+    {},
+    { get: (_, key) => (typeof key === 'string' && !/^(then|__esModule)$/.test(key) ? call : undefined) },
+  );
 }
 
 function guardSqlite(): void {
