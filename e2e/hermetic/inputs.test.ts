@@ -222,3 +222,27 @@ export const pay = (hours: number) => (HOUR === 5 ? hours * 2 : hours + 1);`,
   expect(project.read('src/loud.gen.test.ts')).toContain("stubEnv('LOUD_MODE', undefined)");
   expect(project.read('src/quiet.gen.test.ts')).not.toContain('stubEnv');
 });
+
+test("a set-up file's fallbacks and mocks leave each source with tests, or with a reason", async () => {
+  const project = inlineProject({
+    'vitest.config.js': "export default { test: { setupFiles: 'prepare.js' } };",
+    'prepare.js': `import { vi } from 'vitest';
+      process.env.DATABASE_URL ??= 'postgres://localhost/tests';
+      vi.mock('./src/token.js', () => ({ sign: () => 'signed' }));`,
+    'src/config.js': `if (!process.env.DATABASE_URL?.startsWith('postgres:')) throw new Error('DATABASE_URL is required');
+      export const pageSize = 20;`,
+    'src/pages.js': "import { pageSize } from './config.js';\nexport const offsetOf = (page) => (page - 1) * pageSize;",
+    'src/token.js': 'export const sign = (name) => `${name}.sig`;',
+  });
+
+  const { files } = await project.generate(['src/pages.js', 'src/token.js']);
+
+  expect(files).toMatchObject([
+    { status: 'written' },
+    { problem: { code: 'IMPORT_FAILED', reason: expect.stringContaining('a set-up file replaces it') } },
+  ]);
+  expect(await project.vitest([], { env: { DATABASE_URL: 'mysql://elsewhere' } })).toMatchObject({
+    code: 0,
+    failed: 0,
+  });
+});

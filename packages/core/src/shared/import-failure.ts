@@ -6,12 +6,15 @@ const UNRESOLVED =
 const BROWSER_GLOBAL =
   /\b(window|document|self|navigator|location|(?:local|session)Storage|HTML\w*Element|customElements) is not defined/;
 
+export const MOCKED_BY_SET_UP = 'a set-up file replaces it with a mock in every test.';
+
 /** A source threw `message` when it was imported. */
 export function importFailure(message: string): FileProblem {
   return new FileProblem('IMPORT_FAILED', `It cannot be imported: ${gistOf(message)}`, nextStepFor(message));
 }
 
 function nextStepFor(message: string): string {
+  if (message === MOCKED_BY_SET_UP) return 'Move that mock into the test files that need it, or exclude the file.';
   const specifier = UNRESOLVED.exec(message)?.[1];
   if (specifier && /^([./]|[a-z]:[\\/]|file:)/i.test(specifier))
     return 'Correct that path, or make the file: run its build step, or copy its example.';

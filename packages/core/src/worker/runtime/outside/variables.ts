@@ -16,6 +16,9 @@ const assigned = new Map<string, string | undefined>();
 const written = new Map<string, string | undefined>();
 /** The names that were given out as a list since `takeWrites`. */
 const listed = new Set<string>();
+/** Variables that were given a value just after they were read, as by `??=`. */
+const defaulted = new Set<string>();
+let lastRead: string | undefined;
 const watched = new WeakSet<object>();
 const wordsByFile = new Map<string, string[]>();
 let base: Variables;
@@ -42,6 +45,11 @@ export function isFixed(name: string): boolean {
 /** Its value is the same on every machine, at this point of the run. */
 export function isSet(name: string): boolean {
   return fixed.has(name) || assigned.has(name) || written.has(name);
+}
+
+/** It has a fallback for a value, which a shell could override. */
+export function isDefaulted(name: string): boolean {
+  return defaulted.has(name) && assigned.has(name);
 }
 
 export function isJustWritten(name: string): boolean {
@@ -82,8 +90,10 @@ function watching(values: Variables): Variables {
   // In a copy, whatever differs from the original was set by whoever made the copy.
   const isOwn = (name: string): boolean =>
     values !== realEnv && (Object.hasOwn(values, name) ? values[name] !== realEnv[name] : name in realEnv);
-  const valueOf = (name: string): string | undefined =>
-    isOwn(name) ? values[name] : read(variableInput(name), values[name]);
+  const valueOf = (name: string): string | undefined => {
+    lastRead = name;
+    return isOwn(name) ? values[name] : read(variableInput(name), values[name]);
+  };
   const isName = (key: string | symbol): key is string =>
     typeof key === 'string' && !(key in Object.prototype) && !/^(toJSON|then|__esModule)$/.test(key);
   const write = (key: string | symbol, change: () => boolean): boolean => {
@@ -92,6 +102,7 @@ function watching(values: Variables): Variables {
     const isDone = change();
     // What a package writes, as dotenv does, comes from outside.
     if (originOfCall().by.endsWith('package')) return isDone;
+    if (!assigned.has(key)) defaulted[lastRead === key ? 'add' : 'delete'](key);
     if (!written.has(key)) written.set(key, before);
     if (!assigned.has(key)) assigned.set(key, before);
     if (assigned.get(key) === values[key]) assigned.delete(key);

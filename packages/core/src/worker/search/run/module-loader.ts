@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { formatWithOptions, stripVTControlCharacters } from 'node:util';
 import { loadedModules, saveModules } from '../../../host/worker/modules.ts';
+import { MOCKED_BY_SET_UP } from '../../../shared/import-failure.ts';
 import type { Failure } from '../../../shared/jobs/failure.ts';
 import { fuelLimitFor } from '../../mutation/mutant-runner.ts';
 import { dropRequired } from '../../runtime/commonjs.ts';
@@ -75,6 +76,7 @@ export class ModuleLoader {
     this.#helpers = [];
     let moduleSet = await this.#loadWithPlausibleVariables(entries);
     if (moduleSet.failure) return moduleSet;
+    if (!probes.has(this.#source)) return { ...moduleSet, failure: { kind: 'error', message: MOCKED_BY_SET_UP } };
     for (const helper of helpers) {
       this.#helpers.push(helper);
       if (await this.#guarded(-1, () => this.#driver.importModule(helper))) this.#helpers.pop();

@@ -5,7 +5,7 @@ import type { Program } from '../../../shared/program.ts';
 import type { AmbientUsage } from '../../../shared/recording.ts';
 import { completed } from '../../runtime/outside/machine.ts';
 import { projectFilesOnStack, type Origin } from '../../runtime/outside/reader.ts';
-import { isFixed, isJustWritten, isListed, isSet, namesIn } from '../../runtime/outside/variables.ts';
+import { isDefaulted, isFixed, isJustWritten, isListed, isSet, namesIn } from '../../runtime/outside/variables.ts';
 import { valuesFor, VariableGuesses } from './plausible.ts';
 
 const VARIABLE_NAME = /\b[A-Z][A-Z\d]*(_[A-Z\d]+)+\b|\b(PORT|HOST)\b/g;
@@ -77,7 +77,9 @@ export class Surroundings {
     if (isJustWritten(name) || !this.#isOfProject(name, origin, program === undefined)) return usual;
     if (program) usage.env.add(name);
     const isChosen = program?.env !== undefined && name in program.env;
-    if (!isChosen && isSet(name) && !this.#guesses.values.has(name)) return usual;
+    // What a set-up file only falls back on is for the test file to set.
+    const isGiven = isSet(name) && (program !== undefined || isFixed(name) || !isDefaulted(name));
+    if (!isChosen && isGiven && !this.#guesses.values.has(name)) return usual;
     const value = isChosen ? program.env![name] : this.#defaultOf(name, program === undefined);
     if (program) usage.stubs.set(variableInput(name), value);
     else this.noteAtImport(variableInput(name), value);
