@@ -2,7 +2,7 @@ import type { Example } from '../../../shared/facts.ts';
 import { FileProblem } from '../../../shared/file-problem.ts';
 import { hashOf } from '../../../shared/files.ts';
 import { STUB_HOOK } from '../../../shared/fixtures.ts';
-import { importFailure } from '../../../shared/import-failure.ts';
+import { importFailure, MOCKED_BY_SET_UP } from '../../../shared/import-failure.ts';
 import type { Failure } from '../../../shared/jobs/failure.ts';
 import type { Draft, Exploration, RefineInput, SearchInput } from '../../../shared/jobs/search.ts';
 import { nameOf } from '../../analysis/functions.ts';
@@ -174,7 +174,7 @@ export async function search(job: FileJob, seeds: Example[] = [], mode: SearchMo
 function loaded<T extends object>(output: T | { loadFailure: Failure }, { loadEffects }: FileJob): T {
   if (!('loadFailure' in output)) return output;
   const { kind, message } = output.loadFailure;
-  if (kind === 'effect' || (kind === 'error' && loadEffects.length > 0)) {
+  if (kind === 'effect' || (kind === 'error' && loadEffects.length > 0 && message !== MOCKED_BY_SET_UP)) {
     const what = kind === 'effect' ? message : `it calls ${loadEffects.join(', ')}`;
     throw new FileProblem(
       'WORK_ON_IMPORT',
