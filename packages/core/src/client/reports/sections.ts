@@ -56,11 +56,10 @@ export function ignoredSection(tests: IgnoredTest[]): Section {
   return {
     title: 'Tests that were left out',
     level: 'warning',
-    findings: groupIgnoredTests(tests).map(([{ file, name, reason }, ...others]) => ({
-      file,
-      message:
-        (name === undefined ? reason : `"${name}" ${reason}`) +
-        likewise(others.map(nameOfTest), name === undefined ? 'file' : 'test'),
-    })),
+    findings: groupIgnoredTests(tests).map(([{ file, name, reason }, ...others]) => {
+      const first = name === undefined ? reason : `"${name}" ${reason}`;
+      const rest = likewise(others.map(nameOfTest), name === undefined ? 'file' : 'test');
+      return { file, message: rest ? `${first.replace(/\.$/, '')}.${rest}` : first };
+    }),
   };
 }

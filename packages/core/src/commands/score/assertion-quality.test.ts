@@ -18,6 +18,12 @@ test.each([
   ['expect(f()).toBeDefined(); importedHelper()', 2, []],
   ['if (f() !== 1) throw new Error()', 0, []],
   [`screen.getByText('Hi')`, 0, []],
+  [`within(row).getByText('Hi')`, 0, []],
+  [`return request(app).get('/').expect(200, { ok: true })`, 0, []],
+  [`return spec().get('/').expectStatus(200).toss()`, 0, []],
+  [`f(); sinon.assert.calledOnce(spy)`, 0, []],
+  [`return request(app).get('/')`, 0, ['no assertion']],
+  [`expect.assertions(0); f().expected.push(1)`, 0, ['no assertion']],
 ])('%s', (body, executed, faults) => {
   expect(faultsOf(`it('t', () => { ${body} });`, executed)).toEqual(faults);
 });

@@ -16,6 +16,8 @@ import { declarationsOf, declaredTestsOf, type DeclaredTest } from './declared-t
 
 /** Ways to check a result that `expect` does not count. */
 const OTHER_CHECKS = /^(assert|should|expect(?!$)|verify|check|ensure|(get|find)(All)?By[A-Z])/;
+/** The same as a method: supertest's `.expect(200)`, `sinon.assert.called(spy)`, `view.getByText('Hi')`. */
+const CHECKING_METHOD = /\.((assert|expect)([A-Z]\w*)?(\.\w+)?|(get|find)(All)?By[A-Z]\w*)$/;
 const ASSERTION_MODULES = /^(node:)?assert|^(chai|uvu\/assert|should|fast-check)$/;
 
 /** What a test's text and its unmutated run say about its assertions. */
@@ -105,8 +107,8 @@ function read({ body }: DeclaredTest, { helpers, checkers, mocked }: Declaration
       const name = ts.isIdentifier(root) ? root.text : '';
       const key = accessedKey(callee) ?? '';
       if (helpers.has(name)) bodies.add(helpers.get(name)!);
-      else if (checkers.has(name) || OTHER_CHECKS.test(name) || /^(get|find)(All)?By[A-Z]/.test(key))
-        reading.checksOtherwise ||= name !== '' && !isSubjectOfAssertion(node);
+      else if (checkers.has(name) || OTHER_CHECKS.test(name) || CHECKING_METHOD.test(callee.getText()))
+        reading.checksOtherwise ||= !isSubjectOfAssertion(node);
       const [owner, method] = node.arguments ?? [];
       if (key === 'spyOn' && owner && method && ts.isStringLiteralLike(method))
         replaced.add(`${owner.getText()}.${method.text}`);
