@@ -90,6 +90,43 @@ test.concurrent('existing Jest tests may replace what a source imports by name',
   expect(JSON.parse(stdout)).toMatchObject({ ignoredTests: [], score: 100 });
 });
 
+test.concurrent('a Jest mock that spreads the actual module also serves its default import', async ({ expect }) => {
+  const project = within({
+    'package.json': JSON.stringify({ jest: { transform: { '\\.js$': '@swc/jest' } } }),
+    'tsconfig.json': null,
+    'node_modules/tokens/package.json': '{}',
+    'node_modules/tokens/index.js': "Object.assign(exports, { sign: () => 'real', trim: (text) => text.trim() });",
+    'src/session.js': `import os from 'node:os';
+      import tokens from 'tokens';
+      export const open = (user) => [tokens.sign(), tokens.trim(user), os.hostname()];`,
+    'src/session.test.js': `import { open } from './session';
+      jest.mock('tokens', () => ({ ...jest.requireActual('tokens'), sign: () => 'mock' }));
+      jest.mock('node:os', () => ({ ...jest.requireActual('node:os'), hostname: () => 'box' }));
+      it('opens', () => expect(open(' ada ')).toEqual(['mock', 'ada', 'box']));`,
+  });
+  const { stdout } = await project.run(process.execPath, [CLI, 'score', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ ignoredTests: [], passingTests: 1, score: 100 });
+});
+
+test.concurrent("a test that passes under Jest is not called failing for its neighbour's addon", async ({ expect }) => {
+  const project = within({
+    'package.json': JSON.stringify({ jest: {} }),
+    'tsconfig.json': null,
+    'node_modules/bcrypt/package.json': '{}',
+    'node_modules/bcrypt/index.js': "const addon = require('./lib.node');\nexports.hashSync = () => addon.encrypt();",
+    'node_modules/bcrypt/lib.node': '',
+    'src/users.js': "const { hashSync } = require('bcrypt');\nexports.protect = (text) => text && hashSync(text);",
+    'src/users.test.js': `const { protect } = require('./users');
+      it('protects', () => expect(protect('a')).toHaveLength(60));
+      it('needs Jest', () => expect('__vitest_worker__' in globalThis).toBe(false));`,
+  });
+  const { stdout } = await project.run(process.execPath, [CLI, 'score', '--json']);
+  expect(JSON.parse(stdout).ignoredTests).toMatchObject([
+    { name: 'protects', reason: expect.stringContaining('cannot run confined') },
+    { name: 'needs Jest', reason: expect.stringContaining("the limit is Testwright's") },
+  ]);
+});
+
 test.concurrent(
   "a package's hooks hold for every Jest test file, however it imports the package",
   async ({ expect }) => {

@@ -101,7 +101,11 @@ export class SuiteRunner {
     const { host, runner } = this.#project;
     const isSame = (host.isProjectsOwn && !runner.isStoodInFor) || runner.missingPackages?.length;
     if (isSame || isAllGenerated(suite) || failuresIn(plain).length === 0) return () => false;
-    const failed = (await this.#verify(suite, signal)).map(({ titles }) => titles?.join('\0'));
+    const hasEffects = plain.tests.some(({ failure }) => failure?.kind === 'effect');
+    const failed = (await this.#verify(suite, signal))
+      // The tests that attempt an effect are known, and say nothing of the others.
+      .filter(({ titles, message }) => titles || !hasEffects || !message.startsWith('it attempted'))
+      .map(({ titles }) => titles?.join('\0'));
     // A failure that names no test of ours may be that of any.
     const known = plain.tests.map(({ titles }) => titles.join('\0'));
     const isTraced = failed.every((name) => name !== undefined && (plain.loadFailure || known.includes(name)));

@@ -51,7 +51,10 @@ export function ontoShim(path: string, text: string, shim: string): string {
       callee === 'jest.requireActual' &&
       MOCK_CALL.test(ts.findAncestor(node, isFunctionNode)?.parent.getText() ?? 'jest.mock(')
     )
-      replace(node, `(await vi.importActual(${first.getText()}))`);
+      replace(
+        node,
+        `globalThis.__testwrightShim.asRequired(await vi.importActual(${first.getText()}), ${first.getText()}, ${JSON.stringify(path)})`,
+      );
     else if (callee === 'jest.unstable_unmockModule') replace(node.expression, 'vi.doUnmock');
     else if (callee === 'jest.unstable_mockModule') {
       replace(node.expression, 'vi.doMock');

@@ -1,5 +1,5 @@
 // Jest's API on top of Vitest's globals. A worker loads it as a set-up file, and in place of `@jest/globals`.
-import Module, { createRequire } from 'node:module';
+import Module, { createRequire, isBuiltin } from 'node:module';
 import type * as Vitest from 'vitest';
 
 type JestBody = (...args: unknown[]) => unknown;
@@ -57,6 +57,19 @@ function asModule(made: { __esModule?: boolean }): object {
   return asEsModule(made.__esModule ? made : { default: made, ...made });
 }
 
+/** What `require` gives for an imported module. A CommonJS one has no `default`, which a mock that spreads it would keep. */
+function asRequired(namespace: { default?: unknown }, specifier: string, importer: string): unknown {
+  if (isBuiltin(specifier)) return namespace.default;
+  const require = createRequire(importer);
+  try {
+    const loaded = require.cache[require.resolve(specifier)];
+    return loaded && loaded.exports === namespace.default ? loaded.exports : namespace;
+  } catch {
+    // Only Vite can resolve it.
+    return namespace;
+  }
+}
+
 /** What tells modules apart. A path that only Vite can resolve stands for itself. */
 function targetOf(specifier: string, importer: string): string {
   try {
@@ -88,4 +101,4 @@ try {
   // Then no package can.
 }
 const skips = { xit: it.skip, xtest: it.skip, xdescribe: describe.skip };
-Object.assign(globalThis, api, skips, { __testwrightShim: { ...api, asModule, asEsModule, mockRequired } });
+Object.assign(globalThis, api, skips, { __testwrightShim: { ...api, asModule, asEsModule, asRequired, mockRequired } });

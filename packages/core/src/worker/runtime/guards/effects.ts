@@ -1,14 +1,12 @@
 import childProcess from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
 import workerThreads from 'node:worker_threads';
-import { observe, refuse } from './attempts.ts';
+import { watchAddons } from './addons.ts';
+import { refuse } from './attempts.ts';
 import { guardFiles } from './files.ts';
 import { guardNetwork } from './network.ts';
 import type { NewFiles } from './new-files.ts';
 import { forbid } from './patch.ts';
-
-/** These have nothing to fall back on, and most tests load them without calling them. */
-const PASSWORD_HASHER = /[\\/]node_modules[\\/](bcrypt|argon2|@node-rs[\\/](bcrypt|argon2)[\w-]*)[\\/]/;
 
 /** Refuses the effects that Node's permission model allows, and logs each attempt. Only a project's own runner may write, to `scratch`. */
 export function guardEffects(readableRoots: string[], scratch?: string, newFiles?: NewFiles): void {
@@ -25,30 +23,6 @@ export function guardEffects(readableRoots: string[], scratch?: string, newFiles
   guardSqlite();
   watchAddons();
   syncBuiltinESMExports();
-}
-
-/** A package may do without an addon that fails to load here, and then use it unconfined. */
-function watchAddons(): void {
-  const { dlopen } = process;
-  process.dlopen = (...args) => {
-    try {
-      dlopen(...args);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ERR_DLOPEN_DISABLED') throw error;
-      observe('loading a native addon');
-      const [module, path] = args;
-      if (!PASSWORD_HASHER.test(path)) throw error;
-      Object.assign(module, { exports: refusingAddon() });
-    }
-  };
-}
-
-function refusingAddon(): object {
-  const call = (): never => refuse('calling a native addon');
-  return new Proxy(
-    {},
-    { get: (_, key) => (typeof key === 'string' && !/^(then|__esModule)$/.test(key) ? call : undefined) },
-  );
 }
 
 function guardSqlite(): void {
