@@ -120,6 +120,14 @@ test('what the file has already is not added again, however it was formatted', (
   expect(skeleton.hooksFor(tests, restyled(hooks))).toEqual([]);
 });
 
+test('a helper that a module mock calls is declared above it', () => {
+  const skeleton = skeletonOf({ mockTargets: [{ ...SAVE, wrapper: 'mockQuery' }] });
+
+  expect(skeleton.compose([testOf({ needsMocks: true, helpers: ['collect'] })])).toMatch(
+    /function mockQuery.*vi\.mock\(.*mockQuery\(saveMock\).*function collect/s,
+  );
+});
+
 test('a JavaScript file gets its helper without types', () => {
   const [helper] = skeletonOf({ testFile: '/shop/cart.test.js' }).preambleFor([testOf({ helpers: ['collect'] })], '');
 

@@ -338,11 +338,18 @@ export class Skeleton {
     const needed = [...tests.flatMap((test) => test.helpers), ...(stubsVariables ? VARIABLE_HELPERS : [])];
     const helpers = HELPER_NAMES.filter(
       (name) => (needed.includes(name) || isMockHelperOf(all, name)) && !declared.has(name),
-    ).map((name) => printHelper(name, this.isTyped));
+    );
+    // Linters want a function declared above its first use.
+    const printHelpers = (areForMocks: boolean): string[] =>
+      helpers
+        .filter((name) => isMockHelperOf(own.join('\n'), name) === areForMocks)
+        .map((name) => printHelper(name, this.isTyped));
     const prologue = this.dialect.prologueFor?.([...own, ...startUp, code].join('\n')) ?? [];
     return [
-      ...[prologue, own].map((lines) => lines.filter(isMissing).join('\n')),
-      ...helpers,
+      prologue.filter(isMissing).join('\n'),
+      ...printHelpers(true),
+      own.filter(isMissing).join('\n'),
+      ...printHelpers(false),
       startUp.join('\n'),
       ...declarations,
       ...shared,
