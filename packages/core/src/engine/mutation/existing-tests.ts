@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Baseline, TestBaseline } from '../../shared/jobs/baseline.ts';
 import type { Failure } from '../../shared/jobs/failure.ts';
 import type { IgnoredTest } from '../../shared/reports/generate.ts';
@@ -53,11 +54,11 @@ export class ExistingTests {
     signal: AbortSignal,
     mayDefer = false,
   ): Promise<Protection> {
-    const suites: SuiteResults[] = [];
-    for (const text of texts) {
+    // Sources often share their suites, and would otherwise all wait for the same one.
+    const suites = await pLimit(this.#project.settings.workers).map(texts, (text) => {
       signal.throwIfAborted();
-      suites.push(await this.#cache.open(text, signal));
-    }
+      return this.#cache.open(text, signal);
+    });
     const actsAtLoad = suites.some(({ baseline }) => baseline.loadReach[source]?.mutants.length);
     const trials = trialsAcross(suites, source, mutants, actsAtLoad ? this.#readersOf(source) : undefined);
     const slow = new Set(mayDefer ? trials.flat().filter((each) => isSlowTrial(each, suites)) : []);

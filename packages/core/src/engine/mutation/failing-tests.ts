@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { parse } from '../../shared/syntax/nodes.ts';
 import type { TestBaseline } from '../../shared/jobs/baseline.ts';
 import type { Inventory, TestFile } from '../project/discover.ts';
@@ -49,12 +50,11 @@ export class FailingTests {
     const { inventory } = this.#project;
     if (!this.#found.has(inventory)) this.#found.set(inventory, new Map());
     const found = this.#found.get(inventory)!;
-    const failing: FailingTest[] = [];
-    for (const test of tests) {
+    const failing = await pLimit(this.#project.settings.workers).map(tests, (test) => {
       if (!found.has(test.path)) found.set(test.path, this.#find(test));
-      failing.push(...(await found.get(test.path)!));
-    }
-    return failing;
+      return found.get(test.path)!;
+    });
+    return failing.flat();
   }
 
   async #find(test: TestFile): Promise<FailingTest[]> {
