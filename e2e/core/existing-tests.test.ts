@@ -170,6 +170,24 @@ test('a test that needs its .env file counts, and never sees the real values', a
   expect(JSON.stringify(scored)).not.toMatch(/made-up-company/i);
 });
 
+test('a set-up hook that loads a .env file holds no test back, and the tests set what they read', async () => {
+  const project = inlineProject({
+    '.env.test': 'GREETING=Servus\n',
+    'vitest.config.js': "export default { test: { setupFiles: 'prepare.js' } };",
+    'prepare.js': `import { existsSync, readFileSync } from 'node:fs';
+      import { parseEnv } from 'node:util';
+      import { beforeAll } from 'vitest';
+      beforeAll(() => {
+        if (existsSync('.env.test')) Object.assign(process.env, parseEnv(readFileSync('.env.test', 'utf8')));
+      });`,
+    'src/greet.js': "export const greet = (name) => `${process.env.GREETING ?? 'Hello'} ${name}`;\n",
+  });
+  const [file] = (await project.generate()).files;
+  expect(file.rejected.filter(({ stage }) => stage === 'run')).toEqual([]);
+  expect(file.status).toBe('written');
+  expect(await project.vitest()).toMatchObject({ code: 0 });
+});
+
 test('a set-up hook that reaches outside is named once, and no search is spent under it', async () => {
   const project = inlineProject({
     'vitest.config.js': "export default { test: { setupFiles: 'prepare.js' } };",

@@ -117,13 +117,16 @@ test.concurrent("a test that passes under Jest is not called failing for its nei
     'node_modules/bcrypt/lib.node': '',
     'src/users.js': "const { hashSync } = require('bcrypt');\nexports.protect = (text) => text && hashSync(text);",
     'src/users.test.js': `const { protect } = require('./users');
-      it('protects', () => expect(protect('a')).toHaveLength(60));
-      it('needs Jest', () => expect('__vitest_worker__' in globalThis).toBe(false));`,
+      const isJest = !('__vitest_worker__' in globalThis);
+      it('protects', () => expect(isJest && protect('a')).toHaveLength(60));
+      it('needs Jest', () => expect(isJest).toBe(true));
+      it('is wrong', () => expect(protect('')).toBe(null));`,
   });
   const { stdout } = await project.run(process.execPath, [CLI, 'score', '--json']);
   expect(JSON.parse(stdout).ignoredTests).toMatchObject([
-    { name: 'protects', reason: expect.stringContaining('cannot run confined') },
+    { name: 'protects', reason: expect.stringContaining("the limit is Testwright's") },
     { name: 'needs Jest', reason: expect.stringContaining("the limit is Testwright's") },
+    { name: 'is wrong', reason: expect.stringMatching(/^fails: /) },
   ]);
 });
 

@@ -14,6 +14,7 @@ import { isGeneratedFile } from '../../shared/marks.ts';
 import { PROBE, PROBE_REGISTRY } from '../../shared/mutation-plan.ts';
 import { relativePath, slash } from '../../shared/paths.ts';
 import type { IgnoredTest } from '../../shared/reports/generate.ts';
+import { isRefusal } from '../../shared/refusals.ts';
 import { parse } from '../../shared/syntax/nodes.ts';
 import { hasHandWrittenTests } from '../emit/ownership.ts';
 import type { JobOptions, Sandbox, WorkerProfile } from '../pool/sandbox.ts';
@@ -101,10 +102,9 @@ export class SuiteRunner {
     const { host, runner } = this.#project;
     const isSame = (host.isProjectsOwn && !runner.isStoodInFor) || runner.missingPackages?.length;
     if (isSame || isAllGenerated(suite) || failuresIn(plain).length === 0) return () => false;
-    const hasEffects = plain.tests.some(({ failure }) => failure?.kind === 'effect');
     const failed = (await this.#verify(suite, signal))
-      // The tests that attempt an effect are known, and say nothing of the others.
-      .filter(({ titles, message }) => titles || !hasEffects || !message.startsWith('it attempted'))
+      // An effect that was refused is no failure of the test that attempted it, or of the others.
+      .filter(({ titles, message }) => !(titles ? isRefusal(message) : message.startsWith('it attempted')))
       .map(({ titles }) => titles?.join('\0'));
     // A failure that names no test of ours may be that of any.
     const known = plain.tests.map(({ titles }) => titles.join('\0'));

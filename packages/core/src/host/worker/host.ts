@@ -2,7 +2,7 @@ import type { ModuleInputs } from './evaluator.ts';
 
 /** What worker code may ask of the test framework that it runs in. Modules are in `modules.ts`. */
 export interface Host {
-  readonly hasSetupFiles: boolean;
+  readonly setupFiles: string[];
   /** A test file with nothing in it, whose collection only runs the set-up files. */
   readonly blankFile: string;
   /**

@@ -42,8 +42,8 @@ abstract class ServingRunner extends TestRunner implements Host {
   #dropPackageHooks!: () => void;
   readonly #resolved = new Map<string, Promise<unknown>>();
 
-  get hasSetupFiles(): boolean {
-    return this.config.setupFiles.length > 0;
+  get setupFiles(): string[] {
+    return this.config.setupFiles;
   }
 
   get #moduleRunner(): { evaluator: ModuleEvaluator; import: Host['importModule'] } {

@@ -1,6 +1,7 @@
 import type { CollectedFile, Host } from '../../host/worker/host.ts';
 import { loadedModules } from '../../host/worker/modules.ts';
 import { vi } from '../../host/worker/vitest.ts';
+import { setSetupFiles } from './guards/touches.ts';
 import { survivorsOf, type StaleSources } from './modules.ts';
 import { resetMachine } from './outside/machine.ts';
 import { realEnv, resetVariables } from './outside/variables.ts';
@@ -19,11 +20,12 @@ export class Driver {
     this.#host = host;
     this.#onFreshStart = onFreshStart;
     this.timers.watch();
+    setSetupFiles(host.setupFiles);
   }
 
   /** Sources can outlive a collection only if no set-up file or mock has had a hand in them. */
   get mayKeepSources(): boolean {
-    return !this.#host.hasSetupFiles && !loadedModules().some(({ isMock }) => isMock);
+    return this.#host.setupFiles.length === 0 && !loadedModules().some(({ isMock }) => isMock);
   }
 
   /** Runs the set-up files again, and collects a test file. */
@@ -41,7 +43,7 @@ export class Driver {
 
   /** Whether the set-up files load as things stand. */
   async canSetUp(): Promise<boolean> {
-    return !this.#host.hasSetupFiles || (await this.collect(this.#host.blankFile)).loadError === undefined;
+    return this.#host.setupFiles.length === 0 || (await this.collect(this.#host.blankFile)).loadError === undefined;
   }
 
   /** Sets for good those of `variables` that are unset, if the set-up files then load. Gives the ones that it set. */

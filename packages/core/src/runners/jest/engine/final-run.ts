@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { RunnerFault, VerifyRequest } from '../../../engine/seams/test-runner.ts';
+import { isRefusal } from '../../../shared/refusals.ts';
 import { ConfinedProcess } from '../../engine/run-confined.ts';
 import type { JestOrder } from '../protocol.ts';
 import type { JestConfig } from './config.ts';
@@ -41,11 +42,13 @@ export class FinalRun {
       runs: 0,
     });
     const faults = await current.process.run(signal, { testFile, text } satisfies JestOrder);
+    const isOwnAttempt = faults.some(({ titles, message }) => titles && isRefusal(message));
     // What an earlier file left running, or the memory that it took, could have caused these.
     const isDoubtful =
       current.runs++ > 0 &&
       faults.some(
-        ({ titles, message }) => !titles && (!current.process.isUsable || message.startsWith('it attempted')),
+        ({ titles, message }) =>
+          !titles && (!current.process.isUsable || (message.startsWith('it attempted') && !isOwnAttempt)),
       );
     if (isDoubtful || current.runs >= MAX_RUNS || this.#config.isWrapped) await this.close();
     return isDoubtful ? this.#run(request) : faults;

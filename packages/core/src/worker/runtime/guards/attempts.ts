@@ -1,3 +1,4 @@
+import { refusalOf } from '../../../shared/refusals.ts';
 import { noteTouch } from './touches.ts';
 
 /** Effects that confined code tried. They are logged before the refusal, since the code may swallow the error. */
@@ -7,7 +8,7 @@ let isStrict = false;
 export function refuse(effect: string): never {
   noteTouch();
   log(effect);
-  throw Object.assign(new Error(`Testwright does not allow ${effect} while it runs your code.`), { code: 'EPERM' });
+  throw Object.assign(new Error(refusalOf(effect)), { code: 'EPERM' });
 }
 
 /** Notes something that does no harm here, but would go differently on the user's machine. */

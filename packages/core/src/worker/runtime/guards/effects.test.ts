@@ -121,6 +121,7 @@ const FILES = {
 };
 
 let root: string;
+const GUARDS = 'src/worker/runtime/guards';
 let contacts = 0;
 const tcp = createServer((socket) => void (contacts++, socket.destroy()));
 const udp = createSocket('udp4', () => contacts++);
@@ -133,7 +134,7 @@ function write(name: string, text: string): void {
 /** Runs the cases in one guarded process, and gives what came of each. */
 async function runGuarded(cases: Case[], flags: string[], scratch?: string): Promise<unknown[]> {
   write(
-    'guards/main.mjs',
+    `${GUARDS}/main.mjs`,
     `import childProcess from 'node:child_process';
     import dgram from 'node:dgram';
     import dns from 'node:dns';
@@ -162,7 +163,7 @@ async function runGuarded(cases: Case[], flags: string[], scratch?: string): Pro
     }
     process.stdout.write(JSON.stringify(outcomes), () => process.exit());`,
   );
-  const args = [...flags, join(root, 'guards/main.mjs')];
+  const args = [...flags, join(root, `${GUARDS}/main.mjs`)];
   const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: join(root, 'project'), env: {} });
   return JSON.parse(stdout) as unknown[];
 }
@@ -174,10 +175,12 @@ beforeAll(async () => {
   mkdirSync(join(root, 'new'));
   symlinkSync(join(root, 'project'), join(root, 'new/link'));
   // Node 20 runs no TypeScript.
-  for (const name of readdirSync(import.meta.dirname).filter((each) => !each.endsWith('.test.ts'))) {
+  const names = new Set(['effects.ts', 'new-files.ts']);
+  for (const name of names) {
     const source = readFileSync(join(import.meta.dirname, name), 'utf8');
     const code = ts.transpile(source, { module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ES2022 });
-    write(`guards/${name.replace(/ts$/, 'mjs')}`, code.replaceAll(".ts';", ".mjs';"));
+    for (const [, path] of code.matchAll(/from '(\..+)';/g)) names.add(join(dirname(name), path!));
+    write(`${GUARDS}/${name.replace(/ts$/, 'mjs')}`, code.replaceAll(".ts';", ".mjs';"));
   }
   await Promise.all([once(tcp.listen(0, '127.0.0.1'), 'listening'), once(udp.bind(0, '127.0.0.1'), 'listening')]);
 });

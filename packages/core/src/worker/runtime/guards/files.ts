@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { isEnvFile } from '../../../shared/env-files.ts';
 import { observe, refuse } from './attempts.ts';
 import type { NewFiles } from './new-files.ts';
 import { intercept } from './patch.ts';
+import { isSettingUp } from './touches.ts';
 
 const CHANGES =
   /^(writeFile|appendFile|createWriteStream|mkdir|mkdtemp|mkdtempDisposable|rm|rmdir|unlink|rename|copyFile|cp|link|symlink|f?truncate|[fl]?chmod|[fl]?chown|[fl]?utimes)(Sync)?$/;
@@ -72,7 +74,9 @@ export function guardFiles(readableRoots: string[], scratch?: string, newFiles?:
     const isInside = isIn(roots, path);
     if (CODE_FILE.test(path) && existsSync(path)) return;
     if (!isPrivate && isInside && !LISTINGS.test(name) && existsSync(path)) return;
-    observe(isInside ? `reading ${shown(name, path)}` : 'reading a file outside the project');
+    // A set-up file loads its variables whatever the test is, and a generated test sets those that it reads.
+    if (!(isEnvFile(path) && isSettingUp()))
+      observe(isInside ? `reading ${shown(name, path)}` : 'reading a file outside the project');
     // Tools find their way by the folders around a project, so those can still be seen.
     if ((isPrivate || (!isInside && READS.test(name))) && existsSync(path)) args[0] = path + ABSENT;
   }

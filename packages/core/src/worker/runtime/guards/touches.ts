@@ -16,6 +16,18 @@ export interface RawTouch {
 
 let touches: Map<string, RawTouch> | undefined;
 let onImport = 0;
+let setupFiles: string[] = [];
+
+export function setSetupFiles(paths: string[]): void {
+  setupFiles = paths.map(pathOf);
+}
+
+/** Whether the code that runs just now was called by one of the project's set-up files, as in its hooks. */
+export function isSettingUp(): boolean {
+  if (setupFiles.length === 0) return false;
+  const outermost = stack().findLast(({ file }) => !/^(node:|$)|\/node_modules\//.test(file));
+  return outermost !== undefined && setupFiles.includes(outermost.file);
+}
 
 /** Starts afresh. A process that never calls this spends nothing on stacks. */
 export function watchTouches(): void {
