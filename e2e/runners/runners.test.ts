@@ -90,6 +90,24 @@ test.concurrent('existing Jest tests may replace what a source imports by name',
   expect(JSON.parse(stdout)).toMatchObject({ ignoredTests: [], score: 100 });
 });
 
+test.concurrent('existing tests compare with the snapshots that Jest stored', async ({ expect }) => {
+  const project = within({
+    'package.json': JSON.stringify({ jest: { snapshotFormat: { printBasicPrototype: true } } }),
+    'tsconfig.json': null,
+    'src/tag.js': `exports.tag = (text) => ({ text: text.trim() });
+      exports.refuse = () => { throw new Error('No "tags"'); };`,
+    'src/tag.test.js': `const { tag, refuse } = require('./tag');
+      describe('tags', () => describe('a > b', () => {
+        it('trims', () => expect(tag(' a ')).toMatchSnapshot());
+        it('refuses', () => expect(refuse).toThrowErrorMatchingSnapshot('hint'));
+      }));`,
+  });
+  expect((await project.run('jest', ['--ci=false'])).code).toBe(0);
+
+  const { stdout } = await project.run(process.execPath, [CLI, 'score', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ ignoredTests: [], passingTests: 2, score: 100 });
+});
+
 test.concurrent('a Jest mock that spreads the actual module also serves its default import', async ({ expect }) => {
   const project = within({
     'package.json': JSON.stringify({ jest: { transform: { '\\.js$': '@swc/jest' } } }),

@@ -19,6 +19,7 @@ export interface JestConfig extends TestLayout, Pick<JestProgram, 'program' | 'i
   isEsm: boolean;
   /** The options that reset mocks before each test. */
   mockOptions: { clearMocks: boolean; mockReset: boolean; restoreMocks: boolean };
+  snapshotFormat: object;
   /** The statements that turn off, for one file, the options under which our tests would not run the real code. */
   prologue: string[];
 }
@@ -40,6 +41,7 @@ interface ProjectConfig extends ShownConfig {
   restoreMocks: boolean;
   automock: boolean;
   globals?: object;
+  snapshotFormat?: object;
   fakeTimers?: { enableGlobally?: boolean };
   /** Before Jest 28. */
   timers?: string;
@@ -90,6 +92,10 @@ export async function readJest(root: string, script: string): Promise<JestConfig
     hasGlobals: config.injectGlobals ?? true,
     isEsm: `${script} ${process.env.NODE_OPTIONS}`.includes('--experimental-vm-modules'),
     mockOptions: { clearMocks: config.clearMocks, mockReset: config.resetMocks, restoreMocks: config.restoreMocks },
+    snapshotFormat: {
+      ...(parseInt(version) < 29 && { escapeString: true, printBasicPrototype: true }),
+      ...config.snapshotFormat,
+    },
     prologue: [
       ...(config.automock ? ['jest.disableAutomock();'] : []),
       ...(config.fakeTimers?.enableGlobally || (config.timers ?? 'real') !== 'real' ? ['jest.useRealTimers();'] : []),

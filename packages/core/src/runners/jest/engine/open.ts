@@ -15,7 +15,10 @@ export async function openJest(root: string, script: string): Promise<ProjectRun
     title: 'Jest',
     configFiles: config.configFiles,
     isStoodInFor: true,
-    pipeline: shimPipeline(root, bundledFile('jest-shim'), config, config.mockOptions),
+    pipeline: shimPipeline(root, bundledFile('jest-shim'), config, {
+      ...config.mockOptions,
+      snapshotFormat: config.snapshotFormat,
+    }),
     testMatcher: () => config.isTest,
     noTestPath: {
       reason: 'No place for its tests is one where the test runner looks.',

@@ -1,12 +1,28 @@
 // Jest's API on top of Vitest's globals. A worker loads it as a set-up file, and in place of `@jest/globals`.
 import Module, { createRequire, isBuiltin } from 'node:module';
 import type * as Vitest from 'vitest';
+import { readJestSnapshots } from './snapshots.ts';
 
 type JestBody = (...args: unknown[]) => unknown;
 
-const vitest = globalThis as unknown as typeof Vitest;
+const globals = globalThis as unknown as typeof Vitest & { __testwrightShim?: { vitest: typeof Vitest } };
+// This file runs before each collection, when the globals are those that it made the time before.
+const vitest = globals.__testwrightShim?.vitest ?? originalsOf(globals);
 const { vi } = vitest;
 const replaced: (() => void)[] = [];
+
+function originalsOf({
+  vi,
+  expect,
+  describe,
+  it,
+  beforeAll,
+  afterAll,
+  beforeEach,
+  afterEach,
+}: typeof Vitest): typeof Vitest {
+  return { vi, expect, describe, it, beforeAll, afterAll, beforeEach, afterEach } as typeof Vitest;
+}
 
 /** A body that takes a parameter waits for it to be called, where Vitest would pass a context. */
 function withDone(body: unknown): unknown {
@@ -92,6 +108,8 @@ function mockRequired(specifier: string, testFile: string, factory: (api: object
   };
 }
 
+readJestSnapshots(vitest);
+
 const api = { jest, describe, expect, it, test, beforeAll, afterAll, beforeEach, afterEach };
 // Packages that extend Jest load it for themselves, and the real one throws outside Jest.
 try {
@@ -101,4 +119,6 @@ try {
   // Then no package can.
 }
 const skips = { xit: it.skip, xtest: it.skip, xdescribe: describe.skip };
-Object.assign(globalThis, api, skips, { __testwrightShim: { ...api, asModule, asEsModule, asRequired, mockRequired } });
+Object.assign(globalThis, api, skips, {
+  __testwrightShim: { ...api, vitest, asModule, asEsModule, asRequired, mockRequired },
+});
