@@ -42,6 +42,26 @@ describe('providers', () => {
     expect(wrappersOf(facts)).toEqual([]);
   });
 
+  test.each([
+    ['another package', "import { ThemeProvider } from 'styles-react';"],
+    ['a re-export', "import { ThemeProvider } from './kit';"],
+  ])('of a theme go around styles that read it, and may come from %s', (_, line) => {
+    const facts = factsOf({
+      'view.tsx': `
+        import styled from 'styles/macro';
+        const Box = styled.div((props) => props.theme.color);
+        const Bare = styled.div(() => 'red');
+        export const View = () => <Box />;
+        export const Plain = () => <Bare />;`,
+      'kit.ts': "import * as kit from 'styles'; export const { ThemeProvider } = kit;",
+      'app.tsx': `${line}
+        export const light = { color: 'black' };
+        export const App = () => <ThemeProvider theme={light} />;`,
+    });
+    expect(wrappersOf(facts)).toEqual(['inThemeProvider']);
+    expect(wrappersOf(facts, 'Plain')).toEqual([]);
+  });
+
   test('of a package are those that the application renders, and parts get their parents', () => {
     const facts = factsOf({
       'view.tsx': `

@@ -13,6 +13,8 @@ import { elementOf, isOwn, mentionsIn, packageOf, topLevelOf, type Mention } fro
 import { requiredPropsOf } from './props.ts';
 import { exportOf, type Wrapper } from './wrapper.ts';
 
+const THEME_PROVIDER = 'ThemeProvider';
+const STYLING = /^(styled|css|createGlobalStyle|makeStyles|createUseStyles|useTheme)$/;
 const HANDLED = [REACT_REDUX, REACT_ROUTER, TANSTACK_QUERY, TANSTACK_ROUTER, /^react(-hook-form)?$/];
 
 /** Finds what must be rendered around the subjects of one file. */
@@ -35,9 +37,11 @@ export class WrapperFinder {
     const reach = (): Mention[] => this.#isolation.reachOf([code, ...own.flatMap((each) => each.code ?? [])]);
     for (let next; (next = this.#contextProvider(reach(), code, own));) own.unshift(next);
     const all = reach();
+    const theme = this.#themeProvider(all, code);
     return [
       ...libraryWrappers(this.#context.table, this.#isolation, all, this.#file),
-      ...this.#packageProviders(all, code, own),
+      ...theme,
+      ...this.#packageProviders(all, code, [...theme, ...own]),
       ...own,
     ];
   }
@@ -108,6 +112,21 @@ export class WrapperFinder {
     return props !== undefined && this.#checker.getTypeOfSymbol(props).getProperty(prop) !== undefined;
   }
 
+  /** Styles that read a theme get it from a provider that may come from another package than `styled`, or a re-export. */
+  #themeProvider(reach: Mention[], subject: ts.Node): Wrapper[] {
+    const isThemed = (each: Mention): boolean =>
+      STYLING.test(each.name) && /\btheme\b/i.test(ts.findAncestor(each.node, ts.isStatement)!.getText());
+    if (!reach.some(isThemed) || reach.some(({ name }) => name === THEME_PROVIDER)) return [];
+    const files = this.#context.program
+      .getSourceFiles()
+      .filter((file) => isOwn(file) && file.text.includes(`<${THEME_PROVIDER}`));
+    const wired = files
+      .flatMap((file) => mentionsIn(this.#checker, file))
+      .filter(({ name, from, target }) => name === THEME_PROVIDER && from && target !== subject)
+      .flatMap((mention) => this.#asWired(mention) ?? []);
+    return wired.slice(0, 1);
+  }
+
   /** For each package whose components or hooks are used, the provider that the application renders for it. */
   #packageProviders(reach: Mention[], subject: ts.Node, known: Wrapper[]): Wrapper[] {
     const isProvider = (each: Mention): boolean => each.name.endsWith('Provider') && packageOf(each) !== '';
@@ -149,7 +168,10 @@ export class WrapperFinder {
       name: each.name!.getText(),
       shape: this.#context.table.add({ kind: 'constant', value: values![at]! }),
     }));
-    return { name: mention.name, type: exportOf(mention.from!.specifier, mention.name), props };
+    const { name, target: code } = mention;
+    const { specifier, file, exported } = mention.from!;
+    const type = file ? imported({ from: file.fileName, name: exported, local: name }) : exportOf(specifier, name);
+    return { name, type, props, code };
   }
 
   #valueOf({ initializer }: ts.JsxAttribute): Expr | undefined {
