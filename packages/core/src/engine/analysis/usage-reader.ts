@@ -138,6 +138,7 @@ export class UsageReader {
   }
 
   #noteType(node: ts.Node, usage: ValueUsage): void {
+    const lists = new Set<ts.Type>();
     const isTelling = (type: ts.Type | undefined): type is ts.Type => {
       if (
         !type ||
@@ -147,7 +148,14 @@ export class UsageReader {
       if (isService(this.#checker, type)) return false;
       if (this.#isInReply && isRow(this.#checker, type)) return true;
       if (type.isUnionOrIntersection()) return type.types.every(isTelling);
-      if (this.#checker.isArrayType(type)) return isTelling(type.getNumberIndexType());
+      if (this.#checker.isArrayType(type)) {
+        // A list may hold its own type, as JSON does.
+        if (lists.has(type)) return true;
+        lists.add(type);
+        const verdict = isTelling(type.getNumberIndexType());
+        lists.delete(type);
+        return verdict;
+      }
       return (
         !(type.flags & ts.TypeFlags.Object) || (!isFromLibrary(type.symbol) && type.getCallSignatures().length === 0)
       );
