@@ -33,6 +33,8 @@ test.concurrent('a Jest project gets Jest tests, which its own Jest has proven',
       },
     }),
     'src/sign.ts': SIGN,
+    // Jest exits with 1 for this, whichever file it runs.
+    'src/__snapshots__/deleted.spec.ts.snap': '',
     'once.config.js': "module.exports = () => require('node:fs').writeFileSync('set-up', '');",
     'src/sign.spec.ts': `import { sign } from '@/sign';
       it('signs', (done) => { expect([-1, 0, 1].map(jest.fn(sign))).toEqual([-1, 1, 1]); done(); });`,
@@ -64,7 +66,7 @@ test.concurrent('a Jest project gets Jest tests, which its own Jest has proven',
     'toHaveBeenCalledWith',
     'latin1',
   ]);
-  expect((await project.run('jest', [])).code).toBe(0);
+  expect((await project.run('jest', ['-u'])).code).toBe(0);
 });
 
 test.concurrent('existing Jest tests may replace what a source imports by name', async ({ expect }) => {

@@ -15,6 +15,10 @@ interface FileResult {
   testResults: { ancestorTitles: string[]; title: string; status: string; failureMessages: string[] }[];
 }
 
+interface RunResult {
+  snapshot: { filesRemoved: number; unchecked: number };
+}
+
 const SCRIPT = /[\\/]bin[\\/]jest\.js$/;
 
 serveTexts(setup.texts);
@@ -53,13 +57,15 @@ export default class Reporter {
   }
 
   /** Jest goes on to exit, which is to end only this run. */
-  onRunComplete(): void {
+  onRunComplete(_: unknown, { snapshot }: RunResult): void {
+    // Jest may fail a run for obsolete snapshots anywhere in the project. A test that fails is reported by itself.
+    const hasObsolete = snapshot.filesRemoved > 0 || snapshot.unchecked > 0;
     process.exit = ((code = 0) => {
       process.exit = exit;
       const failure = attemptedChange();
       if (failure) report({ failure });
       for (const path of Object.keys(setup.texts)) delete setup.texts[path];
-      report({ exitCode: Number(code) });
+      report({ exitCode: hasObsolete ? 0 : Number(code) });
     }) as typeof exit;
   }
 
