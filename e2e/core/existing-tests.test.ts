@@ -170,6 +170,25 @@ test('a test that needs its .env file counts, and never sees the real values', a
   expect(JSON.stringify(scored)).not.toMatch(/made-up-company/i);
 });
 
+test('a mutant that stops a package from loading the file again kills none of the others', async () => {
+  const project = inlineProject({
+    'node_modules/queues/index.js': `let isBroken = false;
+      exports.declare = (name) => {
+        isBroken ||= name === '';
+        if (isBroken) throw new Error('A queue has no name');
+        return name;
+      };`,
+    'src/mail.js': `import { declare } from 'queues';
+      export const queue = declare('mail');
+      export const sender = 'shop';`,
+    'src/mail.test.js': `import { expect, test } from 'vitest';
+      import * as mail from './mail';
+      test('has a queue', () => { expect([mail.queue, typeof mail.sender]).toEqual(['mail', 'string']); });`,
+  });
+  const [{ mutantResults }] = (await project.report(['score'])).files;
+  expect(mutantResults.map(({ status }) => status)).toEqual(['killed', 'survived']);
+});
+
 test('a set-up hook that loads a .env file holds no test back, and the tests set what they read', async () => {
   const project = inlineProject({
     '.env.test': 'GREETING=Servus\n',

@@ -68,6 +68,8 @@ export class MutantRunner {
   #suite: Suite | undefined;
   #isUnused = false;
   #hasLoaded = false;
+  /** The file failed to load under a mutant, and has not been checked since. */
+  #hasFailedToLoad = false;
   /** The one source under trial, if the state that tests leave behind makes no difference to it. */
   readonly #steadySource: string | undefined;
   #keepsOthers: boolean | undefined;
@@ -102,6 +104,14 @@ export class MutantRunner {
 
   /** A mutant can break a package's state, which no collection renews. Every later one would then seem killed. */
   async checkWorker(): Promise<void> {
+    if (this.#hasFailedToLoad) {
+      this.#hasFailedToLoad = false;
+      this.#suite = undefined;
+      await this.#cleanSuite().catch(async (error: unknown) => {
+        await this.#blameSuspect();
+        throw error;
+      });
+    }
     const unrecovered = [...this.#costs.keys()].filter(
       (test) => this.#unrecovered.has(test) && !this.unstable.has(test),
     );
@@ -163,7 +173,11 @@ export class MutantRunner {
     const suite = await switched(trial, () =>
       Suite.collect(this.#driver, testFile, trial.activity, fuelLimitFor(loadFuel), stale),
     );
-    if (suite.loadFailure) return { kill: { how: 'load' }, missed: [] };
+    if (suite.loadFailure) {
+      this.#suspect = trial.activity.id;
+      this.#hasFailedToLoad = true;
+      return { kill: { how: 'load' }, missed: [] };
+    }
     if (suite.tests.length !== testCount) return this.#tryReshaped(suite, trial);
 
     const { failed, missed } = await this.#run(suite, tests, trial);

@@ -50,7 +50,7 @@ export class NewFiles {
   }
 
   clear(): void {
-    if (this.areMade) rmSync(this.#folder, { recursive: true, force: true });
+    if (this.areMade) rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
     this.areMade = false;
     this.#lastUse = undefined;
   }
