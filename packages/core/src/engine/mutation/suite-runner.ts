@@ -171,7 +171,10 @@ export class SuiteRunner {
     const hasRealValues = await this.#project.meetsStandIns(suite.path);
     const inherited = await this.#shellOf(suite);
     const shell = envFiles ? withEnvFiles(inherited, envFiles) : inherited;
-    const output = await this.#sandbox.run({ ...profileOf(suite), hasRealValues, shell }, job, input, options);
+    const output = await this.#sandbox.run({ ...profileOf(suite), hasRealValues, shell }, job, input, {
+      ...options,
+      isHandWritten: !isAllGenerated(suite),
+    });
     const ofShell = shell ? privateValuesOf(shell, await this.#project.variablesReadBy([suite.path]), suite.text) : [];
     return hasRealValues || shell ? this.#project.secrets.redactFailuresIn(output, ofShell) : output;
   }

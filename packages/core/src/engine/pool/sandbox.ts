@@ -50,6 +50,8 @@ export interface WorkerProfile {
 export interface JobOptions<Output = never> {
   overlay?: ReadonlyMap<string, string>;
   signal?: AbortSignal;
+  /** It runs the user's own tests, for which packages load as they are. */
+  isHandWritten?: boolean;
   /** What an earlier job left in the worker could explain this output, so only a fresh worker is believed. */
   isDoubtful?(output: Output): boolean;
 }
@@ -91,8 +93,12 @@ export class Sandbox {
   /** Starts a worker now, so that it boots while the engine does something else. The proof needs only one. */
   warm(profile: WorkerProfile): void {
     const key = keyOf(profile);
-    const running = [...this.#all].filter(([worker, each]) => each === key && worker.isUsable).length;
-    const isWaiting = this.#idle.some((entry) => entry.key === key && entry.worker.isUsable);
+    const running = [...this.#all].filter(
+      ([worker, each]) => each === key && worker.isUsable && !worker.hidesTouches,
+    ).length;
+    const isWaiting = this.#idle.some(
+      (entry) => entry.key === key && entry.worker.isUsable && !entry.worker.hidesTouches,
+    );
     if (!isWaiting && running < (profile.isElsewhere ? 1 : this.#settings.workers))
       this.#idle.push({ key, worker: this.#start(profile) });
   }
@@ -137,11 +143,18 @@ export class Sandbox {
     options: JobOptions<Output>,
     needsFresh = false,
   ): Promise<Output> {
-    const { overlay = new Map(), signal, isDoubtful } = options;
+    const { overlay = new Map(), signal, isDoubtful, isHandWritten = false } = options;
     signal?.throwIfAborted();
     const key = keyOf(profile);
     this.#idle = this.#idle.filter(({ worker }) => worker.isUsable);
-    const position = this.#idle.findLastIndex((entry) => entry.key === key && (entry.worker.isFresh || !needsFresh));
+    // Trying mutants on hand-written tests observes nothing, and an application's packages take seconds to load.
+    const mayMissTouches = isHandWritten && job !== 'baseline';
+    const positionOf = (hidesTouches: boolean): number =>
+      this.#idle.findLastIndex(
+        (entry) =>
+          entry.key === key && entry.worker.hidesTouches === hidesTouches && (entry.worker.isFresh || !needsFresh),
+      );
+    const position = mayMissTouches && positionOf(true) !== -1 ? positionOf(true) : positionOf(false);
     const worker = position === -1 ? this.#start(profile) : this.#idle.splice(position, 1)[0]!.worker;
     const { isFresh } = worker;
     const abandon = (): void => worker.close();
@@ -154,7 +167,10 @@ export class Sandbox {
       if (isFresh || !(error instanceof JobError)) throw error;
     } finally {
       signal?.removeEventListener('abort', abandon);
-
+      const kept = this.#idle.filter((entry) => entry.worker.hidesTouches);
+      if (worker.hidesTouches && !isHandWritten) worker.close();
+      else if (worker.hidesTouches && kept.length >= this.#settings.workers) kept[0]!.worker.close();
+      this.#idle = this.#idle.filter((entry) => entry.worker.isUsable);
       if (worker.isUsable) this.#idle.push({ key, worker });
       if (this.#idle.length > this.#settings.workers * 2 + 2) this.#idle.shift()!.worker.close();
       for (const known of this.#all.keys()) if (!known.isUsable) this.#all.delete(known);

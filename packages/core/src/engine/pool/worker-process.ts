@@ -67,6 +67,7 @@ export class WorkerProcess {
   isUsable = true;
   /** It has been given no job yet. */
   isFresh = true;
+  hidesTouches = false;
   readonly #child: ChildProcess;
   readonly #watchdog = new Watchdog();
   readonly #memoryBytes: number;
@@ -120,7 +121,8 @@ export class WorkerProcess {
       stale: [...new Set([...this.stale, ...overlay.keys()])],
     };
     this.stale.clear();
-    const { output, error, isPolluted } = await this.#exchange(request);
+    const { output, error, isPolluted, hidesTouches = false } = await this.#exchange(request);
+    this.hidesTouches = hidesTouches;
     for (const path of overlay.keys()) this.stale.add(path);
     if (isPolluted || error !== undefined) this.close();
     if (error !== undefined) throw new JobError(error);

@@ -6,6 +6,7 @@ import type { JobRequest, JobResponse } from '../../shared/jobs/protocol.ts';
 import { Driver } from '../../worker/runtime/driver.ts';
 import { refuse } from '../../worker/runtime/guards/attempts.ts';
 import { setIgnored } from '../../worker/runtime/guards/files.ts';
+import { countTouchesOnImport } from '../../worker/runtime/guards/touches.ts';
 import { heartbeat } from '../../worker/runtime/heartbeat.ts';
 import { MODULE_INPUTS } from '../../worker/runtime/outside/module-inputs.ts';
 import { changedGlobals, dropOwnGlobals, isPrivateGlobal, surveyGlobals } from '../../worker/runtime/pollution.ts';
@@ -36,6 +37,7 @@ export default hostEntry((host) => {
       const renewed = new Set(changedGlobals(beforeSetupFiles));
       const usual = (clean = surveyGlobals());
       const isHarmless = (key: string): boolean => renewed.has(key) || (!usual.has(key) && isPrivateGlobal(key));
+      const usualTouches = countTouchesOnImport();
       let inherited: string[] = [];
       const answerTo = async (request: JobRequest): Promise<JobResponse> => {
         const outcome = await serve(driver, request);
@@ -46,7 +48,8 @@ export default hostEntry((host) => {
         // The engine then gives the job to a fresh worker.
         if (harmful.some((key) => inherited.includes(key))) outcome.error = 'It met a global that an earlier job left.';
         inherited = changed;
-        return { testwrightDone: true, ...outcome, isPolluted: harmful.length > 0 };
+        const hidesTouches = countTouchesOnImport() > usualTouches;
+        return { testwrightDone: true, ...outcome, isPolluted: harmful.length > 0, hidesTouches };
       };
       process.on('message', (request: JobRequest) => {
         if (!request.testwrightJob) return;

@@ -52,6 +52,8 @@ export interface JobResponse {
   error?: string;
   /** The job changed globals, so the worker would judge the next one unfairly. */
   isPolluted: boolean;
+  /** A package touched the outside as it loaded. It stays loaded, so no later job would see that. */
+  hidesTouches?: boolean;
 }
 
 export interface TestEnvironment {

@@ -1,7 +1,7 @@
 import { isInCompiledCode } from '../../host/worker/compile-once.ts';
 import { isHostGlobal } from '../../host/worker/state.ts';
 import { codeAt } from './guards/files.ts';
-import { countTouchesOnImport, watchTouches } from './guards/touches.ts';
+import { watchTouches } from './guards/touches.ts';
 import { hookRequire } from './require-hooks.ts';
 
 const WATCHED = [
@@ -41,7 +41,7 @@ export function leaveUnwatched(names: string[]): void {
 
 /** Globals and built-ins as they stand. Accessors are left unread, since Node loads much of itself through them. */
 export function surveyGlobals(): Map<string, unknown> {
-  const found = new Map<string, unknown>([[`packages.${countTouchesOnImport() + retirements}`, true]]);
+  const found = new Map<string, unknown>([[`retirements.${retirements}`, true]]);
   WATCHED.forEach((owner, index) => {
     for (const name of Object.getOwnPropertyNames(owner)) {
       const descriptor = Object.getOwnPropertyDescriptor(owner, name)!;
