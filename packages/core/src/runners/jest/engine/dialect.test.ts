@@ -94,3 +94,11 @@ test.each([
   const request = { testFile: `${root}/a.test.ts`, tests: [], compilerOptions: { types } } as unknown as DialectRequest;
   expect(jestDialectFor(config, request).importsFor(new Set(['it']))).toHaveLength(count);
 });
+
+test.each([
+  ['27.5.1', 'jest.fn<any, any[]>();'],
+  ['28.0.0', 'jest.fn<(...args: any[]) => any>();'],
+])('a mock of @jest/globals %s gets the type arguments that it takes', (version, code) => {
+  const dialect = jestDialect({ testFile: '/a.test.ts', isEsm: true, version, usesGlobals: false, isCommonJs: false });
+  expect(dialect.translate('vi.fn();', []).code).toBe(code);
+});

@@ -145,7 +145,8 @@ function translate(node: ts.Node, rewriter: Rewriter, style: JestStyle, mocks: s
       return 'jest.restoreAllMocks()';
     case 'fn':
       // Untyped, the mock of `@jest/globals` fits no parameter and resolves to nothing.
-      if (isTyped && !style.usesGlobals && args.length === 0) return 'jest.fn<(...args: any[]) => any>()';
+      if (isTyped && !style.usesGlobals && args.length === 0)
+        return isBefore(style.version, '28') ? 'jest.fn<any, any[]>()' : 'jest.fn<(...args: any[]) => any>()';
   }
   return SAME_CALLS.test(method) ? `jest.${method}(${args.map(print).join(', ')})` : lack(`vi.${method}`);
 }
